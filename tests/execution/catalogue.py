@@ -1,0 +1,69 @@
+"""Names every case by its seed, family and index, and builds it from those alone."""
+
+from contextlib import suppress
+from functools import cache
+from random import Random
+from types import ModuleType
+from typing import NamedTuple
+
+from execution.builder import Builder, Undefined
+from execution.case import Case
+from execution.families import (
+    addresses,
+    atomics,
+    calls,
+    casts,
+    chains,
+    control_flow,
+    fp128,
+    initialisers,
+    memory,
+    operations,
+    transfers,
+    vectors,
+)
+
+# This seed stands for the fixed slice, whose cases are listed and not drawn.
+FIXED_SEED = 0
+MOST_ATTEMPTS = 200
+
+
+class Family(NamedTuple):
+    module: ModuleType
+    # Its percentage of a campaign's functions.
+    share: int
+    # How many sets of inputs each function gets, unless it chooses for itself.
+    rows: int = 24
+
+
+FAMILIES = {
+    "operations": Family(operations, share=20),
+    "casts": Family(casts, share=8),
+    "chains": Family(chains, share=24),
+    "fp128": Family(fp128, share=1),
+    "vectors": Family(vectors, share=8, rows=8),
+    "memory": Family(memory, share=8, rows=4),
+    "transfers": Family(transfers, share=3, rows=6),
+    "addresses": Family(addresses, share=3, rows=6),
+    "atomics": Family(atomics, share=3, rows=12),
+    "initialisers": Family(initialisers, share=3, rows=1),
+    "calls": Family(calls, share=7, rows=4),
+    "control_flow": Family(control_flow, share=12, rows=6),
+}
+
+
+@cache
+def fixed_recipes(family: str) -> list:
+    return list(FAMILIES[family].module.fixed())
+
+
+def build(seed: int, family: str, index: int) -> Case:
+    module, _, rows = FAMILIES[family]
+    recipe = fixed_recipes(family)[index] if seed == FIXED_SEED else module.generate
+    random = Random(f"{seed} {family} {index}")
+    for _ in range(MOST_ATTEMPTS):
+        builder = Builder(f"{family}_{index}", random, rows)
+        with suppress(Undefined):
+            recipe(builder)
+            return builder.finish()
+    raise Undefined(f"no attempt at {family} {index} of seed {seed} had a defined result")

@@ -1,0 +1,208 @@
+"""Compiles and runs one batch of cases in several configurations, and pins down each failure."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from random import Random
+
+from execution import catalogue, csmith, machine, native
+from execution.case import Case
+from execution.compiler import Compiler, Configuration, Rejected, assemble
+
+CSMITH = "csmith"
+ARCHITECTURES = (75, 80, 90, 100) * 2 + (52, 60)
+# Well above what a program within the host's budget of branches can need.
+STEP_LIMIT = 50_000_000
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Cases that share a module. Each Csmith program is a batch of its own."""
+
+    seed: int
+    family: str
+    indices: range
+    compiler: Compiler
+    configurations: tuple[Configuration, ...]
+    assembles: bool = False
+    verifies: bool = False
+
+
+@dataclass
+class Failure:
+    kind: str
+    subject: str
+    detail: str
+    # The smallest batch that shows it.
+    batch: Batch
+    files: str = ""
+
+    @property
+    def group(self) -> str:
+        """A wrong value is told apart by what was tested, anything else by its message."""
+        if self.kind in ("wrong value", "host disagrees"):
+            return f"{self.kind}: {self.subject}"
+        message = re.sub(r"^.*?(error|ERROR) *: ", "", self.detail.partition("\n")[0])
+        return f"{self.kind}: " + re.sub(r"0x[0-9a-f]+|\d+", "N", message)[:100]
+
+    @property
+    def command(self) -> str:
+        batch = self.batch
+        words = [f"--seed {batch.seed} --family {batch.family}"]
+        words.append(f"--only {batch.indices.start}:{batch.indices.stop}")
+        words += [f"--configuration {each}" for each in batch.configurations]
+        words += ["--assemble"] * batch.assembles + ["--verify"] * batch.verifies
+        return f"python -m execution.campaign {' '.join(words)} --compiler {batch.compiler.path}"
+
+    def __str__(self) -> str:
+        return "\n".join(filter(None, (self.detail, self.files, self.command)))
+
+
+@dataclass
+class Outcome:
+    counts: Counter = field(default_factory=Counter)
+    failures: list[Failure] = field(default_factory=list)
+    # Where the host contradicts exact arithmetic, which then decides. No fault of the compiler.
+    disagreements: list[Failure] = field(default_factory=list)
+
+
+def some_configurations(random: Random, count: int) -> tuple[Configuration, ...]:
+    pointers = random.sample(("64", "64", "short", "32") * count, count)
+    architectures = random.sample(ARCHITECTURES * count, count)
+    levels = (2, 0, 2) * count
+    return tuple(map(Configuration, levels, architectures, pointers))
+
+
+def check(batch: Batch) -> Outcome:
+    checker = _Checker(batch)
+    if batch.family == CSMITH:
+        checker.add_program()
+    else:
+        checker.add_functions()
+    for configuration in checker.configurations:
+        if checker.cases:
+            checker.check(list(checker.cases), configuration)
+    return checker.outcome
+
+
+class _Checker:
+    def __init__(self, batch: Batch):
+        self.batch, self.configurations = batch, batch.configurations
+        self.outcome = Outcome()
+        self.cases: dict[int, Case] = {}
+        self.expected: dict[int, bytes] = {}
+
+    def add_program(self) -> None:
+        (index,) = self.batch.indices
+        program = csmith.program(self.batch.seed, index)
+        if program.case is None:
+            self.outcome.counts["Csmith programs skipped as too long"] += 1
+            return
+        self.outcome.counts["Csmith programs"] += 1
+        self.cases[index], self.expected[index] = program.case, program.case.modelled
+        # clang has already chosen the width of a generic pointer.
+        swaps = {"64": "32", "short": "32"} if program.has_narrow_pointers else {"32": "64"}
+        self.configurations = [
+            replace(each, pointers=swaps.get(each.pointers, each.pointers))
+            for each in self.configurations
+        ]
+
+    def add_functions(self) -> None:
+        batch = self.batch
+        self.cases = {
+            each: catalogue.build(batch.seed, batch.family, each) for each in batch.indices
+        }
+        self.expected = {index: case.modelled for index, case in self.cases.items()}
+        self.outcome.counts["functions"] += len(self.cases)
+        hosted = {index: case for index, case in self.cases.items() if case.host_is_exact}
+        results = native.outputs_of(list(hosted.values()))
+        for (index, case), result in zip(hosted.items(), results, strict=True):
+            if case.modelled is not None:
+                objection = (
+                    result if isinstance(result, str) else case.difference(case.modelled, result)
+                )
+                if objection:
+                    failure = self._failure(
+                        "host disagrees", objection, [index], self.configurations[0]
+                    )
+                    self.outcome.disagreements.append(failure)
+            elif isinstance(result, str):
+                self._fail("no expected value", result, [index], self.configurations[0])
+                del self.cases[index]
+            else:
+                self.expected[index] = result
+
+    def check(self, indices: list[int], configuration: Configuration) -> None:
+        compiler, cases = self.batch.compiler, [self.cases[index] for index in indices]
+        module, ptx = configuration.module(cases), ""
+        try:
+            ptx = compiler.compile(module, configuration)
+            if self.batch.verifies:
+                compiler.verify(module, configuration)
+            if self.batch.assembles and configuration.can_be_assembled:
+                assemble(ptx, configuration)
+            results = _run(ptx, cases)
+        except Rejected as rejection:
+            return self._narrow_rejection(rejection, indices, configuration, ptx)
+        problems = {
+            index: problem
+            for index, result in zip(indices, results, strict=True)
+            if (problem := self._problem(index, result))
+        }
+        self.outcome.counts["runs"] += len(indices) - len(problems)
+        for index, problem in problems.items():
+            if len(indices) == 1 or not self._fails_alone([index], configuration):
+                self._fail(*problem, indices, configuration, ptx, self.cases[index].subject)
+
+    def _narrow_rejection(
+        self, rejection: Rejected, indices: list, configuration, ptx: str
+    ) -> None:
+        step = 1 if len(indices) <= 8 else -(-len(indices) // 4)
+        parts = [indices[start : start + step] for start in range(0, len(indices), step)]
+        if len(indices) == 1 or not any([self._fails_alone(part, configuration) for part in parts]):
+            self._fail(*rejection.args, indices, configuration, ptx)
+
+    def _fails_alone(self, indices: list[int], configuration: Configuration) -> bool:
+        before = len(self.outcome.failures)
+        self.check(indices, configuration)
+        return len(self.outcome.failures) > before
+
+    def _problem(
+        self, index: int, result: machine.Result | machine.Fault
+    ) -> tuple[str, str] | None:
+        case = self.cases[index]
+        if isinstance(result, machine.Fault):
+            return "unsupported" if isinstance(result, machine.Unsupported) else "fault", str(
+                result
+            )
+        if result.buffers[0] != b"".join(case.input_rows):
+            return "wrong value", "the kernel wrote to its inputs"
+        difference = case.difference(self.expected[index], result.buffers[1])
+        return difference and ("wrong value", difference)
+
+    def _failure(self, kind: str, detail: str, indices: list, configuration, ptx="", subject=""):
+        cases = [self.cases[index] for index in indices]
+        span = range(indices[0], indices[-1] + 1)
+        batch = replace(self.batch, indices=span, configurations=(configuration,))
+        name = f"{batch.seed}-{batch.family}-{span[0]}-{configuration}"
+        stem = native.work_folder("failures") / name
+        stem.with_suffix(".ll").write_text(configuration.module(cases))
+        stem.with_suffix(".ptx").write_text(ptx)
+        files = f"{stem}.ll" + " and .ptx" * bool(ptx)
+        return Failure(kind, subject or cases[0].subject, detail, batch, files)
+
+    def _fail(self, *description) -> None:
+        self.outcome.counts["runs"] += 1
+        self.outcome.failures.append(self._failure(*description))
+
+
+def _run(ptx: str, cases: list[Case]) -> list[machine.Result | machine.Fault]:
+    launches = []
+    for case in cases:
+        buffers = [machine.Buffer(b"".join(case.input_rows)), machine.Buffer(case.blank_outputs())]
+        grid = (len(case.input_rows), 1, 1)
+        launches.append(machine.Launch(case.name, [*buffers, *case.parameters], grid))
+    try:
+        return machine.run(ptx, launches, STEP_LIMIT)
+    except RuntimeError as error:
+        raise Rejected("interpreter crash", str(error)) from error

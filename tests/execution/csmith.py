@@ -1,0 +1,81 @@
+"""Random C programs from Csmith, compiled by clang, with their checksums on the host."""
+
+import re
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from execution import native
+from execution.case import Case, Field
+from execution.ir_types import I64
+
+CSMITH, CLANG = "csmith", "clang-22"
+HEADER = Path(__file__).with_name("csmith.h")
+SAFE_MATH = Path("/usr/include/csmith/safe_math.h")
+# Small programs find about as much for each second spent, and are easier to read when they do.
+SIZE_OPTIONS = (
+    *("--max-funcs", "5", "--max-block-depth", "3", "--max-expr-complexity", "7"),
+    *("--max-array-dim", "2", "--max-array-len-per-dim", "5"),
+)
+# Below this many bytes of C, a program does next to nothing.
+SMALLEST_SOURCE = 4000
+
+
+@dataclass
+class Program:
+    """Its case holds the checksum. A program that runs too long on the host has no case."""
+
+    case: Case | None
+    has_narrow_pointers: bool
+
+
+def program(seed: int, index: int) -> Program:
+    level, narrow = index % 4, index % 5 == 4
+    key = (seed, index, SIZE_OPTIONS, HEADER.read_text(), native.SUPPORT)
+    found = native.cached(key, lambda: _text_and_checksum(seed, index, level, narrow))
+    if found is None:
+        return Program(None, narrow)
+    case = _case(found[0], level)
+    case.modelled, case.host_is_exact = found[1], False
+    return Program(case, narrow)
+
+
+def is_usable(seed: int, index: int) -> bool:
+    return program(seed, index).case is not None
+
+
+def _case(text: str, level: int) -> Case:
+    return Case(
+        "program", f"Csmith through clang -O{level}", text, outputs=[Field(0, I64, "checksum")]
+    )
+
+
+def _text_and_checksum(seed: int, index: int, level: int, narrow: bool) -> tuple[str, bytes] | None:
+    source = _source(seed * 1_000_003 + index)
+    text = _compiled(source, level, "nvptx64")
+    try:
+        (checksum,) = native.run([_case(text, level)], count_branches=True)
+    except native.TooLong:
+        return None
+    return _compiled(source, level, "nvptx") if narrow else text, checksum
+
+
+def _source(seed: int) -> str:
+    source = ""
+    # Csmith leaves a file in the folder where it runs.
+    with tempfile.TemporaryDirectory() as folder:
+        while len(source) < SMALLEST_SOURCE:
+            command = [CSMITH, "--seed", str(seed), "--no-argc", "--concise", *SIZE_OPTIONS]
+            source = subprocess.check_output(command, cwd=folder, text=True)
+            seed = (seed * 69069 + 1) % 2**32
+    # The width of long follows that of a pointer, and the checksum must not.
+    return re.sub(r"\b((?:0x[0-9A-F]+|\d+)U?)L\b", r"\1LL", source)
+
+
+def _compiled(source: str, level: int, machine: str) -> str:
+    command = [CLANG, f"--target={machine}-nvidia-cuda", f"-O{level}", "-ffreestanding", "-w"]
+    command += [f"-I{HEADER.parent}", f"-idirafter{SAFE_MATH.parents[1]}"]
+    command += ["-S", "-emit-llvm", "-x", "c", "-", "-o", "-"]
+    text = subprocess.check_output(command, input=source, text=True)
+    return re.sub(r"^target .*\n", "", text, flags=re.MULTILINE)

@@ -1,11 +1,14 @@
 """Names every case by its seed, family and index, and builds it from those alone."""
 
+import hashlib
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from random import Random
 from types import ModuleType
 from typing import NamedTuple
 
+from execution import native
 from execution.builder import Builder, Undefined
 from execution.case import Case
 from execution.families import (
@@ -55,6 +58,21 @@ FAMILIES = {
 @cache
 def fixed_recipes(family: str) -> list:
     return list(FAMILIES[family].module.fixed())
+
+
+def build_all(seed: int, family: str, indices: range) -> list[Case]:
+    """The fixed slice is run so often that it is kept, for as long as the generators stay."""
+
+    def cases():
+        return [build(seed, family, index) for index in indices]
+
+    return native.cached((_sources(), family, indices), cases) if seed == FIXED_SEED else cases()
+
+
+@cache
+def _sources() -> bytes:
+    paths = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()
 
 
 def build(seed: int, family: str, index: int) -> Case:

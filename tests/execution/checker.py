@@ -42,7 +42,7 @@ class Failure:
         """A wrong value is told apart by what was tested, anything else by its message."""
         if self.kind in ("wrong value", "host disagrees"):
             return f"{self.kind}: {self.subject}"
-        message = re.sub(r"^.*?(error|ERROR) *: ", "", self.detail.partition("\n")[0])
+        message = re.sub(r"^.*?(error|ERROR|fatal) *: ", "", self.detail.partition("\n")[0])
         return f"{self.kind}: " + re.sub(r"0x[0-9a-f]+|\d+", "N", message)[:100]
 
     @property
@@ -109,9 +109,8 @@ class _Checker:
 
     def add_functions(self) -> None:
         batch = self.batch
-        self.cases = {
-            each: catalogue.build(batch.seed, batch.family, each) for each in batch.indices
-        }
+        cases = catalogue.build_all(batch.seed, batch.family, batch.indices)
+        self.cases = dict(zip(batch.indices, cases, strict=True))
         self.expected = {index: case.modelled for index, case in self.cases.items()}
         self.outcome.counts["functions"] += len(self.cases)
         hosted = {index: case for index, case in self.cases.items() if case.host_is_exact}

@@ -231,7 +231,7 @@ def _float_arithmetic(type: Float) -> Iterator[Operation]:
     yield Operation("fneg", (type,), (type,), lambda a: a ^ type.sign, "fneg {0}")
     yield _intrinsic("fabs", type, 1, lambda a: a & ~type.sign)
     yield _intrinsic("copysign", type, 2, lambda a, b: a & ~type.sign | b & type.sign)
-    yield _intrinsic("canonicalize", type, 1, rounded(lambda a: a), host_is_exact=rounds_once)
+    yield _intrinsic("canonicalize", type, 1, rounded(lambda a: a), host_is_exact=False)
     yield _intrinsic("sqrt", type, 1, rounded(exact.square_root))
     yield _intrinsic("fma", type, 3, fma, host_is_exact=rounds_once)
     yield _intrinsic("fmuladd", type, 3, fused_or_not, host_is_exact=rounds_once)

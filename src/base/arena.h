@@ -1,0 +1,54 @@
+/* Memory that is handed out by moving a pointer and taken back all at once. */
+#ifndef PTXC_BASE_ARENA_H
+#define PTXC_BASE_ARENA_H
+
+#include <stddef.h>
+
+#include "base/failure.h"
+#include "base/string.h"
+
+typedef struct ArenaChunk ArenaChunk;
+
+/* Ready for use once `failure`, which hears of exhaustion, is set and the rest is zero. */
+typedef struct {
+    Failure *failure;
+    char *next;
+    size_t left;
+    ArenaChunk *chunks; /* in use, the newest first */
+    ArenaChunk *spares;
+} Arena;
+
+enum { ARENA_ALIGN = 8 };
+
+void arena_add_chunk(Arena *arena, size_t size);
+
+/* The bytes are not cleared. Never returns NULL. */
+static inline void *arena_allocate(Arena *arena, size_t size)
+{
+    size = (size + ARENA_ALIGN - 1) & ~(size_t)(ARENA_ALIGN - 1);
+    if (size >= arena->left)
+        arena_add_chunk(arena, size);
+    void *memory = arena->next;
+    arena->next += size;
+    arena->left -= size;
+    return memory;
+}
+
+static inline void *arena_allocate_zeroed(Arena *arena, size_t size)
+{
+    return memset(arena_allocate(arena, size), 0, size);
+}
+
+#define NEW(arena, T, count) ((T *)arena_allocate_zeroed(arena, sizeof(T) * (size_t)(count)))
+#define NEW_UNSET(arena, T, count) ((T *)arena_allocate(arena, sizeof(T) * (size_t)(count)))
+
+void *arena_copy(Arena *arena, const void *data, size_t size);
+
+/* The copy is followed by a NUL. */
+String arena_copy_string(Arena *arena, String string);
+
+/* Forgets every allocation but keeps the memory, so that the next use finds it in cache. */
+void arena_reset(Arena *arena);
+void arena_free(Arena *arena);
+
+#endif

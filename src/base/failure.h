@@ -1,0 +1,32 @@
+/* How a compile ends early: one message, one place, and one jump to the boundary. */
+#ifndef PTXC_BASE_FAILURE_H
+#define PTXC_BASE_FAILURE_H
+
+#include <setjmp.h>
+#include <stdint.h>
+
+/* A byte of some source. Each source has a range of positions to itself; see base/source.h. */
+typedef uint32_t Position;
+enum { NO_POSITION = 0 };
+
+typedef enum { FAILED_INPUT, FAILED_OPTION, FAILED_MEMORY } FailureKind;
+
+/* Each thread has its own. Whoever calls setjmp on it frees the arenas, which is all the
+ * clean-up there is. */
+typedef struct {
+    jmp_buf boundary;
+    FailureKind kind;
+    Position position;
+    char message[768];
+} Failure;
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+_Noreturn void fail(Failure *failure, Position position, const char *format, ...) PRINTF_LIKE(3);
+_Noreturn void fail_option(Failure *failure, const char *format, ...) PRINTF_LIKE(2);
+_Noreturn void fail_memory(Failure *failure);
+
+/* Ends this thread's work with what another thread's failure says. */
+_Noreturn void fail_like(Failure *failure, const Failure *other);
+
+#endif

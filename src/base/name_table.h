@@ -1,0 +1,28 @@
+/* A hash table from names to numbers. */
+#ifndef PTXC_BASE_NAME_TABLE_H
+#define PTXC_BASE_NAME_TABLE_H
+
+#include "base/arena.h"
+
+typedef struct {
+    const char *data; /* NULL in a free entry */
+    uint32_t length;
+    uint32_t hash;
+    uint32_t number;
+} NameEntry;
+
+/* All zeros is an empty table. */
+typedef struct {
+    NameEntry *entries;
+    uint32_t count;
+    uint32_t capacity;
+} NameTable;
+
+/* The name's number, or 0 if it has none. */
+uint32_t name_table_find(const NameTable *table, String name);
+
+/* Where the name's number is kept, until the next name is added; a new name starts with 0. The
+ * name's bytes must outlive the table. */
+uint32_t *name_table_slot(Arena *arena, NameTable *table, String name);
+
+#endif

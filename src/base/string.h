@@ -1,0 +1,52 @@
+/* A run of bytes that somebody else owns. It need not end in a NUL. */
+#ifndef PTXC_BASE_STRING_H
+#define PTXC_BASE_STRING_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct {
+    const char *data;
+    uint32_t length;
+} String;
+
+#define STRING(literal) ((String){"" literal, sizeof(literal) - 1})
+
+/* The arguments of "%.*s", cut to a length that suits a message. */
+#define SHOW(string) (int)((string).length < 160 ? (string).length : 160), (string).data
+
+static inline String string_from(const char *text)
+{
+    return (String){text, (uint32_t)strlen(text)};
+}
+
+static inline bool string_equal(String a, String b)
+{
+    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+}
+
+static inline String string_slice(String string, uint32_t start, uint32_t end)
+{
+    return (String){string.data + start, end - start};
+}
+
+static inline bool string_starts_with(String string, String prefix)
+{
+    return string.length >= prefix.length &&
+           string_equal(string_slice(string, 0, prefix.length), prefix);
+}
+
+/* The same on every machine, since the built-in spec holds tables placed by it. */
+uint32_t string_hash(String string);
+
+/* Finds, among the candidates offered to it, the one that a misspelt word most likely meant. */
+typedef struct {
+    String word;
+    String best; /* empty until a candidate is offered */
+    uint32_t distance;
+} Nearest;
+
+void nearest_offer(Nearest *nearest, String candidate);
+
+#endif

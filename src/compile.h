@@ -1,0 +1,47 @@
+/* The pipeline, from the bytes of the inputs to the bytes of the output. */
+#ifndef PTXC_COMPILE_H
+#define PTXC_COMPILE_H
+
+#include "base/source.h"
+#include "base/text.h"
+#include "spec/target.h"
+
+typedef enum { OUTPUT_PTX, OUTPUT_IR, OUTPUT_NOTHING } OutputKind;
+typedef enum { AS_THE_IR_SAYS, FORCED_OFF, FORCED_ON } Override;
+
+typedef ARRAY(Source *) SourceList;
+
+/* All zeros, but for the inputs, is a plain compile. */
+typedef struct {
+    SourceList inputs;
+    SourceList libraries;
+    const Spec *spec;
+    String triple;
+    String gpu;
+    uint32_t version;
+    bool skips_optimization;
+    bool short_pointers;
+    bool drops_lines;
+    bool explains;
+    Override flush_f32;
+    Contraction contraction;
+    uint32_t modes; /* MODE_ bits */
+    OutputKind output;
+    String stop_after; /* the name of a pass, for OUTPUT_IR */
+    uint32_t threads;  /* 0: as many as the input repays */
+
+    /* Called at most once, when a function that libdevice has is needed and still undefined. Adds
+     * the library to the sources and returns it; or returns NULL. May itself be NULL. */
+    Source *(*find_libdevice)(void *context);
+    void *context;
+} CompileOptions;
+
+/* Leaves by `arena`'s failure on an error, having freed all that is not in `arena`. If `times` is
+ * not NULL, it gets a table of the time that each pass took. */
+void compile(Arena *arena, Sources *sources, const CompileOptions *options, Text *output,
+             Text *times);
+
+/* The names that `stop_after` takes, in order; NULL past the last. */
+const char *compile_pass_name(uint32_t index);
+
+#endif

@@ -1,0 +1,216 @@
+/* One function in SSA form, from reader to emitter. */
+#ifndef PTXC_IR_FUNCTION_H
+#define PTXC_IR_FUNCTION_H
+
+#include "ir/module.h"
+
+typedef uint32_t BlockId;
+enum { ENTRY_BLOCK = 0 };
+#define NO_BLOCK UINT32_MAX
+
+/* A phi has no operands. Each edge carries a value for every phi of its target instead, so edges
+ * come and go with no phi to mend, and a value is always built before it is used. */
+typedef struct {
+    BlockId source;
+    BlockId target;
+    uint32_t arguments; /* their start among the body's lists */
+    Value match;        /* the constant of a switch's case */
+} Edge;
+
+enum { UNROLL_UNSAID = 0, UNROLL_NEVER = 1, UNROLL_FULLY = UINT16_MAX }; /* or a count */
+
+typedef struct {
+    Value first, end; /* the phis come first and the terminator last */
+    uint32_t phi_count;
+    uint32_t first_edge, edge_count;
+    uint16_t unroll; /* for the loop that it heads */
+
+    /* Set by order_blocks; see ir/cfg.h. */
+    bool is_loop_header;  /* has an edge from a block that it dominates */
+    bool is_irreducible;  /* has an edge from a later block that it does not dominate */
+    BlockId dominator;    /* NO_BLOCK for the entry */
+    BlockId subtree_end;  /* it dominates the blocks from itself up to this one */
+    uint32_t first_entry; /* the edges that enter it, among the body's `entries` */
+    uint32_t entry_count;
+} Block;
+
+/* Each constant is stored once, and stays through every pass. */
+typedef struct {
+    ARRAY(Instruction) values;
+    Indices lists;
+    Value *table;
+    uint32_t table_size;
+} Constants;
+
+typedef struct {
+    ARRAY(Instruction) instructions; /* the first is NO_VALUE, of type void */
+    Indices lists;
+    ARRAY(Block) blocks;
+    ARRAY(Edge) edges;
+    Indices entries;
+    Constants *constants;
+    uint64_t opcodes[4]; /* a bit for each one that occurs, so that idle passes can be skipped */
+} Body;
+
+/* One constraint of inline assembly, clobbers aside. The outputs come first. */
+typedef struct {
+    char letter; /* a register class's; or 'i' for an immediate, 'm' for memory */
+    bool is_output;
+    bool is_indirect; /* its operand is an address, even if it is an output */
+    int16_t tied_to;  /* the output whose register an input shares, or -1 */
+} Constraint;
+
+/* The instruction has an operand for each input and indirect output. Its result is the one direct
+ * output, or a struct of them. */
+typedef struct {
+    String text; /* unescaped; the reader has checked each $N */
+    const Constraint *constraints;
+    uint32_t constraint_count;
+} Assembly;
+
+/* A place in the program that the IR was made from. */
+typedef struct {
+    uint32_t file; /* from 1, in the module's debug_files */
+    uint32_t line, column;
+    uint32_t inlined_at; /* another of the function's lines, from 1; or 0 */
+    String function;     /* the linkage name of the function that holds it */
+} SourceLine;
+
+typedef struct {
+    Position position;
+    uint32_t line; /* among the function's lines, from 1 */
+} Origin;
+
+typedef struct {
+    const Module *module;
+    Types *types;
+    const Symbol *symbol;
+    Failure *failure;
+    Arena *arena;   /* lasts as long as the function */
+    Arena *scratch; /* is reset after each pass */
+
+    Body body;
+    Body spare; /* the body before the last rebuild, whose memory the next one takes over */
+    ARRAY(Signature) calls;
+    ARRAY(Assembly) assemblies;
+    ARRAY(Origin) origins;
+    ARRAY(SourceLine) lines;
+
+    bool flushes_f32;    /* subnormal f32 values may be taken as zero */
+    uint32_t frame_size; /* set by legalisation */
+    uint32_t frame_align;
+} Function;
+
+/* Starts an empty function with no blocks. */
+void function_start(Function *function, const Module *module, const Symbol *symbol, Arena *arena,
+                    Arena *scratch);
+
+/* Makes `body` empty, keeping its memory. */
+void function_clear_body(Function *function);
+
+/* A copy in `arena` that outlives the original's arenas, for reading only. */
+Function *function_copy(const Function *function, Arena *arena);
+
+Position function_position(const Function *function, Location location);
+
+_Noreturn void function_fail(const Function *function, Location location, const char *format, ...)
+    PRINTF_LIKE(3);
+
+static inline Instruction *at(const Body *body, Value value)
+{
+    Instruction *array =
+        value_is_constant(value) ? body->constants->values.items : body->instructions.items;
+    return &array[value & ~CONSTANT_BIT];
+}
+
+static inline Type type_of(const Body *body, Value value)
+{
+    return at(body, value)->type;
+}
+
+static inline Opcode opcode_of(const Body *body, Value value)
+{
+    return (Opcode)at(body, value)->opcode;
+}
+
+typedef struct {
+    Value *items;
+    uint32_t count;
+} Values;
+
+/* An optional operand that is absent shows as NO_VALUE. */
+static inline Values operands_of(const Body *body, const Instruction *instruction)
+{
+    uint32_t count = OPCODE_INFO[instruction->opcode].operands;
+    if (count != LIST)
+        return (Values){(Value *)instruction->operands, count};
+    const Indices *lists =
+        instruction->opcode == OP_COMPOSITE ? &body->constants->lists : &body->lists;
+    return (Values){lists->items + instruction->a, instruction->b};
+}
+
+static inline bool body_has(const Body *body, Opcode opcode)
+{
+    return body->opcodes[opcode / 64] >> opcode % 64 & 1;
+}
+
+static inline Block *block_at(const Body *body, BlockId block)
+{
+    return &body->blocks.items[block];
+}
+
+static inline Instruction *block_terminator(const Body *body, BlockId block)
+{
+    return &body->instructions.items[block_at(body, block)->end - 1];
+}
+
+static inline Edge *block_edge(const Body *body, BlockId block, uint32_t index)
+{
+    return &body->edges.items[block_at(body, block)->first_edge + index];
+}
+
+/* One of the edges that enter the block. */
+static inline Edge *block_entry(const Body *body, BlockId block, uint32_t index)
+{
+    return &body->edges.items[body->entries.items[block_at(body, block)->first_entry + index]];
+}
+
+static inline Values edge_arguments(const Body *body, const Edge *edge)
+{
+    return (Values){body->lists.items + edge->arguments, block_at(body, edge->target)->phi_count};
+}
+
+#define EACH_BLOCK(block, body) for (BlockId block = 0; block < (body)->blocks.count; block++)
+
+#define EACH_INSTRUCTION(value, body, block)                                                   \
+    for (Value value = block_at(body, block)->first, value##_end = block_at(body, block)->end; \
+         value < value##_end; value++)
+
+#define EACH_INSTRUCTION_BACKWARDS(value, body, block)                                           \
+    for (Value value = block_at(body, block)->end, value##_first = block_at(body, block)->first; \
+         value-- > value##_first;)
+
+/* The rest appends to `function->body` just what it is given. Readers use it; passes go through
+ * the builder. */
+void function_grow(Function *function, Location location);
+
+static inline Value function_append(Function *function, Instruction instruction)
+{
+    Body *body = &function->body;
+    if (body->instructions.count == body->instructions.capacity)
+        function_grow(function, instruction.location);
+    body->opcodes[instruction.opcode / 64] |= UINT64_C(1) << instruction.opcode % 64;
+    body->instructions.items[body->instructions.count] = instruction;
+    return body->instructions.count++;
+}
+
+/* Returns the start of the copy among the body's lists. */
+uint32_t function_add_list(Function *function, const Value *values, uint32_t count);
+
+/* The block has no instructions until its `first` and `end` are set. */
+BlockId function_add_block(Function *function);
+
+/* The edges of one block must be added together. */
+void function_add_edge(Function *function, Edge edge);
+
+#endif

@@ -1,0 +1,160 @@
+/* Values and instructions. */
+#ifndef PTXC_IR_INSTRUCTION_H
+#define PTXC_IR_INSTRUCTION_H
+
+#include <assert.h>
+
+#include "ir/opcodes.h"
+#include "ir/type.h"
+
+/* An index into a body's instructions or, with CONSTANT_BIT, into its function's constants. */
+typedef uint32_t Value;
+enum { NO_VALUE = 0 };
+#define CONSTANT_BIT UINT32_C(0x80000000)
+
+static inline bool value_is_constant(Value value)
+{
+    return (value & CONSTANT_BIT) != 0;
+}
+
+/* A Position or, with ORIGIN_BIT, an index into the function's origins. */
+typedef uint32_t Location;
+#define ORIGIN_BIT UINT32_C(0x80000000)
+
+enum {
+    NO_UNSIGNED_WRAP = 1 << 0,
+    NO_SIGNED_WRAP = 1 << 1,
+    EXACT = 1 << 2,
+    DISJOINT = 1 << 3,
+    NON_NEGATIVE = 1 << 4,
+
+    NO_NANS = 1 << 5,
+    NO_INFINITIES = 1 << 6,
+    NO_SIGNED_ZEROS = 1 << 7,
+    ALLOW_RECIPROCAL = 1 << 8,
+    ALLOW_CONTRACT = 1 << 9,
+    ALLOW_APPROXIMATE = 1 << 10,
+    ALLOW_REASSOCIATE = 1 << 11,
+    FAST_MATH = (1 << 12) - NO_NANS,
+
+    /* What a call, inline assembly or target intrinsic may do. One with none of these is a pure
+     * function of its operands. */
+    MAY_READ = 1 << 12,
+    MAY_WRITE = 1 << 13, /* or have any other effect */
+    CONVERGENT = 1 << 14,
+    EFFECTS = MAY_READ | MAY_WRITE | CONVERGENT,
+
+    /* Subnormal operands and results count, whatever the function's mode. */
+    KEEP_SUBNORMALS = 1 << 15,
+};
+
+typedef enum {
+    MANNER_PLAIN,
+    MANNER_VOLATILE,
+    MANNER_INVARIANT, /* nothing writes the memory while the kernel runs */
+    MANNER_UNIFORM,   /* invariant, and every thread of the warp gives one address */
+} Manner;
+
+typedef enum {
+    ORDER_NONE,
+    ORDER_RELAXED, /* LLVM's unordered and monotonic */
+    ORDER_ACQUIRE,
+    ORDER_RELEASE,
+    ORDER_ACQUIRE_RELEASE,
+    ORDER_SEQUENTIAL,
+    ORDER_COUNT,
+} Order;
+
+typedef enum {
+    SCOPE_NONE,
+    SCOPE_THREAD,
+    SCOPE_BLOCK,
+    SCOPE_CLUSTER,
+    SCOPE_DEVICE,
+    SCOPE_SYSTEM,
+    SCOPE_COUNT,
+} Scope;
+
+/* Legalisation turns pointers into integers, and only then sets `space` and `is_signed`. It also
+ * puts the type in memory in field c of a load or store. That may be narrower than the register,
+ * or a vector with a register for each lane. */
+typedef struct {
+    uint16_t manner : 2;
+    uint16_t order : 3;
+    uint16_t scope : 3;
+    uint16_t is_signed : 1; /* how a load extends */
+    uint16_t space : 7;
+} Access;
+
+typedef struct {
+    uint8_t opcode;
+    uint8_t detail;
+    union {
+        uint16_t flags;
+        Access access;
+    };
+    Type type; /* of the result */
+    union {
+        struct {
+            Value a, b, c;
+        };
+        Value operands[3];
+    };
+    Location location;
+} Instruction;
+
+static_assert(sizeof(Instruction) == 24, "instructions are kept small to stay in cache");
+static_assert(OPCODE_COUNT <= 256, "an opcode is one byte");
+
+static inline uint64_t instruction_align(const Instruction *access)
+{
+    return UINT64_C(1) << access->detail;
+}
+
+static inline uint8_t align_detail(uint64_t align)
+{
+    return (uint8_t)trailing_zeros(align);
+}
+
+/* The detail of memcpy, memmove and memset holds two alignments. */
+static inline uint8_t copy_alignments(uint64_t destination, uint64_t source)
+{
+    return (uint8_t)(min_u32(align_detail(destination), 15) | min_u32(align_detail(source), 15)
+                                                                  << 4);
+}
+
+static inline uint32_t copy_destination_align(const Instruction *copy)
+{
+    return 1U << (copy->detail & 15);
+}
+
+static inline uint32_t copy_source_align(const Instruction *copy)
+{
+    return 1U << (copy->detail >> 4);
+}
+
+/* Neither volatile nor atomic. */
+static inline bool access_is_simple(Access access)
+{
+    return access.manner != MANNER_VOLATILE && access.order == ORDER_NONE;
+}
+
+/* Whether it must run even if its result is unused. */
+static inline bool instruction_has_effect(const Instruction *instruction)
+{
+    if (instruction->opcode == OP_ASM || instruction->opcode == OP_TARGET)
+        return (instruction->flags & MAY_WRITE) != 0;
+    if (instruction->opcode == OP_LOAD)
+        return !access_is_simple(instruction->access);
+    return opcode_is(instruction->opcode, WRITES);
+}
+
+/* Whether it is a function of its operands alone, so that it may be moved and reused. */
+static inline bool instruction_is_pure(const Instruction *instruction)
+{
+    if (instruction->opcode == OP_TARGET)
+        return (instruction->flags & EFFECTS) == 0;
+    return !opcode_is(instruction->opcode, PINNED | READS | WRITES);
+}
+
+#endif

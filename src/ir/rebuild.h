@@ -1,0 +1,100 @@
+/* The frame of a pass: walks the live instructions of the reachable blocks and builds a new body.
+ *
+ *     Rebuild rebuild;
+ *     rebuild_start(&rebuild, function);
+ *     EACH_BLOCK(block, rebuild.old) {
+ *         if (!rebuild_enter(&rebuild, block))
+ *             continue;
+ *         rebuild_phis(&rebuild, block);
+ *         for (Value value; (value = rebuild_next(&rebuild));)
+ *             rebuild.values[value] = rebuild_copy(&rebuild, value);     or something better
+ *         rebuild_terminator(&rebuild, block);
+ *     }
+ *     rebuild_finish(&rebuild);
+ *
+ * By itself that folds, reuses values, drops dead code and dead phis, follows constant branches and
+ * joins straight runs of blocks. rebuild_with is the same loop around a callback. */
+#ifndef PTXC_IR_REBUILD_H
+#define PTXC_IR_REBUILD_H
+
+#include "ir/builder.h"
+
+typedef struct Rebuild Rebuild;
+
+struct Rebuild {
+    Builder builder;
+    const Body *old;
+    uint32_t *uses;  /* of each old value; see count_uses */
+    Value *values;   /* what each old value has become */
+    BlockId *blocks; /* the new block that each old one starts as */
+    BlockId *exits;  /* and the one that its last instruction went into; NO_BLOCK until then */
+
+    /* Optional: adds to `arguments` what an old edge carries in the new body, for a pass that adds
+     * or splits phis. Such a pass makes its phis with rebuild_phi, in the same order. */
+    void (*carry)(Rebuild *rebuild, const Edge *edge);
+    Indices arguments;
+
+    BlockId block; /* the old block under way */
+    Value next, last;
+    uint32_t phi_index;
+    bool is_resumed;
+    uint32_t resumed_arguments;
+};
+
+void rebuild_start(Rebuild *rebuild, Function *function);
+
+/* False if nothing can reach the block any more. */
+bool rebuild_enter(Rebuild *rebuild, BlockId block);
+
+/* The block's next phi; or the value that it stands for, if every edge brings the same. */
+Value rebuild_phi(Rebuild *rebuild, Type type);
+
+/* Calls rebuild_phi for each live phi of the old block. */
+void rebuild_phis(Rebuild *rebuild, BlockId block);
+
+/* The next live instruction before the terminator, or NO_VALUE. Sets the builder's location. */
+static inline Value rebuild_next(Rebuild *rebuild)
+{
+    while (rebuild->next < rebuild->last && rebuild->uses[rebuild->next] == 0)
+        rebuild->next++;
+    rebuild->builder.location = rebuild->old->instructions.items[rebuild->next].location;
+    if (rebuild->next < rebuild->last)
+        return rebuild->next++;
+    rebuild->exits[rebuild->block] = rebuild->builder.block;
+    return NO_VALUE;
+}
+
+static inline Value rebuild_value(const Rebuild *rebuild, Value old)
+{
+    return value_is_constant(old) ? old : rebuild->values[old];
+}
+
+/* An old instruction that has no list, with its operands replaced by their new values. */
+static inline Instruction rebuild_instruction(const Rebuild *rebuild, Value old)
+{
+    Instruction instruction = rebuild->old->instructions.items[old];
+    EACH(index, OPCODE_INFO[instruction.opcode].operands % LIST)
+        instruction.operands[index] = rebuild_value(rebuild, instruction.operands[index]);
+    return instruction;
+}
+
+Value rebuild_copy(Rebuild *rebuild, Value old);
+
+/* Fills `arguments` with what the old edge carries in the new body. */
+void rebuild_arguments(Rebuild *rebuild, const Edge *edge);
+
+/* Adds the old edge to the block being built. */
+void rebuild_edge(Rebuild *rebuild, const Edge *edge);
+
+/* Ends the block as the old one ended, but on `operand`, a new value. */
+void rebuild_terminator_on(Rebuild *rebuild, BlockId block, Value operand);
+void rebuild_terminator(Rebuild *rebuild, BlockId block);
+
+/* Orders the new body's blocks. */
+void rebuild_finish(Rebuild *rebuild);
+
+/* Runs the loop above on a started rebuild, and finishes it. `visit` gives each instruction's new
+ * value. A pass with state of its own puts the Rebuild first in its struct. */
+void rebuild_with(Rebuild *rebuild, Value (*visit)(Rebuild *rebuild, Value old));
+
+#endif

@@ -1,0 +1,12 @@
+/* Checks that a body is well formed. */
+#ifndef PTXC_IR_VERIFY_H
+#define PTXC_IR_VERIFY_H
+
+#include "ir/function.h"
+
+/* Fails at the first instruction whose types do not fit its opcode, or that uses a value which does
+ * not dominate it. The blocks must be ordered. `is_legal` says that legalisation has run, so that
+ * addresses are integers and the LOWERED opcodes may occur. */
+void verify_function(const Function *function, bool is_legal);
+
+#endif

@@ -1,0 +1,35 @@
+/* Reads LLVM IR, as text or bitcode: first an index of each file, then bodies as they are needed.
+ */
+#ifndef PTXC_READ_READ_H
+#define PTXC_READ_READ_H
+
+#include "ir/function.h"
+#include "spec/spec.h"
+
+typedef enum {
+    READ_INPUT,
+    READ_LIBRARY, /* supplies only what is otherwise undefined, and exports nothing */
+} ReadRole;
+
+typedef struct {
+    const Spec *spec;    /* intrinsics, constraints, triples and their layouts */
+    String triple;       /* stands in for the module's own, if not empty */
+    bool short_pointers; /* make shared, constant and local pointers 32 bits, as -nvptx-short-ptr */
+    bool keeps_lines;    /* fill in origins and lines from debug metadata */
+    bool checks_all;     /* also parse the metadata that nothing asks for */
+} ReadOptions;
+
+/* Indexes one file and links its symbols into the module, which starts with only `arena`,
+ * `sources` and `types` set. The first file sets the layout. `options` must outlive the module.
+ * Afterwards every initialiser is known and aliases form no cycle. Not for several threads. */
+void read_module(Module *module, Source *source, ReadRole role, const ReadOptions *options);
+
+/* The symbols that a defined function's body names, once for each mention. Not for several
+ * threads; the answer is kept in the symbol. */
+const Indices *read_references(Module *module, SymbolId function);
+
+/* Reads the body of `function->symbol` into a started function, orders its blocks and verifies it.
+ * Any number of threads may do so at once. */
+void read_body(Function *function);
+
+#endif

@@ -1,0 +1,361 @@
+/* A loaded spec: flat tables that hold offsets and no pointers, so that the build can compile one
+ * in as plain bytes. man/ptxc-spec.5 describes the YAML behind them. */
+#ifndef PTXC_SPEC_SPEC_H
+#define PTXC_SPEC_SPEC_H
+
+#include "ir/instruction.h"
+
+/* A NUL-terminated string among the spec's; 0 is the empty one. At least 32 readable bytes follow
+ * the last, so that short ones may be copied with a fixed-size move. */
+typedef uint32_t SpecString;
+
+/* Where an entry was written, for --explain and for messages. */
+typedef struct {
+    SpecString file;
+    uint32_t line;
+} SpecPlace;
+
+enum { MOST_GPUS = 64, MOST_SPEC_TYPES = 128, MOST_CLASSES = 64, NEVER = 255 };
+
+typedef struct {
+    SpecString name;
+    uint16_t number;        /* 90 for sm_90a */
+    uint8_t lowest_version; /* 78 for PTX 7.8 */
+} Gpu;
+
+/* Any condition on GPU and version, as the lowest version that meets it on each GPU, or NEVER. */
+typedef struct {
+    uint8_t version[MOST_GPUS];
+} Requirement;
+
+typedef uint16_t Needs; /* one of the requirements */
+enum { NEEDS_NOTHING = 0 };
+
+/* The features that C asks about by name. One that a spec lacks is never there. */
+#define FEATURES(X)                                                                            \
+    X(ORDERED_MEMORY, "ordered_memory") /* orders on accesses and fences, not just volatile */ \
+    X(SCOPED_ATOMICS, "scoped_atomics")                                                        \
+    X(CLUSTERS, "clusters")                                                                    \
+    X(PARAMETER_ADDRESS, "parameter_address") /* a generic pointer to a kernel's parameter */  \
+    X(NO_RETURN, "no_return")                                                                  \
+    X(ALIASES, "aliases")                                                                      \
+    X(COMMON_LINKAGE, "common_linkage")                                                        \
+    X(MANAGED, "managed")                                                                      \
+    X(ADDRESS_BYTES, "address_bytes") /* single bytes of an address, in an initialiser */      \
+    X(BLOCKS_ARE_CLUSTERS, "blocks_are_clusters")                                              \
+    X(LARGE_PARAMETERS, "large_parameters")                                                    \
+    X(INLINED_LINES, "inlined_lines")
+
+typedef enum {
+#define X(id, name) FEATURE_##id,
+    FEATURES(X)
+#undef X
+        FEATURE_COUNT
+} Feature;
+
+/* Rules test an instruction's flags and, above them, the function's modes. */
+enum {
+    MODE_FLUSH = 1 << 16, /* Function.flushes_f32, on an instruction without KEEP_SUBNORMALS */
+    MODE_FULL_RANGE_DIVIDE = 1 << 17,
+    MODE_APPROXIMATE_DIVIDE = 1 << 18,
+    MODE_APPROXIMATE_SQRT = 1 << 19,
+};
+
+typedef struct {
+    uint32_t when;   /* all of these properties */
+    uint32_t unless; /* and none of these */
+} Condition;
+
+static inline bool condition_holds(Condition condition, uint32_t properties)
+{
+    return (properties & (condition.when | condition.unless)) == condition.when;
+}
+
+typedef struct {
+    SpecString name;
+    SpecString declare;     /* .b32 */
+    SpecString prefix;      /* %r */
+    SpecString constraints; /* its letters in inline assembly */
+    Type type;              /* the first that it holds */
+    SpecPlace place;
+} RegisterClass;
+
+/* Of the rows for one type, the first whose needs are met counts. */
+typedef struct {
+    uint8_t type; /* an index among the spec's types */
+    uint8_t register_class;
+    bool is_restricted; /* only inline assembly, intrinsics and atomics keep the type whole */
+    Needs needs;
+} RegisterRow;
+
+/* Every type that the spec names anywhere. Index 0 stands for all others. */
+typedef struct {
+    Type type;
+    bool has_immediates;      /* else a constant goes through a register */
+    SpecString access;        /* as the element of a load or store: u8, b16, f32 */
+    SpecString signed_access; /* s8 */
+} SpecType;
+
+typedef enum {
+    SPACE_GENERIC,
+    SPACE_GLOBAL,
+    SPACE_SHARED,
+    SPACE_CONSTANT,
+    SPACE_LOCAL,
+    SPACE_PARAMETER,
+    SPACE_ROLE_COUNT,
+} SpaceRole;
+
+enum { NO_SPACE = 255 };
+
+typedef struct {
+    SpecString name;
+    SpecString spelling; /* .global */
+    uint8_t number;
+    bool is_ordered; /* other threads write it, so it takes volatile, orders and atomics */
+    bool has_window; /* its addresses convert to and from generic ones */
+    Needs needs;
+} Space;
+
+/* A load or store that one instruction can make. */
+typedef struct {
+    uint8_t element_bytes;
+    uint8_t lanes;
+    uint8_t space; /* the only one that has it, or NO_SPACE for all */
+    Needs needs;
+} AccessShape;
+
+typedef enum {
+    ACTION_LEGAL,
+    ACTION_PROMOTE,
+    ACTION_EXPAND, /* with other operations; a vector lane by lane */
+    ACTION_CUSTOM,
+    ACTION_LIBCALL,
+} Action;
+
+#define LOWERINGS(X)                                                                             \
+    X(THROUGH_FMA, "through_fma") /* fadd, fsub and fmul as one fma */                           \
+    X(AS_INTEGER, "as_integer")   /* the same operation on the value's bits */                   \
+    X(HALVES, "halves")           /* a lane of a pair by unpack; an integer by its two halves */ \
+    X(BYTES, "bytes")             /* by bit fields and permute_bytes */                          \
+    X(ROUND_AWAY, "round_away")
+
+typedef enum {
+#define X(id, name) LOWERING_##id,
+    LOWERINGS(X)
+#undef X
+        LOWERING_COUNT
+} Lowering;
+
+/* The rows for an operation and type are tried in order. With no row that applies, the action is
+ * to expand. A row that `raises` also applies if a later version would meet its needs, and is an
+ * error that names them if none would. */
+typedef struct {
+    uint8_t action;
+    uint8_t lowering; /* of ACTION_CUSTOM */
+    uint8_t source;   /* for CONVERTS, the operand's type index */
+    bool raises;
+    bool is_last;
+    Needs needs;
+    Condition condition;
+    /* ACTION_PROMOTE's wider type. A conversion goes through it in two steps. */
+    Type through;
+    SpecString routine; /* of ACTION_LIBCALL */
+    SpecPlace place;
+} LegalityRow;
+
+typedef enum {
+    NODE_OPERATION, /* its operands follow it, in preorder */
+    NODE_CAPTURE,   /* any value; in an intrinsic's expression, an argument */
+    NODE_LITERAL,   /* a constant with these bits */
+} NodeKind;
+
+typedef enum {
+    CAPTURE_ANY,
+    CAPTURE_REGISTER,  /* a constant is first moved into one */
+    CAPTURE_IMMEDIATE, /* only a constant matches */
+    CAPTURE_ADDRESS,   /* folds a symbol and an offset */
+    CAPTURE_TUPLE,     /* only an OP_TUPLE matches */
+} CaptureKind;
+
+enum { MOST_CAPTURES = 8, MOST_PATTERN_NODES = 24 };
+
+/* A node of a pattern to match, or of an expression to build. */
+typedef struct {
+    uint8_t kind;
+    uint8_t opcode;
+    uint8_t operand_count;
+    uint8_t detail;  /* a predicate */
+    uint8_t capture; /* its index; one that comes twice matches the same value twice */
+    uint8_t capture_kind;
+    uint16_t flags; /* the instruction's flags or Access, where they are in the mask */
+    uint16_t flags_mask;
+    bool has_detail;
+    Type type;     /* TYPE_VOID for any; in an expression, that of its first operand */
+    uint64_t bits; /* of a literal, cut to the value's width when compared or built */
+} Node;
+
+typedef enum {
+    HOLE_END,      /* nothing: the template, or one alternative of a choice, is over */
+    HOLE_RESULT,   /* `count` results from `first`; all of them if `count` is 0 */
+    HOLE_OPERAND,  /* `count` captures or arguments from `first` */
+    HOLE_MODIFIER, /* the spec's modifier number `first` */
+    HOLE_CHOICE, /* the immediate operand `first` picks one of the `count` templates that follow */
+    HOLE_SPACE,  /* these five spell the root's Access and its type in memory */
+    HOLE_ORDER,
+    HOLE_SCOPE,
+    HOLE_LANES,
+    HOLE_ELEMENT,
+} Hole;
+
+/* A template is a run of pieces: literal text and then a hole. The text already holds the tab
+ * before, and the ";\n" after, each statement. A hole that comes to several registers lists them
+ * with commas, in braces unless it `is_bare`. */
+typedef struct {
+    SpecString text;
+    uint16_t length;
+    uint8_t hole;
+    bool is_bare;
+    uint16_t first, count;
+} Piece;
+
+/* A suffix that depends on the root's properties, such as .ftz. */
+typedef struct {
+    SpecString name;
+    SpecString text;
+    Condition condition;
+} Modifier;
+
+/* The rules for an operation and type are tried in order: the largest pattern first, then the one
+ * with more conditions. The loader adds the mirror images of patterns that commute. */
+typedef struct {
+    uint32_t pattern; /* its first node */
+    uint32_t pieces;  /* its first piece */
+    Condition condition;
+    Needs needs;
+    uint8_t capture_count;
+    bool is_last;
+    SpecPlace place;
+} Rule;
+
+typedef enum {
+    ARGUMENT_ANY,
+    ARGUMENT_REGISTER,
+    ARGUMENT_IMMEDIATE, /* a constant from `lowest` to `highest` */
+} ArgumentKind;
+
+/* A parameter or result of an intrinsic. */
+typedef struct {
+    Type type; /* TYPE_VOID for any; a pointer in `any_space` for any pointer */
+    uint8_t kind;
+    bool any_space;
+    int32_t lowest, highest;
+} IntrinsicValue;
+
+/* One instance of a family. Names have no suffixes for overloaded types; the instances that share
+ * a name are adjacent, and the first whose signature fits the call counts. */
+typedef struct {
+    SpecString name;
+    uint32_t values; /* its results and then its parameters */
+    uint16_t result_count, parameter_count;
+    bool returns_struct;
+    bool is_last;        /* of those with this name */
+    uint8_t result_bits; /* if not 0, only so many low bits of the result can be set */
+    uint16_t effects;    /* MAY_READ, MAY_WRITE and CONVERGENT */
+    Needs needs;
+    uint32_t pieces;     /* its template; or 0, and then */
+    uint32_t expression; /* the first node of the plain instructions that it stands for */
+    SpecPlace place;
+} Intrinsic;
+
+typedef struct {
+    SpecString architecture; /* the first part of a triple */
+    SpecString layout;       /* for a module that gives none */
+} Architecture;
+
+typedef struct {
+    uint32_t offset; /* in bytes, from the start of the Spec */
+    uint32_t count;
+} SpecTable;
+
+enum { TYPE_SLOTS = 512 };
+
+typedef struct {
+    uint32_t size; /* with all its tables */
+    SpecString name;
+    SpecString default_triple;
+    bool writes_ptx;
+    uint8_t default_gpu;
+    uint16_t widest_access;                   /* in bytes; caps the access shapes */
+    uint8_t spaces_by_role[SPACE_ROLE_COUNT]; /* numbers, or NO_SPACE */
+    Needs features[FEATURE_COUNT];
+    SpecString orders[ORDER_COUNT];
+    SpecString scopes[SCOPE_COUNT];
+    SpecString volatile_spelling;
+    uint8_t type_slots[TYPE_SLOTS]; /* a hash table of type indices; see spec_type_index */
+
+    SpecTable strings, architectures, gpus, versions, requirements;
+    SpecTable types, classes, registers, spaces, access_shapes;
+    SpecTable legality,
+        first_legality;          /* the latter: uint16_t by opcode and type index; 0 is none */
+    SpecTable rules, first_rule; /* likewise; rules under type index 0 serve every type */
+    SpecTable nodes, pieces, modifiers;
+    SpecTable intrinsics, intrinsic_values, intrinsic_slots;
+} Spec;
+
+#define SPEC_TABLE(spec, T, table) \
+    ((const T *)(const void *)((const char *)(spec) + (spec)->table.offset))
+
+static inline const char *spec_text(const Spec *spec, SpecString string)
+{
+    return SPEC_TABLE(spec, char, strings) + string;
+}
+
+static inline uint32_t spec_type_slot(Type type)
+{
+    return type * UINT32_C(0x9E3779B1) / (UINT32_MAX / TYPE_SLOTS + 1);
+}
+
+/* 0 for a type that the spec never names. */
+static inline uint32_t spec_type_index(const Spec *spec, Type type)
+{
+    for (uint32_t slot = spec_type_slot(type);; slot++) {
+        uint32_t index = spec->type_slots[slot % TYPE_SLOTS];
+        if (index == 0 || SPEC_TABLE(spec, SpecType, types)[index].type == type)
+            return index;
+    }
+}
+
+/* Rows and rules are listed under the result's type; under the first operand's for BY_SOURCE; and
+ * under type index 0 if that type is void. These give NULL where there are none. */
+static inline const LegalityRow *spec_legality(const Spec *spec, Opcode opcode, uint32_t type_index)
+{
+    uint32_t row =
+        SPEC_TABLE(spec, uint16_t, first_legality)[opcode * spec->types.count + type_index];
+    return row ? &SPEC_TABLE(spec, LegalityRow, legality)[row] : NULL;
+}
+
+static inline const Rule *spec_rules(const Spec *spec, Opcode opcode, uint32_t type_index)
+{
+    uint32_t rule = SPEC_TABLE(spec, uint16_t, first_rule)[opcode * spec->types.count + type_index];
+    return rule ? &SPEC_TABLE(spec, Rule, rules)[rule] : NULL;
+}
+
+static inline const Intrinsic *spec_intrinsic(const Spec *spec, uint32_t index)
+{
+    return &SPEC_TABLE(spec, Intrinsic, intrinsics)[index];
+}
+
+/* The first instance with exactly this name, or NULL. */
+const Intrinsic *spec_find_intrinsic(const Spec *spec, String name);
+
+/* NULL if the target has no such address space. */
+const Space *spec_space(const Spec *spec, uint32_t number);
+
+/* The class that an inline-assembly constraint names, or NULL. */
+const RegisterClass *spec_constraint_class(const Spec *spec, char letter);
+
+/* The spec that the build compiled in, or NULL if there is none of that name. */
+const Spec *spec_built_in(String name);
+
+#endif

@@ -1,0 +1,93 @@
+/* A spec, settled for one GPU, version and set of floating-point options. */
+#ifndef PTXC_SPEC_TARGET_H
+#define PTXC_SPEC_TARGET_H
+
+#include "spec/spec.h"
+
+typedef enum {
+    CONTRACT_BY_FLAGS, /* where the IR allows it */
+    CONTRACT_NEVER,
+    CONTRACT_ALWAYS,
+} Contraction;
+
+enum { NO_CLASS = 255 };
+
+/* Each thread has a copy, since `needed_version` changes. */
+typedef struct {
+    const Spec *spec;
+    uint32_t gpu;           /* an index among the spec's */
+    uint32_t version;       /* that choices are made at: the one asked for, else the GPU's lowest */
+    bool is_version_pinned; /* it was asked for */
+    uint32_t needed_version;
+    uint32_t modes; /* MODE_ bits that hold for every function */
+    Contraction contraction;
+    uint8_t classes[MOST_SPEC_TYPES]; /* by type index; NO_CLASS for none */
+    bool is_legal[MOST_SPEC_TYPES];   /* has a class, and not a restricted one */
+    Type widest_integer;              /* that is legal */
+} Target;
+
+/* An empty `gpu` is the spec's default, and `version` 0 is not pinned. Fails, as a bad option, on
+ * an unknown GPU or version, or a version too old for the GPU. */
+void target_start(Target *target, const Spec *spec, String gpu, uint32_t version, Failure *failure);
+
+static inline const Gpu *target_gpu(const Target *target)
+{
+    return &SPEC_TABLE(target->spec, Gpu, gpus)[target->gpu];
+}
+
+static inline bool target_has(const Target *target, Needs needs)
+{
+    return SPEC_TABLE(target->spec, Requirement, requirements)[needs].version[target->gpu] <=
+           target->version;
+}
+
+static inline bool target_has_feature(const Target *target, Feature feature)
+{
+    return target_has(target, target->spec->features[feature]);
+}
+
+/* For what has no fallback: raises `needed_version` if that serves and is allowed. */
+bool target_try_raising(Target *target, Needs needs);
+
+/* The same, or else fails with "WHAT needs sm_80 and PTX 7.0, but ...". */
+void target_require(Target *target, Needs needs, const char *what, Failure *failure,
+                    Position position);
+
+static inline bool target_type_is_legal(const Target *target, Type type)
+{
+    return target->is_legal[spec_type_index(target->spec, type)];
+}
+
+/* NO_SPACE if the target has none in that role. */
+static inline uint32_t target_space(const Target *target, SpaceRole role)
+{
+    return target->spec->spaces_by_role[role];
+}
+
+/* The row that applies, or NULL to expand. `source` is TYPE_VOID unless the opcode CONVERTS. The
+ * caller passes the needs of a row that `raises` to target_require. */
+const LegalityRow *target_legality(const Target *target, Opcode opcode, Type type, Type source,
+                                   uint32_t properties);
+
+/* Whether the operation is legal as things stand, whatever its flags. */
+bool target_is_legal(const Target *target, Opcode opcode, Type type);
+
+bool target_has_access(const Target *target, uint32_t space, uint32_t element_bytes,
+                       uint32_t lanes);
+uint32_t target_widest_access(const Target *target, uint32_t space);
+
+/* What conditions test: the instruction's flags, as the options alter them, and the modes. */
+static inline uint32_t target_properties(const Target *target, const Instruction *instruction,
+                                         bool flushes_f32)
+{
+    if (opcode_is(instruction->opcode, ACCESSES))
+        return 0;
+    uint32_t properties = instruction->flags | target->modes;
+    if (flushes_f32 && !(properties & KEEP_SUBNORMALS))
+        properties |= MODE_FLUSH;
+    if (target->contraction == CONTRACT_NEVER)
+        properties &= ~(uint32_t)ALLOW_CONTRACT;
+    return properties;
+}
+
+#endif

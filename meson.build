@@ -1,0 +1,54 @@
+project(
+  'ptxc',
+  'c',
+  version: '0.1.0',
+  meson_version: '>= 1.1',
+  default_options: ['c_std=c17', 'debug=false', 'optimization=2', 'warning_level=2'],
+)
+
+compiler = meson.get_compiler('c')
+yaml = dependency('yaml-0.1')
+threads = dependency('threads')
+mathematics = compiler.find_library('m', required: false)
+system_libraries = [yaml, threads, mathematics]
+
+# Not -I: src/base has a string.h and a limits.h of its own.
+source_root = meson.current_source_dir() / 'src'
+project_arguments = ['-iquote' + source_root, '-DPTXC_VERSION="@0@"'.format(meson.project_version())]
+if get_option('verify')
+  project_arguments += '-DPTXC_VERIFY_PASSES'
+endif
+add_project_arguments(project_arguments, language: 'c')
+add_project_arguments(project_arguments, language: 'c', native: true)
+public_headers = include_directories('include')
+
+is_instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
+is_release = get_option('optimization') in ['2', '3'] and not is_instrumented
+whole_program = is_release and compiler.get_id() == 'gcc' ? ['-flto=auto'] : []
+
+subdir('src')
+
+# On a small module, most of the time goes to starting the process.
+quick_start = []
+if not is_instrumented and compiler.links(
+  'const char *yaml_get_version_string(void); int main(void) { return !yaml_get_version_string(); }',
+  args: ['-static', '-lyaml'],
+  name: 'a static program',
+)
+  quick_start = ['-static', '-lyaml', '-lm']
+endif
+
+ptxc = executable(
+  'ptxc',
+  command_sources,
+  objects: compiler_objects,
+  include_directories: public_headers,
+  dependencies: quick_start.length() > 0 ? threads : system_libraries,
+  link_args: whole_program + quick_start,
+  install: true,
+)
+meson.override_find_program('ptxc', ptxc)
+
+if not meson.is_subproject()
+  subdir('tests')
+endif

@@ -1,0 +1,25 @@
+# Each folder adds its files to `sources`.
+sources = []
+subdir('base')
+subdir('ir')
+subdir('spec')
+subdir('read')
+subdir('opt')
+subdir('legalize')
+subdir('select')
+subdir('emit')
+subdir('api')
+subdir('cli')
+
+# Compiled once, for the executable and for every library.
+compiler_objects = static_library(
+  'compiler',
+  sources,
+  include_directories: public_headers,
+  implicit_include_directories: false,
+  c_args: whole_program,
+  dependencies: system_libraries,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+  build_by_default: false,
+).extract_all_objects(recursive: false)

@@ -1,0 +1,96 @@
+"""The programs that tests run: ptxc, ptxas and whatever else a test asks for by name."""
+
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+PTXC = Path(os.environ.get("PTXC") or ROOT / "build/ptxc").resolve()
+BUILD = PTXC.parent
+SECONDS_ALLOWED = 120
+OLDEST_ASSEMBLED_GPU = 75
+INPUT = "in.ll"
+
+
+def tool(*names: str) -> str:
+    """The path of the first of these programs that is installed. Skips the test if none is."""
+    for name in names:
+        if path := shutil.which(name):
+            return path
+    pytest.skip(f"{names[0]} is not on PATH")
+
+
+def llvm_tool(name: str) -> str:
+    return tool(f"{name}-22", name)
+
+
+def run(*command, **keywords) -> str:
+    """The standard output of a command that has to succeed."""
+    done = attempt(*command, **keywords)
+    assert done.returncode == 0, f"{command[0]}: {done.returncode}\n{done.stdout}{done.stderr}"
+    return done.stdout
+
+
+def attempt(*command, **keywords) -> subprocess.CompletedProcess:
+    defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": SECONDS_ALLOWED}
+    return subprocess.run(
+        [str(word) for word in command], encoding="utf-8", errors="replace", **defaults | keywords
+    )
+
+
+def libdevice() -> Path:
+    """NVIDIA's library of mathematical functions. Skips the test if it is not beside ptxas."""
+    path = Path(tool("ptxas")).resolve().parents[1] / "nvvm/libdevice/libdevice.10.bc"
+    if not path.exists():
+        pytest.skip("libdevice is not installed beside ptxas")
+    return path
+
+
+@dataclass
+class Ptxc:
+    folder: Path
+
+    def __call__(self, source: str | bytes, *options) -> str:
+        """The output for a module that has to compile."""
+        self.write(INPUT, source)
+        return run(PTXC, INPUT, "-o", "-", *options, cwd=self.folder)
+
+    def error(self, source: str | bytes, *options, at: str = "", says: str = "") -> str:
+        """The message for a module that has to be refused.
+
+        `at` is "LINE" or "LINE:COLUMN", and `says` is a regular expression that the message holds.
+        """
+        self.write(INPUT, source)
+        done = self.run(INPUT, "-o", "-", *options)
+        assert (done.returncode, done.stdout) == (1, ""), done.stderr
+        place, _, message = done.stderr.partition("\n")[0].partition(": error: ")
+        assert message, done.stderr
+        assert not at or f"{place}:".startswith(f"{INPUT}:{at}:"), done.stderr
+        assert re.search(says, message), done.stderr
+        return message
+
+    def run(self, *arguments, **keywords) -> subprocess.CompletedProcess:
+        """Runs ptxc with exactly these arguments, whatever comes of it."""
+        return attempt(PTXC, *arguments, cwd=self.folder, **keywords)
+
+    def write(self, name: str, content: str | bytes) -> Path:
+        path = self.folder / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+
+def run_ptxas(ptx: str, folder: Path, *options: str) -> bytes:
+    """Assembles for the PTX's own GPU, or for the oldest that ptxas 13 still has."""
+    ptxas = tool("ptxas")
+    gpu, number = re.search(r"^\.target (sm_(\d+)\w*)", ptx, re.MULTILINE).groups()
+    if int(number) < OLDEST_ASSEMBLED_GPU:
+        gpu = f"sm_{OLDEST_ASSEMBLED_GPU}"
+    source, cubin = folder / "assembled.ptx", folder / "assembled.cubin"
+    source.write_text(ptx)
+    run(ptxas, f"-arch={gpu}", "--compile-only", *options, source, "-o", cubin)
+    return cubin.read_bytes()

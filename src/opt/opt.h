@@ -1,8 +1,34 @@
-/* The passes that improve a function. Each returns at once if it finds nothing to do. */
+/* The passes that improve a function, in the order in which they run. Each returns at once if it
+ * finds nothing to do. Only fold_reflection runs at -O0. */
 #ifndef PTXC_OPT_OPT_H
 #define PTXC_OPT_OPT_H
 
 #include "ir/function.h"
 #include "spec/target.h"
+
+/* Both arrays are by symbol. Whoever made the plan reads each function that `is_inlined`, runs
+ * fold_reflection and promote_allocas on it, and puts a function_copy of it in `bodies`. A call of
+ * such a function may still remain, so it is compiled by itself if anything goes on naming it. */
+typedef struct {
+    bool *is_inlined;
+    const Function **bodies;
+} InlinePlan;
+
+/* Every defined function that `is_reachable` must have its `references` filled in. */
+InlinePlan plan_inlining(Arena *arena, const Module *module, const bool *is_reachable);
+
+/* Answers the program's questions about the target, and drops the branches not taken. */
+void fold_reflection(Function *function, const Target *target);
+
+void inline_calls(Function *function, const InlinePlan *plan);
+
+/* Splits allocas into scalars and keeps those in registers. */
+void promote_allocas(Function *function, const Target *target);
+
+/* Reads by-value arguments where they lie, or else copies them to an alloca. */
+void place_by_value_arguments(Function *function, const Target *target);
+
+/* Gives accesses through generic pointers the space that they are known to be in. */
+void infer_address_spaces(Function *function, const Target *target);
 
 #endif

@@ -41,6 +41,7 @@ endif
 ptxc = executable(
   'ptxc',
   command_sources,
+  c_args: '-D_DEFAULT_SOURCE',
   objects: compiler_objects,
   include_directories: public_headers,
   dependencies: quick_start.length() > 0 ? threads : system_libraries,

@@ -1,1 +1,1 @@
-sources += files()
+sources += files('diagnostic.c', 'job.c', 'settings.c')

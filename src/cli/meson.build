@@ -1,1 +1,11 @@
-command_sources = files('main.c')
+command_sources = files(
+  'dependencies.c',
+  'help.c',
+  'input.c',
+  'libdevice.c',
+  'main.c',
+  'options.c',
+  'output.c',
+  'report.c',
+  'spellings.c',
+)

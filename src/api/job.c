@@ -1,0 +1,233 @@
+/* The functions of ptxc.h, and the boundary that every failure unwinds to. */
+#include <assert.h>
+#include <ptxc.h>
+#include <stdlib.h>
+
+#include "api/diagnostic.h"
+#include "api/settings.h"
+#include "spec/explain.h"
+#include "spec/load.h"
+
+static_assert((int)PTXC_PADDING >= (int)SOURCE_PADDING, "scanners read past a caller's bytes");
+
+struct ptxc_job {
+    Failure failure;
+
+    /* What the caller gave. */
+    Arena given;
+    Settings settings;
+    Sources given_sources;
+    SourceList overlays;
+    ptxc_finder *finder;
+    void *finder_context;
+
+    /* What the last call made. */
+    Arena made;
+    Sources sources; /* the given ones, and those that the call added for itself */
+    Text output;
+    Text times;
+    ptxc_status status;
+    Diagnostic diagnostic; /* last, so that it stays untouched until it is needed */
+};
+
+typedef struct {
+    const char *first;
+    const char *second;
+    ptxc_role role;
+    const ptxc_source *source;
+} Arguments;
+
+typedef void Work(ptxc_job *job, const Arguments *arguments);
+
+static void forget_results(ptxc_job *job)
+{
+    job->output = job->times = (Text){.arena = &job->made};
+}
+
+static ptxc_status perform(ptxc_job *job, Work *work, const Arguments *arguments)
+{
+    static const ptxc_status STATUSES[] = {[FAILED_INPUT] = PTXC_BAD_INPUT,
+                                           [FAILED_OPTION] = PTXC_BAD_OPTION,
+                                           [FAILED_MEMORY] = PTXC_NO_MEMORY};
+    arena_reset(&job->made);
+    job->sources = (Sources){0};
+    job->status = PTXC_OK;
+    forget_results(job);
+    if (setjmp(job->failure.boundary) == 0) {
+        work(job, arguments);
+    } else {
+        job->status = STATUSES[job->failure.kind];
+        forget_results(job);
+        diagnostic_describe(&job->diagnostic, &job->failure, &job->sources);
+    }
+    return job->status;
+}
+
+const char *ptxc_version(void)
+{
+    return PTXC_VERSION;
+}
+
+ptxc_job *ptxc_create(void)
+{
+    ptxc_job *job = malloc(sizeof *job);
+    if (!job)
+        return NULL;
+    memset(job, 0, offsetof(ptxc_job, diagnostic));
+    job->given.failure = job->made.failure = &job->failure;
+    return job;
+}
+
+void ptxc_destroy(ptxc_job *job)
+{
+    if (!job)
+        return;
+    arena_free(&job->made);
+    arena_free(&job->given);
+    free(job);
+}
+
+static void set_option(ptxc_job *job, const Arguments *arguments)
+{
+    if (!arguments->first || !arguments->second)
+        fail_option(&job->failure, "an option needs a name and a value");
+    settings_set(&job->settings, &job->given, arguments->first, arguments->second);
+}
+
+ptxc_status ptxc_set_option(ptxc_job *job, const char *name, const char *value)
+{
+    return perform(job, set_option, &(Arguments){.first = name, .second = value});
+}
+
+static Source *take_source(Arena *arena, Sources *sources, const ptxc_source *source)
+{
+    if (!source || (!source->bytes && source->size))
+        fail_option(arena->failure, "a source has no bytes");
+    return sources_add(arena, sources, string_from(source->name ? source->name : "<memory>"),
+                       source->bytes, source->size,
+                       source->bytes && source->padding >= PTXC_PADDING);
+}
+
+static SourceList *sources_in_role(ptxc_job *job, ptxc_role role)
+{
+    switch (role) {
+    case PTXC_MODULE: return &job->settings.options.inputs;
+    case PTXC_LIBRARY: return &job->settings.options.libraries;
+    case PTXC_SPEC: return &job->overlays;
+    }
+    fail_option(&job->failure, "a source has the unknown role %d", (int)role);
+}
+
+static void add_source(ptxc_job *job, const Arguments *arguments)
+{
+    SourceList *list = sources_in_role(job, arguments->role);
+    Source *source = take_source(&job->given, &job->given_sources, arguments->source);
+    PUSH(&job->given, *list, source);
+}
+
+ptxc_status ptxc_add_source(ptxc_job *job, ptxc_role role, const ptxc_source *source)
+{
+    return perform(job, add_source, &(Arguments){.role = role, .source = source});
+}
+
+void ptxc_set_libdevice_finder(ptxc_job *job, ptxc_finder *finder, void *context)
+{
+    job->finder = finder;
+    job->finder_context = context;
+}
+
+static Source *find_libdevice(void *context)
+{
+    ptxc_job *job = context;
+    ptxc_source found = {0};
+    if (!job->finder || !job->finder(job->finder_context, &found))
+        return NULL;
+    return take_source(&job->made, &job->sources, &found);
+}
+
+/* The first step of whatever reads the sources. */
+static const Spec *start_with_spec(ptxc_job *job)
+{
+    EACH(index, job->given_sources.files.count)
+        PUSH(&job->made, job->sources.files, job->given_sources.files.items[index]);
+    String target = settings_target(&job->settings);
+    const Spec *spec = job->overlays.count == 0 ? spec_built_in(target) : NULL;
+    if (spec)
+        return spec;
+    return spec_load(&job->made, &job->sources, target, job->overlays.items, job->overlays.count);
+}
+
+static void terminate(Text *text)
+{
+    *text_reserve(text, 0) = '\0';
+}
+
+static void compile_sources(ptxc_job *job, const Arguments *arguments)
+{
+    (void)arguments;
+    CompileOptions options = job->settings.options;
+    if (options.inputs.count == 0)
+        fail_option(&job->failure, "there is no module to compile");
+    if (options.stop_after.length && options.output == OUTPUT_PTX)
+        options.output = OUTPUT_IR;
+    options.spec = start_with_spec(job);
+    options.find_libdevice = find_libdevice;
+    options.context = job;
+    compile(&job->made, &job->sources, &options, &job->output,
+            job->settings.measures_time ? &job->times : NULL);
+    terminate(&job->output);
+    terminate(&job->times);
+}
+
+ptxc_status ptxc_compile(ptxc_job *job)
+{
+    return perform(job, compile_sources, NULL);
+}
+
+static void explain(ptxc_job *job, const Arguments *arguments)
+{
+    const CompileOptions *options = &job->settings.options;
+    Target target;
+    target_start(&target, start_with_spec(job), options->gpu, options->version, &job->failure);
+    target.modes = options->modes;
+    target.contraction = options->contraction;
+    spec_explain(&job->output, &target, string_from(arguments->first ? arguments->first : ""),
+                 string_from(arguments->second ? arguments->second : ""), &job->failure);
+    terminate(&job->output);
+}
+
+ptxc_status ptxc_explain(ptxc_job *job, const char *operation, const char *type)
+{
+    return perform(job, explain, &(Arguments){.first = operation, .second = type});
+}
+
+static void print_spec(ptxc_job *job, const Arguments *arguments)
+{
+    (void)arguments;
+    start_with_spec(job); /* which refuses an unknown target */
+    spec_print_built_in(&job->output, settings_target(&job->settings));
+    terminate(&job->output);
+}
+
+ptxc_status ptxc_print_spec(ptxc_job *job)
+{
+    return perform(job, print_spec, NULL);
+}
+
+const char *ptxc_output(const ptxc_job *job, size_t *size)
+{
+    String output = text_string(&job->output);
+    if (size)
+        *size = output.length;
+    return output.data;
+}
+
+const char *ptxc_times(const ptxc_job *job)
+{
+    return text_string(&job->times).data;
+}
+
+const ptxc_diagnostic *ptxc_get_diagnostic(const ptxc_job *job, size_t index)
+{
+    return job->status != PTXC_OK && index == 0 ? &job->diagnostic.shown : NULL;
+}

@@ -1,0 +1,184 @@
+#include "api/settings.h"
+
+#include "base/limits.h"
+
+/* One call of settings_set. */
+typedef struct {
+    Arena *arena;
+    const char *name;
+    String value;
+} Request;
+
+static _Noreturn void refuse(const Request *request, const char *expected)
+{
+    fail_option(request->arena->failure, "'%s' takes %s, not '%.*s'", request->name, expected,
+                SHOW(request->value));
+}
+
+static bool value_is(const Request *request, const char *word)
+{
+    return string_equal(request->value, string_from(word));
+}
+
+static bool read_boolean(const Request *request, const char *expected)
+{
+    if (value_is(request, "true") || value_is(request, "1"))
+        return true;
+    if (value_is(request, "false") || value_is(request, "0"))
+        return false;
+    refuse(request, expected);
+}
+
+static bool read_switch(const Request *request)
+{
+    return read_boolean(request, "true or false");
+}
+
+static Override read_override(const Request *request)
+{
+    if (value_is(request, "auto"))
+        return AS_THE_IR_SAYS;
+    return read_boolean(request, "true, false or auto") ? FORCED_ON : FORCED_OFF;
+}
+
+static uint32_t read_number(const Request *request, String digits, const char *expected)
+{
+    enum { MOST_DIGITS = 6 };
+    if (digits.length == 0 || digits.length > MOST_DIGITS)
+        refuse(request, expected);
+    uint32_t number = 0;
+    EACH(index, digits.length) {
+        if (digits.data[index] < '0' || digits.data[index] > '9')
+            refuse(request, expected);
+        number = number * 10 + (uint32_t)(digits.data[index] - '0');
+    }
+    return number;
+}
+
+static uint32_t read_version(const Request *request)
+{
+    const char *expected = "a version such as 8.4, or auto";
+    String text = request->value;
+    if (value_is(request, "auto"))
+        return 0;
+    if (text.length < 3 || text.data[0] == '0' || text.data[text.length - 2] != '.')
+        refuse(request, expected);
+    return read_number(request, string_slice(text, 0, text.length - 2), expected) * 10 +
+           read_number(request, string_slice(text, text.length - 1, text.length), expected);
+}
+
+static uint32_t read_threads(const Request *request)
+{
+    uint32_t count = read_number(request, request->value, "a number");
+    return count < LIMIT_THREADS ? count : LIMIT_THREADS;
+}
+
+static String read_name(const Request *request)
+{
+    if (request->value.length == 0)
+        refuse(request, "a name");
+    return value_is(request, "auto") ? (String){0}
+                                     : arena_copy_string(request->arena, request->value);
+}
+
+static OutputKind read_output(const Request *request)
+{
+    if (value_is(request, "ptx"))
+        return OUTPUT_PTX;
+    if (value_is(request, "ir"))
+        return OUTPUT_IR;
+    if (value_is(request, "none"))
+        return OUTPUT_NOTHING;
+    refuse(request, "ptx, ir or none");
+}
+
+static String read_pass(const Request *request)
+{
+    Text known = {.arena = request->arena};
+    const char *pass;
+    for (uint32_t index = 0; (pass = compile_pass_name(index)); index++) {
+        if (value_is(request, pass))
+            return string_from(pass);
+        text_format(&known, "%s %s", index == 0 ? "one of" : ",", pass);
+    }
+    text_add_char(&known, '\0');
+    refuse(request, known.bytes.items);
+}
+
+static Contraction read_contraction(const Request *request)
+{
+    static const Contraction CONTRACTIONS[] = {[AS_THE_IR_SAYS] = CONTRACT_BY_FLAGS,
+                                               [FORCED_OFF] = CONTRACT_NEVER,
+                                               [FORCED_ON] = CONTRACT_ALWAYS};
+    return CONTRACTIONS[read_override(request)];
+}
+
+static uint32_t read_division_mode(const Request *request)
+{
+    if (value_is(request, "approx"))
+        return MODE_APPROXIMATE_DIVIDE;
+    return read_boolean(request, "true, false or approx") ? 0 : MODE_FULL_RANGE_DIVIDE;
+}
+
+static void replace_modes(CompileOptions *options, uint32_t replaced, uint32_t modes)
+{
+    options->modes = (options->modes & ~replaced) | modes;
+}
+
+/* Whether this is the option asked for. If not, it may be the one that was meant. */
+static bool is_named(Nearest *name, const char *option)
+{
+    if (string_equal(name->word, string_from(option)))
+        return true;
+    nearest_offer(name, string_from(option));
+    return false;
+}
+
+void settings_set(Settings *settings, Arena *arena, const char *name, const char *value)
+{
+    const Request *request = &(Request){arena, name, string_from(value)};
+    Nearest nearest = {.word = string_from(name)};
+    CompileOptions *options = &settings->options;
+    if (is_named(&nearest, "arch"))
+        options->gpu = read_name(request);
+    else if (is_named(&nearest, "ptx"))
+        options->version = read_version(request);
+    else if (is_named(&nearest, "optimize"))
+        options->skips_optimization = !read_switch(request);
+    else if (is_named(&nearest, "triple"))
+        options->triple = read_name(request);
+    else if (is_named(&nearest, "target"))
+        settings->target = read_name(request);
+    else if (is_named(&nearest, "short-pointers"))
+        options->short_pointers = read_switch(request);
+    else if (is_named(&nearest, "line-tables"))
+        options->drops_lines = !read_switch(request);
+    else if (is_named(&nearest, "ftz"))
+        options->flush_f32 = read_override(request);
+    else if (is_named(&nearest, "fmad"))
+        options->contraction = read_contraction(request);
+    else if (is_named(&nearest, "prec-div"))
+        replace_modes(options, MODE_APPROXIMATE_DIVIDE | MODE_FULL_RANGE_DIVIDE,
+                      read_division_mode(request));
+    else if (is_named(&nearest, "prec-sqrt"))
+        replace_modes(options, MODE_APPROXIMATE_SQRT,
+                      read_switch(request) ? 0 : MODE_APPROXIMATE_SQRT);
+    else if (is_named(&nearest, "emit"))
+        options->output = read_output(request);
+    else if (is_named(&nearest, "stop-after"))
+        options->stop_after = value_is(request, "auto") ? (String){0} : read_pass(request);
+    else if (is_named(&nearest, "explain"))
+        options->explains = read_switch(request);
+    else if (is_named(&nearest, "threads"))
+        options->threads = read_threads(request);
+    else if (is_named(&nearest, "time"))
+        settings->measures_time = read_switch(request);
+    else
+        fail_option(arena->failure, "unknown option '%.*s'; did you mean '%.*s'?",
+                    SHOW(nearest.word), SHOW(nearest.best));
+}
+
+String settings_target(const Settings *settings)
+{
+    return settings->target.length ? settings->target : STRING("nvptx");
+}

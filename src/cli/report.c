@@ -1,0 +1,114 @@
+#include "cli/report.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static ColorChoice color_choice;
+
+void report_choose_color(ColorChoice choice)
+{
+    color_choice = choice;
+}
+
+static bool uses_color(void)
+{
+    if (color_choice != COLOR_AUTO)
+        return color_choice == COLOR_ALWAYS;
+    const char *refusal = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    return isatty(STDERR_FILENO) && !(refusal && *refusal) &&
+           !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+static void write_in_handler(const char *message)
+{
+    ssize_t written = write(STDERR_FILENO, message, strlen(message));
+    (void)written;
+}
+
+/* The handler is reset on entry, so the signal now ends the process, as a shell expects. */
+static void on_interrupt(int number)
+{
+    write_in_handler("ptxc: interrupted\n");
+    raise(number);
+}
+
+static void on_lost_page(int number)
+{
+    (void)number;
+    write_in_handler("ptxc: error: an input was cut short while it was being read\n");
+    _exit(EXIT_BAD_INPUT);
+}
+
+static void handle(int number, void (*handler)(int))
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESETHAND};
+    struct sigaction inherited;
+    if (sigaction(number, &action, &inherited) == 0 && inherited.sa_handler == SIG_IGN)
+        sigaction(number, &inherited, NULL);
+}
+
+void report_signals(void)
+{
+    handle(SIGINT, on_interrupt);
+    handle(SIGBUS, on_lost_page);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+void die(int status, const char *format, ...)
+{
+    char message[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    for (char *at = message; *at; at++)
+        if ((unsigned char)*at < ' ' || *at == '\x7F')
+            *at = '?';
+    fprintf(stderr,
+            uses_color() ? "\033[1mptxc: \033[31merror: \033[39m%s\033[0m\n" : "ptxc: error: %s\n",
+            message);
+    exit(status);
+}
+
+void die_of_file(const char *verb, const char *path)
+{
+    die(EXIT_BAD_INPUT, "cannot %s '%.1024s': %s", verb, path, strerror(errno));
+}
+
+void require_success(const ptxc_job *job, ptxc_status status)
+{
+    if (status == PTXC_OK)
+        return;
+    const ptxc_diagnostic *diagnostic;
+    for (size_t index = 0; (diagnostic = ptxc_get_diagnostic(job, index)); index++)
+        fputs(uses_color() ? diagnostic->colored_text : diagnostic->text, stderr);
+    exit(status == PTXC_BAD_OPTION ? EXIT_BAD_COMMAND : EXIT_BAD_INPUT);
+}
+
+void *require_memory(void *memory)
+{
+    if (!memory)
+        die(EXIT_BAD_INPUT, "out of memory");
+    return memory;
+}
+
+char *format_string(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *string = require_memory(malloc(size));
+    va_start(arguments, format);
+    vsnprintf(string, size, format, arguments);
+    va_end(arguments);
+    return string;
+}

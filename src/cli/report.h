@@ -1,0 +1,30 @@
+/* How the command ends when something goes wrong. */
+#ifndef PTXC_CLI_REPORT_H
+#define PTXC_CLI_REPORT_H
+
+#include <ptxc.h>
+
+enum { EXIT_BAD_INPUT = 1, EXIT_BAD_COMMAND = 2 };
+
+typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
+
+void report_choose_color(ColorChoice choice);
+
+/* Makes an interrupt say so, and a closed pipe or a limit on file size an ordinary error. */
+void report_signals(void);
+
+_Noreturn void die(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* "cannot VERB 'PATH': what errno says" */
+_Noreturn void die_of_file(const char *verb, const char *path);
+
+/* Unless `status` is PTXC_OK, prints the job's diagnostics and exits. */
+void require_success(const ptxc_job *job, ptxc_status status);
+
+/* Passes on what an allocator returned, unless that is NULL. */
+void *require_memory(void *memory);
+
+/* The command frees nothing: it ends soon enough. */
+char *format_string(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

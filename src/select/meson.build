@@ -1,1 +1,1 @@
-sources += files()
+sources += files('match.c', 'operands.c', 'phis.c', 'select.c')

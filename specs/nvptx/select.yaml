@@ -1,0 +1,263 @@
+# The instruction for each legal operation, and those that do the work of several. Of the rules that
+# match, the largest wins, and then the one with more conditions.
+format: 1
+
+modifiers:
+  ftz: {when: [ftz], text: .ftz}
+  # Without a rounding, ptxas may fuse a multiplication with an addition.
+  rn: {unless: [contract], text: .rn}
+
+define:
+  - &integers [i16, i32, i64]
+  - &words [i32, i64]
+  # How an instruction's name ends, for each type. Only f32 flushes subnormals.
+  - &floats {f16: .f16, v2f16: .f16x2, bf16: .bf16, v2bf16: .bf16x2, f32: "${ftz}.f32", f64: .f64}
+  - &any_register {i16: b16, i32: b32, i64: b64, f16: b16, bf16: b16, f32: f32, f64: f64,
+                   v2i16: b32, v4i8: b32, v2f16: b32, v2bf16: b32}
+  - &shifts {shl: shl.b, lshr: shr.u, ashr: shr.s}
+  - &float_tests {oeq: eq, one: ne, olt: lt, ole: le, ogt: gt, oge: ge, ord: num,
+                  ueq: equ, une: neu, ult: ltu, ule: leu, ugt: gtu, uge: geu, uno: nan}
+
+rules:
+  # Integer arithmetic
+
+  - match: "(${op} a b)"
+    axes: {op: {add: add.s, sub: sub.s, mul: mul.lo.s, smul.high: mul.hi.s, umul.high: mul.hi.u,
+                sdiv: div.s, udiv: div.u, srem: rem.s, urem: rem.u,
+                smin: min.s, smax: max.s, umin: min.u, umax: max.u}}
+    types: *integers
+    emit: "${op.to}${bits} $r, $a, $b"
+  - match: "(${op} a b)"
+    axes: {op: {add: add.s, smin: min.s, smax: max.s, umin: min.u, umax: max.u}}
+    types: [v2i16]
+    emit: "${op.to}16x2 $r, $a, $b"
+  - {match: "(abs a)", types: *integers, emit: "abs.s${bits} $r, $a"}
+  - {match: "(sub 0 a)", types: *integers, emit: "neg.s${bits} $r, $a"}
+  - {match: "(add (mul a b) c)", types: *integers, emit: "mad.lo.s${bits} $r, $a, $b, $c"}
+  - match: "(${s}mul.wide a b)"
+    axes: {s: [s, u], t: {i32: 16, i64: 32}}
+    types: ["${t}"]
+    emit: "mul.wide.${s}${t.to} $r, $a, $b"
+  - match: "(add (${s}mul.wide a b) c)"
+    axes: {s: [s, u], t: {i32: 16, i64: 32}}
+    types: ["${t}"]
+    emit: "mad.wide.${s}${t.to} $r, $a, $b, $c"
+  - match: "(add (${s}mul.high a b) c)"
+    axes: {s: [s, u]}
+    types: *words
+    emit: "mad.hi.${s}${bits} $r, $a, $b, $c"
+
+  # Carry chains. The carry is in no register, so `link` only keeps the order.
+
+  - match: "(${op}.first a b)"
+    axes: {op: [add, sub]}
+    types: *words
+    emit: "${op}.cc.s${bits} $r, $a, $b"
+  - match: "(${op}.${place} a b link)"
+    axes: {op: [add, sub], place: {middle: .cc, last: ""}}
+    types: *words
+    emit: "${op}c${place.to}.s${bits} $r, $a, $b"
+
+  # Logic
+
+  - match: "(${op} a b)"
+    axes: {op: [and, or, xor], t: {i1: pred, i16: b16, i32: b32, i64: b64, v2i16: b32, v4i8: b32}}
+    types: ["${t}"]
+    emit: "${op}.${t.to} $r, $a, $b"
+  - match: "(xor a -1)"
+    axes: {t: {i1: pred, i16: b16, i32: b32, i64: b64}}
+    types: ["${t}"]
+    emit: "not.${t.to} $r, $a"
+
+  # Shifts. PTX takes the amount in 32 bits, whatever is shifted.
+
+  - {match: "(${op} a n)", axes: {op: *shifts}, types: [i32], emit: "${op.to}32 $r, $a, $n"}
+  - match: "(${op} a n:imm)"
+    axes: {op: *shifts}
+    types: [i16, i64]
+    emit: "${op.to}${bits} $r, $a, $n"
+  - match: "(${op} a (zext n:i32))"
+    axes: {op: *shifts}
+    types: [i64]
+    emit: "${op.to}64 $r, $a, $n"
+  - match: "(${op} a n)"
+    axes: {op: *shifts}
+    types: [i16, i64]
+    emit: "{ .reg .b32 %amount; cvt.u32.u${bits} %amount, $n; ${op.to}${bits} $r, $a, %amount; }"
+  - match: "(fsh${side} high low n)"
+    axes: {side: [l, r]}
+    types: [i32]
+    emit: "shf.${side}.wrap.b32 $r, $low, $high, $n"
+
+  # Bits and bytes
+
+  - {match: "(${op} a)", axes: {op: {ctpop: popc, ctlz: clz}}, types: [i32],
+     emit: "${op.to}.b32 $r, $a"}
+  - match: "(${op} a)"
+    axes: {op: {ctpop: popc, ctlz: clz}}
+    types: [i64]
+    emit: "{ .reg .b32 %count; ${op.to}.b64 %count, $a; cvt.u64.u32 $r, %count; }"
+  - {match: "(trunc (${op}:i64 a))", axes: {op: {ctpop: popc, ctlz: clz}}, types: [i32],
+     emit: "${op.to}.b64 $r, $a"}
+  - {match: "(bitreverse a)", types: *words, emit: "brev.b${bits} $r, $a"}
+  - match: "(${s}bit_extract a start length)"
+    axes: {s: [s, u]}
+    types: *words
+    emit: "bfe.${s}${bits} $r, $a, $start, $length"
+  - match: "(bit_insert field a start length)"
+    types: *words
+    emit: "bfi.b${bits} $r, $field, $a, $start, $length"
+  - {match: "(permute_bytes a b picks)", types: [i32], emit: "prmt.b32 $r, $a, $b, $picks"}
+  - {match: "(sext_in_register a n)", types: *integers, emit: "cvt.s${bits}.s$n $r, $a"}
+
+  # Comparison and choice
+
+  - match: "(icmp:${p} a b)"
+    axes: {p: {eq: eq.b, ne: ne.b, slt: lt.s, sle: le.s, sgt: gt.s, sge: ge.s,
+               ult: lt.u, ule: le.u, ugt: gt.u, uge: ge.u}}
+    types: *integers
+    emit: "setp.${p.to}${bits} $r, $a, $b"
+  - match: "(fcmp:${p} a b)"
+    axes: {p: *float_tests, t: {f16: .f16, bf16: .bf16, f32: "${ftz}.f32", f64: .f64}}
+    types: ["${t}"]
+    emit: "setp.${p.to}${t.to} $r, $a, $b"
+  - match: "(fcmp:${p} a b)"
+    axes: {p: *float_tests, t: {v2f16: .f16x2, v2bf16: .bf16x2}}
+    types: ["${t}"]
+    emit: "setp.${p.to}${t.to} $r0|$r1, $a, $b"
+  - match: "(select p:reg a b)"
+    axes: {t: *any_register}
+    types: ["${t}"]
+    emit: "selp.${t.to} $r, $a, $b, $p"
+  - match: "(select p a b)"
+    types: [i1]
+    emit: "{ .reg .pred %taken, %other; and.pred %taken, $p, $a; not.pred %other, $p;
+           and.pred %other, %other, $b; or.pred $r, %taken, %other; }"
+  - {match: "(select p a 0)", types: [i1], emit: "and.pred $r, $p, $a"}
+  - {match: "(select p -1 a)", types: [i1], emit: "or.pred $r, $p, $a"}
+
+  # Moves
+
+  - match: "(${op} a)"
+    axes: {op: [move, freeze, bitcast], t: *any_register}
+    types: ["${t}"]
+    emit: "mov.${t.to} $r, $a"
+  - {match: "(${op} a)", axes: {op: [move, freeze]}, types: [i1], emit: "mov.pred $r, $a"}
+  - {match: "(pack low high)", types: [i32, i64, i128], emit: "mov.b${bits} $r, {$low, $high}"}
+  - {match: "(unpack a:reg)", types: [i32, i64, i128], emit: "mov.b${bits} $r, $a"}
+  - {match: "(build low high)", types: [v2i16, v2f16, v2bf16], emit: "mov.b32 $r, {$low, $high}"}
+  - {match: "(unpack a:reg)", types: [v2i16, v2f16, v2bf16], emit: "mov.b32 $r, $a"}
+
+  # Float arithmetic
+
+  - match: "(f${op} a b)"
+    axes: {op: [add, sub, mul], t: *floats}
+    types: ["${t}"]
+    emit: "${op}${rn}${t.to} $r, $a, $b"
+  - {match: "(fma a b c)", axes: {t: *floats}, types: ["${t}"], emit: "fma.rn${t.to} $r, $a, $b, $c"}
+  - match: "(fadd:contract (fmul:contract a b) c)"
+    axes: {t: *floats}
+    types: ["${t}"]
+    emit: "fma.rn${t.to} $r, $a, $b, $c"
+  - match: "(f${op} a)"
+    axes: {op: [neg, abs], t: *floats}
+    types: ["${t}"]
+    emit: "${op}${t.to} $r, $a"
+  - {match: "(copysign a sign)", types: [f32, f64], emit: "copysign.${type} $r, $sign, $a"}
+  - match: "(${op} a b)"
+    axes: {op: {minnum: min, maxnum: max, minimumnum: min, maximumnum: max}, t: *floats}
+    types: ["${t}"]
+    emit: "${op.to}${t.to} $r, $a, $b"
+  - match: "(${op}imum a b)"
+    axes: {op: [min, max], t: {f16: .NaN.f16, v2f16: .NaN.f16x2, bf16: .NaN.bf16,
+                               v2bf16: .NaN.bf16x2, f32: "${ftz}.NaN.f32"}}
+    types: ["${t}"]
+    emit: "${op}${t.to} $r, $a, $b"
+  - match: "(${op} a)"
+    axes: {op: {ceil: rpi, floor: rmi, ftrunc: rzi, rint: rni, nearbyint: rni, roundeven: rni},
+           t: {f16: "", bf16: "", f32: "${ftz}", f64: ""}}
+    types: ["${t}"]
+    emit: "cvt.${op.to}${t.to}.${t}.${t} $r, $a"
+
+  # Division and square roots are exact unless a flag or an option allows less.
+
+  - {match: "(fdiv a b)", types: [f64], emit: "div.rn.f64 $r, $a, $b"}
+  - {match: "(fdiv 1.0 a)", types: [f64], emit: "rcp.rn.f64 $r, $a"}
+  - {match: "(sqrt a)", types: [f64], emit: "sqrt.rn.f64 $r, $a"}
+  - {match: "(fdiv a b)", types: [f32], emit: "div.rn${ftz}.f32 $r, $a, $b"}
+  - {match: "(fdiv 1.0 a)", types: [f32], emit: "rcp.rn${ftz}.f32 $r, $a"}
+  - {match: "(sqrt a)", types: [f32], emit: "sqrt.rn${ftz}.f32 $r, $a"}
+  - match: "(fdiv a b)"
+    axes: {leave: {afn: approx, approx_divide: approx, full_divide: full}}
+    types: [f32]
+    when: ["${leave}"]
+    emit: "div.${leave.to}${ftz}.f32 $r, $a, $b"
+  - match: "(fdiv 1.0 a)"
+    axes: {leave: [afn, approx_divide, full_divide]}
+    types: [f32]
+    when: ["${leave}"]
+    emit: "rcp.approx${ftz}.f32 $r, $a"
+  - match: "(sqrt a)"
+    axes: {leave: [afn, approx_sqrt]}
+    types: [f32]
+    when: ["${leave}"]
+    emit: "sqrt.approx${ftz}.f32 $r, $a"
+  - {match: "(fdiv:afn 1.0 (sqrt:afn a))", types: [f32], emit: "rsqrt.approx${ftz}.f32 $r, $a"}
+
+  # Approximations
+
+  - match: "(${op} a)"
+    axes: {op: {sin: sin, cos: cos, log2: lg2, exp2: ex2}}
+    types: [f32]
+    emit: "${op.to}.approx${ftz}.f32 $r, $a"
+  - {match: "(tanh a)", types: [f32], emit: "tanh.approx.f32 $r, $a"}
+  - {match: "(exp2 a)", axes: {t: {f16: f16, v2f16: f16x2}}, types: ["${t}"],
+     emit: "ex2.approx.${t.to} $r, $a"}
+
+  # Conversions between integers
+
+  - {match: "(trunc a:reg)", types: [i16, i32], emit: "cvt.u${bits}.u${bits:a} $r, $a"}
+  - match: "(trunc a)"
+    types: [i1]
+    emit: "{ .reg .b${bits:a} %bit; and.b${bits:a} %bit, $a, 1; setp.ne.b${bits:a} $r, %bit, 0; }"
+  - match: "(${op} a:reg)"
+    axes: {op: {zext: u, sext: s}}
+    types: *words
+    emit: "cvt.${op.to}${bits}.${op.to}${bits:a} $r, $a"
+  - match: "(${op} p:i1:reg)"
+    axes: {op: {zext: 1, sext: -1}}
+    types: *integers
+    emit: "selp.b${bits} $r, ${op.to}, 0, $p"
+
+  # Conversions with floats. cvt to an integer clamps, which serves the saturating ones too.
+
+  - {match: "(fpext a:${from})", axes: {from: [f16, bf16]}, types: [f32, f64],
+     emit: "cvt.${type}.${from} $r, $a"}
+  - {match: "(fpext a:f32)", types: [f64], emit: "cvt${ftz}.f64.f32 $r, $a"}
+  - {match: "(fptrunc a:${from})", axes: {from: [f32, f64]}, types: [f16, bf16],
+     emit: "cvt.rn.${type}.${from} $r, $a"}
+  - {match: "(fptrunc a:f64)", types: [f32], emit: "cvt.rn${ftz}.f32.f64 $r, $a"}
+  - match: "(build (fptrunc low:f32) (fptrunc high:f32))"
+    axes: {t: {v2f16: f16x2, v2bf16: bf16x2}}
+    types: ["${t}"]
+    needs: {gpu: sm_80}
+    emit: "cvt.rn.${t.to}.f32 $r, $high, $low"
+  - match: "(${s}itofp a:reg)"
+    axes: {s: [s, u]}
+    types: [f16, bf16, f32, f64]
+    emit: "cvt.rn.${type}.${s}${bits:a} $r, $a"
+  - match: "(fpto${s}i a:${from})"
+    axes: {s: [s, u], from: [f16, bf16, f32, f64]}
+    types: *integers
+    emit: "cvt.rzi.${s}${bits}.${from} $r, $a"
+  - match: "(fpto${s}i.sat a:f32)"
+    axes: {s: [s, u]}
+    types: [i16, i32]
+    emit: "cvt.rzi.${s}${bits}.f32 $r, $a"
+
+  # Traps and clocks
+
+  - {match: "(trap)", emit: "trap"}
+  - {match: "(debugtrap)", emit: "brkpt"}
+  - {match: "(readcyclecounter)", types: [i64], emit: "mov.u64 $r, %clock64"}
+  - {match: "(readsteadycounter)", types: [i64], emit: "mov.u64 $r, %globaltimer"}

@@ -1,0 +1,134 @@
+/* Matches the spec's patterns against trees of instructions. */
+#include "select/selector.h"
+
+typedef struct {
+    const Selector *selector;
+    const Instruction *root;
+    const Node *next;
+    uint32_t captured; /* a bit for each capture that is set */
+    Value captures[MOST_CAPTURES];
+    uint8_t kinds[MOST_CAPTURES];
+} Match;
+
+static uint32_t properties_of(const Selector *selector, const Instruction *instruction)
+{
+    return target_properties(selector->target, instruction, selector->function->flushes_f32);
+}
+
+/* Work is never repeated, nor moved to another block, where it might run more often. */
+static bool can_fold(const Match *match, Value value, const Instruction *instruction)
+{
+    const Selector *selector = match->selector;
+    const Block *block = block_at(selector->body, selector->block);
+    bool flushes_alike = !type_is_float(instruction->type) ||
+                         opcode_is(match->root->opcode, ACCESSES) ||
+                         !((instruction->flags ^ match->root->flags) & KEEP_SUBNORMALS);
+    return value >= block->first && value < block->end && selector->uses[value] == 1 &&
+           instruction_is_pure(instruction) && flushes_alike;
+}
+
+static bool match_capture(Match *match, const Node *node, Value value, Opcode opcode)
+{
+    if (match->captured >> node->capture & 1)
+        return match->captures[node->capture] == value;
+    match->captured |= 1U << node->capture;
+    match->captures[node->capture] = value;
+    match->kinds[node->capture] = node->capture_kind;
+    if (node->capture_kind == CAPTURE_IMMEDIATE)
+        return value_is_constant(value);
+    return node->capture_kind != CAPTURE_TUPLE || opcode == OP_TUPLE;
+}
+
+static bool match_literal(const Body *body, const Node *node, Value value)
+{
+    uint64_t bits;
+    return constant_read(body, value, &bits) &&
+           bits == (node->bits & low_mask(type_bits(type_of(body, value))));
+}
+
+static bool match_operation(Match *match, const Node *node, const Instruction *instruction);
+
+static bool match_operand(Match *match, Value value)
+{
+    const Node *node = match->next++;
+    const Instruction *instruction = at(match->selector->body, value);
+    if (node->type != TYPE_VOID && node->type != instruction->type)
+        return false;
+    if (node->kind == NODE_CAPTURE)
+        return match_capture(match, node, value, instruction->opcode);
+    if (node->kind == NODE_LITERAL)
+        return match_literal(match->selector->body, node, value);
+    return node->opcode == instruction->opcode && can_fold(match, value, instruction) &&
+           match_operation(match, node, instruction);
+}
+
+static bool match_operation(Match *match, const Node *node, const Instruction *instruction)
+{
+    if (node->has_detail && node->detail != instruction->detail)
+        return false;
+    if (node->flags_mask) {
+        uint32_t flags = opcode_is(instruction->opcode, ACCESSES)
+                             ? instruction->flags
+                             : properties_of(match->selector, instruction);
+        if ((flags & node->flags_mask) != node->flags)
+            return false;
+    }
+    Values operands = operands_of(match->selector->body, instruction);
+    if (OPCODE_INFO[instruction->opcode].operands == LIST && operands.count != node->operand_count)
+        return false;
+    EACH(index, node->operand_count) {
+        if (!match_operand(match, operands.items[index]))
+            return false;
+    }
+    return true;
+}
+
+static const Rule *find_rule(Match *match, const Rule *rule, uint32_t properties)
+{
+    const Target *target = match->selector->target;
+    const Node *nodes = SPEC_TABLE(target->spec, Node, nodes);
+    for (; rule; rule = rule->is_last ? NULL : rule + 1) {
+        const Node *pattern = &nodes[rule->pattern];
+        match->next = pattern + 1;
+        match->captured = 0;
+        if (condition_holds(rule->condition, properties) &&
+            match_operation(match, pattern, match->root) && target_has(target, rule->needs))
+            break;
+    }
+    return rule;
+}
+
+static Operand operand_for_capture(Selector *selector, const Match *match, uint32_t index)
+{
+    Value value = match->captures[index];
+    CaptureKind kind = match->kinds[index];
+    if (kind == CAPTURE_ADDRESS)
+        return operand_for_address(selector, value, match->root->access.space);
+    if (kind == CAPTURE_IMMEDIATE || (match->root->opcode == OP_MOVE && value_is_constant(value)))
+        return (Operand){OPERAND_IMMEDIATE, .value = value};
+    return operand_for(selector, value, kind == CAPTURE_REGISTER);
+}
+
+const Rule *match_rule(Selector *selector, Value value)
+{
+    const Spec *spec = selector->target->spec;
+    const Instruction *root = &selector->body->instructions.items[value];
+    Type type = opcode_is(root->opcode, BY_SOURCE) ? type_of(selector->body, root->a) : root->type;
+    uint32_t properties = properties_of(selector, root);
+
+    Match match = {.selector = selector, .root = root};
+    const Rule *rule =
+        find_rule(&match, spec_rules(spec, root->opcode, spec_type_index(spec, type)), properties);
+    if (!rule)
+        rule = find_rule(&match, spec_rules(spec, root->opcode, 0), properties);
+    if (!rule)
+        function_fail(selector->function, root->location, "the spec has no rule for this %s on %s",
+                      opcode_name(root->opcode),
+                      type_name(selector->function->scratch, selector->function->types, type));
+
+    selector->choice->rule = (uint16_t)(rule - SPEC_TABLE(spec, Rule, rules));
+    add_operands(selector, rule->capture_count);
+    EACH(index, rule->capture_count)
+        set_operand(selector, index, operand_for_capture(selector, &match, index));
+    return rule;
+}

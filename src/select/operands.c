@@ -1,0 +1,119 @@
+/* Operands, and the four addressing modes. */
+#include "select/selector.h"
+
+/* Longer chains are left as instructions, which keeps selection linear. */
+enum { MOST_RENAMINGS = 3, MOST_OFFSETS = 8 };
+
+static uint32_t class_of(const Selector *selector, Type type)
+{
+    return selector->target->classes[spec_type_index(selector->target->spec, type)];
+}
+
+/* A bitcast or freeze within one register class is only another name for its operand. */
+static Value without_renamings(const Selector *selector, Value value)
+{
+    const Instruction *instructions = selector->body->instructions.items;
+    EACH(step, MOST_RENAMINGS) {
+        const Instruction *cast = &instructions[value];
+        if ((cast->opcode != OP_BITCAST && cast->opcode != OP_FREEZE) ||
+            value_is_constant(cast->a) ||
+            class_of(selector, cast->type) != class_of(selector, instructions[cast->a].type))
+            break;
+        value = cast->a;
+    }
+    return value;
+}
+
+static uint32_t reserve_operands(Selector *selector, uint32_t count)
+{
+    RESERVE(selector->function->arena, selector->selection.operands, count);
+    return (selector->selection.operands.count += count) - count;
+}
+
+void add_operands(Selector *selector, uint32_t count)
+{
+    selector->choice->first_operand = reserve_operands(selector, count);
+}
+
+static Operand operand_for_constant(Selector *selector, Value constant, bool needs_register)
+{
+    const Spec *spec = selector->target->spec;
+    uint32_t type = spec_type_index(spec, type_of(selector->body, constant));
+    if (!needs_register && SPEC_TABLE(spec, SpecType, types)[type].has_immediates)
+        return (Operand){OPERAND_IMMEDIATE, .value = constant};
+    selector->choice->moves_constants = true;
+    return (Operand){OPERAND_MOVED, .value = constant};
+}
+
+static Operand operand_for_tuple(Selector *selector, const Instruction *tuple, bool needs_register)
+{
+    Values members = operands_of(selector->body, tuple);
+    uint32_t first = reserve_operands(selector, members.count);
+    EACH(index, members.count) {
+        Operand member = operand_for(selector, members.items[index], needs_register);
+        selector->selection.operands.items[first + index] = member;
+    }
+    return (Operand){OPERAND_TUPLE, .first = first, .count = members.count};
+}
+
+Operand operand_for(Selector *selector, Value value, bool needs_register)
+{
+    if (value_is_constant(value))
+        return operand_for_constant(selector, value, needs_register);
+    const Instruction *instruction = &selector->body->instructions.items[value];
+    if (instruction->opcode == OP_TUPLE)
+        return operand_for_tuple(selector, instruction, needs_register);
+    return (Operand){OPERAND_REGISTER, .value = without_renamings(selector, value)};
+}
+
+/* Moves the constant of an addition into the address's offset, if it fits. */
+static bool fold_offset(const Body *body, Operand *address)
+{
+    const Instruction *sum = at(body, address->value);
+    bool adds = sum->opcode == OP_ADD || (sum->opcode == OP_OR && (sum->flags & DISJOINT));
+    uint64_t bits;
+    if (!adds || value_is_constant(sum->a) || !constant_read(body, sum->b, &bits))
+        return false;
+    int64_t offset = (int64_t)((uint64_t)sign_extend(bits, type_bits(sum->type)) +
+                               (uint64_t)(int64_t)address->offset);
+    if (offset < INT32_MIN || offset > INT32_MAX)
+        return false;
+    address->value = sum->a;
+    address->offset = (int32_t)offset;
+    return true;
+}
+
+/* Whether the constant is a name that an access to the space can use. */
+static bool names_memory_in(const Selector *selector, const Instruction *constant, uint32_t space)
+{
+    uint32_t generic = target_space(selector->target, SPACE_GENERIC);
+    if (constant->opcode == OP_SLOT)
+        return space != generic;
+    if (constant->opcode != OP_ADDRESS)
+        return false;
+    const Module *module = selector->function->module;
+    int64_t offset = 0;
+    const Symbol *symbol = module_symbol(module, module_resolve(module, constant->c, &offset));
+    uint32_t home =
+        symbol->space == generic ? target_space(selector->target, SPACE_GLOBAL) : symbol->space;
+    return symbol->kind == SYMBOL_VARIABLE && home == space && offset == 0;
+}
+
+/* An addition folds whatever its uses and its block: its operand is still in its register wherever
+ * the sum would be. */
+Operand operand_for_address(Selector *selector, Value value, uint32_t space)
+{
+    const Body *body = selector->body;
+    if (value_is_constant(value))
+        return operand_for_constant(selector, value, true);
+    Operand address = {OPERAND_REGISTER, .value = value};
+    EACH(step, MOST_OFFSETS) {
+        if (!fold_offset(body, &address))
+            break;
+    }
+    const Instruction *base = at(body, address.value);
+    if (base->opcode == OP_MOVE && names_memory_in(selector, at(body, base->a), space))
+        return (Operand){OPERAND_IMMEDIATE, .value = base->a, .offset = address.offset};
+    address.value = without_renamings(selector, address.value);
+    return address;
+}

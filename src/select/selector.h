@@ -1,0 +1,57 @@
+/* What the parts of selection share. The walk goes backwards, so every use of a value is seen
+ * before its definition. */
+#ifndef PTXC_SELECT_SELECTOR_H
+#define PTXC_SELECT_SELECTOR_H
+
+#include "ir/constant.h"
+#include "select/select.h"
+
+typedef struct {
+    const Function *function;
+    const Body *body;
+    Target *target;
+    Selection selection;
+    const uint32_t *uses;
+    /* By value: 1 + the block of the nearest later instruction that reads its register, or 0. */
+    uint32_t *readers;
+    BlockId block;
+    Choice *choice; /* of the instruction at hand */
+
+    /* Only if the function has loops with phis. */
+    const bool *has_one_back_edge; /* by header */
+    const BlockId *blocks_of_values;
+    const BlockId *innermost_cycles; /* see find_innermost_cycles */
+} Selector;
+
+/* operands.c. Each of these describes an operand of the instruction at hand. */
+Operand operand_for(Selector *selector, Value value, bool needs_register);
+Operand operand_for_address(Selector *selector, Value address, uint32_t space);
+
+/* Makes room for the instruction's own operands, ahead of the members of any tuples. */
+void add_operands(Selector *selector, uint32_t count);
+
+static inline void set_operand(Selector *selector, uint32_t index, Operand operand)
+{
+    selector->selection.operands.items[selector->choice->first_operand + index] = operand;
+}
+
+static inline void mark_read(Selector *selector, Operand operand)
+{
+    if (operand.form == OPERAND_REGISTER)
+        selector->readers[operand.value] = selector->block + 1;
+}
+
+/* match.c. Finds the best rule, and adds its captures as operands. */
+const Rule *match_rule(Selector *selector, Value root);
+
+/* phis.c */
+void prepare_for_loops(Selector *selector);
+void select_edges(Selector *selector, uint32_t first_operand);
+
+/* Offers `value` the register of `home`, which is taken if that is safe. */
+void offer_home(Selector *selector, Value value, Value home);
+
+/* Called where the results are written: gives a shadow to each of their homes that needs one. */
+void settle_homes(Selector *selector, Results results);
+
+#endif

@@ -1,0 +1,149 @@
+# Exchanges among the threads of a warp. `mask` names the lanes that take part.
+format: 1
+
+features:
+  warp_sync: {ptx: 6.0}
+  warp_match: {gpu: sm_70, ptx: 6.0}
+  warp_reduce: {gpu: sm_80, ptx: 7.0}
+  warp_reduce_f32: {only: [sm_100f, sm_100a, sm_103f, sm_103a]}
+
+define:
+  shuffles: &shuffles [up, down, bfly, idx]
+  # With `p`, a second result says whether the source lane was in range.
+  shuffled: &shuffled
+    i32: {value: i32, result: i32, into: $r}
+    f32: {value: f32, result: f32, into: $r}
+    i32p: {value: i32, result: "{i32 d, i1 ok}", into: $d|$ok}
+    f32p: {value: f32, result: "{f32 d, i1 ok}", into: $d|$ok}
+  votes: &votes
+    all: {result: i1, suffix: pred}
+    any: {result: i1, suffix: pred}
+    uni: {result: i1, suffix: pred}
+    ballot: {result: i32, suffix: b32}
+
+intrinsics:
+  - name: llvm.nvvm.shfl.sync.${mode}.${t}
+    axes: {mode: *shuffles, t: *shuffled}
+    type: ${t.result} (i32 mask, reg ${t.value} value, i32 lane, i32 clamp)
+    needs: warp_sync
+    effects: convergent
+    emit: shfl.sync.${mode}.b32 ${t.into}, $value, $lane, $clamp, $mask
+
+  - name: llvm.nvvm.vote.${mode}.sync
+    axes: {mode: *votes}
+    type: ${mode.result} (i32 mask, reg i1 ballot)
+    needs: warp_sync
+    effects: convergent
+    emit: vote.sync.${mode}.${mode.suffix} $r, $ballot, $mask
+
+  - name: llvm.nvvm.match.any.sync.i${width}
+    axes: {width: [32, 64]}
+    type: i32 (i32 mask, i${width} value)
+    needs: warp_match
+    effects: convergent
+    emit: match.any.sync.b${width} $r, $value, $mask
+
+  # Early releases of LLVM declared the lane mask as wide as the value.
+  - name: llvm.nvvm.match.any.sync.i64
+    type: i64 (i32 mask, i64 value)
+    needs: warp_match
+    effects: convergent
+    emit: "{ .reg .b32 %lanes; match.any.sync.b64 %lanes, $value, $mask; cvt.u64.u32 $r, %lanes; }"
+
+  - name: llvm.nvvm.match.all.sync.i64p
+    type: "{i64 lanes, i1 same} (i32 mask, i64 value)"
+    needs: warp_match
+    effects: convergent
+    emit: "{ .reg .b32 %lanes; match.all.sync.b64 %lanes|$same, $value, $mask;
+           cvt.u64.u32 $lanes, %lanes; }"
+
+  # libNVVM has this one without the `p`.
+  - name: ["llvm.nvvm.match.all.sync.i${width}p", "llvm.nvvm.match.all.sync.i${width}"]
+    axes: {width: [32, 64]}
+    type: "{i32 lanes, i1 same} (i32 mask, i${width} value)"
+    needs: warp_match
+    effects: convergent
+    emit: match.all.sync.b${width} $lanes|$same, $value, $mask
+
+  - name: llvm.nvvm.redux.sync.${operation}
+    axes:
+      operation: {add: add.s32, min: min.s32, max: max.s32, umin: min.u32, umax: max.u32,
+                  and: and.b32, or: or.b32, xor: xor.b32}
+    type: i32 (reg i32 value, i32 mask)
+    needs: warp_reduce
+    effects: convergent
+    emit: redux.sync.${operation.to} $r, $value, $mask
+
+  - name: llvm.nvvm.redux.sync.f${operation}${magnitude}${nan}
+    axes: {operation: [min, max], magnitude: ["", .abs], nan: ["", .NaN]}
+    type: f32 (reg f32 value, i32 mask)
+    needs: warp_reduce_f32
+    effects: convergent
+    emit: redux.sync.${operation}${magnitude}${nan}.f32 $r, $value, $mask
+
+  - name: llvm.nvvm.elect.sync
+    type: "{i32 leader, i1 elected} (i32 mask)"
+    needs: {gpu: sm_90, ptx: 8.0}
+    effects: convergent
+    emit: elect.sync $leader|$elected, $mask
+
+  - name: llvm.nvvm.activemask
+    type: i32 ()
+    needs: {ptx: 6.2}
+    effects: convergent
+    emit: activemask.b32 $r
+
+  # From before threads were scheduled one by one.
+
+  - name: llvm.nvvm.shfl.${mode}.${t}
+    axes: {mode: *shuffles, t: *shuffled}
+    type: ${t.result} (reg ${t.value} value, i32 lane, i32 clamp)
+    effects: convergent
+    emit: shfl.${mode}.b32 ${t.into}, $value, $lane, $clamp
+
+  - name: llvm.nvvm.vote.${mode}
+    axes: {mode: *votes}
+    type: ${mode.result} (reg i1 ballot)
+    effects: convergent
+    emit: vote.${mode}.${mode.suffix} $r, $ballot
+
+  # libNVVM's own take the mode as a number. Numba passes it through a variable, so each has a
+  # second form that tests it; ptxas folds the tests away once it knows the value.
+
+  - name: llvm.nvvm.shfl.sync.i32
+    type: "{i32 d, i1 ok} (i32 mask, imm i32 mode = 0..3, reg i32 value, i32 lane, i32 clamp)"
+    needs: warp_sync
+    effects: convergent
+    emit: shfl.sync.${mode|idx|up|down|bfly}.b32 $d|$ok, $value, $lane, $clamp, $mask
+
+  - name: llvm.nvvm.shfl.sync.i32
+    type: "{i32 d, i1 ok} (i32 mask, reg i32 mode, reg i32 value, i32 lane, i32 clamp)"
+    needs: warp_sync
+    effects: convergent
+    emit: "{ .reg .pred %mode<4>;
+           setp.eq.u32 %mode0, $mode, 0; setp.eq.u32 %mode1, $mode, 1;
+           setp.eq.u32 %mode2, $mode, 2; setp.ge.u32 %mode3, $mode, 3;
+           @%mode0 shfl.sync.idx.b32 $d|$ok, $value, $lane, $clamp, $mask;
+           @%mode1 shfl.sync.up.b32 $d|$ok, $value, $lane, $clamp, $mask;
+           @%mode2 shfl.sync.down.b32 $d|$ok, $value, $lane, $clamp, $mask;
+           @%mode3 shfl.sync.bfly.b32 $d|$ok, $value, $lane, $clamp, $mask; }"
+
+  # Modes 0 to 2 define only the second result, and mode 3 only the first.
+  - name: llvm.nvvm.vote.sync
+    type: "{i32 lanes, i1 verdict} (i32 mask, imm i32 mode = 0..2, reg i1 ballot)"
+    needs: warp_sync
+    effects: convergent
+    emit: vote.sync.${mode|all|any|uni}.pred $verdict, $ballot, $mask; mov.b32 $lanes, 0
+
+  - name: llvm.nvvm.vote.sync
+    type: "{i32 lanes, i1 verdict} (i32 mask, reg i32 mode, reg i1 ballot)"
+    needs: warp_sync
+    effects: convergent
+    emit: "{ .reg .pred %mode<3>; .reg .b32 %lanes;
+           setp.eq.u32 %mode0, $mode, 0; setp.eq.u32 %mode1, $mode, 1;
+           setp.ge.u32 %mode2, $mode, 2;
+           vote.sync.ballot.b32 %lanes, $ballot, $mask;
+           @%mode0 vote.sync.all.pred $verdict, $ballot, $mask;
+           @%mode1 vote.sync.any.pred $verdict, $ballot, $mask;
+           @%mode2 vote.sync.uni.pred $verdict, $ballot, $mask;
+           mov.b32 $lanes, %lanes; }"

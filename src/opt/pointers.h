@@ -1,0 +1,58 @@
+/* Follows pointers from the allocas and arguments that they are offsets of. */
+#ifndef PTXC_OPT_POINTERS_H
+#define PTXC_OPT_POINTERS_H
+
+#include "ir/function.h"
+
+enum { UNKNOWN_OFFSET = INT32_MIN };
+
+typedef struct {
+    Value root; /* NO_VALUE for any value that is not derived from one */
+    int32_t offset;
+} Derivation;
+
+/* What is done with the memory behind a root, other than plain reads at constant offsets. */
+enum {
+    USAGE_WRITTEN = 1 << 0,
+    USAGE_INDEXED = 1 << 1,  /* accessed at an offset, or for a length, that is not constant */
+    USAGE_COMPARED = 1 << 2, /* its address is, with null */
+    USAGE_ESCAPES = 1 << 3,  /* anything else, volatile and atomic accesses included */
+};
+
+typedef struct {
+    Value value;
+    BlockId block;
+} Site;
+
+/* In scratch memory. The arrays are by value, and cover only live instructions. */
+typedef struct {
+    Derivation *derivations;
+    uint8_t *usages;
+    Indices allocas;
+    ARRAY(Site) accesses; /* loads, stores, copies, fills and lifetime markers, in block order */
+} PointerTrace;
+
+PointerTrace trace_pointers(const Function *function);
+
+static inline Derivation derivation_of(const PointerTrace *trace, Value value)
+{
+    return trace->derivations[value_is_constant(value) ? NO_VALUE : value];
+}
+
+static inline bool opcode_is_copy(Opcode opcode)
+{
+    return opcode == OP_MEMCPY || opcode == OP_MEMMOVE;
+}
+
+/* The parameter that an OP_ARGUMENT stands for. */
+static inline const Parameter *argument_parameter(const Function *function,
+                                                  const Instruction *argument)
+{
+    return &function->symbol->function.signature.parameters[argument->a];
+}
+
+/* The alloca that holds a private copy of a by-value parameter, and the memcpy that fills it. */
+Instruction by_value_alloca(Function *function, const Parameter *parameter);
+Instruction by_value_copy(Function *function, const Parameter *parameter, Value to, Value from);
+
+#endif

@@ -21,7 +21,6 @@ typedef struct {
     Body *body;
     BlockId block;
     Location location; /* given to each new instruction */
-    bool is_legal;     /* fold only into operations and types that were there already */
 
     ARRAY(BlockState) states;
     Indices earlier_entry; /* for each edge, the one before it into the same block, from 1 */

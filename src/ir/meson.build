@@ -1,1 +1,18 @@
-sources += files()
+sources += files(
+  'abi.c',
+  'builder.c',
+  'cfg.c',
+  'constant.c',
+  'evaluate.c',
+  'fold.c',
+  'function.c',
+  'initializer.c',
+  'known_bits.c',
+  'layout.c',
+  'opcodes.c',
+  'rebuild.c',
+  'type.c',
+  'type_names.c',
+  'uses.c',
+  'verify.c',
+)

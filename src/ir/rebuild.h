@@ -86,6 +86,10 @@ void rebuild_arguments(Rebuild *rebuild, const Edge *edge);
 /* Adds the old edge to the block being built. */
 void rebuild_edge(Rebuild *rebuild, const Edge *edge);
 
+/* The only old edge that the block can leave by, given the new value of its terminator's operand;
+ * NULL if there are none or several. */
+const Edge *rebuild_decided_edge(const Rebuild *rebuild, BlockId block, Value operand);
+
 /* Ends the block as the old one ended, but on `operand`, a new value. */
 void rebuild_terminator_on(Rebuild *rebuild, BlockId block, Value operand);
 void rebuild_terminator(Rebuild *rebuild, BlockId block);

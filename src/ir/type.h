@@ -159,6 +159,9 @@ typedef struct {
 /* False if the string is malformed, or big-endian. */
 bool layout_parse(Layout *layout, String text);
 
+/* What the rule for just this letter and width says, or else the natural alignment. */
+uint32_t layout_exact_align(const Layout *layout, char letter, uint32_t bits);
+
 typedef struct {
     const Type *members;     /* an array has one, its element */
     const uint64_t *offsets; /* structs only */

@@ -1,0 +1,127 @@
+#include "ir/function.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void function_start(Function *function, const Module *module, const Symbol *symbol, Arena *arena,
+                    Arena *scratch)
+{
+    *function = (Function){
+        .module = module,
+        .types = module->types,
+        .symbol = symbol,
+        .failure = arena->failure,
+        .arena = arena,
+        .scratch = scratch,
+        .body.constants = NEW(arena, Constants, 1),
+        .flushes_f32 = symbol && (symbol->attributes & FUNCTION_FLUSH_F32),
+    };
+    function_clear_body(function);
+}
+
+void function_clear_body(Function *function)
+{
+    Body *body = &function->body;
+    body->instructions.count = 0;
+    body->lists.count = 0;
+    body->blocks.count = 0;
+    body->edges.count = 0;
+    body->entries.count = 0;
+    memset(body->opcodes, 0, sizeof body->opcodes);
+    /* An empty list, too, then lies somewhere. */
+    RESERVE(function->arena, body->lists, 1U);
+    PUSH(function->arena, body->instructions, (Instruction){.opcode = OP_NONE});
+}
+
+#define KEEP(arena, array)                                                                    \
+    ((array).items = arena_copy(arena, (array).items, (array).count * sizeof *(array).items), \
+     (array).capacity = (array).count)
+
+Function *function_copy(const Function *function, Arena *arena)
+{
+    Function *copy = arena_copy(arena, function, sizeof *function);
+    Body *body = &copy->body;
+    KEEP(arena, body->instructions);
+    KEEP(arena, body->lists);
+    KEEP(arena, body->blocks);
+    KEEP(arena, body->edges);
+    KEEP(arena, body->entries);
+    body->constants = arena_copy(arena, body->constants, sizeof *body->constants);
+    body->constants->table = NULL;
+    KEEP(arena, body->constants->values);
+    KEEP(arena, body->constants->lists);
+    KEEP(arena, copy->calls);
+    KEEP(arena, copy->assemblies);
+    KEEP(arena, copy->origins);
+    KEEP(arena, copy->lines);
+    EACH(index, copy->calls.count) {
+        Signature *call = &copy->calls.items[index];
+        call->parameters = arena_copy(arena, call->parameters, call->count * sizeof(Parameter));
+    }
+    EACH(index, copy->assemblies.count) {
+        Assembly *assembly = &copy->assemblies.items[index];
+        assembly->text = arena_copy_string(arena, assembly->text);
+        assembly->constraints = arena_copy(arena, assembly->constraints,
+                                           assembly->constraint_count * sizeof(Constraint));
+    }
+    EACH(index, copy->lines.count) {
+        SourceLine *line = &copy->lines.items[index];
+        line->function = arena_copy_string(arena, line->function);
+    }
+    copy->spare = (Body){0};
+    copy->arena = copy->scratch = NULL;
+    copy->failure = NULL;
+    return copy;
+}
+
+Position function_position(const Function *function, Location location)
+{
+    if (location & ORIGIN_BIT)
+        return function->origins.items[location & ~ORIGIN_BIT].position;
+    return location == NO_POSITION && function->symbol ? function->symbol->position : location;
+}
+
+void function_fail(const Function *function, Location location, const char *format, ...)
+{
+    char message[sizeof function->failure->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fail(function->failure, function_position(function, location), "%s", message);
+}
+
+void function_grow(Function *function, Location location)
+{
+    Body *body = &function->body;
+    if (body->instructions.count >= LIMIT_INSTRUCTIONS)
+        function_fail(function, location, "this function grows past the limit of %d instructions",
+                      LIMIT_INSTRUCTIONS);
+    RESERVE(function->arena, body->instructions, 1U);
+    body->instructions.capacity = min_u32(body->instructions.capacity, LIMIT_INSTRUCTIONS);
+}
+
+uint32_t function_add_list(Function *function, const Value *values, uint32_t count)
+{
+    Indices *lists = &function->body.lists;
+    uint32_t start = lists->count;
+    RESERVE(function->arena, *lists, count);
+    EACH(index, count)
+        lists->items[start + index] = values[index];
+    lists->count += count;
+    return start;
+}
+
+BlockId function_add_block(Function *function)
+{
+    PUSH(function->arena, function->body.blocks, (Block){.dominator = NO_BLOCK});
+    return function->body.blocks.count - 1;
+}
+
+void function_add_edge(Function *function, Edge edge)
+{
+    Block *source = block_at(&function->body, edge.source);
+    if (source->edge_count++ == 0)
+        source->first_edge = function->body.edges.count;
+    PUSH(function->arena, function->body.edges, edge);
+}

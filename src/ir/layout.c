@@ -1,0 +1,131 @@
+/* Reads datalayout strings, and answers with sizes and alignments. */
+#include "ir/type.h"
+
+enum { MOST_FIELDS = 5, LARGEST_FIELD = 1 << 24 };
+
+static bool set_rule(Layout *layout, char letter, uint32_t bits, uint32_t align)
+{
+    uint32_t index = 0;
+    while (index < layout->rule_count &&
+           (layout->rules[index].letter != letter || layout->rules[index].bits != bits))
+        index++;
+    if (index == COUNT_OF(layout->rules) || !is_power_of_two(align) || align > UINT16_MAX)
+        return false;
+    layout->rules[index] = (struct AlignRule){letter, (uint16_t)align, bits};
+    layout->rule_count = max_u32(layout->rule_count, index + 1);
+    return true;
+}
+
+/* Numbers parted by colons; an empty one is 0. Returns their count, or 0 if malformed. */
+static uint32_t read_fields(String text, uint32_t fields[MOST_FIELDS])
+{
+    uint32_t last = 0;
+    EACH(index, text.length) {
+        char character = text.data[index];
+        if (character == ':' && last + 1 < MOST_FIELDS)
+            last++;
+        else if (character >= '0' && character <= '9' && fields[last] < LARGEST_FIELD)
+            fields[last] = fields[last] * 10 + (uint32_t)(character - '0');
+        else
+            return 0;
+    }
+    return last + 1;
+}
+
+static bool read_item(Layout *layout, String item)
+{
+    uint32_t fields[MOST_FIELDS] = {0};
+    uint32_t count = read_fields(string_slice(item, 1, item.length), fields);
+    switch (item.data[0]) {
+    case 'E': return false;
+    case 'i':
+    case 'f':
+    case 'v': return count >= 2 && set_rule(layout, item.data[0], fields[0], fields[1] / 8);
+    case 'a': return count >= 2 && set_rule(layout, 'a', 0, max_u32(fields[1] / 8, 1));
+    case 'A':
+        layout->stack_space = fields[0];
+        return count == 1 && fields[0] <= LIMIT_ADDRESS_SPACE;
+    case 'p':
+        if (count < 3 || fields[1] == 0 || !is_power_of_two(fields[2] / 8))
+            return false;
+        /* Spaces and widths that no value can have here are of no account. */
+        if (fields[0] <= LIMIT_ADDRESS_SPACE && fields[1] <= 64 && fields[2] <= 1024) {
+            layout->pointer_bits[fields[0]] = (uint8_t)fields[1];
+            layout->pointer_align[fields[0]] = (uint8_t)(fields[2] / 8);
+        }
+        return true;
+    default: return item.data[0] != '\0' && strchr("emnSPGFs", item.data[0]) != NULL;
+    }
+}
+
+bool layout_parse(Layout *layout, String text)
+{
+    *layout = (Layout){.pointer_bits = {64}, .pointer_align = {8}, .text = text};
+    for (uint32_t bytes = 1; bytes <= 8; bytes *= 2)
+        set_rule(layout, 'i', bytes * 8, min_u32(bytes, 4));
+    for (uint32_t start = 0, end = 0; start < text.length; start = ++end) {
+        while (end < text.length && text.data[end] != '-')
+            end++;
+        if (end == start || !read_item(layout, string_slice(text, start, end)))
+            return false;
+    }
+    for (uint32_t space = 1; space <= LIMIT_ADDRESS_SPACE; space++) {
+        if (layout->pointer_bits[space] == 0) {
+            layout->pointer_bits[space] = layout->pointer_bits[0];
+            layout->pointer_align[space] = layout->pointer_align[0];
+        }
+    }
+    return true;
+}
+
+/* An integer takes the rule of the next width that has one, or else of the widest. */
+static uint32_t integer_align(const Layout *layout, uint32_t bits)
+{
+    const struct AlignRule *best = &layout->rules[0];
+    EACH(index, layout->rule_count) {
+        const struct AlignRule *rule = &layout->rules[index];
+        if (rule->letter != 'i')
+            continue;
+        if (rule->bits == bits)
+            return rule->align;
+        if (best->bits < bits ? rule->bits > best->bits
+                              : rule->bits > bits && rule->bits < best->bits)
+            best = rule;
+    }
+    return best->align;
+}
+
+uint32_t layout_exact_align(const Layout *layout, char letter, uint32_t bits)
+{
+    EACH(index, layout->rule_count)
+        if (layout->rules[index].letter == letter && layout->rules[index].bits == bits)
+            return layout->rules[index].align;
+    return (uint32_t)ceil_power_of_two((bits + 7) / 8);
+}
+
+uint32_t type_align(const Types *types, Type type)
+{
+    const Layout *layout = &types->layout;
+    if (type_is_aggregate(type))
+        return type_aggregate(types, type)->align;
+    if (type_is_vector(type))
+        return layout_exact_align(layout, 'v', type_bits(type_without_pointers(types, type)));
+    switch (type_kind(type)) {
+    case KIND_POINTER: return layout->pointer_align[type_address_space(type)];
+    case KIND_INTEGER: return integer_align(layout, type_bits(type));
+    case KIND_FLOAT: return layout_exact_align(layout, 'f', type_bits(type));
+    default: return 1;
+    }
+}
+
+uint64_t type_store_size(const Types *types, Type type)
+{
+    if (type_is_aggregate(type))
+        return type_aggregate(types, type)->size;
+    return type_is_sized(type) ? (type_bits(type_without_pointers(types, type)) + 7) / 8 : 0;
+}
+
+uint64_t type_size(const Types *types, Type type)
+{
+    return align_up(type_store_size(types, type), type_align(types, type));
+}

@@ -5,11 +5,28 @@
 #include "ir/selection.h"
 #include "spec/target.h"
 
+/* Where a run of a function's text came from. */
+typedef struct {
+    uint32_t start, end;
+    Position position;
+    SpecPlace rule; /* has no file if C spells the text */
+} Explanation;
+
+typedef struct {
+    String name;
+    uint64_t fingerprint; /* of the name */
+} InlinedFunction;
+
 /* One function's text, and what the rest of the module must supply for it. */
 typedef struct {
-    String text;
-    Indices symbols;  /* that it names, each at least once */
+    String text;      /* from brace to brace; empty if the function is only declared */
+    Indices symbols;  /* that it names, each at least once; never an alias */
     Indices routines; /* SpecStrings */
+    Indices called_kernels;
+    ARRAY(InlinedFunction) inlined_functions; /* that its lines name */
+    ARRAY(Explanation) explanations;
+    bool has_lines;
+    bool takes_parameter_address;
 } EmittedFunction;
 
 typedef struct {

@@ -121,9 +121,9 @@ static Operand select_argument(Selector *selector, const Edge *edge, Value argum
 
     Operand operand = operand_for(selector, argument, true);
     mark_read(selector, operand);
-    bool is_only_way = block_at(body, edge->source)->edge_count == 1 ||
-                       block_edge(body, edge->source, 0)->target !=
-                           block_edge(body, edge->source, 1)->target;
+    bool is_only_way =
+        block_at(body, edge->source)->edge_count == 1 ||
+        block_edge(body, edge->source, 0)->target != block_edge(body, edge->source, 1)->target;
     if (dominates(body, edge->target, edge->source))
         offer_inlet_in_loop(selector, operand.value, phi, edge->target);
     else if (is_only_way && operand.value == argument)

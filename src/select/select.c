@@ -102,7 +102,8 @@ static void select_assembly(Selector *selector, Value value, const Instruction *
 
         /* The text may write an output before it reads an input, unless the two are one. */
         if (constraint->tied_to < 0 ||
-            selector->selection.choices[result_of_output[constraint->tied_to]].home != operand.value)
+            selector->selection.choices[result_of_output[constraint->tied_to]].home !=
+                operand.value)
             mark_read(selector, operand);
     }
     settle_homes(selector, results);

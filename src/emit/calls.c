@@ -1,0 +1,139 @@
+/* Calls. Each has a scope of its own, which declares its slots. */
+#include "emit/signature.h"
+#include "emit/writer.h"
+
+typedef struct {
+    const Instruction *call;
+    const Operand *operand;
+    SymbolId function;          /* NO_SYMBOL for a routine, or an address that is no function's */
+    const Signature *signature; /* that the slots are declared by */
+    bool is_direct;             /* else PTX needs a register and a prototype */
+} Callee;
+
+static Callee find_callee(const Writer *writer, Value call)
+{
+    const Function *caller = writer->function;
+    Callee callee = {.call = at(writer->body, call), .operand = operands_for(writer, call)};
+    callee.signature = &caller->calls.items[callee.call->c];
+    if (callee.operand->form != OPERAND_IMMEDIATE)
+        return callee;
+    const Instruction *address = at(writer->body, callee.operand->value);
+    if (address->opcode == OP_ROUTINE) {
+        callee.is_direct = true;
+        return callee;
+    }
+    int64_t offset = (int64_t)constant_payload(address);
+    SymbolId id = module_resolve(caller->module, address->c, &offset);
+    const Symbol *symbol = module_symbol(caller->module, id);
+    if (symbol->kind != SYMBOL_FUNCTION || offset != 0)
+        return callee;
+    callee.function = id;
+    callee.is_direct =
+        signatures_agree(caller->types, callee.signature, &symbol->function.signature);
+    if (callee.is_direct)
+        callee.signature = &symbol->function.signature;
+    return callee;
+}
+
+static void declare_slot(Text *text, Slot slot, String stem, uint32_t number)
+{
+    if (!slot.size)
+        return;
+    text_add_char(text, '\t');
+    write_slot_declaration(text, slot, stem, number);
+    TEXT_ADD(text, ";\n");
+}
+
+void write_call_start(Writer *writer, Value start)
+{
+    const Types *types = writer->function->types;
+    Value call = start;
+    while (opcode_of(writer->body, call) != OP_CALL)
+        call++;
+    const Signature *signature = find_callee(writer, call).signature;
+
+    TEXT_ADD(&writer->text, "\t{\n");
+    EACH(index, abi_slot_count(signature))
+        declare_slot(&writer->text, abi_parameter_slot(types, signature, index, false),
+                     STRING(CALL_ARGUMENT_NAME), index);
+    declare_slot(&writer->text, abi_slot(types, &signature->result, false),
+                 STRING(CALL_RESULT_NAME), UNNUMBERED);
+}
+
+static void write_callee(Writer *writer, const Callee *callee)
+{
+    write_operand(writer, callee->operand);
+    if (callee->function == NO_SYMBOL)
+        return;
+    const Symbol *function = module_symbol(writer->function->module, callee->function);
+    if (!symbol_is_kernel(function))
+        return;
+    if (!function->is_defined)
+        function_fail(writer->function, callee->call->location,
+                      "kernel '%.*s' can only be called in the module that defines it",
+                      SHOW(function->name));
+    PUSH(writer->lasting, writer->emitted.called_kernels, callee->function);
+    TEXT_ADD(&writer->text, CALLED_KERNEL_SUFFIX);
+}
+
+static void write_callee_register(Writer *writer, const Callee *callee)
+{
+    Text *text = &writer->text;
+    uint32_t bits = writer->function->types->layout.pointer_bits[0];
+    text_format(text, "\t.reg .b%u %%callee;\n\tmov.u%u %%callee, ", bits, bits);
+    write_callee(writer, callee);
+    TEXT_ADD(text, ";\n");
+}
+
+static void write_prototype_label(Writer *writer)
+{
+    TEXT_ADD(&writer->text, LABEL_PREFIX "prototype");
+    text_add_unsigned(&writer->text, writer->prototype_count);
+}
+
+static void write_arguments(Text *text, const Types *types, const Signature *signature)
+{
+    String separator = {0};
+    TEXT_ADD(text, ", (");
+    EACH(index, abi_slot_count(signature)) {
+        if (abi_parameter_slot(types, signature, index, false).size) {
+            text_add(text, separator);
+            TEXT_ADD(text, CALL_ARGUMENT_NAME);
+            text_add_unsigned(text, index);
+            separator = STRING(", ");
+        }
+    }
+    text_add_char(text, ')');
+}
+
+void write_call(Writer *writer, Value call)
+{
+    Text *text = &writer->text;
+    const Types *types = writer->function->types;
+    Callee callee = find_callee(writer, call);
+    bool needs_register = !callee.is_direct && callee.operand->form == OPERAND_IMMEDIATE;
+    if (needs_register)
+        write_callee_register(writer, &callee);
+    if (!callee.is_direct) {
+        writer->prototype_count++;
+        text_add_char(text, '\t');
+        write_prototype_label(writer);
+        TEXT_ADD(text, ": .callprototype ");
+        write_prototype(text, types, callee.signature);
+        TEXT_ADD(text, ";\n");
+    }
+
+    text_add(text, callee.is_direct ? STRING("\tcall.uni ") : STRING("\tcall "));
+    if (abi_slot(types, &callee.signature->result, false).size)
+        TEXT_ADD(text, "(" CALL_RESULT_NAME "), ");
+    if (needs_register)
+        TEXT_ADD(text, "%callee");
+    else
+        write_callee(writer, &callee);
+    write_arguments(text, types, callee.signature);
+    if (!callee.is_direct) {
+        TEXT_ADD(text, ", ");
+        write_prototype_label(writer);
+    }
+    TEXT_ADD(text, ";\n");
+}

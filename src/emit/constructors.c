@@ -1,0 +1,72 @@
+#include "emit/constructors.h"
+
+#include "emit/names.h"
+
+/* Tells this module's entries from those of another with functions of the same names. */
+static uint64_t module_fingerprint(const Module *module)
+{
+    uint64_t fingerprint = 0;
+    for (SymbolId id = 1; id < module->symbols.count; id++)
+        fingerprint = name_fingerprint(fingerprint, module_symbol(module, id)->name);
+    return fingerprint;
+}
+
+/* Returns how many it wrote. */
+static uint32_t write_entries(Text *text, const Module *module, bool are_destructors,
+                              const char *list)
+{
+    uint32_t bits = module->types->layout.pointer_bits[0], count = 0;
+    uint64_t fingerprint = module_fingerprint(module);
+    EACH(index, module->constructors.count) {
+        const Constructor *entry = &module->constructors.items[index];
+        if (entry->is_destructor != are_destructors)
+            continue;
+        int64_t offset = 0;
+        String label =
+            module_symbol(module, module_resolve(module, entry->function, &offset))->label;
+        text_format(text,
+                    "%s.visible .const .align %u .u%u __%s_array_object_%.*s_%llx_%u = %.*s;\n",
+                    count++ ? "" : "\n", bits / 8, bits, list, (int)label.length, label.data,
+                    (unsigned long long)(fingerprint + index), entry->priority, (int)label.length,
+                    label.data);
+    }
+    return count;
+}
+
+/* Constructors run from the start of their list, and destructors from the end of theirs. */
+static void write_caller(Text *text, uint32_t bits, bool are_destructors, const char *list)
+{
+    uint32_t bytes = bits / 8;
+    text_format(text, ".weak .global .align %u .u%u __%s_array_start;\n", bytes, bits, list);
+    text_format(text, ".weak .global .align %u .u%u __%s_array_end;\n", bytes, bits, list);
+    text_format(text, "\n.weak .entry nvptx$device$%s()\n.maxntid 1\n{\n", list);
+    text_format(text, "\t.reg .pred %%done;\n\t.reg .b%u %%start, %%end, %%callee;\n\n", bits);
+    text_format(text, "\tld.global.b%u %%start, [__%s_array_start];\n", bits, list);
+    text_format(text, "\tld.global.b%u %%end, [__%s_array_end];\n", bits, list);
+    text_format(text, LABEL_PREFIX "next:\n\tsetp.ge.u%u %%done, %%start, %%end;\n", bits);
+    TEXT_ADD(text, "\t@%done ret;\n");
+    if (are_destructors)
+        text_format(text, "\tsub.u%u %%end, %%end, %u;\n\tld.global.b%u %%callee, [%%end];\n", bits,
+                    bytes, bits);
+    else
+        text_format(text, "\tld.global.b%u %%callee, [%%start];\n\tadd.u%u %%start, %%start, %u;\n",
+                    bits, bits, bytes);
+    TEXT_ADD(text, "\t" LABEL_PREFIX "prototype: .callprototype _ ();\n"
+                   "\tcall %callee, (), " LABEL_PREFIX "prototype;\n"
+                   "\tbra.uni " LABEL_PREFIX "next;\n}\n");
+}
+
+static void write_list(Text *text, const Module *module, bool are_destructors)
+{
+    const char *list = are_destructors ? "fini" : "init";
+    if (write_entries(text, module, are_destructors, list))
+        write_caller(text, module->types->layout.pointer_bits[0], are_destructors, list);
+}
+
+void write_constructors(Text *text, const Module *module)
+{
+    if (!module->constructors.count)
+        return;
+    write_list(text, module, false);
+    write_list(text, module, true);
+}

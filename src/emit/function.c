@@ -1,0 +1,229 @@
+/* The body of a function: its declarations, blocks and branches. */
+#include "emit/writer.h"
+
+/* A guess at the text of an instruction, which saves growing the buffer. */
+enum { USUAL_STATEMENT_BYTES = 32 };
+
+static void write_label(Writer *writer, BlockId block)
+{
+    TEXT_ADD(&writer->text, LABEL_PREFIX "BB");
+    text_add_unsigned(&writer->text, block);
+}
+
+static bool needs_label(const Body *body, BlockId block)
+{
+    uint32_t count = block_at(body, block)->entry_count;
+    if (count != 1)
+        return count != 0;
+    BlockId source = block_entry(body, block, 0)->source;
+    return source + 1 != block || block_terminator(body, source)->opcode == OP_SWITCH;
+}
+
+static void write_edge_copies(Writer *writer, const Spelling *guard, BlockId target,
+                              const Operand *copies)
+{
+    const Block *block = block_at(writer->body, target);
+    EACH(index, block->phi_count) {
+        Value phi = block->first + index;
+        if (copies[index].form != OPERAND_NONE)
+            write_copy(writer, guard, type_of(writer->body, phi), inlet_of(writer, phi),
+                       &copies[index]);
+    }
+}
+
+static void write_jump(Writer *writer, BlockId target)
+{
+    if (target == writer->block + 1)
+        return;
+    TEXT_ADD(&writer->text, "\tbra.uni ");
+    write_label(writer, target);
+    TEXT_ADD(&writer->text, ";\n");
+}
+
+static const Spelling *condition_of(Writer *writer, const Operand *condition)
+{
+    if (condition->form == OPERAND_REGISTER)
+        return register_of(writer, condition->value);
+    return &writer->constants[condition->value & ~CONSTANT_BIT].holder;
+}
+
+static void write_branch(Writer *writer, const Operand *operands)
+{
+    BlockId if_true = block_edge(writer->body, writer->block, 0)->target;
+    BlockId if_false = block_edge(writer->body, writer->block, 1)->target;
+    const Spelling *condition = condition_of(writer, operands);
+    const Operand *copies = operands + 1;
+    write_edge_copies(writer, NULL, if_false, copies + block_at(writer->body, if_true)->phi_count);
+    write_edge_copies(writer, if_true == if_false ? condition : NULL, if_true, copies);
+
+    bool is_inverted = if_true == writer->block + 1;
+    if (if_true != if_false) {
+        text_add(&writer->text, is_inverted ? STRING("\t@!") : STRING("\t@"));
+        write_spelling(writer, condition);
+        TEXT_ADD(&writer->text, " bra ");
+        write_label(writer, is_inverted ? if_false : if_true);
+        TEXT_ADD(&writer->text, ";\n");
+    }
+    write_jump(writer, is_inverted ? if_true : if_false);
+}
+
+static void write_jump_table(Writer *writer, const Operand *index)
+{
+    Text *text = &writer->text;
+    write_label(writer, writer->block);
+    TEXT_ADD(text, "_targets: .branchtargets");
+    EACH(edge, block_at(writer->body, writer->block)->edge_count) {
+        text_add(text, edge ? STRING(",\n\t\t") : STRING("\n\t\t"));
+        write_label(writer, block_edge(writer->body, writer->block, edge)->target);
+    }
+    TEXT_ADD(text, ";\n\tbrx.idx ");
+    write_operand(writer, index);
+    TEXT_ADD(text, ", ");
+    write_label(writer, writer->block);
+    TEXT_ADD(text, "_targets;\n");
+}
+
+static void write_structure(Writer *writer, Value value, Opcode opcode)
+{
+    const Operand *operands = operands_for(writer, value);
+    switch (opcode) {
+    case OP_PHI: write_shadow_copy(writer, value); break;
+    case OP_CALL_START: write_call_start(writer, value); break;
+    case OP_CALL: write_call(writer, value); break;
+    case OP_CALL_END: TEXT_ADD(&writer->text, "\t}\n"); break;
+    case OP_ASM: write_assembly(writer, value); break;
+    case OP_BRANCH: write_branch(writer, operands); break;
+    case OP_SWITCH: write_jump_table(writer, operands); break;
+    case OP_RETURN: TEXT_ADD(&writer->text, "\tret;\n"); break;
+    case OP_JUMP: {
+        BlockId target = block_edge(writer->body, writer->block, 0)->target;
+        write_edge_copies(writer, NULL, target, operands);
+        write_jump(writer, target);
+        break;
+    }
+    /* Without this ptxas would see a path into the next block, and let threads diverge there. */
+    default: TEXT_ADD(&writer->text, "\texit;\n");
+    }
+}
+
+/* Returns the place of the rule or intrinsic behind the text. */
+static SpecPlace write_instruction(Writer *writer, Value value, const Instruction *instruction)
+{
+    const Choice *choice = &writer->selection->choices[value];
+    if (choice->rule) {
+        const Rule *rule = &SPEC_TABLE(writer->spec, Rule, rules)[choice->rule];
+        if (choice->moves_constants)
+            move_constants(writer, operands_for(writer, value), rule->capture_count);
+        if (instruction->opcode == OP_MOVE && opcode_of(writer->body, instruction->a) == OP_SLOT)
+            writer->emitted.takes_parameter_address |=
+                at(writer->body, instruction->a)->detail == SLOT_PARAMETER;
+        write_template(writer, value, rule->pieces);
+        return rule->place;
+    }
+    if (choice->moves_constants)
+        move_constants(writer, operands_for(writer, value),
+                       operands_of(writer->body, instruction).count);
+    if (instruction->opcode == OP_TARGET) {
+        const Intrinsic *intrinsic = spec_intrinsic(writer->spec, instruction->c);
+        write_template(writer, value, intrinsic->pieces);
+        return intrinsic->place;
+    }
+    write_structure(writer, value, instruction->opcode);
+    return (SpecPlace){0};
+}
+
+static void write_block(Writer *writer, EmitOptions options)
+{
+    const Body *body = writer->body;
+    if (needs_label(body, writer->block)) {
+        write_label(writer, writer->block);
+        TEXT_ADD(&writer->text, ":\n");
+    }
+    const Block *block = block_at(body, writer->block);
+    if (block->is_loop_header && block->unroll == UNROLL_NEVER)
+        TEXT_ADD(&writer->text, "\t.pragma \"nounroll\";\n");
+
+    EACH_INSTRUCTION(value, body, writer->block) {
+        if (!writer->selection->choices[value].is_emitted)
+            continue;
+        const Instruction *instruction = &body->instructions.items[value];
+        if (instruction->location & ORIGIN_BIT)
+            write_line(writer, instruction->location);
+        uint32_t start = writer->text.bytes.count;
+        SpecPlace rule = write_instruction(writer, value, instruction);
+        if (options.explains && writer->text.bytes.count > start)
+            PUSH(writer->lasting, writer->emitted.explanations,
+                 (Explanation){start, writer->text.bytes.count,
+                               function_position(writer->function, instruction->location), rule});
+    }
+}
+
+static void write_declarations(Text *text, const Writer *writer)
+{
+    const Function *function = writer->function;
+    if (writer->names_frame) {
+        TEXT_ADD(text, "\t.local .align ");
+        text_add_unsigned(text, max_u32(function->frame_align, 1));
+        TEXT_ADD(text, " .b8 " FRAME_NAME "[");
+        text_add_unsigned(text, max_u32(function->frame_size, 1));
+        TEXT_ADD(text, "];\n");
+    }
+    EACH(index, writer->spec->classes.count) {
+        if (!writer->register_counts[index])
+            continue;
+        const RegisterClass *class = &SPEC_TABLE(writer->spec, RegisterClass, classes)[index];
+        TEXT_ADD(text, "\t.reg ");
+        text_add(text, string_from(spec_text(writer->spec, class->declare)));
+        text_add_char(text, ' ');
+        text_add(text, string_from(spec_text(writer->spec, class->prefix)));
+        text_add_char(text, '<');
+        text_add_unsigned(text, writer->register_counts[index] + 1);
+        TEXT_ADD(text, ">;\n");
+    }
+}
+
+/* Puts the declarations, which are known last, in front, and moves all to the lasting arena. */
+static EmittedFunction finish(Writer *writer)
+{
+    Text head = {.arena = writer->function->scratch};
+    TEXT_ADD(&head, "{\n");
+    write_declarations(&head, writer);
+    if (head.bytes.count > 2)
+        text_add_char(&head, '\n');
+    TEXT_ADD(&writer->text, "}\n");
+
+    EmittedFunction emitted = writer->emitted;
+    uint32_t shift = head.bytes.count, length = shift + writer->text.bytes.count;
+    char *text = NEW_UNSET(writer->lasting, char, length);
+    memcpy(text, head.bytes.items, shift);
+    memcpy(text + shift, writer->text.bytes.items, writer->text.bytes.count);
+    emitted.text = (String){text, length};
+    EACH(index, emitted.explanations.count) {
+        emitted.explanations.items[index].start += shift;
+        emitted.explanations.items[index].end += shift;
+    }
+    return emitted;
+}
+
+EmittedFunction emit_function(const Function *function, const Selection *selection, Target *target,
+                              EmitOptions options, Arena *arena)
+{
+    const Body *body = &function->body;
+    Arena *scratch = function->scratch;
+    Writer writer = {
+        .function = function,
+        .body = body,
+        .selection = selection,
+        .target = target,
+        .spec = target->spec,
+        .lasting = arena,
+        .text = {.arena = scratch},
+        .registers = NEW(scratch, Spelling, body->instructions.count),
+        .shadows = NEW(scratch, Spelling, selection->shadow_count),
+        .constants = NEW(scratch, ConstantSpellings, body->constants->values.count),
+    };
+    text_reserve(&writer.text, (size_t)body->instructions.count * USUAL_STATEMENT_BYTES);
+    for (; writer.block < body->blocks.count; writer.block++)
+        write_block(&writer, options);
+    return finish(&writer);
+}

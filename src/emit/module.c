@@ -1,0 +1,237 @@
+/* The whole output. ptxas wants every name declared before its use, so the order is: header, module
+ * assembly, the declarations of functions, variables, and the definitions of functions. */
+#include "emit/constructors.h"
+#include "emit/explain.h"
+#include "emit/lines.h"
+#include "emit/names.h"
+#include "emit/signature.h"
+#include "emit/variables.h"
+
+enum { NAMED_EARLY = 1 << 0, CALLED_KERNEL = 1 << 1 };
+
+typedef struct {
+    Text *text;
+    const Module *module;
+    Target *target;
+    const bool *is_live;
+    const EmittedFunction *functions;
+    uint8_t *marks; /* by symbol */
+    Explainer explainer;
+} ModuleWriter;
+
+static SymbolId resolve(const Module *module, SymbolId id)
+{
+    int64_t offset = 0;
+    return module_resolve(module, id, &offset);
+}
+
+/* The function whose body stands under the symbol's name, or NO_SYMBOL. Uses of an alias name its
+ * target, so only one that other modules can see is written. */
+static SymbolId function_behind(const ModuleWriter *writer, SymbolId id)
+{
+    const Symbol *symbol = module_symbol(writer->module, id);
+    if (!writer->is_live[id] ||
+        (symbol->kind == SYMBOL_ALIAS && symbol->linkage == LINKAGE_INTERNAL))
+        return NO_SYMBOL;
+    SymbolId function = resolve(writer->module, id);
+    if (module_symbol(writer->module, function)->kind != SYMBOL_FUNCTION)
+        return NO_SYMBOL;
+    return function == id || writer->functions[function].text.length ? function : NO_SYMBOL;
+}
+
+/* PTX has no alias of a kernel, nor a weak one; the body is then written again. */
+static bool is_true_alias(const ModuleWriter *writer, SymbolId id, SymbolId function)
+{
+    const Symbol *aliased = module_symbol(writer->module, function);
+    return id != function && !symbol_is_kernel(aliased) &&
+           module_symbol(writer->module, id)->linkage == LINKAGE_EXTERNAL &&
+           (aliased->linkage == LINKAGE_EXTERNAL || aliased->linkage == LINKAGE_INTERNAL) &&
+           target_has_feature(writer->target, FEATURE_ALIASES);
+}
+
+static void mark_uses_of_body(ModuleWriter *writer, SymbolId place, const EmittedFunction *body)
+{
+    EACH(index, body->symbols.count)
+        if (body->symbols.items[index] >= place)
+            writer->marks[body->symbols.items[index]] |= NAMED_EARLY;
+    EACH(index, body->routines.count) {
+        String name = string_from(spec_text(writer->target->spec, body->routines.items[index]));
+        writer->marks[name_table_find(&writer->module->exported, name)] |= NAMED_EARLY;
+    }
+    EACH(index, body->called_kernels.count)
+        writer->marks[body->called_kernels.items[index]] |= CALLED_KERNEL;
+}
+
+static void mark_uses(ModuleWriter *writer)
+{
+    const Module *module = writer->module;
+    for (SymbolId id = 1; id < module->symbols.count; id++) {
+        const Symbol *symbol = module_symbol(module, id);
+        mark_uses_of_body(writer, id, &writer->functions[function_behind(writer, id)]);
+        if (!writer->is_live[id] || symbol->kind != SYMBOL_VARIABLE)
+            continue;
+        const Initializer *initializer = &symbol->variable.initializer;
+        EACH(index, initializer->relocation_count)
+            writer->marks[resolve(module, initializer->relocations[index].symbol)] |= NAMED_EARLY;
+    }
+}
+
+static void write_head(const ModuleWriter *writer, SymbolId id, SymbolId function)
+{
+    const Symbol *symbol = module_symbol(writer->module, id);
+    const Symbol *shape = module_symbol(writer->module, function);
+    text_add_char(writer->text, '\n');
+    text_add(writer->text, writer->functions[function].text.length
+                               ? linkage_directive(symbol->linkage)
+                               : STRING(".extern "));
+    if (symbol_is_kernel(shape))
+        write_kernel_head(writer->text, writer->module, writer->target, shape, symbol->label);
+    else
+        write_device_function_head(writer->text, writer->module, writer->target, shape,
+                                   symbol->label);
+}
+
+/* PTX cannot call a kernel, so calls go to a device function with the same body. */
+static void write_twin_head(const ModuleWriter *writer, SymbolId id)
+{
+    const Symbol *kernel = module_symbol(writer->module, id);
+    if (writer->functions[id].takes_parameter_address)
+        fail(writer->text->arena->failure, kernel->position,
+             "kernel '%.*s' takes the address of a parameter, so it cannot also be called",
+             SHOW(kernel->name));
+    Text label = {.arena = writer->text->arena};
+    text_add(&label, kernel->label);
+    TEXT_ADD(&label, CALLED_KERNEL_SUFFIX);
+    text_add_char(writer->text, '\n');
+    write_device_function_head(writer->text, writer->module, writer->target, kernel,
+                               text_string(&label));
+}
+
+static void declare_function(const ModuleWriter *writer, SymbolId id, SymbolId function)
+{
+    if ((writer->marks[id] & NAMED_EARLY) || !writer->functions[function].text.length ||
+        is_true_alias(writer, id, function)) {
+        write_head(writer, id, function);
+        TEXT_ADD(writer->text, ";\n");
+    }
+    if (writer->marks[id] & CALLED_KERNEL) {
+        write_twin_head(writer, id);
+        TEXT_ADD(writer->text, ";\n");
+    }
+}
+
+static void write_body(ModuleWriter *writer, SymbolId function)
+{
+    text_add_char(writer->text, '\n');
+    write_explained(&writer->explainer, &writer->functions[function]);
+}
+
+static void define_function(ModuleWriter *writer, SymbolId id, SymbolId function)
+{
+    const Symbol *shape = module_symbol(writer->module, function);
+    write_head(writer, id, function);
+    if (symbol_is_kernel(shape))
+        write_launch_bounds(writer->text, writer->target, shape, writer->text->arena->failure);
+    write_body(writer, function);
+    if (writer->marks[id] & CALLED_KERNEL) {
+        write_twin_head(writer, id);
+        write_body(writer, function);
+    }
+}
+
+static void define_alias(const ModuleWriter *writer, SymbolId id, SymbolId function)
+{
+    TEXT_ADD(writer->text, "\n.alias ");
+    text_add(writer->text, module_symbol(writer->module, id)->label);
+    TEXT_ADD(writer->text, ", ");
+    text_add(writer->text, module_symbol(writer->module, function)->label);
+    TEXT_ADD(writer->text, ";\n");
+}
+
+static void write_symbols(ModuleWriter *writer)
+{
+    uint32_t count = writer->module->symbols.count;
+    for (SymbolId id = 1, function; id < count; id++)
+        if ((function = function_behind(writer, id)))
+            declare_function(writer, id, function);
+    write_variables(writer->text, writer->module, writer->target, writer->is_live);
+    for (SymbolId id = 1, function; id < count; id++)
+        if ((function = function_behind(writer, id)) && writer->functions[function].text.length &&
+            !is_true_alias(writer, id, function))
+            define_function(writer, id, function);
+    for (SymbolId id = 1, function; id < count; id++)
+        if ((function = function_behind(writer, id)) && is_true_alias(writer, id, function))
+            define_alias(writer, id, function);
+}
+
+static bool is_for_opencl(String triple)
+{
+    EACH(start, triple.length)
+        if (string_starts_with(string_slice(triple, start, triple.length), STRING("-nvcl")))
+            return true;
+    return false;
+}
+
+/* Returns the offset of the version, which is known last. */
+static uint32_t write_header(Text *text, const Module *module, const Target *target)
+{
+    TEXT_ADD(text, "// Generated by ptxc\n\n.version ");
+    uint32_t version = text->bytes.count;
+    TEXT_ADD(text, "0.0\n.target ");
+    text_add(text, string_from(spec_text(target->spec, target_gpu(target)->name)));
+    if (is_for_opencl(module->triple))
+        TEXT_ADD(text, ", texmode_independent");
+    TEXT_ADD(text, "\n.address_size ");
+    text_add_unsigned(text, module->types->layout.pointer_bits[0]);
+    text_add_char(text, '\n');
+    return version;
+}
+
+static void fill_in_version(Text *text, uint32_t offset, uint32_t version)
+{
+    if (version >= 100) {
+        text_add_char(text, 0);
+        memmove(text->bytes.items + offset + 1, text->bytes.items + offset,
+                text->bytes.count - offset - 1);
+    }
+    char *point = write_decimal(text->bytes.items + offset, version / 10);
+    write_decimal(point + 1, version % 10);
+}
+
+/* Enough for most modules, so that the bulk of the text is copied only once. */
+static size_t estimate_size(const Module *module, const bool *is_live,
+                            const EmittedFunction *functions)
+{
+    enum { USUAL_HEAD_BYTES = 512 };
+    size_t size = USUAL_HEAD_BYTES;
+    EACH(id, module->symbols.count)
+        if (is_live[id])
+            size += functions[id].text.length + 2 * module_symbol(module, id)->label.length +
+                    USUAL_HEAD_BYTES;
+    return size;
+}
+
+void emit_module(Text *output, const Module *module, Target *target, const bool *is_live,
+                 const EmittedFunction *functions)
+{
+    ModuleWriter writer = {
+        .text = output,
+        .module = module,
+        .target = target,
+        .is_live = is_live,
+        .functions = functions,
+        .marks = NEW(output->arena, uint8_t, module->symbols.count),
+        .explainer = {.text = output, .sources = module->sources, .spec = target->spec},
+    };
+    text_reserve(output, estimate_size(module, is_live, functions));
+    uint32_t version_offset = write_header(output, module, target);
+    EACH(index, module->assembly.count) {
+        text_add(output, module->assembly.items[index]);
+        text_add_char(output, '\n');
+    }
+    mark_uses(&writer);
+    write_symbols(&writer);
+    write_constructors(output, module);
+    write_line_tables(output, module, is_live, functions);
+    fill_in_version(output, version_offset, target->needed_version);
+}

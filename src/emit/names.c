@@ -1,0 +1,136 @@
+#include "emit/names.h"
+
+#include "emit/emit.h"
+
+typedef struct {
+    Module *module;
+    NameTable taken; /* the labels that are not simply exported names; with the last suffix tried */
+} Namer;
+
+uint64_t name_fingerprint(uint64_t seed, String name)
+{
+    uint64_t hash = seed ^ UINT64_C(0xCBF29CE484222325);
+    EACH(index, name.length)
+        hash = (hash ^ (uint8_t)name.data[index]) * UINT64_C(0x100000001B3);
+    return hash;
+}
+
+static bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+static bool is_name_character(char character)
+{
+    return ((character | 32) >= 'a' && (character | 32) <= 'z') || is_digit(character) ||
+           character == '_' || character == '$';
+}
+
+static bool is_reserved(String name)
+{
+    /* PTX's own words are told from names by their place, except for these. */
+    static const char WORDS[][16] = {"_", "$", "A7", "WARP_SZ", "function_name", "inlined_at"};
+    static const char STEMS[][16] = {PARAMETER_NAME, RESULT_NAME, CALL_ARGUMENT_NAME,
+                                     CALL_RESULT_NAME, FRAME_NAME};
+    String stem = name, suffix = STRING(CALLED_KERNEL_SUFFIX);
+    while (stem.length && is_digit(stem.data[stem.length - 1]))
+        stem.length--;
+    if (stem.length < sizeof STEMS[0]) {
+        EACH(index, COUNT_OF(WORDS))
+            if (string_equal(name, string_from(WORDS[index])))
+                return true;
+        EACH(index, COUNT_OF(STEMS))
+            if (string_equal(stem, string_from(STEMS[index])))
+                return true;
+    }
+    return string_starts_with(name, STRING(LABEL_PREFIX)) ||
+           (name.length >= suffix.length &&
+            string_equal(string_slice(name, name.length - suffix.length, name.length), suffix));
+}
+
+static bool is_usable(String name)
+{
+    bool is_plain = name.length > 0 && !is_digit(name.data[0]);
+    EACH(index, name.length)
+        is_plain &= is_name_character(name.data[index]);
+    return is_plain && !is_reserved(name);
+}
+
+/* Depends on the name alone, so that modules compiled apart agree. */
+static String respell(Arena *arena, String name)
+{
+    Text text = {.arena = arena};
+    if (name.length == 0 || is_digit(name.data[0]))
+        TEXT_ADD(&text, "__unnamed_");
+    EACH(index, name.length) {
+        char character = name.data[index];
+        if (is_name_character(character)) {
+            text_add_char(&text, character);
+        } else if (character == '.') {
+            TEXT_ADD(&text, "_$_");
+        } else {
+            text_add_char(&text, '$');
+            text_add_hex(&text, (uint8_t)character, 2);
+        }
+    }
+    if (!is_reserved(text_string(&text)))
+        return text_string(&text);
+    Text escaped = {.arena = arena};
+    text_format(&escaped, "_$%.*s$", (int)text.bytes.count, text.bytes.items);
+    return text_string(&escaped);
+}
+
+static bool is_free(const Namer *namer, String label)
+{
+    return !name_table_find(&namer->taken, label) &&
+           !name_table_find(&namer->module->exported, label);
+}
+
+/* Routines are linked, under their plain names, after the labels of the input are fixed. */
+static bool may_be_routine(String name)
+{
+    return string_starts_with(name, STRING("__nv_")) || string_starts_with(name, STRING("__ptxc_"));
+}
+
+static void give_unique_label(Namer *namer, Symbol *symbol)
+{
+    Arena *arena = namer->module->arena;
+    String stem = is_usable(symbol->name) ? symbol->name : respell(arena, symbol->name);
+    String label = stem;
+    bool yields = may_be_routine(symbol->name) && symbol->linkage == LINKAGE_INTERNAL;
+    for (; yields || !is_free(namer, label); yields = false) {
+        Text text = {.arena = arena};
+        text_add(&text, stem);
+        text_add_char(&text, '$');
+        text_add_unsigned(&text, ++*name_table_slot(arena, &namer->taken, stem));
+        label = text_string(&text);
+    }
+    *name_table_slot(arena, &namer->taken, label) = 1;
+    symbol->label = label;
+}
+
+static bool is_exported(const Module *module, SymbolId id)
+{
+    return name_table_find(&module->exported, module_symbol(module, id)->name) == id;
+}
+
+void emit_name_symbols(Module *module)
+{
+    Namer namer = {.module = module};
+    Indices others = {0};
+    for (SymbolId id = 1; id < module->symbols.count; id++) {
+        Symbol *symbol = module_symbol(module, id);
+        if (symbol->label.length) {
+            if (!is_exported(module, id) || symbol->label.data != symbol->name.data)
+                *name_table_slot(module->arena, &namer.taken, symbol->label) = 1;
+        } else if (!is_exported(module, id)) {
+            PUSH(module->arena, others, id);
+        } else if (is_usable(symbol->name) && !name_table_find(&namer.taken, symbol->name)) {
+            symbol->label = symbol->name;
+        } else {
+            give_unique_label(&namer, symbol);
+        }
+    }
+    EACH(index, others.count)
+        give_unique_label(&namer, module_symbol(module, others.items[index]));
+}

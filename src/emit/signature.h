@@ -1,0 +1,26 @@
+/* Parameters, prototypes and the heads of functions. */
+#ifndef PTXC_EMIT_SIGNATURE_H
+#define PTXC_EMIT_SIGNATURE_H
+
+#include "ir/abi.h"
+#include "spec/target.h"
+
+#define UNNUMBERED UINT32_MAX
+
+/* A .param of a device function or a call, named by a stem and perhaps a number. */
+void write_slot_declaration(Text *text, Slot slot, String stem, uint32_t number);
+
+/* Whether a call with one signature can pass its slots to a device function with the other. */
+bool signatures_agree(const Types *types, const Signature *a, const Signature *b);
+
+/* What follows .callprototype. */
+void write_prototype(Text *text, const Types *types, const Signature *signature);
+
+/* From .func or .entry up to the body or the semicolon. */
+void write_device_function_head(Text *text, const Module *module, const Target *target,
+                                const Symbol *function, String label);
+void write_kernel_head(Text *text, const Module *module, Target *target, const Symbol *kernel,
+                       String label);
+void write_launch_bounds(Text *text, Target *target, const Symbol *kernel, Failure *failure);
+
+#endif

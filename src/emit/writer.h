@@ -1,0 +1,105 @@
+/* What the parts that write one function's body share. */
+#ifndef PTXC_EMIT_WRITER_H
+#define PTXC_EMIT_WRITER_H
+
+#include "emit/emit.h"
+#include "emit/names.h"
+#include "ir/constant.h"
+
+/* A register or number as text, which is written with one fixed-size copy. */
+typedef struct {
+    char text[23];
+    uint8_t length; /* 0 until it is first needed */
+} Spelling;
+
+typedef struct {
+    Spelling immediate;
+    Spelling holder;       /* the register that it was last moved into */
+    uint32_t holder_block; /* 1 + the block where that happened */
+} ConstantSpellings;
+
+/* Deeper chains of inlining lose their outer calls. */
+enum { MOST_INLINED_DEPTH = 64 };
+
+typedef struct {
+    const Function *function;
+    const Body *body;
+    const Selection *selection;
+    Target *target;
+    const Spec *spec;
+    Arena *lasting; /* holds what `emitted` points to */
+    EmittedFunction emitted;
+    Text text;
+    BlockId block;
+
+    Spelling *registers; /* by value */
+    Spelling *shadows;
+    ConstantSpellings *constants;
+    uint32_t register_counts[MOST_CLASSES];
+    bool names_frame;
+
+    uint32_t prototype_count;
+    uint32_t assembly_count;
+
+    /* The last .loc, and before it those that it was inlined at. */
+    uint32_t open_lines[MOST_INLINED_DEPTH];
+    uint32_t open_line_count;
+    NameTable inlined_numbers; /* from 1, among the inlined functions of `emitted` */
+} Writer;
+
+static inline const Operand *operands_for(const Writer *writer, Value value)
+{
+    return &writer->selection->operands.items[writer->selection->choices[value].first_operand];
+}
+
+static inline void write_spelling(Writer *writer, const Spelling *spelling)
+{
+    char *at = text_reserve(&writer->text, sizeof *spelling);
+    memcpy(at, spelling, sizeof *spelling);
+    text_commit(&writer->text, at + spelling->length);
+}
+
+/* operands.c */
+const Spelling *assign_register(Writer *writer, Value value);
+const Spelling *inlet_of(Writer *writer, Value phi);
+void write_other_operand(Writer *writer, const Operand *operand);
+void write_symbol(Writer *writer, SymbolId id);
+
+/* Registers are numbered in the order of their first mention. */
+static inline const Spelling *register_of(Writer *writer, Value value)
+{
+    const Spelling *spelling = &writer->registers[value];
+    return spelling->length ? spelling : assign_register(writer, value);
+}
+
+/* A tuple's members are parted by commas, without braces. */
+static inline void write_operand(Writer *writer, const Operand *operand)
+{
+    if (operand->form == OPERAND_REGISTER && operand->offset == 0)
+        write_spelling(writer, register_of(writer, operand->value));
+    else
+        write_other_operand(writer, operand);
+}
+
+/* Writes nothing if the source is the destination. The guard may be NULL. */
+void write_copy(Writer *writer, const Spelling *guard, Type type, const Spelling *destination,
+                const Operand *source);
+void write_shadow_copy(Writer *writer, Value phi);
+
+/* Puts each OPERAND_MOVED among the operands in a register, unless the block has done so. */
+void move_constants(Writer *writer, const Operand *operands, uint32_t count);
+
+/* template.c */
+void write_template(Writer *writer, Value value, uint32_t first_piece);
+
+/* calls.c */
+void write_call_start(Writer *writer, Value start);
+void write_call(Writer *writer, Value call);
+
+/* assembly.c */
+void write_assembly(Writer *writer, Value value);
+
+/* lines.c */
+void write_line(Writer *writer, Location location);
+
+#endif

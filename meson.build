@@ -26,6 +26,7 @@ is_instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
 is_release = get_option('optimization') in ['2', '3'] and not is_instrumented
 whole_program = is_release and compiler.get_id() == 'gcc' ? ['-flto=auto'] : []
 
+subdir('specs')
 subdir('src')
 
 # On a small module, most of the time goes to starting the process.

@@ -15,6 +15,8 @@ enum {
     LIMIT_INSTRUCTIONS = 1 << 23,      /* in one function, at any stage */
     LIMIT_SPEC_NODES = 1 << 20,        /* YAML nodes, with aliases expanded */
     LIMIT_SPEC_INSTANCES = 1 << 16,    /* rules and intrinsics, with axes expanded */
+    LIMIT_SPEC_BYTES = 1 << 27,        /* of YAML, with aliases and axes expanded */
+    LIMIT_SPEC_CHOICES = 1024,         /* rules for one operation and type, or forms of one name */
     LIMIT_THREADS = 64,
 };
 

@@ -6,8 +6,8 @@
 #include "spec/spec.h"
 
 /* The built-in files of a target, which are added to `sources`, with the overlays laid over them
- * in order. An unknown target fails as a bad option. With no overlays, spec_built_in gives the
- * same tables at no cost. */
+ * in order. An unknown target fails as a bad option. With no overlays it is
+ * spec_built_in, and costs nothing. */
 const Spec *spec_load(Arena *arena, Sources *sources, String target_name, Source *const *overlays,
                       uint32_t count);
 

@@ -1,1 +1,47 @@
-sources += files()
+sources += files(
+  'axes.c',
+  'build.c',
+  'check_actions.c',
+  'check_coverage.c',
+  'documents.c',
+  'intrinsics.c',
+  'legality.c',
+  'loader.c',
+  'machine.c',
+  'names.c',
+  'needs.c',
+  'pattern.c',
+  'pattern_parser.c',
+  'rules.c',
+  'scanner.c',
+  'signature.c',
+  'spec.c',
+  'tables.c',
+  'target.c',
+  'template.c',
+  'tree.c',
+)
+
+# The loader runs once as part of the build, and its tables are compiled in.
+snapshot = executable(
+  'snapshot',
+  sources,
+  'snapshot.c',
+  implicit_include_directories: false,
+  dependencies: [
+    dependency('yaml-0.1', native: true),
+    meson.get_compiler('c', native: true).find_library('m', required: false),
+  ],
+  override_options: ['optimization=0'],
+  native: true,
+)
+sources += custom_target(
+  input: spec_files,
+  output: 'built_in.c',
+  command: [snapshot, '@OUTPUT@', '@INPUT@'],
+)
+
+sources += files(
+  'explain.c',
+  'load.c',
+)

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t line;
 } SpecPlace;
 
-enum { MOST_GPUS = 64, MOST_SPEC_TYPES = 128, MOST_CLASSES = 64, NEVER = 255 };
+enum { MOST_GPUS = 64, MOST_SPEC_TYPES = 128, MOST_CLASSES = 64, LONGEST_PREFIX = 8, NEVER = 255 };
 
 typedef struct {
     SpecString name;
@@ -29,7 +29,7 @@ typedef struct {
 } Requirement;
 
 typedef uint16_t Needs; /* one of the requirements */
-enum { NEEDS_NOTHING = 0 };
+enum { NEEDS_NOTHING, NEEDS_THE_IMPOSSIBLE };
 
 /* The features that C asks about by name. One that a spec lacks is never there. */
 #define FEATURES(X)                                                                            \
@@ -77,6 +77,7 @@ typedef struct {
     SpecString prefix;      /* %r */
     SpecString constraints; /* its letters in inline assembly */
     Type type;              /* the first that it holds */
+    Needs needs;
     SpecPlace place;
 } RegisterClass;
 
@@ -153,7 +154,7 @@ typedef enum {
 typedef struct {
     uint8_t action;
     uint8_t lowering; /* of ACTION_CUSTOM */
-    uint8_t source;   /* for CONVERTS, the operand's type index */
+    uint8_t source;   /* for CONVERTS, the operand's type index; 0 for any */
     bool raises;
     bool is_last;
     Needs needs;
@@ -191,7 +192,10 @@ typedef struct {
     uint16_t flags; /* the instruction's flags or Access, where they are in the mask */
     uint16_t flags_mask;
     bool has_detail;
-    Type type;     /* TYPE_VOID for any; in an expression, that of its first operand */
+    uint8_t size; /* in nodes, with all its operands */
+    /* TYPE_VOID for any. In an expression it is void only where the call's types decide: then it is
+     * the call's at the root, and elsewhere that of the operands. */
+    Type type;
     uint64_t bits; /* of a literal, cut to the value's width when compared or built */
 } Node;
 
@@ -201,7 +205,9 @@ typedef enum {
     HOLE_OPERAND,  /* `count` captures or arguments from `first` */
     HOLE_MODIFIER, /* the spec's modifier number `first` */
     HOLE_CHOICE, /* the immediate operand `first` picks one of the `count` templates that follow */
-    HOLE_SPACE,  /* these five spell the root's Access and its type in memory */
+    HOLE_BITS_OF_OPERAND, /* the width of number `first` */
+    HOLE_BITS_OF_RESULT,
+    HOLE_SPACE, /* these five spell the root's Access and its type in memory */
     HOLE_ORDER,
     HOLE_SCOPE,
     HOLE_LANES,
@@ -296,9 +302,9 @@ typedef struct {
 
     SpecTable strings, architectures, gpus, versions, requirements;
     SpecTable types, classes, registers, spaces, access_shapes;
-    SpecTable legality,
-        first_legality;          /* the latter: uint16_t by opcode and type index; 0 is none */
-    SpecTable rules, first_rule; /* likewise; rules under type index 0 serve every type */
+    SpecTable legality, rules;
+    SpecTable first_legality; /* uint16_t by opcode and type index; 0 is none */
+    SpecTable first_rule;     /* likewise; rules under type index 0 serve every type */
     SpecTable nodes, pieces, modifiers;
     SpecTable intrinsics, intrinsic_values, intrinsic_slots;
 } Spec;
@@ -354,6 +360,13 @@ const Space *spec_space(const Spec *spec, uint32_t number);
 
 /* The class that an inline-assembly constraint names, or NULL. */
 const RegisterClass *spec_constraint_class(const Spec *spec, char letter);
+
+typedef struct {
+    char text[512];
+} NeedsText;
+
+/* In words: "sm_80 and PTX 7.0". */
+NeedsText spec_describe_needs(const Spec *spec, Needs needs);
 
 /* The spec that the build compiled in, or NULL if there is none of that name. */
 const Spec *spec_built_in(String name);

@@ -21,9 +21,11 @@ typedef struct {
     uint32_t needed_version;
     uint32_t modes; /* MODE_ bits that hold for every function */
     Contraction contraction;
-    uint8_t classes[MOST_SPEC_TYPES]; /* by type index; NO_CLASS for none */
-    bool is_legal[MOST_SPEC_TYPES];   /* has a class, and not a restricted one */
-    Type widest_integer;              /* that is legal */
+    /* By type index; NO_CLASS for none. A restricted class is here if a later version would have
+     * it, so whoever uses one passes its needs to target_require. */
+    uint8_t classes[MOST_SPEC_TYPES];
+    bool is_legal[MOST_SPEC_TYPES]; /* has a class, and not a restricted one */
+    Type widest_integer;            /* that is legal */
 } Target;
 
 /* An empty `gpu` is the spec's default, and `version` 0 is not pinned. Fails, as a bad option, on

@@ -1,0 +1,23 @@
+/* What the build compiles in; snapshot.c writes the definitions. */
+#ifndef PTXC_SPEC_BUILT_IN_H
+#define PTXC_SPEC_BUILT_IN_H
+
+#include <stdint.h>
+
+typedef struct {
+    const char *name;
+    const void *bytes; /* followed by SOURCE_PADDING zeros */
+    uint32_t size;
+} BuiltInFile;
+
+typedef struct {
+    const char *name;
+    const void *spec;
+    const BuiltInFile *files;
+    uint32_t file_count;
+} BuiltInTarget;
+
+extern const BuiltInTarget BUILT_IN_TARGETS[];
+extern const uint32_t BUILT_IN_TARGET_COUNT;
+
+#endif

@@ -1,0 +1,217 @@
+/* The section `intrinsics`: families of target intrinsics, and the hash table of their names. */
+#include <stdlib.h>
+
+#include "spec/needs.h"
+#include "spec/pattern.h"
+#include "spec/sections.h"
+#include "spec/signature.h"
+#include "spec/template.h"
+
+typedef struct {
+    uint32_t name_number; /* names are numbered as they first come */
+    uint32_t written;
+    const Tree *place;
+    Intrinsic *intrinsic;
+} Form;
+
+typedef struct {
+    Loader *loader;
+    const Tree *entry;
+    NameTable name_numbers;
+    ARRAY(Form) forms;
+} Collector;
+
+static void apply_use(const Tree *emit, IntrinsicValue *parameter, OperandUse use)
+{
+    if (use.is_enclosed && parameter->kind == ARGUMENT_ANY)
+        parameter->kind = ARGUMENT_REGISTER;
+    if (use.alternatives == 0)
+        return;
+    if (parameter->kind != ARGUMENT_IMMEDIATE)
+        TREE_FAIL(emit, "only an 'imm' parameter can make a choice");
+    if (parameter->lowest == INT32_MIN) {
+        parameter->lowest = 0;
+        parameter->highest = (int32_t)use.alternatives - 1;
+    }
+    if (parameter->lowest < 0 || parameter->highest >= (int32_t)use.alternatives)
+        TREE_FAIL(emit, "a choice has %u alternatives, but its parameter runs from %d to %d",
+                  use.alternatives, parameter->lowest, parameter->highest);
+}
+
+static uint32_t read_template(Loader *loader, const Instance *instance, const Tree *emit,
+                              Signature *signature)
+{
+    uint32_t count = signature->values.count - signature->result_count;
+    OperandUse *uses = NEW(loader->arena, OperandUse, count);
+    uint32_t pieces = template_split(
+        loader, emit, &(TemplateScope){OP_TARGET, &signature->names, instance->bindings, uses});
+    EACH(index, count)
+        apply_use(emit, &signature->values.items[signature->result_count + index], uses[index]);
+    return pieces;
+}
+
+static uint32_t read_expression(Loader *loader, const Tree *tree, Signature *signature)
+{
+    if (signature->returns_struct)
+        TREE_FAIL(tree, "an expression has only one result");
+    Type *types = NEW(loader->arena, Type, signature->values.count + 1);
+    EACH(index, signature->values.count)
+        if (!signature->values.items[index].any_space)
+            types[index] = signature->values.items[index].type;
+    Pattern expression =
+        expression_parse(loader, tree, signature->result_count ? types[0] : TYPE_VOID,
+                         types + signature->result_count, &signature->names);
+    return pattern_store(loader, &expression);
+}
+
+static uint32_t store_values(Loader *loader, const Signature *signature)
+{
+    uint32_t start = loader->intrinsic_values.count;
+    EACH(index, signature->values.count) {
+        IntrinsicValue value = signature->values.items[index];
+        IntrinsicValue *stored = APPEND(loader, intrinsic_values);
+        stored->type = value.type;
+        stored->kind = value.kind;
+        stored->any_space = value.any_space;
+        stored->lowest = value.lowest;
+        stored->highest = value.highest;
+    }
+    return SHARE(loader, intrinsic_values, shared_values, start);
+}
+
+static uint16_t read_effects(const Tree *tree)
+{
+    static const uint16_t FLAGS[] = {0, MAY_READ, MAY_READ | MAY_WRITE, EFFECTS};
+    return tree ? FLAGS[tree_choice(tree, "effect", "none reads writes convergent")]
+                : MAY_READ | MAY_WRITE;
+}
+
+static const Intrinsic *read_intrinsic(Collector *collector, const Instance *instance)
+{
+    Loader *loader = collector->loader;
+    const Tree *entry = instance->entry, *below = tree_optional(entry, "below");
+    const Tree *emit = tree_optional(entry, "emit"), *expression = tree_optional(entry, "is");
+    if (!emit == !expression)
+        TREE_FAIL(entry, "an intrinsic has either 'emit' or 'is'");
+    Signature signature = signature_parse(loader, tree_required(entry, "type"));
+    Intrinsic *intrinsic = NEW(loader->arena, Intrinsic, 1);
+    if (emit)
+        intrinsic->pieces = read_template(loader, instance, emit, &signature);
+    else
+        intrinsic->expression = read_expression(loader, expression, &signature);
+    intrinsic->values = store_values(loader, &signature);
+    intrinsic->result_count = (uint16_t)signature.result_count;
+    intrinsic->parameter_count = (uint16_t)(signature.values.count - signature.result_count);
+    intrinsic->returns_struct = signature.returns_struct;
+    if (below && tree_text(below).length)
+        intrinsic->result_bits =
+            (uint8_t)max_u32(bit_length(tree_number(below, 1, UINT32_MAX) - 1), 1);
+    intrinsic->effects = read_effects(tree_optional(entry, "effects"));
+    intrinsic->needs = needs_read(loader, tree_optional(entry, "needs"));
+    intrinsic->place = loader_place(loader, collector->entry);
+    return intrinsic;
+}
+
+static void add_instance(void *context, const Instance *instance)
+{
+    Collector *collector = context;
+    Loader *loader = collector->loader;
+    const Intrinsic *shared = read_intrinsic(collector, instance);
+    Trees names = tree_items(loader->arena, tree_required(instance->entry, "name"));
+    EACH(index, names.count) {
+        const Tree *name = names.items[index];
+        loader_count_instance(loader, collector->entry);
+        Form form = {.written = collector->forms.count, .place = collector->entry};
+        form.intrinsic = arena_copy(loader->arena, shared, sizeof *shared);
+        form.intrinsic->name = loader_text(loader, name);
+        if (!string_starts_with(name->text, STRING("llvm.")))
+            TREE_FAIL(name, "an intrinsic's name starts with 'llvm.'");
+        uint32_t *number = name_table_slot(loader->arena, &collector->name_numbers, name->text);
+        form.name_number = *number = *number ? *number : collector->name_numbers.count;
+        PUSH(loader->arena, collector->forms, form);
+    }
+}
+
+static int compare_forms(const void *left, const void *right)
+{
+    const Form *a = left, *b = right;
+    if (a->name_number != b->name_number)
+        return a->name_number < b->name_number ? -1 : 1;
+    if (a->place->file->layer != b->place->file->layer)
+        return a->place->file->layer > b->place->file->layer ? -1 : 1;
+    return (a->written > b->written) - (a->written < b->written);
+}
+
+static bool takes_the_same_calls(const Loader *loader, const Intrinsic *a, const Intrinsic *b)
+{
+    if (a->result_count != b->result_count || a->parameter_count != b->parameter_count ||
+        a->returns_struct != b->returns_struct)
+        return false;
+    EACH(index, (uint32_t)a->result_count + a->parameter_count) {
+        IntrinsicValue x = loader->intrinsic_values.items[a->values + index];
+        IntrinsicValue y = loader->intrinsic_values.items[b->values + index];
+        if (x.type != y.type || x.any_space != y.any_space || x.lowest != y.lowest ||
+            x.highest != y.highest ||
+            (x.kind == ARGUMENT_IMMEDIATE) != (y.kind == ARGUMENT_IMMEDIATE))
+            return false;
+    }
+    return true;
+}
+
+static bool is_replaced(const Loader *loader, const Form *first, const Form *form)
+{
+    for (const Form *earlier = first; earlier < form; earlier++) {
+        if (!takes_the_same_calls(loader, earlier->intrinsic, form->intrinsic))
+            continue;
+        const TreeFile *file = earlier->place->file;
+        if (file->layer == form->place->file->layer)
+            TREE_FAIL(form->place, "%s is already given with this type, at %.*s:%u",
+                      loader_string_at(loader, form->intrinsic->name).data, SHOW(file->name),
+                      earlier->place->line);
+        return true;
+    }
+    return false;
+}
+
+static void index_name(Loader *loader, SpecString name)
+{
+    uint16_t *slots = loader->intrinsic_slots.items;
+    uint32_t mask = loader->intrinsic_slots.count - 1;
+    uint32_t slot = string_hash(loader_string_at(loader, name)) & mask;
+    while (slots[slot])
+        slot = (slot + 1) & mask;
+    slots[slot] = (uint16_t)(loader->intrinsics.count + 1);
+}
+
+void load_intrinsics(Loader *loader)
+{
+    Collector collector = {.loader = loader};
+    Trees entries = loader_entries(loader, "intrinsics");
+    EACH(index, entries.count) {
+        collector.entry = entries.items[index];
+        tree_check_keys(collector.entry, "name type emit is axes only except needs effects below");
+        axes_expand(loader, collector.entry, add_instance, &collector);
+    }
+    if (collector.forms.count)
+        qsort(collector.forms.items, collector.forms.count, sizeof(Form), compare_forms);
+
+    loader->intrinsic_slots.count =
+        (uint32_t)ceil_power_of_two(collector.name_numbers.count * 2 + 1);
+    loader->intrinsic_slots.items = NEW(loader->arena, uint16_t, loader->intrinsic_slots.count);
+    const Form *first = NULL;
+    EACH(index, collector.forms.count) {
+        const Form *form = &collector.forms.items[index];
+        if (!first || form->name_number != first->name_number) {
+            first = form;
+            index_name(loader, form->intrinsic->name);
+        } else if (form - first == LIMIT_SPEC_CHOICES) {
+            TREE_FAIL(form->place, "one name passes the limit of %d types", LIMIT_SPEC_CHOICES);
+        } else if (is_replaced(loader, first, form)) {
+            continue;
+        } else {
+            LAST(loader->intrinsics).is_last = false;
+        }
+        form->intrinsic->is_last = true;
+        memcpy(APPEND(loader, intrinsics), form->intrinsic, sizeof(Intrinsic));
+    }
+}

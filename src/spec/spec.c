@@ -1,0 +1,69 @@
+#include "spec/spec.h"
+
+#include <stdio.h>
+
+const Intrinsic *spec_find_intrinsic(const Spec *spec, String name)
+{
+    const uint16_t *slots = SPEC_TABLE(spec, uint16_t, intrinsic_slots);
+    for (uint32_t slot = string_hash(name);; slot++) {
+        uint32_t number = slots[slot & (spec->intrinsic_slots.count - 1)];
+        if (number == 0)
+            return NULL;
+        const Intrinsic *intrinsic = spec_intrinsic(spec, number - 1);
+        if (string_equal(name, string_from(spec_text(spec, intrinsic->name))))
+            return intrinsic;
+    }
+}
+
+const Space *spec_space(const Spec *spec, uint32_t number)
+{
+    const Space *spaces = SPEC_TABLE(spec, Space, spaces);
+    EACH(index, spec->spaces.count)
+        if (spaces[index].number == number)
+            return &spaces[index];
+    return NULL;
+}
+
+const RegisterClass *spec_constraint_class(const Spec *spec, char letter)
+{
+    const RegisterClass *classes = SPEC_TABLE(spec, RegisterClass, classes);
+    EACH(index, spec->classes.count)
+        if (letter && strchr(spec_text(spec, classes[index].constraints), letter))
+            return &classes[index];
+    return NULL;
+}
+
+static void append(NeedsText *words, const char *joint, const char *word)
+{
+    size_t length = strlen(words->text);
+    snprintf(words->text + length, sizeof words->text - length, "%s%s", length ? joint : "", word);
+}
+
+NeedsText spec_describe_needs(const Spec *spec, Needs needs)
+{
+    const uint8_t *versions = SPEC_TABLE(spec, Requirement, requirements)[needs].version;
+    uint32_t first = 0, last = 0, count = 0, lowest = NEVER;
+    EACH(gpu, spec->gpus.count) {
+        if (versions[gpu] == NEVER)
+            continue;
+        first = count++ ? first : gpu;
+        last = gpu;
+        lowest = min_u32(lowest, versions[gpu]);
+    }
+    if (count == 0)
+        return (NeedsText){"a feature that no GPU has"};
+
+    NeedsText words = {""};
+    bool is_open_ended = first + count == spec->gpus.count;
+    if (count < spec->gpus.count)
+        for (uint32_t gpu = first; gpu <= (is_open_ended ? first : last); gpu++)
+            if (versions[gpu] != NEVER)
+                append(&words, gpu == last ? " or " : ", ",
+                       spec_text(spec, SPEC_TABLE(spec, Gpu, gpus)[gpu].name));
+    if (lowest > 0) {
+        char version[16];
+        snprintf(version, sizeof version, "PTX %u.%u", lowest / 10, lowest % 10);
+        append(&words, " and ", version);
+    }
+    return words;
+}

@@ -1,0 +1,62 @@
+/* Joins the loader's tables into one block of bytes. */
+#include "spec/sections.h"
+
+enum { STRING_PADDING = 32 };
+
+static SpecTable add_table(Text *block, const void *items, uint32_t count, size_t item_size)
+{
+    SpecTable table = {block->bytes.count, count};
+    text_add(block, (String){items, (uint32_t)(count * item_size)});
+    while (block->bytes.count % ARENA_ALIGN)
+        text_add_char(block, '\0');
+    return table;
+}
+
+/* From MOST_SPEC_TYPES for each opcode to as many as there are. */
+static uint32_t compact(uint16_t *by_pair, uint32_t type_count)
+{
+    EACH(opcode, OPCODE_COUNT)
+        memmove(by_pair + opcode * type_count, by_pair + pair_key(opcode, 0),
+                type_count * sizeof *by_pair);
+    return OPCODE_COUNT * type_count;
+}
+
+const Spec *lay_out(Loader *loader)
+{
+    loader->first_legality.count = compact(loader->first_legality.items, loader->types.count);
+    loader->first_rule.count = compact(loader->first_rule.items, loader->types.count);
+    EACH(index, STRING_PADDING)
+        text_add_char(&loader->strings, '\0');
+
+    Spec *header = &loader->header;
+    Text block = {.arena = loader->arena};
+    add_table(&block, header, 1, sizeof *header);
+    /* What every compile reads comes first, to lie in few pages. */
+#define ADD(table)  \
+    header->table = \
+        add_table(&block, loader->table.items, loader->table.count, sizeof *loader->table.items)
+    ADD(architectures);
+    ADD(gpus);
+    ADD(versions);
+    ADD(types);
+    ADD(classes);
+    ADD(registers);
+    ADD(spaces);
+    ADD(access_shapes);
+    ADD(modifiers);
+    ADD(requirements);
+    ADD(first_legality);
+    ADD(legality);
+    ADD(first_rule);
+    ADD(rules);
+    ADD(nodes);
+    ADD(pieces);
+    ADD(intrinsic_slots);
+    ADD(intrinsics);
+    ADD(intrinsic_values);
+#undef ADD
+    header->strings =
+        add_table(&block, loader->strings.bytes.items, loader->strings.bytes.count, 1);
+    header->size = block.bytes.count;
+    return memcpy(block.bytes.items, header, sizeof *header);
+}

@@ -1,0 +1,164 @@
+#include "spec/target.h"
+
+static uint32_t find_gpu(const Spec *spec, String name, Failure *failure)
+{
+    if (name.length == 0)
+        return spec->default_gpu;
+    const Gpu *gpus = SPEC_TABLE(spec, Gpu, gpus);
+    EACH(index, spec->gpus.count)
+        if (string_equal(name, string_from(spec_text(spec, gpus[index].name))))
+            return index;
+    Nearest nearest = {.word = name};
+    EACH(index, spec->gpus.count)
+        nearest_offer(&nearest, string_from(spec_text(spec, gpus[index].name)));
+    fail_option(failure, "unknown GPU '%.*s'; did you mean '%.*s'?", SHOW(name),
+                SHOW(nearest.best));
+}
+
+static void check_version(const Target *target, Failure *failure)
+{
+    const Spec *spec = target->spec;
+    const uint8_t *versions = SPEC_TABLE(spec, uint8_t, versions);
+    uint32_t version = target->version, count = spec->versions.count;
+    if (count == 0)
+        fail_option(failure, "the target %s has no PTX versions", spec_text(spec, spec->name));
+    if (version >= NEVER || !memchr(versions, (int)version, count))
+        fail_option(failure, "unknown PTX version %u.%u; the known ones run from %d.%d to %d.%d",
+                    version / 10, version % 10, versions[0] / 10, versions[0] % 10,
+                    versions[count - 1] / 10, versions[count - 1] % 10);
+    const Gpu *gpu = target_gpu(target);
+    if (version < gpu->lowest_version)
+        fail_option(failure, "%s needs PTX %d.%d or later, but PTX %u.%u was asked for",
+                    spec_text(spec, gpu->name), gpu->lowest_version / 10, gpu->lowest_version % 10,
+                    version / 10, version % 10);
+}
+
+static uint32_t version_for(const Target *target, Needs needs)
+{
+    return SPEC_TABLE(target->spec, Requirement, requirements)[needs].version[target->gpu];
+}
+
+static bool is_within_reach(const Target *target, Needs needs)
+{
+    return target_has(target, needs) ||
+           (!target->is_version_pinned && version_for(target, needs) != NEVER);
+}
+
+static void assign_classes(Target *target)
+{
+    const Spec *spec = target->spec;
+    memset(target->classes, NO_CLASS, sizeof target->classes);
+    EACH(index, spec->registers.count) {
+        RegisterRow row = SPEC_TABLE(spec, RegisterRow, registers)[index];
+        bool applies =
+            row.is_restricted ? is_within_reach(target, row.needs) : target_has(target, row.needs);
+        if (!applies || target->classes[row.type] != NO_CLASS)
+            continue;
+        target->classes[row.type] = row.register_class;
+        target->is_legal[row.type] = !row.is_restricted;
+        Type type = SPEC_TABLE(spec, SpecType, types)[row.type].type;
+        if (!row.is_restricted && type_is_integer(type) && !type_is_vector(type) &&
+            type_bits(type) > type_bits(target->widest_integer))
+            target->widest_integer = type;
+    }
+}
+
+void target_start(Target *target, const Spec *spec, String gpu, uint32_t version, Failure *failure)
+{
+    *target = (Target){.spec = spec,
+                       .gpu = find_gpu(spec, gpu, failure),
+                       .version = version,
+                       .is_version_pinned = version != 0};
+    if (target->is_version_pinned)
+        check_version(target, failure);
+    else
+        target->version = target_gpu(target)->lowest_version;
+    target->needed_version = target->version;
+    assign_classes(target);
+}
+
+bool target_try_raising(Target *target, Needs needs)
+{
+    if (!is_within_reach(target, needs))
+        return false;
+    target->needed_version = max_u32(target->needed_version, version_for(target, needs));
+    return true;
+}
+
+void target_require(Target *target, Needs needs, const char *what, Failure *failure,
+                    Position position)
+{
+    if (target_try_raising(target, needs))
+        return;
+    const char *gpu = spec_text(target->spec, target_gpu(target)->name);
+    uint32_t version = version_for(target, needs);
+    if (version != NEVER)
+        fail(failure, position, "%s needs PTX %u.%u, but the target is %s with PTX %u.%u", what,
+             version / 10, version % 10, gpu, target->version / 10, target->version % 10);
+    NeedsText wanted = spec_describe_needs(target->spec, needs);
+    fail(failure, position, "%s needs %s, but the target is %s", what, wanted.text, gpu);
+}
+
+const LegalityRow *target_legality(const Target *target, Opcode opcode, Type type, Type source,
+                                   uint32_t properties)
+{
+    const Spec *spec = target->spec;
+    uint32_t type_index = spec_type_index(spec, type);
+    if (type_index == 0 && type != TYPE_VOID)
+        return NULL;
+    for (const LegalityRow *row = spec_legality(spec, opcode, type_index); row;
+         row = row->is_last ? NULL : row + 1) {
+        if (row->source && SPEC_TABLE(spec, SpecType, types)[row->source].type != source)
+            continue;
+        if (!condition_holds(row->condition, properties))
+            continue;
+        if (row->raises)
+            return row;
+        if (target_has(target, row->needs))
+            return row->action == ACTION_EXPAND ? NULL : row;
+    }
+    return NULL;
+}
+
+bool target_is_legal(const Target *target, Opcode opcode, Type type)
+{
+    uint32_t type_index = spec_type_index(target->spec, type);
+    if (type_index == 0 && type != TYPE_VOID)
+        return false;
+    for (const LegalityRow *row = spec_legality(target->spec, opcode, type_index); row;
+         row = row->is_last ? NULL : row + 1) {
+        if (row->source || !target_has(target, row->needs))
+            continue;
+        bool is_conditional = (row->condition.when | row->condition.unless) != 0;
+        if (row->action != ACTION_LEGAL || !is_conditional)
+            return row->action == ACTION_LEGAL;
+    }
+    return false;
+}
+
+/* The cap is on vectors: a single element can always be moved. */
+static bool has_shape(const Target *target, AccessShape shape, uint32_t space)
+{
+    return (shape.space == NO_SPACE || shape.space == space) && target_has(target, shape.needs) &&
+           (shape.lanes == 1 || shape.element_bytes * shape.lanes <= target->spec->widest_access);
+}
+
+bool target_has_access(const Target *target, uint32_t space, uint32_t element_bytes, uint32_t lanes)
+{
+    const AccessShape *shapes = SPEC_TABLE(target->spec, AccessShape, access_shapes);
+    EACH(index, target->spec->access_shapes.count)
+        if (shapes[index].element_bytes == element_bytes && shapes[index].lanes == lanes &&
+            has_shape(target, shapes[index], space))
+            return true;
+    return false;
+}
+
+uint32_t target_widest_access(const Target *target, uint32_t space)
+{
+    const AccessShape *shapes = SPEC_TABLE(target->spec, AccessShape, access_shapes);
+    uint32_t widest = 1;
+    EACH(index, target->spec->access_shapes.count)
+        if (has_shape(target, shapes[index], space))
+            widest = max_u32(widest, (uint32_t)shapes[index].element_bytes * shapes[index].lanes);
+    return min_u32(widest, target->spec->widest_access);
+}

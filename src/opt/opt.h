@@ -31,4 +31,10 @@ void place_by_value_arguments(Function *function, const Target *target);
 /* Gives accesses through generic pointers the space that they are known to be in. */
 void infer_address_spaces(Function *function, const Target *target);
 
+/* Moves the constant part of each address to the outside. */
+void split_offsets(Function *function, const Target *target);
+
+/* Makes one vector access of neighbouring loads, or stores. */
+void merge_accesses(Function *function, const Target *target);
+
 #endif

@@ -131,20 +131,6 @@ static Value read_value(Promotion *promotion, uint32_t start, Type type)
     return build_bytes_of(builder, bits, 0, type);
 }
 
-static Value build_member(Builder *builder, Value whole, uint32_t index)
-{
-    Type type = type_of(builder->body, whole);
-    Instruction extract = {.opcode = OP_EXTRACT_VALUE,
-                           .type = type_member(builder->function->types, type, index),
-                           .a = whole,
-                           .b = index};
-    if (type_is_vector(type)) {
-        extract.opcode = OP_EXTRACT_ELEMENT;
-        extract.b = constant_bits(builder->function, TYPE_I32, index);
-    }
-    return build(builder, extract);
-}
-
 static void write_value(Promotion *promotion, uint32_t start, Value value)
 {
     Builder *builder = &promotion->rebuild.builder;

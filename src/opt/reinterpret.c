@@ -65,3 +65,17 @@ Value build_bytes_replaced(Builder *builder, Value whole, uint32_t offset, Value
     }
     return from_integer(builder, bits, type);
 }
+
+Value build_member(Builder *builder, Value whole, uint32_t index)
+{
+    Type type = type_of(builder->body, whole);
+    Instruction extract = {.opcode = OP_EXTRACT_VALUE,
+                           .type = type_member(builder->function->types, type, index),
+                           .a = whole,
+                           .b = index};
+    if (type_is_vector(type)) {
+        extract.opcode = OP_EXTRACT_ELEMENT;
+        extract.b = constant_bits(builder->function, TYPE_I32, index);
+    }
+    return build(builder, extract);
+}

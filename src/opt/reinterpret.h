@@ -10,4 +10,7 @@ Value build_bytes_of(Builder *builder, Value whole, uint32_t offset, Type type);
 /* The value after a store of `part` at `offset` bytes into it. */
 Value build_bytes_replaced(Builder *builder, Value whole, uint32_t offset, Value part);
 
+/* A member of an aggregate, or a lane of a vector. */
+Value build_member(Builder *builder, Value whole, uint32_t index);
+
 #endif

@@ -1,0 +1,24 @@
+/* Where accesses go, and whether two of them can touch the same bytes. */
+#ifndef PTXC_OPT_ALIAS_H
+#define PTXC_OPT_ALIAS_H
+
+#include "ir/function.h"
+#include "spec/target.h"
+
+typedef struct {
+    Value base;   /* the address but for its constant offset */
+    Value object; /* and but for its variable ones and casts, as far as those are followed */
+    int64_t offset;
+    uint32_t size;
+    uint8_t space;
+} Extent;
+
+/* Of a load or store in `function->body`. */
+Extent extent_of(Function *function, const Instruction *access);
+
+bool may_overlap(const Function *function, const Target *target, const Extent *a, const Extent *b);
+
+/* The alignment that a pointer is known to have from how it is computed. */
+uint64_t known_alignment(const Function *function, Value pointer);
+
+#endif

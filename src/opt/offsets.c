@@ -1,0 +1,157 @@
+/* Moves the constant part of an address to the outside, where the access takes it for nothing and
+ * its neighbours can share the rest: p + 4 * sext(i + 1) becomes (p + 4 * sext(i)) + 4. */
+#include "ir/rebuild.h"
+#include "opt/opt.h"
+
+enum { DEEPEST = 5 };
+
+/* An index as `rest` plus a constant, both at the width of the address. */
+typedef struct {
+    Value rest;
+    uint64_t constant;
+} Split;
+
+typedef struct {
+    Builder *builder; /* NULL to find only the constant */
+    const Body *body;
+    Type type; /* of the index */
+} Splitter;
+
+/* Whether extending the result is the same as extending the operands. */
+static bool commutes_with(const Instruction *instruction, Opcode extension)
+{
+    if (instruction->opcode == OP_OR)
+        return instruction->flags & DISJOINT;
+    return extension == OP_NONE ||
+           (instruction->flags & (extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP));
+}
+
+static Value widened(const Splitter *splitter, Value value, Opcode extension)
+{
+    return splitter->builder ? build_resize(splitter->builder, extension, splitter->type, value)
+                             : NO_VALUE;
+}
+
+static Value with_constant(const Splitter *splitter, Opcode opcode, Value value, uint64_t bits)
+{
+    if (!splitter->builder)
+        return NO_VALUE;
+    return build_binary(splitter->builder, opcode, value,
+                        constant_bits(splitter->builder->function, splitter->type, bits));
+}
+
+static Split split(const Splitter *splitter, Value index, Opcode extension, uint32_t depth);
+
+static uint64_t constant_in(const Splitter *splitter, Value index, Opcode extension, uint32_t depth)
+{
+    Splitter finder = {NULL, splitter->body, splitter->type};
+    return split(&finder, index, extension, depth).constant;
+}
+
+/* Only called to build if the index has a constant part. */
+static Split split_operation(const Splitter *splitter, Instruction operation, Opcode extension,
+                             uint32_t depth)
+{
+    uint64_t bits;
+    if (!constant_read(splitter->body, operation.b, &bits)) {
+        /* Under an extension, this would trade one narrow addition for a wide one. */
+        if (operation.opcode != OP_ADD || extension != OP_NONE)
+            return (Split){0};
+        Split a = split(splitter, operation.a, extension, depth);
+        Split b = split(splitter, operation.b, extension, depth);
+        Value sum =
+            splitter->builder ? build_binary(splitter->builder, OP_ADD, a.rest, b.rest) : NO_VALUE;
+        return (Split){sum, a.constant + b.constant};
+    }
+    uint32_t width = type_bits(operation.type);
+    Split inner = split(splitter, operation.a, extension, depth);
+    if (operation.opcode == OP_SHL)
+        return bits < width ? (Split){with_constant(splitter, OP_SHL, inner.rest, bits),
+                                      inner.constant << bits}
+                            : (Split){0};
+    if (extension != OP_ZEXT)
+        bits = (uint64_t)sign_extend(bits, width);
+    if (operation.opcode == OP_MUL)
+        return (Split){with_constant(splitter, OP_MUL, inner.rest, bits), inner.constant * bits};
+    return (Split){inner.rest, inner.constant + bits};
+}
+
+static Split split(const Splitter *splitter, Value index, Opcode extension, uint32_t depth)
+{
+    if (splitter->builder && constant_in(splitter, index, extension, depth) == 0)
+        return (Split){widened(splitter, index, extension), 0};
+    if (depth == 0 || value_is_constant(index))
+        return (Split){0};
+    Instruction instruction = *at(splitter->body, index);
+    switch (instruction.opcode) {
+    case OP_SEXT:
+    case OP_ZEXT:
+        if (extension != OP_NONE)
+            return (Split){0};
+        if ((instruction.flags & NON_NEGATIVE) &&
+            !commutes_with(at(splitter->body, instruction.a), OP_ZEXT))
+            return split(splitter, instruction.a, OP_SEXT, depth - 1);
+        return split(splitter, instruction.a, instruction.opcode, depth - 1);
+    case OP_ADD:
+    case OP_OR:
+    case OP_SHL:
+    case OP_MUL:
+        if (!commutes_with(&instruction, extension))
+            return (Split){0};
+        return split_operation(splitter, instruction, extension, depth - 1);
+    default: return (Split){0};
+    }
+}
+
+static bool is_variable_step(const Body *body, const Instruction *instruction)
+{
+    return instruction->opcode == OP_PTRADD && !value_is_constant(instruction->b) &&
+           !type_is_vector(instruction->type) && type_bits(type_of(body, instruction->b)) <= 64;
+}
+
+static uint64_t constant_step(const Body *body, Value pointer)
+{
+    const Instruction *step = at(body, pointer);
+    uint64_t bits;
+    if (step->opcode == OP_ADDRESS)
+        return constant_payload(step);
+    return step->opcode == OP_PTRADD && constant_read(body, step->b, &bits) ? bits : 0;
+}
+
+static bool has_inner_constant(const Body *body, const Instruction *step)
+{
+    Splitter finder = {NULL, body, type_of(body, step->b)};
+    return constant_step(body, step->a) != 0 ||
+           constant_in(&finder, step->b, OP_NONE, DEEPEST) != 0;
+}
+
+static Value visit(Rebuild *rebuild, Value old)
+{
+    Builder *builder = &rebuild->builder;
+    const Body *body = builder->body;
+    if (opcode_of(rebuild->old, old) != OP_PTRADD)
+        return rebuild_copy(rebuild, old);
+    Instruction step = rebuild_instruction(rebuild, old);
+    if (!is_variable_step(body, &step) || !has_inner_constant(body, &step))
+        return build(builder, step);
+    Splitter splitter = {builder, body, type_of(body, step.b)};
+    Split index = split(&splitter, step.b, OP_NONE, DEEPEST);
+    uint64_t offset = constant_step(body, step.a);
+    Value base = with_constant(&splitter, OP_PTRADD, step.a, 0 - offset);
+    base = build_binary(builder, OP_PTRADD, base, index.rest);
+    return with_constant(&splitter, OP_PTRADD, base, offset + index.constant);
+}
+
+void split_offsets(Function *function, const Target *target)
+{
+    (void)target;
+    const Body *body = &function->body;
+    EACH(value, body_has(body, OP_PTRADD) ? body->instructions.count : 0) {
+        if (is_variable_step(body, at(body, value)) && has_inner_constant(body, at(body, value))) {
+            Rebuild rebuild;
+            rebuild_start(&rebuild, function);
+            rebuild_with(&rebuild, visit);
+            return;
+        }
+    }
+}

@@ -10,7 +10,7 @@ from pathlib import Path
 DEFAULT_STEP_LIMIT = 100_000_000
 DEFAULT_INTERPRETER = Path(__file__).resolve().parents[2] / "build/tests/interpreter/ptxrun"
 
-# The outcomes of tests/interpreter/interpreter.h.
+# The outcomes of tests/interpreter/base.h.
 FINISHED, FAULT, UNSUPPORTED = range(3)
 
 
@@ -58,14 +58,17 @@ class WithPointers:
 
 
 def run(
-    ptx: str, launches: list[Launch], step_limit: int = DEFAULT_STEP_LIMIT
+    ptx: str, launches: list[Launch], step_limit: int = DEFAULT_STEP_LIMIT, seed: int = 0
 ) -> list[Result | Fault]:
-    """The outcome of each launch. Module variables start afresh for each."""
+    """The outcome of each launch. Module variables start afresh for each.
+
+    The seed picks the interpreter's junk, and the addresses of all but the buffers.
+    """
     if os.environ.get("PTXC_RUN_ON") == "gpu":
         from execution import cuda_driver
 
         return cuda_driver.run(ptx, launches)
-    request = [_sized(ptx.encode(errors="replace")), _numbers(step_limit, len(launches))]
+    request = [_sized(ptx.encode(errors="replace")), _numbers(seed, step_limit, len(launches))]
     request += map(_encode_launch, launches)
     interpreter = os.environ.get("PTXRUN") or DEFAULT_INTERPRETER
     done = subprocess.run([interpreter], input=b"".join(request), capture_output=True)

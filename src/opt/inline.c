@@ -1,11 +1,10 @@
 /* Copies callees in from the top down, in one rebuild: a call in a branch that the arguments rule
  * out is never reached. */
 #include "ir/cfg.h"
+#include "ir/rebuild.h"
 #include "opt/import.h"
 #include "opt/opt.h"
 #include "opt/pointers.h"
-
-#include "ir/rebuild.h"
 
 /* How many instructions one function may take in, beyond a multiple of its own. */
 enum { FREE_GROWTH = 200000, GROWTH_PER_INSTRUCTION = 8 };
@@ -230,7 +229,7 @@ static bool advance(Inliner *inliner)
 }
 
 /* The entry block was left empty. It is now given the allocas, and each of those that stood in for
- * one so far becomes a copy of it, which the next rebuild folds away. */
+ * one so far becomes a copy of it. */
 static void fill_entry_block(Inliner *inliner)
 {
     Function *function = inliner->function;
@@ -239,14 +238,7 @@ static void fill_entry_block(Inliner *inliner)
     block_at(body, ENTRY_BLOCK)->first = body->instructions.count;
     EACH(index, inliner->allocas.count) {
         Value stand_in = inliner->allocas.items[index];
-        Instruction alloca = *at(body, stand_in);
-        Value hoisted = function_append(function, alloca);
-        Value zero = constant_zero(function, type_without_pointers(function->types, alloca.type));
-        *at(body, stand_in) = (Instruction){.opcode = OP_PTRADD,
-                                            .type = alloca.type,
-                                            .a = hoisted,
-                                            .b = zero,
-                                            .location = alloca.location};
+        replace_by_copy(function, stand_in, function_append(function, *at(body, stand_in)));
     }
     block_at(body, ENTRY_BLOCK)->end = function_append(function, jump) + 1;
 }

@@ -1,5 +1,6 @@
 /* Merges neighbouring loads, and neighbouring stores, of one block into vector accesses. A merged
  * load stands where its first member stood, and a merged store where its last did. */
+#include "ir/cfg.h"
 #include "ir/rebuild.h"
 #include "opt/alias.h"
 #include "opt/opt.h"

@@ -1,13 +1,18 @@
 sources += files(
   'address_spaces.c',
+  'alias.c',
   'by_value.c',
   'import.c',
   'inline.c',
   'inline_plan.c',
+  'merge.c',
+  'offsets.c',
+  'phis.c',
   'pointers.c',
   'promote.c',
   'reflect.c',
   'reinterpret.c',
   'slices.c',
+  'stack.c',
   'variables.c',
 )

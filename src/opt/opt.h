@@ -25,6 +25,9 @@ void inline_calls(Function *function, const InlinePlan *plan);
 /* Splits allocas into scalars and keeps those in registers. */
 void promote_allocas(Function *function, const Target *target);
 
+/* Replaces each phi that only ever has one value by that value. Part of promote_allocas. */
+void drop_redundant_phis(Function *function, const Target *target);
+
 /* Reads by-value arguments where they lie, or else copies them to an alloca. */
 void place_by_value_arguments(Function *function, const Target *target);
 
@@ -36,5 +39,8 @@ void split_offsets(Function *function, const Target *target);
 
 /* Makes one vector access of neighbouring loads, or stores. */
 void merge_accesses(Function *function, const Target *target);
+
+/* Lets allocas whose lifetimes never overlap share their memory. */
+void share_stack_slots(Function *function, const Target *target);
 
 #endif

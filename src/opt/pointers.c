@@ -122,6 +122,17 @@ PointerTrace trace_pointers(const Function *function)
     return trace;
 }
 
+void replace_by_copy(Function *function, Value value, Value pointer)
+{
+    Instruction *instruction = at(&function->body, value);
+    Value zero = constant_zero(function, type_without_pointers(function->types, instruction->type));
+    *instruction = (Instruction){.opcode = OP_PTRADD,
+                                 .type = instruction->type,
+                                 .a = pointer,
+                                 .b = zero,
+                                 .location = instruction->location};
+}
+
 static Value by_value_size(Function *function, const Parameter *parameter)
 {
     return constant_bits(function, type_without_pointers(function->types, parameter->type),

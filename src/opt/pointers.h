@@ -44,6 +44,14 @@ static inline bool opcode_is_copy(Opcode opcode)
     return opcode == OP_MEMCPY || opcode == OP_MEMMOVE;
 }
 
+static inline bool opcode_is_lifetime_marker(Opcode opcode)
+{
+    return opcode == OP_LIFETIME_START || opcode == OP_LIFETIME_END;
+}
+
+/* Makes an instruction stand for another pointer, in a way that the next rebuild folds away. */
+void replace_by_copy(Function *function, Value value, Value pointer);
+
 /* The parameter that an OP_ARGUMENT stands for. */
 static inline const Parameter *argument_parameter(const Function *function,
                                                   const Instruction *argument)

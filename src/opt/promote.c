@@ -298,10 +298,10 @@ static bool promote_once(Function *function)
 
 void promote_allocas(Function *function, const Target *target)
 {
-    (void)target;
     EACH(round, MOST_ROUNDS) {
         if (!body_has(&function->body, OP_ALLOCA) || !promote_once(function))
             return;
         arena_reset(function->scratch);
+        drop_redundant_phis(function, target);
     }
 }

@@ -41,11 +41,6 @@ uint64_t access_size(const Function *function, const Body *body, const Instructi
     return constant_payload(at(body, access->c));
 }
 
-static bool is_lifetime_marker(const Instruction *instruction)
-{
-    return instruction->opcode == OP_LIFETIME_START || instruction->opcode == OP_LIFETIME_END;
-}
-
 /* Returns how many bytes the chosen allocas have together. */
 static uint32_t choose_allocas(Slicing *slicing, const Function *function)
 {
@@ -169,7 +164,7 @@ static void mark_accesses(Slicer *slicer)
     Indices copies = {0};
     EACH(index, trace->accesses.count) {
         Value value = trace->accesses.items[index].value;
-        if (!is_lifetime_marker(at(body, value)))
+        if (!opcode_is_lifetime_marker(opcode_of(body, value)))
             mark_access(slicer, at(body, value));
         if (opcode_is_copy(opcode_of(body, value)))
             PUSH(slicer->function->scratch, copies, value);

@@ -8,6 +8,8 @@ subdir('opt')
 subdir('legalize')
 subdir('select')
 subdir('emit')
+subdir('driver')
+sources += files('compile.c')
 subdir('api')
 subdir('cli')
 

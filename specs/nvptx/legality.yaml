@@ -52,7 +52,7 @@ legality:
     v4i8: custom bytes
   - ops: [unpack]
     v2i16, v2f16, v2bf16: legal
-  - ops: [insertelement, shufflevector]
+  - ops: [insertelement]
     v4i8: custom bytes
 
   # Floats

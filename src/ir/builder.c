@@ -77,6 +77,11 @@ Value build(Builder *builder, Instruction instruction)
     return folded != NO_VALUE ? folded : reuse_or_append(builder, &instruction, NULL);
 }
 
+Value build_folded(Builder *builder, Instruction instruction)
+{
+    return reuse_or_append(builder, &instruction, NULL);
+}
+
 Value build_list(Builder *builder, Instruction instruction, const Value *operands, uint32_t count)
 {
     static const Value NO_OPERANDS[1];

@@ -36,6 +36,9 @@ void builder_start(Builder *builder, Function *function, uint32_t expected);
 Value build(Builder *builder, Instruction instruction);
 Value build_list(Builder *builder, Instruction instruction, const Value *operands, uint32_t count);
 
+/* The same as `build`, for an instruction that has been through `fold`. */
+Value build_folded(Builder *builder, Instruction instruction);
+
 /* Appends the instruction as it is. */
 Value build_exactly(Builder *builder, Instruction instruction);
 

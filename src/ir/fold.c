@@ -290,6 +290,11 @@ Value fold(Function *function, Instruction *instruction)
         if (instruction->detail != 0 && instruction->detail != (PREDICATE_ORDERED | IF_UNORDERED))
             return NO_VALUE;
         return constant_bits(function, instruction->type, instruction->detail != 0);
+    case OP_FSHL:
+    case OP_FSHR:
+        if (!constant_is_zero(&function->body, instruction->c))
+            return NO_VALUE;
+        return instruction->opcode == OP_FSHL ? instruction->a : instruction->b;
     case OP_SELECT: return fold_select(function, instruction);
     case OP_FREEZE:
         if (opcode_of(&function->body, instruction->a) != OP_UNDEF)

@@ -137,7 +137,7 @@ void rebuild_edge(Rebuild *rebuild, const Edge *edge)
                rebuild->arguments.items, rebuild->arguments.count);
 }
 
-static bool edges_agree(const Body *body, const Edge *a, const Edge *b)
+bool edges_agree(const Body *body, const Edge *a, const Edge *b)
 {
     Values left = edge_arguments(body, a);
     return a->target == b->target &&

@@ -86,6 +86,9 @@ void rebuild_arguments(Rebuild *rebuild, const Edge *edge);
 /* Adds the old edge to the block being built. */
 void rebuild_edge(Rebuild *rebuild, const Edge *edge);
 
+/* Whether two edges go to the same block with the same arguments. */
+bool edges_agree(const Body *body, const Edge *a, const Edge *b);
+
 /* The only old edge that the block can leave by, given the new value of its terminator's operand;
  * NULL if there are none or several. */
 const Edge *rebuild_decided_edge(const Rebuild *rebuild, BlockId block, Value operand);

@@ -1,1 +1,33 @@
-sources += files()
+sources += files(
+  'assembly.c',
+  'atomics.c',
+  'bytes.c',
+  'calls.c',
+  'cells.c',
+  'combine.c',
+  'control.c',
+  'conversions.c',
+  'copies.c',
+  'divide.c',
+  'floats.c',
+  'integers.c',
+  'interfaces.c',
+  'legalize.c',
+  'limbs.c',
+  'lower.c',
+  'masked.c',
+  'memory.c',
+  'parts.c',
+  'promote.c',
+  'soft_float.c',
+  'source.c',
+  'stack.c',
+  'switches.c',
+  'vectors.c',
+)
+
+sources += custom_target(
+  input: ['runtime/embed.py', 'runtime/fp128.ll', 'runtime/frem.ll'],
+  output: 'runtime.c',
+  command: [import('python').find_installation(), '@INPUT0@', '@OUTPUT@', '@INPUT1@', '@INPUT2@'],
+)

@@ -1,0 +1,263 @@
+#include "compile.h"
+
+#include "driver/compilation.h"
+#include "ir/verify.h"
+#include "legalize/legalize.h"
+#include "select/select.h"
+
+/* The life of one function. */
+
+static void read_function(Worker *worker, Function *function)
+{
+    const Compilation *compilation = worker->compilation;
+    Override flush = compilation->options->flush_f32;
+    if (flush != AS_THE_IR_SAYS)
+        function->flushes_f32 = flush == FORCED_ON;
+    else if (is_from_library(compilation, function->symbol))
+        function->flushes_f32 |= compilation->module.reflects_flush;
+    read_body(function);
+}
+
+static void inline_planned_calls(Worker *worker, Function *function)
+{
+    inline_calls(function, &worker->compilation->plan);
+}
+
+static void legalize(Worker *worker, Function *function)
+{
+    const CompileOptions *options = worker->compilation->options;
+    legalize_function(function, &worker->target,
+                      (LegalizeOptions){.optimizes = !options->skips_optimization,
+                                        .keeps_interfaces = options->output == OUTPUT_IR});
+}
+
+enum {
+    ALWAYS = 1 << 0,   /* also at -O0 */
+    PREPARES = 1 << 1, /* also on a body that is kept for inlining */
+};
+
+/* A pass needs either just the target, or the worker. */
+typedef struct {
+    const char *name;
+    uint32_t when;
+    void (*run)(Function *function, const Target *target);
+    void (*run_in)(Worker *worker, Function *function);
+} Pass;
+
+static const Pass PASSES[] = {
+    {"read", ALWAYS | PREPARES, .run_in = read_function},
+    {"reflect", ALWAYS | PREPARES, .run = fold_reflection},
+    {"inline", 0, .run_in = inline_planned_calls},
+    {"by-value", 0, .run = place_by_value_arguments},
+    {"promote", PREPARES, .run = promote_allocas},
+    {"address-spaces", 0, .run = infer_address_spaces},
+    {"legalize", ALWAYS, .run_in = legalize},
+};
+
+/* What --time lists: the passes, and these around them. */
+enum {
+    STAGE_INDEX,
+    STAGE_PASSES,
+    STAGE_SELECT = STAGE_PASSES + COUNT_OF(PASSES),
+    STAGE_EMIT,
+    STAGE_MODULE,
+    STAGE_WAIT
+};
+static_assert((int)STAGE_WAIT < (int)MOST_STAGES, "each stage has a place in a stopwatch");
+
+static void run_passes(Worker *worker, Function *function, SymbolId id, uint32_t required)
+{
+    const Compilation *compilation = worker->compilation;
+    const Module *module = &compilation->module;
+    function_start(function, module, module_symbol(module, id), &worker->function,
+                   &worker->scratch);
+    EACH(index, compilation->pass_count) {
+        const Pass *pass = &PASSES[index];
+        if ((pass->when & required) != required)
+            continue;
+        arena_reset(&worker->scratch);
+        if (pass->run)
+            pass->run(function, &worker->target);
+        else
+            pass->run_in(worker, function);
+#ifdef PTXC_VERIFY_PASSES
+        verify_function(function, pass->run_in == legalize);
+#endif
+        stopwatch_charge(&worker->stopwatch, STAGE_PASSES + index);
+    }
+    arena_reset(&worker->scratch);
+}
+
+static void check_function(Worker *worker, SymbolId id)
+{
+    Function function;
+    run_passes(worker, &function, id, 0);
+}
+
+static void prepare_for_inlining(Worker *worker, SymbolId id)
+{
+    Function function;
+    run_passes(worker, &function, id, PREPARES);
+    worker->compilation->plan.bodies[id] = function_copy(&function, &worker->kept);
+}
+
+static void compile_function(Worker *worker, SymbolId id)
+{
+    const CompileOptions *options = worker->compilation->options;
+    EmittedFunction *result = &worker->compilation->functions.items[id];
+    Function function;
+    run_passes(worker, &function, id, options->skips_optimization ? ALWAYS : 0);
+    if (options->output == OUTPUT_IR) {
+        *result = print_as_ir(worker, &function);
+    } else {
+        Selection selection = select_function(&function, &worker->target);
+        stopwatch_charge(&worker->stopwatch, STAGE_SELECT);
+        *result = emit_function(&function, &selection, &worker->target,
+                                (EmitOptions){.explains = options->explains}, &worker->kept);
+    }
+    stopwatch_charge(&worker->stopwatch, STAGE_EMIT);
+}
+
+/* The life of the module. */
+
+static void run_on_each(Compilation *compilation, Job job, Indices functions)
+{
+    stopwatch_charge(&compilation->stopwatch, STAGE_MODULE);
+    run_jobs(compilation, job, functions);
+    stopwatch_charge(&compilation->stopwatch, STAGE_WAIT);
+}
+
+static void check_module(Compilation *compilation)
+{
+    Indices defined = {0};
+    EACH(id, compilation->module.symbols.count) {
+        const Symbol *symbol = module_symbol(&compilation->module, id);
+        if (symbol->kind == SYMBOL_FUNCTION && symbol->is_defined &&
+            !is_from_library(compilation, symbol))
+            PUSH(compilation->arena, defined, id);
+    }
+    run_on_each(compilation, check_function, defined);
+}
+
+static void plan_and_prepare(Compilation *compilation)
+{
+    const bool *is_reachable = find_reachable(compilation);
+    compilation->plan = plan_inlining(compilation->arena, &compilation->module, is_reachable);
+    compilation->planned_symbols = compilation->module.symbols.count;
+    Indices inlined = {0};
+    EACH(id, compilation->planned_symbols)
+        if (compilation->plan.is_inlined[id])
+            PUSH(compilation->arena, inlined, id);
+    run_on_each(compilation, prepare_for_inlining, inlined);
+}
+
+/* Each round compiles the functions that the one before left named, so that a private function
+ * which is inlined everywhere, or only called from dead code, costs nothing more. */
+static void compile_live_functions(Compilation *compilation)
+{
+    Module *module = &compilation->module;
+    uint32_t named_symbols = 0;
+    mark_exports_live(compilation);
+    do {
+        if (!compilation->options->skips_optimization && compilation->waiting.count > 0 &&
+            compilation->planned_symbols < module->symbols.count)
+            plan_and_prepare(compilation);
+        if (named_symbols < module->symbols.count)
+            emit_name_symbols(module);
+        named_symbols = module->symbols.count;
+
+        Indices round = compilation->waiting;
+        compilation->waiting = (Indices){0};
+        run_on_each(compilation, compile_function, round);
+        EACH(index, round.count) {
+            EmittedFunction done = compilation->functions.items[round.items[index]];
+            EACH(symbol, done.symbols.count)
+                mark_live(compilation, done.symbols.items[symbol]);
+            EACH(routine, done.routines.count)
+                mark_live(compilation, link_routine(compilation, done.routines.items[routine],
+                                                    round.items[index]));
+        }
+    } while (compilation->waiting.count > 0);
+}
+
+const char *compile_pass_name(uint32_t index)
+{
+    return index < COUNT_OF(PASSES) ? PASSES[index].name : NULL;
+}
+
+static uint32_t count_passes(const CompileOptions *options, Failure *failure)
+{
+    if (options->output == OUTPUT_NOTHING)
+        return 1;
+    if (options->stop_after.length == 0)
+        return COUNT_OF(PASSES);
+    Nearest nearest = {.word = options->stop_after};
+    EACH(index, COUNT_OF(PASSES)) {
+        if (string_equal(options->stop_after, string_from(PASSES[index].name)))
+            return index + 1;
+        nearest_offer(&nearest, string_from(PASSES[index].name));
+    }
+    fail_option(failure, "there is no pass '%.*s'; did you mean '%.*s'?", SHOW(nearest.word),
+                SHOW(nearest.best));
+}
+
+static void compile_module(Compilation *compilation, Text *output)
+{
+    const CompileOptions *options = compilation->options;
+    compilation->pass_count = count_passes(options, compilation->arena->failure);
+    read_inputs(compilation);
+    settle_target(compilation);
+    stopwatch_charge(&compilation->stopwatch, STAGE_INDEX);
+    if (options->output == OUTPUT_NOTHING) {
+        check_module(compilation);
+        return;
+    }
+    compile_live_functions(compilation);
+    if (options->output == OUTPUT_IR)
+        print_whole_module(compilation, output);
+    else
+        emit_module(output, &compilation->module, &compilation->target, compilation->is_live.items,
+                    compilation->functions.items);
+    stopwatch_charge(&compilation->stopwatch, STAGE_MODULE);
+}
+
+static void write_times(const Compilation *compilation, Text *times)
+{
+    const char *names[MOST_STAGES] = {[STAGE_INDEX] = "index",
+                                      [STAGE_SELECT] = "select",
+                                      [STAGE_EMIT] = "emit",
+                                      [STAGE_MODULE] = "module"};
+    EACH(index, COUNT_OF(PASSES))
+        names[STAGE_PASSES + index] = PASSES[index].name;
+    report_times(times, compilation, names);
+}
+
+void compile(Arena *arena, Sources *sources, const CompileOptions *options, Text *output,
+             Text *times)
+{
+    Compilation *compilation = NEW(arena, Compilation, 1);
+    compilation->arena = arena;
+    compilation->options = options;
+    compilation->module =
+        (Module){.arena = arena, .sources = sources, .types = &compilation->types};
+    atomic_flag_clear(&compilation->types.lock);
+    if (times)
+        stopwatch_start(&compilation->stopwatch);
+
+    /* A failure stops here first, so that the other arenas are freed. */
+    Failure *failure = arena->failure;
+    jmp_buf outer;
+    memcpy(outer, failure->boundary, sizeof outer);
+    volatile bool has_failed = true;
+    if (setjmp(failure->boundary) == 0) {
+        compile_module(compilation, output);
+        if (times)
+            write_times(compilation, times);
+        has_failed = false;
+    }
+    free_workers(compilation);
+    arena_free(&compilation->types.arena);
+    memcpy(failure->boundary, outer, sizeof outer);
+    if (has_failed)
+        longjmp(failure->boundary, 1);
+}

@@ -1,0 +1,101 @@
+/* The state of one compile, and the services that compile.c builds the pipeline from. */
+#ifndef PTXC_DRIVER_COMPILATION_H
+#define PTXC_DRIVER_COMPILATION_H
+
+#include "compile.h"
+#include "emit/emit.h"
+#include "opt/opt.h"
+#include "read/read.h"
+
+enum { MOST_STAGES = 32 };
+
+/* Nanoseconds spent in each stage of the pipeline. */
+typedef struct {
+    bool is_running;
+    uint64_t last_reading;
+    uint64_t spent[MOST_STAGES];
+} Stopwatch;
+
+typedef struct Compilation Compilation;
+
+/* What one thread works with. */
+typedef struct {
+    Compilation *compilation;
+    Failure failure;
+    Arena kept; /* what it hands back */
+    Arena function, scratch;
+    Target target;
+    Text declarations; /* of the intrinsics in printed IR */
+    Stopwatch stopwatch;
+    uint32_t failed_job; /* UINT32_MAX if none has */
+} Worker;
+
+struct Compilation {
+    Arena *arena;
+    const CompileOptions *options;
+    ReadOptions read_options;
+    Types types;
+    Module module;
+    Target target;
+    bool has_sought_libdevice, has_libdevice, has_runtime;
+    uint32_t pass_count; /* how many passes each function goes through */
+
+    /* By symbol. They grow when a library is added. */
+    ARRAY(bool) is_live;
+    ARRAY(EmittedFunction) functions;
+    InlinePlan plan;
+    uint32_t planned_symbols;
+
+    Indices waiting; /* live functions that are yet to be compiled */
+    Worker *workers[LIMIT_THREADS];
+    uint32_t worker_count;
+    Stopwatch stopwatch;
+};
+
+/* liveness.c */
+void mark_exports_live(Compilation *compilation);
+
+/* Also marks what a variable or alias names; a function joins those that are waiting. */
+void mark_live(Compilation *compilation, SymbolId id);
+
+/* By symbol: whatever the waiting functions name before they are optimised, at any remove. */
+bool *find_reachable(Compilation *compilation);
+
+/* libraries.c */
+void read_inputs(Compilation *compilation);
+bool is_from_library(const Compilation *compilation, const Symbol *symbol);
+
+/* If the symbol may be one of libdevice's and is undefined, links that library, once. */
+void seek_in_libdevice(Compilation *compilation, SymbolId id);
+
+/* Fails if the symbol may be one of libdevice's, and that library was not found. */
+void check_is_supplied(const Compilation *compilation, SymbolId id);
+
+/* The function behind a routine that `user` calls, from the runtime or from libdevice. */
+SymbolId link_routine(Compilation *compilation, SpecString routine, SymbolId user);
+
+/* settings.c */
+void settle_target(Compilation *compilation);
+
+/* printing.c */
+EmittedFunction print_as_ir(Worker *worker, const Function *function);
+void print_whole_module(const Compilation *compilation, Text *output);
+
+/* workers.c */
+typedef void (*Job)(Worker *worker, SymbolId function);
+
+/* Runs the job on each function, on several threads if that repays them. Fails as the first of the
+ * functions to fail did, however many threads there are. */
+void run_jobs(Compilation *compilation, Job job, Indices functions);
+void free_workers(Compilation *compilation);
+
+/* timing.c */
+void stopwatch_start(Stopwatch *stopwatch);
+
+/* Charges the time since the last call to the stage, if the stopwatch is running. */
+void stopwatch_charge(Stopwatch *stopwatch, uint32_t stage);
+
+/* The sum over all threads, for each stage that has a name. */
+void report_times(Text *report, const Compilation *compilation, const char *const *names);
+
+#endif

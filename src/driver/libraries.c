@@ -1,0 +1,117 @@
+/* Reads the inputs, and links libdevice and the runtime when something needs them. */
+#include "driver/compilation.h"
+#include "legalize/runtime.h"
+
+#define LIBDEVICE_PREFIX "__nv_"
+
+static void read_library(Compilation *compilation, Source *library)
+{
+    read_module(&compilation->module, library, READ_LIBRARY, &compilation->read_options);
+}
+
+/* Positions tell a library's symbols from the inputs', whatever order the files were given in. */
+bool is_from_library(const Compilation *compilation, const Symbol *symbol)
+{
+    EACH(index, compilation->options->inputs.count) {
+        const Source *input = compilation->options->inputs.items[index];
+        if (symbol->position - input->start <= input->bytes.length)
+            return false;
+    }
+    return true;
+}
+
+void read_inputs(Compilation *compilation)
+{
+    const CompileOptions *options = compilation->options;
+    compilation->read_options = (ReadOptions){
+        .spec = options->spec,
+        .triple = options->triple,
+        .short_pointers = options->short_pointers,
+        .keeps_lines = !options->drops_lines && options->output == OUTPUT_PTX,
+        .checks_all = options->output == OUTPUT_NOTHING,
+    };
+    EACH(index, options->inputs.count)
+        read_module(&compilation->module, options->inputs.items[index], READ_INPUT,
+                    &compilation->read_options);
+    EACH(index, options->libraries.count)
+        read_library(compilation, options->libraries.items[index]);
+}
+
+static void link_libdevice(Compilation *compilation)
+{
+    const CompileOptions *options = compilation->options;
+    if (compilation->has_sought_libdevice)
+        return;
+    compilation->has_sought_libdevice = true;
+    Source *library = options->find_libdevice ? options->find_libdevice(options->context) : NULL;
+    compilation->has_libdevice = library != NULL;
+    if (library)
+        read_library(compilation, library);
+}
+
+static bool awaits_libdevice(const Compilation *compilation, SymbolId id)
+{
+    const Symbol *symbol = module_symbol(&compilation->module, id);
+    return symbol->kind == SYMBOL_FUNCTION && !symbol->is_defined &&
+           string_starts_with(symbol->name, STRING(LIBDEVICE_PREFIX));
+}
+
+void seek_in_libdevice(Compilation *compilation, SymbolId id)
+{
+    if (awaits_libdevice(compilation, id))
+        link_libdevice(compilation);
+}
+
+static _Noreturn void fail_without_libdevice(const Compilation *compilation, Position position,
+                                             String name)
+{
+    fail(compilation->arena->failure, position,
+         "%.*s needs libdevice, which was not found: set CUDA_HOME, or pass --link "
+         "PATH/libdevice.10.bc",
+         SHOW(name));
+}
+
+void check_is_supplied(const Compilation *compilation, SymbolId id)
+{
+    const Symbol *symbol = module_symbol(&compilation->module, id);
+    if (awaits_libdevice(compilation, id) && !compilation->has_libdevice &&
+        compilation->options->libraries.count == 0)
+        fail_without_libdevice(compilation, symbol->position, symbol->name);
+}
+
+static void link_runtime(Compilation *compilation)
+{
+    for (const RuntimeFile *file = RUNTIME_FILES; file->name && !compilation->has_runtime; file++)
+        read_library(compilation,
+                     sources_add(compilation->arena, compilation->module.sources,
+                                 string_from(file->name), file->text, file->size, true));
+    compilation->has_runtime = true;
+}
+
+static SymbolId find_definition(const Module *module, String name)
+{
+    SymbolId id = name_table_find(&module->exported, name);
+    const Symbol *symbol = module_symbol(module, id);
+    return symbol->is_defined && symbol->kind == SYMBOL_FUNCTION ? id : NO_SYMBOL;
+}
+
+SymbolId link_routine(Compilation *compilation, SpecString routine, SymbolId user)
+{
+    const Module *module = &compilation->module;
+    String name = string_from(spec_text(compilation->options->spec, routine));
+    bool is_libdevice = string_starts_with(name, STRING(LIBDEVICE_PREFIX));
+    if (find_definition(module, name) == NO_SYMBOL && is_libdevice)
+        link_libdevice(compilation);
+    else if (find_definition(module, name) == NO_SYMBOL &&
+             string_starts_with(name, STRING(RUNTIME_PREFIX)))
+        link_runtime(compilation);
+    SymbolId id = find_definition(module, name);
+    if (id != NO_SYMBOL)
+        return id;
+    const Symbol *caller = module_symbol(module, user);
+    if (is_libdevice && !compilation->has_libdevice)
+        fail_without_libdevice(compilation, caller->position, name);
+    fail(compilation->arena->failure, caller->position,
+         "@%.*s needs the routine %.*s, which no input or library defines", SHOW(caller->name),
+         SHOW(name));
+}

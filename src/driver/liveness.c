@@ -1,0 +1,97 @@
+/* Which symbols the output needs. */
+#include "driver/compilation.h"
+
+static bool has_own_body(const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_FUNCTION && symbol->is_defined &&
+           symbol->linkage != LINKAGE_AVAILABLE;
+}
+
+static void add_data_references(Arena *arena, Indices *stack, const Symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_ALIAS)
+        PUSH(arena, *stack, symbol->alias.target);
+    if (symbol->kind != SYMBOL_VARIABLE)
+        return;
+    const Initializer *initializer = &symbol->variable.initializer;
+    EACH(index, initializer->relocation_count)
+        PUSH(arena, *stack, initializer->relocations[index].symbol);
+}
+
+static void cover_new_symbols(Compilation *compilation)
+{
+    uint32_t missing = compilation->module.symbols.count - compilation->is_live.count;
+    RESERVE(compilation->arena, compilation->is_live, missing);
+    RESERVE(compilation->arena, compilation->functions, missing);
+    EACH(added, missing) {
+        compilation->is_live.items[compilation->is_live.count++] = false;
+        compilation->functions.items[compilation->functions.count++] = (EmittedFunction){0};
+    }
+}
+
+void mark_live(Compilation *compilation, SymbolId id)
+{
+    Indices stack = {0};
+    for (; id != NO_SYMBOL; id = stack.count ? POP(stack) : NO_SYMBOL) {
+        seek_in_libdevice(compilation, id);
+        cover_new_symbols(compilation);
+        if (compilation->is_live.items[id])
+            continue;
+        compilation->is_live.items[id] = true;
+        check_is_supplied(compilation, id);
+        const Symbol *symbol = module_symbol(&compilation->module, id);
+        if (has_own_body(symbol))
+            PUSH(compilation->arena, compilation->waiting, id);
+        add_data_references(compilation->arena, &stack, symbol);
+    }
+    cover_new_symbols(compilation);
+}
+
+static bool is_exported(const Symbol *symbol)
+{
+    if (!symbol->is_defined || symbol->linkage == LINKAGE_AVAILABLE)
+        return false;
+    return symbol->is_retained || symbol_is_kernel(symbol) ||
+           (symbol->linkage != LINKAGE_INTERNAL && symbol->linkage != LINKAGE_LINK_ONCE);
+}
+
+void mark_exports_live(Compilation *compilation)
+{
+    const Module *module = &compilation->module;
+    cover_new_symbols(compilation);
+    for (SymbolId id = 1; id < module->symbols.count; id++) {
+        const Symbol *symbol = module_symbol(module, id);
+        if (is_exported(symbol) && !is_from_library(compilation, symbol))
+            mark_live(compilation, id);
+    }
+    EACH(index, module->constructors.count)
+        mark_live(compilation, module->constructors.items[index].function);
+}
+
+bool *find_reachable(Compilation *compilation)
+{
+    Arena *arena = compilation->arena;
+    Module *module = &compilation->module;
+    ARRAY(bool) is_reachable = {0};
+    Indices stack = {0};
+    EACH(index, compilation->waiting.count)
+        PUSH(arena, stack, compilation->waiting.items[index]);
+    while (stack.count > 0) {
+        SymbolId id = POP(stack);
+        seek_in_libdevice(compilation, id);
+        while (is_reachable.count < module->symbols.count)
+            PUSH(arena, is_reachable, false);
+        if (is_reachable.items[id])
+            continue;
+        is_reachable.items[id] = true;
+        const Symbol *symbol = module_symbol(module, id);
+        add_data_references(arena, &stack, symbol);
+        if (symbol->kind != SYMBOL_FUNCTION || !symbol->is_defined)
+            continue;
+        const Indices *references = read_references(module, id);
+        EACH(index, references->count)
+            PUSH(arena, stack, references->items[index]);
+    }
+    cover_new_symbols(compilation);
+    return is_reachable.items;
+}

@@ -1,0 +1,8 @@
+sources += files(
+  'libraries.c',
+  'liveness.c',
+  'printing.c',
+  'settings.c',
+  'timing.c',
+  'workers.c',
+)

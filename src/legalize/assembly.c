@@ -1,0 +1,133 @@
+/* Inline assembly and target intrinsics, whose operands and results are whole registers. */
+#include "legalize/legalizer.h"
+
+/* The same bits in a type of another kind or width. Widening fills with zeros. */
+static Value reinterpret(Legalizer *pass, Type type, Value value)
+{
+    if (type_bits(type) == bits_here(pass, value))
+        return bitcast(pass, type, value);
+    return bitcast(
+        pass, type,
+        resize(pass, OP_ZEXT, integer_of(pass, type_bits(type)), as_integer(pass, value)));
+}
+
+static const RegisterClass *class_of(const Legalizer *pass, const Assembly *assembly,
+                                     uint32_t index)
+{
+    const Constraint *constraint = &assembly->constraints[index];
+    if (constraint->tied_to >= 0)
+        constraint = &assembly->constraints[constraint->tied_to];
+    return spec_constraint_class(pass->target->spec, constraint->letter);
+}
+
+static Value assembly_immediate(Legalizer *pass, Value old)
+{
+    const Instruction *source = at(pass->rebuild.old, old);
+    if (source->opcode == OP_ADDRESS && constant_payload(source) == 0)
+        return constant_address(pass->function, type_without_pointers(pass->types, source->type),
+                                source->c, 0);
+    Value value = source_value(pass, old);
+    uint64_t bits = 0;
+    if (!constant_read(pass->body, value, &bits))
+        FAIL(pass,
+             "the constraint of this inline-assembly operand needs a constant of at most 64 bits");
+    Type type = type_here(pass, value);
+    return is_legal(pass, type)
+               ? value
+               : number(pass, pass->target->widest_integer, sign_extend(bits, type_bits(type)));
+}
+
+static Value assembly_operand(Legalizer *pass, const Assembly *assembly, uint32_t index, Value old)
+{
+    if (assembly->constraints[index].letter == 'i')
+        return assembly_immediate(pass, old);
+    const RegisterClass *class = class_of(pass, assembly, index);
+    Value value = source_value(pass, old);
+    if (type_is_aggregate(type_here(pass, value)))
+        FAIL(pass, "no register constraint can hold an aggregate");
+    if (class && !assembly->constraints[index].is_indirect)
+        value = to_whole_register(pass, reinterpret(pass, class->type, value));
+    else if (!is_legal(pass, type_here(pass, value)))
+        FAIL(pass, "a memory constraint needs an address");
+    return value_is_constant(value)
+               ? build_unary(pass->builder, OP_MOVE, type_here(pass, value), value)
+               : value;
+}
+
+Value translate_assembly(Legalizer *pass, const Instruction *source)
+{
+    const Assembly *assembly = &pass->function->assemblies.items[source->c];
+    const Value *old = operands_of(pass->rebuild.old, source).items;
+    Indices operands = {0};
+    Indices results = {0};
+    EACH(index, assembly->constraint_count) {
+        const Constraint *constraint = &assembly->constraints[index];
+        if (constraint->is_output && !constraint->is_indirect) {
+            PUSH(pass->scratch, results, class_of(pass, assembly, index)->type);
+        } else {
+            Value operand = assembly_operand(pass, assembly, index, *old++);
+            PUSH(pass->scratch, operands, operand);
+        }
+    }
+    build_with_results(pass, *source, &operands, results.items, results.count);
+
+    bool is_struct = type_is_aggregate(source->type);
+    EACH(index, results.count) {
+        Type type = is_struct ? part_type(pass, source->type, index)
+                              : type_without_pointers(pass->types, source->type);
+        if (type_is_aggregate(type))
+            FAIL(pass, "no register constraint can hold an aggregate");
+        results.items[index] =
+            reinterpret(pass, type, from_whole_register(pass, results.items[index]));
+    }
+    if (is_struct)
+        return from_parts(pass, source->type, results.items, results.count);
+    return results.count ? results.items[0] : NO_VALUE;
+}
+
+/* An integer too wide for the usual registers goes whole in a restricted one. */
+static bool is_restricted(const Legalizer *pass, Type type)
+{
+    return type_is_integer(type) && !type_is_vector(type) &&
+           type_bits(type) > type_bits(pass->target->widest_integer);
+}
+
+static Value intrinsic_operand(Legalizer *pass, Value old)
+{
+    /* Metadata only ever says again what another operand does. */
+    if (!type_is_sized(type_of(pass->rebuild.old, old)))
+        return number(pass, TYPE_I32, 0);
+    Value value = source_value(pass, old);
+    Type type = type_here(pass, value);
+    if (is_legal(pass, type) || is_restricted(pass, type))
+        return to_whole_register(pass, value);
+    if (type_is_integer(type) && !type_is_vector(type))
+        return convert(pass, OP_ZEXT, holder_of(pass, type_bits(type)), value);
+    Indices registers = {0};
+    add_registers(pass, &registers, value);
+    return build_list(pass->builder, (Instruction){.opcode = OP_TUPLE}, registers.items,
+                      registers.count);
+}
+
+Value translate_intrinsic(Legalizer *pass, const Instruction *source)
+{
+    const Intrinsic *intrinsic = spec_intrinsic(pass->target->spec, source->c);
+    require(pass, intrinsic->needs, spec_text(pass->target->spec, intrinsic->name));
+    Values old = operands_of(pass->rebuild.old, source);
+    Indices operands = {0};
+    EACH(index, old.count) {
+        Value operand = intrinsic_operand(pass, old.items[index]);
+        PUSH(pass->scratch, operands, operand);
+    }
+    Type type = type_without_pointers(pass->types, source->type);
+    if (is_restricted(pass, type) || is_legal(pass, type)) {
+        Value result = type;
+        build_with_results(pass, *source, &operands, &result, 1);
+        return from_whole_register(pass, result);
+    }
+    Indices results = {0};
+    add_register_types(pass, &results, type);
+    build_with_results(pass, *source, &operands, results.items, results.count);
+    uint32_t taken = 0;
+    return type == TYPE_VOID ? NO_VALUE : take_registers(pass, type, &results, &taken);
+}

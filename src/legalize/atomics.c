@@ -1,0 +1,219 @@
+/* Atomic accesses and fences, with their orders and scopes. */
+#include "legalize/legalizer.h"
+
+enum { WORD_BYTES = 4, LONGEST_TRACE = 16 };
+
+static Scope scope_here(const Legalizer *pass, Scope scope)
+{
+    if (scope == SCOPE_CLUSTER && !target_has_feature(pass->target, FEATURE_CLUSTERS))
+        return SCOPE_DEVICE;
+    return scope == SCOPE_THREAD ? SCOPE_BLOCK : scope;
+}
+
+void translate_fence(Legalizer *pass, Access access)
+{
+    /* Nothing here or after reorders a thread's accesses as that thread sees them. */
+    if (access.scope == SCOPE_THREAD)
+        return;
+    Instruction fence = {.opcode = OP_FENCE, .access.scope = scope_here(pass, access.scope) & 7};
+    if (target_has_feature(pass->target, FEATURE_ORDERED_MEMORY))
+        fence.access.order =
+            access.order == ORDER_SEQUENTIAL ? ORDER_SEQUENTIAL : ORDER_ACQUIRE_RELEASE;
+    build_exactly(pass->builder, fence);
+}
+
+/* What a read-modify-write stores, given what it read. */
+static Value updated(Legalizer *pass, Opcode opcode, Value old, Value operand)
+{
+    static const uint8_t PLAIN[OPCODE_COUNT] = {
+        [OP_ATOMIC_ADD] = OP_ADD,          [OP_ATOMIC_SUB] = OP_SUB,
+        [OP_ATOMIC_AND] = OP_AND,          [OP_ATOMIC_OR] = OP_OR,
+        [OP_ATOMIC_XOR] = OP_XOR,          [OP_ATOMIC_MAX] = OP_SMAX,
+        [OP_ATOMIC_MIN] = OP_SMIN,         [OP_ATOMIC_UMAX] = OP_UMAX,
+        [OP_ATOMIC_UMIN] = OP_UMIN,        [OP_ATOMIC_USUB_SAT] = OP_USUB_SAT,
+        [OP_ATOMIC_FADD] = OP_FADD,        [OP_ATOMIC_FSUB] = OP_FSUB,
+        [OP_ATOMIC_FMAX] = OP_MAXNUM,      [OP_ATOMIC_FMIN] = OP_MINNUM,
+        [OP_ATOMIC_FMAXIMUM] = OP_MAXIMUM, [OP_ATOMIC_FMINIMUM] = OP_MINIMUM,
+    };
+    Value next;
+    switch (opcode) {
+    case OP_ATOMIC_XCHG: return operand;
+    case OP_ATOMIC_NAND: return invert(pass, binary(pass, OP_AND, old, operand));
+    case OP_ATOMIC_UINC_WRAP:
+        next = binary_with(pass, OP_ADD, old, 1);
+        return choose(pass, compare(pass, PREDICATE_ULT, old, operand), next,
+                      number(pass, type_here(pass, old), 0));
+    case OP_ATOMIC_UDEC_WRAP:
+        return binary(pass, OP_UMIN, binary_with(pass, OP_ADD, old, -1), operand);
+    case OP_ATOMIC_USUB_COND:
+        next = binary(pass, OP_SUB, old, operand);
+        return choose(pass, compare(pass, PREDICATE_UGE, old, operand), next, old);
+    default: return binary(pass, (Opcode)PLAIN[opcode], old, operand);
+    }
+}
+
+/* One instruction, if the target has it; else NO_VALUE. */
+static Value try_directly(Legalizer *pass, Opcode opcode, Memory memory, Value b, Value c)
+{
+    Instruction atomic = {.opcode = (uint8_t)opcode,
+                          .detail = align_detail(memory.align),
+                          .access = memory.access,
+                          .type = type_here(pass, b),
+                          .a = memory.address};
+    const LegalityRow *row = find_action(pass, &atomic, atomic.type);
+    if (!row || row->action != ACTION_LEGAL)
+        return NO_VALUE;
+    atomic.b = to_whole_register(pass, b);
+    atomic.c = c == NO_VALUE ? NO_VALUE : to_whole_register(pass, c);
+    return from_whole_register(pass, build_exactly(pass->builder, atomic));
+}
+
+/* A first guess at what the memory holds, for a loop to correct. */
+static Value peek(Legalizer *pass, Memory memory, Type type)
+{
+    memory.access = (Access){.manner = MANNER_VOLATILE, .space = memory.access.space};
+    return load(pass, memory, type);
+}
+
+static Value compare_and_swap(Legalizer *pass, Memory memory, Value expected, Value desired);
+
+/* Swaps the whole word, and tries again as long as only the other bytes were guessed wrongly. */
+static Value swap_within_word(Legalizer *pass, Memory memory, Value expected, Value desired)
+{
+    Type type = type_here(pass, expected);
+    Value low_bits =
+        binary_with(pass, OP_AND, resize(pass, OP_ZEXT, TYPE_I32, memory.address), WORD_BYTES - 1);
+    Value shift = binary_with(pass, OP_SHL, low_bits, 3);
+    Memory word = {binary_with(pass, OP_AND, memory.address, -WORD_BYTES), WORD_BYTES,
+                   memory.access};
+    Value others_mask =
+        invert(pass, binary(pass, OP_SHL, mask(pass, TYPE_I32, 0, type_bits(type)), shift));
+    expected = binary(pass, OP_SHL, convert(pass, OP_ZEXT, TYPE_I32, expected), shift);
+    desired = binary(pass, OP_SHL, convert(pass, OP_ZEXT, TYPE_I32, desired), shift);
+    Value guess = binary(pass, OP_AND, peek(pass, word, TYPE_I32), others_mask);
+
+    Construct loop = start_loop(pass, &guess, 1);
+    expected = binary(pass, OP_OR, expected, guess);
+    Value found = compare_and_swap(pass, word, expected, binary(pass, OP_OR, desired, guess));
+    Value others = binary(pass, OP_AND, found, others_mask);
+    end_loop(pass, loop, compare(pass, PREDICATE_NE, others, guess), &others);
+    return convert(pass, OP_TRUNC, type, binary(pass, OP_LSHR, found, shift));
+}
+
+static Value compare_and_swap(Legalizer *pass, Memory memory, Value expected, Value desired)
+{
+    Value found = try_directly(pass, OP_CMPXCHG, memory, expected, desired);
+    if (found != NO_VALUE)
+        return found;
+    if (bits_here(pass, expected) >= WORD_BYTES * 8)
+        refuse(pass, &(Instruction){.opcode = OP_CMPXCHG, .type = type_here(pass, expected)});
+    return swap_within_word(pass, memory, expected, desired);
+}
+
+static Value read_modify_write(Legalizer *pass, Opcode opcode, Memory memory, Value operand)
+{
+    Type type = type_here(pass, operand);
+    Value old;
+    if (opcode == OP_ATOMIC_SUB)
+        old = try_directly(pass, OP_ATOMIC_ADD, memory, negate(pass, operand), NO_VALUE);
+    else if (opcode == OP_ATOMIC_XCHG)
+        old = try_directly(pass, opcode, memory, as_integer(pass, operand), NO_VALUE);
+    else
+        old = try_directly(pass, opcode, memory, operand, NO_VALUE);
+    if (old != NO_VALUE)
+        return bitcast(pass, type, old);
+
+    Value guess = peek(pass, memory, type_integer(type_bits(type)));
+    Construct loop = start_loop(pass, &guess, 1);
+    Value desired = as_integer(pass, updated(pass, opcode, bitcast(pass, type, guess), operand));
+    old = compare_and_swap(pass, memory, guess, desired);
+    end_loop(pass, loop, compare(pass, PREDICATE_NE, old, guess), &old);
+    return bitcast(pass, type, old);
+}
+
+/* Loads, if `value` is NO_VALUE; else stores. Either is a single access. */
+static Value access_whole(Legalizer *pass, Memory memory, Type type, Value value)
+{
+    Type integer = type_integer(type_bits(type));
+    if (type_bits(type) <= type_bits(pass->target->widest_integer)) {
+        if (value == NO_VALUE)
+            return bitcast(pass, type, load(pass, memory, integer));
+        store(pass, memory, as_integer(pass, value));
+    } else if (value == NO_VALUE) {
+        return bitcast(pass, type,
+                       from_whole_register(pass, load_piece(pass, memory, integer, integer)));
+    } else {
+        store_piece(pass, memory, integer, to_whole_register(pass, as_integer(pass, value)));
+    }
+    return NO_VALUE;
+}
+
+/* Memory that no other thread can see needs no atomic instruction, and has none. */
+static Value access_privately(Legalizer *pass, Opcode opcode, Memory memory, Type type, Value b,
+                              Value c)
+{
+    Value old = opcode == OP_STORE ? NO_VALUE : load(pass, memory, type);
+    if (opcode == OP_CMPXCHG)
+        store(pass, memory, choose(pass, compare(pass, PREDICATE_EQ, old, b), c, old));
+    else if (opcode != OP_LOAD)
+        store(pass, memory, opcode == OP_STORE ? b : updated(pass, opcode, old, b));
+    return old;
+}
+
+static bool is_on_stack(const Legalizer *pass, Value address)
+{
+    const Instruction *step = at(pass->body, address);
+    for (uint32_t count = 0; count < LONGEST_TRACE && step->opcode == OP_ADD; count++)
+        step = at(pass->body, step->a);
+    return step->opcode == OP_TO_GENERIC &&
+           step->access.space == target_space(pass->target, SPACE_LOCAL);
+}
+
+/* What the instruction itself can say of the order; fences say the rest. */
+static Access access_here(const Legalizer *pass, Opcode opcode, Access access)
+{
+    bool is_update = opcode != OP_LOAD && opcode != OP_STORE;
+    Access own = {.space = access.space};
+    if (target_has_feature(pass->target, FEATURE_ORDERED_MEMORY)) {
+        own.order = access.order;
+        if (access.order == ORDER_SEQUENTIAL)
+            own.order = is_update           ? ORDER_ACQUIRE_RELEASE
+                        : opcode == OP_LOAD ? ORDER_ACQUIRE
+                                            : ORDER_RELEASE;
+    } else if (!is_update) {
+        own.manner = MANNER_VOLATILE;
+        return own;
+    }
+    if (target_has_feature(pass->target, FEATURE_SCOPED_ATOMICS))
+        own.scope = scope_here(pass, access.scope) & 7;
+    return own;
+}
+
+Value translate_atomic(Legalizer *pass, const Instruction *source)
+{
+    Opcode opcode = source->opcode;
+    Memory memory = source_memory(pass, source->a, instruction_align(source), source->access);
+    Value b = opcode == OP_LOAD ? NO_VALUE : source_value(pass, source->b);
+    Value c = opcode == OP_CMPXCHG ? source_value(pass, source->c) : NO_VALUE;
+    Type type =
+        b == NO_VALUE ? type_without_pointers(pass->types, source->type) : type_here(pass, b);
+    if (memory.access.order == ORDER_NONE || is_on_stack(pass, memory.address)) {
+        memory.access = (Access){.space = memory.access.space};
+        return access_privately(pass, opcode, memory, type, b, c);
+    }
+    if (type_bits(type) < 8 || !is_power_of_two(type_bits(type)) ||
+        memory.align < type_bits(type) / 8)
+        FAIL(pass, "an atomic access must be a power of two in size, and aligned to that size");
+
+    Access asked = memory.access;
+    memory.access = access_here(pass, opcode, asked);
+    bool needs_fences = memory.access.order == ORDER_NONE && asked.order != ORDER_RELAXED;
+    if (asked.order == ORDER_SEQUENTIAL || (needs_fences && asked.order != ORDER_ACQUIRE))
+        translate_fence(pass, asked);
+    Value old = opcode == OP_CMPXCHG              ? compare_and_swap(pass, memory, b, c)
+                : opcode_is_atomic_update(opcode) ? read_modify_write(pass, opcode, memory, b)
+                                                  : access_whole(pass, memory, type, b);
+    if (needs_fences && asked.order != ORDER_RELEASE && opcode != OP_STORE)
+        translate_fence(pass, asked);
+    return old;
+}

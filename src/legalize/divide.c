@@ -1,0 +1,156 @@
+/* Division without a divide instruction: by a loop, or by multiplying. */
+#include "legalize/legalizer.h"
+
+enum { QUOTIENT, REMAINDER, STEPS_LEFT };
+
+static bool is_signed(Opcode opcode)
+{
+    return opcode == OP_SDIV || opcode == OP_SREM;
+}
+
+static bool is_remainder(Opcode opcode)
+{
+    return opcode == OP_UREM || opcode == OP_SREM;
+}
+
+static Value leading_zeros(Legalizer *pass, Value value)
+{
+    return resize(pass, OP_ZEXT, TYPE_I32, unary(pass, OP_CTLZ, value));
+}
+
+/* Long division, with a step for each bit that the quotient can have. The dividend's bits leave the
+ * top of the quotient's register as the quotient's enter at the bottom. */
+static void divide_in_a_loop(Legalizer *pass, Value a, Value b, Value state[3])
+{
+    Type type = type_here(pass, a);
+    uint32_t bits = type_bits(type);
+    Value otherwise[] = {number(pass, type, 0), a};
+    Construct guard = start_guard(pass, compare(pass, PREDICATE_UGE, a, b), otherwise, 2);
+    Value gap = leading_zeros(pass, b);
+    gap = binary(pass, OP_SUB, gap, leading_zeros(pass, a));
+    Value rest = binary(pass, OP_SUB, number(pass, TYPE_I32, bits - 1), gap);
+    state[QUOTIENT] = binary(pass, OP_SHL, a, resize(pass, OP_ZEXT, type, rest));
+    state[REMAINDER] = binary_with(pass, OP_LSHR, a, 1);
+    state[REMAINDER] = binary(pass, OP_LSHR, state[REMAINDER], resize(pass, OP_ZEXT, type, gap));
+    state[STEPS_LEFT] = gap;
+
+    Construct loop = start_loop(pass, state, 3);
+    Value partial =
+        ternary(pass, OP_FSHL, state[REMAINDER], state[QUOTIENT], number(pass, type, 1));
+    Value fits = compare(pass, PREDICATE_UGE, partial, b);
+    state[REMAINDER] = binary(pass, OP_SUB, partial, choose(pass, fits, b, number(pass, type, 0)));
+    state[QUOTIENT] = binary_with(pass, OP_SHL, state[QUOTIENT], 1);
+    state[QUOTIENT] = binary(pass, OP_OR, state[QUOTIENT], convert(pass, OP_ZEXT, type, fits));
+    state[STEPS_LEFT] = binary_with(pass, OP_ADD, state[STEPS_LEFT], -1);
+    end_loop(pass, loop, compare_with(pass, PREDICATE_SGE, state[STEPS_LEFT], 0), state);
+    end_guard(pass, guard, state);
+}
+
+Value expand_division(Legalizer *pass, Instruction instruction)
+{
+    Value a = instruction.a;
+    Value b = instruction.b;
+    bool wants_remainder = is_remainder(instruction.opcode);
+    if (!is_signed(instruction.opcode)) {
+        Value state[3];
+        divide_in_a_loop(pass, a, b, state);
+        return state[wants_remainder ? REMAINDER : QUOTIENT];
+    }
+    Value sign = wants_remainder ? a : binary(pass, OP_XOR, a, b);
+    a = unary(pass, OP_ABS, a);
+    Value result = binary(pass, wants_remainder ? OP_UREM : OP_UDIV, a, unary(pass, OP_ABS, b));
+    Value negated = negate(pass, result);
+    return choose(pass, compare_with(pass, PREDICATE_SLT, sign, 0), negated, result);
+}
+
+/* x / d is (x * multiplier) >> (width + shift), where the multiplier is 2^(width + shift) / d
+ * rounded up (Granlund and Montgomery, "Division by invariant integers using multiplication"). */
+typedef struct {
+    uint64_t multiplier;
+    uint32_t shift;
+    bool overflows; /* the multiplier has one more bit, above the width */
+} Reciprocal;
+
+/* The least shift at which rounding up cannot change the quotient of a number of `bits` bits. */
+static Reciprocal find_reciprocal(uint64_t divisor, uint32_t width, uint32_t bits)
+{
+    uint64_t quotient = 0;
+    uint64_t remainder = 1;
+    for (uint32_t power = 1;; power++) {
+        bool carries = remainder >= divisor - remainder;
+        remainder = carries ? remainder - (divisor - remainder) : remainder * 2;
+        bool overflows = quotient >> (width - 1) != 0;
+        quotient = quotient * 2 + carries;
+        if (power >= width &&
+            (power - bits >= 64 || divisor - remainder <= UINT64_C(1) << (power - bits)))
+            return (Reciprocal){quotient + 1, power - width, overflows};
+    }
+}
+
+static Value divide_unsigned(Legalizer *pass, Value x, uint64_t divisor, uint32_t bits)
+{
+    Type type = type_here(pass, x);
+    if (is_power_of_two(divisor))
+        return binary_with(pass, OP_LSHR, x, trailing_zeros(divisor));
+    Reciprocal reciprocal = find_reciprocal(divisor, type_bits(type), bits);
+    uint32_t twos = trailing_zeros(divisor);
+    if (reciprocal.overflows && twos > 0)
+        return divide_unsigned(pass, binary_with(pass, OP_LSHR, x, twos), divisor >> twos,
+                               bits - twos);
+    Value high =
+        binary(pass, OP_UMUL_HIGH, x, constant_bits(pass->function, type, reciprocal.multiplier));
+    if (!reciprocal.overflows)
+        return binary_with(pass, OP_LSHR, high, reciprocal.shift);
+    Value half_gap = binary_with(pass, OP_LSHR, binary(pass, OP_SUB, x, high), 1);
+    return binary_with(pass, OP_LSHR, binary(pass, OP_ADD, half_gap, high), reciprocal.shift - 1);
+}
+
+static Value divide_signed(Legalizer *pass, Value x, uint64_t magnitude)
+{
+    Type type = type_here(pass, x);
+    uint32_t width = type_bits(type);
+    if (is_power_of_two(magnitude)) {
+        uint32_t twos = trailing_zeros(magnitude);
+        Value bias =
+            binary_with(pass, OP_LSHR, binary_with(pass, OP_ASHR, x, width - 1), width - twos);
+        return binary_with(pass, OP_ASHR, binary(pass, OP_ADD, x, bias), twos);
+    }
+    Reciprocal reciprocal = find_reciprocal(magnitude, width, width - 1);
+    Value high =
+        binary(pass, OP_SMUL_HIGH, x, constant_bits(pass->function, type, reciprocal.multiplier));
+    if (sign_extend(reciprocal.multiplier, width) < 0)
+        high = binary(pass, OP_ADD, high, x);
+    Value rounded_down = binary_with(pass, OP_ASHR, high, reciprocal.shift);
+    return binary(pass, OP_ADD, rounded_down, binary_with(pass, OP_LSHR, high, width - 1));
+}
+
+/* With no remainder, dividing by an odd number is multiplying by its inverse. */
+static Value divide_exactly(Legalizer *pass, Opcode shift, Value x, uint64_t magnitude)
+{
+    uint32_t twos = trailing_zeros(magnitude);
+    uint64_t odd = magnitude >> twos % 64;
+    uint64_t inverse = odd;
+    while (inverse * odd != 1)
+        inverse *= 2 - inverse * odd;
+    return binary_with(pass, OP_MUL, binary_with(pass, shift, x, twos), (int64_t)inverse);
+}
+
+Value divide_by_constant(Legalizer *pass, Instruction instruction, uint64_t divisor)
+{
+    Opcode opcode = instruction.opcode;
+    Value x = instruction.a;
+    uint32_t width = type_bits(instruction.type);
+    uint32_t bits = unsigned_width(pass->body, x);
+    bool is_negative = is_signed(opcode) && sign_extend(divisor, width) < 0;
+    uint64_t magnitude = is_negative ? (0 - divisor) & low_mask(width) : divisor;
+    Value quotient;
+    if (instruction.flags & EXACT)
+        quotient = divide_exactly(pass, is_signed(opcode) ? OP_ASHR : OP_LSHR, x, magnitude);
+    else if (is_signed(opcode) && bits == width)
+        quotient = divide_signed(pass, x, magnitude);
+    else
+        quotient = divide_unsigned(pass, x, magnitude, bits);
+    if (is_remainder(opcode))
+        return binary(pass, OP_SUB, x, binary_with(pass, OP_MUL, quotient, (int64_t)magnitude));
+    return is_negative ? negate(pass, quotient) : quotient;
+}

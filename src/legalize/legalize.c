@@ -1,0 +1,87 @@
+/* The walk over the source body: phis, instructions and terminators. */
+#include "legalize/legalizer.h"
+
+static Type source_type(const Legalizer *pass, Value old)
+{
+    return type_without_pointers(pass->types, type_of(pass->rebuild.old, old));
+}
+
+static void split_phis(Legalizer *pass, BlockId block)
+{
+    Rebuild *rebuild = &pass->rebuild;
+    const Block *old = block_at(rebuild->old, block);
+    if (old->phi_count == 0)
+        return;
+    /* No OP_PARTS may come between phis, so all the registers are made first. */
+    Indices registers = {0};
+    for (Value phi = old->first; phi < old->first + old->phi_count; phi++)
+        if (rebuild->uses[phi] != 0)
+            add_register_types(pass, &registers, source_type(pass, phi));
+    EACH(index, registers.count)
+        registers.items[index] = rebuild_phi(rebuild, registers.items[index]);
+    uint32_t taken = 0;
+    for (Value phi = old->first; phi < old->first + old->phi_count; phi++)
+        if (rebuild->uses[phi] != 0)
+            rebuild->values[phi] = take_registers(pass, source_type(pass, phi), &registers, &taken);
+}
+
+static void carry_registers(Rebuild *rebuild, const Edge *edge)
+{
+    Legalizer *pass = (Legalizer *)rebuild;
+    BlockId block = pass->builder->block;
+    Values arguments = edge_arguments(rebuild->old, edge);
+    Value first_phi = block_at(rebuild->old, edge->target)->first;
+    EACH(index, arguments.count)
+        if (rebuild->uses[first_phi + index] != 0)
+            add_registers(pass, &rebuild->arguments, source_value(pass, arguments.items[index]));
+    if (pass->builder->block != block)
+        FAIL(pass,
+             "a constant expression in a phi needs a loop to compute; make it an instruction");
+}
+
+static void end_block(Legalizer *pass, BlockId block)
+{
+    Rebuild *rebuild = &pass->rebuild;
+    const Instruction *terminator = block_terminator(rebuild->old, block);
+    Value operand = source_value(pass, terminator->a);
+    if (terminator->opcode == OP_RETURN && operand != NO_VALUE) {
+        if (pass->options.keeps_interfaces) {
+            operand = to_interface(pass, operand, type_of(rebuild->old, terminator->a));
+        } else {
+            store_result(pass, operand);
+            operand = NO_VALUE;
+        }
+    }
+    if (terminator->opcode == OP_SWITCH && !rebuild_decided_edge(rebuild, block, operand))
+        lower_switch(pass, block, operand);
+    else
+        rebuild_terminator_on(rebuild, block, operand);
+}
+
+void legalize_function(Function *function, Target *target, LegalizeOptions options)
+{
+    Legalizer pass = {
+        .builder = &pass.rebuild.builder,
+        .function = function,
+        .body = &function->body,
+        .types = function->types,
+        .target = target,
+        .scratch = function->scratch,
+        .options = options,
+    };
+    Rebuild *rebuild = &pass.rebuild;
+    rebuild_start(rebuild, function);
+    rebuild->carry = carry_registers;
+    EACH_BLOCK(block, rebuild->old) {
+        if (!rebuild_enter(rebuild, block))
+            continue;
+        split_phis(&pass, block);
+        for (Value value; (value = rebuild_next(rebuild));) {
+            const Instruction *source = &rebuild->old->instructions.items[value];
+            Value better = combine(&pass, source);
+            rebuild->values[value] = better != NO_VALUE ? better : translate(&pass, source);
+        }
+        end_block(&pass, block);
+    }
+    rebuild_finish(rebuild);
+}

@@ -1,0 +1,189 @@
+/* What the files of the legaliser share.
+ *
+ * `lower` takes any instruction of any type, without pointers, and builds legal ones that compute
+ * it. A value whose type has no register class is an OP_PARTS of the values that stand for it, or a
+ * constant. So an expansion is written once, for every type, and what it builds is lowered in turn.
+ *
+ * C leaves the order of a call's arguments open, so no call here has two that build instructions.
+ */
+#ifndef PTXC_LEGALIZE_LEGALIZER_H
+#define PTXC_LEGALIZE_LEGALIZER_H
+
+#include "ir/known_bits.h"
+#include "ir/rebuild.h"
+#include "legalize/legalize.h"
+
+typedef struct {
+    Rebuild rebuild;
+    Builder *builder;
+    Function *function;
+    Body *body; /* the new one; the source is rebuild.old */
+    Types *types;
+    Target *target;
+    Arena *scratch;
+    LegalizeOptions options;
+    uint32_t depth; /* of expansions within expansions */
+
+    uint32_t variadic_offset, variadic_size, variadic_align; /* the area that calls share */
+} Legalizer;
+
+/* source.c: from the source body's values and pointer types to the new body's. */
+Value translate_constant(Legalizer *pass, Value old);
+Value translate(Legalizer *pass, const Instruction *source);
+Value cast_address(Legalizer *pass, Value address, uint32_t from, uint32_t to);
+
+/* combine.c: something better than the source instruction's own translation, or NO_VALUE. */
+Value combine(Legalizer *pass, const Instruction *source);
+
+/* lower.c */
+Value lower(Legalizer *pass, Instruction instruction);
+const LegalityRow *find_action(Legalizer *pass, const Instruction *instruction, Type key);
+void require(Legalizer *pass, Needs needs, const char *what);
+_Noreturn void refuse(Legalizer *pass, const Instruction *instruction);
+
+#define FAIL(pass, ...) function_fail((pass)->function, (pass)->builder->location, __VA_ARGS__)
+
+/* parts.c: how each type is held. The parts of
+ *   an aggregate are its members;
+ *   a vector are the widest legal vectors that fit, and then single lanes;
+ *   a float is the integer of its width;
+ *   an integer wider than any register, and a whole number of them, are those limbs, lowest first;
+ *   any other integer is its holder, a wider one whose extra bits are garbage. */
+typedef struct {
+    Type chunk, rest; /* of the first `chunk_count` parts, and of the others */
+    uint32_t chunk_count, count;
+} Split;
+
+Split split_of(Legalizer *pass, Type type); /* not for aggregates */
+Type holder_of(Legalizer *pass, uint32_t bits);
+Type integer_of(Legalizer *pass, uint64_t bits); /* fails past the limit */
+uint32_t part_count(Legalizer *pass, Type type);
+Type part_type(Legalizer *pass, Type type, uint32_t index);
+Values parts_of(Legalizer *pass, Value value);
+Value part_at(Legalizer *pass, Value value, uint32_t index);
+Value from_parts(Legalizer *pass, Type type, const Value *parts, uint32_t count);
+Value with_part(Legalizer *pass, Value whole, uint32_t index, Value part);
+Value lower_each_part(Legalizer *pass, Instruction instruction);
+
+/* A value's registers are its parts at any depth. */
+void add_registers(Legalizer *pass, Indices *registers, Value value);
+void add_register_types(Legalizer *pass, Indices *types, Type type);
+Value take_registers(Legalizer *pass, Type type, const Indices *registers, uint32_t *taken);
+
+/* Builds the instruction with a result of each type in `results`, and puts the results in their
+ * place. `list` may be NULL. */
+void build_with_results(Legalizer *pass, Instruction instruction, const Indices *list,
+                        Value *results, uint32_t count);
+
+/* Between an integer and its low and high half. A restricted type is then in its one register. */
+Value pack_halves(Legalizer *pass, Value low, Value high);
+void unpack_halves(Legalizer *pass, Value whole, Value halves[2]);
+Value to_whole_register(Legalizer *pass, Value value);
+Value from_whole_register(Legalizer *pass, Value whole);
+
+/* vectors.c and bytes.c */
+Value lower_vector(Legalizer *pass, Instruction instruction);
+Value lane_of(Legalizer *pass, Value vector, uint32_t lane);
+Value from_lanes(Legalizer *pass, Type type, const Value *lanes);
+Value bytes_build(Legalizer *pass, Type type, const Value *lanes);
+Value bytes_extract(Legalizer *pass, Value vector, Value index);
+Value bytes_insert(Legalizer *pass, Value vector, Value byte, Value index);
+Value bytes_swap(Legalizer *pass, Value word);
+
+/* promote.c, limbs.c, integers.c and divide.c. The first two give NO_VALUE to ask for the third. */
+Value promote_integer(Legalizer *pass, Instruction instruction, Type wider);
+Value lower_limbs(Legalizer *pass, Instruction instruction);
+Value expand_integer(Legalizer *pass, Instruction instruction);
+Value lower_resize(Legalizer *pass, Instruction instruction);
+Value lower_by_halves(Legalizer *pass, Instruction instruction);
+Value extend_anyhow(Legalizer *pass, Type type, Value value);
+Value extend_in_register(Legalizer *pass, Opcode extension, Value value, uint32_t bits);
+Value expand_division(Legalizer *pass, Instruction instruction);
+Value divide_by_constant(Legalizer *pass, Instruction instruction, uint64_t divisor);
+
+/* floats.c, conversions.c and soft_float.c */
+Value promote_float(Legalizer *pass, Instruction instruction, Type wider);
+Value expand_float(Legalizer *pass, Instruction instruction);
+Value lower_through_fma(Legalizer *pass, Instruction instruction);
+Value lower_round_away(Legalizer *pass, Instruction instruction);
+Value convert_through(Legalizer *pass, Instruction instruction, Type between);
+Value expand_conversion(Legalizer *pass, Instruction instruction);
+Value round_to_odd(Legalizer *pass, Value rounded, Value is_inexact, Value fell_short);
+Value soft_convert(Legalizer *pass, Instruction instruction);
+Value soft_scale(Legalizer *pass, Instruction instruction);
+Value soft_compare(Legalizer *pass, Instruction instruction);
+Value soft_classify(Legalizer *pass, Instruction instruction);
+Value float_power_of_two(Legalizer *pass, Type type, uint32_t exponent);
+
+/* cells.c: a value as memory lays it out. */
+typedef struct {
+    uint32_t offset, bits; /* both in bits; the register may have garbage above them */
+    Type type;
+    Value value;
+} Cell;
+
+typedef ARRAY(Cell) Cells; /* by offset */
+
+Cells cells_of_type(Legalizer *pass, Type type); /* with no values */
+Cells cells_of_value(Legalizer *pass, Value value);
+Value cells_read(Legalizer *pass, const Cells *cells, Cell wanted);
+Value cells_assemble(Legalizer *pass, const Cells *cells, Type type, uint32_t offset);
+uint32_t cells_find(const Cells *cells, uint32_t offset);
+
+/* memory.c, copies.c, masked.c and atomics.c */
+typedef struct {
+    Value address;
+    uint32_t align;
+    Access access;
+} Memory;
+
+Memory source_memory(Legalizer *pass, Value old_pointer, uint64_t align, Access access);
+Memory memory_at(Legalizer *pass, Memory memory, uint64_t offset);
+Value load(Legalizer *pass, Memory memory, Type type);
+void store(Legalizer *pass, Memory memory, Value value);
+Value load_piece(Legalizer *pass, Memory memory, Type in_memory, Type type);
+void store_piece(Legalizer *pass, Memory memory, Type in_memory, Value value);
+void copy_unrolled(Legalizer *pass, Memory to, Memory from, uint64_t size);
+void translate_copy(Legalizer *pass, const Instruction *source);
+Value translate_masked(Legalizer *pass, const Instruction *source);
+Value translate_atomic(Legalizer *pass, const Instruction *source);
+void translate_fence(Legalizer *pass, Access access);
+
+/* stack.c, calls.c, assembly.c and interfaces.c */
+Memory slot_memory(Legalizer *pass, SlotKind kind, uint32_t index, uint32_t align);
+uint32_t reserve_frame(Legalizer *pass, uint64_t size, uint64_t align);
+Memory frame_memory(Legalizer *pass, uint32_t offset, uint32_t align);
+Value translate_stack(Legalizer *pass, const Instruction *source);
+Value translate_argument(Legalizer *pass, const Instruction *source);
+Value translate_call(Legalizer *pass, const Instruction *source);
+Value translate_variadic(Legalizer *pass, const Instruction *source);
+void store_result(Legalizer *pass, Value value);
+Value call_routine(Legalizer *pass, Instruction instruction, SpecString routine);
+Value translate_assembly(Legalizer *pass, const Instruction *source);
+Value translate_intrinsic(Legalizer *pass, const Instruction *source);
+Value to_interface(Legalizer *pass, Value value, Type source_type);
+Value from_interface(Legalizer *pass, Value whole);
+Value keep_whole(Legalizer *pass, const Instruction *source);
+
+/* control.c: branches within an expansion, which carry `count` values of any type. */
+typedef struct {
+    BlockId before, other;
+    uint32_t count;
+} Construct;
+
+/* What is built up to end_guard runs only if the condition holds. That takes the values that it
+ * made, and replaces them with those or with `otherwise`. */
+Construct start_guard(Legalizer *pass, Value condition, const Value *otherwise, uint32_t count);
+void end_guard(Legalizer *pass, Construct guard, Value *values);
+
+/* Replaces the first values with those of each turn. end_loop takes the next turn's, which also
+ * hold after the loop. */
+Construct start_loop(Legalizer *pass, Value *values, uint32_t count);
+void end_loop(Legalizer *pass, Construct loop, Value goes_on, const Value *values);
+
+/* switches.c */
+void lower_switch(Legalizer *pass, BlockId block, Value selector);
+
+#include "legalize/shorthand.h"
+
+#endif

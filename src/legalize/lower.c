@@ -1,0 +1,162 @@
+/* Decides what happens to an instruction: first by its types, then by the spec's action. */
+#include "ir/fold.h"
+#include "legalize/legalizer.h"
+
+/* Real expansions nest a dozen deep. Past this, a spec has sent them round in a circle. */
+enum { DEEPEST_EXPANSION = 200 };
+
+void require(Legalizer *pass, Needs needs, const char *what)
+{
+    if (!target_has(pass->target, needs))
+        target_require(pass->target, needs, what, pass->function->failure,
+                       function_position(pass->function, pass->builder->location));
+}
+
+static Type key_type(const Legalizer *pass, const Instruction *instruction)
+{
+    return opcode_is(instruction->opcode, BY_SOURCE) ? type_here(pass, instruction->a)
+                                                     : instruction->type;
+}
+
+void refuse(Legalizer *pass, const Instruction *instruction)
+{
+    const Spec *spec = pass->target->spec;
+    FAIL(pass, "%s has no instruction, expansion or routine for %s on %s",
+         spec_text(spec, spec->name), opcode_name(instruction->opcode),
+         type_name(pass->scratch, pass->types, key_type(pass, instruction)));
+}
+
+const LegalityRow *find_action(Legalizer *pass, const Instruction *instruction, Type key)
+{
+    Type source =
+        opcode_is(instruction->opcode, CONVERTS) ? type_here(pass, instruction->a) : TYPE_VOID;
+    uint32_t properties = target_properties(pass->target, instruction, pass->function->flushes_f32);
+    const LegalityRow *row =
+        target_legality(pass->target, instruction->opcode, key, source, properties);
+    if (row && row->raises)
+        require(pass, row->needs, opcode_name(instruction->opcode));
+    return row && row->action != ACTION_EXPAND ? row : NULL;
+}
+
+static bool is_float_conversion(const Legalizer *pass, const Instruction *instruction)
+{
+    return opcode_is(instruction->opcode, CONVERTS) &&
+           (type_is_float(instruction->type) || type_is_float(type_here(pass, instruction->a)));
+}
+
+static Value lower_as_integer(Legalizer *pass, Instruction instruction)
+{
+    Type type = instruction.type;
+    instruction.type = integer_of(pass, type_bits(type));
+    EACH(index, OPCODE_INFO[instruction.opcode].operands)
+        if (type_here(pass, instruction.operands[index]) == type)
+            instruction.operands[index] = as_integer(pass, instruction.operands[index]);
+    return bitcast(pass, type, lower(pass, instruction));
+}
+
+static Value lower_custom(Legalizer *pass, Instruction instruction, Lowering lowering)
+{
+    switch (lowering) {
+    case LOWERING_THROUGH_FMA: return lower_through_fma(pass, instruction);
+    case LOWERING_AS_INTEGER: return lower_as_integer(pass, instruction);
+    case LOWERING_HALVES: return lower_by_halves(pass, instruction);
+    case LOWERING_BYTES: return bytes_swap(pass, instruction.a);
+    default: return lower_round_away(pass, instruction);
+    }
+}
+
+static Value promote(Legalizer *pass, Instruction instruction, Type key, Type wider)
+{
+    if (is_float_conversion(pass, &instruction))
+        return convert_through(pass, instruction, wider);
+    if (type_is_float(key))
+        return promote_float(pass, instruction, wider);
+    Value promoted = promote_integer(pass, instruction, wider);
+    return promoted != NO_VALUE ? promoted : expand_integer(pass, instruction);
+}
+
+static Value expand_scalar(Legalizer *pass, Instruction instruction, Type key)
+{
+    Opcode opcode = instruction.opcode;
+    if (is_float_conversion(pass, &instruction))
+        return expand_conversion(pass, instruction);
+    if (opcode_is(opcode, CONVERTS))
+        return lower_resize(pass, instruction);
+    if (type_is_float(key))
+        return expand_float(pass, instruction);
+    if (key == TYPE_VOID)
+        refuse(pass, &instruction);
+    if (is_legal(pass, key) && key != TYPE_I1)
+        return expand_integer(pass, instruction);
+    Type holder = holder_of(pass, max_u32(type_bits(key), 2));
+    Value value =
+        holder == key ? lower_limbs(pass, instruction) : promote_integer(pass, instruction, holder);
+    return value != NO_VALUE ? value : expand_integer(pass, instruction);
+}
+
+/* Two halves are compared at once, with a result for each. */
+static Value build_vector_compare(Legalizer *pass, Instruction instruction)
+{
+    uint32_t count = type_lanes(instruction.type);
+    Value *lanes = new_values(pass, count);
+    EACH(lane, count)
+        lanes[lane] = TYPE_I1;
+    build_with_results(pass, instruction, NULL, lanes, count);
+    return from_lanes(pass, instruction.type, lanes);
+}
+
+static bool has_legal_types(const Legalizer *pass, const Instruction *instruction, Type key)
+{
+    if (key != TYPE_VOID && !is_legal(pass, key))
+        return false;
+    if (opcode_is(instruction->opcode, CONVERTS) || instruction->opcode == OP_BITCAST ||
+        instruction->opcode == OP_SELECT)
+        return is_legal(pass, type_here(pass, instruction->a));
+    return true;
+}
+
+static Value lower_illegal(Legalizer *pass, Instruction instruction, Type key,
+                           const LegalityRow *row)
+{
+    Opcode opcode = instruction.opcode;
+    if (opcode == OP_BITCAST) {
+        if (has_legal_types(pass, &instruction, key))
+            refuse(pass, &instruction);
+        Cells cells = cells_of_value(pass, instruction.a);
+        return cells_assemble(pass, &cells, instruction.type, 0);
+    }
+    bool is_choice = opcode == OP_SELECT && !type_is_vector(type_here(pass, instruction.a));
+    if ((is_choice || opcode == OP_FREEZE) && !is_legal(pass, key))
+        return lower_each_part(pass, instruction);
+    if (row && row->action == ACTION_CUSTOM && is_legal(pass, key))
+        return lower_custom(pass, instruction, (Lowering)row->lowering);
+    if (row && row->action == ACTION_LIBCALL)
+        return call_routine(pass, instruction, row->routine);
+    if (type_is_vector(key))
+        return lower_vector(pass, instruction);
+    if (row && row->action == ACTION_PROMOTE)
+        return promote(pass, instruction, key, row->through);
+    return expand_scalar(pass, instruction, key);
+}
+
+Value lower(Legalizer *pass, Instruction instruction)
+{
+    Value value = fold(pass->function, &instruction);
+    if (value != NO_VALUE)
+        return value;
+    if (instruction.opcode >= OP_EXTRACT_ELEMENT && instruction.opcode <= OP_REDUCE)
+        return lower_vector(pass, instruction);
+
+    Type key = key_type(pass, &instruction);
+    const LegalityRow *row = find_action(pass, &instruction, key);
+    if (row && row->action == ACTION_LEGAL && has_legal_types(pass, &instruction, key)) {
+        if (key != instruction.type && type_is_vector(instruction.type))
+            return build_vector_compare(pass, instruction);
+        return build_folded(pass->builder, instruction);
+    }
+    if (++pass->depth > DEEPEST_EXPANSION)
+        refuse(pass, &instruction);
+    value = lower_illegal(pass, instruction, key, row);
+    pass->depth--;
+    return value;
+}

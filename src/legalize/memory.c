@@ -1,0 +1,187 @@
+/* Plain loads and stores: the fewest accesses that the target and the alignment allow, and none
+ * that touches a byte outside the value. */
+#include "legalize/legalizer.h"
+
+enum { WORD_BYTES = 4, MOST_LANES = 32 };
+
+Memory source_memory(Legalizer *pass, Value old_pointer, uint64_t align, Access access)
+{
+    const Spec *spec = pass->target->spec;
+    uint32_t number = type_address_space(type_of(pass->rebuild.old, old_pointer));
+    const Space *space = spec_space(spec, number);
+    if (!space)
+        FAIL(pass, "%s has no address space %u", spec_text(spec, spec->name), number);
+    require(pass, space->needs, "this address space");
+    access.space = number & LIMIT_ADDRESS_SPACE;
+    bool is_read_only = access.manner == MANNER_INVARIANT || access.manner == MANNER_UNIFORM;
+    if (!space->is_ordered || (is_read_only && number != target_space(pass->target, SPACE_GLOBAL)))
+        access = (Access){.space = access.space};
+    return (Memory){source_value(pass, old_pointer), (uint32_t)min_u64(align, 1U << 30), access};
+}
+
+Memory memory_at(Legalizer *pass, Memory memory, uint64_t offset)
+{
+    memory.address = binary_with(pass, OP_ADD, memory.address, (int64_t)offset);
+    memory.align = (uint32_t)alignment_at(memory.align, offset);
+    return memory;
+}
+
+static Instruction access_instruction(Opcode opcode, Memory memory, Type in_memory)
+{
+    return (Instruction){.opcode = (uint8_t)opcode,
+                         .detail = align_detail(memory.align),
+                         .access = memory.access,
+                         .a = memory.address,
+                         .c = in_memory};
+}
+
+Value load_piece(Legalizer *pass, Memory memory, Type in_memory, Type type)
+{
+    Instruction instruction = access_instruction(OP_LOAD, memory, in_memory);
+    instruction.type = type;
+    return build_exactly(pass->builder, instruction);
+}
+
+void store_piece(Legalizer *pass, Memory memory, Type in_memory, Value value)
+{
+    Instruction instruction = access_instruction(OP_STORE, memory, in_memory);
+    if (memory.access.space == target_space(pass->target, SPACE_CONSTANT))
+        FAIL(pass, "constant memory cannot be written");
+    instruction.b = value;
+    build_exactly(pass->builder, instruction);
+}
+
+/* What one instruction moves. */
+typedef struct {
+    uint32_t offset, size; /* in bytes */
+    uint32_t lanes;
+    Type element; /* in memory */
+    Type holder;  /* of each lane */
+} Span;
+
+/* The type of the cells that make up these bytes, if they are all alike and whole; else void. */
+static Type uniform_element(const Cells *cells, uint32_t offset, uint32_t size)
+{
+    uint32_t index = cells_find(cells, offset * 8);
+    Cell first = cells->items[index];
+    if (first.bits % 8 != 0 || size * 8 % first.bits != 0)
+        return TYPE_VOID;
+    bool is_same_type = first.bits == type_bits(first.type) && !type_is_vector(first.type);
+    EACH(lane, size * 8 / first.bits) {
+        const Cell *cell = &cells->items[index + lane];
+        if (cell->offset != offset * 8 + lane * first.bits || cell->bits != first.bits)
+            return TYPE_VOID;
+        is_same_type &= cell->type == first.type;
+    }
+    return is_same_type ? first.type : type_integer(first.bits);
+}
+
+static bool try_element(Legalizer *pass, Span *span, uint32_t space, Type element)
+{
+    uint32_t bytes = type_bits(element) / 8;
+    if (bytes == 0 || bytes > span->size || span->size / bytes > MOST_LANES ||
+        type_bits(element) > type_bits(pass->target->widest_integer) ||
+        !target_has_access(pass->target, space, bytes, span->size / bytes))
+        return false;
+    span->lanes = span->size / bytes;
+    span->element = element;
+    span->holder = type_is_float(element) ? element : holder_of(pass, bytes * 8);
+    return true;
+}
+
+/* A misaligned access faults, so each span is the widest that both the target and the alignment at
+ * its offset allow. Its lanes are the value's own registers where possible, and else words. */
+static Span next_span(Legalizer *pass, Memory memory, const Cells *cells, uint32_t offset,
+                      uint32_t end)
+{
+    uint32_t space = memory.access.space;
+    Span span = {.offset = offset, .size = (uint32_t)floor_power_of_two(end - offset)};
+    span.size = min_u32(span.size, (uint32_t)alignment_at(memory.align, offset));
+    span.size = min_u32(span.size, target_widest_access(pass->target, space));
+    for (; span.size > 0; span.size /= 2)
+        if (try_element(pass, &span, space, uniform_element(cells, offset, span.size)) ||
+            try_element(pass, &span, space, type_integer(min_u32(span.size, WORD_BYTES) * 8)))
+            return span;
+    FAIL(pass, "the target cannot access a single byte in address space %u", space);
+}
+
+typedef ARRAY(Span) Spans;
+
+static Spans plan_spans(Legalizer *pass, Memory memory, const Cells *cells)
+{
+    Spans spans = {0};
+    for (uint32_t index = 0; index < cells->count;) {
+        /* A run of cells with no padding between them. */
+        uint32_t offset = cells->items[index].offset / 8;
+        uint32_t end = offset;
+        for (; index < cells->count && cells->items[index].offset / 8 <= end; index++)
+            end = (cells->items[index].offset + cells->items[index].bits + 7) / 8;
+        for (; offset < end; offset += LAST(spans).size)
+            PUSH(pass->scratch, spans, next_span(pass, memory, cells, offset, end));
+    }
+    return spans;
+}
+
+static Type span_type(Span span)
+{
+    return span.lanes > 1 ? type_vector(span.element, span.lanes) : span.element;
+}
+
+static Cell span_cell(Span span, uint32_t lane, Value value)
+{
+    uint32_t bits = type_bits(span.element);
+    return (Cell){span.offset * 8 + lane * bits, bits, span.holder, value};
+}
+
+/* The common case, which needs no plan. */
+static bool is_one_access(const Legalizer *pass, Memory memory, Type type)
+{
+    if (!is_legal(pass, type))
+        return false;
+    uint32_t bytes = type_bits(type) / 8;
+    return !type_is_vector(type) && bytes != 0 && bytes <= memory.align &&
+           target_has_access(pass->target, memory.access.space, bytes, 1);
+}
+
+Value load(Legalizer *pass, Memory memory, Type type)
+{
+    if (is_one_access(pass, memory, type))
+        return load_piece(pass, memory, type, type);
+    Cells wanted = cells_of_type(pass, type);
+    Spans spans = plan_spans(pass, memory, &wanted);
+    Cells loaded = {0};
+    EACH(index, spans.count) {
+        Span span = spans.items[index];
+        Value lanes[MOST_LANES];
+        EACH(lane, span.lanes)
+            lanes[lane] = span.holder;
+        Memory place = memory_at(pass, memory, span.offset);
+        build_with_results(pass, access_instruction(OP_LOAD, place, span_type(span)), NULL, lanes,
+                           span.lanes);
+        EACH(lane, span.lanes)
+            PUSH(pass->scratch, loaded, span_cell(span, lane, lanes[lane]));
+    }
+    return cells_assemble(pass, &loaded, type, 0);
+}
+
+void store(Legalizer *pass, Memory memory, Value value)
+{
+    Type type = type_here(pass, value);
+    if (is_one_access(pass, memory, type)) {
+        store_piece(pass, memory, type, value);
+        return;
+    }
+    Cells cells = cells_of_value(pass, value);
+    Spans spans = plan_spans(pass, memory, &cells);
+    EACH(index, spans.count) {
+        Span span = spans.items[index];
+        Value lanes[MOST_LANES] = {NO_VALUE};
+        EACH(lane, span.lanes)
+            lanes[lane] = cells_read(pass, &cells, span_cell(span, lane, NO_VALUE));
+        Value stored =
+            span.lanes == 1
+                ? lanes[0]
+                : build_list(pass->builder, (Instruction){.opcode = OP_TUPLE}, lanes, span.lanes);
+        store_piece(pass, memory_at(pass, memory, span.offset), span_type(span), stored);
+    }
+}

@@ -39,13 +39,8 @@ static void finish_template(Selector *selector, Value value, uint32_t first_piec
 
 static void select_intrinsic(Selector *selector, Value value, const Instruction *call)
 {
-    const Function *function = selector->function;
     const Spec *spec = selector->target->spec;
     const Intrinsic *intrinsic = spec_intrinsic(spec, call->c);
-    if (!target_has(selector->target, intrinsic->needs))
-        target_require(selector->target, intrinsic->needs, spec_text(spec, intrinsic->name),
-                       function->failure, function_position(function, call->location));
-
     const IntrinsicValue *parameters =
         &SPEC_TABLE(spec, IntrinsicValue, intrinsic_values)[intrinsic->values] +
         intrinsic->result_count;

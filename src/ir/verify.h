@@ -9,4 +9,7 @@
  * addresses are integers and the LOWERED opcodes may occur. */
 void verify_function(const Function *function, bool is_legal);
 
+/* Checks only the types of one instruction as a reader makes it, which need not be in the body. */
+void verify_types(const Function *function, const Instruction *instruction);
+
 #endif

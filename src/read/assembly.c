@@ -1,0 +1,161 @@
+/* Inline assembly: its constraints, and the operands that its text names. */
+#include "read/call.h"
+
+typedef struct {
+    Reader *reader;
+    Constraint *constraints;
+    uint32_t count, output_count, result_count, operand_count;
+    bool clobbers_memory;
+} Constraints;
+
+static bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+/* Saturates far above any number of operands. */
+static uint32_t read_number(String text, uint32_t *index)
+{
+    uint32_t number = 0;
+    for (; *index < text.length && is_digit(text.data[*index]); ++*index)
+        number = min_u32(number * 10 + (uint32_t)(text.data[*index] - '0'), 1 << 24);
+    return number;
+}
+
+/* Of several letters, the first that names a register class is taken. */
+static char choose_letter(const Spec *spec, String letters)
+{
+    char chosen = 0;
+    EACH(index, letters.length) {
+        char letter = letters.data[index];
+        if (letter == '{' || letter == '\0')
+            return 0;
+        if (spec_constraint_class(spec, letter))
+            return letter;
+        if (!chosen && (letter == 'i' || letter == 'n' || letter == 'm'))
+            chosen = letter == 'm' ? 'm' : 'i';
+    }
+    return chosen;
+}
+
+static Constraint parse_constraint(const Constraints *list, String text)
+{
+    Constraint constraint = {.tied_to = -1};
+    uint32_t index = 0;
+    for (; index < text.length && memchr("=&*%", text.data[index], 4); index++) {
+        constraint.is_output |= text.data[index] == '=';
+        constraint.is_indirect |= text.data[index] == '*';
+    }
+    if (index < text.length && is_digit(text.data[index])) {
+        uint32_t output = read_number(text, &index);
+        if (constraint.is_output || output >= list->output_count || output > INT16_MAX ||
+            list->constraints[output].is_indirect)
+            READER_FAIL(list->reader, "the constraint '%.*s' is tied to no output", SHOW(text));
+        constraint.tied_to = (int16_t)output;
+        constraint.letter = list->constraints[output].letter;
+        return constraint;
+    }
+    constraint.letter =
+        choose_letter(list->reader->unit->options->spec, string_slice(text, index, text.length));
+    bool is_result = constraint.is_output && !constraint.is_indirect;
+    if (!constraint.letter || (is_result && (constraint.letter == 'i' || constraint.letter == 'm')))
+        READER_FAIL(list->reader, "the target has no inline-assembly constraint '%.*s'",
+                    SHOW(text));
+    return constraint;
+}
+
+static void add_constraint(Constraints *list, String text)
+{
+    if (string_starts_with(text, STRING("~"))) {
+        list->clobbers_memory |= string_equal(text, STRING("~{memory}"));
+        return;
+    }
+    Constraint constraint = parse_constraint(list, text);
+    if (constraint.is_output && list->output_count++ != list->count)
+        READER_FAIL(list->reader, "the output constraint '%.*s' follows an input", SHOW(text));
+    if (constraint.is_output && !constraint.is_indirect)
+        list->result_count++;
+    else
+        list->operand_count++;
+    list->clobbers_memory |= constraint.is_indirect || constraint.letter == 'm';
+    list->constraints[list->count++] = constraint;
+}
+
+static Constraints parse_constraints(Reader *reader, String text)
+{
+    Constraints list = {.reader = reader};
+    list.constraints = NEW_UNSET(reader->function->arena, Constraint, text.length / 2 + 1);
+    for (uint32_t start = 0, end = 0; start < text.length; start = ++end) {
+        while (end < text.length && text.data[end] != ',')
+            end++;
+        add_constraint(&list, string_slice(text, start, end));
+    }
+    return list;
+}
+
+/* `$$`, `$(`, `$|` and `$)` are escapes; `$N`, `${N}` and `${N:modifier}` are operands; and
+ * `${:name}` is a special string. */
+static void check_text(const Reader *reader, String text, uint32_t operand_count)
+{
+    for (const char *dollar; (dollar = memchr(text.data, '$', text.length));) {
+        uint32_t index = (uint32_t)(dollar - text.data) + 1;
+        char next = index < text.length ? text.data[index] : '\0';
+        if (next == '$' || next == '(' || next == '|' || next == ')') {
+            text = string_slice(text, index + 1, text.length);
+            continue;
+        }
+        index += next == '{';
+        uint32_t start = index, operand = read_number(text, &index);
+        bool is_special = next == '{' && start < text.length && text.data[start] == ':';
+        const char *end = next == '{' ? memchr(text.data + index, '}', text.length - index) : NULL;
+        if ((index == start && !is_special) || (next == '{' && !end))
+            READER_FAIL(reader,
+                        "a '$' in inline assembly names no operand; write '$$' for a dollar");
+        if (!is_special && operand >= operand_count)
+            READER_FAIL(reader, "the inline assembly uses $%u but has %u constraints", operand,
+                        operand_count);
+        text = string_slice(text, end ? (uint32_t)(end - text.data) : index, text.length);
+    }
+}
+
+static void check_operand_type(const Reader *reader, Type type)
+{
+    if (type_is_aggregate(type) || !type_is_sized(type))
+        READER_FAIL(reader, "no constraint takes an operand of type %s",
+                    reader_type_name(reader, type));
+}
+
+static void check_signature(const Constraints *list, const Signature *signature)
+{
+    const Reader *reader = list->reader;
+    Type result = signature->result.type;
+    bool is_struct = type_kind(result) == KIND_STRUCT;
+    uint64_t results = is_struct ? type_member_count(reader->types, result) : result != TYPE_VOID;
+    if (results != list->result_count || signature->count != list->operand_count)
+        READER_FAIL(
+            reader,
+            "the constraints are for %u results and %u arguments, but the call has %u and %u",
+            list->result_count, list->operand_count, (uint32_t)results, signature->count);
+    EACH(index, results)
+        check_operand_type(reader, is_struct ? type_member(reader->types, result, index) : result);
+    EACH(index, signature->count)
+        check_operand_type(reader, signature->parameters[index].type);
+}
+
+Value make_assembly_call(Reader *reader, const Call *call, String text, String constraints,
+                         bool has_side_effects)
+{
+    Function *function = reader->function;
+    Constraints list = parse_constraints(reader, constraints);
+    check_signature(&list, &call->signature);
+    check_text(reader, text, list.count);
+
+    Instruction instruction = {
+        .opcode = OP_ASM, .type = call->signature.result.type, .c = function->assemblies.count};
+    if (has_side_effects || list.clobbers_memory || list.result_count == 0)
+        instruction.flags |= MAY_READ | MAY_WRITE;
+    if (call->attributes.bits & FUNCTION_CONVERGENT)
+        instruction.flags |= CONVERGENT;
+    PUSH(function->arena, function->assemblies, (Assembly){text, list.constraints, list.count});
+    return reader_make_list(reader, instruction, call->arguments, call->signature.count);
+}

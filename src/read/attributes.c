@@ -1,0 +1,260 @@
+#include "read/attributes.h"
+
+#define IS(string, literal) string_equal(string, STRING(literal))
+
+/* Takes the text up to the next comma off the front of the list. */
+static String next_item(String *list)
+{
+    const char *comma = memchr(list->data, ',', list->length);
+    uint32_t length = comma ? (uint32_t)(comma - list->data) : list->length;
+    String item = string_slice(*list, 0, length);
+    *list = string_slice(*list, min_u32(length + 1, list->length), list->length);
+    return item;
+}
+
+static bool parse_decimal(String text, uint32_t *number)
+{
+    uint64_t sum = 0;
+    EACH(index, text.length) {
+        uint32_t digit = (uint32_t)text.data[index] - '0';
+        sum = sum * 10 + digit;
+        if (digit > 9 || sum > UINT32_MAX)
+            return false;
+    }
+    *number = (uint32_t)sum;
+    return text.length > 0;
+}
+
+static uint32_t highest_version(String features)
+{
+    uint32_t highest = 0, version;
+    while (features.length) {
+        String feature = next_item(&features);
+        if (string_starts_with(feature, STRING("+ptx")) &&
+            parse_decimal(string_slice(feature, 4, feature.length), &version))
+            highest = max_u32(highest, version);
+    }
+    return highest;
+}
+
+typedef struct {
+    char name[20];
+    uint8_t offset, count;
+} Bound;
+
+#define BOUND(name, field, count)                  \
+    {                                              \
+        name, offsetof(LaunchBounds, field), count \
+    }
+
+static const Bound BOUNDS[] = {
+    BOUND("maxntid", max_threads, 3),
+    BOUND("reqntid", required_threads, 3),
+    BOUND("cluster_dim", cluster_size, 3),
+    BOUND("cluster_dim_", cluster_size, 3),
+    BOUND("minctasm", min_blocks, 1),
+    BOUND("maxnreg", max_registers, 1),
+    BOUND("maxclusterrank", max_cluster_rank, 1),
+    BOUND("cluster_max_blocks", max_cluster_rank, 1),
+};
+
+static const Bound *find_bound(String name)
+{
+    EACH(index, COUNT_OF(BOUNDS))
+        if (string_equal(name, string_from(BOUNDS[index].name)))
+            return &BOUNDS[index];
+    return NULL;
+}
+
+static LaunchBounds *ensure_bounds(Arena *arena, LaunchBounds **bounds)
+{
+    if (!*bounds)
+        *bounds = NEW(arena, LaunchBounds, 1);
+    return *bounds;
+}
+
+static void set_bound(LaunchBounds *bounds, const Bound *bound, uint32_t axis, uint32_t number)
+{
+    memcpy((char *)bounds + bound->offset + axis * sizeof number, &number, sizeof number);
+    bounds->has_explicit_cluster |= bound->offset == offsetof(LaunchBounds, cluster_size);
+}
+
+static void add_bound(FunctionAttributes *attributes, String name, String list, Arena *arena,
+                      Position position)
+{
+    if (IS(name, "blocksareclusters"))
+        ensure_bounds(arena, &attributes->bounds)->blocks_are_clusters = true;
+    if (IS(name, "kernel"))
+        attributes->bits |= FUNCTION_KERNEL;
+    const Bound *bound = find_bound(name);
+    for (uint32_t axis = 0, number; bound && list.length; axis++) {
+        if (axis == bound->count || !parse_decimal(next_item(&list), &number))
+            fail(arena->failure, position, "\"nvvm.%.*s\" takes %s", SHOW(name),
+                 bound->count == 1 ? "one number" : "up to three numbers");
+        set_bound(ensure_bounds(arena, &attributes->bounds), bound, axis, number);
+    }
+}
+
+static uint8_t denormals_of(String mode)
+{
+    return string_starts_with(mode, STRING("preserve-sign")) ? DENORMALS_FLUSHED : DENORMALS_KEPT;
+}
+
+void attributes_add_string(FunctionAttributes *attributes, String key, String value, Arena *arena,
+                           Position position)
+{
+    if (string_starts_with(key, STRING("nvvm.")))
+        add_bound(attributes, string_slice(key, 5, key.length), value, arena, position);
+    else if (IS(key, "target-cpu"))
+        attributes->gpu = value;
+    else if (IS(key, "target-features"))
+        attributes->version = highest_version(value);
+    else if (IS(key, "denormal-fp-math"))
+        attributes->denormals = denormals_of(value);
+    else if (IS(key, "denormal-fp-math-f32"))
+        attributes->f32_denormals = denormals_of(value);
+    else if (IS(key, "nvptx-f32ftz") && IS(value, "true"))
+        attributes->f32_denormals = DENORMALS_FLUSHED;
+    else if (IS(key, "unsafe-fp-math") && IS(value, "true"))
+        attributes->bits |= FUNCTION_UNSAFE_MATH;
+    else if (IS(key, "no-jump-tables") && IS(value, "true"))
+        attributes->bits |= FUNCTION_NO_JUMP_TABLES;
+}
+
+void parameter_add_string(Parameter *parameter, String key)
+{
+    if (IS(key, "nvvm.grid_constant"))
+        parameter->passing |= PASS_GRID_CONSTANT;
+}
+
+void attributes_merge(FunctionAttributes *into, const FunctionAttributes *from)
+{
+    into->bits |= from->bits;
+    into->spared_effects |= from->spared_effects;
+    into->never_returns |= from->never_returns;
+    if (from->denormals)
+        into->denormals = from->denormals;
+    if (from->f32_denormals)
+        into->f32_denormals = from->f32_denormals;
+    if (from->version)
+        into->version = from->version;
+    if (from->gpu.length)
+        into->gpu = from->gpu;
+    if (from->bounds)
+        into->bounds = from->bounds;
+}
+
+/* A module that was made for a CPU names that CPU. */
+static bool is_like_a_gpu(const Spec *spec, String name)
+{
+    const char *known = spec_text(spec, SPEC_TABLE(spec, Gpu, gpus)[spec->default_gpu].name);
+    return string_starts_with(name, (String){known, (uint32_t)strcspn(known, "0123456789")});
+}
+
+Global unit_link_function(const Unit *unit, Symbol *function, const FunctionAttributes *attributes,
+                          bool has_name)
+{
+    Module *module = unit->module;
+    uint8_t denormals =
+        attributes->f32_denormals ? attributes->f32_denormals : attributes->denormals;
+    function->attributes |= attributes->bits;
+    if (denormals == DENORMALS_FLUSHED)
+        function->attributes |= FUNCTION_FLUSH_F32;
+    function->function.signature.never_returns = attributes->never_returns;
+    if (attributes->bounds)
+        function->function.bounds =
+            arena_copy(module->arena, attributes->bounds, sizeof *attributes->bounds);
+    if (unit->role == READ_INPUT) {
+        module->version = max_u32(module->version, attributes->version);
+        if (!module->gpu.length && is_like_a_gpu(unit->options->spec, attributes->gpu))
+            module->gpu = attributes->gpu;
+    }
+    Global global = unit_link(unit, function, has_name);
+    global.spared_effects = attributes->spared_effects;
+    return global;
+}
+
+void signature_align_slot(Signature *signature, uint64_t packed)
+{
+    uint64_t index = packed >> 16;
+    uint16_t align = (uint16_t)packed;
+    if (index <= signature->count && is_power_of_two(align))
+        (index ? &signature->parameters[index - 1] : &signature->result)->slot_align = align;
+}
+
+static void mark_parameter(Signature *signature, uint64_t index, uint16_t passing)
+{
+    if (index < signature->count)
+        signature->parameters[index].passing |= passing;
+}
+
+/* A bound with three axes has an annotation for each, whose name ends in x, y or z. */
+static void annotate_bound(Arena *arena, Symbol *function, String key, uint64_t number)
+{
+    uint32_t axis = key.length ? (uint32_t)key.data[key.length - 1] - 'x' : UINT32_MAX;
+    bool has_axis = axis < 3;
+    const Bound *bound = find_bound(string_slice(key, 0, key.length - has_axis));
+    if (bound && (bound->count == 3) == has_axis)
+        set_bound(ensure_bounds(arena, &function->function.bounds), bound, has_axis ? axis : 0,
+                  (uint32_t)number);
+}
+
+static void annotate_function(Arena *arena, Symbol *function, String key, uint64_t number)
+{
+    Signature *signature = &function->function.signature;
+    if (IS(key, "kernel"))
+        function->attributes |= number ? FUNCTION_KERNEL : 0;
+    else if (IS(key, "align"))
+        signature_align_slot(signature, number);
+    else if (IS(key, "grid_constant"))
+        mark_parameter(signature, number - 1, PASS_GRID_CONSTANT);
+    else if (IS(key, "rdoimage"))
+        mark_parameter(signature, number, PASS_TEXTURE);
+    else if (IS(key, "wroimage") || IS(key, "rdwrimage"))
+        mark_parameter(signature, number, PASS_SURFACE);
+    else if (IS(key, "sampler"))
+        mark_parameter(signature, number, PASS_SAMPLER);
+    else
+        annotate_bound(arena, function, key, number);
+}
+
+static uint16_t variable_annotation(String key)
+{
+    return IS(key, "managed")   ? VARIABLE_MANAGED
+           : IS(key, "texture") ? VARIABLE_TEXTURE
+           : IS(key, "surface") ? VARIABLE_SURFACE
+           : IS(key, "sampler") ? VARIABLE_SAMPLER
+                                : 0;
+}
+
+void unit_annotate(const Unit *unit, const Global *global, String key, uint64_t number)
+{
+    if (!global->is_chosen)
+        return;
+    Symbol *symbol = module_symbol(unit->module, global->symbol);
+    if (symbol->kind == SYMBOL_FUNCTION)
+        annotate_function(unit->module->arena, symbol, key, number);
+    else if (symbol->kind == SYMBOL_VARIABLE && number)
+        symbol->attributes |= variable_annotation(key);
+}
+
+void unit_set_flag(const Unit *unit, String key, uint64_t number)
+{
+    if (unit->role == READ_LIBRARY)
+        return;
+    if (IS(key, "nvvm-reflect-ftz"))
+        unit->module->reflects_flush |= number != 0;
+    else if (IS(key, "nvvm-reflect-prec-sqrt"))
+        unit->module->reflects_precise_sqrt |= number != 0;
+}
+
+uint16_t unroll_with_hint(uint16_t unroll, String name, uint64_t number)
+{
+    if (unroll == UNROLL_NEVER || IS(name, "llvm.loop.unroll.disable"))
+        return UNROLL_NEVER;
+    if (IS(name, "llvm.loop.unroll.count"))
+        return (uint16_t)min_u64(number, UNROLL_FULLY);
+    if (IS(name, "llvm.loop.unroll.full") || IS(name, "llvm.loop.unroll.enable"))
+        return unroll ? unroll : UNROLL_FULLY;
+    return unroll;
+}

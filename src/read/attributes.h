@@ -1,0 +1,43 @@
+/* What attributes, annotations and hints mean, whichever syntax they came in. */
+#ifndef PTXC_READ_ATTRIBUTES_H
+#define PTXC_READ_ATTRIBUTES_H
+
+#include "read/unit.h"
+
+typedef enum { DENORMALS_UNSAID, DENORMALS_KEPT, DENORMALS_FLUSHED } Denormals;
+
+/* Those of a function or of a call. All zeros is none. */
+typedef struct {
+    uint16_t bits;           /* FUNCTION_ bits */
+    uint16_t spared_effects; /* MAY_READ and MAY_WRITE, where they are ruled out */
+    bool never_returns;
+    uint8_t denormals, f32_denormals;
+    uint32_t version;
+    String gpu;
+    LaunchBounds *bounds;
+} FunctionAttributes;
+
+/* Takes in "key"="value", if it is one that matters. */
+void attributes_add_string(FunctionAttributes *attributes, String key, String value, Arena *arena,
+                           Position position);
+void parameter_add_string(Parameter *parameter, String key);
+
+void attributes_merge(FunctionAttributes *into, const FunctionAttributes *from);
+
+/* Gives a function its attributes and links it. */
+Global unit_link_function(const Unit *unit, Symbol *function, const FunctionAttributes *attributes,
+                          bool has_name);
+
+/* One pair of an entry of nvvm.annotations. A list of numbers is given one number at a time. */
+void unit_annotate(const Unit *unit, const Global *global, String key, uint64_t number);
+
+/* One entry of llvm.module.flags. */
+void unit_set_flag(const Unit *unit, String key, uint64_t number);
+
+/* One number of the annotation align, or of a call's callalign. */
+void signature_align_slot(Signature *signature, uint64_t packed);
+
+/* Block.unroll, once one more property of the loop's metadata is taken in. */
+uint16_t unroll_with_hint(uint16_t unroll, String name, uint64_t number);
+
+#endif

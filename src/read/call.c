@@ -1,0 +1,76 @@
+#include "read/call.h"
+
+static const Symbol *direct_callee(const Reader *reader, Value callee)
+{
+    if (!value_is_constant(callee) || opcode_of(reader->body, callee) != OP_ADDRESS)
+        return NULL;
+    const Module *module = reader->function->module;
+    const Instruction *address = at(reader->body, callee);
+    int64_t offset = (int64_t)constant_payload(address);
+    const Symbol *symbol = module_symbol(module, module_resolve(module, address->c, &offset));
+    return symbol->kind == SYMBOL_FUNCTION && offset == 0 ? symbol : NULL;
+}
+
+static bool types_agree(const Signature *call, const Signature *callee)
+{
+    if (call->fixed_count != callee->count || call->result.type != callee->result.type)
+        return false;
+    EACH(index, callee->count)
+        if (call->parameters[index].type != callee->parameters[index].type)
+            return false;
+    return true;
+}
+
+/* The callee decides how its own parameters travel. */
+static void adopt(Parameter *argument, const Parameter *parameter)
+{
+    enum { EXTENDED = PASS_SIGN_EXTENDED | PASS_ZERO_EXTENDED };
+    if (parameter->passing & EXTENDED)
+        argument->passing &= (uint16_t)~EXTENDED;
+    argument->passing |= parameter->passing;
+    if (parameter->passing & PASS_BY_VALUE) {
+        argument->pointee = parameter->pointee;
+        argument->align = parameter->align;
+    }
+    argument->slot_align = parameter->slot_align;
+}
+
+static uint16_t call_effects(const Call *call, const Symbol *callee)
+{
+    uint16_t spared = call->attributes.spared_effects;
+    if (call->global)
+        spared |= call->global->spared_effects;
+    uint16_t bits = call->attributes.bits | (callee ? callee->attributes : 0);
+    /* Old front ends leave `convergent` off functions that reach a barrier, but those write. */
+    if ((spared & MAY_WRITE) && !(bits & FUNCTION_CONVERGENT))
+        spared |= CONVERGENT;
+    return EFFECTS & ~spared;
+}
+
+Value make_call(Reader *reader, const Call *call, Value callee)
+{
+    Function *function = reader->function;
+    Signature signature = call->signature;
+    signature.never_returns = call->attributes.never_returns;
+    signature.parameters = NEW_UNSET(function->arena, Parameter, signature.count);
+    EACH(index, signature.count)
+        signature.parameters[index] = call->signature.parameters[index];
+
+    const Symbol *symbol = direct_callee(reader, callee);
+    if (symbol && types_agree(&signature, &symbol->function.signature)) {
+        const Signature *declared = &symbol->function.signature;
+        signature.never_returns |= declared->never_returns;
+        adopt(&signature.result, &declared->result);
+        EACH(index, declared->count)
+            adopt(&signature.parameters[index], &declared->parameters[index]);
+    }
+    Instruction instruction = {.opcode = OP_CALL,
+                               .flags = call_effects(call, symbol),
+                               .type = signature.result.type,
+                               .a = function_add_list(function, &callee, 1),
+                               .b = signature.count + 1,
+                               .c = function->calls.count};
+    function_add_list(function, call->arguments, signature.count);
+    PUSH(function->arena, function->calls, signature);
+    return reader_make(reader, instruction);
+}

@@ -1,0 +1,36 @@
+/* Calls of functions, intrinsics and inline assembly. */
+#ifndef PTXC_READ_CALL_H
+#define PTXC_READ_CALL_H
+
+#include "read/attributes.h"
+#include "read/operations.h"
+
+/* An argument of type metadata is left out, or for a target's intrinsic is an undefined i32. The
+ * first that is a string is in `text`. */
+typedef struct {
+    Signature signature; /* its parameters need only last until the call is made */
+    const Value *arguments;
+    uint16_t flags; /* fast-math */
+    FunctionAttributes attributes;
+    const Global *global; /* the name that it calls, if it calls one; an intrinsic's must be set */
+    String text;
+} Call;
+
+/* Each gives the result, which means nothing if its type is void. */
+Value make_call(Reader *reader, const Call *call, Value callee);
+Value make_intrinsic_call(Reader *reader, const Call *call);
+
+/* The text must last as long as the function. */
+Value make_assembly_call(Reader *reader, const Call *call, String text, String constraints,
+                         bool has_side_effects);
+
+/* The parts of make_intrinsic_call. These give NO_VALUE if the call's types do not fit. */
+Value make_target_intrinsic(Reader *reader, const Call *call);
+Value make_vector_intrinsic(Reader *reader, const Call *call);
+
+static inline Type call_argument_type(const Call *call, uint32_t index)
+{
+    return call->signature.parameters[index].type;
+}
+
+#endif

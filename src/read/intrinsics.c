@@ -1,0 +1,215 @@
+/* Calls of LLVM's generic intrinsics, as plain instructions. The verifier checks the types of what
+ * is made, so only what the making itself relies on is checked here. */
+#include "read/call.h"
+
+static bool is_number(Type type)
+{
+    return type_is_integer(type) || type_is_float(type);
+}
+
+static Value make_plain(Reader *reader, const Call *call, Opcode opcode)
+{
+    uint32_t count = OPCODE_INFO[opcode].operands;
+    /* The extra argument only allows a result to be poison, or says why a trap was reached. */
+    bool may_have_extra =
+        opcode == OP_ABS || opcode == OP_CTLZ || opcode == OP_CTTZ || opcode == OP_TRAP;
+    if (call->signature.count < count || call->signature.count > count + may_have_extra)
+        return NO_VALUE;
+    Instruction instruction = {
+        .opcode = (uint8_t)opcode, .flags = call->flags, .type = call->signature.result.type};
+    EACH(index, count)
+        instruction.operands[index] = call->arguments[index];
+    return reader_make(reader, instruction);
+}
+
+static Value make_overflow(Reader *reader, const Call *call, Opcode flag)
+{
+    Type type = call_argument_type(call, 0);
+    if (call->signature.count != 2 || !type_is_integer(type))
+        return NO_VALUE;
+    Opcode opcode = flag <= OP_SADD_OVERFLOW ? OP_ADD : flag <= OP_SSUB_OVERFLOW ? OP_SUB : OP_MUL;
+    Value a = call->arguments[0], b = call->arguments[1];
+    Value result = make_binary(reader, opcode, 0, type, a, b);
+    return make_pair(reader, result,
+                     make_binary(reader, flag, 0, type_with_element(type, TYPE_I1), a, b));
+}
+
+/* The fraction has the sign of the number, and is zero for an infinity. */
+static Value make_modf(Reader *reader, Type type, Value number)
+{
+    Function *function = reader->function;
+    Value whole = make_unary(reader, OP_FTRUNC, 0, type, number);
+    Value fraction = make_binary(reader, OP_FSUB, 0, type, number, whole);
+    Value is_whole = make_compare(reader, OP_FCMP, 0, IF_EQUAL, number, whole);
+    fraction = make_select(reader, 0, is_whole, constant_zero(function, type), fraction);
+    return make_pair(reader, make_binary(reader, OP_COPYSIGN, 0, type, fraction, number), whole);
+}
+
+static Value make_both(Reader *reader, const Call *call, Opcode first, Opcode second)
+{
+    Type result = call->signature.result.type;
+    if (type_kind(result) != KIND_STRUCT || type_member_count(reader->types, result) != 2)
+        return NO_VALUE;
+    Value number = call->arguments[0];
+    Value a = make_unary(reader, first, call->flags, type_member(reader->types, result, 0), number);
+    Value b =
+        make_unary(reader, second, call->flags, type_member(reader->types, result, 1), number);
+    return make_pair(reader, a, b);
+}
+
+static Value make_named_compare(Reader *reader, const Call *call)
+{
+    EACH(predicate, AS_SIGNED)
+        if (string_equal(call->text, string_from(predicate_name(OP_FCMP, predicate))))
+            return make_compare(reader, OP_FCMP, call->flags, predicate, call->arguments[0],
+                                call->arguments[1]);
+    return NO_VALUE;
+}
+
+/* Those whose first argument is a float. */
+static Value make_float_intrinsic(Reader *reader, const Call *call, Builtin builtin)
+{
+    Type type = call_argument_type(call, 0), result = call->signature.result.type;
+    Value number = call->arguments[0];
+    bool takes_two = builtin.kind == BUILTIN_CLASSIFY || builtin.kind == BUILTIN_COMPARE;
+    if (!type_is_float(type) || call->signature.count != 1U + takes_two)
+        return NO_VALUE;
+    uint64_t classes;
+    switch (builtin.kind) {
+    case BUILTIN_CLASSIFY:
+        if (!constant_read(reader->body, call->arguments[1], &classes))
+            return NO_VALUE;
+        return make_binary(reader, OP_IS_FPCLASS, 0, result, number, (Value)classes & 0x3FF);
+    case BUILTIN_COMPARE: return make_named_compare(reader, call);
+    case BUILTIN_TO_INTEGER:
+        number = make_unary(reader, builtin.opcode, 0, type, number);
+        return make_unary(reader, OP_FPTOSI, 0, result, number);
+    case BUILTIN_TO_HALF:
+        number = make_unary(reader, OP_FPTRUNC, 0, TYPE_F16, number);
+        return make_unary(reader, OP_BITCAST, 0, result, number);
+    case BUILTIN_FREXP: return make_both(reader, call, OP_FREXP_FRACTION, OP_FREXP_EXPONENT);
+    case BUILTIN_SINCOS: return make_both(reader, call, OP_SIN, OP_COS);
+    default: return make_modf(reader, type, number);
+    }
+}
+
+/* Before LLVM 7 the alignment of both pointers was the fourth argument. */
+static Value make_transfer(Reader *reader, const Call *call, Opcode opcode)
+{
+    const Signature *signature = &call->signature;
+    uint64_t is_volatile, shared_align = 1;
+    if ((signature->count != 4 && signature->count != 5) ||
+        !constant_read(reader->body, call->arguments[signature->count - 1], &is_volatile) ||
+        (signature->count == 5 && !constant_read(reader->body, call->arguments[3], &shared_align)))
+        return NO_VALUE;
+    uint32_t least = max_u32((uint32_t)shared_align, 1);
+    Instruction transfer = {
+        .opcode = (uint8_t)opcode,
+        .detail = copy_alignments(max_u32(signature->parameters[0].align, least),
+                                  max_u32(signature->parameters[1].align, least)),
+        .operands = {call->arguments[0], call->arguments[1], call->arguments[2]}};
+    transfer.access.manner = is_volatile ? MANNER_VOLATILE : MANNER_PLAIN;
+    return reader_make(reader, transfer);
+}
+
+static Value copy_argument_list(Reader *reader, const Call *call)
+{
+    if (call->signature.count != 2)
+        return NO_VALUE;
+    Value cursor = make_access(
+        reader, (Instruction){.opcode = OP_LOAD, .type = type_pointer(0), .a = call->arguments[1]},
+        0);
+    return make_access(reader,
+                       (Instruction){.opcode = OP_STORE, .a = call->arguments[0], .b = cursor}, 0);
+}
+
+/* The size is never known: that is 0 as a lower bound, and all ones as an upper. */
+static Value make_object_size(Reader *reader, const Call *call)
+{
+    uint64_t wants_least;
+    Type result = call->signature.result.type;
+    if (call->signature.count < 2 || !type_is_integer(result) ||
+        !constant_read(reader->body, call->arguments[1], &wants_least))
+        return NO_VALUE;
+    return constant_signed(reader->function, result, wants_least ? 0 : -1);
+}
+
+static Value make_answer(Reader *reader, Type type, bool answer)
+{
+    return type_is_integer(type) ? constant_bits(reader->function, type, answer) : NO_VALUE;
+}
+
+/* Those that have at least one argument. */
+static Value make_operation(Reader *reader, const Call *call, Builtin builtin)
+{
+    Type result = call->signature.result.type;
+    Value first = call->arguments[0];
+    switch (builtin.kind) {
+    case BUILTIN_IDENTITY: return reader_make_copy(reader, first);
+    case BUILTIN_IS_CONSTANT:
+        return make_answer(reader, result,
+                           value_is_constant(first) && is_number(call_argument_type(call, 0)));
+    case BUILTIN_OBJECT_SIZE: return make_object_size(reader, call);
+    case BUILTIN_OVERFLOW: return make_overflow(reader, call, builtin.opcode);
+    case BUILTIN_TRANSFER: return make_transfer(reader, call, builtin.opcode);
+    case BUILTIN_COPY_ARGUMENTS: return copy_argument_list(reader, call);
+    case BUILTIN_LIFETIME:
+        return make_unary(reader, builtin.opcode, 0, TYPE_VOID,
+                          call->arguments[call->signature.count - 1]);
+    case BUILTIN_FROM_HALF:
+        return make_unary(reader, OP_FPEXT, 0, result,
+                          make_unary(reader, OP_BITCAST, 0, TYPE_F16, first));
+    case BUILTIN_CLASSIFY:
+    case BUILTIN_COMPARE:
+    case BUILTIN_TO_INTEGER:
+    case BUILTIN_TO_HALF:
+    case BUILTIN_FREXP:
+    case BUILTIN_MODF:
+    case BUILTIN_SINCOS: return make_float_intrinsic(reader, call, builtin);
+    default: return make_vector_intrinsic(reader, call);
+    }
+}
+
+static void check_rounding(const Reader *reader, String mode)
+{
+    if (string_starts_with(mode, STRING("round.")) &&
+        !string_equal(mode, STRING("round.tonearest")) &&
+        !string_equal(mode, STRING("round.dynamic")))
+        READER_FAIL(reader, "the rounding mode '%.*s' is not supported; only round.tonearest is",
+                    SHOW(mode));
+}
+
+static Value make_builtin(Reader *reader, const Call *call)
+{
+    Builtin builtin = call->global->builtin;
+    Type result = call->signature.result.type;
+    check_rounding(reader, call->text);
+    switch (builtin.kind) {
+    case BUILTIN_UNKNOWN: READER_FAIL(reader, "unknown intrinsic @%.*s", SHOW(call->global->name));
+    case BUILTIN_TARGET: return make_target_intrinsic(reader, call);
+    case BUILTIN_PLAIN: return make_plain(reader, call, builtin.opcode);
+    case BUILTIN_TRUE: return make_answer(reader, result, true);
+    case BUILTIN_ZERO:
+        return type_is_sized(result) ? constant_zero(reader->function, result)
+                                     : constant_undef(reader->function, result);
+    case BUILTIN_STEPS: return make_vector_intrinsic(reader, call);
+    case BUILTIN_IGNORED: return NO_VALUE;
+    default: return call->signature.count ? make_operation(reader, call, builtin) : NO_VALUE;
+    }
+}
+
+Value make_intrinsic_call(Reader *reader, const Call *call)
+{
+    const Signature *signature = &call->signature;
+    Value result = make_builtin(reader, call);
+    if ((result != NO_VALUE || call->global->builtin.kind == BUILTIN_IGNORED) &&
+        reader_type(reader, result) == signature->result.type)
+        return result;
+
+    Text types = {.arena = reader->scratch};
+    EACH(index, signature->count)
+        text_format(&types, "%s%s", index ? ", " : "",
+                    reader_type_name(reader, call_argument_type(call, index)));
+    READER_FAIL(reader, "@%.*s cannot be called as %s (%.*s)", SHOW(call->global->name),
+                reader_type_name(reader, signature->result.type), SHOW(text_string(&types)));
+}

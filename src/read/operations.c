@@ -1,0 +1,336 @@
+#include "read/operations.h"
+
+Value make_cast(Reader *reader, Opcode opcode, uint16_t flags, Type type, Value value)
+{
+    if (opcode == OP_BITCAST && type == reader_type(reader, value))
+        return reader_make_copy(reader, value);
+    return make_unary(reader, opcode, flags, type, value);
+}
+
+Value make_compare(Reader *reader, Opcode opcode, uint16_t flags, uint32_t predicate, Value a,
+                   Value b)
+{
+    Type type = reader_type(reader, a);
+    return reader_make(
+        reader,
+        (Instruction){.opcode = (uint8_t)opcode,
+                      .detail = (uint8_t)predicate,
+                      .flags = flags & FAST_MATH,
+                      .type = type_is_vector(type) ? type_with_element(type, TYPE_I1) : TYPE_I1,
+                      .a = a,
+                      .b = b});
+}
+
+Value make_select(Reader *reader, uint16_t flags, Value condition, Value if_true, Value if_false)
+{
+    return reader_make(reader, (Instruction){.opcode = OP_SELECT,
+                                             .flags = flags,
+                                             .type = reader_type(reader, if_true),
+                                             .operands = {condition, if_true, if_false}});
+}
+
+Value make_pair(Reader *reader, Value first, Value second)
+{
+    Type members[] = {reader_type(reader, first), reader_type(reader, second)};
+    Type type =
+        type_struct(reader->types, members, 2, false, reader->function->failure, reader->location);
+    return reader_make_list(reader, (Instruction){.opcode = OP_BUILD, .type = type},
+                            (Value[]){first, second}, 2);
+}
+
+/* A scalar in each lane of `shape`; any other value as it is. */
+static Value spread(Reader *reader, Type shape, Value value)
+{
+    Type own = reader_type(reader, value);
+    if (!type_is_vector(shape) || type_is_vector(own))
+        return value;
+    Type type = type_with_element(shape, own);
+    if (value_is_constant(value))
+        return constant_splat(reader->function, type, value);
+    Value *lanes = NEW_UNSET(reader->scratch, Value, type_lanes(type));
+    EACH(lane, type_lanes(type))
+        lanes[lane] = value;
+    return reader_make_list(reader, (Instruction){.opcode = OP_BUILD, .type = type}, lanes,
+                            type_lanes(type));
+}
+
+static Value resize(Reader *reader, Opcode extension, uint32_t bits, Value value)
+{
+    Type type = reader_type(reader, value);
+    if (type_element_bits(type) == bits)
+        return value;
+    return make_unary(reader, type_element_bits(type) < bits ? extension : OP_TRUNC, 0,
+                      type_with_element(type, type_integer(bits)), value);
+}
+
+/* Whether every lane is one integer constant, and if so which. */
+static bool read_index(const Reader *reader, Value index, uint64_t *number)
+{
+    if (!value_is_constant(index))
+        return false;
+    const Instruction *constant = at(reader->body, index);
+    uint32_t bits = type_element_bits(constant->type);
+    *number = 0;
+    if (constant->opcode == OP_ZERO)
+        return true;
+    if (constant->opcode == OP_COMPOSITE) {
+        Values lanes = operands_of(reader->body, constant);
+        EACH(lane, lanes.count)
+            if (lanes.items[lane] != lanes.items[0])
+                return false;
+        index = lanes.items[0];
+    }
+    if (!constant_read(reader->body, index, number))
+        return false;
+    *number = (uint64_t)sign_extend(*number, bits);
+    return true;
+}
+
+/* The pointer or vector of pointers that a getelementptr gives. */
+static Type address_type(const Reader *reader, Value base, const Value *indices, uint32_t count)
+{
+    Type type = reader_type(reader, base);
+    if (!type_is_pointer(type))
+        READER_FAIL(reader, "getelementptr needs a pointer, not %s",
+                    reader_type_name(reader, type));
+    EACH(step, count) {
+        Type index = reader_type(reader, indices[step]);
+        if (!type_is_integer(index))
+            READER_FAIL(reader, "an index must be an integer, not %s",
+                        reader_type_name(reader, index));
+        if (!type_is_vector(index))
+            continue;
+        if (type_is_vector(type) && type_lanes(type) != type_lanes(index))
+            READER_FAIL(reader, "the vectors of a getelementptr differ in length");
+        type = type_with_element(index, type_element(type));
+    }
+    return type;
+}
+
+static Value add_scaled(Reader *reader, uint16_t flags, Value pointer, Value index, uint64_t size)
+{
+    Type type = reader_type(reader, pointer);
+    Type offset_type = type_without_pointers(reader->types, type);
+    Value offset = resize(reader, OP_SEXT, type_element_bits(offset_type), index);
+    offset = spread(reader, type, offset);
+    if (size != 1)
+        offset = make_binary(reader, OP_MUL, flags, offset_type, offset,
+                             constant_bits(reader->function, offset_type, size));
+    return make_binary(reader, OP_PTRADD, flags & NO_SIGNED_WRAP, type, pointer, offset);
+}
+
+/* The constant steps are summed and taken last, where an access can absorb them. */
+Value make_element_address(Reader *reader, uint16_t flags, Type type, Value base,
+                           const Value *indices, uint32_t count)
+{
+    const Types *types = reader->types;
+    Type result = address_type(reader, base, indices, count);
+    Value pointer = spread(reader, result, base);
+    uint64_t bytes = 0;
+    EACH(step, count) {
+        uint64_t number;
+        bool is_known = read_index(reader, indices[step], &number);
+        if (step > 0 && type_kind(type) == KIND_STRUCT) {
+            if (!is_known || number >= type_member_count(types, type))
+                READER_FAIL(reader, "an index into %s must be a constant that names a member",
+                            reader_type_name(reader, type));
+            bytes += type_member_offset(types, type, number);
+            type = type_member(types, type, number);
+            continue;
+        }
+        if (step > 0 ? !type_is_aggregate(type) && !type_is_vector(type) : !type_is_sized(type))
+            READER_FAIL(reader, "getelementptr cannot index into %s",
+                        reader_type_name(reader, type));
+        if (step > 0)
+            type = type_member(types, type, 0);
+        uint64_t size = type_size(types, type);
+        if (is_known)
+            bytes += number * size;
+        else if (size != 0)
+            pointer = add_scaled(reader, flags, pointer, indices[step], size);
+    }
+    if (bytes == 0)
+        return reader_make_copy(reader, pointer);
+    Value offset = constant_bits(reader->function, type_without_pointers(types, result), bytes);
+    return make_binary(reader, OP_PTRADD, flags & NO_SIGNED_WRAP, result, pointer, offset);
+}
+
+static Type vector_type(const Reader *reader, Value vector)
+{
+    Type type = reader_type(reader, vector);
+    if (!type_is_vector(type))
+        READER_FAIL(reader, "expected a vector, found %s", reader_type_name(reader, type));
+    return type;
+}
+
+Value make_extract_element(Reader *reader, Value vector, Value index)
+{
+    Type element = type_element(vector_type(reader, vector));
+    return make_binary(reader, OP_EXTRACT_ELEMENT, 0, element, vector, index);
+}
+
+Value make_insert_element(Reader *reader, Value vector, Value element, Value index)
+{
+    return reader_make(reader, (Instruction){.opcode = OP_INSERT_ELEMENT,
+                                             .type = vector_type(reader, vector),
+                                             .operands = {vector, element, index}});
+}
+
+Value make_shuffle(Reader *reader, Value first, Value second, Value mask)
+{
+    Type element = type_element(vector_type(reader, first));
+    return reader_make(reader,
+                       (Instruction){.opcode = OP_SHUFFLE,
+                                     .type = type_with_element(vector_type(reader, mask), element),
+                                     .operands = {first, second, mask}});
+}
+
+static Type member_type(const Reader *reader, Type type, uint32_t index)
+{
+    if (!type_is_aggregate(type) || index >= type_member_count(reader->types, type))
+        READER_FAIL(reader, "%s has no member %u", reader_type_name(reader, type), index);
+    return type_member(reader->types, type, index);
+}
+
+Value make_extract_value(Reader *reader, Value aggregate, const uint32_t *path, uint32_t length)
+{
+    EACH(step, length) {
+        Type type = member_type(reader, reader_type(reader, aggregate), path[step]);
+        aggregate = make_binary(reader, OP_EXTRACT_VALUE, 0, type, aggregate, path[step]);
+    }
+    return reader_make_copy(reader, aggregate);
+}
+
+/* The recursion is no deeper than the aggregate's type. */
+Value make_insert_value(Reader *reader, Value aggregate, Value member, const uint32_t *path,
+                        uint32_t length)
+{
+    Type type = reader_type(reader, aggregate);
+    member_type(reader, type, path[0]);
+    if (length > 1)
+        member = make_insert_value(reader, make_extract_value(reader, aggregate, path, 1), member,
+                                   path + 1, length - 1);
+    return reader_make(reader, (Instruction){.opcode = OP_INSERT_VALUE,
+                                             .type = type,
+                                             .operands = {aggregate, member, path[0]}});
+}
+
+static void require_size(const Reader *reader, Type type)
+{
+    if (!type_is_sized(type))
+        READER_FAIL(reader, "%s has no size, so it cannot be in memory",
+                    reader_type_name(reader, type));
+}
+
+Value make_alloca(Reader *reader, Type type, Value count, uint64_t align, uint32_t space)
+{
+    require_size(reader, type);
+    if (count && (!type_is_integer(reader_type(reader, count)) ||
+                  type_is_vector(reader_type(reader, count))))
+        READER_FAIL(reader, "the count of an alloca must be an integer");
+    Type width = type_without_pointers(reader->types, type_pointer(space));
+    uint64_t size = type_size(reader->types, type), known_count = 1;
+    bool is_fixed = !count || constant_read(reader->body, count, &known_count);
+    if (known_count && size > LIMIT_FRAME_BYTES / known_count)
+        READER_FAIL(reader, "the alloca passes the limit of %d bytes", LIMIT_FRAME_BYTES);
+    Value bytes = constant_bits(reader->function, width, size * known_count);
+    if (!is_fixed)
+        bytes = make_binary(reader, OP_MUL, 0, width,
+                            resize(reader, OP_ZEXT, type_bits(width), count), bytes);
+    return reader_make(reader, (Instruction){.opcode = OP_ALLOCA,
+                                             .detail = align_detail(
+                                                 align ? align : type_align(reader->types, type)),
+                                             .type = type_pointer(space),
+                                             .a = bytes});
+}
+
+static void check_order(const Reader *reader, Opcode opcode, Order order)
+{
+    bool is_wrong = false;
+    if (opcode == OP_LOAD || opcode == OP_STORE)
+        is_wrong = order == ORDER_ACQUIRE_RELEASE ||
+                   order == (opcode == OP_LOAD ? ORDER_RELEASE : ORDER_ACQUIRE);
+    else if (opcode == OP_FENCE)
+        is_wrong = order == ORDER_RELAXED;
+    if (is_wrong)
+        READER_FAIL(reader, "a %s cannot have this ordering", opcode_name(opcode));
+}
+
+Value make_access(Reader *reader, Instruction access, uint64_t align)
+{
+    if (access.access.order != ORDER_NONE) {
+        check_order(reader, access.opcode, access.access.order);
+        if (access.access.scope == SCOPE_NONE)
+            access.access.scope = SCOPE_SYSTEM;
+    }
+    if (access.opcode == OP_FENCE)
+        return reader_make(reader, access);
+    Type type = access.opcode == OP_LOAD ? access.type : reader_type(reader, access.b);
+    require_size(reader, type);
+    if (align == 0)
+        align = access.access.order == ORDER_NONE
+                    ? type_align(reader->types, type)
+                    : ceil_power_of_two(type_store_size(reader->types, type));
+    access.type = access.opcode == OP_STORE ? TYPE_VOID : type;
+    access.detail = align_detail(align);
+    return reader_make(reader, access);
+}
+
+Value make_compare_exchange(Reader *reader, Instruction exchange, Order failure, uint64_t align)
+{
+    check_order(reader, OP_LOAD, failure);
+    Order success = exchange.access.order;
+    if (success == ORDER_RELEASE && failure == ORDER_ACQUIRE)
+        exchange.access.order = ORDER_ACQUIRE_RELEASE;
+    else if (failure > success)
+        exchange.access.order = failure & 7;
+    Value old = make_access(reader, exchange, align);
+    return make_pair(reader, old, make_compare(reader, OP_ICMP, 0, PREDICATE_EQ, old, exchange.b));
+}
+
+Scope scope_named(const Reader *reader, String name)
+{
+    static const struct {
+        char name[14];
+        uint8_t scope;
+    } SCOPES[] = {
+        {"", SCOPE_SYSTEM},         {"singlethread", SCOPE_THREAD}, {"block", SCOPE_BLOCK},
+        {"cluster", SCOPE_CLUSTER}, {"device", SCOPE_DEVICE},       {"system", SCOPE_SYSTEM},
+        {"workgroup", SCOPE_BLOCK}, {"agent", SCOPE_DEVICE},
+    };
+    EACH(index, COUNT_OF(SCOPES))
+        if (string_equal(name, string_from(SCOPES[index].name)))
+            return SCOPES[index].scope;
+    READER_FAIL(reader, "unknown syncscope \"%.*s\"; use singlethread, block, cluster or device",
+                SHOW(name));
+}
+
+/* NULL unless the value is the last instruction made, and has this opcode. */
+static Instruction *just_made(const Reader *reader, Value value, Opcode opcode)
+{
+    bool is_last = value == reader->body->instructions.count - 1;
+    return is_last && opcode_of(reader->body, value) == opcode &&
+                   function_position(reader->function, at(reader->body, value)->location) ==
+                       reader->location
+               ? at(reader->body, value)
+               : NULL;
+}
+
+void mark_invariant(Reader *reader, Value value)
+{
+    Instruction *load = just_made(reader, value, OP_LOAD);
+    if (load && access_is_simple(load->access))
+        load->access.manner = MANNER_INVARIANT;
+}
+
+void mark_range(Reader *reader, Value value, uint64_t low, uint64_t high)
+{
+    Instruction *call = just_made(reader, value, OP_TARGET);
+    if (!call || !type_is_integer(call->type) || type_is_vector(call->type) ||
+        type_bits(call->type) > 64)
+        return;
+    uint64_t mask = low_mask(type_bits(call->type));
+    uint32_t bits = max_u32(bit_length((high - 1) & mask), 1);
+    if ((low & mask) < (high & mask) && (call->detail == 0 || bits < call->detail))
+        call->detail = (uint8_t)bits;
+}

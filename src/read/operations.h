@@ -1,0 +1,56 @@
+/* LLVM's instructions that are not simply one of ours. Operands may be stand-ins. */
+#ifndef PTXC_READ_OPERATIONS_H
+#define PTXC_READ_OPERATIONS_H
+
+#include "read/reader.h"
+
+static inline Value make_unary(Reader *reader, Opcode opcode, uint16_t flags, Type type, Value a)
+{
+    return reader_make(
+        reader, (Instruction){.opcode = (uint8_t)opcode, .flags = flags, .type = type, .a = a});
+}
+
+static inline Value make_binary(Reader *reader, Opcode opcode, uint16_t flags, Type type, Value a,
+                                Value b)
+{
+    return reader_make(
+        reader,
+        (Instruction){.opcode = (uint8_t)opcode, .flags = flags, .type = type, .a = a, .b = b});
+}
+
+Value make_cast(Reader *reader, Opcode opcode, uint16_t flags, Type type, Value value);
+Value make_compare(Reader *reader, Opcode opcode, uint16_t flags, uint32_t predicate, Value a,
+                   Value b);
+Value make_select(Reader *reader, uint16_t flags, Value condition, Value if_true, Value if_false);
+Value make_pair(Reader *reader, Value first, Value second);
+
+/* getelementptr. `flags` are NO_SIGNED_WRAP for inbounds or nusw, and NO_UNSIGNED_WRAP for nuw. */
+Value make_element_address(Reader *reader, uint16_t flags, Type type, Value base,
+                           const Value *indices, uint32_t count);
+
+Value make_extract_element(Reader *reader, Value vector, Value index);
+Value make_insert_element(Reader *reader, Value vector, Value element, Value index);
+Value make_shuffle(Reader *reader, Value first, Value second, Value mask);
+Value make_extract_value(Reader *reader, Value aggregate, const uint32_t *path, uint32_t length);
+Value make_insert_value(Reader *reader, Value aggregate, Value member, const uint32_t *path,
+                        uint32_t length);
+
+/* An alignment of 0 is not given. `count` is optional. */
+Value make_alloca(Reader *reader, Type type, Value count, uint64_t align, uint32_t space);
+
+/* A load, store, atomic update or fence, with its operands and Access filled in. */
+Value make_access(Reader *reader, Instruction access, uint64_t align);
+
+/* Gives the pair of the old value and whether it matched. */
+Value make_compare_exchange(Reader *reader, Instruction exchange, Order failure, uint64_t align);
+
+/* Fails on a name that the target does not know. */
+Scope scope_named(const Reader *reader, String name);
+
+/* !invariant.load, on any value. */
+void mark_invariant(Reader *reader, Value value);
+
+/* The range attribute or metadata on a call's result: from `low` up to, but without, `high`. */
+void mark_range(Reader *reader, Value value, uint64_t low, uint64_t high);
+
+#endif

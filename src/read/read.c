@@ -1,0 +1,50 @@
+#include "read/read.h"
+
+#include "read/text/index.h"
+
+/* Each walk marks its path, so that no alias is followed twice. */
+static void check_aliases(const Module *module)
+{
+    SymbolId *walks = NULL;
+    for (SymbolId start = 1; start < module->symbols.count; start++) {
+        if (module_symbol(module, start)->kind != SYMBOL_ALIAS)
+            continue;
+        if (!walks)
+            walks = NEW(module->arena, SymbolId, module->symbols.count);
+        SymbolId id = start;
+        for (; module_symbol(module, id)->kind == SYMBOL_ALIAS && !walks[id];
+             id = module_symbol(module, id)->alias.target)
+            walks[id] = start;
+        const Symbol *last = module_symbol(module, id);
+        if (walks[id] == start)
+            fail(module->arena->failure, last->position, "the alias @%.*s stands for itself",
+                 SHOW(last->name));
+    }
+}
+
+void read_module(Module *module, Source *source, ReadRole role, const ReadOptions *options)
+{
+    Unit unit = {.module = module, .source = source, .options = options, .role = role};
+    unit.is_first = module->symbols.count == 0;
+    if (unit.is_first)
+        PUSH(module->arena, module->symbols, (Symbol){0});
+    index_text(&unit);
+    check_aliases(module);
+}
+
+const Indices *read_references(Module *module, SymbolId function)
+{
+    Symbol *symbol = module_symbol(module, function);
+    Indices *references = &symbol->function.references;
+    if (!references->items) {
+        RESERVE(module->arena, *references, 1U);
+        symbol->function.unit->find_references(symbol->function.unit, symbol);
+    }
+    return references;
+}
+
+void read_body(Function *function)
+{
+    const Unit *unit = function->symbol->function.unit;
+    unit->read_body(unit, function);
+}

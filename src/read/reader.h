@@ -1,0 +1,106 @@
+/* Puts a body together from what either syntax says: blocks, phis and values not yet defined. */
+#ifndef PTXC_READ_READER_H
+#define PTXC_READ_READER_H
+
+#include "ir/constant.h"
+#include "read/unit.h"
+
+/* Marks a stand-in for a value that is used before it is defined. Only reader_type knows its type;
+ * `at` must not be given one. */
+#define FORWARD_BIT UINT32_C(0x40000000)
+
+typedef struct {
+    Type type;
+    Value value; /* NO_VALUE until the syntax's reader sets it, which it must */
+    Position position;
+} Forward;
+
+typedef struct {
+    Value value;
+    BlockId source;
+} PhiInput;
+
+typedef struct {
+    Value terminator;
+    uint16_t unroll;
+} LoopHint;
+
+typedef struct {
+    const Unit *unit;
+    Function *function;
+    Body *body;
+    Types *types;
+    Arena *scratch;
+    Location location;    /* given to each new instruction, and to errors */
+    BlockId block;        /* NO_BLOCK after a terminator */
+    bool makes_constants; /* what is made is a constant expression, not an instruction */
+
+    ARRAY(Forward) forwards;
+    bool has_early_use; /* something other than a phi may hold a stand-in */
+    ARRAY(PhiInput) phi_inputs;
+    ARRAY(LoopHint) loop_hints;
+} Reader;
+
+/* The function must be started. One with no symbol serves for the constants of a module. */
+void reader_start(Reader *reader, const Unit *unit, Function *function);
+
+#define READER_FAIL(reader, ...) function_fail((reader)->function, (reader)->location, __VA_ARGS__)
+
+const char *reader_type_name(const Reader *reader, Type type);
+
+static inline bool value_is_forward(Value value)
+{
+    return (value & (CONSTANT_BIT | FORWARD_BIT)) == FORWARD_BIT;
+}
+
+static inline Forward *reader_forward(const Reader *reader, Value stand_in)
+{
+    return &reader->forwards.items[stand_in & ~FORWARD_BIT];
+}
+
+static inline Type reader_type(const Reader *reader, Value value)
+{
+    return value_is_forward(value) ? reader_forward(reader, value)->type
+                                   : type_of(reader->body, value);
+}
+
+/* The caller sets `has_early_use` whenever it gives a stand-in to anything but a phi. */
+Value reader_new_forward(Reader *reader, Type type, Position position);
+
+Value reader_make_constant(Reader *reader, Instruction expression);
+
+static inline Value reader_make(Reader *reader, Instruction instruction)
+{
+    instruction.location = reader->location;
+    return reader->makes_constants ? reader_make_constant(reader, instruction)
+                                   : function_append(reader->function, instruction);
+}
+
+Value reader_make_list(Reader *reader, Instruction instruction, const Value *operands,
+                       uint32_t count);
+
+/* The result of an instruction that changes nothing. Never a stand-in, nor is any other result. */
+Value reader_make_copy(Reader *reader, Value value);
+
+/* Blocks come from function_add_block, the entry first. Entering that one makes the arguments,
+ * which are the values from 1 on. */
+void reader_enter(Reader *reader, BlockId block);
+
+/* A phi is followed by its inputs. */
+Value reader_make_phi(Reader *reader, Type type);
+void reader_add_phi_input(Reader *reader, Value phi, Value value, BlockId source);
+
+/* A block ends with its edges and then its terminator. */
+void reader_add_edge(Reader *reader, BlockId target, Value match);
+void reader_end_block(Reader *reader, Opcode terminator, Value operand);
+
+/* For the loop that the last terminator closes. */
+void reader_hint_loop(Reader *reader, uint16_t unroll);
+
+/* Says that the instructions from `first` on come from one of the function's lines. */
+void reader_set_line(Reader *reader, Value first, uint32_t line);
+
+/* Once every block and stand-in is defined: ties the body together, orders it and verifies it. */
+void reader_finish(Reader *reader);
+
+#endif

@@ -1,0 +1,173 @@
+/* The syntax of attributes. One that is not known is skipped, with any arguments in brackets. */
+#include "read/text/parser.h"
+
+enum { KERNEL_CONVENTION = 71 };
+
+static uint64_t parse_power_of_two(Parser *parser, uint64_t limit)
+{
+    advance(parser);
+    bool has_brackets = accept(parser, '(');
+    if (!has_brackets)
+        accept(parser, '=');
+    const char *at = parser->token.start;
+    uint64_t number = parse_unsigned(parser);
+    if (number != 0 && !is_power_of_two(number))
+        FAIL_AT(parser, at, "an alignment must be a power of two");
+    if (number > limit)
+        FAIL_AT(parser, at, "the alignment passes the limit of %llu", (unsigned long long)limit);
+    if (has_brackets)
+        expect(parser, ')');
+    return number;
+}
+
+/* The largest that LLVM allows promises no more, to any use here, than half of it. */
+uint64_t parse_alignment(Parser *parser)
+{
+    return min_u64(parse_power_of_two(parser, UINT64_C(1) << 32), UINT64_C(1) << 31);
+}
+
+static void skip_attribute(Parser *parser)
+{
+    advance(parser);
+    if (looking_at(parser, '('))
+        skip(parser);
+}
+
+static String parse_string_value(Parser *parser)
+{
+    return accept(parser, '=') ? parse_string(parser) : STRING("");
+}
+
+/* Before LLVM 9 the type is the pointer's own. */
+static void parse_by_value(Parser *parser, Parameter *parameter, Type pointee)
+{
+    const char *at = parser->token.start;
+    advance(parser);
+    if (accept(parser, '(')) {
+        pointee = parse_type(parser);
+        expect(parser, ')');
+    }
+    if (!type_is_sized(pointee) || !type_is_pointer(parameter->type) ||
+        type_is_vector(parameter->type))
+        FAIL_AT(parser, at, "byval needs a pointer, and a type with a size for it to point at");
+    if (type_size(parser->reader.types, pointee) > LIMIT_VALUE_BYTES)
+        FAIL_AT(parser, at, "the argument passes the limit of %d bytes", LIMIT_VALUE_BYTES);
+    parameter->passing |= PASS_BY_VALUE;
+    parameter->pointee = pointee;
+}
+
+static Range parse_range(Parser *parser)
+{
+    Range range = {0};
+    advance(parser);
+    expect(parser, '(');
+    Type type = parse_value_type(parser);
+    bool is_narrow = constant_read(parser->reader.body, parse_constant(parser, type), &range.low);
+    expect(parser, ',');
+    is_narrow &= constant_read(parser->reader.body, parse_constant(parser, type), &range.high);
+    expect(parser, ')');
+    return is_narrow ? range : (Range){0};
+}
+
+Range parse_parameter_attributes(Parser *parser, Parameter *parameter, FunctionAttributes *function)
+{
+    Type pointee = parser->pointee;
+    for (Range range = {0};;) {
+        uint32_t value = parser->token.value;
+        switch (parser->token.kind) {
+        case TOKEN_WORD: skip_attribute(parser); continue;
+        case TOKEN_ALIGN: parameter->align = (uint32_t)parse_alignment(parser); continue;
+        case TOKEN_ALIGNSTACK:
+            parameter->slot_align = (uint16_t)parse_power_of_two(parser, 1 << 15);
+            continue;
+        case TOKEN_BYVAL: parse_by_value(parser, parameter, pointee); continue;
+        case TOKEN_RANGE: range = parse_range(parser); continue;
+        case TOKEN_STRING:
+            parameter_add_string(parameter, parse_string(parser));
+            parse_string_value(parser);
+            continue;
+        case TOKEN_CONVENTION:
+            advance(parser);
+            function->bits |= parse_unsigned(parser) == KERNEL_CONVENTION ? FUNCTION_KERNEL : 0;
+            continue;
+        case TOKEN_FUNCTION_BITS: function->bits |= (uint16_t)value; break;
+        case TOKEN_PASSING: parameter->passing |= (uint16_t)value; break;
+        case TOKEN_SPARES: parameter->passing |= value & MAY_WRITE ? PASS_READ_ONLY : 0; break;
+        default: return range;
+        }
+        advance(parser);
+    }
+}
+
+/* memory(read, argmem: readwrite) */
+static uint16_t parse_memory_effects(Parser *parser)
+{
+    uint16_t spared = MAY_READ | MAY_WRITE;
+    advance(parser);
+    expect(parser, '(');
+    for (; !accept(parser, ')'); skip(parser))
+        if (looking_at(parser, TOKEN_WORD))
+            spared &= SPELLS(parser, "read") ? MAY_WRITE : SPELLS(parser, "write") ? MAY_READ : 0;
+    return spared;
+}
+
+/* denormal_fpenv(ieee, float: preservesign|preservesign) */
+static void parse_denormal_modes(Parser *parser, FunctionAttributes *attributes)
+{
+    advance(parser);
+    expect(parser, '(');
+    for (uint8_t *mode = &attributes->denormals; !accept(parser, ')'); skip(parser)) {
+        if (looking_at(parser, TOKEN_LABEL))
+            mode = &attributes->f32_denormals;
+        else if (looking_at(parser, TOKEN_WORD) && *mode == DENORMALS_UNSAID)
+            *mode = SPELLS(parser, "preservesign") ? DENORMALS_FLUSHED : DENORMALS_KEPT;
+    }
+}
+
+/* LLVM reads a group that is never defined as an empty one. */
+static void add_group(Parser *parser, FunctionAttributes *attributes)
+{
+    const TextUnit *unit = parser->unit;
+    uint32_t number = number_map_find(&unit->group_numbers, (uint32_t)parser->token.number);
+    if (number != 0)
+        attributes_merge(attributes, &unit->groups.items[number - 1]);
+}
+
+/* A group's bounds are shared by all that use it. */
+static void parse_string_attribute(Parser *parser, FunctionAttributes *attributes)
+{
+    Arena *arena = parser->reader.function->arena;
+    Position position = token_position(parser);
+    String key = parse_string(parser);
+    if (attributes->bounds)
+        attributes->bounds = arena_copy(arena, attributes->bounds, sizeof *attributes->bounds);
+    attributes_add_string(attributes, key, parse_string_value(parser), arena, position);
+}
+
+void parse_function_attributes(Parser *parser, FunctionAttributes *attributes)
+{
+    for (;;) {
+        switch (parser->token.kind) {
+        case TOKEN_WORD:
+            /* A word before a type is a misspelt instruction; one before '=' is a comdat. */
+            if (peek(parser) == TOKEN_TYPE || *parser->token.start == '$')
+                return;
+            if (SPELLS(parser, "denormal_fpenv"))
+                parse_denormal_modes(parser, attributes);
+            else
+                skip_attribute(parser);
+            continue;
+        case TOKEN_STRING: parse_string_attribute(parser, attributes); continue;
+        case TOKEN_MEMORY: attributes->spared_effects |= parse_memory_effects(parser); continue;
+        case TOKEN_ADDRSPACE: parse_address_space(parser); continue;
+        case TOKEN_ALIGN:
+        case TOKEN_ALIGNSTACK: parse_alignment(parser); continue;
+        case TOKEN_GROUP: add_group(parser, attributes); break;
+        case TOKEN_FUNCTION_BITS: attributes->bits |= (uint16_t)parser->token.value; break;
+        case TOKEN_SPARES: attributes->spared_effects |= (uint16_t)parser->token.value; break;
+        case TOKEN_NORETURN: attributes->never_returns = true; break;
+        default: return;
+        }
+        advance(parser);
+    }
+}

@@ -1,0 +1,260 @@
+/* Variables, aliases and the headers of functions. */
+#include "read/text/parser.h"
+
+/* A variable or alias whose name is known, and whose value is yet to be read. */
+typedef struct {
+    Symbol symbol;
+    String key;
+    bool has_name;
+    const char *rest;
+    uint32_t global; /* among the unit's */
+} Head;
+
+static void parse_name(Parser *parser, Head *head)
+{
+    if (!looking_at(parser, TOKEN_GLOBAL))
+        fail_expecting(parser, "a global's name");
+    head->key = token_key(parser, parser->reader.function->arena);
+    head->has_name = !parser->token.is_numbered && head->key.length > 0;
+    head->symbol.name = head->has_name ? head->key : parser->token.text;
+    head->symbol.position = token_position(parser);
+    if (head->key.length == 0)
+        head->symbol.name = STRING("0");
+    if (memchr(head->key.data, '\0', head->key.length))
+        FAIL(parser, "a name cannot have a zero byte");
+    advance(parser);
+}
+
+/* Returns where the name's Global goes. */
+static Global *add_name(TextUnit *unit, Head *head)
+{
+    Arena *arena = unit->unit.module->arena;
+    uint32_t *number = name_table_slot(arena, &unit->global_names, head->key);
+    if (*number && head->key.length > 0)
+        fail(arena->failure, head->symbol.position, "@%.*s is declared or defined twice",
+             SHOW(head->symbol.name));
+    head->global = unit->globals.count;
+    PUSH(arena, unit->globals, (Global){.name = head->symbol.name});
+    *number = unit->globals.count;
+    return &LAST(unit->globals);
+}
+
+/* Returns whether the linkage is one that only a declaration has. */
+static bool parse_linkage(Parser *parser, Symbol *symbol)
+{
+    bool is_external = looking_at(parser, TOKEN_EXTERNAL);
+    if (is_external || looking_at(parser, TOKEN_LINKAGE)) {
+        symbol->linkage = (uint8_t)parser->token.value;
+        advance(parser);
+    }
+    return is_external;
+}
+
+static void parse_variable_type(Parser *parser, Symbol *symbol)
+{
+    const char *at = parser->token.start;
+    Type type = parse_type(parser);
+    if (type == TYPE_OPAQUE && !symbol->is_defined)
+        type = type_array(parser->reader.types, TYPE_I8, 0, parser->reader.function->failure,
+                          symbol->position);
+    if (!type_is_sized(type))
+        FAIL_AT(parser, at, "the type of a variable must have a size");
+    symbol->variable.type = type;
+}
+
+static Head parse_head(Parser *parser)
+{
+    Head head = {0};
+    Symbol *symbol = &head.symbol;
+    parse_name(parser, &head);
+    expect(parser, '=');
+    symbol->is_defined = !parse_linkage(parser, symbol);
+    while (looking_at(parser, TOKEN_WORD) || looking_at(parser, TOKEN_ADDRSPACE) ||
+           looking_at(parser, '(')) {
+        if (SPELLS(parser, "externally_initialized"))
+            symbol->attributes |= VARIABLE_EXTERNALLY_INITIALIZED;
+        if (looking_at(parser, TOKEN_ADDRSPACE))
+            symbol->space = (uint8_t)parse_address_space(parser);
+        else
+            skip(parser);
+    }
+    if (looking_at(parser, TOKEN_UNSUPPORTED))
+        FAIL(parser, "PTX has no form for '%.*s'", SHOW(parser->token.text));
+    if (accept(parser, TOKEN_ALIAS)) {
+        symbol->kind = SYMBOL_ALIAS;
+        symbol->is_defined = true;
+        parse_any_type(parser);
+        expect(parser, ',');
+    } else {
+        symbol->kind = SYMBOL_VARIABLE;
+        symbol->attributes |= (uint16_t)parser->token.value;
+        expect_keyword(parser, TOKEN_VARIABLE, "'global', 'constant' or 'alias'");
+        parse_variable_type(parser, symbol);
+    }
+    head.rest = parser->token.start;
+    return head;
+}
+
+static void link_head(TextUnit *unit, Head *head)
+{
+    Global *global = add_name(unit, head);
+    if (!name_is_reserved(head->key))
+        *global = unit_link(&unit->unit, &head->symbol, head->has_name);
+}
+
+/* Returns the alignment, the only one of them that matters. */
+static uint32_t parse_properties(Parser *parser)
+{
+    uint32_t align = 0;
+    while (!at_top_level(parser)) {
+        if (looking_at(parser, TOKEN_GROUP) || looking_at(parser, TOKEN_STRING)) {
+            parse_function_attributes(parser, &(FunctionAttributes){0});
+            continue;
+        }
+        if (!looking_at(parser, TOKEN_ALIGN))
+            expect(parser, ',');
+        if (looking_at(parser, TOKEN_ALIGN)) {
+            align = (uint32_t)parse_alignment(parser);
+        } else if (accept(parser, TOKEN_METADATA)) {
+            skip_metadata(parser);
+        } else {
+            expect_keyword(parser, TOKEN_WORD, "a property, such as 'align'");
+            if (looking_at(parser, '(') || looking_at(parser, TOKEN_STRING))
+                skip(parser);
+        }
+    }
+    return align;
+}
+
+static void parse_variable(Parser *parser, const Head *head, const Global *global)
+{
+    const Unit *unit = &parser->unit->unit;
+    Function *constants = parser->reader.function;
+    Type type = head->symbol.variable.type;
+    InitializerWriter writer = {.constants = constants,
+                                .arena = unit->module->arena,
+                                .size = type_size(constants->types, type),
+                                .position = head->symbol.position};
+    if (head->symbol.is_defined && global->symbol == NO_SYMBOL)
+        unit_read_special_variable(unit, head->key, constants, parse_constant(parser, type),
+                                   head->symbol.position);
+    else if (head->symbol.is_defined)
+        parse_initializer(parser, &writer, type, 0);
+    uint32_t align = parse_properties(parser);
+    if (!global->is_chosen)
+        return;
+    Symbol *symbol = module_symbol(unit->module, global->symbol);
+    symbol->variable.align = align;
+    symbol->variable.initializer = initializer_finish(&writer);
+}
+
+/* An expression here has no type before it. */
+static void parse_alias(Parser *parser, const Global *global)
+{
+    bool is_bare = looking_at(parser, TOKEN_CAST) || looking_at(parser, TOKEN_GETELEMENTPTR);
+    Value target = is_bare ? parse_operation(parser, true) : parse_typed_constant(parser);
+    parse_properties(parser);
+    if (global->is_chosen)
+        unit_set_alias(&parser->unit->unit, global->symbol, parser->reader.function, target);
+}
+
+static Type parse_passed_type(Parser *parser)
+{
+    const char *at = parser->token.start;
+    Type type = parse_value_type(parser);
+    if (!type_is_sized(type))
+        FAIL_AT(parser, at, "only an intrinsic can take or give a token");
+    return type;
+}
+
+static void parse_parameters(Parser *parser, Signature *signature, FunctionAttributes *attributes)
+{
+    Arena *arena = parser->reader.function->arena;
+    parser->parameters.count = 0;
+    expect(parser, '(');
+    while (!signature->is_variadic && !looking_at(parser, ')')) {
+        if (parser->parameters.count > 0)
+            expect(parser, ',');
+        signature->is_variadic = accept(parser, TOKEN_ELLIPSIS);
+        if (signature->is_variadic)
+            break;
+        Parameter parameter = {.type = parse_passed_type(parser)};
+        parse_parameter_attributes(parser, &parameter, attributes);
+        accept(parser, TOKEN_LOCAL);
+        PUSH(arena, parser->parameters, parameter);
+    }
+    expect(parser, ')');
+    signature->count = signature->fixed_count = parser->parameters.count;
+    signature->parameters = NEW_UNSET(arena, Parameter, signature->count);
+    EACH(index, signature->count)
+        signature->parameters[index] = parser->parameters.items[index];
+}
+
+/* What follows the name of an intrinsic is not read, since each call gives its types again. */
+static void parse_function(Parser *parser, TextUnit *unit, const Entity *entity)
+{
+    Head head = {.symbol = {.kind = SYMBOL_FUNCTION, .is_defined = entity->body_end != 0}};
+    Symbol *symbol = &head.symbol;
+    Signature *signature = &symbol->function.signature;
+    FunctionAttributes attributes = {0};
+    seek(parser, entity->start);
+    while (accept(parser, TOKEN_METADATA))
+        skip_metadata(parser);
+    parse_linkage(parser, symbol);
+    parse_parameter_attributes(parser, &signature->result, &attributes);
+    const char *result = parser->token.start;
+    signature->result.type = parse_type(parser);
+    parse_name(parser, &head);
+    Global *global = add_name(unit, &head);
+    if (name_is_reserved(head.key)) {
+        if (symbol->is_defined)
+            fail(parser->reader.function->failure, symbol->position,
+                 "@%.*s cannot be defined, as its name is an intrinsic's", SHOW(head.key));
+        global->builtin = builtin_find(unit->unit.options->spec, head.key);
+        return;
+    }
+    if (signature->result.type != TYPE_VOID && !type_is_sized(signature->result.type))
+        FAIL_AT(parser, result, "the result of a function must be void or have a size");
+    if (signature->result.type != TYPE_VOID)
+        check_value_type(parser, signature->result.type, result);
+    parse_parameters(parser, signature, &attributes);
+    parse_function_attributes(parser, &attributes);
+    if (!looking_at(parser, TOKEN_EXTRA_DATA) &&
+        !(symbol->is_defined ? looking_at(parser, '{') || looking_at(parser, TOKEN_METADATA)
+                             : at_top_level(parser)))
+        fail_expecting(parser, "a function's attribute");
+    symbol->function.unit = &unit->unit;
+    symbol->function.body_start = entity->body_start;
+    symbol->function.body_end = entity->body_end;
+    symbol->function.size = estimated_size(entity->results);
+    *global = unit_link_function(&unit->unit, symbol, &attributes, head.has_name);
+}
+
+void parse_globals(Parser *parser, TextUnit *unit, Entities values, Entities functions)
+{
+    Module *module = unit->unit.module;
+    RESERVE(module->arena, module->symbols, values.count + functions.count);
+    RESERVE(module->arena, unit->globals, values.count + functions.count);
+    Head *heads = NEW_UNSET(module->arena, Head, values.count);
+    EACH(index, values.count) {
+        seek(parser, values.items[index].start);
+        heads[index] = parse_head(parser);
+        if (heads[index].symbol.kind == SYMBOL_VARIABLE)
+            link_head(unit, &heads[index]);
+    }
+    EACH(index, functions.count)
+        parse_function(parser, unit, &functions.items[index]);
+    EACH(index, values.count)
+        if (heads[index].symbol.kind == SYMBOL_ALIAS)
+            link_head(unit, &heads[index]);
+
+    EACH(index, values.count) {
+        const Head *head = &heads[index];
+        parser->reader.location = head->symbol.position;
+        seek(parser, head->rest);
+        if (head->symbol.kind == SYMBOL_ALIAS)
+            parse_alias(parser, &unit->globals.items[head->global]);
+        else
+            parse_variable(parser, head, &unit->globals.items[head->global]);
+    }
+}

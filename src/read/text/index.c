@@ -1,0 +1,288 @@
+/* The first look at a file finds where everything is, since anything may be used before it is
+ * defined. The parts are then parsed in the order in which they rest on each other. */
+#include "read/text/index.h"
+
+#include "read/text/parser.h"
+
+typedef ARRAY(const char *) Places;
+
+typedef struct {
+    Parser parser;
+    TextUnit *unit;
+    Arena *arena;
+    Entities values, functions;
+    Places groups, annotations, flags, compile_units, unchecked;
+    Indices files;
+    String triple, layout;
+    Position layout_position;
+} Index;
+
+bool at_top_level(Parser *parser)
+{
+    switch (parser->token.kind) {
+    case TOKEN_END:
+    case '^': return true;
+    case TOKEN_WORD: return *parser->token.start == '$';
+    case TOKEN_TARGET: return peek(parser) != '(';
+    case TOKEN_GLOBAL:
+    case TOKEN_LOCAL:
+    case TOKEN_NODE:
+    case TOKEN_METADATA: return peek(parser) == '=';
+    default: return parser->token.kind >= TOKEN_DEFINE;
+    }
+}
+
+static void skip_to_top_level(Parser *parser)
+{
+    while (!at_top_level(parser))
+        skip(parser);
+}
+
+static uint32_t offset_of(const Index *index, const char *at)
+{
+    return (uint32_t)(at - index->unit->start);
+}
+
+/* Of the groups in braces after the parameters, the body is the one that is not part of a constant
+ * or of metadata. */
+static void skip_to_body(Parser *parser)
+{
+    while (!looking_at(parser, TOKEN_GLOBAL))
+        if (parser->token.kind == TOKEN_END || parser->token.kind == TOKEN_DEFINE)
+            fail_expecting(parser, "the function's name");
+        else
+            skip(parser);
+    while (!looking_at(parser, '{')) {
+        if (looking_at(parser, TOKEN_END) || parser->token.kind >= TOKEN_DEFINE)
+            fail_expecting(parser, "the function's body");
+        if (accept(parser, TOKEN_EXTRA_DATA)) {
+            if (looking_at(parser, '{') || looking_at(parser, TOKEN_LOCAL))
+                skip(parser);
+            if (looking_at(parser, '{'))
+                skip(parser);
+        } else {
+            if (looking_at(parser, '!') || looking_at(parser, '<'))
+                advance(parser);
+            skip(parser);
+        }
+    }
+}
+
+static void index_function(Index *index, bool has_body)
+{
+    Parser *parser = &index->parser;
+    Entity entity = {.start = parser->cursor};
+    advance(parser);
+    if (has_body) {
+        skip_to_body(parser);
+        BodyNotes notes = {index->arena, index->unit->start, &index->unit->mentions, 0};
+        const char *end = scan_body(parser->token.start, index->unit->end, &notes);
+        if (!end)
+            FAIL(parser, "the body of this function is never closed");
+        entity.body_start = offset_of(index, parser->token.start);
+        entity.body_end = offset_of(index, end);
+        entity.results = notes.results;
+        seek(parser, end);
+    } else {
+        skip_to_top_level(parser);
+    }
+    PUSH(index->arena, index->functions, entity);
+}
+
+static void index_type(Index *index)
+{
+    Parser *parser = &index->parser;
+    TextUnit *unit = index->unit;
+    uint32_t *number =
+        name_table_slot(index->arena, &unit->type_names, token_key(parser, index->arena));
+    if (*number)
+        FAIL(parser, "the type %.*s is defined twice", SHOW(token_spelling(parser)));
+    advance(parser);
+    expect(parser, '=');
+    if (!ACCEPT_WORD(parser, "type"))
+        fail_expecting(parser, "'type'");
+    PUSH(index->arena, unit->named_types, (NamedType){parser->token.start, TYPE_UNREAD});
+    *number = unit->named_types.count;
+    skip_to_top_level(parser);
+}
+
+static void index_node(Index *index)
+{
+    Parser *parser = &index->parser;
+    uint32_t number = (uint32_t)parser->token.number;
+    uint32_t *offset = number_map_slot(index->arena, &index->unit->nodes, number);
+    if (*offset)
+        FAIL(parser, "%.*s is defined twice", SHOW(token_spelling(parser)));
+    advance(parser);
+    expect(parser, '=');
+    *offset = offset_of(index, parser->token.start);
+    if (SPELLS(parser, "!DIFile"))
+        PUSH(index->arena, index->files, number);
+    if (index->unit->unit.options->checks_all)
+        PUSH(index->arena, index->unchecked, parser->token.start);
+    skip_metadata(parser);
+}
+
+static void index_named_metadata(Index *index)
+{
+    Parser *parser = &index->parser;
+    Places *places = SPELLS(parser, "!nvvm.annotations")    ? &index->annotations
+                     : SPELLS(parser, "!llvm.module.flags") ? &index->flags
+                     : SPELLS(parser, "!llvm.dbg.cu")       ? &index->compile_units
+                                                            : NULL;
+    advance(parser);
+    expect(parser, '=');
+    if (places)
+        PUSH(index->arena, *places, parser->token.start);
+    if (index->unit->unit.options->checks_all)
+        PUSH(index->arena, index->unchecked, parser->token.start);
+    skip_metadata(parser);
+}
+
+static void index_group(Index *index)
+{
+    Parser *parser = &index->parser;
+    advance(parser);
+    PUSH(index->arena, index->groups, parser->token.start);
+    expect_keyword(parser, TOKEN_GROUP, "the number of a group, such as #0");
+    expect(parser, '=');
+    skip(parser);
+}
+
+static void parse_group(Index *index)
+{
+    Parser *parser = &index->parser;
+    TextUnit *unit = index->unit;
+    uint32_t key = (uint32_t)parser->token.number;
+    FunctionAttributes attributes = {0};
+    parse_function_attributes(parser, &attributes); /* an earlier group of this number */
+    expect(parser, '=');
+    expect(parser, '{');
+    parse_function_attributes(parser, &attributes);
+    expect(parser, '}');
+    PUSH(index->arena, unit->groups, attributes);
+    *number_map_slot(index->arena, &unit->group_numbers, key) = unit->groups.count;
+}
+
+static void parse_target(Index *index)
+{
+    Parser *parser = &index->parser;
+    advance(parser);
+    bool is_layout = ACCEPT_WORD(parser, "datalayout");
+    if (!is_layout && !ACCEPT_WORD(parser, "triple"))
+        fail_expecting(parser, "'triple' or 'datalayout'");
+    expect(parser, '=');
+    if (is_layout)
+        index->layout_position = token_position(parser);
+    *(is_layout ? &index->layout : &index->triple) = parse_string(parser);
+}
+
+/* Comdats, summaries, orders of uses and the source's name mean nothing to PTX. */
+static void skip_unused(Parser *parser)
+{
+    if (!at_top_level(parser))
+        fail_expecting(parser, "LLVM IR: a function, a global, a type or metadata");
+    advance(parser);
+    skip_to_top_level(parser);
+}
+
+static void index_entity(Index *index)
+{
+    Parser *parser = &index->parser;
+    switch (parser->token.kind) {
+    case TOKEN_NODE: index_node(index); return;
+    case TOKEN_METADATA: index_named_metadata(index); return;
+    case TOKEN_DEFINE: index_function(index, true); return;
+    case TOKEN_DECLARE: index_function(index, false); return;
+    case TOKEN_LOCAL: index_type(index); return;
+    case TOKEN_ATTRIBUTES: index_group(index); return;
+    case TOKEN_TARGET: parse_target(index); return;
+    case TOKEN_GLOBAL:
+        PUSH(index->arena, index->values, (Entity){.start = parser->token.start});
+        advance(parser);
+        skip_to_top_level(parser);
+        return;
+    case TOKEN_MODULE:
+        advance(parser);
+        expect_keyword(parser, TOKEN_ASM, "'asm'");
+        unit_add_assembly(&index->unit->unit, parse_string(parser));
+        return;
+    default: skip_unused(parser);
+    }
+}
+
+static void find_references(const Unit *unit, Symbol *function)
+{
+    const TextUnit *text = (const TextUnit *)unit;
+    const Indices *mentions = &text->mentions;
+    uint32_t next = 0;
+    for (uint32_t end = mentions->count; next < end;) {
+        uint32_t middle = next + (end - next) / 2;
+        if (mentions->items[middle] < function->function.body_start)
+            next = middle + 1;
+        else
+            end = middle;
+    }
+    Parser parser;
+    parser_start(&parser, text, text->constants);
+    for (; next < mentions->count && mentions->items[next] < function->function.body_end; next++) {
+        const char *mention = text->start + mentions->items[next];
+        if (name_is_reserved(
+                (String){mention + 1, (uint32_t)(scan_name(mention + 1) - mention - 1)}))
+            continue;
+        seek(&parser, mention);
+        const Global *global = find_global(&parser);
+        if (global && global->symbol != NO_SYMBOL)
+            PUSH(unit->module->arena, function->function.references, global->symbol);
+    }
+}
+
+static void parse_each(Parser *parser, Places places, void (*parse)(Parser *))
+{
+    EACH(place, places.count) {
+        seek(parser, places.items[place]);
+        parse(parser);
+    }
+}
+
+static TextUnit *new_unit(const Unit *common)
+{
+    Arena *arena = common->module->arena;
+    String bytes = common->source->bytes;
+    TextUnit *unit = NEW(arena, TextUnit, 1);
+    unit->unit = *common;
+    unit->unit.read_body = read_text_body;
+    unit->unit.find_references = find_references;
+    unit->start = bytes.data;
+    unit->end = bytes.data + bytes.length;
+    unit->nodes.dense_limit = unit->group_numbers.dense_limit = bytes.length / 8;
+    keyword_table_fill(&unit->keywords);
+    unit->constants = NEW_UNSET(arena, Function, 1);
+    function_start(unit->constants, common->module, NULL, arena, arena);
+    return unit;
+}
+
+void index_text(const Unit *common)
+{
+    TextUnit *unit = new_unit(common);
+    Index index = {.unit = unit, .arena = common->module->arena};
+    Parser *parser = &index.parser;
+    parser_start(parser, unit, unit->constants);
+    for (seek(parser, unit->start); !looking_at(parser, TOKEN_END);)
+        index_entity(&index);
+
+    unit_set_target(&unit->unit, index.triple, index.layout, index.layout_position);
+    define_named_types(parser);
+    EACH(group, index.groups.count) {
+        seek(parser, index.groups.items[group]);
+        parse_group(&index);
+    }
+    parse_globals(parser, unit, index.values, index.functions);
+    parse_each(parser, index.unchecked, check_metadata);
+    parse_each(parser, index.annotations, parse_annotations);
+    parse_each(parser, index.flags, parse_module_flags);
+    if (common->options->keeps_lines && index.compile_units.count) {
+        seek(parser, index.compile_units.items[0]);
+        index_debug_files(parser, unit, index.files);
+    }
+}

@@ -1,0 +1,151 @@
+/* The kinds of token, and the table that tells which of them a word is. */
+#ifndef PTXC_READ_TEXT_KEYWORDS_H
+#define PTXC_READ_TEXT_KEYWORDS_H
+
+#include "read/text/scan.h"
+
+/* A punctuation mark is its own kind. Comments say what a token's `value` is. */
+typedef enum {
+    TOKEN_END = 128,
+    TOKEN_WORD, /* that is no keyword */
+    TOKEN_LABEL,
+    TOKEN_STRING,
+    TOKEN_INTEGER,      /* of few enough digits to be in `number` */
+    TOKEN_LONG_INTEGER, /* any other */
+    TOKEN_REAL,
+    TOKEN_LOCAL,
+    TOKEN_GLOBAL,
+    TOKEN_NODE,     /* !12 */
+    TOKEN_METADATA, /* !name */
+    TOKEN_GROUP,    /* #12 */
+    TOKEN_RECORD,   /* #dbg_value */
+
+    TOKEN_TYPE, /* the Type */
+    TOKEN_ADDRSPACE,
+    TOKEN_X,
+    TOKEN_VSCALE,
+    TOKEN_ELLIPSIS,
+    TOKEN_OPAQUE,
+
+    TOKEN_BOOLEAN, /* 0 or 1 */
+    TOKEN_NULL,
+    TOKEN_UNDEF,
+    TOKEN_ZERO,
+    TOKEN_BYTES, /* the c before a string */
+    TOKEN_SPLAT,
+    TOKEN_SAME_ADDRESS,
+    TOKEN_ASM,
+
+    TOKEN_BINARY, /* the Opcode, here and for the next two */
+    TOKEN_CAST,
+    TOKEN_COMPARE,
+    TOKEN_FNEG,
+    TOKEN_SELECT,
+    TOKEN_GETELEMENTPTR,
+    TOKEN_EXTRACTELEMENT,
+    TOKEN_INSERTELEMENT,
+    TOKEN_SHUFFLEVECTOR,
+    TOKEN_EXTRACTVALUE,
+    TOKEN_INSERTVALUE,
+    TOKEN_FREEZE,
+    TOKEN_PHI,
+    TOKEN_ALLOCA,
+    TOKEN_LOAD,
+    TOKEN_STORE,
+    TOKEN_CMPXCHG,
+    TOKEN_ATOMICRMW,
+    TOKEN_FENCE,
+    TOKEN_VA_ARG,
+    TOKEN_TAIL,
+    TOKEN_CALL,
+    TOKEN_INVOKE,
+    TOKEN_LANDINGPAD,
+    TOKEN_RESUME,
+    TOKEN_BR,
+    TOKEN_SWITCH,
+    TOKEN_RET,
+    TOKEN_UNREACHABLE,
+    TOKEN_UNSUPPORTED, /* an instruction or constant that PTX has no form for */
+
+    TOKEN_FLAG,      /* the instruction's flags */
+    TOKEN_PREDICATE, /* that of icmp, and above it that of fcmp; 0 if there is none */
+    TOKEN_ORDER,     /* the Order */
+    TOKEN_TO,
+    TOKEN_ATOMIC,
+    TOKEN_VOLATILE,
+    TOKEN_SYNCSCOPE,
+
+    TOKEN_ALIGN,
+    TOKEN_ALIGNSTACK,
+    TOKEN_PASSING,       /* PASS_ bits */
+    TOKEN_SPARES,        /* the effects that it rules out */
+    TOKEN_FUNCTION_BITS, /* FUNCTION_ bits */
+    TOKEN_BYVAL,
+    TOKEN_RANGE,
+    TOKEN_MEMORY,
+    TOKEN_NORETURN,
+    TOKEN_CONVENTION, /* the cc before a number */
+    TOKEN_EXTRA_DATA, /* prefix, prologue and personality */
+
+    TOKEN_LINKAGE,  /* the Linkage */
+    TOKEN_EXTERNAL, /* likewise */
+    TOKEN_VARIABLE, /* VARIABLE_ bits */
+    TOKEN_ALIAS,
+
+    TOKEN_DEFINE, /* from here on, each starts something at the top level */
+    TOKEN_DECLARE,
+    TOKEN_ATTRIBUTES,
+    TOKEN_TARGET,
+    TOKEN_MODULE,
+    TOKEN_SOURCE_FILENAME,
+    TOKEN_USELISTORDER,
+} TokenKind;
+
+typedef struct {
+    char spelling[26];
+    uint8_t length;
+    uint8_t kind;
+    uint32_t value;
+} Keyword;
+
+enum { KEYWORD_SLOT_BITS = 11 };
+
+/* A hash table of indices into KEYWORDS, whose first entry stands for all other words. C cannot
+ * hash strings as it compiles, so each unit fills one in, which takes about a microsecond. */
+typedef struct {
+    uint8_t slots[1 << KEYWORD_SLOT_BITS];
+} KeywordTable;
+
+extern const Keyword KEYWORDS[];
+
+void keyword_table_fill(KeywordTable *table);
+
+/* The word's first eight bytes, with zeros for any that it lacks. Eight must be readable. */
+static inline uint64_t word_head(const char *word, uint32_t length)
+{
+    static const uint8_t ONES_THEN_ZEROS[16] = {255, 255, 255, 255, 255, 255, 255, 255};
+    uint64_t head, mask;
+    memcpy(&head, word, sizeof head);
+    memcpy(&mask, ONES_THEN_ZEROS + 8 - min_u32(length, 8), sizeof mask);
+    return head & mask;
+}
+
+static inline uint32_t keyword_slot(uint64_t head, uint32_t length)
+{
+    return (uint32_t)((head + length) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - KEYWORD_SLOT_BITS));
+}
+
+static inline const Keyword *keyword_find(const KeywordTable *table, const char *word,
+                                          uint32_t length)
+{
+    uint64_t head = word_head(word, length);
+    for (uint32_t slot = keyword_slot(head, length);; slot++) {
+        uint32_t index = table->slots[slot % sizeof table->slots];
+        const Keyword *keyword = &KEYWORDS[index];
+        if (index == 0 || (word_head(keyword->spelling, 8) == head && keyword->length == length &&
+                           (length <= 8 || memcmp(keyword->spelling, word, length) == 0)))
+            return keyword;
+    }
+}
+
+#endif

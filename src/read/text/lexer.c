@@ -1,0 +1,306 @@
+/* Text to tokens. */
+#include "read/text/parser.h"
+
+enum { MOST_SHORT_DIGITS = 18 };
+
+void parser_start(Parser *parser, const TextUnit *unit, Function *function)
+{
+    *parser = (Parser){.unit = unit};
+    reader_start(&parser->reader, &unit->unit, function);
+}
+
+static inline bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+static inline bool is_name_part(char character)
+{
+    return ((character | 0x20) >= 'a' && (character | 0x20) <= 'z') ||
+           (character >= '-' && character <= '9' && character != '/') || character == '$' ||
+           character == '_';
+}
+
+static inline void finish(Parser *parser, uint32_t kind, const char *text, const char *end)
+{
+    parser->token.kind = (uint8_t)kind;
+    parser->token.text = (String){text, (uint32_t)(end - text)};
+    parser->cursor = end;
+}
+
+/* The number wraps if there are too many digits. */
+static inline const char *read_digits(Token *token, const char *at)
+{
+    uint64_t number = 0;
+    for (; is_digit(*at); at++)
+        number = number * 10 + (uint64_t)(*at - '0');
+    token->number = number;
+    return at;
+}
+
+static void lex_quoted(Parser *parser, uint32_t kind, const char *quote)
+{
+    const char *end = memchr(quote + 1, '"', (size_t)(parser->unit->end - quote - 1));
+    if (!end)
+        FAIL(parser, "the string is never closed");
+    finish(parser, kind, quote + 1, end);
+    parser->token.is_quoted = true;
+    parser->cursor++;
+}
+
+static inline void lex_numbered(Parser *parser, uint32_t kind, const char *at)
+{
+    const char *end = read_digits(&parser->token, at);
+    if (end - at > 9)
+        FAIL(parser, "the number of this name passes the limit of nine digits");
+    parser->token.is_numbered = true;
+    finish(parser, kind, at, end);
+}
+
+/* What follows % or @. */
+static inline void lex_name(Parser *parser, uint32_t kind, const char *at)
+{
+    if (is_digit(*at)) {
+        lex_numbered(parser, kind, at);
+    } else if (*at == '"') {
+        lex_quoted(parser, kind, at);
+    } else {
+        finish(parser, kind, at, scan_name(at));
+        if (parser->cursor == at)
+            FAIL(parser, "a name must follow '%c'", at[-1]);
+    }
+}
+
+/* What follows ! or #. */
+static inline void lex_tagged(Parser *parser, uint32_t numbered, uint32_t named, const char *at)
+{
+    if (is_digit(*at)) {
+        lex_numbered(parser, numbered, at);
+        return;
+    }
+    const char *end = scan_name(at);
+    while (*end == '\\')
+        end = scan_name(end + 1);
+    finish(parser, end > at ? named : (uint32_t)at[-1], at, end);
+}
+
+/* Words that spell a type or a number. */
+static void classify_word(Parser *parser, const char *word, const char *end)
+{
+    Token *token = &parser->token;
+    if (word[0] == 'i' && is_digit(word[1]) && read_digits(token, word + 1) == end) {
+        bool is_usable = end - word < 9 && token->number <= LIMIT_INTEGER_BITS;
+        if (!is_usable)
+            FAIL(parser, "%.*s passes the limit of %d bits", SHOW(token->text), LIMIT_INTEGER_BITS);
+        if (token->number == 0)
+            FAIL(parser, "an integer type must have at least one bit");
+        token->kind = TOKEN_TYPE;
+        token->value = type_integer((uint32_t)token->number);
+    } else if (word[1] == '0' && word[2] == 'x' && end - word > 3) {
+        if (word[0] == 'u' || word[0] == 's')
+            token->kind = TOKEN_LONG_INTEGER;
+        else if (word[0] == 'f')
+            token->kind = TOKEN_REAL;
+    }
+}
+
+static inline void lex_word(Parser *parser, const char *word)
+{
+    const char *end = scan_name(word);
+    if (*end == ':') {
+        finish(parser, TOKEN_LABEL, word, end);
+        parser->cursor++;
+        return;
+    }
+    const Keyword *keyword = keyword_find(&parser->unit->keywords, word, (uint32_t)(end - word));
+    finish(parser, keyword->kind, word, end);
+    parser->token.value = keyword->value;
+    if (keyword->kind == TOKEN_WORD && (word[0] == 'i' || word[1] == '0'))
+        classify_word(parser, word, end);
+}
+
+/* Whatever starts like a number and is no short integer. */
+static void lex_long_number(Parser *parser, const char *start, const char *digits_end)
+{
+    const char *end = scan_name(start + 1);
+    if (*end == ':' && end == digits_end && is_digit(*start)) {
+        lex_numbered(parser, TOKEN_LABEL, start);
+        parser->cursor++;
+    } else if (*end == ':' && *start != '+') {
+        lex_word(parser, start);
+    } else if (end == digits_end && is_digit(end[-1])) {
+        finish(parser, TOKEN_LONG_INTEGER, start, end);
+    } else {
+        bool has_signed_exponent = *end == '+' && (end[-1] | 0x20) == 'e';
+        finish(parser, TOKEN_REAL, start, has_signed_exponent ? scan_name(end + 1) : end);
+    }
+}
+
+static inline void lex_number(Parser *parser, const char *start)
+{
+    const char *digits = start + !is_digit(*start);
+    const char *end = read_digits(&parser->token, digits);
+    if (end == digits || end - digits > MOST_SHORT_DIGITS || is_name_part(*end) || *end == ':') {
+        lex_long_number(parser, start, end);
+        return;
+    }
+    if (*start == '-')
+        parser->token.number = 0 - parser->token.number;
+    finish(parser, TOKEN_INTEGER, start, end);
+}
+
+/* Strings, comments and the end of the text. */
+static void lex_rare(Parser *parser, const char *at)
+{
+    if (*at == '"') {
+        lex_quoted(parser, TOKEN_STRING, at);
+        if (*parser->cursor == ':') {
+            parser->token.kind = TOKEN_LABEL;
+            parser->cursor++;
+        }
+    } else if (at == parser->unit->end) {
+        finish(parser, TOKEN_END, at, at);
+    } else if (*at > ' ' && *at <= '~') {
+        FAIL(parser, "the character '%c' has no place in LLVM IR", *at);
+    } else {
+        FAIL(parser, "the byte 0x%02X has no place in LLVM IR text", (uint8_t)*at);
+    }
+}
+
+typedef enum {
+    CHARACTER_RARE,
+    CHARACTER_SPACE,
+    CHARACTER_COMMENT,
+    CHARACTER_MARK,
+    CHARACTER_LETTER,
+    CHARACTER_DIGIT,
+    CHARACTER_LOCAL,
+    CHARACTER_GLOBAL,
+    CHARACTER_METADATA,
+    CHARACTER_HASH,
+} CharacterClass;
+
+/* The class of each character that may start a token, as a digit. */
+static const char CLASSES[256] =
+    "\0\0\0\0\0\0\0\0\0\1\1\1\1\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+    /* !  " #  $ % & ' ( ) * + , - . / 0 1 2 3 4 5 6 7 8 9 : ; < = > ? */
+    "\1\10\0\11\4\6\0\0\3\3\3\5\3\5\4\2\5\5\5\5\5\5\5\5\5\5\3\2\3\3\3\0"
+    /* @ and the capitals, then [ \ ] ^ _ */
+    "\7\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\3\0\3\3\4"
+    /* ` and the small letters, then { | } ~ */
+    "\0\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\3\3\3\0";
+
+void advance(Parser *parser)
+{
+    Token *token = &parser->token;
+    token->is_numbered = token->is_quoted = false;
+    for (const char *at = parser->cursor + (*parser->cursor == ' ');;) {
+        token->start = at;
+        switch ((CharacterClass)CLASSES[(uint8_t)*at]) {
+        case CHARACTER_SPACE:
+            for (at++; *at == ' ';)
+                at++;
+            continue;
+        case CHARACTER_COMMENT:
+            at = scan_comment(at, parser->unit->end);
+            if (!at)
+                FAIL(parser, "the comment is never closed");
+            if (at == token->start)
+                lex_rare(parser, at);
+            continue;
+        case CHARACTER_MARK:
+            token->kind = (uint8_t)*at;
+            parser->cursor = at + 1;
+            return;
+        case CHARACTER_LETTER: lex_word(parser, at); return;
+        case CHARACTER_DIGIT: lex_number(parser, at); return;
+        case CHARACTER_LOCAL: lex_name(parser, TOKEN_LOCAL, at + 1); return;
+        case CHARACTER_GLOBAL: lex_name(parser, TOKEN_GLOBAL, at + 1); return;
+        case CHARACTER_METADATA: lex_tagged(parser, TOKEN_NODE, TOKEN_METADATA, at + 1); return;
+        case CHARACTER_HASH: lex_tagged(parser, TOKEN_GROUP, TOKEN_RECORD, at + 1); return;
+        default: lex_rare(parser, at); return;
+        }
+    }
+}
+
+uint32_t peek(Parser *parser)
+{
+    Token token = parser->token;
+    const char *cursor = parser->cursor;
+    advance(parser);
+    uint32_t kind = parser->token.kind;
+    parser->token = token;
+    parser->cursor = cursor;
+    return kind;
+}
+
+void skip(Parser *parser)
+{
+    if (looking_at(parser, '(') || looking_at(parser, '[') || looking_at(parser, '{')) {
+        const char *end = scan_group(parser->token.start, parser->unit->end);
+        if (!end)
+            FAIL(parser, "this '%c' is never closed", parser->token.kind);
+        parser->cursor = end;
+    } else if (looking_at(parser, TOKEN_END)) {
+        FAIL(parser, "the file ends too soon");
+    }
+    advance(parser);
+}
+
+void fail_expecting(const Parser *parser, const char *what)
+{
+    if (looking_at(parser, TOKEN_END))
+        FAIL(parser, "expected %s, found the end of the file", what);
+    String found = token_spelling(parser);
+    found.length = min_u32(found.length, (uint32_t)strcspn(found.data, "\r\n"));
+    FAIL(parser, "expected %s, found '%.*s'", what, SHOW(found));
+}
+
+void fail_expecting_mark(const Parser *parser, char mark)
+{
+    fail_expecting(parser, (char[]){'\'', mark, '\'', '\0'});
+}
+
+String unescape(Arena *arena, String text)
+{
+    if (!memchr(text.data, '\\', text.length))
+        return text;
+    char *plain = NEW_UNSET(arena, char, text.length);
+    uint32_t length = 0;
+    for (const char *at = text.data, *end = at + text.length; at < end; at++) {
+        char character = *at;
+        if (character == '\\' && end - at > 1 && at[1] == '\\') {
+            at++;
+        } else if (character == '\\' && end - at > 2 &&
+                   (hex_digit(at[1]) | hex_digit(at[2])) < 16) {
+            character = (char)(hex_digit(at[1]) << 4 | hex_digit(at[2]));
+            at += 2;
+        }
+        plain[length++] = character;
+    }
+    return (String){plain, length};
+}
+
+String parse_string(Parser *parser)
+{
+    String text = parser->token.text;
+    expect_keyword(parser, TOKEN_STRING, "a string");
+    return unescape(parser->reader.function->arena, text);
+}
+
+uint64_t parse_unsigned(Parser *parser)
+{
+    uint64_t number = parser->token.number;
+    if (looking_at(parser, TOKEN_LONG_INTEGER) && *parser->token.start != '-')
+        FAIL(parser, "the number passes the limit of %d digits", MOST_SHORT_DIGITS);
+    if (!looking_at(parser, TOKEN_INTEGER) || *parser->token.start == '-')
+        fail_expecting(parser, "a number that is not negative");
+    advance(parser);
+    return number;
+}
+
+void enter_nesting(Parser *parser)
+{
+    if (++parser->depth > LIMIT_NESTING)
+        FAIL(parser, "the nesting passes the limit of %d levels", LIMIT_NESTING);
+}

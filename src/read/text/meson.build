@@ -1,0 +1,17 @@
+sources += files(
+  'attributes.c',
+  'body.c',
+  'calls.c',
+  'constants.c',
+  'globals.c',
+  'index.c',
+  'instructions.c',
+  'keywords.c',
+  'lexer.c',
+  'lines.c',
+  'metadata.c',
+  'number_map.c',
+  'numbers.c',
+  'scan.c',
+  'types.c',
+)

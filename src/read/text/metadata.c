@@ -1,0 +1,217 @@
+/* Metadata, which is parsed only where something asks for it. */
+#include "read/text/parser.h"
+
+void skip_metadata(Parser *parser)
+{
+    if (accept(parser, TOKEN_NODE))
+        return;
+    ACCEPT_WORD(parser, "distinct");
+    if (!accept(parser, '!') && !accept(parser, TOKEN_METADATA))
+        fail_expecting(parser, "metadata");
+    skip(parser);
+}
+
+const char *find_node(const Parser *parser)
+{
+    if (!looking_at(parser, TOKEN_NODE))
+        return parser->token.start;
+    uint32_t offset = number_map_find(&parser->unit->nodes, (uint32_t)parser->token.number);
+    if (offset == 0)
+        FAIL(parser, "%.*s is not defined", SHOW(token_spelling(parser)));
+    return parser->unit->start + offset;
+}
+
+/* Goes to the first member of the tuple that the token names or starts. False if it is no tuple. */
+static bool enter_tuple(Parser *parser)
+{
+    seek(parser, find_node(parser));
+    ACCEPT_WORD(parser, "distinct");
+    return accept(parser, '!') && accept(parser, '{');
+}
+
+static void skip_member(Parser *parser)
+{
+    while (!looking_at(parser, ',') && !looking_at(parser, '}'))
+        skip(parser);
+    accept(parser, ',');
+}
+
+/* Each of these reads a member, and gives its content if it is of the right sort. */
+
+static String parse_string_member(Parser *parser)
+{
+    bool is_string = accept(parser, '!') && looking_at(parser, TOKEN_STRING);
+    String text = is_string ? parse_string(parser) : STRING("");
+    skip_member(parser);
+    return text;
+}
+
+static bool parse_number_member(Parser *parser, uint64_t *number)
+{
+    bool is_number = accept(parser, TOKEN_TYPE) &&
+                     (looking_at(parser, TOKEN_INTEGER) || looking_at(parser, TOKEN_BOOLEAN));
+    if (is_number)
+        *number = looking_at(parser, TOKEN_INTEGER) ? parser->token.number : parser->token.value;
+    skip_member(parser);
+    return is_number;
+}
+
+/* With typed pointers the global may be inside a cast. */
+static const Global *parse_global_member(Parser *parser)
+{
+    const Global *global = NULL;
+    if (!looking_at(parser, TOKEN_NULL) && !looking_at(parser, '!') &&
+        !looking_at(parser, TOKEN_NODE) && !looking_at(parser, '}')) {
+        parse_type(parser);
+        const char *value = parser->token.start;
+        while (accept(parser, TOKEN_CAST) && accept(parser, '('))
+            parse_type(parser);
+        if (looking_at(parser, TOKEN_GLOBAL) && !(global = find_global(parser)))
+            FAIL(parser, "%.*s is not declared", SHOW(token_spelling(parser)));
+        seek(parser, value);
+    }
+    skip_member(parser);
+    return global;
+}
+
+/* A walk over the members of a tuple that are themselves tuples, each of which may be left at any
+ * point. `*next` starts as the first member. */
+static bool enter_next_tuple(Parser *parser, const char **next)
+{
+    for (seek(parser, *next); !looking_at(parser, '}'); seek(parser, *next)) {
+        const char *member = parser->token.start;
+        skip_member(parser);
+        *next = parser->token.start;
+        seek(parser, member);
+        if (enter_tuple(parser))
+            return true;
+    }
+    return false;
+}
+
+static void parse_annotation(Parser *parser)
+{
+    const Unit *unit = &parser->unit->unit;
+    const Global *global = parse_global_member(parser);
+    while (global && !looking_at(parser, '}')) {
+        String key = parse_string_member(parser);
+        const char *value = parser->token.start;
+        uint64_t number;
+        if (parse_number_member(parser, &number)) {
+            unit_annotate(unit, global, key, number);
+            continue;
+        }
+        const char *rest = parser->token.start;
+        seek(parser, value);
+        if (enter_tuple(parser))
+            while (!looking_at(parser, '}'))
+                if (parse_number_member(parser, &number))
+                    unit_annotate(unit, global, key, number);
+        seek(parser, rest);
+    }
+}
+
+void parse_annotations(Parser *parser)
+{
+    if (enter_tuple(parser))
+        for (const char *next = parser->token.start; enter_next_tuple(parser, &next);)
+            parse_annotation(parser);
+}
+
+void parse_module_flags(Parser *parser)
+{
+    if (!enter_tuple(parser))
+        return;
+    for (const char *next = parser->token.start; enter_next_tuple(parser, &next);) {
+        skip_member(parser);
+        String key = parse_string_member(parser);
+        uint64_t number;
+        if (parse_number_member(parser, &number))
+            unit_set_flag(&parser->unit->unit, key, number);
+    }
+}
+
+static void parse_loop_hints(Parser *parser)
+{
+    uint16_t unroll = UNROLL_UNSAID;
+    for (const char *next = parser->token.start; enter_next_tuple(parser, &next);) {
+        String name = parse_string_member(parser);
+        uint64_t number = 0;
+        parse_number_member(parser, &number);
+        unroll = unroll_with_hint(unroll, name, number);
+    }
+    reader_hint_loop(&parser->reader, unroll);
+}
+
+static void parse_call_alignments(Parser *parser, Value first)
+{
+    const Body *body = parser->reader.body;
+    if (first == body->instructions.count || opcode_of(body, first) != OP_CALL)
+        return;
+    Signature *signature = &parser->reader.function->calls.items[at(body, first)->c];
+    for (uint64_t packed; !looking_at(parser, '}');)
+        if (parse_number_member(parser, &packed))
+            signature_align_slot(signature, packed);
+}
+
+/* Only a single interval is taken. */
+static void parse_range(Parser *parser, Value result)
+{
+    uint64_t low, high;
+    if (parse_number_member(parser, &low) && parse_number_member(parser, &high) &&
+        looking_at(parser, '}'))
+        mark_range(&parser->reader, result, low, high);
+}
+
+/* Returns whether the parser has moved. */
+static bool read_attachment(Parser *parser, String name, Value first, Value result)
+{
+    Reader *reader = &parser->reader;
+    if (string_equal(name, STRING("dbg"))) {
+        if (parser->unit->has_lines)
+            reader_set_line(reader, first, read_line(parser, find_node(parser)));
+        return parser->unit->has_lines;
+    }
+    if (string_equal(name, STRING("llvm.loop"))) {
+        if (enter_tuple(parser))
+            parse_loop_hints(parser);
+        return true;
+    }
+    if (string_equal(name, STRING("range")) && opcode_of(reader->body, result) == OP_TARGET) {
+        if (enter_tuple(parser))
+            parse_range(parser, result);
+        return true;
+    }
+    if (string_equal(name, STRING("callalign"))) {
+        if (enter_tuple(parser))
+            parse_call_alignments(parser, first);
+        return true;
+    }
+    if (string_equal(name, STRING("invariant.load")))
+        mark_invariant(reader, result);
+    else if (reader->unit->options->checks_all)
+        find_node(parser);
+    return false;
+}
+
+void parse_attachments(Parser *parser, Value first, Value result)
+{
+    accept(parser, ',');
+    do {
+        String name = parser->token.text;
+        expect_keyword(parser, TOKEN_METADATA, "metadata");
+        const char *node = parser->token.start;
+        if (read_attachment(parser, name, first, result))
+            seek(parser, node);
+        skip_metadata(parser);
+    } while (accept(parser, ','));
+}
+
+void check_metadata(Parser *parser)
+{
+    const char *start = parser->token.start;
+    skip_metadata(parser);
+    const char *end = parser->token.start;
+    for (seek(parser, start); parser->token.start < end; advance(parser))
+        find_node(parser);
+}

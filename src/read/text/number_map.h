@@ -1,0 +1,31 @@
+/* A map from the numbers that name things in text, such as %12 and !12, to other numbers. */
+#ifndef PTXC_READ_TEXT_NUMBER_MAP_H
+#define PTXC_READ_TEXT_NUMBER_MAP_H
+
+#include "base/name_table.h"
+
+/* Keys are nearly always consecutive, but may leave any gaps. Those from `dense_limit` on are
+ * hashed, so that memory stays in proportion to the text. Otherwise all zeros is an empty map. */
+typedef struct {
+    uint32_t *dense;
+    uint32_t dense_count, dense_limit;
+    NameTable sparse;
+} NumberMap;
+
+uint32_t *number_map_extend(Arena *arena, NumberMap *map, uint32_t key);
+
+/* Where the key's number is kept, until the next key is added; a new key starts with 0. */
+static inline uint32_t *number_map_slot(Arena *arena, NumberMap *map, uint32_t key)
+{
+    return key < map->dense_count ? &map->dense[key] : number_map_extend(arena, map, key);
+}
+
+/* 0 if the key has no number. */
+static inline uint32_t number_map_find(const NumberMap *map, uint32_t key)
+{
+    return key < map->dense_count
+               ? map->dense[key]
+               : name_table_find(&map->sparse, (String){(const char *)&key, sizeof key});
+}
+
+#endif

@@ -1,0 +1,220 @@
+/* Literals that the lexer does not convert: long integers, and floats. */
+#include <stdlib.h>
+
+#include "read/text/parser.h"
+
+static _Noreturn void fail_number(const Parser *parser, Type type)
+{
+    FAIL(parser, "'%.*s' is not a number of type %s", SHOW(token_spelling(parser)),
+         name_of_type(parser, type));
+}
+
+static void multiply_add(uint64_t *words, uint32_t count, uint32_t factor, uint64_t carry)
+{
+    EACH(index, count) {
+        uint64_t low = (words[index] & UINT32_MAX) * factor + carry;
+        uint64_t high = (words[index] >> 32) * factor + (low >> 32);
+        words[index] = high << 32 | (low & UINT32_MAX);
+        carry = high >> 32;
+    }
+}
+
+/* s0x takes its highest set bit for the sign. */
+static void extend_highest_bit(uint64_t *words, uint32_t count)
+{
+    uint32_t top = count;
+    while (top > 0 && words[top - 1] == 0)
+        top--;
+    if (top == 0)
+        return;
+    words[top - 1] |= ~low_mask(bit_length(words[top - 1]));
+    for (; top < count; top++)
+        words[top] = UINT64_MAX;
+}
+
+Value parse_long_integer(Parser *parser, Type type)
+{
+    String text = parser->token.text;
+    char lead = text.data[0];
+    bool is_hex = lead == 'u' || lead == 's';
+    uint64_t words[LIMIT_INTEGER_BITS / 64];
+    uint32_t count = (type_bits(type) + 63) / 64;
+    memset(words, 0, count * sizeof *words);
+    for (uint32_t index = is_hex ? 3 : hex_digit(lead) > 9; index < text.length; index++) {
+        if (hex_digit(text.data[index]) > 15)
+            fail_number(parser, type);
+        multiply_add(words, count, is_hex ? 16 : 10, hex_digit(text.data[index]));
+    }
+    if (lead == 's')
+        extend_highest_bit(words, count);
+    if (lead == '-') {
+        EACH(index, count)
+            words[index] = ~words[index];
+        multiply_add(words, count, 1, 1);
+    }
+    advance(parser);
+    return constant_words(parser->reader.function, type, words, count);
+}
+
+static uint64_t read_hex(const Parser *parser, Type type, String digits)
+{
+    uint64_t bits = 0;
+    EACH(index, digits.length) {
+        if (hex_digit(digits.data[index]) > 15 || bits >> 60)
+            fail_number(parser, type);
+        bits = bits << 4 | hex_digit(digits.data[index]);
+    }
+    if (digits.length == 0)
+        fail_number(parser, type);
+    return bits;
+}
+
+/* strtod reads the decimal point of the host's locale, so it is given digits and an exponent. */
+static double convert_exactly(const Parser *parser, const char *start, const char *end,
+                              int64_t exponent)
+{
+    Text text = {.arena = parser->reader.scratch};
+    for (; start < end; start++)
+        if (*start != '.')
+            text_add_char(&text, *start);
+    text_add_char(&text, 'e');
+    text_add_signed(&text, exponent);
+    text_add_char(&text, '\0');
+    return strtod(text.bytes.items, NULL);
+}
+
+static int64_t read_exponent(const Parser *parser, Type type, const char *at)
+{
+    if (at == parser->cursor)
+        return 0;
+    bool is_negative = at[1] == '-';
+    const char *digits = at + 1 + (is_negative || at[1] == '+');
+    if ((*at | 0x20) != 'e' || digits >= parser->cursor)
+        fail_number(parser, type);
+    uint64_t size = 0;
+    for (; digits < parser->cursor; digits++) {
+        if (hex_digit(*digits) > 9)
+            fail_number(parser, type);
+        size = min_u64(size * 10 + hex_digit(*digits), UINT32_MAX);
+    }
+    return is_negative ? -(int64_t)size : (int64_t)size;
+}
+
+/* Few enough digits, and a small enough power of ten, are both exact in a double, so that one
+ * operation rounds rightly. */
+static double read_magnitude(const Parser *parser, Type type, const char *start)
+{
+    enum { EXACT_DIGITS = 15, EXACT_POWER = 22 };
+    const char *at = start, *point = NULL;
+    uint64_t digits = 0;
+    for (; hex_digit(*at) <= 9 || (*at == '.' && !point); at++) {
+        if (*at == '.')
+            point = at;
+        else
+            digits = digits * 10 + hex_digit(*at);
+    }
+    if (!point || point == start)
+        fail_number(parser, type);
+    int64_t exponent = read_exponent(parser, type, at) - (at - point - 1);
+    if (at - start > EXACT_DIGITS + 1 || llabs(exponent) > EXACT_POWER)
+        return convert_exactly(parser, start, at, exponent);
+    double scale = 1;
+    EACH(turn, llabs(exponent))
+        scale *= 10;
+    return exponent < 0 ? (double)digits / scale : (double)digits * scale;
+}
+
+static uint64_t read_decimal(const Parser *parser, Type type)
+{
+    const char *start = parser->token.start;
+    uint64_t sign = (uint64_t)(*start == '-') << 63, bits;
+    start += *start == '-' || *start == '+';
+    String name = {start, (uint32_t)(parser->cursor - start)};
+    if (string_equal(name, STRING("inf")))
+        return sign | UINT64_C(0x7FF0) << 48;
+    if (string_equal(name, STRING("qnan")))
+        return sign | UINT64_C(0x7FF8) << 48;
+    double magnitude = read_magnitude(parser, type, start);
+    memcpy(&bits, &magnitude, sizeof bits);
+    return sign | bits;
+}
+
+/* A double's bits in a narrower format, rounded to the nearest. A NaN keeps its highest bits. */
+static uint64_t narrow(uint64_t bits, Type type, bool *is_exact)
+{
+    uint32_t width = type_bits(type), fraction_bits = type_fraction_bits(type);
+    int32_t highest = (1 << (width - fraction_bits - 1)) - 1;
+    uint64_t sign = bits >> 63 << (width - 1), infinity = (uint64_t)highest << fraction_bits;
+    uint64_t significand = bits & low_mask(52);
+    int32_t stored = (int32_t)(bits >> 52 & 0x7FF);
+    uint32_t dropped = 52 - fraction_bits;
+    if (stored == 0x7FF) {
+        *is_exact = (significand & low_mask(dropped)) == 0;
+        return sign | infinity | significand >> dropped;
+    }
+    significand |= (uint64_t)(stored != 0) << 52;
+    int32_t exponent = stored - 1023 + highest / 2;
+    if (exponent < 1) {
+        dropped = min_u32(dropped + (uint32_t)(1 - exponent), 63);
+        exponent = 1;
+    }
+    uint64_t kept = significand >> dropped, rest = significand & low_mask(dropped);
+    kept += rest + (kept & 1) > UINT64_C(1) << (dropped - 1);
+    uint64_t magnitude = ((uint64_t)(exponent - 1) << fraction_bits) + kept;
+    *is_exact = rest == 0 && magnitude < infinity;
+    return sign | min_u64(magnitude, infinity);
+}
+
+/* Plain hexadecimal is a double's bits, whatever the type. After 0xH, 0xR or f0x come the type's
+ * own. */
+uint64_t parse_real_bits(Parser *parser, Type type)
+{
+    String text = parser->token.text;
+    bool is_hex = string_starts_with(text, STRING("0x")), is_exact = true;
+    bool has_own_bits = text.data[0] == 'f' ||
+                        (is_hex && text.data[2] == 'H' && type == TYPE_F16) ||
+                        (is_hex && text.data[2] == 'R' && type == TYPE_BF16);
+    uint64_t bits;
+    if (has_own_bits) {
+        bits = read_hex(parser, type, string_slice(text, 3, text.length));
+        is_exact = bits <= low_mask(type_bits(type));
+    } else {
+        bits = is_hex ? read_hex(parser, type, string_slice(text, 2, text.length))
+                      : read_decimal(parser, type);
+        if (type != TYPE_F64)
+            bits = narrow(bits, type, &is_exact);
+    }
+    if (!is_exact && (is_hex || has_own_bits))
+        fail_number(parser, type);
+    advance(parser);
+    return bits;
+}
+
+/* 0xL has the low half first; f0x has it last. */
+static Value parse_quad(Parser *parser)
+{
+    Function *function = parser->reader.function;
+    String text = parser->token.text;
+    bool is_low_first = string_starts_with(text, STRING("0xL"));
+    if (!is_low_first && text.data[0] != 'f') {
+        uint64_t bits = read_decimal(parser, TYPE_F128);
+        double number;
+        memcpy(&number, &bits, sizeof number);
+        advance(parser);
+        return constant_real(function, TYPE_F128, number);
+    }
+    if (text.length != 3 + 32)
+        fail_number(parser, TYPE_F128);
+    uint64_t words[2];
+    words[!is_low_first] = read_hex(parser, TYPE_F128, string_slice(text, 3, 3 + 16));
+    words[is_low_first] = read_hex(parser, TYPE_F128, string_slice(text, 3 + 16, text.length));
+    advance(parser);
+    return constant_words(function, TYPE_F128, words, 2);
+}
+
+Value parse_real(Parser *parser, Type type)
+{
+    if (type == TYPE_F128)
+        return parse_quad(parser);
+    return constant_bits(parser->reader.function, type, parse_real_bits(parser, type));
+}

@@ -1,0 +1,323 @@
+/* What the parts of the text reader share. The grammar is in LLVM's language reference. */
+#ifndef PTXC_READ_TEXT_PARSER_H
+#define PTXC_READ_TEXT_PARSER_H
+
+#include "ir/initializer.h"
+#include "read/call.h"
+#include "read/text/keywords.h"
+#include "read/text/number_map.h"
+
+/* Types that never leave the reader. */
+enum {
+    TYPE_FUNCTION = SCALAR_TYPE(KIND_OTHER, 16),
+    TYPE_FOREIGN = SCALAR_TYPE(KIND_OTHER, 17), /* another machine's, or one that holds such */
+    TYPE_UNREAD = SCALAR_TYPE(KIND_OTHER, 18),  /* the states of a named type */
+    TYPE_BEING_READ = SCALAR_TYPE(KIND_OTHER, 19),
+};
+
+typedef struct {
+    const char *definition;
+    Type type;
+} NamedType;
+
+/* The index of one file. Its tables count from 1. */
+typedef struct {
+    Unit unit;
+    const char *start, *end;
+    Function *constants; /* holds those outside any body */
+    NameTable global_names;
+    ARRAY(Global) globals;
+    NameTable type_names;
+    ARRAY(NamedType) named_types;
+    NumberMap group_numbers;
+    ARRAY(FunctionAttributes) groups;
+    NumberMap nodes;        /* the offset of each metadata node's text */
+    NumberMap file_numbers; /* by node, plus one; empty unless lines are kept */
+    bool has_lines;
+    Indices mentions; /* the offset of each '@' in a body, in order */
+    KeywordTable keywords;
+} TextUnit;
+
+typedef struct {
+    uint8_t kind;
+    bool is_numbered; /* a label, local or global that is named by `number` */
+    bool is_quoted;
+    uint32_t value; /* see TokenKind */
+    const char *start;
+    String text; /* without its sigil, quotes or colon; not unescaped */
+    uint64_t number;
+} Token;
+
+typedef struct {
+    Type result;
+    uint32_t count;
+    bool is_variadic;
+} FunctionType;
+
+/* The values and blocks of a body; see body.c. */
+typedef struct {
+    NameTable named;
+    NumberMap numbered;
+    uint32_t next_number;
+    Indices block_mentions; /* the position of each block's first */
+} Locals;
+
+typedef struct {
+    uint32_t file;
+    String function;
+    bool has_lines;
+} DebugScope;
+
+typedef struct {
+    const char *text, *scope;
+    uint32_t line, column;
+} PendingLine;
+
+/* What has been read of the debug metadata for one function, by the offset of each node; see
+ * lines.c. */
+typedef struct {
+    NumberMap lines, scope_numbers;
+    ARRAY(DebugScope) scopes;
+    ARRAY(PendingLine) pending;
+    const char *last_unit;
+    bool last_unit_has_lines;
+} DebugCache;
+
+typedef struct {
+    const char *cursor; /* just past the token */
+    Token token;
+    const TextUnit *unit;
+    Reader reader;
+    Locals locals;
+    DebugCache debug;
+    Indices stack; /* the values, types or indices of the lists that are being read */
+    ARRAY(Parameter) parameters;
+    uint32_t depth;
+    bool defines_types;         /* named types may still be unread */
+    Type pointee;               /* of the last typed pointer; void after `ptr` */
+    FunctionType function_type; /* the last one */
+} Parser;
+
+/* lexer.c */
+
+void parser_start(Parser *parser, const TextUnit *unit, Function *function);
+void advance(Parser *parser);
+
+/* Goes to the first token at or after `at`. */
+static inline void seek(Parser *parser, const char *at)
+{
+    parser->cursor = at;
+    advance(parser);
+}
+
+static inline Position position_of(const Parser *parser, const char *at)
+{
+    return parser->unit->unit.source->start + (Position)(at - parser->unit->start);
+}
+
+static inline Position token_position(const Parser *parser)
+{
+    return position_of(parser, parser->token.start);
+}
+
+#define FAIL_AT(parser, at, ...) \
+    fail((parser)->reader.function->failure, position_of(parser, at), __VA_ARGS__)
+#define FAIL(parser, ...) FAIL_AT(parser, (parser)->token.start, __VA_ARGS__)
+
+/* "expected WHAT, found ..." */
+_Noreturn void fail_expecting(const Parser *parser, const char *what);
+_Noreturn void fail_expecting_mark(const Parser *parser, char mark);
+
+static inline bool looking_at(const Parser *parser, uint32_t kind)
+{
+    return parser->token.kind == kind;
+}
+
+static inline bool accept(Parser *parser, uint32_t kind)
+{
+    if (!looking_at(parser, kind))
+        return false;
+    advance(parser);
+    return true;
+}
+
+static inline void expect(Parser *parser, char mark)
+{
+    if (!accept(parser, (uint32_t)mark))
+        fail_expecting_mark(parser, mark);
+}
+
+static inline void expect_keyword(Parser *parser, TokenKind kind, const char *what)
+{
+    if (!accept(parser, kind))
+        fail_expecting(parser, what);
+}
+
+/* The token as it is written. */
+static inline String token_spelling(const Parser *parser)
+{
+    return (String){parser->token.start, (uint32_t)(parser->cursor - parser->token.start)};
+}
+
+#define SPELLS(parser, literal) string_equal(token_spelling(parser), STRING(literal))
+#define ACCEPT_WORD(parser, literal) (SPELLS(parser, literal) && (advance(parser), true))
+
+/* A comma that is followed by more than metadata. Any comma is consumed. */
+static inline bool accept_operand_comma(Parser *parser)
+{
+    return accept(parser, ',') && !looking_at(parser, TOKEN_METADATA);
+}
+
+/* The kind of the token after this one. */
+uint32_t peek(Parser *parser);
+
+/* Skips a token or, if it opens one, a whole group in (), [] or {}. */
+void skip(Parser *parser);
+
+/* 16 for any other character. */
+static inline uint32_t hex_digit(char character)
+{
+    uint32_t digit = (uint32_t)character - '0', letter = (uint32_t)(character | 0x20) - 'a';
+    return digit < 10 ? digit : letter < 6 ? letter + 10 : 16;
+}
+
+String unescape(Arena *arena, String text);
+
+/* The key of a global or a type in its table: one with a number keeps its sigil. */
+static inline String token_key(const Parser *parser, Arena *arena)
+{
+    const Token *token = &parser->token;
+    return token->is_numbered ? token_spelling(parser)
+           : token->is_quoted ? unescape(arena, token->text)
+                              : token->text;
+}
+
+/* The result lasts as long as the parser's function. */
+String parse_string(Parser *parser);
+uint64_t parse_unsigned(Parser *parser);
+
+/* Each construct that can hold itself goes between these. */
+void enter_nesting(Parser *parser);
+
+static inline void leave_nesting(Parser *parser)
+{
+    parser->depth--;
+}
+
+static inline const char *name_of_type(const Parser *parser, Type type)
+{
+    return reader_type_name(&parser->reader, type);
+}
+
+/* types.c */
+
+/* May give TYPE_FUNCTION, or any type with no size. */
+Type parse_any_type(Parser *parser);
+
+/* The same, but never TYPE_FUNCTION. */
+Type parse_type(Parser *parser);
+
+/* One that an SSA value may have. */
+Type parse_value_type(Parser *parser);
+void check_value_type(const Parser *parser, Type type, const char *at);
+
+/* addrspace(N) */
+uint32_t parse_address_space(Parser *parser);
+void define_named_types(Parser *parser);
+
+/* numbers.c */
+
+Value parse_long_integer(Parser *parser, Type type);
+
+/* Of any float type but fp128. */
+uint64_t parse_real_bits(Parser *parser, Type type);
+Value parse_real(Parser *parser, Type type);
+
+/* constants.c */
+
+Value parse_constant(Parser *parser, Type type);
+Value parse_typed_constant(Parser *parser);
+void parse_initializer(Parser *parser, InitializerWriter *writer, Type type, uint64_t offset);
+
+/* That which the token names, or NULL. */
+const Global *find_global(const Parser *parser);
+
+/* attributes.c */
+
+typedef struct {
+    uint64_t low, high;
+} Range;
+
+/* Those of a parameter, an argument or a result. Returns any `range`, or else an empty one. Calling
+ * conventions are among a result's; they go to `function`. */
+Range parse_parameter_attributes(Parser *parser, Parameter *parameter,
+                                 FunctionAttributes *function);
+void parse_function_attributes(Parser *parser, FunctionAttributes *attributes);
+uint64_t parse_alignment(Parser *parser);
+
+/* instructions.c */
+
+uint16_t parse_flags(Parser *parser);
+
+/* One of the operations that may also be a constant expression, which `is_constant` says. */
+Value parse_operation(Parser *parser, bool is_constant);
+
+/* NO_VALUE, or a value of type void, if there is no result. */
+Value parse_instruction(Parser *parser);
+
+/* calls.c */
+
+Value parse_call(Parser *parser);
+
+/* body.c */
+
+Value parse_value(Parser *parser, Type type);
+Value parse_typed_value(Parser *parser);
+
+/* The same as parse_value, for the one use that needs no patching. */
+Value parse_phi_value(Parser *parser, Type type);
+BlockId parse_block_name(Parser *parser);
+void read_text_body(const Unit *unit, Function *function);
+
+/* metadata.c */
+
+void skip_metadata(Parser *parser);
+
+/* The text of the node that the token names or starts. */
+const char *find_node(const Parser *parser);
+
+/* Those that follow an instruction, whose first part is `first`. */
+void parse_attachments(Parser *parser, Value first, Value result);
+
+/* After the '=' of named metadata. */
+void parse_annotations(Parser *parser);
+void parse_module_flags(Parser *parser);
+
+/* Checks that the metadata here is made of tokens, and names only nodes that exist. */
+void check_metadata(Parser *parser);
+
+/* lines.c */
+
+/* After the '=' of llvm.dbg.cu; `files` are the numbers of the DIFile nodes. */
+void index_debug_files(Parser *parser, TextUnit *unit, Indices files);
+
+/* The function's line for the DILocation at `node`, or 0. Leaves the parser anywhere. */
+uint32_t read_line(Parser *parser, const char *node);
+
+/* globals.c */
+
+typedef struct {
+    const char *start;
+    uint32_t body_start, body_end, results; /* of a function's definition */
+} Entity;
+
+typedef ARRAY(Entity) Entities;
+
+/* `values` are the variables and aliases. */
+void parse_globals(Parser *parser, TextUnit *unit, Entities values, Entities functions);
+
+/* index.c */
+
+bool at_top_level(Parser *parser);
+
+#endif

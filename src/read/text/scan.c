@@ -1,0 +1,102 @@
+#include "read/text/scan.h"
+
+const char *scan_comment(const char *at, const char *end)
+{
+    if (at[0] == ';') {
+        for (uint32_t length = CHUNK_SIZE; length == CHUNK_SIZE && at < end; at += length) {
+            Chunk chunk = load_chunk(at);
+            length = first_match((Matches)((chunk == '\n') | (chunk == '\r')));
+        }
+        return at < end ? at : end;
+    }
+    if (at[0] != '/' || at[1] != '*')
+        return at;
+    for (at += 2; (at = memchr(at, '*', (size_t)(end - at))); at++)
+        if (at[1] == '/')
+            return at + 2;
+    return NULL;
+}
+
+/* Where a string or comment starts, or the source may end. */
+static Matches find_interruptions(Chunk chunk)
+{
+    return (Matches)((chunk == '"') | (chunk == ';') | (chunk == '/') | (chunk == 0));
+}
+
+/* Steps over one character, or the string or comment that it starts. NULL at the end. */
+static const char *step_over(const char *at, const char *end)
+{
+    if (at >= end)
+        return NULL;
+    if (*at == '"') {
+        at = memchr(at + 1, '"', (size_t)(end - at - 1));
+        return at ? at + 1 : NULL;
+    }
+    const char *after = *at == ';' || *at == '/' ? scan_comment(at, end) : at;
+    return after == at ? at + 1 : after;
+}
+
+const char *scan_group(const char *at, const char *end)
+{
+    uint8_t open = (uint8_t)*at++;
+    uint8_t close = open == '(' ? ')' : open + 2; /* true of [, { and < */
+    for (uint32_t depth = 1; at;) {
+        Chunk chunk = load_chunk(at);
+        uint32_t length =
+            first_match(find_interruptions(chunk) | (Matches)((chunk == open) | (chunk == close)));
+        if (length == CHUNK_SIZE) {
+            at += CHUNK_SIZE;
+            continue;
+        }
+        at += length;
+        depth += (uint32_t)((*at == (char)open) - (*at == (char)close));
+        if (depth == 0)
+            return at + 1;
+        at = step_over(at, end);
+    }
+    return NULL;
+}
+
+static uint32_t sum_lanes(Chunk counts)
+{
+    uint32_t sum = 0;
+    EACH(lane, CHUNK_SIZE)
+        sum += counts[lane];
+    return sum;
+}
+
+/* The next brace, '@' or interruption. Adds the signs '=' before it to `*signs`. */
+static const char *find_in_body(const char *at, uint32_t *signs)
+{
+    static const Chunk LANES = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    for (;;) {
+        Chunk counts = {0};
+        EACH(turn, UINT8_MAX) {
+            Chunk chunk = load_chunk(at);
+            Chunk is_sign = (Chunk)(chunk == '=');
+            uint32_t length =
+                first_match(find_interruptions(chunk) |
+                            (Matches)((chunk == '{') | (chunk == '}') | (chunk == '@')));
+            if (length < CHUNK_SIZE) {
+                *signs += sum_lanes(counts - (is_sign & (Chunk)(LANES < (uint8_t)length)));
+                return at + length;
+            }
+            counts -= is_sign;
+            at += CHUNK_SIZE;
+        }
+        *signs += sum_lanes(counts);
+    }
+}
+
+const char *scan_body(const char *at, const char *end, BodyNotes *notes)
+{
+    for (uint32_t depth = 0; at; at = step_over(at, end)) {
+        at = find_in_body(at, &notes->results);
+        if (*at == '@')
+            PUSH(notes->arena, *notes->mentions, (uint32_t)(at - notes->origin));
+        depth += (uint32_t)((*at == '{') - (*at == '}'));
+        if (depth == 0)
+            return at + 1;
+    }
+    return NULL;
+}

@@ -1,0 +1,75 @@
+/* Looks at text sixteen bytes at a time. It relies on the padding that follows a source. */
+#ifndef PTXC_READ_TEXT_SCAN_H
+#define PTXC_READ_TEXT_SCAN_H
+
+#include "base/array.h"
+#include "base/bits.h"
+
+#if defined(__SSE2__) && !defined(PTXC_PORTABLE_SCAN)
+#include <emmintrin.h>
+#elif defined(__ARM_NEON) && !defined(PTXC_PORTABLE_SCAN)
+#include <arm_neon.h>
+#endif
+
+enum { CHUNK_SIZE = 16 };
+typedef uint8_t Chunk __attribute__((vector_size(CHUNK_SIZE)));
+
+/* What comparing chunks gives: all ones in each lane where the comparison holds. */
+typedef signed char Matches __attribute__((vector_size(CHUNK_SIZE)));
+
+static inline Chunk load_chunk(const char *at)
+{
+    Chunk chunk;
+    memcpy(&chunk, at, sizeof chunk);
+    return chunk;
+}
+
+/* CHUNK_SIZE if there is none. */
+static inline uint32_t first_match(Matches matches)
+{
+#if defined(__SSE2__) && !defined(PTXC_PORTABLE_SCAN)
+    return (uint32_t)__builtin_ctz((uint32_t)_mm_movemask_epi8((__m128i)matches) |
+                                   1U << CHUNK_SIZE);
+#elif defined(__ARM_NEON) && !defined(PTXC_PORTABLE_SCAN)
+    uint8x8_t nibbles = vshrn_n_u16(vreinterpretq_u16_s8((int8x16_t)matches), 4);
+    return trailing_zeros(vget_lane_u64(vreinterpret_u64_u8(nibbles), 0)) / 4;
+#else
+    uint32_t lane = 0;
+    while (lane < CHUNK_SIZE && !matches[lane])
+        lane++;
+    return lane;
+#endif
+}
+
+/* The end of a run of the characters that names are made of: letters, digits and -$._ */
+static inline const char *scan_name(const char *at)
+{
+    for (;; at += CHUNK_SIZE) {
+        Chunk chunk = load_chunk(at);
+        Matches is_part =
+            (Matches)(((Chunk)((chunk | 0x20) - 'a') <= 'z' - 'a') |
+                      ((Chunk)(chunk - '-') <= '9' - '-') | (chunk == '$') | (chunk == '_'));
+        uint32_t length = first_match(~is_part | (Matches)(chunk == '/'));
+        if (length < CHUNK_SIZE)
+            return at + length;
+    }
+}
+
+/* The end of the comment that starts at `at`; `at` itself if none does; NULL if it has no end. */
+const char *scan_comment(const char *at, const char *end);
+
+/* Just past the bracket that closes the one at `at`, or NULL if there is none. */
+const char *scan_group(const char *at, const char *end);
+
+/* What is noted of a function's body without parsing it. */
+typedef struct {
+    Arena *arena;
+    const char *origin;
+    Indices *mentions; /* gets the offset of each '@' from `origin` */
+    uint32_t results;  /* counts the signs '=' */
+} BodyNotes;
+
+/* scan_group for a body. */
+const char *scan_body(const char *at, const char *end, BodyNotes *notes);
+
+#endif

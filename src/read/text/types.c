@@ -1,0 +1,264 @@
+/* Types. A typed pointer becomes `ptr`, and a name becomes the structure that it stands for. */
+#include "read/text/parser.h"
+
+static Type parse_whole_type(Parser *parser);
+
+uint32_t parse_address_space(Parser *parser)
+{
+    advance(parser);
+    expect(parser, '(');
+    const char *at = parser->token.start;
+    uint64_t space = 0;
+    if (!looking_at(parser, TOKEN_STRING))
+        space = parse_unsigned(parser);
+    else if (string_equal(parse_string(parser), STRING("A")))
+        space = parser->reader.types->layout.stack_space;
+    if (space > LIMIT_ADDRESS_SPACE)
+        FAIL_AT(parser, at, "the address space passes the limit of %d", LIMIT_ADDRESS_SPACE);
+    expect(parser, ')');
+    return (uint32_t)space;
+}
+
+/* An aggregate that holds a type with no size has none itself, for the same reason. */
+static Type parse_member(Parser *parser, Type *unsized)
+{
+    const char *at = parser->token.start;
+    Type member = parse_whole_type(parser);
+    if (member == TYPE_OPAQUE || member == TYPE_FOREIGN)
+        *unsized = member;
+    else if (!type_is_sized(member))
+        FAIL_AT(parser, at, "a struct or array cannot hold this type");
+    return member;
+}
+
+static Type parse_struct(Parser *parser, bool is_packed)
+{
+    Position position = token_position(parser);
+    uint32_t base = parser->stack.count;
+    Type unsized = TYPE_VOID;
+    advance(parser);
+    while (!accept(parser, '}')) {
+        if (parser->stack.count > base)
+            expect(parser, ',');
+        Type member = parse_member(parser, &unsized);
+        PUSH(parser->reader.scratch, parser->stack, member);
+    }
+    uint32_t count = parser->stack.count - base;
+    parser->stack.count = base;
+    return unsized
+               ? unsized
+               : type_struct(parser->reader.types, count ? parser->stack.items + base : &unsized,
+                             count, is_packed, parser->reader.function->failure, position);
+}
+
+static Type parse_array(Parser *parser)
+{
+    Position position = token_position(parser);
+    advance(parser);
+    uint64_t count = parse_unsigned(parser);
+    expect_keyword(parser, TOKEN_X, "'x'");
+    Type unsized = TYPE_VOID, element = parse_member(parser, &unsized);
+    expect(parser, ']');
+    return unsized ? unsized
+                   : type_array(parser->reader.types, element, count,
+                                parser->reader.function->failure, position);
+}
+
+static Type parse_vector(Parser *parser)
+{
+    const char *at = parser->token.start;
+    if (looking_at(parser, TOKEN_VSCALE))
+        FAIL(parser, "PTX has no scalable vectors");
+    uint64_t lanes = parse_unsigned(parser);
+    if (lanes > LIMIT_LANES)
+        FAIL_AT(parser, at, "the vector passes the limit of %d lanes", LIMIT_LANES);
+    expect_keyword(parser, TOKEN_X, "'x'");
+    Type element = parse_whole_type(parser);
+    if (element == TYPE_FOREIGN)
+        return element;
+    if (lanes == 0 || !type_is_sized(element) || type_is_aggregate(element) ||
+        type_is_vector(element))
+        FAIL_AT(parser, at, "a vector must have one or more integers, floats or pointers");
+    return type_vector(element, (uint32_t)lanes);
+}
+
+static Type define_named_type(Parser *parser, NamedType *named)
+{
+    named->type = TYPE_BEING_READ;
+    seek(parser, named->definition);
+    Type type = accept(parser, TOKEN_OPAQUE) ? TYPE_OPAQUE : parse_whole_type(parser);
+    if (!at_top_level(parser))
+        fail_expecting(parser, "the end of the type");
+    return named->type = type;
+}
+
+static Type parse_named_type(Parser *parser)
+{
+    const TextUnit *unit = parser->unit;
+    uint32_t number = name_table_find(&unit->type_names, token_key(parser, parser->reader.scratch));
+    if (number == 0)
+        FAIL(parser, "the type %.*s is not defined", SHOW(token_spelling(parser)));
+    NamedType *named = &unit->named_types.items[number - 1];
+    if (named->type == TYPE_BEING_READ)
+        FAIL(parser, "the type %.*s holds itself", SHOW(token_spelling(parser)));
+    const char *rest = parser->cursor;
+    Type type = named->type == TYPE_UNREAD ? define_named_type(parser, named) : named->type;
+    seek(parser, rest);
+    return type;
+}
+
+static Type parse_compound_type(Parser *parser)
+{
+    if (looking_at(parser, TOKEN_LOCAL))
+        return parse_named_type(parser);
+    if (looking_at(parser, '{'))
+        return parse_struct(parser, false);
+    if (looking_at(parser, '['))
+        return parse_array(parser);
+    if (accept(parser, TOKEN_TARGET)) {
+        skip(parser);
+        return TYPE_FOREIGN;
+    }
+    if (!accept(parser, '<'))
+        fail_expecting(parser, "a type");
+    Type type = looking_at(parser, '{') ? parse_struct(parser, true) : parse_vector(parser);
+    expect(parser, '>');
+    return type;
+}
+
+static bool at_suffix(const Parser *parser)
+{
+    return looking_at(parser, '*') || looking_at(parser, TOKEN_ADDRSPACE) ||
+           looking_at(parser, '(');
+}
+
+/* A named type may point at itself, so in a definition what is pointed at is skipped unread. */
+static bool skip_pointee(Parser *parser)
+{
+    const char *start = parser->token.start;
+    if (accept(parser, '<')) {
+        bool is_packed = looking_at(parser, '{');
+        if (is_packed)
+            skip(parser);
+        if (!is_packed || !accept(parser, '>')) {
+            seek(parser, start);
+            return false;
+        }
+    } else if (!looking_at(parser, TOKEN_TARGET)) {
+        skip(parser);
+    }
+    if (at_suffix(parser))
+        return true;
+    seek(parser, start);
+    return false;
+}
+
+static Type parse_function_type(Parser *parser, Type result)
+{
+    if (parser->defines_types) {
+        skip(parser);
+        return TYPE_FUNCTION;
+    }
+    FunctionType function = {.result = result};
+    advance(parser);
+    enter_nesting(parser);
+    while (!function.is_variadic && !looking_at(parser, ')')) {
+        if (function.count > 0)
+            expect(parser, ',');
+        function.is_variadic = accept(parser, TOKEN_ELLIPSIS);
+        if (!function.is_variadic) {
+            parse_whole_type(parser);
+            function.count++;
+        }
+    }
+    leave_nesting(parser);
+    expect(parser, ')');
+    parser->function_type = function;
+    return TYPE_FUNCTION;
+}
+
+static Type parse_suffixes(Parser *parser, Type type)
+{
+    while (at_suffix(parser)) {
+        if (looking_at(parser, '(')) {
+            type = parse_function_type(parser, type);
+            continue;
+        }
+        uint32_t space = looking_at(parser, '*') ? 0 : parse_address_space(parser);
+        expect(parser, '*');
+        parser->pointee = type;
+        type = type_pointer(space);
+    }
+    return type;
+}
+
+static inline Type parse_whole_type(Parser *parser)
+{
+    Type type = parser->token.value;
+    if (accept(parser, TOKEN_TYPE)) {
+        if (type_is_pointer(type) && looking_at(parser, TOKEN_ADDRSPACE))
+            type = type_pointer(parse_address_space(parser));
+    } else if (parser->defines_types && skip_pointee(parser)) {
+        type = TYPE_OPAQUE;
+    } else {
+        enter_nesting(parser);
+        type = parse_compound_type(parser);
+        leave_nesting(parser);
+    }
+    parser->pointee = TYPE_VOID;
+    return at_suffix(parser) ? parse_suffixes(parser, type) : type;
+}
+
+static _Noreturn void fail_type(const Parser *parser, Type type, const char *at)
+{
+    if (type == TYPE_FOREIGN)
+        FAIL_AT(parser, at,
+                "this type is or holds one that only another machine has, such as x86_fp80");
+    if (type == TYPE_FUNCTION)
+        FAIL_AT(parser, at, "a function type cannot stand here");
+    FAIL_AT(parser, at, "no value has the type %s", name_of_type(parser, type));
+}
+
+Type parse_any_type(Parser *parser)
+{
+    const char *at = parser->token.start;
+    Type type = parse_whole_type(parser);
+    if (type == TYPE_FOREIGN)
+        fail_type(parser, type, at);
+    return type;
+}
+
+Type parse_type(Parser *parser)
+{
+    const char *at = parser->token.start;
+    Type type = parse_whole_type(parser);
+    if (type == TYPE_FOREIGN || type == TYPE_FUNCTION)
+        fail_type(parser, type, at);
+    return type;
+}
+
+void check_value_type(const Parser *parser, Type type, const char *at)
+{
+    if (!type_is_sized(type) && type != TYPE_TOKEN)
+        fail_type(parser, type, at);
+    if (type_is_aggregate(type) || type_is_vector(type))
+        type_check_value_limits(parser->reader.types, type, parser->reader.function->failure,
+                                position_of(parser, at));
+}
+
+Type parse_value_type(Parser *parser)
+{
+    const char *at = parser->token.start;
+    Type type = parse_whole_type(parser);
+    check_value_type(parser, type, at);
+    return type;
+}
+
+void define_named_types(Parser *parser)
+{
+    parser->defines_types = true;
+    EACH(index, parser->unit->named_types.count)
+        if (parser->unit->named_types.items[index].type == TYPE_UNREAD)
+            define_named_type(parser, &parser->unit->named_types.items[index]);
+    parser->defines_types = false;
+}

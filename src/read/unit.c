@@ -1,0 +1,274 @@
+#include "read/unit.h"
+
+#include <stdlib.h>
+
+#include "ir/constant.h"
+#include "ir/initializer.h"
+
+static const Architecture *find_architecture(const Spec *spec, String triple)
+{
+    const char *dash = triple.length ? memchr(triple.data, '-', triple.length) : NULL;
+    String name = dash ? string_slice(triple, 0, (uint32_t)(dash - triple.data)) : triple;
+    const Architecture *architectures = SPEC_TABLE(spec, Architecture, architectures);
+    EACH(index, spec->architectures.count)
+        if (string_equal(name, string_from(spec_text(spec, architectures[index].architecture))))
+            return &architectures[index];
+    return NULL;
+}
+
+/* Every CPU's layout says how its object files spell names; no GPU's does. */
+static bool has_mangling(String layout)
+{
+    for (uint32_t index = 0; index + 1 < layout.length; index++)
+        if (layout.data[index] == 'm' && layout.data[index + 1] == ':')
+            return true;
+    return false;
+}
+
+static String with_short_pointers(const Unit *unit, String layout)
+{
+    static const SpaceRole SHORTENED[] = {SPACE_SHARED, SPACE_CONSTANT, SPACE_LOCAL};
+    Text text = {.arena = unit->module->arena};
+    text_add(&text, layout);
+    EACH(index, COUNT_OF(SHORTENED)) {
+        uint32_t space = unit->options->spec->spaces_by_role[SHORTENED[index]];
+        if (space != NO_SPACE)
+            text_format(&text, "-p%u:32:32", space);
+    }
+    return text_string(&text);
+}
+
+static const Architecture *choose_architecture(const Unit *unit, String triple)
+{
+    const Spec *spec = unit->options->spec;
+    String forced = unit->options->triple;
+    const Architecture *chosen = find_architecture(spec, forced.length ? forced : triple);
+    if (!chosen && forced.length)
+        fail_option(unit->module->arena->failure, "the triple '%.*s' is not one of target %s",
+                    SHOW(forced), spec_text(spec, spec->name));
+    if (!chosen)
+        chosen = find_architecture(spec, string_from(spec_text(spec, spec->default_triple)));
+    return chosen ? chosen : SPEC_TABLE(spec, Architecture, architectures);
+}
+
+void unit_set_target(const Unit *unit, String triple, String layout, Position position)
+{
+    if (!unit->is_first)
+        return;
+    Module *module = unit->module;
+    const Spec *spec = unit->options->spec;
+    Failure *failure = module->arena->failure;
+    Layout *settled = &module->types->layout;
+    module->triple = triple;
+
+    String standard = string_from(spec_text(spec, choose_architecture(unit, triple)->layout));
+    if (!layout_parse(settled, standard))
+        fail(failure, NO_POSITION, "the spec's datalayout is malformed");
+    if (layout.length) {
+        Layout own;
+        if (!layout_parse(&own, layout))
+            fail(failure, position, "the datalayout is malformed, or is big-endian");
+        bool is_foreign = triple.length && !find_architecture(spec, triple);
+        bool widths_agree = own.pointer_bits[0] == settled->pointer_bits[0];
+        if (is_foreign && !widths_agree && !unit->options->triple.length)
+            fail(failure, position, "the module is for '%.*s', whose pointers have %d bits",
+                 SHOW(triple), own.pointer_bits[0]);
+        if (!is_foreign && widths_agree && !has_mangling(layout))
+            *settled = own;
+    }
+    if (unit->options->short_pointers)
+        layout_parse(settled, with_short_pointers(unit, settled->text));
+}
+
+void unit_add_assembly(const Unit *unit, String text)
+{
+    Module *module = unit->module;
+    while (text.length) {
+        const char *end = memchr(text.data, '\n', text.length);
+        uint32_t length = end ? (uint32_t)(end - text.data) : text.length;
+        PUSH(module->arena, module->assembly, string_slice(text, 0, length));
+        text = string_slice(text, min_u32(length + 1, text.length), text.length);
+    }
+}
+
+bool name_is_reserved(String name)
+{
+    return string_starts_with(name, STRING("llvm.")) &&
+           !string_equal(name, STRING("llvm.nvvm.reflect"));
+}
+
+typedef enum {
+    CLAIM_NONE,
+    CLAIM_COPY,
+    CLAIM_LINK_ONCE,
+    CLAIM_WEAK,
+    CLAIM_COMMON,
+    CLAIM_SOLE
+} Claim;
+
+static Claim claim_of(const Symbol *symbol)
+{
+    if (!symbol->is_defined)
+        return CLAIM_NONE;
+    switch ((Linkage)symbol->linkage) {
+    case LINKAGE_AVAILABLE: return CLAIM_COPY;
+    case LINKAGE_LINK_ONCE: return CLAIM_LINK_ONCE;
+    case LINKAGE_WEAK: return CLAIM_WEAK;
+    case LINKAGE_COMMON: return CLAIM_COMMON;
+    default: return CLAIM_SOLE;
+    }
+}
+
+static _Noreturn void fail_clash(const Unit *unit, const Symbol *old, const Symbol *new,
+                                 const char *what)
+{
+    const Source *other = sources_locate(unit->module->sources, old->position).source;
+    String file = other ? other->name : STRING("another file");
+    fail(unit->module->arena->failure, new->position, "@%.*s %s in %.*s", SHOW(new->name), what,
+         SHOW(file));
+}
+
+static bool replaces(const Unit *unit, const Symbol *old, const Symbol *new)
+{
+    Claim held = claim_of(old), made = claim_of(new);
+    if (unit->role == READ_LIBRARY && held > CLAIM_COPY)
+        return false;
+    if (old->kind != new->kind && old->kind != SYMBOL_ALIAS &&new->kind != SYMBOL_ALIAS)
+        fail_clash(unit, old, new,
+                   old->kind == SYMBOL_FUNCTION ? "is a variable here but a function"
+                                                : "is a function here but a variable");
+    if (held == CLAIM_SOLE && made == CLAIM_SOLE)
+        fail_clash(unit, old, new, "is already defined");
+    if (held == CLAIM_NONE && made == CLAIM_NONE)
+        return old->linkage == LINKAGE_WEAK;
+    const Types *types = unit->module->types;
+    if (held == CLAIM_COMMON && made == CLAIM_COMMON && old->kind == SYMBOL_VARIABLE &&
+        new->kind == SYMBOL_VARIABLE)
+        return type_size(types, new->variable.type) > type_size(types, old->variable.type);
+    return made > held;
+}
+
+Global unit_link(const Unit *unit, const Symbol *symbol, bool has_name)
+{
+    Module *module = unit->module;
+    SymbolId private_id = NO_SYMBOL;
+    SymbolId *id = has_name && symbol->linkage != LINKAGE_INTERNAL
+                       ? name_table_slot(module->arena, &module->exported, symbol->name)
+                       : &private_id;
+    bool is_new = *id == NO_SYMBOL;
+    if (is_new) {
+        *id = module->symbols.count;
+        PUSH(module->arena, module->symbols, (Symbol){0});
+    }
+    Symbol *linked = module_symbol(module, *id);
+    bool is_chosen = is_new || replaces(unit, linked, symbol);
+    if (is_chosen) {
+        bool is_retained = linked->is_retained;
+        *linked = *symbol;
+        linked->is_retained = is_retained;
+        if (unit->role == READ_LIBRARY && symbol->is_defined)
+            linked->linkage = LINKAGE_INTERNAL;
+    }
+    return (Global){
+        .name = symbol->name, .symbol = *id, .space = symbol->space, .is_chosen = is_chosen};
+}
+
+static SymbolId symbol_behind(const Function *constants, Value value)
+{
+    Relocation address;
+    return value && constant_as_address(constants, value, &address) ? address.symbol : NO_SYMBOL;
+}
+
+static void add_constructor(const Unit *unit, Function *constants, Value entry, bool is_destructor,
+                            Position position)
+{
+    Module *module = unit->module;
+    Type type = type_of(&constants->body, entry);
+    uint64_t priority;
+    if (type_kind(type) != KIND_STRUCT || type_member_count(module->types, type) < 2 ||
+        !constant_read(&constants->body, constant_member(constants, entry, 0), &priority))
+        fail(constants->failure, position,
+             "a constructor or destructor must be given as a priority and a function");
+    SymbolId function = symbol_behind(constants, constant_member(constants, entry, 1));
+    if (function != NO_SYMBOL)
+        PUSH(module->arena, module->constructors,
+             (Constructor){function, (uint32_t)priority, is_destructor});
+}
+
+void unit_read_special_variable(const Unit *unit, String name, Function *constants, Value value,
+                                Position position)
+{
+    const Body *body = &constants->body;
+    if (unit->role == READ_LIBRARY || opcode_of(body, value) != OP_COMPOSITE)
+        return;
+    bool retains =
+        string_equal(name, STRING("llvm.used")) || string_equal(name, STRING("llvm.compiler.used"));
+    bool destructs = string_equal(name, STRING("llvm.global_dtors"));
+    bool constructs = string_equal(name, STRING("llvm.global_ctors"));
+    Values entries = operands_of(body, at(body, value));
+    EACH(index, entries.count) {
+        SymbolId retained = retains ? symbol_behind(constants, entries.items[index]) : NO_SYMBOL;
+        if (retained != NO_SYMBOL)
+            module_symbol(unit->module, retained)->is_retained = true;
+        if (constructs || destructs)
+            add_constructor(unit, constants, entries.items[index], destructs, position);
+    }
+}
+
+void unit_set_alias(const Unit *unit, SymbolId alias, const Function *constants, Value target)
+{
+    Symbol *symbol = module_symbol(unit->module, alias);
+    Type type = type_of(&constants->body, target);
+    Relocation address;
+    if (!type_is_pointer(type) || !constant_as_address(constants, target, &address) ||
+        address.symbol == NO_SYMBOL)
+        fail(constants->failure, symbol->position,
+             "the alias @%.*s must stand for a symbol plus a constant", SHOW(symbol->name));
+    symbol->space = (uint8_t)type_address_space(type);
+    symbol->alias.target = address.symbol;
+    symbol->alias.offset = address.addend;
+}
+
+typedef struct {
+    String path;
+    DebugFile *file;
+} FilePath;
+
+static String full_path(Arena *arena, const DebugFile *file)
+{
+    String name = file->name, directory = file->directory;
+    bool is_absolute = string_starts_with(name, STRING("/")) ||
+                       string_starts_with(name, STRING("\\")) ||
+                       (name.length > 1 && name.data[1] == ':');
+    if (is_absolute || directory.length == 0)
+        return name;
+    Text path = {.arena = arena};
+    text_reserve(&path, (size_t)directory.length + 1 + name.length);
+    text_add(&path, directory);
+    if (directory.data[directory.length - 1] != '/')
+        text_add_char(&path, '/');
+    text_add(&path, name);
+    return text_string(&path);
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    String a = ((const FilePath *)left)->path, b = ((const FilePath *)right)->path;
+    uint32_t common = min_u32(a.length, b.length);
+    int order = common ? memcmp(a.data, b.data, common) : 0;
+    return order ? order : (a.length > b.length) - (a.length < b.length);
+}
+
+void unit_number_files(const Unit *unit, DebugFile *files, uint32_t count)
+{
+    Module *module = unit->module;
+    FilePath *paths = NEW_UNSET(module->arena, FilePath, count);
+    EACH(index, count)
+        paths[index] = (FilePath){full_path(module->arena, &files[index]), &files[index]};
+    qsort(paths, count, sizeof *paths, compare_paths);
+    EACH(index, count) {
+        if (index == 0 || !string_equal(paths[index].path, paths[index - 1].path))
+            PUSH(module->arena, module->debug_files, paths[index].path);
+        paths[index].file->number = module->debug_files.count;
+    }
+}

@@ -1,0 +1,62 @@
+/* One input file, whatever its syntax: its target, and how its symbols join the module. */
+#ifndef PTXC_READ_UNIT_H
+#define PTXC_READ_UNIT_H
+
+#include "read/builtin.h"
+#include "read/read.h"
+
+/* The first member of each syntax's own record. Once indexed, a unit does not change. */
+struct Unit {
+    Module *module;
+    Source *source;
+    const ReadOptions *options;
+    ReadRole role;
+    bool is_first;
+    void (*read_body)(const Unit *unit, Function *function);
+    void (*find_references)(const Unit *unit, Symbol *function);
+};
+
+/* What a name of one unit stands for. The names that LLVM reserves have no symbol. */
+typedef struct {
+    String name;
+    SymbolId symbol;
+    Builtin builtin;
+    uint16_t spared_effects; /* of a function; see FunctionAttributes */
+    uint8_t space;
+    bool is_chosen; /* the symbol is as this unit declares or defines it, not as another does */
+} Global;
+
+/* Settles the layout, if the unit is the first. Comes before any type is made. */
+void unit_set_target(const Unit *unit, String triple, String layout, Position position);
+
+void unit_add_assembly(const Unit *unit, String text);
+
+/* Whether the name is an intrinsic's or a special variable's. */
+bool name_is_reserved(String name);
+
+/* Links a declaration or definition; only its initialiser, alignment, alias target and annotations
+ * may be filled in later. So that both syntaxes give one order, a unit links all its variables,
+ * then its functions, then its aliases. */
+Global unit_link(const Unit *unit, const Symbol *symbol, bool has_name);
+
+/* Acts on llvm.used, llvm.global_ctors and their kin. `value` is a constant of `constants`. */
+void unit_read_special_variable(const Unit *unit, String name, Function *constants, Value value,
+                                Position position);
+
+void unit_set_alias(const Unit *unit, SymbolId alias, const Function *constants, Value target);
+
+typedef struct {
+    String directory, name;
+    uint32_t number; /* for SourceLine.file; set by unit_number_files */
+} DebugFile;
+
+/* Adds the files to the module's, in an order that does not depend on the one given. */
+void unit_number_files(const Unit *unit, DebugFile *files, uint32_t count);
+
+/* Gives the size that a function has when so many of its instructions have a result. */
+static inline uint32_t estimated_size(uint32_t results)
+{
+    return results + results / 4 + 1;
+}
+
+#endif

@@ -18,6 +18,8 @@ SIZE_OPTIONS = (
     *("--max-funcs", "5", "--max-block-depth", "3", "--max-expr-complexity", "7"),
     *("--max-array-dim", "2", "--max-array-len-per-dim", "5"),
 )
+# Left to assume that loops end, clang turns a program that does not into `unreachable`.
+CLANG_OPTIONS = ("-ffreestanding", "-fno-finite-loops", "-w")
 # Below this many bytes of C, a program does next to nothing.
 SMALLEST_SOURCE = 4000
 
@@ -32,7 +34,7 @@ class Program:
 
 def program(seed: int, index: int) -> Program:
     level, narrow = index % 4, index % 5 == 4
-    key = (seed, index, SIZE_OPTIONS, HEADER.read_text(), native.SUPPORT)
+    key = (seed, index, SIZE_OPTIONS, CLANG_OPTIONS, HEADER.read_text(), native.SUPPORT)
     found = native.cached(key, lambda: _text_and_checksum(seed, index, level, narrow))
     if found is None:
         return Program(None, narrow)
@@ -74,7 +76,7 @@ def _source(seed: int) -> str:
 
 
 def _compiled(source: str, level: int, machine: str) -> str:
-    command = [CLANG, f"--target={machine}-nvidia-cuda", f"-O{level}", "-ffreestanding", "-w"]
+    command = [CLANG, f"--target={machine}-nvidia-cuda", f"-O{level}", *CLANG_OPTIONS]
     command += [f"-I{HEADER.parent}", f"-idirafter{SAFE_MATH.parents[1]}"]
     command += ["-S", "-emit-llvm", "-x", "c", "-", "-o", "-"]
     text = subprocess.check_output(command, input=source, text=True)

@@ -103,8 +103,8 @@ static void check_promotion(Checker *checker, const LegalityRow *row, Type type)
 {
     Opcode opcode = checker->opcode;
     const Tree *tree = tree_of(checker, row);
-    if (!opcode_is(opcode, LANEWISE))
-        TREE_FAIL(tree, "%s cannot be promoted", opcode_name(opcode));
+    if (!opcode_is(opcode, LANEWISE) || type_is_vector(type))
+        TREE_FAIL(tree, "%s on %s cannot be promoted", opcode_name(opcode), name_of(checker, type));
     follow(checker, row, type);
     Type source = type_at(checker, row->source);
     if (!is_wider(row->through, type) &&
@@ -125,7 +125,7 @@ static bool lowering_fits(Lowering lowering, Opcode opcode, Type type)
     switch (lowering) {
     case LOWERING_THROUGH_FMA: return is_one_of(opcode, "fadd fsub fmul") && type_is_float(type);
     case LOWERING_AS_INTEGER:
-        return is_one_of(opcode, "select freeze and or xor cmpxchg atomic.xchg") && !is_integer;
+        return is_one_of(opcode, "select freeze and or xor") && !is_integer;
     case LOWERING_HALVES:
         if (opcode == OP_EXTRACT_ELEMENT)
             return type_lanes(type) == 2;

@@ -48,9 +48,12 @@ static const Pass PASSES[] = {
     {"read", ALWAYS | PREPARES, .run_in = read_function},
     {"reflect", ALWAYS | PREPARES, .run = fold_reflection},
     {"inline", 0, .run_in = inline_planned_calls},
-    {"by-value", 0, .run = place_by_value_arguments},
     {"promote", PREPARES, .run = promote_allocas},
+    {"by-value", 0, .run = place_by_value_arguments},
     {"address-spaces", 0, .run = infer_address_spaces},
+    {"offsets", 0, .run = split_offsets},
+    {"merge", 0, .run = merge_accesses},
+    {"stack", 0, .run = share_stack_slots},
     {"legalize", ALWAYS, .run_in = legalize},
 };
 

@@ -169,6 +169,7 @@ legality:
     i16, i32: legal
   - ops: [to_generic, from_generic]
     i32, i64: legal
+  - {ops: [is_in_space], i1: legal}
 
   # Atomics. Expanded, each is a loop around cmpxchg, and a narrow cmpxchg works on a whole word.
 

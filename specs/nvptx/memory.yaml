@@ -81,6 +81,7 @@ rules:
   # Generic addresses
 
   - {match: "(to_generic a)", types: [i32, i64], emit: "cvta${space}.u${bits} $r, $a"}
+  - {match: "(is_in_space a:reg)", types: [i1], emit: "isspacep${space} $r, $a"}
   - {match: "(from_generic a)", types: [i32, i64], emit: "cvta.to${space}.u${bits} $r, $a"}
 
   # The dynamic stack

@@ -233,8 +233,8 @@ static Value fold_extract(Function *function, Instruction *instruction)
             return constant_member(function, instruction->a, (uint32_t)index);
         if (whole->opcode == OP_BUILD)
             return operands_of(body, whole).items[index];
-        if (whole->opcode != OP_INSERT_VALUE &&
-            (whole->opcode != OP_INSERT_ELEMENT || !constant_read_small(body, whole->c, &inserted)))
+        if (whole->opcode != (is_lane ? OP_INSERT_ELEMENT : OP_INSERT_VALUE) ||
+            (is_lane && !constant_read_small(body, whole->c, &inserted)))
             break;
         if (inserted == index)
             return whole->b;

@@ -238,6 +238,7 @@ enum {
     X(PACK,            "pack",            2, LOWERED) /* an integer from its low and high half */ \
     X(TO_GENERIC,      "to_generic",      1, LOWERED | ACCESSES) \
     X(FROM_GENERIC,    "from_generic",    1, LOWERED | ACCESSES) \
+    X(IS_IN_SPACE,     "is_in_space",     1, LOWERED | ACCESSES) /* of a generic address */ \
     X(SEXT_IN_REGISTER, "sext_in_register", 2, LOWERED) /* from the low b bits, a constant */ \
     X(UMUL_WIDE,       "umul.wide",       2, LOWERED | COMMUTES) \
     X(SMUL_WIDE,       "smul.wide",       2, LOWERED | COMMUTES) \

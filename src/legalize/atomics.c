@@ -152,6 +152,7 @@ static Value access_whole(Legalizer *pass, Memory memory, Type type, Value value
 static Value access_privately(Legalizer *pass, Opcode opcode, Memory memory, Type type, Value b,
                               Value c)
 {
+    memory.access = (Access){.space = memory.access.space};
     Value old = opcode == OP_STORE ? NO_VALUE : load(pass, memory, type);
     if (opcode == OP_CMPXCHG)
         store(pass, memory, choose(pass, compare(pass, PREDICATE_EQ, old, b), c, old));
@@ -160,13 +161,22 @@ static Value access_privately(Legalizer *pass, Opcode opcode, Memory memory, Typ
     return old;
 }
 
-static bool is_on_stack(const Legalizer *pass, Value address)
+/* Whether the address is on the stack, where atomic instructions fault: a constant if known. */
+static Value is_on_stack(Legalizer *pass, Memory memory)
 {
-    const Instruction *step = at(pass->body, address);
+    uint32_t local = target_space(pass->target, SPACE_LOCAL);
+    if (memory.access.space != target_space(pass->target, SPACE_GENERIC) ||
+        pass->options.keeps_interfaces || !has_operation(pass, OP_IS_IN_SPACE, TYPE_I1))
+        return number(pass, TYPE_I1, 0);
+    const Instruction *step = at(pass->body, memory.address);
     for (uint32_t count = 0; count < LONGEST_TRACE && step->opcode == OP_ADD; count++)
         step = at(pass->body, step->a);
-    return step->opcode == OP_TO_GENERIC &&
-           step->access.space == target_space(pass->target, SPACE_LOCAL);
+    if (step->opcode == OP_TO_GENERIC)
+        return number(pass, TYPE_I1, step->access.space == local);
+    return build(pass->builder, (Instruction){.opcode = OP_IS_IN_SPACE,
+                                              .access.space = local & LIMIT_ADDRESS_SPACE,
+                                              .type = TYPE_I1,
+                                              .a = memory.address});
 }
 
 /* What the instruction itself can say of the order; fences say the rest. */
@@ -189,22 +199,12 @@ static Access access_here(const Legalizer *pass, Opcode opcode, Access access)
     return own;
 }
 
-Value translate_atomic(Legalizer *pass, const Instruction *source)
+static Value access_atomically(Legalizer *pass, Opcode opcode, Memory memory, Type type, Value b,
+                               Value c)
 {
-    Opcode opcode = source->opcode;
-    Memory memory = source_memory(pass, source->a, instruction_align(source), source->access);
-    Value b = opcode == OP_LOAD ? NO_VALUE : source_value(pass, source->b);
-    Value c = opcode == OP_CMPXCHG ? source_value(pass, source->c) : NO_VALUE;
-    Type type =
-        b == NO_VALUE ? type_without_pointers(pass->types, source->type) : type_here(pass, b);
-    if (memory.access.order == ORDER_NONE || is_on_stack(pass, memory.address)) {
-        memory.access = (Access){.space = memory.access.space};
-        return access_privately(pass, opcode, memory, type, b, c);
-    }
     if (type_bits(type) < 8 || !is_power_of_two(type_bits(type)) ||
         memory.align < type_bits(type) / 8)
         FAIL(pass, "an atomic access must be a power of two in size, and aligned to that size");
-
     Access asked = memory.access;
     memory.access = access_here(pass, opcode, asked);
     bool needs_fences = memory.access.order == ORDER_NONE && asked.order != ORDER_RELAXED;
@@ -215,5 +215,31 @@ Value translate_atomic(Legalizer *pass, const Instruction *source)
                                                   : access_whole(pass, memory, type, b);
     if (needs_fences && asked.order != ORDER_RELEASE && opcode != OP_STORE)
         translate_fence(pass, asked);
+    return old;
+}
+
+Value translate_atomic(Legalizer *pass, const Instruction *source)
+{
+    Opcode opcode = source->opcode;
+    Memory memory = source_memory(pass, source->a, instruction_align(source), source->access);
+    Value b = opcode == OP_LOAD ? NO_VALUE : source_value(pass, source->b);
+    Value c = opcode == OP_CMPXCHG ? source_value(pass, source->c) : NO_VALUE;
+    Type type =
+        b == NO_VALUE ? type_without_pointers(pass->types, source->type) : type_here(pass, b);
+    Value is_private =
+        memory.access.order == ORDER_NONE ? number(pass, TYPE_I1, 1) : is_on_stack(pass, memory);
+    if (value_is_constant(is_private))
+        return constant_is_zero(pass->body, is_private)
+                   ? access_atomically(pass, opcode, memory, type, b, c)
+                   : access_privately(pass, opcode, memory, type, b, c);
+
+    uint32_t results = opcode != OP_STORE;
+    Value old = constant_undef(pass->function, type);
+    Construct guard = start_guard(pass, is_private, &old, results);
+    old = access_privately(pass, opcode, memory, type, b, c);
+    end_guard(pass, guard, &old);
+    guard = start_guard(pass, invert(pass, is_private), &old, results);
+    old = access_atomically(pass, opcode, memory, type, b, c);
+    end_guard(pass, guard, &old);
     return old;
 }

@@ -138,10 +138,10 @@ void table_set(Pool *pool, Table *table, Text key, void *value)
     *entry = (TableEntry){key, value};
 }
 
-/* The SplitMix64 generator's output function. */
+/* After SplitMix64, offset so that no likely seed gives zero. */
 uint64_t junk(uint64_t seed)
 {
-    uint64_t bits = (seed + 1) * 0x9E3779B97F4A7C15u;
+    uint64_t bits = seed * 0x9E3779B97F4A7C15u + 0x2545F4914F6CDD1Du;
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EBu;
     return bits ^ bits >> 31;

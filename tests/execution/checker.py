@@ -149,9 +149,11 @@ class _Checker:
             if (problem := self._problem(index, result))
         }
         self.outcome.counts["runs"] += len(indices) - len(problems)
-        for index, problem in problems.items():
-            if len(indices) == 1 or not self._fails_alone([index], configuration):
-                self._fail(*problem, indices, configuration, ptx, self.cases[index].subject)
+        # One function can spoil its whole module, so the batch is blamed only if none fails alone.
+        alone = [len(indices) > 1 and self._fails_alone([each], configuration) for each in problems]
+        if problems and not any(alone):
+            index, problem = next(iter(problems.items()))
+            self._fail(*problem, indices, configuration, ptx, self.cases[index].subject)
 
     def _narrow_rejection(
         self, rejection: Rejected, indices: list, configuration, ptx: str

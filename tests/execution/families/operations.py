@@ -54,7 +54,8 @@ def exercise(operation: Operation, shape: Type, builder: Builder) -> None:
     if operation.name in ("lround", "llround"):
         shape = shape.element
     types = [shaped_like(shape, operand) for operand in operation.operands]
-    builder.subject = f"{operation.name} {kind_of(types[-1])}"
+    main_type = types[-1] if operation.name == "select" else types[0]
+    builder.subject = f"{operation.name} {kind_of(main_type)}"
     if operation.results[0] not in (*operation.operands, I1):
         builder.subject += f" to {kind_of(operation.results[0])}"
     builder.set_row_count(max(8, LANES_TRIED // shape.lanes))

@@ -109,10 +109,26 @@ static Value intrinsic_operand(Legalizer *pass, Value old)
                       registers.count);
 }
 
+/* While another function could still raise the version past the point where an instruction was
+ * withdrawn, its successor is the only safe choice. */
+static uint32_t available_instance(Legalizer *pass, uint32_t index)
+{
+    const Spec *spec = pass->target->spec;
+    const Intrinsic *instance = spec_intrinsic(spec, index);
+    while (instance->has_successor && target_try_raising(pass->target, instance->until))
+        instance = spec_intrinsic(spec, ++index);
+    const char *name = spec_text(spec, instance->name);
+    require(pass, instance->needs, name);
+    if (instance->until != NEEDS_NOTHING && target_has(pass->target, instance->until))
+        FAIL(pass, "%s is withdrawn from targets with %s", name,
+             spec_describe_needs(spec, instance->until).text);
+    return index;
+}
+
 Value translate_intrinsic(Legalizer *pass, const Instruction *source)
 {
-    const Intrinsic *intrinsic = spec_intrinsic(pass->target->spec, source->c);
-    require(pass, intrinsic->needs, spec_text(pass->target->spec, intrinsic->name));
+    Instruction call = *source;
+    call.c = available_instance(pass, source->c);
     Values old = operands_of(pass->rebuild.old, source);
     Indices operands = {0};
     EACH(index, old.count) {
@@ -122,12 +138,12 @@ Value translate_intrinsic(Legalizer *pass, const Instruction *source)
     Type type = type_without_pointers(pass->types, source->type);
     if (is_restricted(pass, type) || is_legal(pass, type)) {
         Value result = type;
-        build_with_results(pass, *source, &operands, &result, 1);
+        build_with_results(pass, call, &operands, &result, 1);
         return from_whole_register(pass, result);
     }
     Indices results = {0};
     add_register_types(pass, &results, type);
-    build_with_results(pass, *source, &operands, results.items, results.count);
+    build_with_results(pass, call, &operands, results.items, results.count);
     uint32_t taken = 0;
     return type == TYPE_VOID ? NO_VALUE : take_registers(pass, type, &results, &taken);
 }

@@ -30,7 +30,8 @@ static bool immediate_fits(const Reader *reader, const IntrinsicValue *wanted, V
     if (!type_is_integer(type) || (wanted->lowest == INT32_MIN && wanted->highest == INT32_MAX))
         return true;
     int64_t number = wanted->lowest < 0 ? sign_extend(bits, type_bits(type)) : (int64_t)bits;
-    return number >= wanted->lowest && number <= wanted->highest;
+    return number >= wanted->lowest && number <= wanted->highest &&
+           (wanted->step == 0 || number % wanted->step == 0);
 }
 
 /* An argument that should have been a constant in some range. */
@@ -166,6 +167,10 @@ Value make_target_intrinsic(Reader *reader, const Call *call)
         }
     if (bad.wanted && !value_is_constant(call->arguments[bad.index]))
         READER_FAIL(reader, "argument %u of @%.*s must be a constant", bad.index + 1, SHOW(name));
+    if (bad.wanted && bad.wanted->step)
+        READER_FAIL(reader, "argument %u of @%.*s must be a multiple of %d from %d to %d",
+                    bad.index + 1, SHOW(name), bad.wanted->step, bad.wanted->lowest,
+                    bad.wanted->highest);
     if (bad.wanted)
         READER_FAIL(reader, "argument %u of @%.*s is out of range; %d to %d would serve",
                     bad.index + 1, SHOW(name), bad.wanted->lowest, bad.wanted->highest);

@@ -292,6 +292,8 @@ static void add_values(Report report, const IntrinsicValue *values, uint32_t cou
         }
         if (value.lowest != INT32_MIN)
             text_format(text, " = %d..%d", value.lowest, value.highest);
+        if (value.step)
+            text_format(text, " / %d", value.step);
     }
 }
 

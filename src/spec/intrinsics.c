@@ -73,6 +73,7 @@ static uint32_t store_values(Loader *loader, const Signature *signature)
         stored->type = value.type;
         stored->kind = value.kind;
         stored->any_space = value.any_space;
+        stored->step = value.step;
         stored->lowest = value.lowest;
         stored->highest = value.highest;
     }
@@ -108,6 +109,9 @@ static const Intrinsic *read_intrinsic(Collector *collector, const Instance *ins
             (uint8_t)max_u32(bit_length(tree_number(below, 1, UINT32_MAX) - 1), 1);
     intrinsic->effects = read_effects(tree_optional(entry, "effects"));
     intrinsic->needs = needs_read(loader, tree_optional(entry, "needs"));
+    intrinsic->until = needs_read(loader, tree_optional(entry, "until"));
+    if (expression && intrinsic->until != NEEDS_NOTHING)
+        TREE_FAIL(entry, "only an intrinsic with 'emit' can have 'until'");
     intrinsic->place = loader_place(loader, collector->entry);
     return intrinsic;
 }
@@ -151,17 +155,27 @@ static bool takes_the_same_calls(const Loader *loader, const Intrinsic *a, const
         IntrinsicValue x = loader->intrinsic_values.items[a->values + index];
         IntrinsicValue y = loader->intrinsic_values.items[b->values + index];
         if (x.type != y.type || x.any_space != y.any_space || x.lowest != y.lowest ||
-            x.highest != y.highest ||
+            x.highest != y.highest || x.step != y.step ||
             (x.kind == ARGUMENT_IMMEDIATE) != (y.kind == ARGUMENT_IMMEDIATE))
             return false;
     }
     return true;
 }
 
+/* Whether the next form says what a withdrawn instruction becomes. */
+static bool is_succeeded(const Loader *loader, const Form *form)
+{
+    const Form *next = form + 1;
+    return form->intrinsic->until != NEEDS_NOTHING && next->intrinsic->pieces &&
+           form->place->file->layer == next->place->file->layer &&
+           takes_the_same_calls(loader, form->intrinsic, next->intrinsic);
+}
+
 static bool is_replaced(const Loader *loader, const Form *first, const Form *form)
 {
     for (const Form *earlier = first; earlier < form; earlier++) {
-        if (!takes_the_same_calls(loader, earlier->intrinsic, form->intrinsic))
+        if (!takes_the_same_calls(loader, earlier->intrinsic, form->intrinsic) ||
+            (earlier + 1 == form && is_succeeded(loader, earlier)))
             continue;
         const TreeFile *file = earlier->place->file;
         if (file->layer == form->place->file->layer)
@@ -189,7 +203,8 @@ void load_intrinsics(Loader *loader)
     Trees entries = loader_entries(loader, "intrinsics");
     EACH(index, entries.count) {
         collector.entry = entries.items[index];
-        tree_check_keys(collector.entry, "name type emit is axes only except needs effects below");
+        tree_check_keys(collector.entry,
+                        "name type emit is axes only except needs until effects below");
         axes_expand(loader, collector.entry, add_instance, &collector);
     }
     if (collector.forms.count)
@@ -210,6 +225,7 @@ void load_intrinsics(Loader *loader)
             continue;
         } else {
             LAST(loader->intrinsics).is_last = false;
+            LAST(loader->intrinsics).has_successor = is_succeeded(loader, form - 1);
         }
         form->intrinsic->is_last = true;
         memcpy(APPEND(loader, intrinsics), form->intrinsic, sizeof(Intrinsic));

@@ -1,6 +1,7 @@
 /* signature = ("void" | group | "{" groups "}") "(" groups? ")"
  * groups    = group ("," group)*
- * group     = ("reg" | "imm")? type name? ("[" count "]")? ("=" lowest (".." highest)?)? */
+ * group     = ("reg" | "imm")? type name? ("[" count "]")? ("=" range)?
+ * range     = lowest (".." highest)? ("/" step)? */
 #include "spec/signature.h"
 
 #include "spec/scanner.h"
@@ -35,6 +36,8 @@ static void parse_range(Scanner *scanner, IntrinsicValue *value)
         scanner_expect(scanner, '.');
         value->highest = parse_integer(scanner, INT32_MIN, INT32_MAX);
     }
+    if (scanner_accept(scanner, '/'))
+        value->step = (uint8_t)parse_integer(scanner, 0, UINT8_MAX);
     if (value->lowest > value->highest)
         TREE_FAIL(scanner->tree, "the range %d..%d is empty", value->lowest, value->highest);
 }

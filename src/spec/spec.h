@@ -255,6 +255,7 @@ typedef struct {
     Type type; /* TYPE_VOID for any; a pointer in `any_space` for any pointer */
     uint8_t kind;
     bool any_space;
+    uint8_t step; /* if not 0, an immediate is a multiple of it */
     int32_t lowest, highest;
 } IntrinsicValue;
 
@@ -269,6 +270,8 @@ typedef struct {
     uint8_t result_bits; /* if not 0, only so many low bits of the result can be set */
     uint16_t effects;    /* MAY_READ, MAY_WRITE and CONVERGENT */
     Needs needs;
+    Needs until;         /* unless NEEDS_NOTHING, a target that meets these has withdrawn it */
+    bool has_successor;  /* and the next instance takes over there */
     uint32_t pieces;     /* its template; or 0, and then */
     uint32_t expression; /* the first node of the plain instructions that it stands for */
     SpecPlace place;

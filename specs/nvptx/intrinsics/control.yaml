@@ -19,13 +19,15 @@ intrinsics:
     effects: convergent
     emit: nanosleep.u32 $nanoseconds
 
+  # Constants are written as signed, and ptxas refuses a negative mask.
   - name: llvm.nvvm.pm.event.mask
-    type: void (imm i16 events)
-    emit: pmevent.mask $events
+    axes: {range: {0..32767: $events, 32768..65535: $events + 65536}}
+    type: void (imm i16 events = ${range})
+    emit: pmevent.mask ${range.to}
 
   - name: llvm.nvvm.setmaxnreg.${direction}.sync.aligned.u32
     axes: {direction: [inc, dec]}
-    type: void (imm i32 count = 24..256)
+    type: void (imm i32 count = 24..256 / 8)
     needs: register_reallocation
     effects: convergent
     emit: setmaxnreg.${direction}.sync.aligned.u32 $count

@@ -241,7 +241,7 @@ intrinsics:
     axes:
       shape:
         m8n8:
-          counts: &one_register {x1: i32, x2: "{i32 d[2]}", x4: "{i32 d[4]}"}
+          counts: &one_register {x1: 1, x2: 2, x4: 4}
           orders: ["", .trans]
           elements: [b16]
           needs: turing_matrices
@@ -251,7 +251,7 @@ intrinsics:
           elements: [b8x16.b6x16_p32, b8x16.b4x16_p64]
           needs: blackwell_families
         m16n16:
-          counts: {x1: "{i32 d[2]}", x2: "{i32 d[4]}"}
+          counts: {x1: 2, x2: 4}
           orders: [.trans]
           elements: [b8, b8x16.b6x16_p32, b8x16.b4x16_p64]
           needs: blackwell_families
@@ -259,10 +259,10 @@ intrinsics:
       order: ${shape.orders}
       element: ${shape.elements}
       home: &homes {p0: "", p3: .shared}
-    type: ${count.to} (${home} row)
+    type: i32 data[${count.to}] (${home} row)
     needs: ${shape.needs}
     effects: convergent
-    emit: "ldmatrix.sync.aligned.${shape}.${count}${order}${home.to}.${element} {$*r}, [$row]"
+    emit: "ldmatrix.sync.aligned.${shape}.${count}${order}${home.to}.${element} {$*data}, [$row]"
 
   - name: llvm.nvvm.stmatrix.sync.aligned.${shape}.x${count}${order}.${shape.element}
     axes:

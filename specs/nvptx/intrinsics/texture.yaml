@@ -31,17 +31,17 @@ define:
 
   # A byte travels in a 16-bit register.
   elements: &elements
-    i8: {type: i16, lanes: 1, result: i16, suffix: b8}
-    i16: {type: i16, lanes: 1, result: i16, suffix: b16}
-    i32: {type: i32, lanes: 1, result: i32, suffix: b32}
-    i64: {type: i64, lanes: 1, result: i64, suffix: b64}
-    v2i8: {type: i16, lanes: 2, result: "{i16 d[2]}", suffix: v2.b8}
-    v2i16: {type: i16, lanes: 2, result: "{i16 d[2]}", suffix: v2.b16}
-    v2i32: {type: i32, lanes: 2, result: "{i32 d[2]}", suffix: v2.b32}
-    v2i64: {type: i64, lanes: 2, result: "{i64 d[2]}", suffix: v2.b64}
-    v4i8: {type: i16, lanes: 4, result: "{i16 d[4]}", suffix: v4.b8}
-    v4i16: {type: i16, lanes: 4, result: "{i16 d[4]}", suffix: v4.b16}
-    v4i32: {type: i32, lanes: 4, result: "{i32 d[4]}", suffix: v4.b32}
+    i8: {type: i16, lanes: 1, suffix: b8}
+    i16: {type: i16, lanes: 1, suffix: b16}
+    i32: {type: i32, lanes: 1, suffix: b32}
+    i64: {type: i64, lanes: 1, suffix: b64}
+    v2i8: {type: i16, lanes: 2, suffix: v2.b8}
+    v2i16: {type: i16, lanes: 2, suffix: v2.b16}
+    v2i32: {type: i32, lanes: 2, suffix: v2.b32}
+    v2i64: {type: i64, lanes: 2, suffix: v2.b64}
+    v4i8: {type: i16, lanes: 4, suffix: v4.b8}
+    v4i16: {type: i16, lanes: 4, suffix: v4.b16}
+    v4i32: {type: i32, lanes: 4, suffix: v4.b32}
   clamps: &clamps [clamp, trap, zero]
 
 intrinsics:
@@ -93,8 +93,8 @@ intrinsics:
   - name: llvm.nvvm.suld.${geometry}.${t}.${clamp}
     axes: {c: {s32: i32}, geometry: *geometries, t: *elements, clamp: *clamps}
     except: [{geometry: *cubes}]
-    type: ${t.result} (i64 surface, ${geometry.parameters})
-    emit: "suld.b.${geometry.suffix}.${t.suffix}.${clamp} {$*r}, [$surface, ${geometry.at}]"
+    type: ${t.type} data[${t.lanes}] (i64 surface, ${geometry.parameters})
+    emit: "suld.b.${geometry.suffix}.${t.suffix}.${clamp} {$*data}, [$surface, ${geometry.at}]"
 
   # `b` stores bytes as they are; `p` converts 32-bit channels to the surface's format.
   - name: llvm.nvvm.sust.${kind}.${geometry}.${t}.${clamp}

@@ -3,6 +3,7 @@ format: 1
 
 features:
   warp_sync: {ptx: 6.0}
+  masks_only: {gpu: sm_70, ptx: 6.4}
   warp_match: {gpu: sm_70, ptx: 6.0}
   warp_reduce: {gpu: sm_80, ptx: 7.0}
   warp_reduce_f32: {only: [sm_100f, sm_100a, sm_103f, sm_103a]}
@@ -93,19 +94,38 @@ intrinsics:
     effects: convergent
     emit: activemask.b32 $r
 
-  # From before threads were scheduled one by one.
+  # From before threads were scheduled one by one. Where these instructions are gone, the lanes
+  # that happen to be active take part.
 
   - name: llvm.nvvm.shfl.${mode}.${t}
     axes: {mode: *shuffles, t: *shuffled}
-    type: ${t.result} (reg ${t.value} value, i32 lane, i32 clamp)
+    type: &maskless_shuffle ${t.result} (reg ${t.value} value, i32 lane, i32 clamp)
+    until: masks_only
     effects: convergent
     emit: shfl.${mode}.b32 ${t.into}, $value, $lane, $clamp
+
+  - name: llvm.nvvm.shfl.${mode}.${t}
+    axes: {mode: *shuffles, t: *shuffled}
+    type: *maskless_shuffle
+    needs: masks_only
+    effects: convergent
+    emit: "{ .reg .b32 %active; activemask.b32 %active;
+           shfl.sync.${mode}.b32 ${t.into}, $value, $lane, $clamp, %active; }"
 
   - name: llvm.nvvm.vote.${mode}
     axes: {mode: *votes}
     type: ${mode.result} (reg i1 ballot)
+    until: masks_only
     effects: convergent
     emit: vote.${mode}.${mode.suffix} $r, $ballot
+
+  - name: llvm.nvvm.vote.${mode}
+    axes: {mode: *votes}
+    type: ${mode.result} (reg i1 ballot)
+    needs: masks_only
+    effects: convergent
+    emit: "{ .reg .b32 %active; activemask.b32 %active;
+           vote.sync.${mode}.${mode.suffix} $r, $ballot, %active; }"
 
   # libNVVM's own take the mode as a number. Numba passes it through a variable, so each has a
   # second form that tests it; ptxas folds the tests away once it knows the value.

@@ -2,7 +2,8 @@
 format: 1
 
 features:
-  wmma: {gpu: sm_70, ptx: 6.3}
+  wmma: {gpu: sm_70, ptx: 6.0}
+  wmma_oblong: {gpu: sm_70, ptx: 6.1}
   wmma_bytes: {gpu: sm_72, ptx: 6.3}
   wmma_bits: {gpu: sm_75, ptx: 6.3}
   ampere_matrices: {gpu: sm_80, ptx: 7.0}
@@ -12,7 +13,8 @@ define:
   layouts: &layouts [row, col]
   homes: &homes {p0: "", p1: .global, p3: .shared}
   strides: &strides {"": "", .stride: {parameter: ", i32 stride", operand: ", $stride"}}
-  deep_shapes: &deep_shapes [m16n16k16, m32n8k16, m8n32k16]
+  # PTX 6.3 added the word `aligned`, and insists on it. The types older than that have both forms.
+  old_and_new: &old_and_new {"": {until: {ptx: 6.3}}, .aligned: ""}
 
   # For each element type and shape, the registers that hold a thread's part of A and of B.
   byte_shapes: &byte_shapes
@@ -22,7 +24,10 @@ define:
     f16:
       register: v2f16
       needs: wmma
-      shapes: {m16n16k16: {a: 8, b: 8}, m32n8k16: {a: 8, b: 8}, m8n32k16: {a: 8, b: 8}}
+      shapes: &half_shapes
+        m16n16k16: {a: 8, b: 8}
+        m32n8k16: {a: 8, b: 8, needs: wmma_oblong}
+        m8n32k16: {a: 8, b: 8, needs: wmma_oblong}
     bf16:
       register: i32
       needs: ampere_matrices
@@ -42,11 +47,12 @@ define:
   sums: &sums
     f16:
       register: v2f16
-      shapes: {m16n16k16: &four {count: 4, needs: wmma}, m32n8k16: *four, m8n32k16: *four}
+      shapes: {m16n16k16: {count: 4, needs: wmma}, m32n8k16: &four {count: 4, needs: wmma_oblong},
+               m8n32k16: *four}
     f32:
       register: f32
-      shapes: {m16n16k16: &eight {count: 8, needs: wmma}, m32n8k16: *eight, m8n32k16: *eight,
-               m16n16k8: {count: 8, needs: ampere_matrices}}
+      shapes: {m16n16k16: {count: 8, needs: wmma}, m32n8k16: &eight {count: 8, needs: wmma_oblong},
+               m8n32k16: *eight, m16n16k8: {count: 8, needs: ampere_matrices}}
     f64:
       register: f64
       shapes: {m8n8k4: {count: 2, needs: ampere_matrices}}
@@ -57,51 +63,64 @@ define:
   half_sums: &half_sums {f16: {register: v2f16, count: 4}, f32: {register: f32, count: 8}}
 
 intrinsics:
-  # Below a byte, A is always by rows and B by columns. A fragment of one register is no struct.
+  # Below a byte, A is always by rows and B by columns.
   - name: llvm.nvvm.wmma.${shape}.load.${matrix}.${layout}${stride}.${t}
     axes:
       t: *factors
       shape: ${t.shapes}
       matrix: {a: {count: "${shape.a}"}, b: {count: "${shape.b}"}}
-      result: {scalar: "${t.register}", struct: "{${t.register} d[${matrix.count}]}"}
       layout: *layouts
       stride: *strides
       home: *homes
-    only: [{result: scalar, matrix.count: 1}, {result: struct, matrix.count: [2, 4, 8]}]
+      aligned: *old_and_new
+    only: [{aligned: .aligned}, {t: f16}]
     except: [{t: [s4, u4, b1], matrix: a, layout: col}, {t: [s4, u4, b1], matrix: b, layout: row}]
-    type: ${result.to} (${home} p${stride.parameter?})
-    needs: ${t.needs}
+    type: ${t.register} d[${matrix.count}] (${home} p${stride.parameter?})
+    needs: {all: ["${t.needs}", "${shape.needs?}"]}
+    until: ${aligned.until?}
     effects: convergent
-    emit: "wmma.load.${matrix}.sync.aligned.${layout}.${shape}${home.to}.${t}
-           {$*r}, [$p]${stride.operand?}"
+    emit: "wmma.load.${matrix}.sync${aligned}.${layout}.${shape}${home.to}.${t}
+           {$*d}, [$p]${stride.operand?}"
 
   - name: llvm.nvvm.wmma.${shape}.load.c.${layout}${stride}.${t}
     axes: &sum_axes
-      {t: *sums, shape: "${t.shapes}", layout: *layouts, stride: *strides, home: *homes}
+      {t: *sums, shape: "${t.shapes}", layout: *layouts, stride: *strides, home: *homes,
+       aligned: *old_and_new}
+    only: &sum_forms [{aligned: .aligned}, {shape.needs: [wmma, wmma_oblong]}]
     type: "{${t.register} c[${shape.count}]} (${home} p${stride.parameter?})"
     needs: ${shape.needs}
+    until: ${aligned.until?}
     effects: convergent
-    emit: wmma.load.c.sync.aligned.${layout}.${shape}${home.to}.${t} $c, [$p]${stride.operand?}
+    emit: wmma.load.c.sync${aligned}.${layout}.${shape}${home.to}.${t} $c, [$p]${stride.operand?}
 
   - name: llvm.nvvm.wmma.${shape}.store.d.${layout}${stride}.${t}
     axes: *sum_axes
+    only: *sum_forms
     type: void (${home} p, ${t.register} d[${shape.count}]${stride.parameter?})
     needs: ${shape.needs}
+    until: ${aligned.until?}
     effects: convergent
-    emit: "wmma.store.d.sync.aligned.${layout}.${shape}${home.to}.${t}
+    emit: "wmma.store.d.sync${aligned}.${layout}.${shape}${home.to}.${t}
            [$p], {$*d}${stride.operand?}"
 
   # Products
 
   - name: llvm.nvvm.wmma.${shape}.mma.${x}.${y}.${out}.${in}${finite}
     axes:
-      {shape: *deep_shapes, x: *layouts, y: *layouts, out: *half_sums, in: *half_sums,
-       finite: ["", .satfinite]}
+      shape: *half_shapes
+      x: *layouts
+      y: *layouts
+      out: *half_sums
+      in: *half_sums
+      finite: {"": "", .satfinite: {until: {ptx: 6.5}}}
+      aligned: {"": {until: {ptx: 6.3}}, .aligned: {until: "${finite.until?}"}}
     type: "{${out.register} d[${out.count}]}
            (v2f16 a[8], v2f16 b[8], ${in.register} c[${in.count}])"
-    needs: wmma
+    needs: {all: [wmma, "${shape.needs?}"]}
+    until: ${aligned.until}
     effects: convergent
-    emit: "wmma.mma.sync.aligned.${x}.${y}.${shape}.${out}.${in}${finite} $d, {$*a}, {$*b}, {$*c}"
+    emit: "wmma.mma.sync${aligned}.${x}.${y}.${shape}.${out}.${in}${finite}
+           $d, {$*a}, {$*b}, {$*c}"
 
   - name: llvm.nvvm.wmma.${shape}.mma.${x}.${y}.${t}
     axes: {t: *factors, shape: "${t.shapes}", x: *layouts, y: *layouts}

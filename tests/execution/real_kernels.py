@@ -76,9 +76,11 @@ class Recipe:
     """A guess at arguments that a kernel can run on."""
 
     contents: str  # of every buffer
-    integer: int  # every integer argument
+    integer: int  # the value of the integer arguments
     block: tuple[int, int, int]
     blocks: int = 1
+    growth: int = 0  # added to the integer for each argument before it, to give ranges a length
+    hidden_pointer: int | None = None  # an offset in every struct, where unions and slices hide one
 
 
 RECIPES = [
@@ -99,6 +101,10 @@ RECIPES = [
     Recipe("zeros", 32, (256, 1, 1)),
     Recipe("zeros", 1, (32, 1, 1)),
     Recipe("small", 0, (256, 1, 1)),
+    Recipe("rising", 0, (32, 1, 1), growth=1),
+    Recipe("bytes", 1, (128, 1, 1), growth=2),
+    Recipe("floats", 8, (32, 1, 1), hidden_pointer=0),
+    Recipe("floats", 8, (32, 1, 1), hidden_pointer=8),
 ]
 
 
@@ -242,14 +248,15 @@ def buffer_of(contents: str, number: int) -> Buffer:
     return Buffer(struct.pack(f"<{count}{code}", *map(value_at, range(count))))
 
 
-def scalar_bytes(name: str, recipe: Recipe, offset: int) -> bytes:
-    value = 0.75 + offset % 64 / 32
+def scalar_bytes(name: str, recipe: Recipe, argument: int, offset: int) -> bytes:
+    value = 0.75 + (offset + 4 * argument) % 64 / 32
     if name in ("half", "float", "double"):
         return struct.pack({"half": "<e", "float": "<f", "double": "<d"}[name], value)
     if name == "bfloat":
         return struct.pack("<f", value)[2:]
     bits = 128 if name == "fp128" else int(name[1:])
-    return (recipe.integer % (1 << bits)).to_bytes((bits + 7) // 8, "little")
+    integer = recipe.integer + argument * recipe.growth
+    return (integer % (1 << bits)).to_bytes((bits + 7) // 8, "little")
 
 
 def launch_of(kernel: Kernel, recipe: Recipe) -> Launch:
@@ -257,10 +264,11 @@ def launch_of(kernel: Kernel, recipe: Recipe) -> Launch:
     for layout in kernel.parameters:
         data, pointers = bytearray(layout.size), {}
         for offset, name in layout.scalars:
-            if name == "ptr":
+            is_hidden = offset == recipe.hidden_pointer and layout.size >= max(16, offset + 8)
+            if name == "ptr" or is_hidden:
                 pointers[offset] = buffer_of(recipe.contents, next(numbers))
             else:
-                value = scalar_bytes(name, recipe, offset + 4 * len(arguments))
+                value = scalar_bytes(name, recipe, len(arguments), offset)
                 data[offset : offset + len(value)] = value
         arguments.append(WithPointers(bytes(data), pointers))
     # A kernel with a launch bound is as a rule written for a block of just that size.

@@ -135,15 +135,13 @@ static inline uint32_t keyword_slot(uint64_t head, uint32_t length)
     return (uint32_t)((head + length) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - KEYWORD_SLOT_BITS));
 }
 
-static inline const Keyword *keyword_find(const KeywordTable *table, const char *word,
-                                          uint32_t length)
+/* The keyword of this length and head, if there is one; the caller checks any further bytes. */
+static inline const Keyword *keyword_find(const KeywordTable *table, uint64_t head, uint32_t length)
 {
-    uint64_t head = word_head(word, length);
     for (uint32_t slot = keyword_slot(head, length);; slot++) {
         uint32_t index = table->slots[slot % sizeof table->slots];
         const Keyword *keyword = &KEYWORDS[index];
-        if (index == 0 || (word_head(keyword->spelling, 8) == head && keyword->length == length &&
-                           (length <= 8 || memcmp(keyword->spelling, word, length) == 0)))
+        if ((word_head(keyword->spelling, 8) == head && keyword->length == length) || index == 0)
             return keyword;
     }
 }

@@ -3,6 +3,9 @@
 
 enum { MOST_SHORT_DIGITS = 18 };
 
+/* For the rare paths, so that the common ones save no registers. */
+#define OUT_OF_LINE __attribute__((noinline))
+
 void parser_start(Parser *parser, const TextUnit *unit, Function *function)
 {
     *parser = (Parser){.unit = unit};
@@ -14,11 +17,46 @@ static inline bool is_digit(char character)
     return character >= '0' && character <= '9';
 }
 
-static inline bool is_name_part(char character)
+typedef enum {
+    STARTS_NOTHING_COMMON,
+    STARTS_WORD,
+    STARTS_NUMBER,
+    STARTS_GLOBAL,
+    STARTS_METADATA,
+    STARTS_GROUP,
+    STARTS_LOCAL, /* from here on, each surely ends a word or number before it */
+    STARTS_MARK,
+    STARTS_SPACE,
+} Start;
+
+#define FOUR(first, start) \
+    [first] = start, [first + 1] = start, [first + 2] = start, [first + 3] = start
+#define TEN(first, start) \
+    FOUR(first, start), FOUR(first + 4, start), [first + 8] = start, [first + 9] = start
+#define LETTERS(a)                                                            \
+    TEN(a, STARTS_WORD), TEN(a + 10, STARTS_WORD), FOUR(a + 20, STARTS_WORD), \
+        [a + 24] = STARTS_WORD, [a + 25] = STARTS_WORD
+
+static const uint8_t STARTS[256] = {
+    LETTERS('a'),          LETTERS('A'),
+    ['$'] = STARTS_WORD,   ['.'] = STARTS_WORD,
+    ['_'] = STARTS_WORD,   TEN('0', STARTS_NUMBER),
+    ['+'] = STARTS_NUMBER, ['-'] = STARTS_NUMBER,
+    ['@'] = STARTS_GLOBAL, ['!'] = STARTS_METADATA,
+    ['#'] = STARTS_GROUP,  ['%'] = STARTS_LOCAL,
+    ['('] = STARTS_MARK,   [')'] = STARTS_MARK,
+    ['['] = STARTS_MARK,   [']'] = STARTS_MARK,
+    ['{'] = STARTS_MARK,   ['}'] = STARTS_MARK,
+    ['<'] = STARTS_MARK,   ['>'] = STARTS_MARK,
+    ['*'] = STARTS_MARK,   [','] = STARTS_MARK,
+    ['='] = STARTS_MARK,   ['^'] = STARTS_MARK,
+    ['|'] = STARTS_MARK,   [' '] = STARTS_SPACE,
+    ['\r'] = STARTS_SPACE, FOUR('\t', STARTS_SPACE),
+};
+
+static inline bool ends_word(char character)
 {
-    return ((character | 0x20) >= 'a' && (character | 0x20) <= 'z') ||
-           (character >= '-' && character <= '9' && character != '/') || character == '$' ||
-           character == '_';
+    return STARTS[(uint8_t)character] >= STARTS_LOCAL;
 }
 
 static inline void finish(Parser *parser, uint32_t kind, const char *text, const char *end)
@@ -38,7 +76,7 @@ static inline const char *read_digits(Token *token, const char *at)
     return at;
 }
 
-static void lex_quoted(Parser *parser, uint32_t kind, const char *quote)
+OUT_OF_LINE static void lex_quoted(Parser *parser, uint32_t kind, const char *quote)
 {
     const char *end = memchr(quote + 1, '"', (size_t)(parser->unit->end - quote - 1));
     if (!end)
@@ -48,13 +86,20 @@ static void lex_quoted(Parser *parser, uint32_t kind, const char *quote)
     parser->cursor++;
 }
 
+OUT_OF_LINE static void fail_name(const Parser *parser)
+{
+    if (parser->token.is_numbered)
+        FAIL(parser, "the number of this name passes the limit of nine digits");
+    FAIL(parser, "a name must follow '%c'", *parser->token.start);
+}
+
 static inline void lex_numbered(Parser *parser, uint32_t kind, const char *at)
 {
     const char *end = read_digits(&parser->token, at);
-    if (end - at > 9)
-        FAIL(parser, "the number of this name passes the limit of nine digits");
     parser->token.is_numbered = true;
     finish(parser, kind, at, end);
+    if (end - at > 9)
+        fail_name(parser);
 }
 
 /* What follows % or @. */
@@ -67,7 +112,7 @@ static inline void lex_name(Parser *parser, uint32_t kind, const char *at)
     } else {
         finish(parser, kind, at, scan_name(at));
         if (parser->cursor == at)
-            FAIL(parser, "a name must follow '%c'", at[-1]);
+            fail_name(parser);
     }
 }
 
@@ -85,7 +130,7 @@ static inline void lex_tagged(Parser *parser, uint32_t numbered, uint32_t named,
 }
 
 /* Words that spell a type or a number. */
-static void classify_word(Parser *parser, const char *word, const char *end)
+OUT_OF_LINE static void classify_word(Parser *parser, const char *word, const char *end)
 {
     Token *token = &parser->token;
     if (word[0] == 'i' && is_digit(word[1]) && read_digits(token, word + 1) == end) {
@@ -104,7 +149,7 @@ static void classify_word(Parser *parser, const char *word, const char *end)
     }
 }
 
-static inline void lex_word(Parser *parser, const char *word)
+OUT_OF_LINE static void lex_any_word(Parser *parser, const char *word)
 {
     const char *end = scan_name(word);
     if (*end == ':') {
@@ -112,24 +157,43 @@ static inline void lex_word(Parser *parser, const char *word)
         parser->cursor++;
         return;
     }
-    const Keyword *keyword = keyword_find(&parser->unit->keywords, word, (uint32_t)(end - word));
-    finish(parser, keyword->kind, word, end);
+    uint32_t length = (uint32_t)(end - word);
+    const Keyword *keyword = keyword_find(&parser->unit->keywords, word_head(word, length), length);
+    bool is_keyword = keyword->length > 0 && memcmp(keyword->spelling, word, length) == 0;
+    finish(parser, is_keyword ? keyword->kind : TOKEN_WORD, word, end);
     parser->token.value = keyword->value;
-    if (keyword->kind == TOKEN_WORD && (word[0] == 'i' || word[1] == '0'))
+    if (!is_keyword)
         classify_word(parser, word, end);
 }
 
-/* Whatever starts like a number and is no short integer. */
-static void lex_long_number(Parser *parser, const char *start, const char *digits_end)
+/* Most words are short, and made of small letters and digits. */
+static inline void lex_word(Parser *parser, const char *word)
+{
+    Chunk chunk = load_chunk(word);
+    uint32_t length = first_match(~(in_range(chunk, 'a', 'z') | in_range(chunk, '0', '9')));
+    if (length > 8 || !ends_word(word[length])) {
+        lex_any_word(parser, word);
+        return;
+    }
+    const Keyword *keyword = keyword_find(&parser->unit->keywords, word_head(word, length), length);
+    finish(parser, keyword->kind, word, word + length);
+    parser->token.value = keyword->value;
+    if (keyword->kind == TOKEN_WORD)
+        classify_word(parser, word, word + length);
+}
+
+/* Whatever starts like a number and is not plainly a short integer. */
+OUT_OF_LINE static void lex_long_number(Parser *parser, const char *start, const char *digits_end)
 {
     const char *end = scan_name(start + 1);
     if (*end == ':' && end == digits_end && is_digit(*start)) {
         lex_numbered(parser, TOKEN_LABEL, start);
         parser->cursor++;
     } else if (*end == ':' && *start != '+') {
-        lex_word(parser, start);
+        lex_any_word(parser, start);
     } else if (end == digits_end && is_digit(end[-1])) {
-        finish(parser, TOKEN_LONG_INTEGER, start, end);
+        finish(parser, end - start > MOST_SHORT_DIGITS ? TOKEN_LONG_INTEGER : TOKEN_INTEGER, start,
+               end);
     } else {
         bool has_signed_exponent = *end == '+' && (end[-1] | 0x20) == 'e';
         finish(parser, TOKEN_REAL, start, has_signed_exponent ? scan_name(end + 1) : end);
@@ -140,17 +204,17 @@ static inline void lex_number(Parser *parser, const char *start)
 {
     const char *digits = start + !is_digit(*start);
     const char *end = read_digits(&parser->token, digits);
-    if (end == digits || end - digits > MOST_SHORT_DIGITS || is_name_part(*end) || *end == ':') {
+    if (*start == '-')
+        parser->token.number = 0 - parser->token.number;
+    if (end == digits || end - digits > MOST_SHORT_DIGITS || !ends_word(*end)) {
         lex_long_number(parser, start, end);
         return;
     }
-    if (*start == '-')
-        parser->token.number = 0 - parser->token.number;
     finish(parser, TOKEN_INTEGER, start, end);
 }
 
-/* Strings, comments and the end of the text. */
-static void lex_rare(Parser *parser, const char *at)
+/* Strings, the end of the text, and what is no token. */
+OUT_OF_LINE static void lex_rare(Parser *parser, const char *at)
 {
     if (*at == '"') {
         lex_quoted(parser, TOKEN_STRING, at);
@@ -167,59 +231,49 @@ static void lex_rare(Parser *parser, const char *at)
     }
 }
 
-typedef enum {
-    CHARACTER_RARE,
-    CHARACTER_SPACE,
-    CHARACTER_COMMENT,
-    CHARACTER_MARK,
-    CHARACTER_LETTER,
-    CHARACTER_DIGIT,
-    CHARACTER_LOCAL,
-    CHARACTER_GLOBAL,
-    CHARACTER_METADATA,
-    CHARACTER_HASH,
-} CharacterClass;
-
-/* The class of each character that may start a token, as a digit. */
-static const char CLASSES[256] =
-    "\0\0\0\0\0\0\0\0\0\1\1\1\1\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
-    /* !  " #  $ % & ' ( ) * + , - . / 0 1 2 3 4 5 6 7 8 9 : ; < = > ? */
-    "\1\10\0\11\4\6\0\0\3\3\3\5\3\5\4\2\5\5\5\5\5\5\5\5\5\5\3\2\3\3\3\0"
-    /* @ and the capitals, then [ \ ] ^ _ */
-    "\7\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\3\0\3\3\4"
-    /* ` and the small letters, then { | } ~ */
-    "\0\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\4\3\3\3\0";
+/* Skips all the comments in a row, so that the call of `advance` cannot come back here. */
+OUT_OF_LINE static void lex_after_comments(Parser *parser, const char *at)
+{
+    for (const char *end; (end = scan_comment(at, parser->unit->end)) != at;) {
+        if (!end)
+            FAIL_AT(parser, at, "the comment is never closed");
+        for (at = end; STARTS[(uint8_t)*at] == STARTS_SPACE;)
+            at++;
+    }
+    parser->token.start = at;
+    if (STARTS[(uint8_t)*at] == STARTS_NOTHING_COMMON)
+        lex_rare(parser, at);
+    else
+        seek(parser, at);
+}
 
 void advance(Parser *parser)
 {
+    const char *at = parser->cursor;
+    at += *at == ' ';
+    while (STARTS[(uint8_t)*at] == STARTS_SPACE)
+        at++;
     Token *token = &parser->token;
+    token->start = at;
     token->is_numbered = token->is_quoted = false;
-    for (const char *at = parser->cursor + (*parser->cursor == ' ');;) {
-        token->start = at;
-        switch ((CharacterClass)CLASSES[(uint8_t)*at]) {
-        case CHARACTER_SPACE:
-            for (at++; *at == ' ';)
-                at++;
-            continue;
-        case CHARACTER_COMMENT:
-            at = scan_comment(at, parser->unit->end);
-            if (!at)
-                FAIL(parser, "the comment is never closed");
-            if (at == token->start)
-                lex_rare(parser, at);
-            continue;
-        case CHARACTER_MARK:
-            token->kind = (uint8_t)*at;
-            parser->cursor = at + 1;
-            return;
-        case CHARACTER_LETTER: lex_word(parser, at); return;
-        case CHARACTER_DIGIT: lex_number(parser, at); return;
-        case CHARACTER_LOCAL: lex_name(parser, TOKEN_LOCAL, at + 1); return;
-        case CHARACTER_GLOBAL: lex_name(parser, TOKEN_GLOBAL, at + 1); return;
-        case CHARACTER_METADATA: lex_tagged(parser, TOKEN_NODE, TOKEN_METADATA, at + 1); return;
-        case CHARACTER_HASH: lex_tagged(parser, TOKEN_GROUP, TOKEN_RECORD, at + 1); return;
-        default: lex_rare(parser, at); return;
-        }
+    Start start = STARTS[(uint8_t)*at];
+    if (start == STARTS_WORD) {
+        lex_word(parser, at);
+    } else if (start == STARTS_MARK) {
+        token->kind = (uint8_t)*at;
+        parser->cursor = at + 1;
+    } else if (start == STARTS_LOCAL) {
+        lex_name(parser, TOKEN_LOCAL, at + 1);
+    } else if (start == STARTS_METADATA) {
+        lex_tagged(parser, TOKEN_NODE, TOKEN_METADATA, at + 1);
+    } else if (start == STARTS_NUMBER) {
+        lex_number(parser, at);
+    } else if (start == STARTS_GLOBAL) {
+        lex_name(parser, TOKEN_GLOBAL, at + 1);
+    } else if (start == STARTS_GROUP) {
+        lex_tagged(parser, TOKEN_GROUP, TOKEN_RECORD, at + 1);
+    } else {
+        lex_after_comments(parser, at);
     }
 }
 

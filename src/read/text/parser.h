@@ -84,6 +84,11 @@ typedef struct {
 } DebugCache;
 
 typedef struct {
+    String text;
+    Type type;
+} SpeltType;
+
+typedef struct {
     const char *cursor; /* just past the token */
     Token token;
     const TextUnit *unit;
@@ -96,6 +101,8 @@ typedef struct {
     bool defines_types;         /* named types may still be unread */
     Type pointee;               /* of the last typed pointer; void after `ptr` */
     FunctionType function_type; /* the last one */
+    bool is_in_type;
+    SpeltType spelt_types[16];
 } Parser;
 
 /* lexer.c */

@@ -41,15 +41,20 @@ static inline uint32_t first_match(Matches matches)
 #endif
 }
 
+/* Moving the range to the bottom of the signed numbers lets one comparison test it. */
+static inline Matches in_range(Chunk chunk, uint8_t lowest, uint8_t highest)
+{
+    return (Matches)(chunk + (uint8_t)(128 - lowest)) < (signed char)(highest - lowest - 127);
+}
+
 /* The end of a run of the characters that names are made of: letters, digits and -$._ */
 static inline const char *scan_name(const char *at)
 {
     for (;; at += CHUNK_SIZE) {
         Chunk chunk = load_chunk(at);
-        Matches is_part =
-            (Matches)(((Chunk)((chunk | 0x20) - 'a') <= 'z' - 'a') |
-                      ((Chunk)(chunk - '-') <= '9' - '-') | (chunk == '$') | (chunk == '_'));
-        uint32_t length = first_match(~is_part | (Matches)(chunk == '/'));
+        Matches is_part = in_range(chunk | 0x20, 'a', 'z') | in_range(chunk, '-', '9') |
+                          (chunk == '$') | (chunk == '_');
+        uint32_t length = first_match(is_part == (chunk == '/'));
         if (length < CHUNK_SIZE)
             return at + length;
     }

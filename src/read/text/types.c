@@ -126,6 +126,34 @@ static Type parse_compound_type(Parser *parser)
     return type;
 }
 
+/* Some front ends spell a struct of a hundred members in one instruction after another, so a
+ * type in brackets is first looked for among those that were spelt the same. */
+static Type recall_compound_type(Parser *parser)
+{
+    const char *start = parser->token.start, *end = NULL;
+    if (!parser->is_in_type && (*start == '{' || *start == '[' || *start == '<'))
+        end = scan_group(start, parser->unit->end);
+    String text = {start, end ? (uint32_t)(end - start) : 0};
+    SpeltType *spelt = NULL;
+    if (end) {
+        uint32_t slot = keyword_slot(word_head(start, text.length), text.length);
+        spelt = &parser->spelt_types[slot % COUNT_OF(parser->spelt_types)];
+        if (string_equal(spelt->text, text)) {
+            seek(parser, end);
+            return spelt->type;
+        }
+    }
+    bool was_in_type = parser->is_in_type;
+    parser->is_in_type = true;
+    enter_nesting(parser);
+    Type type = parse_compound_type(parser);
+    leave_nesting(parser);
+    parser->is_in_type = was_in_type;
+    if (spelt)
+        *spelt = (SpeltType){text, type};
+    return type;
+}
+
 static bool at_suffix(const Parser *parser)
 {
     return looking_at(parser, '*') || looking_at(parser, TOKEN_ADDRSPACE) ||
@@ -201,9 +229,7 @@ static inline Type parse_whole_type(Parser *parser)
     } else if (parser->defines_types && skip_pointee(parser)) {
         type = TYPE_OPAQUE;
     } else {
-        enter_nesting(parser);
-        type = parse_compound_type(parser);
-        leave_nesting(parser);
+        type = recall_compound_type(parser);
     }
     parser->pointee = TYPE_VOID;
     return at_suffix(parser) ? parse_suffixes(parser, type) : type;

@@ -40,7 +40,7 @@ legality:
     i16, i32, i64, f16, bf16, f32, f64, v2i16, v4i8, v2f16, v2bf16: legal
   - ops: [pack, unpack]
     i32, i64: legal
-    i128: {legal_if: b128}
+    i128: {requires: b128}
 
   # Packed vectors
 

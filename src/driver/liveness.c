@@ -49,7 +49,7 @@ void mark_live(Compilation *compilation, SymbolId id)
 
 static bool is_exported(const Symbol *symbol)
 {
-    if (!symbol->is_defined || symbol->linkage == LINKAGE_AVAILABLE)
+    if (symbol->kind == SYMBOL_FUNCTION ? !has_own_body(symbol) : !symbol->is_defined)
         return false;
     return symbol->is_retained || symbol_is_kernel(symbol) ||
            (symbol->linkage != LINKAGE_INTERNAL && symbol->linkage != LINKAGE_LINK_ONCE);

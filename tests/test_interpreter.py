@@ -6,6 +6,7 @@ import struct
 import pytest
 from execution import machine
 from execution.machine import Buffer, Fault, Launch, Result, Unsupported, WithPointers
+from execution.real_kernels import is_close
 
 # `p`, `h`, `r` and `d` are registers of 1, 16, 32 and 64 bits. `out` points to the thread's own 8
 # bytes of the buffer.
@@ -68,8 +69,8 @@ mul.wide.s16 r, -2, 3; => r fffffffa
 mad.wide.u32 d, -1, 2, 2; => d 200000000
 mul24.hi.s32 r, 0x800000, 0x10000; => r ff800000
 add.sat.s32 r, 0x7fffffff, 1; => r 7fffffff
-add.s16x2 r, 0x0001ffff, 0x00010001; => r 20000
-min.s16x2 r, 0x8000ffff, 0x00010001; => r 8000ffff
+mov.b32 r0, 0x0001ffff; mov.b32 r1, 0x00010001; add.s16x2 r, r0, r1; => r 20000
+mov.b32 r0, 0x8000ffff; mov.b32 r1, 0x00010001; min.s16x2 r, r0, r1; => r 8000ffff
 max.relu.s32 r, -3, -2; => r 0
 div.s32 r, -7, 2; => r fffffffd
 rem.s32 r, -7, 2; => r ffffffff
@@ -83,7 +84,7 @@ bfe.s32 r, 0xf0, 4, 4; => r ffffffff
 bfe.s32 r, 0x80000000, 28, 8; => r fffffff8
 bfe.s32 r, 0x80000000, 40, 1; => r ffffffff
 bfe.s32 r, -1, 4, 0; => r 0
-bfe.u32 r, 0xabcd, 0x104, 0x108; => r bc
+mov.b32 r0, 0x104; mov.b32 r1, 0x108; bfe.u32 r, 0xabcd, r0, r1; => r bc
 bfi.b32 r, -1, 0, 28, 8; => r f0000000
 bfi.b64 d, -1, 5, 64, 8; => d 5
 prmt.b32 r, 0x33221180, 0x77665544, 0x7841; => r 77ff4411
@@ -403,3 +404,17 @@ def test_an_error_quotes_its_line():
 def test_an_unknown_instruction_matters_only_when_executed(code):
     assert isinstance(outcome_of(code), Unsupported)
     assert isinstance(outcome_of(f"setp.ne.u32 p, id, 0; @p {code}"), Result)
+
+
+@pytest.mark.parametrize(
+    ("layout", "expected", "actual", "is_allowed"),
+    [
+        ("<2f", 1, 1.00001, True),
+        ("<2f", 1, 1.5, False),
+        ("<2i", 1, 2, False),
+        ("<2i", -1, -2, False),
+    ],
+)
+def test_the_float_tolerance_for_real_kernels_is_narrow(layout, expected, actual, is_allowed):
+    buffers = [struct.pack(layout, value, 1) for value in (expected, actual)]
+    assert is_close(*buffers, 0) == is_allowed

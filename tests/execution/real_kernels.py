@@ -38,8 +38,13 @@ REFERENCE_STEP_LIMIT = 4_000_000
 STEP_LIMIT = 50 * REFERENCE_STEP_LIMIT
 RUNS_PER_KERNEL = 3
 RELAXED_FLOATS = re.compile(r"\b(fast|contract|afn|arcp|reassoc) |llvm\.fmuladd|@__nv_")
-# For each struct format: the smallest normal value, and the error allowed relative to max(1, x).
-TOLERANCES = {"d": (2.0**-1022, 1e-9), "f": (2.0**-126, 1e-4), "e": (2.0**-14, 4e-3)}
+# For each struct format: the smallest normal value, and the relative and absolute error allowed.
+# Two floats can read as a tiny double, so an absolute error for doubles would hide any in floats.
+TOLERANCES = {
+    "<d": (2.0**-1022, 1e-12, 0),
+    "<f": (2.0**-126, 1e-4, 1e-4),
+    "<2e": (2.0**-14, 4e-3, 4e-3),
+}
 
 
 class Refused(Exception):
@@ -327,20 +332,18 @@ def reference_side(module: Module) -> dict[Kernel, list[Reference] | str]:
 def is_close(expected: bytes, actual: bytes, offset: int) -> bool:
     """Whether the word at the offset is a rounding away, read as floats of some format.
 
-    Subnormals must be equal, since that is what small integers look like.
+    Subnormals and NaNs are never close, since that is what small integers look like.
     """
-    for code, (smallest, tolerance) in TOLERANCES.items():
-        start, layout = (offset & ~7, "<d") if code == "d" else (offset, f"<{code}")
-        layout = "<2e" if code == "e" else layout
+    for layout, (smallest, relative, absolute) in TOLERANCES.items():
+        start = offset - offset % struct.calcsize(layout)
         pairs = zip(
             *(struct.unpack_from(layout, data, start) for data in (expected, actual)), strict=True
         )
         if all(
             left == right
-            or (math.isnan(left) and math.isnan(right) and code != "e")
             or (
                 not any(0 < abs(value) < smallest for value in (left, right))
-                and math.isclose(left, right, rel_tol=tolerance, abs_tol=tolerance)
+                and math.isclose(left, right, rel_tol=relative, abs_tol=absolute)
             )
             for left, right in pairs
         ):

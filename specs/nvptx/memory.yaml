@@ -71,6 +71,23 @@ rules:
     types: ["${type}"]
     emit: "atom${order}${scope}${space}.add.${type.to} $r, [$p], $v"
 
+  # The system's scope came to 128-bit accesses a version after the others.
+  - match: "(load:system p:address)"
+    types: [i128]
+    requires: {ptx: 8.4}
+    emit: "ld${order}${scope}${space}.b128 $r, [$p]"
+  - match: "(store:system p:address v:i128)"
+    requires: {ptx: 8.4}
+    emit: "st${order}${scope}${space}.b128 [$p], $v"
+  - match: "(cmpxchg:system p:address old new)"
+    types: [i128]
+    requires: {ptx: 8.4}
+    emit: "atom${order}${scope}${space}.cas.b128 $r, [$p], $old, $new"
+  - match: "(atomic.xchg:system p:address v)"
+    types: [i128]
+    requires: {ptx: 8.4}
+    emit: "atom${order}${scope}${space}.exch.b128 $r, [$p], $v"
+
   # Fences. Before sm_70 they have no order, and the device's scope has another name.
 
   - {match: "(fence)", emit: "fence${order}${scope}"}

@@ -42,6 +42,10 @@ rules:
     axes: {s: [s, u], t: {i32: 16, i64: 32}}
     types: ["${t}"]
     emit: "mad.wide.${s}${t.to} $r, $a, $b, $c"
+  - match: "(trunc (${shift} (${s}mul.wide:${t.to} a b) ${bits}))"
+    axes: {shift: [lshr, ashr], s: [s, u], t: {i16: i32, i32: i64}}
+    types: ["${t}"]
+    emit: "mul.hi.${s}${bits} $r, $a, $b"
   - match: "(add (${s}mul.high a b) c)"
     axes: {s: [s, u]}
     types: *words
@@ -136,11 +140,13 @@ rules:
   - {match: "(select p a 0)", types: [i1], emit: "and.pred $r, $p, $a"}
   - {match: "(select p -1 a)", types: [i1], emit: "or.pred $r, $p, $a"}
 
-  # Moves
+  # Moves. The handle of a texture, surface or sampler is only taken as unsigned.
 
+  - {match: "(move a)", types: *words, emit: "mov.u${bits} $r, $a"}
   - match: "(${op} a)"
     axes: {op: [move, freeze, bitcast], t: *any_register}
     types: ["${t}"]
+    except: [{op: move, t: [i32, i64]}]
     emit: "mov.${t.to} $r, $a"
   - {match: "(${op} a)", axes: {op: [move, freeze]}, types: [i1], emit: "mov.pred $r, $a"}
   - {match: "(pack low high)", types: [i32, i64, i128], emit: "mov.b${bits} $r, {$low, $high}"}

@@ -23,9 +23,9 @@ typedef struct {
     Indices symbols;  /* that it names, each at least once; never an alias */
     Indices routines; /* SpecStrings */
     Indices called_kernels;
+    Indices files;                            /* that its lines name, each at least once */
     ARRAY(InlinedFunction) inlined_functions; /* that its lines name */
     ARRAY(Explanation) explanations;
-    bool has_lines;
     bool takes_parameter_address;
 } EmittedFunction;
 

@@ -32,15 +32,23 @@ static uint64_t note_inlined_function(Writer *writer, String name)
     return writer->emitted.inlined_functions.items[*number - 1].fingerprint;
 }
 
+static void note_file(Writer *writer, uint32_t file)
+{
+    Indices *files = &writer->emitted.files;
+    if (!files->count || LAST(*files) != file)
+        PUSH(writer->lasting, *files, file);
+}
+
 static void write_directive(Writer *writer, const SourceLine *line, const SourceLine *call)
 {
     Text *text = &writer->text;
+    note_file(writer, line->file);
     TEXT_ADD(text, "\t.loc ");
     write_place(text, line);
     if (call) {
         TEXT_ADD(text, ", function_name ");
-        write_name_label(text, note_inlined_function(writer, line->function.length ? line->function
-                                                                                   : STRING("")));
+        String name = line->function.length ? line->function : STRING("");
+        write_name_label(text, note_inlined_function(writer, name));
         TEXT_ADD(text, ", inlined_at ");
         write_place(text, call);
     }
@@ -73,23 +81,25 @@ void write_line(Writer *writer, Location location)
                         level ? &lines[open[level - 1] - 1] : NULL);
     }
     writer->open_line_count = depth;
-    writer->emitted.has_lines = true;
 }
 
-/* PTX has no way to write a quote within a string, and ptxas reads only ASCII. */
-static void write_quoted(Text *text, String path)
+/* ptxas reads only ASCII, and has no escapes; it takes either slash to part folders. */
+static void write_file(Text *text, uint32_t number, String path)
 {
-    text_add_char(text, '"');
+    TEXT_ADD(text, ".file ");
+    text_add_unsigned(text, number);
+    TEXT_ADD(text, " \"");
     EACH(index, path.length) {
         uint8_t byte = (uint8_t)path.data[index];
-        if (byte == '\\')
-            TEXT_ADD(text, "\\\\");
-        else if (byte < ' ' || byte > '~' || byte == '"')
-            text_format(text, "\\%03o", byte);
+        if (byte < ' ' || byte > '~' || byte == '"')
+            text_format(text, "%%%02X", byte);
         else
-            text_add_char(text, (char)byte);
+            text_add_char(text, byte == '\\' ? '/' : (char)byte);
     }
-    text_add_char(text, '"');
+    /* ptxas crashes on a folder with no file. */
+    if (LAST(text->bytes) == '/' || path.length == 0)
+        text_add_char(text, '-');
+    TEXT_ADD(text, "\"\n");
 }
 
 static void write_name(Text *text, InlinedFunction function)
@@ -105,33 +115,35 @@ static void write_name(Text *text, InlinedFunction function)
     text_add_char(text, '\n');
 }
 
-void write_line_tables(Text *text, const Module *module, const bool *is_live,
-                       const EmittedFunction *functions)
+static void write_names(Text *text, const EmittedFunction *functions, uint32_t count)
 {
     NameTable written = {0};
-    bool has_lines = false;
-    EACH(id, module->symbols.count) {
-        if (!is_live[id])
-            continue;
-        has_lines |= functions[id].has_lines;
+    EACH(id, count) {
         EACH(index, functions[id].inlined_functions.count) {
             InlinedFunction function = functions[id].inlined_functions.items[index];
             if (!written.count)
-                TEXT_ADD(text, "\n.section .debug_str\n{\n");
+                TEXT_ADD(text, ".section .debug_str\n{\n");
             if ((*name_table_slot(text->arena, &written, function.name))++ == 0)
                 write_name(text, function);
         }
     }
     if (written.count)
         TEXT_ADD(text, "}\n");
+}
+
+void write_line_tables(Text *text, const Module *module, const EmittedFunction *functions)
+{
+    bool *is_used = NEW(text->arena, bool, module->debug_files.count + 1);
+    bool has_lines = false;
+    EACH(id, module->symbols.count) {
+        EACH(index, functions[id].files.count)
+            has_lines = is_used[functions[id].files.items[index]] = true;
+    }
     if (!has_lines)
         return;
     text_add_char(text, '\n');
-    EACH(index, module->debug_files.count) {
-        TEXT_ADD(text, ".file ");
-        text_add_unsigned(text, index + 1);
-        text_add_char(text, ' ');
-        write_quoted(text, module->debug_files.items[index]);
-        text_add_char(text, '\n');
-    }
+    EACH(index, module->debug_files.count)
+        if (is_used[index + 1])
+            write_file(text, index + 1, module->debug_files.items[index]);
+    write_names(text, functions, module->symbols.count);
 }

@@ -4,8 +4,7 @@
 
 #include "emit/emit.h"
 
-/* Writes nothing unless a function that `is_live` has lines. */
-void write_line_tables(Text *text, const Module *module, const bool *is_live,
-                       const EmittedFunction *functions);
+/* Writes nothing unless a function has lines. */
+void write_line_tables(Text *text, const Module *module, const EmittedFunction *functions);
 
 #endif

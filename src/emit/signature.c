@@ -146,8 +146,7 @@ void write_kernel_head(Text *text, const Module *module, Target *target, const S
     const Signature *signature = &kernel->function.signature;
     Failure *failure = text->arena->failure;
     if (abi_slot(module->types, &signature->result, true).size)
-        fail(failure, kernel->position, "kernel '%.*s' returns a value, which PTX does not allow",
-             SHOW(kernel->name));
+        fail(failure, kernel->position, "a kernel cannot return a value");
     TEXT_ADD(text, ".entry ");
     text_add(text, label);
     uint64_t bytes = write_parameters(text, module->types, target, signature, true);

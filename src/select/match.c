@@ -109,6 +109,18 @@ static Operand operand_for_capture(Selector *selector, const Match *match, uint3
     return operand_for(selector, value, kind == CAPTURE_REGISTER);
 }
 
+static void require(const Selector *selector, const Rule *rule, const Instruction *root, Type type)
+{
+    const Function *function = selector->function;
+    Text what = {.arena = function->scratch};
+    text_format(&what, "this %s", opcode_name(root->opcode));
+    if (type != TYPE_VOID)
+        text_format(&what, " of %s", type_name(function->scratch, function->types, type));
+    text_add_char(&what, '\0');
+    target_require(selector->target, rule->required, what.bytes.items, function->failure,
+                   function_position(function, root->location));
+}
+
 const Rule *match_rule(Selector *selector, Value value)
 {
     const Spec *spec = selector->target->spec;
@@ -125,6 +137,9 @@ const Rule *match_rule(Selector *selector, Value value)
         function_fail(selector->function, root->location, "the spec has no rule for this %s on %s",
                       opcode_name(root->opcode),
                       type_name(selector->function->scratch, selector->function->types, type));
+
+    if (rule->required != NEEDS_NOTHING)
+        require(selector, rule, root, type);
 
     selector->choice->rule = (uint16_t)(rule - SPEC_TABLE(spec, Rule, rules));
     add_operands(selector, rule->capture_count);

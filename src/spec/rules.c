@@ -137,6 +137,7 @@ static void add_instance(void *context, const Instance *instance)
     settle_captures(match, &pattern, uses);
     candidate.rule.condition = condition_read(loader, entry);
     candidate.rule.needs = needs_read(loader, tree_optional(entry, "needs"));
+    candidate.rule.required = needs_read(loader, tree_optional(entry, "requires"));
     if (candidate.rule.needs == NEEDS_THE_IMPOSSIBLE)
         TREE_FAIL(entry, "the rule can never match: no GPU meets its needs");
     candidate.rule.place = loader_place(loader, collector->entry);
@@ -190,6 +191,7 @@ static void add_rule(Loader *loader, const Candidate *candidate)
     rule->pieces = candidate->rule.pieces;
     rule->condition = candidate->rule.condition;
     rule->needs = candidate->rule.needs;
+    rule->required = candidate->rule.required;
     rule->capture_count = candidate->rule.capture_count;
     rule->is_last = true;
     rule->place = candidate->rule.place;
@@ -202,7 +204,8 @@ void load_rules(Loader *loader)
     Trees entries = loader_entries(loader, "rules");
     EACH(index, entries.count) {
         collector.entry = entries.items[index];
-        tree_check_keys(collector.entry, "match emit types axes only except when unless needs");
+        tree_check_keys(collector.entry,
+                        "match emit types axes only except when unless needs requires");
         axes_expand(loader, collector.entry, add_instance, &collector);
     }
     if (collector.candidates.count)

@@ -239,6 +239,7 @@ typedef struct {
     uint32_t pieces;  /* its first piece */
     Condition condition;
     Needs needs;
+    Needs required; /* once it is chosen; these raise the version, or are an error */
     uint8_t capture_count;
     bool is_last;
     SpecPlace place;
@@ -348,6 +349,17 @@ static inline const Rule *spec_rules(const Spec *spec, Opcode opcode, uint32_t t
 {
     uint32_t rule = SPEC_TABLE(spec, uint16_t, first_rule)[opcode * spec->types.count + type_index];
     return rule ? &SPEC_TABLE(spec, Rule, rules)[rule] : NULL;
+}
+
+/* NULL after the last for one operation and type. */
+static inline const LegalityRow *next_legality_row(const LegalityRow *row)
+{
+    return row->is_last ? NULL : row + 1;
+}
+
+static inline const Rule *next_rule(const Rule *rule)
+{
+    return rule->is_last ? NULL : rule + 1;
 }
 
 static inline const Intrinsic *spec_intrinsic(const Spec *spec, uint32_t index)

@@ -1,0 +1,328 @@
+"""PTX text: signatures, names, variables, calls, inline assembly, lines, and what is refused."""
+
+import re
+
+import pytest
+from execution import machine
+from toolchain import ROOT, run, tool
+
+LINES = ROOT / "tests/golden/emit/lines.ll"
+
+
+def stored_by(ptx: str, kernel: str = "k", *arguments: bytes) -> int:
+    """The i32 that the kernel leaves where its first parameter points."""
+    [outcome] = machine.run(ptx, [machine.Launch(kernel, [machine.Buffer(bytes(4)), *arguments])])
+    assert isinstance(outcome, machine.Result), outcome
+    return int.from_bytes(outcome.buffers[0], "little")
+
+
+def kernel(body: str) -> str:
+    """The body computes the i32 %r."""
+    return f"define ptx_kernel void @k(ptr %out) {{\n{body}\nstore i32 %r, ptr %out\nret void\n}}\n"
+
+
+# A parameter's type and attributes; its declaration in a device function and in a kernel.
+SLOTS = [
+    ("i1", ".b32 P", ".u8 P"),
+    ("i16", ".b32 P", ".u16 P"),
+    ("i24", ".b32 P", ".u32 P"),
+    ("i48", ".b64 P", ".u64 P"),
+    ("i128", ".align 16 .b8 P[16]", None),
+    ("half", ".align 2 .b8 P[2]", None),
+    ("float", ".b32 P", ".f32 P"),
+    ("fp128", ".align 16 .b8 P[16]", None),
+    ("ptr", ".b64 P", ".u64 .ptr .align 1 P"),
+    ("ptr addrspace(1) align 16", ".b64 P", ".u64 .ptr .global .align 16 P"),
+    ("<3 x float>", ".align 16 .b8 P[16]", None),
+    ("<64 x float>", ".align 128 .b8 P[256]", None),
+    ("<8 x i1>", ".align 1 .b8 P[1]", None),
+    ("{i8, i32}", ".align 4 .b8 P[8]", None),
+    ("{i8, i32} alignstack(16)", ".align 16 .b8 P[8]", None),
+    ("ptr byval(double) align 2", ".align 8 .b8 P[8]", None),
+    ("ptr byval([3 x i8]) align 16", ".align 16 .b8 P[3]", None),
+]
+
+
+@pytest.mark.parametrize(("parameter", "in_function", "in_kernel"), SLOTS)
+def test_parameter_slot(ptxc, parameter, in_function, in_kernel):
+    for convention, expected in ("", in_function), ("ptx_kernel", in_kernel or in_function):
+        ptx = ptxc(f"define {convention} void @f({parameter} %a) {{ ret void }}")
+        assert f"\t.param {expected.replace('P', '__param0')}\n" in ptx
+
+
+@pytest.mark.parametrize(("passing", "expected"), [("signext", 0xFFFFFF80), ("zeroext", 0x80)])
+def test_a_narrow_argument_is_extended_as_its_attribute_says(ptxc, passing, expected):
+    callee = "define i32 @widened(i32 %a) noinline { ret i32 %a }\n"
+    assert (
+        stored_by(ptxc(callee + kernel(f"%r = call i32 @widened(i8 {passing} -128)"))) == expected
+    )
+
+
+def test_a_call_with_another_signature_goes_through_a_prototype(ptxc, assemble):
+    callee = "define i32 @f(i32 %a) noinline { ret i32 %a }\n"
+    ptx = ptxc(callee + kernel("%r = call i32 @f(i32 1, i64 2)"))
+    assert ".callprototype (.param .b32 _) _ (.param .b32 _, .param .b64 _);" in ptx
+    assert assemble(ptx)
+
+
+def test_a_direct_call_takes_the_callees_alignment(ptxc, assemble):
+    callee = "declare i32 @f(ptr byval(i32) align 16)\n"
+    ptx = ptxc(callee + kernel("%r = call i32 @f(ptr byval(i32) align 4 %out)"))
+    assert ".param .align 16 .b8 __call_param0[4];" in ptx
+    assert assemble(ptx)
+
+
+def test_a_kernel_can_be_called(ptxc, assemble):
+    ptx = ptxc("""
+        define ptx_kernel void @k(ptr %out) {
+          call ptx_kernel void @inner(ptr %out, i8 -3)
+          ret void
+        }
+        define ptx_kernel void @inner(ptr %out, i8 %v) noinline {
+          %w = zext i8 %v to i32
+          store i32 %w, ptr %out
+          ret void
+        }""")
+    assert (stored_by(ptx), stored_by(ptx, "inner", b"\7")) == (253, 7)
+    assert assemble(ptx)
+
+
+def test_an_alias_of_a_kernel_is_a_kernel(ptxc, assemble):
+    ptx = ptxc("@other = alias void (ptr), ptr @k\n" + kernel("%r = add i32 4, 5"))
+    assert stored_by(ptx, "other") == stored_by(ptx) == 9
+    assert assemble(ptx)
+
+
+def test_an_alias_of_a_variable_is_its_address(ptxc, assemble):
+    variables = """
+        @pair = addrspace(1) global [2 x i32] [i32 1, i32 2]
+        @second = alias i32, getelementptr (i32, ptr addrspace(1) @pair, i32 1)
+    """
+    ptx = ptxc(variables + kernel("%r = load volatile i32, ptr addrspace(1) @second"))
+    assert stored_by(ptx) == 2
+    assert assemble(ptx)
+
+
+HOSTILE_NAMES = [
+    *["a.b", "a_$_b", "a_$_b$1", "a b", "a$20b", "a\\22b", "a\\0Ab", "\\C3\\A9", "%r1", "%tid.x"],
+    *["1st", "__unnamed_1st", "_", "$", "_$_$", "A7", "WARP_SZ", "function_name", "inlined_at"],
+    *[
+        "__param0",
+        "__retval",
+        "__call_param0",
+        "__local_depot",
+        "$L__BB1",
+        "k$func",
+        "ld",
+        "generic",
+    ],
+    *["__nv_sinf", "__nv_sinf$1", "x" * 5000],
+]
+
+
+@pytest.mark.parametrize("linkage", ["", "internal"])
+def test_every_name_gets_a_label_of_its_own(ptxc, assemble, linkage):
+    variables, body = "", "%r0 = add i32 0, 0\n"
+    for n, name in enumerate(HOSTILE_NAMES):
+        variables += f'@"{name}" = {linkage} addrspace(1) global i32 {1 << n}\n'
+        body += f'%v{n} = load volatile i32, ptr addrspace(1) @"{name}"\n'
+        body += f"%r{n + 1} = add i32 %r{n}, %v{n}\n"
+    ptx = ptxc(variables + kernel(body + f"%r = add i32 %r{len(HOSTILE_NAMES)}, 0"))
+    assert stored_by(ptx) == 2 ** len(HOSTILE_NAMES) - 1
+    assert assemble(ptx)
+
+
+def test_an_internal_name_yields_to_an_exported_one(ptxc):
+    ptx = ptxc("""
+        @a.b = internal addrspace(1) global i32 1
+        @a_$_b = addrspace(1) global ptr addrspace(1) @a.b""")
+    assert ".visible .global .align 8 .u64 a_$_b = a_$_b$1;" in ptx
+
+
+def test_a_long_chain_of_variables_is_written_from_its_end(ptxc):
+    count = 50_000
+    chain = "".join(f"@v{n} = global ptr @v{n + 1}\n" for n in range(count))
+    ptx = ptxc(chain + f"@v{count} = global ptr null")
+    assert re.findall(r"\.u64 v(\d+)", ptx) == [str(n) for n in range(count, -1, -1)]
+
+
+def test_variables_may_name_each_other(ptxc, assemble):
+    variables = """
+        @a = internal global {ptr, i32} {ptr @b, i32 1}
+        @b = internal global {ptr, i32} {ptr @a, i32 2}
+    """
+    body = """%p = load volatile ptr, ptr @b
+        %q = getelementptr i8, ptr %p, i32 8
+        %r = load i32, ptr %q"""
+    ptx = ptxc(variables + kernel(body))
+    assert stored_by(ptx) == 1
+    assert assemble(ptx)
+
+
+NARROW_ADDRESS = "@a = global i8 0\n@b = global i32 ptrtoint (ptr @a to i32)"
+
+
+def test_the_version_is_the_lowest_that_serves(ptxc):
+    assert ".version 6.3\n" in ptxc("@a = global i8 0")
+    assert ".version 7.1\n" in ptxc(NARROW_ADDRESS)
+    large = "define ptx_kernel void @k(ptr byval([5000 x i8]) %a) { ret void }"
+    assert ".version 8.1\n" in ptxc(large)
+
+
+def test_unreachable_does_not_fall_through(ptxc):
+    ptx = ptxc("declare void @g()\ndefine void @f() {\ncall void @g()\nunreachable\n}")
+    assert ptx.endswith("\texit;\n}\n")
+
+
+def assembly(text: str, constraints: str = "", arguments: str = "") -> str:
+    call = f'call void asm sideeffect "{text}", "{constraints}"({arguments})'
+    return f"@g = addrspace(1) global i32 0\ndefine void @f(ptr %p) {{\n{call}\nret void\n}}"
+
+
+@pytest.mark.parametrize(
+    ("text", "constraints", "arguments", "expected"),
+    [
+        ("// $$ ${0} $0x ${0:c} ${0:n}", "n", "i32 -5", "// $ -5 -5x -5 5"),
+        ("// $0", "l", "ptr %p", "// %rd1"),
+        ("// $0", "*m", "ptr elementtype(i32) %p", "// [%rd1]"),
+        ("// $0", "i", "ptr addrspace(1) @g", "// g"),
+        ("${:comment} ${:uid} $(a$|b$)", "", "", "// 0 a"),
+    ],
+)
+def test_inline_assembly_operands(ptxc, text, constraints, arguments, expected):
+    assert f"\t{expected}\n" in ptxc(assembly(text, constraints, arguments))
+
+
+def test_a_tied_input_survives_when_it_is_read_again(ptxc):
+    body = """%a = load volatile i32, ptr %out
+        %b = add i32 %a, 5
+        %c = call i32 asm "add.s32 $0, $0, 100;", "=r,0"(i32 %b)
+        %d = call i32 asm "add.s32 $0, $0, $2;", "=r,0,r"(i32 %c, i32 %b)
+        %r = add i32 %d, %b"""
+    assert stored_by(ptxc(kernel(body))) == 115
+
+
+def test_assembly_in_a_loop_may_write_before_it_reads(ptxc):
+    body = """entry:
+        br label %loop
+        loop:
+        %x = phi i32 [1, %entry], [%r, %loop]
+        %r = call i32 asm "mov.b32 $0, 1; add.s32 $0, $0, $1; add.s32 $0, $0, $1;", "=r,r"(i32 %x)
+        %again = icmp ult i32 %r, 20
+        br i1 %again, label %loop, label %done
+        done:"""
+    assert stored_by(ptxc(kernel(body))) == 31
+
+
+def without_lines(ptx: str) -> str:
+    return re.sub(r"\t\.loc .*\n|\n\.(section|file)(.|\n)*", "", ptx)
+
+
+def test_lines_do_not_change_the_code(ptxc):
+    ptx = ptxc(LINES.read_text(), "--arch", "sm_90")
+    assert "inlined_at" in ptx
+    assert "debug\n" not in ptx
+    assert without_lines(ptx) == ptxc(LINES.read_text(), "--arch", "sm_90", "-g0")
+
+
+def test_the_disassembler_shows_inlined_lines(ptxc, assemble):
+    cubin = ptxc.write("k.cubin", assemble(ptxc(LINES.read_text(), "--arch", "sm_90"), "-lineinfo"))
+    listing = run(tool("nvdisasm"), "-gi", cubin)
+    assert re.search(r'"/src/square.h", line 3 inlined at "/src/kernel.cu", line 12', listing)
+
+
+def test_any_path_can_be_in_the_line_table(ptxc, assemble):
+    source = LINES.read_text().replace("square.h", r"a\22b\5C\0A\C3\A9\5C")
+    assert assemble(ptxc(source, "--arch", "sm_90"), "-lineinfo")
+
+
+def test_explanations_name_the_line_and_the_rule(ptxc, assemble):
+    source = (
+        "define i32 @f(i32 %a) {\n  %r = mul i32 %a, %a ; \u00e9 */ \x0c exit;\r\n  ret i32 %r\n}"
+    )
+    ptx = ptxc(source, "--explain")
+    found = re.search(r"// in.ll:2: %r = mul i32 .*\n\tmul.lo.s32 .*; // (\S+):(\d+)\n", ptx)
+    rules = next((ROOT / "specs/nvptx").glob(found[1].split("/")[-1])).read_text().splitlines()
+    assert "mul.lo.s" in "".join(rules[int(found[2]) - 1 :][:2])
+    assert re.sub(r"\t// .*\n| // .*", "", ptx) == ptxc(source)
+    assert assemble(ptx)
+
+
+EMPTY_KERNEL = "define ptx_kernel void @k() {} {{ ret void }}"
+REFUSED = {
+    "shared initialiser": ("@s = addrspace(3) global i32 1", [], "1", "has an initialiser"),
+    "shared address": (
+        "@s = addrspace(3) global i32 undef\n@p = global ptr addrspace(3) @s",
+        [],
+        "2",
+        "address of the shared variable 's'",
+    ),
+    "local variable": ("@l = addrspace(5) global i32 0", [], "1", "address space 5"),
+    "narrow address": (NARROW_ADDRESS, ["--ptx", "7.0"], "2", "narrow or unaligned.*PTX 7.1"),
+    "128 bits in the system's scope": (
+        "define i128 @f(ptr %p) {\n%r = load atomic i128, ptr %p acquire, align 16\nret i128 %r }",
+        ["--ptx", "8.3"],
+        "2",
+        "load of i128 needs PTX 8.4",
+    ),
+    "kernel result": ("define ptx_kernel i32 @k() { ret i32 0 }", [], "1", "cannot return a value"),
+    "large parameters": (
+        "define ptx_kernel void @k(ptr byval([5000 x i8]) %a) { ret void }",
+        ["--ptx", "8.0"],
+        "1",
+        "4352 bytes.*PTX 8.1",
+    ),
+    "huge parameters": (
+        "define ptx_kernel void @k(ptr byval([40000 x i8]) %a) { ret void }",
+        [],
+        "1",
+        "limit of 32764",
+    ),
+    "blocks as clusters on an old GPU": (
+        EMPTY_KERNEL.format('"nvvm.blocksareclusters"'),
+        [],
+        "1",
+        "needs sm_90",
+    ),
+    "blocks as clusters with no sizes": (
+        EMPTY_KERNEL.format('"nvvm.blocksareclusters"'),
+        ["--arch", "sm_90"],
+        "1",
+        "needs nvvm.reqntid",
+    ),
+    "call of another module's kernel": (
+        "declare ptx_kernel void @k()\ndefine void @f() {\ncall ptx_kernel void @k()\nret void\n}",
+        [],
+        "3",
+        "only be called in the module",
+    ),
+    "call of a kernel that takes a parameter's address": (
+        """define ptx_kernel void @k(ptr byval([9 x i32]) %a, i32 %i, ptr %out) noinline {
+          %p = getelementptr i32, ptr %a, i32 %i
+          %v = load i32, ptr %p
+          store i32 %v, ptr %out
+          ret void
+        }
+        define void @f(ptr %p) {
+          call ptx_kernel void @k(ptr byval([9 x i32]) %p, i32 1, ptr %p)
+          ret void
+        }""",
+        [],
+        "1",
+        "cannot also be called",
+    ),
+    "assembly modifier": (assembly("${0:q}", "l", "ptr %p"), [], "3", "modifier 'q'"),
+    "negated register": (assembly("${0:n}", "l", "ptr %p"), [], "3", "needs an immediate"),
+    "intrinsic on an old GPU": (
+        "define i32 @f() {\n%r = call i32 @llvm.nvvm.read.ptx.sreg.clusterid.x()\nret i32 %r\n}",
+        [],
+        "2",
+        "clusterid.x.* needs sm_90",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_refused(ptxc, name):
+    source, options, line, message = REFUSED[name]
+    ptxc.error(source, *options, at=line, says=message)

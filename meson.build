@@ -7,7 +7,10 @@ project(
 )
 
 compiler = meson.get_compiler('c')
-yaml = dependency('yaml-0.1')
+yaml = dependency('yaml-0.1', required: false)
+if not yaml.found()
+  yaml = compiler.find_library('yaml', has_headers: 'yaml.h')
+endif
 threads = dependency('threads')
 mathematics = compiler.find_library('m', required: false)
 system_libraries = [yaml, threads, mathematics]
@@ -51,6 +54,55 @@ ptxc = executable(
 )
 meson.override_find_program('ptxc', ptxc)
 
+# The libraries are made from one object in which every name but ptxc_* is local, so that none
+# clashes with a name in the program that links them.
+library_objects = compiler_objects
+library_sources = []
+objcopy = find_program('objcopy', required: false)
+if objcopy.found() and host_machine.system() not in ['darwin', 'windows', 'cygwin']
+  merged = custom_target(
+    output: 'merged.o',
+    input: compiler_objects,
+    command: [
+      compiler.cmd_array(),
+      ['-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@'],
+      whole_program.length() > 0 ? whole_program + ['-flinker-output=nolto-rel'] : [],
+    ],
+  )
+  library_objects = []
+  library_sources = custom_target(
+    output: 'sealed.o',
+    input: merged,
+    command: [objcopy, '--localize-hidden', '@INPUT@', '@OUTPUT@'],
+  )
+endif
+
+libptxc = both_libraries(
+  'ptxc',
+  library_sources,
+  objects: library_objects,
+  dependencies: system_libraries,
+  version: meson.project_version(),
+  install: true,
+)
+ptxc_dep = declare_dependency(
+  include_directories: public_headers,
+  link_with: get_option('default_library') == 'static' ? libptxc.get_static_lib() : libptxc,
+)
+meson.override_dependency('ptxc', ptxc_dep)
+subdir('src/nvvm')
+
+install_headers('include/ptxc.h')
+install_man('man/ptxc.1', 'man/libptxc.3', 'man/ptxc-spec.5')
+install_subdir('specs', install_dir: get_option('datadir') / 'ptxc', exclude_files: 'meson.build')
+install_data(
+  'src/cli/completion.bash',
+  install_dir: get_option('datadir') / 'bash-completion' / 'completions',
+  rename: 'ptxc',
+)
+import('pkgconfig').generate(libptxc, description: 'A fast compiler from LLVM IR to PTX')
+
 if not meson.is_subproject()
+  subdir('benchmarks')
   subdir('tests')
 endif

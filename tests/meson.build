@@ -1,1 +1,30 @@
 subdir('interpreter')
+if get_option('fuzz')
+  subdir('fuzz')
+endif
+
+# It counts and fails allocations by having the linker send them through its own functions.
+stress = executable(
+  'stress',
+  'library/stress.c',
+  include_directories: public_headers,
+  link_with: libptxc.get_static_lib(),
+  link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free',
+  dependencies: threads,
+  build_by_default: false,
+)
+test_programs = [stress, ptxrun, latency]
+alias_target('test-programs', test_programs)
+
+python = find_program('python3', required: false)
+if python.found()
+  test(
+    'pytest',
+    python,
+    args: ['-m', 'pytest', '--quiet'],
+    workdir: meson.project_source_root(),
+    env: {'PTXC': ptxc.full_path(), 'PTXRUN': ptxrun.full_path()},
+    depends: [ptxc, libptxc.get_shared_lib(), libnvvm, test_programs],
+    timeout: 0,
+  )
+endif

@@ -150,11 +150,8 @@ static const Spec *start_with_spec(ptxc_job *job)
 {
     EACH(index, job->given_sources.files.count)
         PUSH(&job->made, job->sources.files, job->given_sources.files.items[index]);
-    String target = settings_target(&job->settings);
-    const Spec *spec = job->overlays.count == 0 ? spec_built_in(target) : NULL;
-    if (spec)
-        return spec;
-    return spec_load(&job->made, &job->sources, target, job->overlays.items, job->overlays.count);
+    return spec_load(&job->made, &job->sources, settings_target(&job->settings),
+                     job->overlays.items, job->overlays.count);
 }
 
 static void terminate(Text *text)

@@ -3,6 +3,7 @@ sources += files(
   'build.c',
   'check_actions.c',
   'check_coverage.c',
+  'check_primitives.c',
   'documents.c',
   'intrinsics.c',
   'legality.c',
@@ -29,7 +30,7 @@ snapshot = executable(
   'snapshot.c',
   implicit_include_directories: false,
   dependencies: [
-    dependency('yaml-0.1', native: true),
+    meson.is_cross_build() ? dependency('yaml-0.1', native: true) : yaml,
     meson.get_compiler('c', native: true).find_library('m', required: false),
   ],
   override_options: ['optimization=0'],

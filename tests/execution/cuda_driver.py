@@ -44,6 +44,31 @@ def run(ptx: str, launches: list[Launch]) -> list[Result | Fault]:
     return outcomes
 
 
+def seconds_per_launch(ptx: str, launch: Launch, repeats: int) -> float:
+    """By the GPU's own clock, after one launch to warm up. Every argument is a buffer or bytes."""
+    _open_device()
+    module, kernel = _load_module(ptx), c_void_p()
+    _call("cuModuleGetFunction", byref(kernel), module, launch.kernel.encode())
+    values = [
+        ctypes.create_string_buffer(each) if isinstance(each, bytes) else _upload(each.data)
+        for each in launch.arguments
+    ]
+    pointers = (c_void_p * len(values))(*map(ctypes.addressof, values))
+    shape = [c_uint(each) for each in (*launch.grid, *launch.block, launch.shared_bytes)]
+    events, milliseconds = (c_void_p(), c_void_p()), ctypes.c_float()
+    for event, launches in zip(events, (1, repeats), strict=True):
+        _call("cuEventCreate", byref(event), 0)
+        for _ in range(launches):
+            _call("cuLaunchKernel", kernel, *shape, None, pointers, None)
+        _call("cuEventRecord", event, None)
+    _call("cuCtxSynchronize")
+    _call("cuEventElapsedTime", byref(milliseconds), *events)
+    for address in (value for value in values if isinstance(value, c_uint64)):
+        _call("cuMemFree_v2", address)
+    _call("cuModuleUnload", module)
+    return milliseconds.value / 1e3 / repeats
+
+
 def _receive(receiver) -> Result | Fault:
     if not receiver.poll(TIMEOUT_S):
         return Fault(f"the GPU gave no answer in {TIMEOUT_S} s")

@@ -1,0 +1,13 @@
+# In a folder of its own, so that only a program that is pointed at it takes it for NVIDIA's.
+libnvvm = shared_library(
+  'nvvm',
+  'nvvm.c',
+  include_directories: public_headers,
+  implicit_include_directories: false,
+  link_with: libptxc.get_static_lib(),
+  link_args: compiler.get_supported_link_arguments('-Wl,--exclude-libs,ALL'),
+  gnu_symbol_visibility: 'hidden',
+  soversion: 4,
+  install: true,
+  install_dir: get_option('libdir') / 'ptxc' / 'nvvm',
+)

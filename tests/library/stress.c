@@ -1,0 +1,158 @@
+/* Checks what libptxc promises a host program. usage: stress threads|memory|leaks MODULE [SPEC] */
+#include <pthread.h>
+#include <ptxc.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CHECK(condition) check(condition, #condition)
+
+enum { THREADS = 8, COMPILES_IN_A_THREAD = 50, COMPILES_FOR_LEAKS = 10000, LARGEST_FILE = 8 << 20 };
+
+static atomic_long live_blocks;
+static atomic_long allocations;
+static long doomed_allocation; /* from 1; 0 for none */
+
+static ptxc_source module;
+static ptxc_source spec;
+static char *expected;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): these are the linker's names. */
+void *__real_malloc(size_t size);
+void *__real_realloc(void *block, size_t size);
+void __real_free(void *block);
+
+void *__wrap_realloc(void *block, size_t size)
+{
+    if (++allocations == doomed_allocation)
+        return NULL;
+    live_blocks += !block;
+    return __real_realloc(block, size);
+}
+
+void *__wrap_malloc(size_t size)
+{
+    return __wrap_realloc(NULL, size);
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    void *block = __wrap_malloc(count * size);
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+void __wrap_free(void *block)
+{
+    live_blocks -= !!block;
+    __real_free(block);
+}
+
+static ptxc_source read_source(const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    char *bytes = __real_malloc(LARGEST_FILE);
+    if (!file || !bytes)
+        abort();
+    size_t size = fread(bytes, 1, LARGEST_FILE - 1, file);
+    bytes[size] = 0;
+    fclose(file);
+    return (ptxc_source){.name = path, .bytes = bytes, .size = size};
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static void check(bool holds, const char *condition)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "not so: %s (allocation %ld fails)\n", condition, doomed_allocation);
+    abort();
+}
+
+/* Every compile that succeeds has to give what the first one gave. */
+static ptxc_status compile(ptxc_source source, const char *threads)
+{
+    ptxc_job *job = ptxc_create();
+    if (!job)
+        return PTXC_NO_MEMORY;
+    ptxc_status status = ptxc_set_option(job, "threads", threads);
+    if (status == PTXC_OK && spec.bytes)
+        status = ptxc_add_source(job, PTXC_SPEC, &spec);
+    if (status == PTXC_OK)
+        status = ptxc_add_source(job, PTXC_MODULE, &source);
+    if (status == PTXC_OK)
+        status = ptxc_compile(job);
+
+    size_t size;
+    const char *output = ptxc_output(job, &size);
+    if (status == PTXC_OK && !expected)
+        expected = memcpy(__real_malloc(size + 1), output, size + 1);
+    CHECK(strcmp(output, status == PTXC_OK ? expected : "") == 0);
+    CHECK((status == PTXC_OK) == !ptxc_get_diagnostic(job, 0));
+    ptxc_destroy(job);
+    return status;
+}
+
+static void succeed_and_fail(void)
+{
+    const char *half = (const char *)module.bytes + module.size / 2;
+    const char *body = strstr(half, "\n  ");
+    ptxc_source cut = module;
+    cut.size = (size_t)((body ? body : half) - (const char *)module.bytes);
+    CHECK(compile(module, "1") == PTXC_OK);
+    CHECK(compile(cut, "1") == PTXC_BAD_INPUT);
+}
+
+static void *compile_repeatedly(void *unused)
+{
+    for (int turn = 0; turn < COMPILES_IN_A_THREAD; turn++)
+        succeed_and_fail();
+    return unused;
+}
+
+static void compile_on_many_threads(void)
+{
+    pthread_t threads[THREADS];
+    for (int index = 0; index < THREADS; index++)
+        CHECK(pthread_create(&threads[index], NULL, compile_repeatedly, NULL) == 0);
+    for (int index = 0; index < THREADS; index++)
+        pthread_join(threads[index], NULL);
+}
+
+/* A compile may get round a failed allocation, but then its output has to be right. */
+static void fail_each_allocation(const char *threads)
+{
+    long refusals = 0;
+    doomed_allocation = 0;
+    do {
+        doomed_allocation++;
+        allocations = 0;
+        ptxc_status status = compile(module, threads);
+        CHECK(status == PTXC_OK || (status == PTXC_NO_MEMORY && allocations >= doomed_allocation));
+        CHECK(live_blocks == 0);
+        refusals += status == PTXC_NO_MEMORY;
+    } while (allocations >= doomed_allocation);
+    CHECK(refusals > 2);
+}
+
+int main(int count, char **words)
+{
+    CHECK(count >= 3);
+    module = read_source(words[2]);
+    if (count > 3)
+        spec = read_source(words[3]);
+    CHECK(compile(module, "1") == PTXC_OK);
+
+    if (strcmp(words[1], "threads") == 0) {
+        compile_on_many_threads();
+    } else if (strcmp(words[1], "memory") == 0) {
+        fail_each_allocation("1");
+        fail_each_allocation("3");
+    } else {
+        for (int turn = 0; turn < COMPILES_FOR_LEAKS; turn++)
+            succeed_and_fail();
+    }
+    CHECK(live_blocks == 0);
+    return 0;
+}

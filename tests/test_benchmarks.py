@@ -1,0 +1,27 @@
+"""The benchmark commands work. What they measure is not asserted."""
+
+import os
+import shutil
+import sys
+
+from toolchain import PTXC, ROOT, run, tool
+
+
+def benchmark(script: str, *arguments) -> str:
+    environment = os.environ | {"PTXC": str(PTXC)}
+    return run(sys.executable, ROOT / "benchmarks" / script, *arguments, env=environment)
+
+
+def test_the_kernels_compute_the_same_as_with_llc():
+    tool("clang-22"), tool("llc-22")
+    report = benchmark("run_time.py", "--interpret")
+    kernels = [path.stem for path in ROOT.glob("benchmarks/kernels/*.cu")]
+    assert len(kernels) == 12 and all(f"\n{kernel} " in report for kernel in kernels)
+
+
+def test_compile_time_is_measured_on_a_folder(tmp_path):
+    tool("llc-22")
+    shutil.copy(ROOT / "examples/saxpy.ll", tmp_path)
+    (tmp_path / "broken.ll").write_text("oops")
+    report = benchmark("compile_time.py", tmp_path)
+    assert "\nsaxpy " in report and "left out: ptxc refuses it" in report and "stripped" in report

@@ -1,0 +1,27 @@
+"""Numba and Triton, compiling through ptxc. `./dev front-ends` installs them and runs these."""
+
+import importlib.util
+import os
+import sys
+
+import pytest
+from toolchain import BUILD, PTXC, ROOT, run
+
+
+def output_of(package: str, example: str, *arguments, **environment) -> str:
+    if not importlib.util.find_spec(package):
+        pytest.skip(f"{package} is not installed: run ./dev front-ends")
+    return run(sys.executable, ROOT / example, *arguments, env=os.environ | environment)
+
+
+def test_numba_compiles_through_the_stand_in(ptxc, assemble):
+    stand_in = BUILD / "src/nvvm/libnvvm.so.4"
+    ptx = output_of("numba_cuda", "examples/numba/numba_kernel.py", stand_in)
+    assert ptx.splitlines()[0] == ptxc("").splitlines()[0]
+    assert "shfl.sync.down" in ptx and "ex2" in ptx and assemble(ptx)
+
+
+def test_triton_compiles_through_the_command(ptxc, assemble):
+    environment = {"PTXC": str(PTXC), "TRITON_CACHE_DIR": str(ptxc.folder)}
+    ptx = output_of("triton", "examples/triton/triton_kernel.py", **environment)
+    assert "LLVM" not in ptx and ".entry softmax" in ptx and ".loc" in ptx and assemble(ptx)

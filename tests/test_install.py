@@ -1,0 +1,63 @@
+"""ptxc builds away from its checkout, installs, and serves another project."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from toolchain import ROOT, attempt, llvm_tool, run, tool
+
+pytestmark = pytest.mark.unsanitized
+
+SAXPY = ROOT / "examples/saxpy.ll"
+QUICK_AND_STRICT = ["-Doptimization=0", "-Dwerror=true"]
+
+
+def meson(*arguments, **environment) -> str:
+    return run(tool("meson"), *arguments, env=os.environ | environment, timeout=900)
+
+
+def clone(folder: Path) -> Path:
+    """The last commit, so changes that are not yet committed go untested here."""
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    run(tool("git"), "clone", "--quiet", "--depth=1", ROOT.as_uri(), folder)
+    return folder
+
+
+def test_a_release_archive_installs_and_needs_nothing_else(tmp_path, ptxc):
+    work, prefix = tmp_path / "work", tmp_path / "prefix"
+    meson("setup", work / "dist", clone(work / "clone"))
+    meson("dist", "-C", work / "dist", "--no-tests", "--formats=gztar")
+    (archive,) = work.glob("dist/meson-dist/*.tar.gz")
+    run(tool("tar"), "-xf", archive, "-C", work)
+    (source,) = work.glob("ptxc-*")
+    meson("setup", work / "build", source, f"--prefix={prefix}", "--libdir=lib", *QUICK_AND_STRICT)
+    meson("install", "-C", work / "build")
+    shutil.rmtree(work)
+
+    installed = """include/ptxc.h lib/libptxc.a lib/libptxc.so.0 lib/ptxc/nvvm/libnvvm.so.4
+        share/man/man1/ptxc.1 share/man/man3/libptxc.3 share/man/man5/ptxc-spec.5
+        share/ptxc/specs/nvptx/target.yaml share/bash-completion/completions/ptxc"""
+    assert [name for name in installed.split() if not (prefix / name).exists()] == []
+    assert not list(prefix.glob("lib/libnvvm*"))
+    assert run(prefix / "bin/ptxc", SAXPY, "-o", "-") == ptxc(SAXPY.read_text())
+
+    environment = os.environ | {"PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig")}
+    program = tmp_path / "compile"
+    for linking, for_compiler in ([], f"-Wl,-rpath,{prefix}/lib"), (["--static"], "-static"):
+        flags = run(tool("pkg-config"), "--cflags", "--libs", *linking, "ptxc", env=environment)
+        source = ROOT / "examples/library/compile.c"
+        run(tool("cc"), source, for_compiler, *flags.split(), "-o", program)
+        assert ".target sm_90" in run(program, "sm_90")
+        assert "sm_1" in attempt(program, "sm_1").stderr
+
+
+def test_a_clone_is_a_subproject_that_clang_builds_without_warnings(tmp_path):
+    project, build = tmp_path / "project", tmp_path / "build"
+    shutil.copytree(ROOT / "examples/library", project)
+    clone(project / "subprojects/ptxc")
+    options = ["--wrap-mode=forcefallback", *QUICK_AND_STRICT, "-Dptxc:werror=true"]
+    meson("setup", build, project, *options, "-Dptxc:optimization=0", CC=llvm_tool("clang"))
+    meson("compile", "-C", build)
+    assert ".entry answer" in run(build / "compile")

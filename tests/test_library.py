@@ -1,0 +1,227 @@
+"""libptxc and the libNVVM stand-in, as a host program sees them."""
+
+import ctypes
+import re
+from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_uint, c_void_p
+
+import pytest
+from toolchain import BUILD, ROOT, libdevice, run, tool
+
+SAXPY = ROOT / "examples/saxpy.ll"
+STAND_IN = BUILD / "src/nvvm/libnvvm.so.4"
+OK, BAD_INPUT, BAD_OPTION = range(3)
+MODULE, LIBRARY, SPEC = range(3)
+BROKEN = b"define void @f() {\n  %x = add i32 %nope, 1\n  ret void\n}\n"
+CALLS_LIBDEVICE = b"""
+declare float @__nv_expf(float)
+define float @f(float %x) {
+  %y = call float @__nv_expf(float %x)
+  ret float %y
+}
+"""
+
+
+def exports(*arguments) -> set[str]:
+    return set(
+        re.findall(r"^\w+ [A-Z] (\S+)$", run(tool("nm"), "--defined-only", *arguments), re.M)
+    )
+
+
+def load(path) -> ctypes.CDLL:
+    if "__asan" in run(tool("nm"), "-D", path):
+        pytest.skip("Python cannot load a library that is built with sanitizers")
+    return ctypes.CDLL(str(path))
+
+
+@pytest.fixture
+def stress():
+    path = BUILD / "tests/stress"
+    if not path.exists():
+        pytest.skip(f"{path} is not built: run `ninja test-programs`")
+    return lambda *arguments: run(path, *arguments, timeout=600)
+
+
+def many_kernels(count: int) -> str:
+    kernel = SAXPY.read_text().partition("define")[2]
+    return "".join("define" + kernel.replace("@saxpy", f"@k{index}") for index in range(count))
+
+
+def test_threads_compile_at_once(stress, ptxc):
+    stress("threads", ptxc.write("many.ll", many_kernels(20)))
+
+
+def test_any_allocation_may_fail(stress, ptxc):
+    stress("memory", ptxc.write("many.ll", many_kernels(500)))
+
+
+def test_any_allocation_may_fail_while_a_spec_loads(stress, ptxc):
+    stress("memory", SAXPY, ptxc.write("spec.yaml", "format: 1\n"))
+
+
+def test_ten_thousand_compiles_leak_nothing(stress):
+    stress("leaks", SAXPY)
+
+
+@pytest.mark.parametrize("arguments", [["-D", BUILD / "libptxc.so"], [BUILD / "libptxc.a"]])
+def test_only_the_header_is_exported(arguments):
+    declared = re.findall(r"^PTXC_API .*?(\w+)\(", (ROOT / "include/ptxc.h").read_text(), re.M)
+    assert exports(*arguments) == set(declared)
+
+
+def test_the_stand_in_exports_only_libnvvms_names():
+    declared = re.findall(r"^PTXC_API .*?(\w+)\(", (ROOT / "src/nvvm/nvvm.h").read_text(), re.M)
+    assert exports("-D", STAND_IN) == set(declared)
+
+
+def test_the_library_calls_nothing_that_exits_prints_or_opens():
+    called = set(re.findall(r"U (\w+)", run(tool("nm"), "-u", BUILD / "libptxc.a")))
+    forbidden = "abort exit _exit __assert_fail printf fprintf puts fputs fwrite fopen open getenv"
+    assert "malloc" in called and not called & set(forbidden.split())
+
+
+def test_the_header_is_strict_c99_and_cpp():
+    flags = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-pedantic"]
+    run(tool("cc"), *flags, "-std=c99", "-x", "c", ROOT / "include/ptxc.h")
+    run(tool("c++"), *flags, "-std=c++11", "-x", "c++", ROOT / "include/ptxc.h")
+
+
+class Source(ctypes.Structure):
+    _fields_ = [("name", c_char_p), ("bytes", c_char_p), ("size", c_size_t), ("padding", c_size_t)]
+
+
+class Diagnostic(ctypes.Structure):
+    _fields_ = [
+        *[(name, c_char_p) for name in ("severity", "file")],
+        *[(name, c_uint) for name in ("line", "column")],
+        *[(name, c_char_p) for name in ("message", "text", "colored_text")],
+    ]
+
+
+Finder = ctypes.CFUNCTYPE(c_int, c_void_p, POINTER(Source))
+
+
+class Job:
+    """job.NAME(...) calls ptxc_NAME(job, ...)."""
+
+    def __init__(self):
+        self.library = load(BUILD / "libptxc.so")
+        self.library.ptxc_create.restype = c_void_p
+        self.library.ptxc_output.restype = c_char_p
+        self.library.ptxc_get_diagnostic.restype = POINTER(Diagnostic)
+        self.handle = c_void_p(self.library.ptxc_create())
+
+    def __getattr__(self, name):
+        return lambda *arguments: getattr(self.library, f"ptxc_{name}")(self.handle, *arguments)
+
+    def add(self, text: bytes, role=MODULE) -> int:
+        return self.add_source(role, byref(Source(b"given.ll", text, len(text))))
+
+    def error(self) -> Diagnostic:
+        assert not self.get_diagnostic(c_size_t(1))
+        return self.get_diagnostic(c_size_t(0)).contents
+
+
+@pytest.fixture
+def job():
+    job = Job()
+    yield job
+    job.destroy()
+
+
+def test_one_job_compiles_for_several_gpus_as_the_command_does(job, ptxc):
+    assert job.add(SAXPY.read_bytes()) == OK
+    for gpu in "sm_80", "sm_90":
+        assert job.set_option(b"arch", gpu.encode()) == job.compile() == OK
+        assert job.output(None).decode() == ptxc(SAXPY.read_text(), "--arch", gpu)
+
+
+def test_a_diagnostic_is_data(job):
+    assert (job.add(BROKEN), job.compile(), job.output(None)) == (OK, BAD_INPUT, b"")
+    error = job.error()
+    assert (error.severity, error.file, error.line, error.column) == (b"error", b"given.ll", 2, 16)
+    assert error.text.startswith(b"given.ll:2:16: error: " + error.message + b"\n")
+    assert re.sub(rb"\033\[[\d;]+m", b"", error.colored_text) == error.text != error.colored_text
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        (b"optimise", b"true", b"unknown option 'optimise'; did you mean 'optimize'?"),
+        (b"optimize", b"2", b"'optimize' takes true or false, not '2'"),
+        (b"emit", b"elf", b"'emit' takes ptx, ir or none, not 'elf'"),
+        (b"arch", None, b"an option needs a name and a value"),
+    ],
+)
+def test_a_refused_option_leaves_the_job_usable(job, name, value, message):
+    assert job.set_option(name, value) == BAD_OPTION
+    assert (job.error().file, job.error().message) == (None, message)
+    assert job.add(SAXPY.read_bytes()) == job.compile() == OK
+    assert not job.get_diagnostic(c_size_t(0))
+
+
+def test_misuse_is_an_error(job):
+    assert job.compile() == BAD_OPTION and b"no module" in job.error().message
+    assert job.add(b"", role=7) == BAD_OPTION and b"role" in job.error().message
+    assert job.add_source(MODULE, None) == BAD_OPTION and b"no bytes" in job.error().message
+
+
+def test_libdevice_is_asked_for_only_when_needed(job):
+    library = b"define float @__nv_expf(float %x) {\n  ret float 42.0\n}\n"
+    requests = []
+
+    @Finder
+    def finder(_, found):
+        requests.append(True)
+        found[0] = Source(b"libdevice", library, len(library))
+        return 1
+
+    job.set_libdevice_finder(finder, None)
+    assert job.add(SAXPY.read_bytes()) == job.compile() == OK and not requests
+    assert job.add(CALLS_LIBDEVICE) == job.compile() == OK and len(requests) == 1
+    assert b"42280000" in job.output(None)
+
+
+def through_nvvm(module: bytes, *options: bytes, library=b"") -> tuple[str, str, str, str]:
+    """The results of verifying and of compiling, by name; the PTX; and the log."""
+    nvvm = load(STAND_IN)
+    nvvm.nvvmGetErrorString.restype = c_char_p
+    program = c_void_p()
+    assert nvvm.nvvmCreateProgram(byref(program)) == 0
+    if module:
+        assert nvvm.nvvmAddModuleToProgram(program, module, c_size_t(len(module)), None) == 0
+    if library:
+        assert nvvm.nvvmLazyAddModuleToProgram(program, library, c_size_t(len(library)), b"") == 0
+    answers = []
+    for step in nvvm.nvvmVerifyProgram, nvvm.nvvmCompileProgram:
+        result = step(program, len(options), (c_char_p * len(options))(*options))
+        answers.append(nvvm.nvvmGetErrorString(result).decode().removeprefix("NVVM_"))
+    for name in "nvvmGetCompiledResult", "nvvmGetProgramLog":
+        size = c_size_t()
+        assert getattr(nvvm, f"{name}Size")(program, byref(size)) == 0
+        buffer = ctypes.create_string_buffer(size.value)
+        assert getattr(nvvm, name)(program, buffer) == 0 and len(buffer.value) == size.value - 1
+        answers.append(buffer.value.decode())
+    assert nvvm.nvvmDestroyProgram(byref(program)) == 0 and not program
+    return tuple(answers)
+
+
+@pytest.mark.parametrize("end", [b"", b"\0"])
+def test_the_stand_in_takes_libnvvms_options(ptxc, end):
+    options = b"-arch=compute_90a", b"-opt=3", b"-ftz=1", b"-fma=0", b"-generate-line-info"
+    ptx = ptxc(SAXPY.read_text(), "--arch=sm_90a", "--ftz", "--fmad=false")
+    assert through_nvvm(SAXPY.read_bytes() + end, *options) == ("SUCCESS", "SUCCESS", ptx, "")
+
+
+def test_the_stand_in_links_libdevice_lazily(assemble):
+    _, result, ptx, _ = through_nvvm(CALLS_LIBDEVICE, library=libdevice().read_bytes())
+    assert result == "SUCCESS" and "ex2" in ptx and "__nv_sinf" not in ptx and assemble(ptx)
+
+
+def test_the_stand_in_reports_as_libnvvm_does():
+    verified, compiled, ptx, log = through_nvvm(BROKEN)
+    assert (verified, compiled, ptx) == ("ERROR_INVALID_IR", "ERROR_COMPILATION", "")
+    assert log.startswith("<unnamed>:2:16: error: ")
+    assert through_nvvm(b"")[1] == "ERROR_NO_MODULE_IN_PROGRAM"
+    for option in b"-gen-lto", b"-arch=compute_1", b"-ftz=2":
+        _, compiled, _, log = through_nvvm(SAXPY.read_bytes(), option)
+        assert compiled == "ERROR_INVALID_OPTION" and "error" in log

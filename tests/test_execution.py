@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from execution import campaign, catalogue, checker, compiler, csmith, native
+from execution import campaign, catalogue, checker, compiler, csmith, faults, native
 from execution.catalogue import FAMILIES, FIXED_SEED
 from execution.checker import CSMITH
 from execution.compiler import Compiler, Configuration
@@ -86,3 +86,8 @@ def test_a_failure_is_narrowed_to_its_function(tmp_path, edit, kind):
     found = [(each.kind, each.batch.indices) for each in checker.check(batch).failures]
     assert (kind, range(guilty, guilty + 1)) in found
     assert all(len(indices) == 1 for _, indices in found) and len(found) <= 2
+
+
+@pytest.mark.parametrize("fault", faults.FAULTS, ids=lambda fault: f"{fault.kind} {fault.file}")
+def test_each_deliberate_fault_still_has_its_one_place(fault):
+    assert (faults.ROOT / fault.file).read_text().count(fault.right) == 1

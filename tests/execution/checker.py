@@ -75,14 +75,16 @@ def some_configurations(random: Random, count: int) -> tuple[Configuration, ...]
 
 def check(batch: Batch) -> Outcome:
     checker = _Checker(batch)
-    if batch.family == CSMITH:
-        checker.add_program()
-    else:
-        checker.add_functions()
     for configuration in checker.configurations:
         if checker.cases:
             checker.check(list(checker.cases), configuration)
     return checker.outcome
+
+
+def first_problems(batch: Batch, compilers: list[Compiler]) -> list[str | None]:
+    """For each compiler, the first thing that it gets wrong in the batch, with no narrowing."""
+    checker = _Checker(batch)
+    return [checker.first_problem(compiler) for compiler in compilers]
 
 
 class _Checker:
@@ -91,6 +93,10 @@ class _Checker:
         self.outcome = Outcome()
         self.cases: dict[int, Case] = {}
         self.expected: dict[int, bytes] = {}
+        if batch.family == CSMITH:
+            self.add_program()
+        else:
+            self.add_functions()
 
     def add_program(self) -> None:
         (index,) = self.batch.indices
@@ -154,6 +160,18 @@ class _Checker:
         if problems and not any(alone):
             index, problem = next(iter(problems.items()))
             self._fail(*problem, indices, configuration, ptx, self.cases[index].subject)
+
+    def first_problem(self, compiler: Compiler) -> str | None:
+        cases = list(self.cases.values())
+        for configuration in self.configurations if cases else ():
+            try:
+                results = _run(compiler.compile(configuration.module(cases), configuration), cases)
+            except Rejected as rejection:
+                return rejection.args[0]
+            for index, result in zip(self.cases, results, strict=True):
+                if problem := self._problem(index, result):
+                    return f"{problem[0]} in {self.cases[index].subject}"
+        return None
 
     def _narrow_rejection(
         self, rejection: Rejected, indices: list, configuration, ptx: str

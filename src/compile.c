@@ -49,6 +49,7 @@ static const Pass PASSES[] = {
     {"reflect", ALWAYS | PREPARES, .run = fold_reflection},
     {"inline", 0, .run_in = inline_planned_calls},
     {"promote", PREPARES, .run = promote_allocas},
+    {"simplify", 0, .run = simplify_function},
     {"by-value", 0, .run = place_by_value_arguments},
     {"address-spaces", 0, .run = infer_address_spaces},
     {"offsets", 0, .run = split_offsets},

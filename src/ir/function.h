@@ -96,6 +96,7 @@ typedef struct {
     ARRAY(Origin) origins;
     ARRAY(SourceLine) lines;
 
+    bool is_raw;         /* not yet optimised, as far as its allocas and inlined calls show */
     bool flushes_f32;    /* subnormal f32 values may be taken as zero */
     uint32_t frame_size; /* set by legalisation */
     uint32_t frame_align;

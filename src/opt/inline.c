@@ -264,6 +264,7 @@ void inline_calls(Function *function, const InlinePlan *plan)
             copy_instruction(&inliner, value);
         end_block(&inliner);
     } while (advance(&inliner));
+    function->is_raw = true;
     fill_entry_block(&inliner);
     rebuild_finish(rebuild);
 

@@ -28,6 +28,10 @@ void promote_allocas(Function *function, const Target *target);
 /* Replaces each phi that only ever has one value by that value. Part of promote_allocas. */
 void drop_redundant_phis(Function *function, const Target *target);
 
+/* Folds, threads and flattens the branches of a function that `is_raw`, and drops its needless
+ * loads. */
+void simplify_function(Function *function, const Target *target);
+
 /* Reads by-value arguments where they lie, or else copies them to an alloca. */
 void place_by_value_arguments(Function *function, const Target *target);
 

@@ -301,6 +301,7 @@ void promote_allocas(Function *function, const Target *target)
     EACH(round, MOST_ROUNDS) {
         if (!body_has(&function->body, OP_ALLOCA) || !promote_once(function))
             return;
+        function->is_raw = true;
         arena_reset(function->scratch);
         drop_redundant_phis(function, target);
     }

@@ -1,0 +1,18 @@
+/* The steps of simplify_function. Each returns whether it changed anything. */
+#ifndef PTXC_OPT_FLOW_H
+#define PTXC_OPT_FLOW_H
+
+#include "ir/function.h"
+#include "spec/target.h"
+
+/* Sends edges past the branches whose outcome they settle. */
+bool thread_jumps(Function *function);
+
+/* Skips empty blocks, and turns short branches into selects and into compound conditions. */
+bool flatten_branches(Function *function);
+
+/* Uses what the ranges of integers and the branches taken so far show, and drops the loads whose
+ * value is at hand. */
+void propagate_facts(Function *function, const Target *target);
+
+#endif

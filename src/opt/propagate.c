@@ -1,0 +1,158 @@
+/* One rebuild that applies what is known of integers and of memory. */
+#include "ir/cfg.h"
+#include "ir/rebuild.h"
+#include "opt/flow.h"
+#include "opt/loads.h"
+#include "opt/ranges.h"
+
+typedef struct {
+    Rebuild rebuild;
+    const Target *target;
+    Ranges ranges; /* of the old body */
+    KnownMemory memory;
+} Propagation;
+
+static Value condition_for(Propagation *propagation, Value old)
+{
+    Truth truth = truth_of(&propagation->ranges, old);
+    if (truth == NOT_KNOWN)
+        return rebuild_value(&propagation->rebuild, old);
+    return constant_bits(propagation->rebuild.builder.function, TYPE_I1, truth);
+}
+
+static bool is_natural(const Propagation *propagation, Value old)
+{
+    return range_of(&propagation->ranges, old).low >= 0;
+}
+
+static Value simplify_select(Builder *builder, Instruction select)
+{
+    const Body *body = builder->body;
+    Instruction test = *at(body, select.a);
+    uint64_t if_true, if_false;
+    if (select.type == TYPE_I1 && constant_read(body, select.c, &if_false)) {
+        Value condition = build_binary(builder, OP_XOR, select.a, select.c);
+        return build_binary(builder, if_false ? OP_OR : OP_AND, condition, select.b);
+    }
+    if (select.type == TYPE_I1 && constant_read(body, select.b, &if_true)) {
+        Value condition = build_binary(builder, OP_XOR, select.a,
+                                       constant_bits(builder->function, TYPE_I1, !if_true));
+        return build_binary(builder, if_true ? OP_OR : OP_AND, condition, select.c);
+    }
+    bool is_ordering =
+        test.opcode == OP_ICMP && !(test.detail & IF_LESS) != !(test.detail & IF_GREATER);
+    bool picks_operand =
+        (select.b == test.a && select.c == test.b) || (select.b == test.b && select.c == test.a);
+    if (!is_ordering || !picks_operand || !type_is_integer(select.type))
+        return build(builder, select);
+    bool is_minimum = ((test.detail & IF_LESS) != 0) == (select.b == test.a);
+    Opcode opcode = test.detail & AS_SIGNED ? (is_minimum ? OP_SMIN : OP_SMAX)
+                                            : (is_minimum ? OP_UMIN : OP_UMAX);
+    return build_binary(builder, opcode, select.b, select.c);
+}
+
+/* An operation on a choice of two constants is a choice of two results. */
+static Value build_through_select(Builder *builder, Instruction instruction)
+{
+    Instruction select = *at(builder->body, instruction.a);
+    if (select.opcode != OP_SELECT || opcode_of(builder->body, select.b) != OP_CONSTANT ||
+        opcode_of(builder->body, select.c) != OP_CONSTANT ||
+        (instruction.opcode == OP_ICMP && opcode_of(builder->body, instruction.b) != OP_CONSTANT))
+        return build(builder, instruction);
+    select.type = instruction.type;
+    select.flags = 0;
+    EACH(way, 2) {
+        instruction.a = select.operands[1 + way];
+        select.operands[1 + way] = build(builder, instruction);
+    }
+    return simplify_select(builder, select);
+}
+
+/* An extension compared with another of its kind, or with a constant that fits, need not be made.
+ */
+static Value simplify_compare(Builder *builder, Instruction compare)
+{
+    const Body *body = builder->body;
+    Instruction a = *at(body, compare.a);
+    if (a.opcode != OP_ZEXT && a.opcode != OP_SEXT)
+        return build_through_select(builder, compare);
+    Type narrow = type_of(body, a.a);
+    Value b = NO_VALUE;
+    if (opcode_of(body, compare.b) == a.opcode && type_of(body, at(body, compare.b)->a) == narrow) {
+        b = at(body, compare.b)->a;
+    } else if (opcode_of(body, compare.b) == OP_CONSTANT && !constant_is_wide(a.type)) {
+        b = build_unary(builder, OP_TRUNC, narrow, compare.b);
+        b = build_unary(builder, a.opcode, a.type, b) == compare.b ? b : NO_VALUE;
+    }
+    if (!b || (type_element_bits(narrow) != 16 && type_element_bits(narrow) != 32))
+        return build(builder, compare);
+    uint32_t predicate = a.opcode == OP_ZEXT ? compare.detail & PREDICATE_ORDERED : compare.detail;
+    return build(builder, compare_instruction(body, predicate, a.a, b));
+}
+
+static Value simplify(Propagation *propagation, Value old)
+{
+    Rebuild *rebuild = &propagation->rebuild;
+    Builder *builder = &rebuild->builder;
+    const Instruction *original = at(rebuild->old, old);
+    Truth truth = truth_of(&propagation->ranges, old);
+    if (truth != NOT_KNOWN)
+        return constant_bits(builder->function, TYPE_I1, truth);
+    Instruction instruction = rebuild_instruction(rebuild, old);
+    switch (original->opcode) {
+    case OP_SELECT:
+        instruction.a = condition_for(propagation, original->a);
+        return simplify_select(builder, instruction);
+    case OP_ICMP: return simplify_compare(builder, instruction);
+    case OP_TRUNC:
+    case OP_ZEXT:
+    case OP_SEXT: return build_through_select(builder, instruction);
+    case OP_SDIV:
+    case OP_SREM:
+        if (is_natural(propagation, original->a) && is_natural(propagation, original->b))
+            instruction.opcode = original->opcode == OP_SDIV ? OP_UDIV : OP_UREM;
+        break;
+    default: break;
+    }
+    return build(builder, instruction);
+}
+
+static Value visit(Propagation *propagation, Value old)
+{
+    Rebuild *rebuild = &propagation->rebuild;
+    const Instruction *instruction = at(rebuild->old, old);
+    if ((instruction->opcode == OP_LOAD || instruction->opcode == OP_STORE) &&
+        access_is_simple(instruction->access))
+        return build_known_access(&propagation->memory, &rebuild->builder, propagation->target,
+                                  rebuild_instruction(rebuild, old), rebuild->block);
+    if (instruction_has_effect(instruction))
+        propagation->memory.count = 0;
+    if (OPCODE_INFO[instruction->opcode].operands == LIST || !instruction_is_pure(instruction))
+        return rebuild_copy(rebuild, old);
+    return simplify(propagation, old);
+}
+
+void propagate_facts(Function *function, const Target *target)
+{
+    Propagation propagation = {.target = target};
+    Rebuild *rebuild = &propagation.rebuild;
+    const BlockId *blocks = find_blocks_of_values(function);
+    rebuild_start(rebuild, function);
+    propagation.ranges =
+        (Ranges){.body = rebuild->old, .blocks = blocks, .scratch = function->scratch};
+    EACH_BLOCK(block, rebuild->old) {
+        if (!rebuild_enter(rebuild, block))
+            continue;
+        ranges_enter(&propagation.ranges, block);
+        known_memory_enter(&propagation.memory, rebuild->old, block);
+        rebuild_phis(rebuild, block);
+        for (Value value; (value = rebuild_next(rebuild));)
+            rebuild->values[value] = visit(&propagation, value);
+        const Instruction *terminator = block_terminator(rebuild->old, block);
+        if (terminator->opcode == OP_BRANCH)
+            rebuild_terminator_on(rebuild, block, condition_for(&propagation, terminator->a));
+        else
+            rebuild_terminator(rebuild, block);
+    }
+    rebuild_finish(rebuild);
+}

@@ -1,0 +1,23 @@
+/* Does for a front end's raw output a little of what an optimiser would have done. */
+#include "opt/flow.h"
+#include "opt/opt.h"
+
+enum { MOST_ROUNDS = 4 };
+
+void simplify_function(Function *function, const Target *target)
+{
+    if (!function->is_raw)
+        return;
+    EACH(round, MOST_ROUNDS) {
+        arena_reset(function->scratch);
+        propagate_facts(function, target);
+        if (function->body.blocks.count == 1)
+            return;
+        bool has_changed = thread_jumps(function);
+        drop_redundant_phis(function, target);
+        arena_reset(function->scratch);
+        has_changed |= flatten_branches(function);
+        if (!has_changed)
+            return;
+    }
+}

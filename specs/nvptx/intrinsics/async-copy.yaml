@@ -49,7 +49,7 @@ intrinsics:
 
   - name: llvm.nvvm.cp.async.bulk.global.to.shared.cluster
     axes: {cluster: [p7, p3]}
-    type: "void (${cluster} into, p3 barrier, p1 from, i32 size, i16 blocks, i64 policy,
+    type: "void (${cluster} into, p3 barrier, p1 from, reg i32 size, i16 blocks, i64 policy,
                  imm i1 multicast, imm i1 hint)"
     needs: bulk_copy
     effects: convergent
@@ -58,7 +58,7 @@ intrinsics:
            [$into], [$from], $size, [$barrier]${multicast||, $blocks}${hint||, $policy}"
 
   - name: llvm.nvvm.cp.async.bulk.global.to.shared.cta
-    type: void (p3 into, p3 barrier, p1 from, i32 size, i64 policy, imm i1 hint)
+    type: void (p3 into, p3 barrier, p1 from, reg i32 size, i64 policy, imm i1 hint)
     needs: bulk_copy_to_block
     effects: convergent
     emit: "cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes${hint||.L2::cache_hint}
@@ -66,28 +66,28 @@ intrinsics:
 
   - name: llvm.nvvm.cp.async.bulk.shared.cta.to.cluster
     axes: {cluster: [p7, p3]}
-    type: void (${cluster} into, p3 barrier, p3 from, i32 size)
+    type: void (${cluster} into, p3 barrier, p3 from, reg i32 size)
     needs: bulk_copy
     effects: convergent
     emit: "cp.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes
            [$into], [$from], $size, [$barrier]"
 
   - name: llvm.nvvm.cp.async.bulk.shared.cta.to.global
-    type: void (p1 into, p3 from, i32 size, i64 policy, imm i1 hint)
+    type: void (p1 into, p3 from, reg i32 size, i64 policy, imm i1 hint)
     needs: bulk_copy
     effects: convergent
     emit: "cp.async.bulk.global.shared::cta.bulk_group${hint||.L2::cache_hint}
            [$into], [$from], $size${hint||, $policy}"
 
   - name: llvm.nvvm.cp.async.bulk.shared.cta.to.global.bytemask
-    type: void (p1 into, p3 from, i32 size, i64 policy, imm i1 hint, i16 bytes)
+    type: void (p1 into, p3 from, reg i32 size, i64 policy, imm i1 hint, i16 bytes)
     needs: {gpu: sm_100, ptx: 8.6}
     effects: convergent
     emit: "cp.async.bulk.global.shared::cta.bulk_group${hint||.L2::cache_hint}.cp_mask
            [$into], [$from], $size${hint||, $policy}, $bytes"
 
   - name: llvm.nvvm.cp.async.bulk.prefetch.L2
-    type: void (p1 from, i32 size, i64 policy, imm i1 hint)
+    type: void (p1 from, reg i32 size, i64 policy, imm i1 hint)
     needs: bulk_copy
     effects: convergent
     emit: cp.async.bulk.prefetch.L2.global${hint||.L2::cache_hint} [$from], $size${hint||, $policy}

@@ -22,7 +22,7 @@ intrinsics:
     axes: {action: [sync, arrive], aligned: *alignments, party: *parties}
     except: [{action: arrive, party: all}]
     type: void (${party.parameters})
-    needs: {all: ["${aligned.needs?}"]}
+    needs: ${aligned.needs?}
     effects: convergent
     emit: ${aligned.mnemonic}.${action} ${party.operands}
 
@@ -35,7 +35,7 @@ intrinsics:
       aligned: *alignments
       party: *parties
     type: ${operation.result} (${party.parameters}, reg i1 ballot)
-    needs: {all: ["${aligned.needs?}"]}
+    needs: ${aligned.needs?}
     effects: convergent
     emit: ${aligned.mnemonic}.red.${operation}.${operation.suffix} $r, ${party.operands}, $ballot
 

@@ -3,7 +3,7 @@ format: 1
 
 features:
   narrow_convert: {gpu: sm_80, ptx: 7.0}
-  finite_convert: {gpu: sm_80, ptx: 8.1}
+  finite_convert: {gpu: sm_70, ptx: 8.1}
   fp8_convert: [{gpu: sm_89, ptx: 8.1}, {gpu: sm_90, ptx: 7.8}]
   # The targets that are specific to one GPU, or one family of GPUs, from sm_100 on.
   blackwell_families:

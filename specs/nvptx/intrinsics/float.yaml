@@ -116,7 +116,7 @@ intrinsics:
         v2bf16: {suffix: bf16x2, needs: bf16_math}
     except: [{flush: .ftz, t: [f16, v2f16]}, {flush: "", t: [bf16, v2bf16]}]
     type: ${t} (${t} a)
-    needs: {all: ["${t.needs?}"]}
+    needs: ${t.needs?}
     effects: none
     emit: ex2.approx${flush}.${t.suffix} $r, $a
 
@@ -161,7 +161,7 @@ intrinsics:
         v2bf16: {suffix: bf16x2, needs: bf16_fma}
     except: [{flush: .ftz, t: [f64, bf16, v2bf16]}]
     type: ${t} (${t} a)
-    needs: {all: ["${t.needs?}"]}
+    needs: ${t.needs?}
     effects: none
     emit: abs${flush}.${t.suffix} $r, $a
 

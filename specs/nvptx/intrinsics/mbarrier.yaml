@@ -12,7 +12,8 @@ define:
   # An arrival at another block's barrier gives no state.
   homes: &homes
     cta: {pointer: p3, suffix: .shared, result: i64, into: $r}
-    cluster: {pointer: p7, suffix: ".shared::cluster", result: void, into: _}
+    cluster:
+      {pointer: p7, suffix: ".shared::cluster", result: void, into: _, needs: mbarrier_transactions}
 
 intrinsics:
   - name: llvm.nvvm.mbarrier.init${where}
@@ -38,7 +39,7 @@ intrinsics:
 
   - name: llvm.nvvm.mbarrier.${arrival}.noComplete${where}
     axes: {arrival: *arrivals, where: *generic_or_shared}
-    type: i64 (${where.to} barrier, i32 count)
+    type: i64 (${where.to} barrier, reg i32 count)
     needs: mbarrier
     effects: convergent
     emit: mbarrier.${arrival.to}.noComplete${where}.b64 $r, [$barrier], $count
@@ -69,24 +70,24 @@ intrinsics:
   - name: llvm.nvvm.mbarrier.${arrival}${expect}${manner}.space.${home}
     axes:
       arrival: *arrivals
-      expect: {"": "", .expect.tx: .expect_tx}
+      expect: {"": {suffix: ""}, .expect.tx: {suffix: .expect_tx, needs: mbarrier_transactions}}
       manner:
-        .scope.cta: {suffix: "", needs: mbarrier_transactions}
+        .scope.cta: {suffix: "", needs: clusters}
         .scope.cluster: {suffix: .release.cluster, needs: mbarrier_transactions}
         .relaxed.scope.cta: {suffix: .relaxed.cta, needs: relaxed_mbarrier}
         .relaxed.scope.cluster: {suffix: .relaxed.cluster, needs: relaxed_mbarrier}
       home: *homes
-    type: ${home.result} (${home.pointer} barrier, i32 count)
-    needs: ${manner.needs}
+    type: ${home.result} (${home.pointer} barrier, reg i32 count)
+    needs: {all: ["${manner.needs}", "${expect.needs?}", "${home.needs?}"]}
     effects: convergent
-    emit: "mbarrier.${arrival.to}${expect.to}${manner.suffix}${home.suffix}.b64
+    emit: "mbarrier.${arrival.to}${expect.suffix}${manner.suffix}${home.suffix}.b64
            ${home.into}, [$barrier], $count"
 
   # `tl` adds a limit, in nanoseconds, on how long the thread may be suspended.
   - name: llvm.nvvm.mbarrier.${wait}.wait${phase}${limit}${manner}.space.cta
     axes:
       wait: {test: {needs: mbarrier}, try: {needs: {gpu: sm_90, ptx: 7.8}}}
-      phase: {"": {type: reg i64}, .parity: {type: i32, needs: {ptx: 7.1}}}
+      phase: {"": {type: i64}, .parity: {type: i32, needs: {ptx: 7.1}}}
       limit: {"": "", .tl: {parameter: ", i32 limit", operand: ", $limit"}}
       manner:
         .scope.cta: {suffix: ""}
@@ -94,7 +95,7 @@ intrinsics:
         .relaxed.scope.cta: {suffix: .relaxed.cta, needs: relaxed_mbarrier}
         .relaxed.scope.cluster: {suffix: .relaxed.cluster, needs: relaxed_mbarrier}
     except: [{wait: test, limit: .tl}]
-    type: i1 (p3 barrier, ${phase.type} state${limit.parameter?})
+    type: i1 (p3 barrier, reg ${phase.type} state${limit.parameter?})
     needs: {all: ["${wait.needs}", "${phase.needs?}", "${manner.needs?}"]}
     effects: convergent
     emit: "mbarrier.${wait}_wait${phase}${manner.suffix}.shared.b64

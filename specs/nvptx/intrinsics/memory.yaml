@@ -113,6 +113,6 @@ intrinsics:
   - name: llvm.nvvm.st.bulk${where}
     axes:
       where: {"": {pointer: p0, suffix: ""}, .shared.cta: {pointer: p3, suffix: ".shared::cta"}}
-    type: void (${where.pointer} p, i64 size, imm i64 value = 0..0)
+    type: void (${where.pointer} p, reg i64 size, imm i64 value = 0..0)
     needs: {gpu: sm_100, ptx: 8.6}
     emit: st.bulk${where.suffix} [$p], $size, $value

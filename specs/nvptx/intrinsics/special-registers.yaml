@@ -43,7 +43,7 @@ intrinsics:
         dynamic_smem_size: {needs: {ptx: 4.1}}
         aggr_smem_size: {needs: {gpu: sm_90, ptx: 8.1}}
     type: i32 ()
-    needs: {all: ["${register.needs?}"]}
+    needs: ${register.needs?}
     effects: none
     emit: mov.u32 $r, %${register}
 

@@ -5,7 +5,7 @@ format: 1
 features:
   tensor_memory:
     only: [sm_100f, sm_100a, sm_101f, sm_101a, sm_103f, sm_103a, sm_110f, sm_110a]
-  tensor_shift: {only: [sm_100a, sm_101a, sm_103a, sm_110a]}
+  tensor_exact_gpu: {only: [sm_100a, sm_101a, sm_103a, sm_110a]}
   tensor_bytes: {only: [sm_100a, sm_101a, sm_110a]}
   tensor_scaled_sum: {only: [sm_100f, sm_100a, sm_103f, sm_103a]}
 
@@ -42,14 +42,14 @@ define:
 intrinsics:
   - name: llvm.nvvm.tcgen05.alloc${where}.cg${group}
     axes: {where: *generic_or_shared, group: *groups}
-    type: void (${where.pointer} into, i32 columns)
+    type: void (${where.pointer} into, reg i32 columns)
     needs: tensor_memory
     effects: convergent
     emit: tcgen05.alloc.cta_group::${group}.sync.aligned${where.suffix}.b32 [$into], $columns
 
   - name: llvm.nvvm.tcgen05.dealloc.cg${group}
     axes: {group: *groups}
-    type: void (reg p6 address, i32 columns)
+    type: void (reg p6 address, reg i32 columns)
     needs: tensor_memory
     effects: convergent
     emit: tcgen05.dealloc.cta_group::${group}.sync.aligned.b32 $address, $columns
@@ -67,7 +67,7 @@ intrinsics:
     axes:
       cast:
         "": ""
-        .mc: {parameter: ", i16 blocks", suffix: ".multicast::cluster", operand: ", $blocks"}
+        .mc: {parameter: ", reg i16 blocks", suffix: ".multicast::cluster", operand: ", $blocks"}
       where: *generic_or_shared
       group: *groups
     type: void (${where.pointer} barrier${cast.parameter?})
@@ -127,7 +127,7 @@ intrinsics:
   - name: llvm.nvvm.tcgen05.shift.down.cg${group}
     axes: {group: *groups}
     type: void (p6 address)
-    needs: tensor_shift
+    needs: tensor_exact_gpu
     effects: convergent
     emit: tcgen05.shift.cta_group::${group}.down [$address]
 
@@ -165,17 +165,19 @@ intrinsics:
 
   - name: llvm.nvvm.tcgen05.mma${sparse}.${source}.${kind}.block_scale${block}
     axes:
-      sparse: *sparsities
       source: *sources
       kind:
         mxf8f6f4: {blocks: ["", .block32]}
-        mxf4: {blocks: ["", .block32]}
-        mxf4nvf4: {blocks: [.block16, .block32]}
+        mxf4: {blocks: ["", .block32], if_sparse: tensor_exact_gpu}
+        mxf4nvf4: {blocks: [.block16, .block32], if_sparse: tensor_exact_gpu}
       block: ${kind.blocks}
+      sparse:
+        "": ""
+        .sp: {parameter: ", p6 places", operand: ", [$places]", needs: "${kind.if_sparse?}"}
     type: "void (p6 d, ${source.type} a, reg i64 b, reg i32 layout, reg i1 accumulate\
                  ${sparse.parameter?}, p6 a_scale, p6 b_scale,
                  imm i32 group = 1..2, imm i32 keep = 0..3)"
-    needs: tensor_memory
+    needs: {all: [tensor_memory, {ptx: 8.8}, "${sparse.needs?}"]}
     effects: convergent
     emit: "tcgen05.mma${sparse}.cta_group::$group.kind::${kind}.block_scale${block}\
            .collector::a::${keep|discard|lastuse|fill|use}

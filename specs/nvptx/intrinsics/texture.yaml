@@ -26,7 +26,7 @@ define:
   # CUDA's unified mode keeps the sampler in the texture. OpenCL's independent mode has both.
   modes: &modes
     .unified: {parameters: i64 texture, handles: $texture}
-    "": {parameters: "i64 texture, i64 sampler", handles: "$texture, $sampler"}
+    "": {parameters: "i64 texture, i64 sampler", handles: "$texture, $sampler", needs: {ptx: 4.3}}
   texels: &texels {f32: f32, s32: i32, u32: i32}
 
   # A byte travels in a 16-bit register.
@@ -49,12 +49,14 @@ intrinsics:
     axes: {c: {f32: f32, s32: i32}, mode: *modes, geometry: *geometries, texel: *texels}
     except: [{c: s32, geometry: *cubes}]
     type: "{${texel.to} d[4]} (${mode.parameters}, ${geometry.parameters})"
+    needs: ${mode.needs?}
     effects: reads
     emit: tex.${geometry.suffix}.v4.${texel}.${c} $d, [${mode.handles}, ${geometry.at}]
 
   - name: llvm.nvvm.tex${mode}.${geometry}.level.v4${texel}.${c}
     axes: {c: {f32: f32}, mode: *modes, geometry: *geometries, texel: *texels}
     type: "{${texel.to} d[4]} (${mode.parameters}, ${geometry.parameters}, reg f32 level)"
+    needs: ${mode.needs?}
     effects: reads
     emit: "tex.level.${geometry.suffix}.v4.${texel}.${c}
            $d, [${mode.handles}, ${geometry.at}], $level"
@@ -76,7 +78,7 @@ intrinsics:
       - {slopes: 2, geometry.axes: 2}
       - {slopes: 3, geometry.axes: 3}
     type: "{${texel.to} d[4]} (${mode.parameters}, ${geometry.parameters}, ${slopes.parameters})"
-    needs: {all: ["${geometry.gradient_needs?}"]}
+    needs: {all: ["${mode.needs?}", "${geometry.gradient_needs?}"]}
     effects: reads
     emit: "tex.grad.${geometry.suffix}.v4.${texel}.${c}
            $d, [${mode.handles}, ${geometry.at}], ${slopes.operands}"
@@ -85,6 +87,7 @@ intrinsics:
   - name: llvm.nvvm.tld4${mode}.${channel}.2d.v4${texel}.f32
     axes: {mode: *modes, channel: [r, g, b, a], texel: *texels}
     type: "{${texel.to} d[4]} (${mode.parameters}, f32 x, f32 y)"
+    needs: ${mode.needs?}
     effects: reads
     emit: "tld4.${channel}.2d.v4.${texel}.f32 $d, [${mode.handles}, {$x, $y}]"
 
@@ -98,9 +101,15 @@ intrinsics:
 
   # `b` stores bytes as they are; `p` converts 32-bit channels to the surface's format.
   - name: llvm.nvvm.sust.${kind}.${geometry}.${t}.${clamp}
-    axes: {c: {s32: i32}, kind: [b, p], geometry: *geometries, t: *elements, clamp: *clamps}
+    axes:
+      c: {s32: i32}
+      kind: {b: "", p: {needs: {ptx: 4.1}}}
+      geometry: *geometries
+      t: *elements
+      clamp: *clamps
     except: [{geometry: *cubes}, {kind: p, t.type: [i16, i64]}, {kind: p, clamp: [clamp, zero]}]
     type: void (i64 surface, ${geometry.parameters}, ${t.type} data[${t.lanes}])
+    needs: ${kind.needs?}
     emit: "sust.${kind}.${geometry.suffix}.${t.suffix}.${clamp}
            [$surface, ${geometry.at}], {$*data}"
 
@@ -109,13 +118,20 @@ intrinsics:
   - name: llvm.nvvm.${query}.${property}
     axes:
       query: [txq, suq]
-      property: {width: width, height: height, depth: depth, array.size: array_size,
-                 channel.order: channel_order, channel.data.type: channel_data_type,
-                 num.samples: num_samples, num.mipmap.levels: num_mipmap_levels}
+      property:
+        width: {suffix: width}
+        height: {suffix: height}
+        depth: {suffix: depth}
+        channel.order: {suffix: channel_order}
+        channel.data.type: {suffix: channel_data_type}
+        array.size: {suffix: array_size, needs: {ptx: 4.1}}
+        num.samples: {suffix: num_samples, needs: {ptx: 4.1}}
+        num.mipmap.levels: {suffix: num_mipmap_levels, needs: {ptx: 4.1}}
     except: [{query: suq, property: [num.samples, num.mipmap.levels]}]
     type: i32 (i64 handle)
+    needs: ${property.needs?}
     effects: none
-    emit: ${query}.${property.to}.b32 $r, [$handle]
+    emit: ${query}.${property.suffix}.b32 $r, [$handle]
 
   - name: llvm.nvvm.istypep.${kind}
     axes: {kind: {texture: texref, sampler: samplerref, surface: surfref}}

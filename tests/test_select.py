@@ -246,6 +246,11 @@ def test_every_element_and_lane_count_is_one_access(ptxc, assemble, load):
     assert assemble(ptx, "-O0")
 
 
+ARITHMETIC = [
+    *["add", "sub", "mul", "udiv", "sdiv", "urem", "srem"],
+    *["and", "or", "xor"],
+    *["shl", "lshr", "ashr"],
+]
 INTEGERS = ["i1", "i16", "i32", "i64", "<2 x i16>", "<4 x i8>"]
 FLOATS = ["half", "bfloat", "float", "double", "<2 x half>", "<2 x bfloat>"]
 
@@ -265,22 +270,7 @@ def every_operation() -> list[tuple[str, str, str]]:
 
     found = []
     for t in INTEGERS:
-        for name in [
-            "add",
-            "sub",
-            "mul",
-            "udiv",
-            "sdiv",
-            "urem",
-            "srem",
-            "and",
-            "or",
-            "xor",
-            "shl",
-            "lshr",
-            "ashr",
-        ]:
-            found.append((t, t, f"{name} {t} %a, %b"))
+        found += [(t, t, f"{name} {t} %a, %b") for name in ARITHMETIC]
         found += calls(t, "ctpop bitreverse", 1) + calls(t, "smin smax umin umax", 2)
         found += calls(t, "fshl fshr", 3) + tests(
             t, "icmp", "eq ne slt sle sgt sge ult ule ugt uge"

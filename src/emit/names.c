@@ -56,12 +56,29 @@ static bool is_usable(String name)
     return is_plain && !is_reserved(name);
 }
 
+/* A symbol with no name counts from 0 in the IR, and from 1 in LLVM's output. 0 for any other. */
+static uint32_t unnamed_number(String name)
+{
+    enum { MOST_DIGITS = 9 };
+    uint32_t number = 0;
+    EACH(index, name.length) {
+        if (index == MOST_DIGITS || !is_digit(name.data[index]))
+            return 0;
+        number = number * 10 + (uint32_t)(name.data[index] - '0');
+    }
+    return number + 1;
+}
+
 /* Depends on the name alone, so that modules compiled apart agree. */
 static String respell(Arena *arena, String name)
 {
     Text text = {.arena = arena};
     if (name.length == 0 || is_digit(name.data[0]))
         TEXT_ADD(&text, "__unnamed_");
+    if (unnamed_number(name)) {
+        text_add_unsigned(&text, unnamed_number(name));
+        return text_string(&text);
+    }
     EACH(index, name.length) {
         char character = name.data[index];
         if (is_name_character(character)) {

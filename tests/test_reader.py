@@ -1,0 +1,395 @@
+"""The text reader accepts each spelling of LLVM IR, and gives it the meaning that LLVM does."""
+
+import random
+import re
+import struct
+
+import pytest
+from toolchain import llvm_tool, run
+
+PARAMETERS = "ptr %p, i32 %i, float %x, <4 x i32> %v"
+
+
+def function(body: str, before: str = "") -> str:
+    return f"{before}\ndefine void @f({PARAMETERS}) {{\n{body}\nret void\n}}\n"
+
+
+def as_read(ptxc, source: str, *options) -> str:
+    return ptxc(source, "--emit", "ir", "--stop-after", "read", *options)
+
+
+KERNEL = """\
+target triple = "nvptx64-nvidia-cuda"
+%pair = type { i32, float }
+@table = addrspace(1) global [2 x i32] [i32 1, i32 2], align 4
+define ptx_kernel void @scale(ptr %p, float %a) #0 {
+entry:
+  %i = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %q = getelementptr %pair, ptr %p, i32 %i, i32 1
+  br label %loop
+loop:
+  %x = phi float [ %a, %entry ], [ %y, %loop ]
+  %y = fmul float %x, 2.500000e+00
+  %c = fcmp olt float %y, 1.000000e+02
+  br i1 %c, label %loop, label %end, !llvm.loop !0
+end:
+  store float %y, ptr %q, align 4
+  ret void
+}
+declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+attributes #0 = { nounwind "nvvm.maxntid"="64" }
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.unroll.disable"}
+"""
+
+
+def renamed(names: list[str]) -> str:
+    old = ["p", "a", "entry", "i", "q", "loop", "x", "y", "c", "end"]
+    new = dict(zip(old, names, strict=True))
+    text = re.sub(r"%(\w+)\b", lambda found: "%" + new.get(found[1], found[1]), KERNEL)
+    return re.sub(r"(?m)^(\w+):", lambda found: new[found[1]] + ":", text)
+
+
+NUMBERED = renamed([str(number) for number in range(10)])
+LAYOUTS = {
+    "one line": KERNEL.replace("\n", " "),
+    "a token on each line": KERNEL.replace(" ", "\n"),
+    "carriage returns alone": KERNEL.replace("\n", " ; note\r"),
+    "no spaces by marks": re.sub(r" *([,=\[\]{}]) *", r"\1", KERNEL),
+    "comments": KERNEL.replace(", ", '/* } " @x */,/**/').replace("\n", ';{ " @y = \n'),
+    "numbers": NUMBERED,
+    "numbers left out": re.sub(r"(?m)^(\d+:|  %\d+ =)| %[01](?=[,)] (float %|#))", "", NUMBERED),
+    "numbers with gaps": renamed([str(7**power) for power in range(10)]),
+    "quoted names": renamed([f'"{{ \\22 {number};"' for number in range(10)]),
+    "escapes in names": KERNEL.replace("%y =", '%"\\79" =').replace("@scale", '@"sc\\61le"'),
+    "odd names": renamed(["-", "$", ".", "_a", "a-b.c$", "i32", "x", "add", "A", "-1"]),
+    "type defined last": KERNEL.replace("%pair = type { i32, float }", "")
+    + "%pair = type { %0, float }\n%0 = type i32",
+    "undeclared intrinsic": KERNEL.replace("declare", ";"),
+    "convention by number": KERNEL.replace("ptx_kernel", "cc 71"),
+    "attributes in place": KERNEL.replace(") #0", ') "nvvm.maxntid"="64"'),
+    "metadata in place": KERNEL.replace("loop !0", 'loop !{!{!"llvm.loop.unroll.count", i32 1}}'),
+    "annotations": KERNEL.replace("ptx_kernel", "").replace(") #0", ")")
+    + '!nvvm.annotations = !{!2}\n!2 = !{ptr @scale, !"kernel", i32 1, !"maxntidx", i32 64}',
+    "typed pointers": KERNEL.replace("ptr %p,", "%pair* %p,", 1).replace(", ptr %", ", float* %"),
+    "unknown attributes": KERNEL.replace("ptr %p, float", "ptr shiny(a: (b)) %p, float")
+    .replace("nounwind", 'novel(1, "}") "key"')
+    .replace("align 4\n  ret", "align 4, !novel !1\n  ret"),
+    "what means nothing to PTX": 'source_filename = "a"\n$scale = comdat any\n'
+    + KERNEL.replace("#0 {", '#0 section "s" comdat align 8 prefix {i8} {i8 1} !k !{} {').replace(
+        "  store", "  #dbg_value(float %y, !1, !DIExpression(), !1)\n  store"
+    )
+    + '^0 = module: (path: "", hash: (0, 0, 0, 0, 0))\nuselistorder ptr @scale, { 1, 0 }',
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layout_changes_nothing(ptxc, layout):
+    plain = ptxc(KERNEL)
+    assert ".maxntid 64" in plain and "nounroll" in plain
+    assert ptxc(LAYOUTS[layout]) == plain
+
+
+OLD_AND_NEW = {
+    "byval": (
+        "%s = type { %s*, i64, void (%s)*, [2 x %s]* }\ndeclare void @g(%s* byval align 8)\n"
+        "define void @f(%s* %p) { call void @g(%s* byval align 8 %p) ret void }",
+        "declare void @g(ptr byval([4 x i64]) align 8)\n"
+        "define void @f(ptr %p) { call void @g(ptr byval([4 x i64]) align 8 %p) ret void }",
+    ),
+    "memcpy": (
+        function("call void @llvm.memcpy.p0i8.p0i8.i64(i8* %p, i8* null, i64 16, i32 8, i1 0)"),
+        function("call void @llvm.memcpy(ptr align 8 %p, ptr align 8 null, i64 16, i1 0)"),
+    ),
+    "masked store": (
+        function("call void @llvm.masked.store(<4 x i32> %v, ptr %p, i32 8, <4 x i1> undef)"),
+        function("call void @llvm.masked.store(<4 x i32> %v, ptr align 8 %p, <4 x i1> undef)"),
+    ),
+    "reduction": (
+        function("%r = call i32 @llvm.experimental.vector.reduce.add.i32.v4i32(<4 x i32> %v)\n"
+                 "store i32 %r, ptr %p"),
+        function("%r = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %v)\nstore i32 %r, ptr %p"),
+    ),
+    "lifetime": (
+        function("%a = alloca i32\ncall void @llvm.lifetime.start.p0i8(i64 4, i8* %a)"),
+        function("%a = alloca i32, align 4\ncall void @llvm.lifetime.start.p0(ptr %a)"),
+    ),
+    "constrained": (
+        function('%r = call float @llvm.experimental.constrained.fadd.f32(float %x, float %x, '
+                 'metadata !"round.dynamic", metadata !"fpexcept.strict")\nstore float %r, ptr %p'),
+        function("%r = fadd float %x, %x\nstore float %r, ptr %p"),
+    ),
+    "invoke": (
+        "declare i32 @g()\ndefine i32 @f() personality ptr @g {\n"
+        "%r = invoke i32 @g() to label %ok unwind label %pad\nok: ret i32 %r\n"
+        "pad: %n = phi i32 [ 1, %0 ]\n%e = landingpad {ptr, i32} cleanup catch ptr null\n"
+        "resume {ptr, i32} %e }",
+        "declare i32 @g()\ndefine i32 @f() { %r = call i32 @g() ret i32 %r }",
+    ),
+    "callee's attributes": (
+        function("call void @g(i8 1)", "declare void @g(i8 signext)"),
+        function("call void @g(i8 signext 1)", "declare void @g(i8 signext)"),
+    ),
+    "denormals": (
+        'define float @f(float %x) "denormal-fp-math-f32"="preserve-sign" '
+        "{ %y = fadd float %x, %x ret float %y }",
+        "define float @f(float %x) denormal_fpenv(ieee, float: preservesign) "
+        "{ %y = fadd float %x, %x ret float %y }",
+    ),
+    "grid constant": (
+        "define ptx_kernel void @k(ptr byval(i32) %p) "
+        '{ call void asm "", "l"(ptr %p) ret void }\n'
+        '!nvvm.annotations = !{!0}\n!0 = !{void (i32*)* @k, !"grid_constant", !1}\n!1 = !{i32 1}',
+        'define ptx_kernel void @k(ptr byval(i32) "nvvm.grid_constant" %p) '
+        '{ call void asm "", "l"(ptr %p) ret void }',
+    ),
+    "alias": (
+        "define void @f() { ret void }\n@a = alias i8, bitcast (void ()* @f to i8*)",
+        "define void @f() { ret void }\n@a = alias void (), ptr @f",
+    ),
+    "blocks out of order": (
+        "define i32 @f(i32 %i) { br label %a\nb: %z = bitcast i32 %y to i32\nret i32 %z\n"
+        "a: %y = add i32 %i, 1\nbr label %b }",
+        "define i32 @f(i32 %i) { %y = add i32 %i, 1\nret i32 %y }",
+    ),
+    "another machine's layout": (
+        'target datalayout = "e-m:e-i64:32"\ntarget triple = "x86_64-linux"\n'
+        "%unused = type { x86_fp80 }\n@g = global {i8, i64} {i8 1, i64 2}",
+        "@g = global {i8, i64} {i8 1, i64 2}",
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("case", OLD_AND_NEW)
+def test_spellings_agree(ptxc, case):
+    old, new = OLD_AND_NEW[case]
+    assert ptxc(old, "--arch", "sm_80") == ptxc(new, "--arch", "sm_80")
+
+
+def test_own_layout_counts(ptxc):
+    source = 'target datalayout = "e-p3:32:32-i64:32"\n' + function(
+        "%q = getelementptr {i8, i64}, ptr %p, i32 0, i32 1\nstore i8 0, ptr %q"
+    )
+    assert "ptr %a0, i64 4" in as_read(ptxc, source)
+
+
+def initial_bytes(ptxc, constants: list[str]) -> list[bytes]:
+    """Each is followed by a one, so that no variable is all zeros."""
+    source = "".join(
+        f"@g{index} = global <{{ {constant.split('|')[0]}, i8 }}> "
+        f"<{{ {constant.replace('|', ' ')}, i8 1 }}>\n"
+        for index, constant in enumerate(constants)
+    )
+    strings = re.findall(r'(?m)^@g\d+ = .*? c"(.*)"', as_read(ptxc, source))
+    return [
+        re.sub(rb"\\(..)", lambda code: bytes.fromhex(code[1].decode()), text.encode())[:-1]
+        for text in strings
+    ]
+
+
+CONSTANTS = {
+    "i1|true": "01",
+    "i16|-2": "feff",
+    "i64|18446744073709551615": "ff" * 8,
+    "i64|-9223372036854775808": "00" * 7 + "80",
+    "i128|-1": "ff" * 16,
+    "i128|18446744073709551617": ("01" + "00" * 7) * 2,
+    "i32|u0xBEEF": "efbe0000",
+    "i32|s0xFF": "ffffffff",
+    "half|0xH3C01": "013c",
+    "half|0x3E70000000000000": "0100",
+    "bfloat|0xR3F81": "813f",
+    "bfloat|-2.0": "00c0",
+    "float|0x7FF4000000000000": "0000a07f",
+    "float|0x36A0000000000000": "01000000",
+    "float|f0x3F800001": "0100803f",
+    "float|-inf": "000080ff",
+    "float|0.1": "cdcccc3d",
+    "double|-0.0": "00" * 7 + "80",
+    "fp128|0xL00000000000000013FFF000000000000": "01" + "00" * 13 + "ff3f",
+    '[3 x i8]|c"\\\\\\22a"': "5c2261",
+    "<4 x i4>|<i4 1, i4 2, i4 undef, i4 -1>": "21f0",
+    "<2 x i16>|splat (i16 7)": "07000700",
+    "{i8, i32}|{i8 1, i32 2}": "0100000002000000",
+    "[2 x <3 x i8>]|[<3 x i8> zeroinitializer, <3 x i8> <i8 1, i8 2, i8 3>]": "0000000001020300",
+    "i64|ptrtoint (ptr getelementptr (i32, ptr null, i32 3) to i64)": "0c" + "00" * 7,
+    "i64|sub (i64 ptrtoint (ptr getelementptr (i8, ptr @g0, i8 5) to i64), "
+    "i64 ptrtoint (ptr @g0 to i64))": "05" + "00" * 7,
+    "float|bitcast (i32 1 to float)": "01000000",
+}
+
+
+def test_constants(ptxc):
+    found = [data.hex() for data in initial_bytes(ptxc, list(CONSTANTS))]
+    assert dict(zip(CONSTANTS, found, strict=True)) == CONSTANTS
+
+
+def test_decimals_round_as_python_does(ptxc):
+    chance = random.Random(1)
+    texts = [
+        f"{chance.uniform(1, 10):.{chance.randrange(1, 25)}f}e{chance.randint(-reach, reach):+}"
+        for reach in (3, 25, 320)
+        for _ in range(100)
+    ]
+    found = initial_bytes(ptxc, [f"double|{text}" for text in texts])
+    assert found == [struct.pack("<d", float(text)) for text in texts]
+
+
+A, B = "<4 x i32> <i32 1, i32 2, i32 3, i32 4>", "<4 x i32> <i32 5, i32 6, i32 7, i32 8>"
+NESTED = "{i32, [2 x i32]} {i32 1, [2 x i32] [i32 2, i32 3]}"
+
+
+def call(result: str, intrinsic: str) -> tuple[str, str]:
+    return result, f"call {result} @llvm.{intrinsic}"
+
+
+COMPUTATIONS = [
+    call("{i32, i1}", "sadd.with.overflow.i32(i32 2147483647, i32 1)"),
+    call("{i32, i1}", "usub.with.overflow.i32(i32 1, i32 2)"),
+    call("{i32, i1}", "umul.with.overflow.i32(i32 65536, i32 65535)"),
+    call("{float, float}", "modf.f32(float -2.5)"),
+    call("{float, float}", "modf.f32(float -2.0)"),
+    call("{float, float}", "modf.f32(float 0xFFF0000000000000)"),
+    call("{float, float}", "sincos.f32(float 0.5)"),
+    call("{float, i32}", "frexp.f32.i32(float 12.0)"),
+    call("i64", "lround.i64.f32(float -2.5)"),
+    call("i64", "llrint.i64.f32(float 2.5)"),
+    call("i1", "is.fpclass.f32(float -0.0, i32 32)"),
+    call("i32", "expect.i32(i32 9, i32 1)"),
+    call("float", "vector.reduce.fadd.v2f32(float 1.0, <2 x float> splat (float 2.0))"),
+    call("<2 x i32>", f"vector.extract.v2i32.v4i32({A}, i64 2)"),
+    call("<4 x i32>", f"vector.insert.v4i32.v2i32({A}, <2 x i32> splat (i32 9), i64 2)"),
+    call("<4 x i32>", f"vector.reverse.v4i32({A})"),
+    call("<4 x i32>", f"vector.splice.v4i32({A}, {B}, i32 -1)"),
+    call("<4 x i32>", f"vector.splice.v4i32({A}, {B}, i32 1)"),
+    call("<8 x i32>", f"vector.interleave2.v8i32({A}, {B})"),
+    call("{<2 x i32>, <2 x i32>}", f"vector.deinterleave2.v4i32({A})"),
+    call("<4 x i32>", "stepvector.v4i32()"),
+    call("<8 x i1>", "get.active.lane.mask.v8i1.i32(i32 4, i32 7)"),
+    ("i32", f"extractvalue {NESTED}, 1, 1"),
+    ("{i32, [2 x i32]}", f"insertvalue {NESTED}, i32 7, 1, 0"),
+    ("<4 x ptr>", f"getelementptr {{i8, [3 x i16]}}, ptr null, {A}, i32 1, i8 -1"),
+]
+
+
+def test_what_is_read_computes_the_same(ptxc):
+    size = 32 * len(COMPUTATIONS)
+    source = (
+        "declare i64 @write(i32, ptr, i64)\ndefine i32 @main() {\n"
+        f"%out = alloca [{size} x i8], align 32\n"
+        f"call void @llvm.memset.p0.i64(ptr %out, i8 0, i64 {size}, i1 false)\n"
+        + "".join(
+            f"%r{index} = {text}\n%p{index} = getelementptr i8, ptr %out, i64 {32 * index}\n"
+            f"store {result} %r{index}, ptr %p{index}\n"
+            for index, (result, text) in enumerate(COMPUTATIONS)
+        )
+        + f"call i64 @write(i32 1, ptr %out, i64 {size})\nret i32 0\n}}\n"
+    )
+
+    def results(name: str, text: str) -> list[str]:
+        with ptxc.write(f"{name}.out", "").open("r+b") as output:
+            run(llvm_tool("lli"), ptxc.write(f"{name}.ll", text), stdout=output)
+            output.seek(0)
+            return [output.read(32).hex() for _ in COMPUTATIONS]
+
+    read = re.sub(r"(?m)^target .*", "", as_read(ptxc, source))
+    assert results("read", read) == results("original", source)
+
+
+def test_hints_reach_the_output(ptxc):
+    source = function(
+        "%g = addrspacecast ptr %p to ptr addrspace(1)\n"
+        "%l = load i32, ptr addrspace(1) %g, !invariant.load !{}\n"
+        "%t = call range(i32 0, 32) i32 @llvm.nvvm.read.ptx.sreg.tid.x()\n"
+        "%m = and i32 %t, 31\n%s = add i32 %l, %m\nstore i32 %s, ptr %p"
+    )
+    ptx = ptxc(source)
+    assert "ld.global.nc" in ptx and "and." not in ptx
+
+
+DEBUG = """\
+define void @f(ptr %p) !dbg !3 {
+  store volatile i32 1, ptr %p, !dbg !6
+  store volatile i32 2, ptr %p, !dbg !DILocation(line: 21, column: 2, scope: !5, inlinedAt: !6)
+  ret void
+}
+!llvm.dbg.cu = !{!0}
+!0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: LineTablesOnly)
+!1 = !DIFile(filename: "main.c", directory: "/src")
+!2 = !DIFile(filename: "/include/helper.h", directory: "/src")
+!3 = distinct !DISubprogram(name: "f", file: !1, flags: DIFlagA | DIFlagB, unit: !0)
+!4 = distinct !DISubprogram(name: "helper", file: !2, unit: !0)
+!5 = distinct !DILexicalBlock(scope: !4)
+!6 = !DILocation(line: 7, column: 3, scope: !3)
+"""
+
+
+def test_lines(ptxc):
+    ptx = ptxc(DEBUG)
+    files = {path: number for number, path in re.findall(r'\.file\s+(\d+) "(.*)"', ptx)}
+    assert re.search(rf"\.loc\s+{files['/src/main.c']} 7 3", ptx)
+    assert re.search(rf"\.loc\s+{files['/include/helper.h']} 21 2", ptx)
+    assert ".loc" not in ptxc(DEBUG.replace("LineTablesOnly", "NoDebug"))
+
+
+@pytest.mark.parametrize(
+    "old, new", [("scope: !4", "scope: !5"), ("scope: !3", "scope: !3, inlinedAt: !6")]
+)
+def test_cycle_in_lines(ptxc, old, new):
+    ptxc.error(DEBUG.replace(old, new), says="lies inside itself")
+
+
+def definition(linkage: str, number: int) -> str:
+    return f"define {linkage} i32 @g() noinline {{ ret i32 {number} }}\n"
+
+
+CALLER = "define i32 @f() { %r = call i32 @g() ret i32 %r }\n"
+
+
+@pytest.mark.parametrize(
+    "first, second, winner",
+    [
+        ("weak", "", 222),
+        ("", "weak_odr", 111),
+        ("linkonce_odr", "linkonce_odr", 111),
+        ("linkonce", "weak", 222),
+        ("available_externally", "linkonce", 222),
+        ("internal", "internal", 111),
+    ],
+)
+def test_linkage_picks_a_definition(ptxc, first, second, winner):
+    ptxc.write("second.ll", definition(second, 222))
+    ptx = ptxc(CALLER + definition(first, 111), "second.ll")
+    assert re.findall(r"\b(?:111|222)\b", ptx) == [str(winner)]
+
+
+def test_larger_common_variable_wins(ptxc):
+    ptxc.write("second.ll", "@c = common addrspace(1) global [24 x i8] zeroinitializer")
+    assert "c[24]" in ptxc("@c = common addrspace(1) global i32 0", "second.ll")
+
+
+def test_library_supplies_only_what_is_missing(ptxc):
+    ptxc.write("library.ll", definition("", 222) + "define void @unused() { ret void }")
+    supplied = ptxc(CALLER + "declare i32 @g()", "--link", "library.ll")
+    assert "222" in supplied and "unused" not in supplied
+    assert len(re.findall(r"\.visible", supplied)) == 1
+    assert "222" not in ptxc(CALLER + definition("weak", 111), "--link", "library.ll")
+
+
+@pytest.mark.parametrize(
+    "second, says",
+    [
+        (definition("", 2), "@g is already defined in in.ll"),
+        ("@g = external global i32", "@g is a variable here but a function in in.ll"),
+    ],
+)
+def test_clash(ptxc, second, says):
+    ptxc.write("second.ll", second)
+    ptxc.error(definition("", 1), "second.ll", says=says)
+
+
+def test_used_keeps_a_private_variable(ptxc):
+    variable = "@kept = internal addrspace(1) global i32 1\n"
+    used = "@llvm.used = appending global [1 x ptr addrspace(1)] [ptr addrspace(1) @kept]"
+    assert "kept" in ptxc(variable + used)
+    assert "kept" not in ptxc(variable)

@@ -33,10 +33,12 @@ legality:
 
   - ops: [fadd, fsub, fmul, fdiv, frem, sqrt, fcmp, minnum, maxnum, minimumnum, maximumnum,
           ceil, floor, ftrunc, rint, nearbyint, roundeven, round]
-    f16, f32, f64: legal
+    f32, f64: legal
+    f16: {legal_if: instructions_16, else: promote f32}
     bf16: promote f32
   - ops: [fma]
-    f16, f32, f64: legal
+    f32, f64: legal
+    f16: {legal_if: instructions_16, else: promote f64}
     bf16: promote f64
   - ops: [fneg, fabs, copysign]
     f16, f32, f64: legal

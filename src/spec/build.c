@@ -50,5 +50,6 @@ const Spec *spec_build(Arena *arena, Source *const *files, uint32_t file_count,
     check_actions(loader, spec);
     if (spec->writes_ptx)
         check_coverage(loader, spec);
+    check_primitives(loader, spec);
     return spec;
 }

@@ -1,7 +1,6 @@
 /* Refuses actions that the legaliser could not carry out, or that would never end. */
 #include "spec/needs.h"
 #include "spec/sections.h"
-#include "spec/target.h"
 #include "spec/words.h"
 
 typedef struct {
@@ -21,7 +20,7 @@ static uint32_t row_index(const Checker *checker, const LegalityRow *row)
 
 static const Tree *tree_of(const Checker *checker, const LegalityRow *row)
 {
-    return checker->loader->legality_trees.items[row_index(checker, row)];
+    return loader_row_tree(checker->loader, checker->spec, row);
 }
 
 static Type type_at(const Checker *checker, uint32_t type_index)
@@ -34,63 +33,61 @@ static const char *name_of(const Checker *checker, Type type)
     return loader_type_name(checker->loader, type);
 }
 
-static const LegalityRow *next_row(const LegalityRow *row)
-{
-    return row->is_last ? NULL : row + 1;
-}
-
 static void follow(Checker *checker, const LegalityRow *row, Type type);
 
 static void follow_all(Checker *checker, const LegalityRow *from, Type type, uint32_t source)
 {
     const Spec *spec = checker->spec;
     for (const LegalityRow *row = spec_legality(spec, checker->opcode, spec_type_index(spec, type));
-         row; row = next_row(row)) {
+         row; row = next_legality_row(row)) {
         if (row->source && row->source != source)
             continue;
         if (checker->visits[row_index(checker, row)] == ON_PATH) {
             const Tree *a = tree_of(checker, from), *b = tree_of(checker, row);
-            TREE_FAIL(
-                a->file->layer > b->file->layer ? a : b,
-                "the actions for %s form a cycle: %s is promoted to %s, which leads back to it",
-                opcode_name(checker->opcode), name_of(checker, type),
-                name_of(checker, row->through));
+            TREE_FAIL(a->file->layer > b->file->layer ? a : b,
+                      "the actions for %s form a cycle that leads from %s back to it",
+                      opcode_name(checker->opcode), name_of(checker, type));
         }
         follow(checker, row, type);
     }
 }
 
-/* A path has each pair of types at most once. A conversion is promoted to two steps. */
+/* To the rows of the same operation that this one's action leads to. */
 static void follow(Checker *checker, const LegalityRow *row, Type type)
 {
     uint8_t *visit = &checker->visits[row_index(checker, row)];
-    if (row->action != ACTION_PROMOTE || *visit == VISITED)
+    if (*visit == VISITED)
         return;
     if (++checker->depth > LIMIT_NESTING)
         TREE_FAIL(tree_of(checker, row), "promotions pass the limit of %d steps", LIMIT_NESTING);
     *visit = ON_PATH;
-    follow_all(checker, row, row->through, row->source);
-    if (opcode_is(checker->opcode, CONVERTS))
+    if (row->action == ACTION_PROMOTE)
+        follow_all(checker, row, row->through, row->source);
+    if (row->action == ACTION_PROMOTE && opcode_is(checker->opcode, CONVERTS))
         follow_all(checker, row, type, spec_type_index(checker->spec, row->through));
+    if (row->action == ACTION_CUSTOM && row->lowering == LOWERING_HALVES && type == TYPE_I64)
+        follow_all(checker, row, TYPE_I32, 0);
     *visit = VISITED;
     checker->depth--;
 }
 
-/* Wherever the row can apply to its type. */
-static void check_has_class(const Checker *checker, const LegalityRow *row, Type type, Type needed)
+static void check_has_class(const Checker *checker, const LegalityRow *row, Type type)
 {
     const Spec *spec = checker->spec;
-    Requirement applies = requirement_of_type(checker->loader, spec_type_index(spec, type), true);
-    Requirement held = requirement_of_type(checker->loader, spec_type_index(spec, needed), false);
-    const Requirement *needs = &SPEC_TABLE(spec, Requirement, requirements)[row->needs];
-    EACH(gpu, spec->gpus.count) {
-        uint32_t version = max_u32(applies.version[gpu], needs->version[gpu]);
-        if (version < held.version[gpu])
-            TREE_FAIL(tree_of(checker, row), "%s on %s needs %s, which has no register class on %s",
-                      opcode_name(checker->opcode), name_of(checker, type),
-                      name_of(checker, needed),
+    Requirement held =
+        requirement_of_type(checker->loader, spec_type_index(spec, row->through), false);
+    const Requirement *applies = &SPEC_TABLE(spec, Requirement, requirements)[row->needs];
+    EACH(gpu, spec->gpus.count)
+        if (applies->version[gpu] < held.version[gpu])
+            TREE_FAIL(tree_of(checker, row),
+                      "%s is promoted to %s, which has no register class on %s",
+                      name_of(checker, type), name_of(checker, row->through),
                       spec_text(spec, SPEC_TABLE(spec, Gpu, gpus)[gpu].name));
-    }
+}
+
+static bool is_one_of(Opcode opcode, const char *names)
+{
+    return words_find(names, string_from(opcode_name(opcode))) != NO_WORD;
 }
 
 static bool is_wider(Type wide, Type narrow)
@@ -103,20 +100,18 @@ static void check_promotion(Checker *checker, const LegalityRow *row, Type type)
 {
     Opcode opcode = checker->opcode;
     const Tree *tree = tree_of(checker, row);
-    if (!opcode_is(opcode, LANEWISE) || type_is_vector(type))
+    if (!opcode_is(opcode, LANEWISE) || type_is_vector(type) ||
+        is_one_of(opcode, "select freeze trunc zext sext"))
         TREE_FAIL(tree, "%s on %s cannot be promoted", opcode_name(opcode), name_of(checker, type));
     follow(checker, row, type);
-    Type source = type_at(checker, row->source);
+    bool converts = opcode_is(opcode, CONVERTS);
+    if (converts && !type_is_float(row->through))
+        TREE_FAIL(tree, "a conversion can only be promoted to a float");
     if (!is_wider(row->through, type) &&
-        !(opcode_is(opcode, CONVERTS) && is_wider(row->through, source)))
+        !(converts && is_wider(row->through, type_at(checker, row->source))))
         TREE_FAIL(tree, "%s cannot be promoted to %s, which is not a wider type of its kind",
                   name_of(checker, type), name_of(checker, row->through));
-    check_has_class(checker, row, type, row->through);
-}
-
-static bool is_one_of(Opcode opcode, const char *names)
-{
-    return words_find(names, string_from(opcode_name(opcode))) != NO_WORD;
+    check_has_class(checker, row, type);
 }
 
 static bool lowering_fits(Lowering lowering, Opcode opcode, Type type)
@@ -124,8 +119,7 @@ static bool lowering_fits(Lowering lowering, Opcode opcode, Type type)
     bool is_integer = type_is_integer(type) && !type_is_vector(type);
     switch (lowering) {
     case LOWERING_THROUGH_FMA: return is_one_of(opcode, "fadd fsub fmul") && type_is_float(type);
-    case LOWERING_AS_INTEGER:
-        return is_one_of(opcode, "select freeze and or xor") && !is_integer;
+    case LOWERING_AS_INTEGER: return is_one_of(opcode, "select freeze and or xor") && !is_integer;
     case LOWERING_HALVES:
         if (opcode == OP_EXTRACT_ELEMENT)
             return type_lanes(type) == 2;
@@ -147,39 +141,15 @@ static void check_row(Checker *checker, const LegalityRow *row, Type type)
     if (row->action == ACTION_CUSTOM && !lowering_fits(row->lowering, checker->opcode, type))
         TREE_FAIL(tree_of(checker, row), "the lowering %.*s does not fit %s on %s",
                   SHOW(words_at(LOWERING_WORDS, row->lowering)), operation, name_of(checker, type));
+    bool is_transcendental = checker->opcode >= OP_SIN && checker->opcode <= OP_POW;
+    if (row->action == ACTION_EXPAND && is_transcendental && !type_is_vector(type))
+        TREE_FAIL(tree_of(checker, row), "%s on %s has no expansion", operation,
+                  name_of(checker, type));
     if (row->action == ACTION_LIBCALL &&
         (!opcode_is(checker->opcode, LANEWISE) || type_is_vector(type) ||
-         is_one_of(checker->opcode, "icmp fcmp select freeze")))
+         is_one_of(checker->opcode, "icmp fcmp select freeze trunc zext sext")))
         TREE_FAIL(tree_of(checker, row), "%s on %s cannot be a libcall", operation,
                   name_of(checker, type));
-}
-
-/* Every expansion is made of these, so they have none of their own. */
-static bool is_primitive(const Target *target, Opcode opcode, Type type)
-{
-    if (type == target->widest_integer)
-        return is_one_of(opcode, "add sub mul and or xor shl lshr ashr icmp select");
-    return false;
-}
-
-static void check_primitives(Checker *checker, const Target *target)
-{
-    const Spec *spec = checker->spec;
-    EACH(type_index, spec->types.count) {
-        Type type = type_at(checker, type_index);
-        if (!target->is_legal[type_index] || type_is_vector(type))
-            continue;
-        EACH(opcode, OPCODE_COUNT) {
-            if (target_legality(target, opcode, type, TYPE_VOID, 0) ||
-                !is_primitive(target, opcode, type))
-                continue;
-            const LegalityRow *row = spec_legality(spec, opcode, type_index);
-            TREE_FAIL(row ? tree_of(checker, row) : LAST(checker->loader->documents),
-                      "%s on %s has no expansion, so it needs another action on %s",
-                      opcode_name(opcode), name_of(checker, type),
-                      spec_text(spec, target_gpu(target)->name));
-        }
-    }
 }
 
 void check_actions(Loader *loader, const Spec *spec)
@@ -188,15 +158,6 @@ void check_actions(Loader *loader, const Spec *spec)
     for (; checker.opcode < OPCODE_COUNT; checker.opcode++)
         EACH(type_index, spec->types.count)
             for (const LegalityRow *row = spec_legality(spec, checker.opcode, type_index); row;
-                 row = next_row(row))
+                 row = next_legality_row(row))
                 check_row(&checker, row, type_at(&checker, type_index));
-
-    EACH(gpu, spec->gpus.count) {
-        Target target;
-        String name = string_from(spec_text(spec, SPEC_TABLE(spec, Gpu, gpus)[gpu].name));
-        target_start(&target, spec, name, 0, loader->arena->failure);
-        if (target.widest_integer == TYPE_VOID)
-            TREE_FAIL(LAST(loader->documents), "no integer has a register class on %s", name.data);
-        check_primitives(&checker, &target);
-    }
 }

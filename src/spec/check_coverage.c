@@ -30,7 +30,7 @@ static void cover(const Spec *spec, const Probe *probe, uint32_t type_index, Req
 {
     const Node *root = probe->pattern.nodes;
     for (const Rule *rule = spec_rules(spec, root->opcode, type_index); rule;
-         rule = rule->is_last ? NULL : rule + 1)
+         rule = next_rule(rule))
         if (condition_implies(probe->condition, rule->condition) &&
             pattern_subsumes(&SPEC_TABLE(spec, Node, nodes)[rule->pattern], root))
             requirement_widen(covered, SPEC_TABLE(spec, Requirement, requirements)[rule->needs]);
@@ -85,7 +85,7 @@ static void check_legal_row(Loader *loader, const Spec *spec, Opcode opcode, uin
     const SpecType *types = loader->types.items;
     Probe probe = {one_node(opcode, types[type_index].type, types[row->source].type), type_index,
                    row->condition, loader->requirements.items[row->needs],
-                   loader->legality_trees.items[row - SPEC_TABLE(spec, LegalityRow, legality)]};
+                   loader_row_tree(loader, spec, row)};
     if (type_index)
         requirement_narrow(&probe.occurs, requirement_of_type(loader, type_index, true));
     if (opcode == OP_ICMP || opcode == OP_FCMP)
@@ -117,7 +117,7 @@ void check_coverage(Loader *loader, const Spec *spec)
     EACH(type_index, spec->types.count) {
         EACH(opcode, OPCODE_COUNT)
             for (const LegalityRow *row = spec_legality(spec, opcode, type_index); row;
-                 row = row->is_last ? NULL : row + 1)
+                 row = next_legality_row(row))
                 if (row->action == ACTION_LEGAL && !opcode_is(opcode, ENDS_BLOCK))
                     check_legal_row(loader, spec, opcode, type_index, row);
         check_transfers(loader, spec, type_index);

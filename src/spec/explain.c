@@ -213,7 +213,7 @@ static bool explain_actions(Report report, Opcode opcode, Type type)
     uint32_t index = spec_type_index(report.spec, type);
     const LegalityRow *row = index || !type ? spec_legality(report.spec, opcode, index) : NULL;
     bool is_settled[MOST_SPEC_TYPES] = {0}, has_action = false, may_be_legal = false;
-    for (; row; row = row->is_last ? NULL : row + 1) {
+    for (; row; row = next_legality_row(row)) {
         if (is_settled[0] || is_settled[row->source])
             continue;
         bool applies = target_has(report.target, row->needs);
@@ -234,7 +234,7 @@ static void explain_rules(Report report, Opcode opcode, uint32_t type_index)
 {
     const Rule *previous = NULL;
     for (const Rule *rule = spec_rules(report.spec, opcode, type_index); rule;
-         previous = rule, rule = rule->is_last ? NULL : rule + 1) {
+         previous = rule, rule = next_rule(rule)) {
         bool is_mirror = previous && previous->pieces == rule->pieces &&
                          previous->place.line == rule->place.line && opcode_is(opcode, COMMUTES);
         if (is_mirror)

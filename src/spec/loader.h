@@ -76,6 +76,13 @@ const char *loader_type_name(Loader *loader, Type type);
 /* Gives the type an index if it has none. Void's is 0. */
 uint8_t loader_type_index(Loader *loader, const Tree *place, Type type);
 
+/* Where a row of the finished spec was written. */
+static inline const Tree *loader_row_tree(const Loader *loader, const Spec *spec,
+                                          const LegalityRow *row)
+{
+    return loader->legality_trees.items[row - SPEC_TABLE(spec, LegalityRow, legality)];
+}
+
 /* Counts against the limits on expansion. */
 void loader_spend(Loader *loader, const Tree *place, uint64_t bytes);
 void loader_count_instance(Loader *loader, const Tree *place);

@@ -30,6 +30,7 @@ const Spec *lay_out(Loader *loader);
 
 /* Refuses a spec under which some operation could not be legalised or selected. */
 void check_actions(Loader *loader, const Spec *spec);
+void check_primitives(Loader *loader, const Spec *spec);
 void check_coverage(Loader *loader, const Spec *spec);
 
 #endif

@@ -107,7 +107,7 @@ const LegalityRow *target_legality(const Target *target, Opcode opcode, Type typ
     if (type_index == 0 && type != TYPE_VOID)
         return NULL;
     for (const LegalityRow *row = spec_legality(spec, opcode, type_index); row;
-         row = row->is_last ? NULL : row + 1) {
+         row = next_legality_row(row)) {
         if (row->source && SPEC_TABLE(spec, SpecType, types)[row->source].type != source)
             continue;
         if (!condition_holds(row->condition, properties))
@@ -126,7 +126,7 @@ bool target_is_legal(const Target *target, Opcode opcode, Type type)
     if (type_index == 0 && type != TYPE_VOID)
         return false;
     for (const LegalityRow *row = spec_legality(target->spec, opcode, type_index); row;
-         row = row->is_last ? NULL : row + 1) {
+         row = next_legality_row(row)) {
         if (row->source || !target_has(target, row->needs))
             continue;
         bool is_conditional = (row->condition.when | row->condition.unless) != 0;

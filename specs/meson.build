@@ -15,6 +15,7 @@ spec_files = files(
   'nvptx/intrinsics/convert.yaml',
   'nvptx/intrinsics/float.yaml',
   'nvptx/intrinsics/integer.yaml',
+  'nvptx/intrinsics/libnvvm.yaml',
   'nvptx/intrinsics/mbarrier.yaml',
   'nvptx/intrinsics/memory.yaml',
   'nvptx/intrinsics/mma.yaml',

@@ -143,6 +143,23 @@ sm_75 {i32, i1} shfl.sync.i32(i32*5)
   @%mode3 shfl.sync.bfly.b32 _|_, $2, $3, $4, $0
 sm_75 {i32, i1} vote.sync(i32, i32=1, i1)
   vote.sync.any.pred _, _, $0
+sm_75 {i32, i1} vote.sync(i32, i32=3, i1)
+  vote.sync.ballot.b32 _, _, $0
+sm_75 void membar(i32=2)
+  membar.sys
+sm_90 void membar(i32=4)
+  fence.sc.cluster
+sm_90 void cluster.barrier(i32=1)
+  barrier.cluster.wait
+sm_90 void cluster.barrier(i32=16)
+  barrier.cluster.arrive.relaxed
+sm_75 {i32*4} hmma.m32n8k16.ld.c.f16.p3i32(p3, i32, i32=1)
+  wmma.load.c.sync.aligned.col.m32n8k16.shared.f16 {_, _, _, _}, [$0], $1
+sm_75 void hmma.m16n16k16.st.c.f16.p1i32(p1, i32, i32=0, i32*4)
+  wmma.store.d.sync.aligned.row.m16n16k16.global.f16 [$0], {$3, $4, $5, $6}, $1
+sm_75 {i32*4} hmma.m8n32k16.mma.f16.f16(i32=2, i32=0, i32*8, i32=0*8, i32*4)
+  wmma.mma.sync.aligned.col.row.m8n32k16.f16.f16 {_, _, _, _},
+  {$2, $3, $4, $5, $6, $7, $8, $9}, {_, _, _, _, _, _, _, _}, {$18, $19, $20, $21}
 sm_75 {i32, i1} vote.sync(i32, i32, i1)
   vote.sync.ballot.b32 %lanes, _, $0
 sm_75 {i32, i1} match.all.sync.i32(i32, i32)

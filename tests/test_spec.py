@@ -330,7 +330,9 @@ FAMILY = """
 intrinsics:
   - name: ["llvm.mine.${kind}.${size}", "llvm.old.${kind}${size}"]
     axes:
-      kind: {left: {word: shl.b32, sizes: 1..3}, right: {word: shr.u32, sizes: [8], needs: clusters}}
+      kind:
+        left: {word: shl.b32, sizes: 1..3}
+        right: {word: shr.u32, sizes: [8], needs: clusters}
       size: "${kind.sizes}"
     except: [{kind.word: shl.b32, size: 2}]
     type: i32 (i32 value)

@@ -132,7 +132,7 @@ def find_operation(name: str, type_name: str) -> operations.Operation:
     return next(each for each in candidates if each.name == name.replace("_", " "))
 
 
-# Operations, types, the machines to try, and a mnemonic that each has. After "!", one that it lacks.
+# Operations, types, the machines to try, and mnemonics that each has or, after "!", lacks.
 LEGALITY = [
     ("abs", "i16 i32 i64", "50", r"abs\.s{bits}"),
     ("smin smax", "i16 i32 i64", "50", r"(min|max)\.s{bits}"),
@@ -388,7 +388,8 @@ def accesses(ptx: str, instruction: str) -> list[str]:
 
 def copy(type: Type, align: int, space: int = 1) -> str:
     pointer = f"ptr addrspace({space})"
-    body = f"%v = load {type}, {pointer} %p, align {align}; store {type} %v, {pointer} %q, align {align}"
+    body = f"%v = load {type}, {pointer} %p, align {align}; "
+    body += f"store {type} %v, {pointer} %q, align {align}"
     return function(body, f"{pointer} %p, {pointer} %q", "void")
 
 
@@ -568,9 +569,9 @@ def test_every_operation_on_every_type_at_every_threshold(ptxc, assemble):
     every = operations.every_operation(
         "i1 i8 i16 i32 i64 i128 f16 bf16 f32 f64 v2i16 v4i8 v2f16 v2bf16 v2f32"
     )
-    for name in "i8 i16 i32 i64 f16 bf16 f32 f64 v2f16 v2bf16".split():
+    for name in ["i8", "i16", "i32", "i64", "f16", "bf16", "f32", "f64", "v2f16", "v2bf16"]:
         every += operations.atomics(Type(name))
-    for name in "f16 bf16 f32 f64 v2f16 v2bf16".split():
+    for name in ["f16", "bf16", "f32", "f64", "v2f16", "v2bf16"]:
         every += operations.library(Type(name)) + operations.library(Type(name), "afn")
     source, accepted = operations.module(every), {}
     for gpu, version in thresholds():

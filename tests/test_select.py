@@ -50,9 +50,9 @@ CASES = {
         ["mul.lo.s32", "add.s32", "xor.b32"],
     ),
     "mul.wide": (function(WIDE, WIDEN.format("sext") + "; ret i64 %p"), ["mul.wide.s32"]),
-    "mad.wide": (
+    "wide product and sum": (
         function(WIDE, WIDEN.format("zext") + "; %r = add i64 %p, %c; ret i64 %r"),
-        ["mad.wide.u32"],
+        ["mul.wide.u32", "add.s64"],
     ),
     "mul.hi": (
         function(
@@ -85,6 +85,14 @@ CASES = {
     "fma under contract": (
         binary("float", "%p = fmul contract T %a, %b; %r = fadd contract T %c, %p"),
         ["fma.rn.f32"],
+    ),
+    "two fma under reassoc": (
+        binary(
+            "float",
+            "%p = fmul fast T %a, %a; %q = fmul fast T %b, %b; %s = fadd fast T %p, %q;"
+            "%r = fadd fast T %s, %c",
+        ),
+        ["fma.rn.f32", "fma.rn.f32"],
     ),
     "no fma without contract": (
         binary("float", "%p = fmul T %a, %b; %r = fadd contract T %p, %c"),

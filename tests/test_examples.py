@@ -7,13 +7,19 @@ import shutil
 from toolchain import PTXC, ROOT, attempt, libdevice, llvm_tool, run, tool
 
 EXAMPLES = ROOT / "examples"
+README = ROOT / "README.md"
 
 
 def test_the_readme_shows_what_ptxc_writes(ptxc, assemble):
-    blocks = dict(re.findall(r"```(llvm|ptx)\n(.*?)```", (ROOT / "README.md").read_text(), re.S))
+    blocks = dict(re.findall(r"```(llvm|ptx)\n(.*?)```", README.read_text(), re.S))
     assert blocks["llvm"] in (EXAMPLES / "saxpy.ll").read_text()
     ptx = ptxc((EXAMPLES / "saxpy.ll").read_text())
-    assert blocks["ptx"] in ptx and assemble(ptx)
+    kernel = ptx[ptx.index(".visible .entry") :]
+    if os.environ.get("PTXC_REFRESH_GOLDEN"):
+        README.write_text(README.read_text().replace(blocks["ptx"], kernel))
+    else:
+        assert blocks["ptx"] == kernel, "if the change is meant, run ./dev golden"
+    assert assemble(ptx)
 
 
 def test_the_makefile_builds_a_cubin(tmp_path):

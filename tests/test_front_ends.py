@@ -1,11 +1,11 @@
-"""Numba and Triton, compiling through ptxc. `./dev front-ends` installs them and runs these."""
+"""Real front ends, compiling through ptxc. `./dev front-ends` installs most and runs these."""
 
 import importlib.util
 import os
 import sys
 
 import pytest
-from toolchain import BUILD, PTXC, ROOT, run
+from toolchain import BUILD, PTXC, ROOT, llvm_tool, run
 
 
 def output_of(package: str, example: str, *arguments, **environment) -> str:
@@ -25,3 +25,18 @@ def test_triton_compiles_through_the_command(ptxc, assemble):
     environment = {"PTXC": str(PTXC), "TRITON_CACHE_DIR": str(ptxc.folder)}
     ptx = output_of("triton", "examples/triton/triton_kernel.py", **environment)
     assert "LLVM" not in ptx and ".entry softmax" in ptx and ".loc" in ptx and assemble(ptx)
+
+
+def test_zig_writes_ir_that_compiles(ptxc, assemble):
+    pytest.importorskip("ziglang", reason="Zig is not installed: run ./dev front-ends")
+    command = [sys.executable, "-m", "ziglang", "build-obj", ROOT / "examples/zig/kernel.zig"]
+    command += ["-target", "nvptx64-cuda", "-mcpu", "sm_80", "-O", "ReleaseFast"]
+    run(*command, "-fno-emit-bin", "-fno-ubsan-rt", "-femit-llvm-ir=kernel.ll", cwd=ptxc.folder)
+    ptx = ptxc((ptxc.folder / "kernel.ll").read_text())
+    assert ".target sm_80" in ptx and ".entry double" in ptx and assemble(ptx)
+
+
+def test_mlir_translates_to_ir_that_compiles(ptxc, assemble):
+    source = ROOT / "examples/mlir/kernel.mlir"
+    ptx = ptxc(run(llvm_tool("mlir-translate"), "--mlir-to-llvmir", source), "--arch=sm_80")
+    assert ".entry double" in ptx and assemble(ptx)

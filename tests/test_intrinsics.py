@@ -177,7 +177,11 @@ sm_90 void fence.proxy.async.shared_cta()
   fence.proxy.async.shared::cta
 
 sm_75 i32 atomic.inc.gen.i.cta.i32.p3(p3, i32)
-  atom.relaxed.cta.shared.inc.u32 _, [$0], $1
+  atom.cta.shared.inc.u32 _, [$0], $1
+sm_75 i16 atomic.cas.gen.i.sys.i16.p0(p0, i16, i16)
+  atom.sys.cas.b16 _, [$0], $1, $2
+sm_90 bf16 atomic.add.gen.f.cta.bf16.p1(p1, bf16)
+  atom.cta.global.add.noftz.bf16 _, [$0], $1
 sm_75 f64 atomic.load.add.f64.p1(p1, f64)
   atom.relaxed.gpu.global.add.f64 _, [$0], $1
 

@@ -1,32 +1,42 @@
-# Atomics. All are relaxed, and all become plain instructions, so that they gain address spaces
-# and fall back on loops as any other atomic does.
+# Atomics, all of them relaxed.
 format: 1
 
 define:
-  scopes: &scopes {cta: block, sys: system}
+  scopes: &scopes [cta, sys]
+  homes: &homes {p0: "", p1: .global, p3: .shared}
 
 intrinsics:
+  # A name with a scope promises one instruction. Unlike atomicrmw, it never reaches the stack.
+
   - name: llvm.nvvm.atomic.${operation}.gen.i.${level}
     axes:
-      operation: {add: add, exch: xchg, min: min, max: max, and: and, or: or, xor: xor,
-                  inc: uinc_wrap, dec: udec_wrap}
+      operation: {add: u, inc: u, dec: u, min: s, max: s, and: b, or: b, xor: b, exch: b}
       level: *scopes
-      t: [i32, i64]
-    type: ${t} (ptr p, ${t} value)
+      width: [32, 64]
+      home: *homes
+    except: [{operation: [inc, dec], width: 64}]
+    type: i${width} (${home} p, i${width} value)
     needs: scoped_atomics
-    is: (atomic.${operation.to}:relaxed:${level.to} p value)
+    emit: atom.${level}${home.to}.${operation}.${operation.to}${width} $r, [$p], $value
 
   - name: llvm.nvvm.atomic.cas.gen.i.${level}
-    axes: {level: *scopes, t: [i16, i32, i64]}
-    type: ${t} (ptr p, ${t} expected, ${t} value)
-    needs: scoped_atomics
-    is: (cmpxchg:relaxed:${level.to} p expected value)
+    axes: {level: *scopes, width: {16: cmpxchg_16, 32: "", 64: ""}, home: *homes}
+    type: i${width} (${home} p, i${width} expected, i${width} value)
+    needs: {all: [scoped_atomics, "${width.to}"]}
+    emit: atom.${level}${home.to}.cas.b${width} $r, [$p], $expected, $value
 
   - name: llvm.nvvm.atomic.add.gen.f.${level}
-    axes: {level: *scopes, t: [f16, bf16, f32, f64]}
-    type: ${t} (ptr p, ${t} value)
-    needs: scoped_atomics
-    is: (atomic.fadd:relaxed:${level.to} p value)
+    axes:
+      level: *scopes
+      t:
+        f16: {suffix: noftz.f16, needs: atomic_f16}
+        bf16: {suffix: noftz.bf16, needs: bf16_math}
+        f32: {suffix: f32}
+        f64: {suffix: f64}
+      home: *homes
+    type: ${t} (${home} p, ${t} value)
+    needs: {all: [scoped_atomics, "${t.needs?}"]}
+    emit: atom.${level}${home.to}.add.${t.suffix} $r, [$p], $value
 
   # From before atomicrmw had these operations.
   - name: llvm.nvvm.atomic.load.${operation}

@@ -55,6 +55,7 @@ static const Pass PASSES[] = {
     {"offsets", 0, .run = split_offsets},
     {"merge", 0, .run = merge_accesses},
     {"stack", 0, .run = share_stack_slots},
+    {"loop-exits", 0, .run = split_loop_exits},
     {"legalize", ALWAYS, .run_in = legalize},
 };
 
@@ -150,7 +151,7 @@ static void plan_and_prepare(Compilation *compilation)
     compilation->planned_symbols = compilation->module.symbols.count;
     Indices inlined = {0};
     EACH(id, compilation->planned_symbols)
-        if (compilation->plan.is_inlined[id])
+        if (compilation->plan.needs_body[id])
             PUSH(compilation->arena, inlined, id);
     run_on_each(compilation, prepare_for_inlining, inlined);
 }

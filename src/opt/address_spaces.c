@@ -4,6 +4,7 @@
 #include "ir/rebuild.h"
 #include "opt/opt.h"
 #include "opt/pointers.h"
+#include "opt/specialize.h"
 
 /* What is known of a pointer. Zero says that no definition has reached it yet. */
 typedef struct {
@@ -214,6 +215,32 @@ static bool is_invariant_load(const Inference *inference, const Instruction *loa
            !fact_of(inference, load->a).may_change;
 }
 
+static Value sole_inferred_operand(const Inference *inference, const Instruction *call,
+                                   uint32_t *place)
+{
+    Values operands = operands_of(inference->body, call);
+    Value pointer = NO_VALUE;
+    EACH(index, call->opcode == OP_TARGET ? operands.count : 0) {
+        if (!is_inferred(inference, operands.items[index]))
+            continue;
+        if (pointer)
+            return NO_VALUE;
+        pointer = operands.items[index];
+        *place = index;
+    }
+    return pointer;
+}
+
+/* What an intrinsic becomes now that the space of its pointer is known. */
+static Specialization specialization_of(const Inference *inference, const Instruction *call,
+                                        uint32_t *place)
+{
+    Value pointer = sole_inferred_operand(inference, call, place);
+    if (!pointer)
+        return (Specialization){SPECIALIZED_NOT, 0};
+    return specialize_intrinsic(inference->target, call->c, *place, space_of(inference, pointer));
+}
+
 static void require_generic(Inference *inference, Value value)
 {
     if (!value_is_constant(value))
@@ -228,8 +255,11 @@ static void survey_uses(Inference *inference, BlockId block)
         Values operands = operands_of(body, instruction);
         bool has_list = OPCODE_INFO[instruction->opcode].operands == LIST;
         inference->has_gain |= is_invariant_load(inference, instruction);
+        uint32_t place = 0;
+        bool is_specialized = has_list && specialization_of(inference, instruction, &place).kind;
         EACH(index, operands.count) {
-            if (!has_list && takes_specific(inference, value, index))
+            if (has_list ? is_specialized && index == place
+                         : takes_specific(inference, value, index))
                 inference->has_gain = true;
             else
                 require_generic(inference, operands.items[index]);
@@ -298,11 +328,30 @@ static Value rewrite_pointer(Inference *inference, Value old)
     return with_generic(inference, old, build(builder, instruction));
 }
 
+static Value rewrite_listed(Inference *inference, Value old)
+{
+    Instruction call = *at(inference->body, old);
+    uint32_t place = 0;
+    Specialization specialization = specialization_of(inference, &call, &place);
+    if (specialization.kind == SPECIALIZED_NOT)
+        return rebuild_copy(&inference->rebuild, old);
+    if (specialization.kind == SPECIALIZED_TO_CONSTANT)
+        return constant_bits(inference->function, call.type, specialization.number);
+    Values operands = operands_of(inference->body, &call);
+    Value *arguments = NEW_UNSET(inference->function->scratch, Value, operands.count);
+    EACH(index, operands.count)
+        arguments[index] = rebuild_value(&inference->rebuild, operands.items[index]);
+    arguments[place] = specific_value(inference, operands.items[place],
+                                      space_of(inference, operands.items[place]));
+    call.c = specialization.number;
+    return build_list(&inference->rebuild.builder, call, arguments, operands.count);
+}
+
 static Value rewrite_user(Inference *inference, Value old)
 {
     const Instruction *original = at(inference->body, old);
     if (OPCODE_INFO[original->opcode].operands == LIST)
-        return rebuild_copy(&inference->rebuild, old);
+        return rewrite_listed(inference, old);
     Instruction instruction = rebuild_instruction(&inference->rebuild, old);
     EACH(index, OPCODE_INFO[original->opcode].operands) {
         Value operand = original->operands[index];

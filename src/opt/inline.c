@@ -27,7 +27,7 @@ typedef struct {
     int64_t budget;
 } Inliner;
 
-/* The body to put in the place of a call to this value, or NULL. */
+/* The body of the function at this address, if the plan has it. */
 static const Function *planned_body(const InlinePlan *plan, const Body *body, Value callee)
 {
     const Instruction *address = at(body, callee);
@@ -75,7 +75,8 @@ static bool signatures_agree(const Signature *call, const Signature *callee)
     return true;
 }
 
-static const Function *choose_callee(Inliner *inliner, const Instruction *call)
+/* NULL if its body is not at hand, does not fit the call, or is too much to look at. */
+static const Function *find_callee(Inliner *inliner, const Instruction *call)
 {
     const Rebuild *rebuild = &inliner->rebuild;
     const Function *function = inliner->function;
@@ -84,10 +85,43 @@ static const Function *choose_callee(Inliner *inliner, const Instruction *call)
     if (!callee || inliner->budget < callee->body.instructions.count)
         return NULL;
     inliner->budget -= callee->body.instructions.count;
-    bool fits =
-        signatures_agree(&function->calls.items[call->c], &callee->symbol->function.signature) &&
-        (function->flushes_f32 || !callee->flushes_f32) && !has_dynamic_stack(&callee->body);
-    return fits ? callee : NULL;
+    return signatures_agree(&function->calls.items[call->c], &callee->symbol->function.signature)
+               ? callee
+               : NULL;
+}
+
+static bool can_inline(const Inliner *inliner, const Function *callee)
+{
+    const Function *function = inliner->function;
+    return inliner->plan->is_inlined[callee->symbol - function->module->symbols.items] &&
+           (function->flushes_f32 || !callee->flushes_f32) && !has_dynamic_stack(&callee->body);
+}
+
+static uint32_t *count_uses_in(const Body *body, Arena *scratch)
+{
+    return count_uses(&(Function){.body = *body, .scratch = scratch});
+}
+
+static Value call_without_ignored_arguments(Rebuild *rebuild, const Instruction *call,
+                                            const Function *callee)
+{
+    Function *function = rebuild->builder.function;
+    const uint32_t *uses = count_uses_in(&callee->body, function->scratch);
+    Values old = operands_of(rebuild->old, call);
+    bool *is_needed = NEW(function->scratch, bool, old.count);
+    EACH(value, callee->body.instructions.count) {
+        if (uses[value] && opcode_of(&callee->body, value) == OP_ARGUMENT)
+            is_needed[at(&callee->body, value)->a] = true;
+    }
+    Value *operands = NEW_UNSET(function->scratch, Value, old.count);
+    EACH(index, old.count)
+        operands[index] = rebuild_value(rebuild, old.items[index]);
+    const Signature *signature = &callee->symbol->function.signature;
+    EACH(index, signature->count) {
+        if (!is_needed[index] && !(signature->parameters[index].passing & PASS_BY_VALUE))
+            operands[1 + index] = constant_undef(function, signature->parameters[index].type);
+    }
+    return build_list(&rebuild->builder, *call, operands, old.count);
 }
 
 static void mark_lifetime(Builder *builder, Opcode marker, Value alloca)
@@ -130,7 +164,7 @@ static void switch_to_body(Inliner *inliner, const Body *body)
     Rebuild *rebuild = &inliner->rebuild;
     Arena *scratch = inliner->function->scratch;
     rebuild->old = body;
-    rebuild->uses = count_uses(&(Function){.body = *body, .scratch = scratch});
+    rebuild->uses = count_uses_in(body, scratch);
     rebuild->values = NEW(scratch, Value, body->instructions.count);
     rebuild->blocks = NEW_UNSET(scratch, BlockId, body->blocks.count);
     rebuild->exits = NEW_UNSET(scratch, BlockId, body->blocks.count);
@@ -186,9 +220,11 @@ static void copy_instruction(Inliner *inliner, Value old)
     const Instruction *instruction = at(rebuild->old, old);
     Frame *frame = inliner->frames.count ? &LAST(inliner->frames) : NULL;
     const Function *callee =
-        instruction->opcode == OP_CALL ? choose_callee(inliner, instruction) : NULL;
-    if (callee)
+        instruction->opcode == OP_CALL ? find_callee(inliner, instruction) : NULL;
+    if (callee && can_inline(inliner, callee))
         enter_callee(inliner, old, callee);
+    else if (callee)
+        rebuild->values[old] = call_without_ignored_arguments(rebuild, instruction, callee);
     else if (frame && instruction->opcode == OP_ARGUMENT)
         rebuild->values[old] = frame->arguments[instruction->a];
     else if (is_static_alloca(instruction, rebuild->block))

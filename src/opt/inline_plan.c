@@ -8,6 +8,7 @@ enum {
     LARGEST_HINTED = 2000,
     LARGEST_CALLED_ONCE = 20000,
     LARGEST_FORCED = 100000,
+    LARGEST_HANDLER = 32,
 };
 
 typedef enum { UNSEEN, OPEN, CLOSED } Progress;
@@ -43,20 +44,29 @@ static bool is_worth_inlining(const Symbol *symbol, const Callee *callee)
            callee->size <= size_allowed(symbol, callee);
 }
 
-static void decide(const Module *module, Callee *callees, bool *is_inlined, SymbolId id)
+/* A handler of failures is often built to trap and no more, whatever report it is handed. */
+static bool may_ignore_arguments(const Symbol *symbol, const Callee *callee)
+{
+    return callee->mentions > 0 && symbol->function.signature.never_returns &&
+           symbol->linkage != LINKAGE_WEAK && !(symbol->attributes & FUNCTION_NO_OPTIMIZE) &&
+           symbol->function.size <= LARGEST_HANDLER;
+}
+
+static void decide(const Module *module, Callee *callees, InlinePlan *plan, SymbolId id)
 {
     const Symbol *symbol = module_symbol(module, id);
     uint64_t size = symbol->function.size;
     EACH(index, symbol->function.references.count) {
         SymbolId reference = symbol->function.references.items[index];
-        size += is_inlined[reference] ? callees[reference].size : 0;
+        size += plan->is_inlined[reference] ? callees[reference].size : 0;
     }
     callees[id].size = (uint32_t)min_u64(size, UINT32_MAX);
     callees[id].progress = CLOSED;
-    is_inlined[id] = is_worth_inlining(symbol, &callees[id]);
+    plan->is_inlined[id] = is_worth_inlining(symbol, &callees[id]);
+    plan->needs_body[id] = plan->is_inlined[id] || may_ignore_arguments(symbol, &callees[id]);
 }
 
-static void decide_from(Arena *arena, const Module *module, Callee *callees, bool *is_inlined,
+static void decide_from(Arena *arena, const Module *module, Callee *callees, InlinePlan *plan,
                         Indices *path)
 {
     while (path->count) {
@@ -64,7 +74,7 @@ static void decide_from(Arena *arena, const Module *module, Callee *callees, boo
         const Indices *references = &module_symbol(module, LAST(*path))->function.references;
         caller->progress = OPEN;
         if (caller->next_reference == references->count) {
-            decide(module, callees, is_inlined, POP(*path));
+            decide(module, callees, plan, POP(*path));
             continue;
         }
         SymbolId id = references->items[caller->next_reference++];
@@ -77,7 +87,8 @@ static void decide_from(Arena *arena, const Module *module, Callee *callees, boo
 InlinePlan plan_inlining(Arena *arena, const Module *module, const bool *is_reachable)
 {
     uint32_t count = module->symbols.count;
-    InlinePlan plan = {NEW(arena, bool, count), NEW(arena, const Function *, count)};
+    InlinePlan plan = {NEW(arena, bool, count), NEW(arena, bool, count),
+                       NEW(arena, const Function *, count)};
     Callee *callees = NEW(arena, Callee, count);
     EACH(id, count) {
         const Symbol *symbol = module_symbol(module, id);
@@ -92,7 +103,7 @@ InlinePlan plan_inlining(Arena *arena, const Module *module, const bool *is_reac
             callees[id].progress != UNSEEN)
             continue;
         PUSH(arena, path, id);
-        decide_from(arena, module, callees, plan.is_inlined, &path);
+        decide_from(arena, module, callees, &plan, &path);
     }
     return plan;
 }

@@ -3,7 +3,7 @@
 #include "ir/rebuild.h"
 #include "opt/opt.h"
 
-enum { DEEPEST = 5 };
+enum { DEEPEST = 5, SMALL_CONSTANT = 1 << 16 };
 
 /* An index as `rest` plus a constant, both at the width of the address. */
 typedef struct {
@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     Builder *builder; /* NULL to find only the constant */
     const Body *body;
-    Type type; /* of the index */
+    Type type;   /* of the index */
+    Value small; /* an extension in it whose result is known to be far from wrapping, if any */
 } Splitter;
 
 /* Whether extending the result is the same as extending the operands. */
@@ -44,7 +45,7 @@ static Split split(const Splitter *splitter, Value index, Opcode extension, uint
 
 static uint64_t constant_in(const Splitter *splitter, Value index, Opcode extension, uint32_t depth)
 {
-    Splitter finder = {NULL, splitter->body, splitter->type};
+    Splitter finder = {NULL, splitter->body, splitter->type, splitter->small};
     return split(&finder, index, extension, depth).constant;
 }
 
@@ -88,6 +89,9 @@ static Split split(const Splitter *splitter, Value index, Opcode extension, uint
     case OP_ZEXT:
         if (extension != OP_NONE)
             return (Split){0};
+        if (index == splitter->small)
+            return split_operation(splitter, *at(splitter->body, instruction.a), OP_SEXT,
+                                   depth - 1);
         if ((instruction.flags & NON_NEGATIVE) &&
             !commutes_with(at(splitter->body, instruction.a), OP_ZEXT))
             return split(splitter, instruction.a, OP_SEXT, depth - 1);
@@ -118,25 +122,69 @@ static uint64_t constant_step(const Body *body, Value pointer)
     return step->opcode == OP_PTRADD && constant_read(body, step->b, &bits) ? bits : 0;
 }
 
-static bool has_inner_constant(const Body *body, const Instruction *step)
+static bool has_small_constant(const Body *body, const Instruction *operation, uint64_t limit)
 {
-    Splitter finder = {NULL, body, type_of(body, step->b)};
+    uint64_t bits;
+    if (!constant_read(body, operation->b, &bits))
+        return false;
+    int64_t number = sign_extend(bits, type_bits(operation->type));
+    return number != 0 && number < (int64_t)limit && number > -(int64_t)limit;
+}
+
+/* Shared and local memory are far below a gigabyte, so an index that stays in bounds there is
+ * small. If it is a 32-bit sum with a small constant, that sum did not wrap as a signed one. */
+static Value find_small_extension(const Target *target, const Body *body, const Instruction *step)
+{
+    uint32_t space = type_address_space(step->type);
+    if (!(step->flags & NO_SIGNED_WRAP) ||
+        (space != target_space(target, SPACE_SHARED) && space != target_space(target, SPACE_LOCAL)))
+        return NO_VALUE;
+    Value index = step->b;
+    const Instruction *scale = at(body, index);
+    if ((scale->opcode == OP_SHL && has_small_constant(body, scale, bit_length(SMALL_CONSTANT))) ||
+        (scale->opcode == OP_MUL && has_small_constant(body, scale, SMALL_CONSTANT)))
+        index = scale->a;
+    if (opcode_of(body, index) != OP_SEXT && opcode_of(body, index) != OP_ZEXT)
+        return NO_VALUE;
+    const Instruction *sum = at(body, at(body, index)->a);
+    return sum->opcode == OP_ADD && sum->type == TYPE_I32 &&
+                   has_small_constant(body, sum, SMALL_CONSTANT)
+               ? index
+               : NO_VALUE;
+}
+
+static Splitter splitter_for(const Target *target, const Body *body, const Instruction *step)
+{
+    return (Splitter){NULL, body, type_of(body, step->b), find_small_extension(target, body, step)};
+}
+
+static bool has_inner_constant(const Target *target, const Body *body, const Instruction *step)
+{
+    if (!is_variable_step(body, step))
+        return false;
+    Splitter finder = splitter_for(target, body, step);
     return constant_step(body, step->a) != 0 ||
            constant_in(&finder, step->b, OP_NONE, DEEPEST) != 0;
 }
 
+typedef struct {
+    Rebuild rebuild;
+    const Target *target;
+} Separation;
+
 static Value visit(Rebuild *rebuild, Value old)
 {
+    const Target *target = ((Separation *)rebuild)->target;
     Builder *builder = &rebuild->builder;
-    const Body *body = builder->body;
     if (opcode_of(rebuild->old, old) != OP_PTRADD)
         return rebuild_copy(rebuild, old);
     Instruction step = rebuild_instruction(rebuild, old);
-    if (!is_variable_step(body, &step) || !has_inner_constant(body, &step))
+    if (!has_inner_constant(target, builder->body, &step))
         return build(builder, step);
-    Splitter splitter = {builder, body, type_of(body, step.b)};
+    Splitter splitter = splitter_for(target, builder->body, &step);
+    splitter.builder = builder;
     Split index = split(&splitter, step.b, OP_NONE, DEEPEST);
-    uint64_t offset = constant_step(body, step.a);
+    uint64_t offset = constant_step(builder->body, step.a);
     Value base = with_constant(&splitter, OP_PTRADD, step.a, 0 - offset);
     base = build_binary(builder, OP_PTRADD, base, index.rest);
     return with_constant(&splitter, OP_PTRADD, base, offset + index.constant);
@@ -144,13 +192,12 @@ static Value visit(Rebuild *rebuild, Value old)
 
 void split_offsets(Function *function, const Target *target)
 {
-    (void)target;
     const Body *body = &function->body;
     EACH(value, body_has(body, OP_PTRADD) ? body->instructions.count : 0) {
-        if (is_variable_step(body, at(body, value)) && has_inner_constant(body, at(body, value))) {
-            Rebuild rebuild;
-            rebuild_start(&rebuild, function);
-            rebuild_with(&rebuild, visit);
+        if (has_inner_constant(target, body, at(body, value))) {
+            Separation separation = {.target = target};
+            rebuild_start(&separation.rebuild, function);
+            rebuild_with(&separation.rebuild, visit);
             return;
         }
     }

@@ -6,11 +6,13 @@
 #include "ir/function.h"
 #include "spec/target.h"
 
-/* Both arrays are by symbol. Whoever made the plan reads each function that `is_inlined`, runs
+/* The arrays are by symbol. Whoever made the plan reads each function that `needs_body`, runs
  * fold_reflection and promote_allocas on it, and puts a function_copy of it in `bodies`. A call of
- * such a function may still remain, so it is compiled by itself if anything goes on naming it. */
+ * an inlined function may still remain, so it is compiled by itself if anything goes on naming it.
+ */
 typedef struct {
     bool *is_inlined;
+    bool *needs_body; /* to inline it, or to see which arguments it ignores */
     const Function **bodies;
 } InlinePlan;
 
@@ -46,5 +48,9 @@ void merge_accesses(Function *function, const Target *target);
 
 /* Lets allocas whose lifetimes never overlap share their memory. */
 void share_stack_slots(Function *function, const Target *target);
+
+/* Gives a block of its own to each edge whose copies would otherwise run on every turn of a loop.
+ */
+void split_loop_exits(Function *function, const Target *target);
 
 #endif

@@ -1,5 +1,6 @@
 command_sources = files(
   'dependencies.c',
+  'heap.c',
   'help.c',
   'input.c',
   'libdevice.c',

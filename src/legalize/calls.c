@@ -49,6 +49,15 @@ Value translate_argument(Legalizer *pass, const Instruction *source)
     return cast_address(pass, memory.address, memory.access.space, space);
 }
 
+Value argument_in_place(Legalizer *pass, uint32_t index, Value pointer)
+{
+    const Parameter *parameter = &pass->function->symbol->function.signature.parameters[index];
+    if (parameter->passing & PASS_BY_VALUE)
+        return slot_memory(pass, SLOT_PARAMETER, index, 1).address;
+    return cast_address(pass, pointer, type_address_space(parameter->type),
+                        target_space(pass->target, SPACE_PARAMETER));
+}
+
 void store_result(Legalizer *pass, Value value)
 {
     const Symbol *symbol = pass->function->symbol;

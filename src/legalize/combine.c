@@ -105,30 +105,23 @@ static Value combine_field(Legalizer *pass, const Instruction *source)
                          first->a, outer - inner, length);
 }
 
-static Value combine_division(Legalizer *pass, const Instruction *source)
+/* Division is far cheaper in 32 bits, and a little cheaper without signs. */
+static Value narrow_division(Legalizer *pass, const Instruction *source)
 {
     Instruction division = *source;
     division.a = source_value(pass, source->a);
     division.b = source_value(pass, source->b);
-    bool is_remainder = source->opcode == OP_UREM || source->opcode == OP_SREM;
     uint32_t bits =
         max_u32(unsigned_width(pass->body, division.a), unsigned_width(pass->body, division.b));
     if (bits < type_bits(source->type))
-        division.opcode = is_remainder ? OP_UREM : OP_UDIV;
+        division.opcode =
+            source->opcode == OP_UREM || source->opcode == OP_SREM ? OP_UREM : OP_UDIV;
     if (bits <= 32 && type_bits(source->type) > 32) {
         division.type = TYPE_I32;
         division.a = convert(pass, OP_TRUNC, TYPE_I32, division.a);
         division.b = convert(pass, OP_TRUNC, TYPE_I32, division.b);
     }
-    uint64_t divisor = 0;
-    Value result;
-    if (constant_read(pass->body, division.b, &divisor) && !value_is_constant(division.a) &&
-        divisor > 1 && divisor != low_mask(type_bits(division.type)) &&
-        !(division.opcode == OP_UREM && is_power_of_two(divisor)))
-        result = divide_by_constant(pass, division, divisor);
-    else
-        result = lower(pass, division);
-    return resize(pass, OP_ZEXT, source->type, result);
+    return resize(pass, OP_ZEXT, source->type, lower(pass, division));
 }
 
 Value combine(Legalizer *pass, const Instruction *source)
@@ -149,7 +142,7 @@ Value combine(Legalizer *pass, const Instruction *source)
     case OP_UDIV:
     case OP_SDIV:
     case OP_UREM:
-    case OP_SREM: return combine_division(pass, source);
+    case OP_SREM: return narrow_division(pass, source);
     default: return NO_VALUE;
     }
 }

@@ -135,8 +135,12 @@ static Value divide_exactly(Legalizer *pass, Opcode shift, Value x, uint64_t mag
     return binary_with(pass, OP_MUL, binary_with(pass, shift, x, twos), (int64_t)inverse);
 }
 
-Value divide_by_constant(Legalizer *pass, Instruction instruction, uint64_t divisor)
+Value divide_by_constant(Legalizer *pass, Instruction instruction)
 {
+    uint64_t divisor = 0;
+    if (!constant_read(pass->body, instruction.b, &divisor) || divisor <= 1 ||
+        divisor == low_mask(type_bits(instruction.type)))
+        return NO_VALUE;
     Opcode opcode = instruction.opcode;
     Value x = instruction.a;
     uint32_t width = type_bits(instruction.type);

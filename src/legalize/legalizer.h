@@ -99,7 +99,7 @@ Value lower_by_halves(Legalizer *pass, Instruction instruction);
 Value extend_anyhow(Legalizer *pass, Type type, Value value);
 Value extend_in_register(Legalizer *pass, Opcode extension, Value value, uint32_t bits);
 Value expand_division(Legalizer *pass, Instruction instruction);
-Value divide_by_constant(Legalizer *pass, Instruction instruction, uint64_t divisor);
+Value divide_by_constant(Legalizer *pass, Instruction instruction); /* or NO_VALUE */
 
 /* floats.c, conversions.c and soft_float.c */
 Value promote_float(Legalizer *pass, Instruction instruction, Type wider);
@@ -155,6 +155,8 @@ uint32_t reserve_frame(Legalizer *pass, uint64_t size, uint64_t align);
 Memory frame_memory(Legalizer *pass, uint32_t offset, uint32_t align);
 Value translate_stack(Legalizer *pass, const Instruction *source);
 Value translate_argument(Legalizer *pass, const Instruction *source);
+/* A pointer argument, cast to the parameter space: for one passed by value, not its copy. */
+Value argument_in_place(Legalizer *pass, uint32_t index, Value pointer);
 Value translate_call(Legalizer *pass, const Instruction *source);
 Value translate_variadic(Legalizer *pass, const Instruction *source);
 void store_result(Legalizer *pass, Value value);

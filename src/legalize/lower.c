@@ -152,7 +152,10 @@ Value lower(Legalizer *pass, Instruction instruction)
     if (row && row->action == ACTION_LEGAL && has_legal_types(pass, &instruction, key)) {
         if (key != instruction.type && type_is_vector(instruction.type))
             return build_vector_compare(pass, instruction);
-        return build_folded(pass->builder, instruction);
+        if (instruction.opcode >= OP_UDIV && instruction.opcode <= OP_SREM &&
+            pass->options.optimizes)
+            value = divide_by_constant(pass, instruction);
+        return value != NO_VALUE ? value : build_folded(pass->builder, instruction);
     }
     if (++pass->depth > DEEPEST_EXPANSION)
         refuse(pass, &instruction);

@@ -19,6 +19,7 @@ sources += files(
   'memory.c',
   'parts.c',
   'promote.c',
+  'shorthand.c',
   'soft_float.c',
   'source.c',
   'stack.c',

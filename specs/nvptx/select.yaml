@@ -162,6 +162,12 @@ rules:
     axes: {t: *floats}
     types: ["${t}"]
     emit: "fma.rn${t.to} $r, $a, $b, $c"
+  - match: "(fadd:contract:reassoc ${products} e)"
+    axes: {products: ["(fadd:contract:reassoc (fmul:contract a b) (fmul:contract c d))",
+                      "(fma:reassoc a b (fmul:contract c d))"],
+           t: {f32: "${ftz}.f32", f64: .f64}}
+    types: ["${t}"]
+    emit: "{ .reg .${t} %sum; fma.rn${t.to} %sum, $c, $d, $e; fma.rn${t.to} $r, $a, $b, %sum; }"
   - match: "(f${op} a)"
     axes: {op: [neg, abs], t: *floats}
     types: ["${t}"]

@@ -47,24 +47,32 @@ static const Spelling *condition_of(Writer *writer, const Operand *condition)
     return &writer->constants[condition->value & ~CONSTANT_BIT].holder;
 }
 
+/* One edge is taken by a guarded branch. The copies of the other follow that, and so run only on
+ * their own edge. */
 static void write_branch(Writer *writer, const Operand *operands)
 {
-    BlockId if_true = block_edge(writer->body, writer->block, 0)->target;
-    BlockId if_false = block_edge(writer->body, writer->block, 1)->target;
+    BlockId block = writer->block;
+    BlockId targets[] = {block_edge(writer->body, block, 0)->target,
+                         block_edge(writer->body, block, 1)->target};
+    const Operand *copies[] = {operands + 1,
+                               operands + 1 + block_at(writer->body, targets[0])->phi_count};
     const Spelling *condition = condition_of(writer, operands);
-    const Operand *copies = operands + 1;
-    write_edge_copies(writer, NULL, if_false, copies + block_at(writer->body, if_true)->phi_count);
-    write_edge_copies(writer, if_true == if_false ? condition : NULL, if_true, copies);
-
-    bool is_inverted = if_true == writer->block + 1;
-    if (if_true != if_false) {
-        text_add(&writer->text, is_inverted ? STRING("\t@!") : STRING("\t@"));
-        write_spelling(writer, condition);
-        TEXT_ADD(&writer->text, " bra ");
-        write_label(writer, is_inverted ? if_false : if_true);
-        TEXT_ADD(&writer->text, ";\n");
+    if (targets[0] == targets[1]) {
+        write_edge_copies(writer, NULL, targets[1], copies[1]);
+        write_edge_copies(writer, condition, targets[0], copies[0]);
+        write_jump(writer, targets[0]);
+        return;
     }
-    write_jump(writer, is_inverted ? if_true : if_false);
+
+    uint32_t guarded = targets[0] == block + 1 || (targets[1] <= block && targets[0] > block);
+    write_edge_copies(writer, NULL, targets[guarded], copies[guarded]);
+    text_add(&writer->text, guarded ? STRING("\t@!") : STRING("\t@"));
+    write_spelling(writer, condition);
+    TEXT_ADD(&writer->text, " bra ");
+    write_label(writer, targets[guarded]);
+    TEXT_ADD(&writer->text, ";\n");
+    write_edge_copies(writer, NULL, targets[!guarded], copies[!guarded]);
+    write_jump(writer, targets[!guarded]);
 }
 
 static void write_jump_table(Writer *writer, const Operand *index)

@@ -27,7 +27,8 @@ public_headers = include_directories('include')
 
 is_instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
 is_release = get_option('optimization') in ['2', '3'] and not is_instrumented
-whole_program = is_release and compiler.get_id() == 'gcc' ? ['-flto=auto'] : []
+whole_program = is_release and compiler.get_id() == 'gcc' ? ['-flto=auto', '-fno-asynchronous-unwind-tables'] : []
+for_size = is_release ? ['-Os'] : []
 
 subdir('specs')
 subdir('src')
@@ -39,13 +40,13 @@ if not is_instrumented and compiler.links(
   args: ['-static', '-lyaml'],
   name: 'a static program',
 )
-  quick_start = ['-static', '-lyaml', '-lm']
+  quick_start = ['-static', '-Wl,--gc-sections', '-lyaml', '-lm']
 endif
 
 ptxc = executable(
   'ptxc',
   command_sources,
-  c_args: '-D_DEFAULT_SOURCE',
+  c_args: ['-D_DEFAULT_SOURCE', for_size],
   objects: compiler_objects,
   include_directories: public_headers,
   dependencies: quick_start.length() > 0 ? threads : system_libraries,

@@ -1,5 +1,6 @@
-# Each folder adds its files to `sources`.
+# Each folder adds its files to `sources`, or to `cold_sources` if a usual compile runs none of them.
 sources = []
+cold_sources = []
 subdir('base')
 subdir('ir')
 subdir('spec')
@@ -14,14 +15,17 @@ subdir('api')
 subdir('cli')
 
 # Compiled once, for the executable and for every library.
-compiler_objects = static_library(
-  'compiler',
-  sources,
-  include_directories: public_headers,
-  implicit_include_directories: false,
-  c_args: whole_program,
-  dependencies: system_libraries,
-  gnu_symbol_visibility: 'hidden',
-  pic: true,
-  build_by_default: false,
-).extract_all_objects(recursive: false)
+compiler_objects = []
+foreach name, part : {'hot': [sources, []], 'cold': [cold_sources, for_size]}
+  compiler_objects += static_library(
+    name,
+    part[0],
+    include_directories: public_headers,
+    implicit_include_directories: false,
+    c_args: whole_program + part[1],
+    dependencies: system_libraries,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+    build_by_default: false,
+  ).extract_all_objects(recursive: false)
+endforeach

@@ -20,7 +20,7 @@ MAY_INCLUDE = {
     "nvvm": set(),
 }
 CLIENTS = {"api", "cli", "nvvm"}
-POSIX = re.compile(r"unistd|fcntl|pthread|glob|dlfcn|sys/")
+POSIX = re.compile(r"unistd|fcntl|pthread|dirent|dlfcn|sys/")
 FILES = sorted(str(path.relative_to(SOURCE)) for path in SOURCE.rglob("*.[ch]"))
 
 

@@ -1,6 +1,6 @@
 #include "cli/libdevice.h"
 
-#include <glob.h>
+#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,23 +8,31 @@
 #include "cli/report.h"
 
 #define IN_TOOLKIT "/nvvm/libdevice/libdevice.10.bc"
-#define IN_PYTHON "/lib/python3*/*-packages/nvidia/cu*" IN_TOOLKIT
+#define IN_PYTHON "/lib/python3*/*/nvidia/cu*" IN_TOOLKIT
 
-static const char *in_toolkit(const char *folder)
+/* In a pattern, a star ends a name and stands for any ending. Of several matches, the last by name
+ * is most likely the newest. glob would do, but it adds a name resolver to a static program. */
+static const char *matching(const char *folder, const char *pattern)
 {
     if (!folder || !*folder)
         return NULL;
-    const char *path = format_string("%s" IN_TOOLKIT, folder);
-    return access(path, R_OK) == 0 ? path : NULL;
-}
-
-/* Of several matches, the last by name is most likely the newest. */
-static const char *matching(const char *folder, const char *pattern)
-{
-    glob_t matches;
-    if (!folder || glob(format_string("%s%s", folder, pattern), 0, NULL, &matches) != 0)
-        return NULL;
-    return matches.gl_pathv[matches.gl_pathc - 1];
+    const char *star = strchr(pattern, '*');
+    if (!star) {
+        const char *path = format_string("%s%s", folder, pattern);
+        return access(path, R_OK) == 0 ? path : NULL;
+    }
+    const char *prefix = star;
+    while (prefix[-1] != '/')
+        prefix--;
+    folder = format_string("%s%.*s", folder, (int)(prefix - pattern), pattern);
+    struct dirent **entries;
+    const char *path = NULL;
+    for (int count = scandir(folder, &entries, NULL, alphasort); count > 0 && !path; count--) {
+        const char *name = entries[count - 1]->d_name;
+        if (name[0] != '.' && strncmp(name, prefix, (size_t)(star - prefix)) == 0)
+            path = matching(format_string("%s%s", folder, name), star + 1);
+    }
+    return path;
 }
 
 /* A virtual environment's python3 is a link to one that has other packages. */
@@ -51,15 +59,15 @@ const char *locate_libdevice(void)
     if (named)
         return *named ? named : NULL;
 
-    const char *path = in_toolkit(getenv("CUDA_HOME"));
-    path = path ? path : in_toolkit(getenv("CUDA_PATH"));
-    path = path ? path : in_toolkit(prefix_of("ptxas", FOLLOWING_LINKS));
-    path = path ? path : in_toolkit(getenv("CONDA_PREFIX"));
+    const char *path = matching(getenv("CUDA_HOME"), IN_TOOLKIT);
+    path = path ? path : matching(getenv("CUDA_PATH"), IN_TOOLKIT);
+    path = path ? path : matching(prefix_of("ptxas", FOLLOWING_LINKS), IN_TOOLKIT);
+    path = path ? path : matching(getenv("CONDA_PREFIX"), IN_TOOLKIT);
     path = path ? path : matching(getenv("CONDA_PREFIX"), IN_PYTHON);
     path = path ? path : matching(getenv("VIRTUAL_ENV"), IN_PYTHON);
-    path = path ? path : in_toolkit("/usr/local/cuda");
-    path = path ? path : in_toolkit("/opt/cuda");
-    path = path ? path : in_toolkit("/usr/lib/cuda");
+    path = path ? path : matching("/usr/local/cuda", IN_TOOLKIT);
+    path = path ? path : matching("/opt/cuda", IN_TOOLKIT);
+    path = path ? path : matching("/usr/lib/cuda", IN_TOOLKIT);
     path = path ? path : matching("/usr/local", "/cuda-*" IN_TOOLKIT);
     path = path ? path : matching("/usr/lib", "/nvidia-cuda-toolkit/libdevice/libdevice.10.bc");
     path = path ? path : matching(prefix_of("python3", AS_FOUND), IN_PYTHON);

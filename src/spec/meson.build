@@ -1,4 +1,5 @@
-sources += files(
+sources += files('spec.c', 'target.c')
+cold_sources += files(
   'axes.c',
   'build.c',
   'check_actions.c',
@@ -16,9 +17,7 @@ sources += files(
   'rules.c',
   'scanner.c',
   'signature.c',
-  'spec.c',
   'tables.c',
-  'target.c',
   'template.c',
   'tree.c',
 )
@@ -27,6 +26,7 @@ sources += files(
 snapshot = executable(
   'snapshot',
   sources,
+  cold_sources,
   'snapshot.c',
   implicit_include_directories: false,
   dependencies: [
@@ -42,7 +42,5 @@ sources += custom_target(
   command: [snapshot, '@OUTPUT@', '@INPUT@'],
 )
 
-sources += files(
-  'explain.c',
-  'load.c',
-)
+sources += files('load.c')
+cold_sources += files('explain.c')

@@ -19,7 +19,7 @@ static ptxc_source module;
 static ptxc_source spec;
 static char *expected;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): these are the linker's names. */
+/* The linker sends the calls of malloc to __wrap_malloc, and those of __real_malloc to malloc. */
 void *__real_malloc(size_t size);
 void *__real_realloc(void *block, size_t size);
 void __real_free(void *block);
@@ -60,7 +60,6 @@ static ptxc_source read_source(const char *path)
     fclose(file);
     return (ptxc_source){.name = path, .bytes = bytes, .size = size};
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 static void check(bool holds, const char *condition)
 {

@@ -16,6 +16,11 @@ typedef struct {
 /* The arguments of "%.*s", cut to a length that suits a message. */
 #define SHOW(string) (int)((string).length < 160 ? (string).length : 160), (string).data
 
+static inline bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
 static inline String string_from(const char *text)
 {
     return (String){text, (uint32_t)strlen(text)};

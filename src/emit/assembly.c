@@ -47,16 +47,20 @@ static String take_until(Expansion *expansion, char stop)
     return string_slice(rest, 0, length);
 }
 
+static _Noreturn void fail_escape(const Expansion *expansion)
+{
+    function_fail(expansion->writer->function, expansion->instruction->location,
+                  "this inline assembly has a '$' that names no operand");
+}
+
 static uint32_t take_operand_number(Expansion *expansion)
 {
     String *rest = &expansion->rest;
     uint32_t count = expansion->assembly->constraint_count, number = 0, digits = 0;
-    for (; digits < rest->length && rest->data[digits] >= '0' && rest->data[digits] <= '9';
-         digits++)
+    for (; digits < rest->length && is_digit(rest->data[digits]); digits++)
         number = min_u32(number * 10 + (uint32_t)(rest->data[digits] - '0'), count);
     if (digits == 0 || number == count)
-        function_fail(expansion->writer->function, expansion->instruction->location,
-                      "this inline assembly has a '$' that names no operand");
+        fail_escape(expansion);
     *rest = string_slice(*rest, digits, rest->length);
     return number;
 }
@@ -95,7 +99,9 @@ static void write_numbered(Expansion *expansion, uint32_t number, String modifie
 static void write_escape(Expansion *expansion)
 {
     Text *text = &expansion->writer->text;
-    if (take(expansion, STRING("$"))) {
+    if (expansion->rest.length && is_digit(expansion->rest.data[0])) {
+        write_numbered(expansion, take_operand_number(expansion), STRING(""));
+    } else if (take(expansion, STRING("$"))) {
         text_add_char(text, '$');
     } else if (take(expansion, STRING("{:uid}"))) {
         text_add_unsigned(text, expansion->writer->assembly_count);
@@ -114,7 +120,7 @@ static void write_escape(Expansion *expansion)
         write_numbered(expansion, number, take_until(expansion, '}'));
         take(expansion, STRING("}"));
     } else if (!take(expansion, STRING(")"))) {
-        write_numbered(expansion, take_operand_number(expansion), STRING(""));
+        fail_escape(expansion);
     }
 }
 

@@ -15,11 +15,6 @@ uint64_t name_fingerprint(uint64_t seed, String name)
     return hash;
 }
 
-static bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
 static bool is_name_character(char character)
 {
     return ((character | 32) >= 'a' && (character | 32) <= 'z') || is_digit(character) ||

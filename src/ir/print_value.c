@@ -52,10 +52,9 @@ static bool is_plain_name(String name)
 {
     EACH(index, name.length) {
         char letter = name.data[index];
-        bool is_digit = letter >= '0' && letter <= '9';
         bool is_letter = (letter | 32) >= 'a' && (letter | 32) <= 'z';
-        if (!is_letter && !(is_digit && index > 0) && letter != '_' && letter != '.' &&
-            letter != '$')
+        if (!is_letter && !(is_digit((char)letter) && index > 0) && letter != '_' &&
+            letter != '.' && letter != '$')
             return false;
     }
     return true;

@@ -8,11 +8,6 @@ typedef struct {
     bool clobbers_memory;
 } Constraints;
 
-static bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
 /* Saturates far above any number of operands. */
 static uint32_t read_number(String text, uint32_t *index)
 {

@@ -129,11 +129,6 @@ static bool drop_prefix(String *name, String prefix)
     return true;
 }
 
-static bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
 static Builtin find_generic(String name)
 {
     drop_prefix(&name, STRING("llvm."));

@@ -46,7 +46,15 @@ static bool match_literal(const Body *body, const Node *node, Value value)
            bits == (node->bits & low_mask(type_bits(type_of(body, value))));
 }
 
-static bool match_operation(Match *match, const Node *node, const Instruction *instruction);
+static inline bool has_qualifiers(const Node *node, const Instruction *instruction,
+                                  uint32_t properties)
+{
+    uint32_t flags = opcode_is(instruction->opcode, ACCESSES) ? instruction->flags : properties;
+    return (!node->has_detail || node->detail == instruction->detail) &&
+           (flags & node->flags_mask) == node->flags;
+}
+
+static bool match_operands(Match *match, const Node *node, const Instruction *instruction);
 
 static bool match_operand(Match *match, Value value)
 {
@@ -59,20 +67,12 @@ static bool match_operand(Match *match, Value value)
     if (node->kind == NODE_LITERAL)
         return match_literal(match->selector->body, node, value);
     return node->opcode == instruction->opcode && can_fold(match, value, instruction) &&
-           match_operation(match, node, instruction);
+           has_qualifiers(node, instruction, properties_of(match->selector, instruction)) &&
+           match_operands(match, node, instruction);
 }
 
-static bool match_operation(Match *match, const Node *node, const Instruction *instruction)
+static bool match_operands(Match *match, const Node *node, const Instruction *instruction)
 {
-    if (node->has_detail && node->detail != instruction->detail)
-        return false;
-    if (node->flags_mask) {
-        uint32_t flags = opcode_is(instruction->opcode, ACCESSES)
-                             ? instruction->flags
-                             : properties_of(match->selector, instruction);
-        if ((flags & node->flags_mask) != node->flags)
-            return false;
-    }
     Values operands = operands_of(match->selector->body, instruction);
     if (OPCODE_INFO[instruction->opcode].operands == LIST && operands.count != node->operand_count)
         return false;
@@ -89,10 +89,12 @@ static const Rule *find_rule(Match *match, const Rule *rule, uint32_t properties
     const Node *nodes = SPEC_TABLE(target->spec, Node, nodes);
     for (; rule; rule = rule->is_last ? NULL : rule + 1) {
         const Node *pattern = &nodes[rule->pattern];
+        if (!has_qualifiers(pattern, match->root, properties) ||
+            !condition_holds(rule->condition, properties))
+            continue;
         match->next = pattern + 1;
         match->captured = 0;
-        if (condition_holds(rule->condition, properties) &&
-            match_operation(match, pattern, match->root) && target_has(target, rule->needs))
+        if (match_operands(match, pattern, match->root) && target_has(target, rule->needs))
             break;
     }
     return rule;

@@ -12,11 +12,6 @@ void parser_start(Parser *parser, const TextUnit *unit, Function *function)
     reader_start(&parser->reader, &unit->unit, function);
 }
 
-static inline bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
 typedef enum {
     STARTS_NOTHING_COMMON,
     STARTS_WORD,

@@ -7,25 +7,25 @@
 
 #include <malloc.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
-enum { HUGE_PAGE = 2 << 20, HEAP_BYTES = 32 << 20 };
+enum { HUGE_PAGE = 2 << 20, HEAP_BYTES = 32 << 20, PAST_FIRST_HEAP = 256 << 10, HEADERS = 64 };
 
 /* Page faults would be a quarter of a compile's time, and one huge page costs only as much as
- * thirty of them. So the heap moves to the start of one, and grows once by far more than a usual
- * compile needs. Whatever part of this fails, malloc goes on working. */
+ * thirty of them. So the heap grows once, by far more than a usual compile needs, and blocks that
+ * are never touched fill it up to its first huge page. Whatever fails here, malloc still works. */
 void prepare_heap(void)
 {
-    char *end = sbrk(0);
-    size_t gap = HUGE_PAGE - (uintptr_t)end % HUGE_PAGE;
-    if (sbrk((intptr_t)gap) != end)
+    if (!mallopt(M_MMAP_THRESHOLD, HEAP_BYTES / 8) || !mallopt(M_TOP_PAD, HEAP_BYTES))
         return;
-    mallopt(M_MMAP_THRESHOLD, HEAP_BYTES / 8);
     mallopt(M_TRIM_THRESHOLD, HEAP_BYTES * 2);
-    mallopt(M_TOP_PAD, HEAP_BYTES);
-    void *volatile first = malloc(HUGE_PAGE / 8);
-    madvise(end + gap, HEAP_BYTES, MADV_HUGEPAGE);
-    free(first);
+    static char *volatile fillers[2];
+    fillers[0] = malloc(PAST_FIRST_HEAP);
+    if (!fillers[0])
+        return;
+    char *next = fillers[0] + PAST_FIRST_HEAP + HEADERS;
+    size_t gap = HUGE_PAGE - (uintptr_t)next % HUGE_PAGE;
+    if (madvise(next + gap, HEAP_BYTES - HUGE_PAGE * 2, MADV_HUGEPAGE) == 0)
+        fillers[1] = malloc(gap);
 }
 
 #else

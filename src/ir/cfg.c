@@ -142,7 +142,7 @@ static void renumber(Function *function, const Search *search)
     }
 }
 
-static void list_entries(Function *function)
+void list_entries(Function *function)
 {
     Body *body = &function->body;
     EACH_BLOCK(block, body)

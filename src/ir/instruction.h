@@ -136,17 +136,17 @@ static inline uint32_t copy_source_align(const Instruction *copy)
 /* Neither volatile nor atomic. */
 static inline bool access_is_simple(Access access)
 {
-    return access.manner != MANNER_VOLATILE && access.order == ORDER_NONE;
+    return (access.manner != MANNER_VOLATILE) & (access.order == ORDER_NONE);
 }
 
 /* Whether it must run even if its result is unused. */
 static inline bool instruction_has_effect(const Instruction *instruction)
 {
-    if (instruction->opcode == OP_ASM || instruction->opcode == OP_TARGET)
-        return (instruction->flags & MAY_WRITE) != 0;
-    if (instruction->opcode == OP_LOAD)
-        return !access_is_simple(instruction->access);
-    return opcode_is(instruction->opcode, WRITES);
+    Opcode opcode = instruction->opcode;
+    /* Every pass asks this of every instruction, so it has no branch to mispredict. */
+    bool goes_by_flags = (opcode == OP_ASM) | (opcode == OP_TARGET);
+    return opcode_is(opcode, WRITES) | (goes_by_flags & ((instruction->flags & MAY_WRITE) != 0)) |
+           ((opcode == OP_LOAD) & !access_is_simple(instruction->access));
 }
 
 /* Whether it is a function of its operands alone, so that it may be moved and reused. */

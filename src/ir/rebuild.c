@@ -188,9 +188,35 @@ void rebuild_terminator(Rebuild *rebuild, BlockId block)
     rebuild_terminator_on(rebuild, block, rebuild_value(rebuild, terminator->a));
 }
 
+static bool has_same_edges(const Body *old, const Body *body)
+{
+    if (old->blocks.count != body->blocks.count)
+        return false;
+    EACH_BLOCK(block, old) {
+        uint32_t count = block_at(old, block)->edge_count;
+        if (block_at(body, block)->edge_count != count)
+            return false;
+        EACH(index, count)
+            if (block_edge(old, block, index)->target != block_edge(body, block, index)->target)
+                return false;
+    }
+    return true;
+}
+
+/* Most passes leave the edges alone, and then the old order and dominators still hold. */
 void rebuild_finish(Rebuild *rebuild)
 {
-    order_blocks(rebuild->builder.function);
+    const Body *old = rebuild->old;
+    Body *body = rebuild->builder.body;
+    if (!has_same_edges(old, body)) {
+        order_blocks(rebuild->builder.function);
+        return;
+    }
+    EACH_BLOCK(block, body) {
+        block_at(body, block)->dominator = block_at(old, block)->dominator;
+        block_at(body, block)->subtree_end = block_at(old, block)->subtree_end;
+    }
+    list_entries(rebuild->builder.function);
 }
 
 void rebuild_with(Rebuild *rebuild, Value (*visit)(Rebuild *rebuild, Value old))

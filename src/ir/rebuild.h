@@ -69,12 +69,21 @@ static inline Value rebuild_value(const Rebuild *rebuild, Value old)
     return value_is_constant(old) ? old : rebuild->values[old];
 }
 
+/* rebuild_value without a branch, for a field that may be a plain number. */
+static inline Value rebuild_field(const Rebuild *rebuild, Value field, bool is_operand)
+{
+    uint32_t is_mapped = 0 - (uint32_t)(is_operand & !value_is_constant(field));
+    return (rebuild->values[field & is_mapped] & is_mapped) | (field & ~is_mapped);
+}
+
 /* An old instruction that has no list, with its operands replaced by their new values. */
 static inline Instruction rebuild_instruction(const Rebuild *rebuild, Value old)
 {
     Instruction instruction = rebuild->old->instructions.items[old];
-    EACH(index, OPCODE_INFO[instruction.opcode].operands % LIST)
-        instruction.operands[index] = rebuild_value(rebuild, instruction.operands[index]);
+    uint32_t count = OPCODE_INFO[instruction.opcode].operands % LIST;
+    instruction.a = rebuild_field(rebuild, instruction.a, count > 0);
+    instruction.b = rebuild_field(rebuild, instruction.b, count > 1);
+    instruction.c = rebuild_field(rebuild, instruction.c, count > 2);
     return instruction;
 }
 

@@ -1,35 +1,59 @@
-/* Counts uses, and so finds what is live. */
+/* Counts uses, and so finds what is live.
+ *
+ * One backward sweep meets every use before its definition, except the arguments of an edge that
+ * goes backwards. What those bring to life after the sweep has passed is counted afterwards. */
 #include "ir/cfg.h"
 
 typedef struct {
     const Body *body;
     uint32_t *uses;
-    /* The block of each instruction that the backward sweep found dead, plus one. A loop's edge
-     * may yet bring it to life. */
-    uint32_t *passed_over;
+    uint32_t *passed_over; /* for each value that the sweep found dead, its block plus one */
     Indices revived;
     Arena *scratch;
 } Count;
 
-static inline void add_use(Count *count, Value value)
+static void add_late_use(Count *count, Value value)
 {
     if (!value_is_constant(value) && count->uses[value]++ == 0 && count->passed_over[value])
         PUSH(count->scratch, count->revived, value);
 }
 
-static inline void use_operands(Count *count, BlockId block, Value value)
+static void use_arguments(Count *count, BlockId block, Value phi)
 {
     const Body *body = count->body;
-    const Instruction *instruction = &body->instructions.items[value];
-    if (instruction->opcode == OP_PHI) {
-        uint32_t index = value - block_at(body, block)->first;
-        EACH(entry, block_at(body, block)->entry_count)
-            add_use(count, edge_arguments(body, block_entry(body, block, entry)).items[index]);
-        return;
+    uint32_t index = phi - block_at(body, block)->first;
+    EACH(entry, block_at(body, block)->entry_count)
+        add_late_use(count, edge_arguments(body, block_entry(body, block, entry)).items[index]);
+}
+
+/* Constants, and fields that are no operands, are counted on NO_VALUE to spare a branch. */
+static inline Value counted(Value value, bool is_operand)
+{
+    return value & (0 - (uint32_t)(is_operand & !value_is_constant(value)));
+}
+
+static void sweep(Count *count, BlockId block)
+{
+    const Body *body = count->body;
+    const Instruction *instructions = body->instructions.items;
+    uint32_t *uses = count->uses;
+    EACH_INSTRUCTION_BACKWARDS(value, body, block) {
+        const Instruction *instruction = &instructions[value];
+        uint32_t operands = OPCODE_INFO[instruction->opcode].operands;
+        if ((uses[value] += instruction_has_effect(instruction)) == 0) {
+            count->passed_over[value] = block + 1;
+        } else if (instruction->opcode == OP_PHI) {
+            use_arguments(count, block, value);
+        } else if (operands == LIST) {
+            Values list = operands_of(body, instruction);
+            EACH(index, list.count)
+                uses[counted(list.items[index], true)]++;
+        } else {
+            uses[counted(instruction->a, operands > 0)]++;
+            uses[counted(instruction->b, operands > 1)]++;
+            uses[counted(instruction->c, operands > 2)]++;
+        }
     }
-    Values operands = operands_of(body, instruction);
-    EACH(index, operands.count)
-        add_use(count, operands.items[index]);
 }
 
 uint32_t *count_uses(const Function *function)
@@ -41,18 +65,15 @@ uint32_t *count_uses(const Function *function)
         .passed_over = NEW(function->scratch, uint32_t, body->instructions.count),
         .scratch = function->scratch,
     };
-    for (BlockId block = body->blocks.count; block-- > 0;) {
-        EACH_INSTRUCTION_BACKWARDS(value, body, block) {
-            count.uses[value] += instruction_has_effect(&body->instructions.items[value]);
-            if (count.uses[value] != 0)
-                use_operands(&count, block, value);
-            else
-                count.passed_over[value] = block + 1;
-        }
-    }
+    for (BlockId block = body->blocks.count; block-- > 0;)
+        sweep(&count, block);
     while (count.revived.count > 0) {
         Value value = POP(count.revived);
-        use_operands(&count, count.passed_over[value] - 1, value);
+        Values operands = operands_of(body, at(body, value));
+        if (opcode_of(body, value) == OP_PHI)
+            use_arguments(&count, count.passed_over[value] - 1, value);
+        EACH(index, operands.count)
+            add_late_use(&count, operands.items[index]);
     }
     return count.uses;
 }

@@ -17,6 +17,18 @@ typedef struct {
     LaunchBounds *bounds;
 } FunctionAttributes;
 
+/* From `low` up to, but without, `high`. */
+typedef struct {
+    uint64_t low, high;
+} Range;
+
+/* The FUNCTION_ bits of a calling convention, by LLVM's number for it. */
+static inline uint16_t convention_bits(uint64_t convention)
+{
+    enum { PTX_KERNEL = 71, AMDGPU_KERNEL = 91 };
+    return convention == PTX_KERNEL || convention == AMDGPU_KERNEL ? FUNCTION_KERNEL : 0;
+}
+
 /* Takes in "key"="value", if it is one that matters. */
 void attributes_add_string(FunctionAttributes *attributes, String key, String value, Arena *arena,
                            Position position);

@@ -47,6 +47,14 @@ static uint16_t call_effects(const Call *call, const Symbol *callee)
     return EFFECTS & ~spared;
 }
 
+Value make_metadata_argument(Reader *reader, const Call *call)
+{
+    if (!call->global || call->global->symbol != NO_SYMBOL)
+        READER_FAIL(reader, "only an intrinsic can take metadata");
+    return call->global->builtin.kind == BUILTIN_TARGET ? constant_undef(reader->function, TYPE_I32)
+                                                        : NO_VALUE;
+}
+
 Value make_call(Reader *reader, const Call *call, Value callee)
 {
     Function *function = reader->function;

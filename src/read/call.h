@@ -16,6 +16,9 @@ typedef struct {
     String text;
 } Call;
 
+/* What stands for an argument of type metadata; NO_VALUE if it is left out. */
+Value make_metadata_argument(Reader *reader, const Call *call);
+
 /* Each gives the result, which means nothing if its type is void. */
 Value make_call(Reader *reader, const Call *call, Value callee);
 Value make_intrinsic_call(Reader *reader, const Call *call);

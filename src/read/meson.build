@@ -4,6 +4,8 @@ sources += files(
   'builtin.c',
   'call.c',
   'intrinsics.c',
+  'lines.c',
+  'number_map.c',
   'operations.c',
   'read.c',
   'reader.c',
@@ -12,4 +14,5 @@ sources += files(
   'vector_intrinsics.c',
 )
 
+subdir('bitcode')
 subdir('text')

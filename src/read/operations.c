@@ -305,27 +305,25 @@ Scope scope_named(const Reader *reader, String name)
                 SHOW(name));
 }
 
-/* NULL unless the value is the last instruction made, and has this opcode. */
-static Instruction *just_made(const Reader *reader, Value value, Opcode opcode)
+/* NULL unless the value has this opcode, and was made at the reader's location. */
+static Instruction *made_here(const Reader *reader, Value value, Opcode opcode)
 {
-    bool is_last = value == reader->body->instructions.count - 1;
-    return is_last && opcode_of(reader->body, value) == opcode &&
-                   function_position(reader->function, at(reader->body, value)->location) ==
-                       reader->location
-               ? at(reader->body, value)
-               : NULL;
+    Instruction *made = at(reader->body, value);
+    bool is_here = !value_is_constant(value) && made->opcode == opcode &&
+                   function_position(reader->function, made->location) == reader->location;
+    return is_here ? made : NULL;
 }
 
 void mark_invariant(Reader *reader, Value value)
 {
-    Instruction *load = just_made(reader, value, OP_LOAD);
+    Instruction *load = made_here(reader, value, OP_LOAD);
     if (load && access_is_simple(load->access))
         load->access.manner = MANNER_INVARIANT;
 }
 
 void mark_range(Reader *reader, Value value, uint64_t low, uint64_t high)
 {
-    Instruction *call = just_made(reader, value, OP_TARGET);
+    Instruction *call = made_here(reader, value, OP_TARGET);
     if (!call || !type_is_integer(call->type) || type_is_vector(call->type) ||
         type_bits(call->type) > 64)
         return;

@@ -1,5 +1,6 @@
 #include "read/read.h"
 
+#include "read/bitcode/index.h"
 #include "read/text/index.h"
 
 /* Each walk marks its path, so that no alias is followed twice. */
@@ -28,7 +29,11 @@ void read_module(Module *module, Source *source, ReadRole role, const ReadOption
     unit.is_first = module->symbols.count == 0;
     if (unit.is_first)
         PUSH(module->arena, module->symbols, (Symbol){0});
-    index_text(&unit);
+    source->is_binary = is_bitcode(source->bytes);
+    if (source->is_binary)
+        index_bitcode(&unit);
+    else
+        index_text(&unit);
     check_aliases(module);
 }
 

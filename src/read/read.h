@@ -25,7 +25,7 @@ typedef struct {
 void read_module(Module *module, Source *source, ReadRole role, const ReadOptions *options);
 
 /* The symbols that a defined function's body names, once for each mention. Not for several
- * threads; the answer is kept in the symbol. */
+ * threads; the answer is kept in the symbol, whose size is from then on the same in any syntax. */
 const Indices *read_references(Module *module, SymbolId function);
 
 /* Reads the body of `function->symbol` into a started function, orders its blocks and verifies it.

@@ -18,6 +18,38 @@ const char *reader_type_name(const Reader *reader, Type type)
     return type_name(reader->scratch, reader->types, type);
 }
 
+void reader_check_value_type(const Reader *reader, Type type, Position position)
+{
+    Failure *failure = reader->function->failure;
+    if (!type_is_sized(type) && type != TYPE_TOKEN)
+        fail(failure, position, "no value has the type %s", reader_type_name(reader, type));
+    if (type_is_aggregate(type) || type_is_vector(type))
+        type_check_value_limits(reader->types, type, failure, position);
+}
+
+Type reader_variable_type(const Reader *reader, Type type, bool is_defined, Position position)
+{
+    Failure *failure = reader->function->failure;
+    if (type == TYPE_OPAQUE && !is_defined)
+        return type_array(reader->types, TYPE_I8, 0, failure, position);
+    if (!type_is_sized(type))
+        fail(failure, position, "the type of a variable must have a size");
+    return type;
+}
+
+void reader_pass_by_value(const Reader *reader, Parameter *parameter, Type pointee,
+                          Position position)
+{
+    Failure *failure = reader->function->failure;
+    if (!type_is_sized(pointee) || !type_is_pointer(parameter->type) ||
+        type_is_vector(parameter->type))
+        fail(failure, position, "byval needs a pointer, and a type with a size for it to point at");
+    if (type_size(reader->types, pointee) > LIMIT_VALUE_BYTES)
+        fail(failure, position, "the argument passes the limit of %d bytes", LIMIT_VALUE_BYTES);
+    parameter->passing |= PASS_BY_VALUE;
+    parameter->pointee = pointee;
+}
+
 Value reader_new_forward(Reader *reader, Type type, Position position)
 {
     PUSH(reader->scratch, reader->forwards, (Forward){type, NO_VALUE, position});
@@ -115,11 +147,10 @@ void reader_end_block(Reader *reader, Opcode terminator, Value operand)
     reader->block = NO_BLOCK;
 }
 
-void reader_hint_loop(Reader *reader, uint16_t unroll)
+void reader_hint_loop(Reader *reader, Value instruction, uint16_t unroll)
 {
-    if (unroll != UNROLL_UNSAID && reader->block == NO_BLOCK)
-        PUSH(reader->scratch, reader->loop_hints,
-             (LoopHint){reader->body->instructions.count - 1, unroll});
+    if (unroll != UNROLL_UNSAID && opcode_is(opcode_of(reader->body, instruction), ENDS_BLOCK))
+        PUSH(reader->scratch, reader->loop_hints, (LoopHint){instruction, unroll});
 }
 
 void reader_set_line(Reader *reader, Value first, uint32_t line)

@@ -48,6 +48,16 @@ void reader_start(Reader *reader, const Unit *unit, Function *function);
 
 const char *reader_type_name(const Reader *reader, Type type);
 
+/* Fails unless an SSA value may have the type. */
+void reader_check_value_type(const Reader *reader, Type type, Position position);
+
+/* The type that a variable gets when it is declared or defined with this one. */
+Type reader_variable_type(const Reader *reader, Type type, bool is_defined, Position position);
+
+/* The attribute byval, on a parameter or argument whose type is set. */
+void reader_pass_by_value(const Reader *reader, Parameter *parameter, Type pointee,
+                          Position position);
+
 static inline bool value_is_forward(Value value)
 {
     return (value & (CONSTANT_BIT | FORWARD_BIT)) == FORWARD_BIT;
@@ -94,8 +104,8 @@ void reader_add_phi_input(Reader *reader, Value phi, Value value, BlockId source
 void reader_add_edge(Reader *reader, BlockId target, Value match);
 void reader_end_block(Reader *reader, Opcode terminator, Value operand);
 
-/* For the loop that the last terminator closes. */
-void reader_hint_loop(Reader *reader, uint16_t unroll);
+/* For the loop that the instruction closes, if it is a terminator. */
+void reader_hint_loop(Reader *reader, Value instruction, uint16_t unroll);
 
 /* Says that the instructions from `first` on come from one of the function's lines. */
 void reader_set_line(Reader *reader, Value first, uint32_t line);

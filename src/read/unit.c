@@ -173,6 +173,15 @@ Global unit_link(const Unit *unit, const Symbol *symbol, bool has_name)
         .name = symbol->name, .symbol = *id, .space = symbol->space, .is_chosen = is_chosen};
 }
 
+Global unit_declare_intrinsic(const Unit *unit, const Symbol *function)
+{
+    if (function->is_defined)
+        fail(unit->module->arena->failure, function->position,
+             "@%.*s cannot be defined, as its name is an intrinsic's", SHOW(function->name));
+    return (Global){.name = function->name,
+                    .builtin = builtin_find(unit->options->spec, function->name)};
+}
+
 static SymbolId symbol_behind(const Function *constants, Value value)
 {
     Relocation address;

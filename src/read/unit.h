@@ -39,6 +39,9 @@ bool name_is_reserved(String name);
  * then its functions, then its aliases. */
 Global unit_link(const Unit *unit, const Symbol *symbol, bool has_name);
 
+/* For a function whose name is reserved. */
+Global unit_declare_intrinsic(const Unit *unit, const Symbol *function);
+
 /* Acts on llvm.used, llvm.global_ctors and their kin. `value` is a constant of `constants`. */
 void unit_read_special_variable(const Unit *unit, String name, Function *constants, Value value,
                                 Position position);

@@ -1,8 +1,6 @@
 /* The syntax of attributes. One that is not known is skipped, with any arguments in brackets. */
 #include "read/text/parser.h"
 
-enum { KERNEL_CONVENTION = 71 };
-
 static uint64_t parse_power_of_two(Parser *parser, uint64_t limit)
 {
     advance(parser);
@@ -47,13 +45,7 @@ static void parse_by_value(Parser *parser, Parameter *parameter, Type pointee)
         pointee = parse_type(parser);
         expect(parser, ')');
     }
-    if (!type_is_sized(pointee) || !type_is_pointer(parameter->type) ||
-        type_is_vector(parameter->type))
-        FAIL_AT(parser, at, "byval needs a pointer, and a type with a size for it to point at");
-    if (type_size(parser->reader.types, pointee) > LIMIT_VALUE_BYTES)
-        FAIL_AT(parser, at, "the argument passes the limit of %d bytes", LIMIT_VALUE_BYTES);
-    parameter->passing |= PASS_BY_VALUE;
-    parameter->pointee = pointee;
+    reader_pass_by_value(&parser->reader, parameter, pointee, position_of(parser, at));
 }
 
 static Range parse_range(Parser *parser)
@@ -88,7 +80,7 @@ Range parse_parameter_attributes(Parser *parser, Parameter *parameter, FunctionA
             continue;
         case TOKEN_CONVENTION:
             advance(parser);
-            function->bits |= parse_unsigned(parser) == KERNEL_CONVENTION ? FUNCTION_KERNEL : 0;
+            function->bits |= convention_bits(parse_unsigned(parser));
             continue;
         case TOKEN_FUNCTION_BITS: function->bits |= (uint16_t)value; break;
         case TOKEN_PASSING: parameter->passing |= (uint16_t)value; break;

@@ -55,17 +55,15 @@ static void add_argument(Parser *parser, Parameter parameter, Value value)
 
 static void parse_metadata_argument(Parser *parser, Call *call)
 {
-    if (!call->global || call->global->symbol != NO_SYMBOL)
-        FAIL(parser, "only an intrinsic can take metadata");
+    Value stand_in = make_metadata_argument(&parser->reader, call);
     if (looking_at(parser, '!') && peek(parser) == TOKEN_STRING && !call->text.length) {
         advance(parser);
         call->text = parse_string(parser);
     }
     while (!looking_at(parser, ',') && !looking_at(parser, ')'))
         skip(parser);
-    if (call->global->builtin.kind == BUILTIN_TARGET)
-        add_argument(parser, (Parameter){.type = TYPE_I32},
-                     constant_undef(parser->reader.function, TYPE_I32));
+    if (stand_in != NO_VALUE)
+        add_argument(parser, (Parameter){.type = TYPE_I32}, stand_in);
 }
 
 static void parse_argument(Parser *parser, Call *call)

@@ -52,14 +52,9 @@ static bool parse_linkage(Parser *parser, Symbol *symbol)
 
 static void parse_variable_type(Parser *parser, Symbol *symbol)
 {
-    const char *at = parser->token.start;
-    Type type = parse_type(parser);
-    if (type == TYPE_OPAQUE && !symbol->is_defined)
-        type = type_array(parser->reader.types, TYPE_I8, 0, parser->reader.function->failure,
-                          symbol->position);
-    if (!type_is_sized(type))
-        FAIL_AT(parser, at, "the type of a variable must have a size");
-    symbol->variable.type = type;
+    Position position = token_position(parser);
+    symbol->variable.type =
+        reader_variable_type(&parser->reader, parse_type(parser), symbol->is_defined, position);
 }
 
 static Head parse_head(Parser *parser)
@@ -207,10 +202,7 @@ static void parse_function(Parser *parser, TextUnit *unit, const Entity *entity)
     parse_name(parser, &head);
     Global *global = add_name(unit, &head);
     if (name_is_reserved(head.key)) {
-        if (symbol->is_defined)
-            fail(parser->reader.function->failure, symbol->position,
-                 "@%.*s cannot be defined, as its name is an intrinsic's", SHOW(head.key));
-        global->builtin = builtin_find(unit->unit.options->spec, head.key);
+        *global = unit_declare_intrinsic(&unit->unit, symbol);
         return;
     }
     if (signature->result.type != TYPE_VOID && !type_is_sized(signature->result.type))

@@ -1,4 +1,4 @@
-/* Source lines, from debug metadata. */
+/* The fields of the debug metadata that source lines come from. */
 #include "read/text/parser.h"
 
 /* The fields that matter, of any kind of node. Other nodes are given by their text, or are NULL. */
@@ -9,14 +9,14 @@ typedef struct {
     const char *scope, *inlined_at, *unit;
     String name, linkage_name, directory;
     bool has_no_lines;
-} DebugNode;
+} DebugFields;
 
 static const char *node_or_null(const Parser *parser)
 {
     return looking_at(parser, TOKEN_NULL) ? NULL : find_node(parser);
 }
 
-static void read_field(Parser *parser, String field, DebugNode *node)
+static void read_field(Parser *parser, String field, DebugFields *node)
 {
 #define IS(literal) string_equal(field, STRING(literal))
     const Token *token = &parser->token;
@@ -43,11 +43,11 @@ static void read_field(Parser *parser, String field, DebugNode *node)
 #undef IS
 }
 
-static DebugNode parse_node(Parser *parser, const char *text)
+static DebugFields parse_node(Parser *parser, const char *text)
 {
     seek(parser, text);
     ACCEPT_WORD(parser, "distinct");
-    DebugNode node = {.kind = parser->token.text};
+    DebugFields node = {.kind = parser->token.text};
     expect_keyword(parser, TOKEN_METADATA, "debug metadata");
     expect(parser, '(');
     while (looking_at(parser, TOKEN_LABEL)) {
@@ -76,7 +76,7 @@ void index_debug_files(Parser *parser, TextUnit *unit, Indices files)
     Arena *arena = unit->unit.module->arena;
     DebugFile *found = NEW_UNSET(arena, DebugFile, files.count);
     EACH(index, files.count) {
-        DebugNode node =
+        DebugFields node =
             parse_node(parser, unit->start + number_map_find(&unit->nodes, files.items[index]));
         found[index] = (DebugFile){.directory = node.directory, .name = node.name};
     }
@@ -85,93 +85,33 @@ void index_debug_files(Parser *parser, TextUnit *unit, Indices files)
         *number_map_slot(arena, &unit->file_numbers, files.items[index] + 1) = found[index].number;
 }
 
-/* A node's entry in a cache is 0 until it is met, and this while what it rests on is being read. */
-enum { BEING_READ = 1, FIRST_ENTRY };
-
-static uint32_t *cache_entry(Parser *parser, NumberMap *cache, const char *node)
+/* A node's key is the position of its text. */
+static DebugKey key_of(const Parser *parser, const char *text)
 {
-    uint32_t *entry =
-        number_map_slot(parser->reader.scratch, cache, (uint32_t)(node - parser->unit->start));
-    if (*entry == BEING_READ)
-        FAIL_AT(parser, node, "this debug metadata lies inside itself");
-    return entry;
+    return text ? position_of(parser, text) : 0;
 }
 
-static void settle(Parser *parser, NumberMap *cache, uint32_t offset, uint32_t number)
+static DebugNode describe_node(void *syntax, DebugKey key)
 {
-    *number_map_slot(parser->reader.scratch, cache, offset) = number + FIRST_ENTRY;
+    Parser *parser = syntax;
+    const TextUnit *unit = parser->unit;
+    DebugFields node = parse_node(parser, unit->start + (key - unit->unit.source->start));
+    return (DebugNode){.position = key,
+                       .line = node.line,
+                       .column = node.column,
+                       .file = number_map_find(&unit->file_numbers, node.file),
+                       .scope = key_of(parser, node.scope),
+                       .inlined_at = key_of(parser, node.inlined_at),
+                       .unit = key_of(parser, node.unit),
+                       .function = node.linkage_name.length ? node.linkage_name : node.name,
+                       .is_function = string_equal(node.kind, STRING("DISubprogram")),
+                       .has_no_lines = node.has_no_lines};
 }
 
-static bool unit_has_lines(Parser *parser, const char *unit)
-{
-    DebugCache *cache = &parser->debug;
-    if (unit && unit != cache->last_unit) {
-        cache->last_unit = unit;
-        cache->last_unit_has_lines = !parse_node(parser, unit).has_no_lines;
-    }
-    return !unit || cache->last_unit_has_lines;
-}
-
-/* Goes outwards to a scope that is known or is a function, and then fills in those on the way. */
-static DebugScope read_scope(Parser *parser, const char *text)
-{
-    DebugCache *cache = &parser->debug;
-    Arena *scratch = parser->reader.scratch;
-    uint32_t base = parser->stack.count;
-    DebugScope scope = {0};
-    while (text) {
-        uint32_t *entry = cache_entry(parser, &cache->scope_numbers, text);
-        if (*entry) {
-            scope = cache->scopes.items[*entry - FIRST_ENTRY];
-            break;
-        }
-        *entry = BEING_READ;
-        DebugNode node = parse_node(parser, text);
-        PUSH(scratch, parser->stack, (uint32_t)(text - parser->unit->start));
-        PUSH(scratch, parser->stack, number_map_find(&parser->unit->file_numbers, node.file));
-        if (string_equal(node.kind, STRING("DISubprogram"))) {
-            scope.function = node.linkage_name.length ? node.linkage_name : node.name;
-            scope.has_lines = unit_has_lines(parser, node.unit);
-            break;
-        }
-        text = node.scope;
-    }
-    while (parser->stack.count > base) {
-        uint32_t file = POP(parser->stack);
-        scope.file = file ? file : scope.file;
-        settle(parser, &cache->scope_numbers, POP(parser->stack), cache->scopes.count);
-        PUSH(scratch, cache->scopes, scope);
-    }
-    return scope;
-}
-
-/* Likewise along the calls that were inlined, so that a line comes after the one it rests on. */
 uint32_t read_line(Parser *parser, const char *text)
 {
-    DebugCache *cache = &parser->debug;
-    Function *function = parser->reader.function;
-    uint32_t line = 0;
-    while (text) {
-        uint32_t *entry = cache_entry(parser, &cache->lines, text);
-        if (*entry) {
-            line = *entry - FIRST_ENTRY;
-            break;
-        }
-        *entry = BEING_READ;
-        DebugNode node = parse_node(parser, text);
-        PUSH(parser->reader.scratch, cache->pending,
-             (PendingLine){text, node.scope, node.line, node.column});
-        text = node.inlined_at;
-    }
-    while (cache->pending.count > 0) {
-        PendingLine pending = POP(cache->pending);
-        DebugScope scope = read_scope(parser, pending.scope);
-        if (scope.has_lines && scope.file) {
-            PUSH(function->arena, function->lines,
-                 (SourceLine){scope.file, pending.line, pending.column, line, scope.function});
-            line = function->lines.count;
-        }
-        settle(parser, &cache->lines, (uint32_t)(pending.text - parser->unit->start), line);
-    }
-    return line;
+    if (!parser->lines.reader)
+        parser->lines =
+            (Lines){.reader = &parser->reader, .syntax = parser, .describe = describe_node};
+    return line_of_node(&parser->lines, key_of(parser, text));
 }

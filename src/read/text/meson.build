@@ -10,7 +10,6 @@ sources += files(
   'lexer.c',
   'lines.c',
   'metadata.c',
-  'number_map.c',
   'numbers.c',
   'scan.c',
   'types.c',

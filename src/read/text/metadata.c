@@ -140,7 +140,7 @@ static void parse_loop_hints(Parser *parser)
         parse_number_member(parser, &number);
         unroll = unroll_with_hint(unroll, name, number);
     }
-    reader_hint_loop(&parser->reader, unroll);
+    reader_hint_loop(&parser->reader, parser->reader.body->instructions.count - 1, unroll);
 }
 
 static void parse_call_alignments(Parser *parser, Value first)

@@ -4,8 +4,8 @@
 
 #include "ir/initializer.h"
 #include "read/call.h"
+#include "read/lines.h"
 #include "read/text/keywords.h"
-#include "read/text/number_map.h"
 
 /* Types that never leave the reader. */
 enum {
@@ -63,27 +63,6 @@ typedef struct {
 } Locals;
 
 typedef struct {
-    uint32_t file;
-    String function;
-    bool has_lines;
-} DebugScope;
-
-typedef struct {
-    const char *text, *scope;
-    uint32_t line, column;
-} PendingLine;
-
-/* What has been read of the debug metadata for one function, by the offset of each node; see
- * lines.c. */
-typedef struct {
-    NumberMap lines, scope_numbers;
-    ARRAY(DebugScope) scopes;
-    ARRAY(PendingLine) pending;
-    const char *last_unit;
-    bool last_unit_has_lines;
-} DebugCache;
-
-typedef struct {
     String text;
     Type type;
 } SpeltType;
@@ -94,7 +73,7 @@ typedef struct {
     const TextUnit *unit;
     Reader reader;
     Locals locals;
-    DebugCache debug;
+    Lines lines;
     Indices stack; /* the values, types or indices of the lists that are being read */
     ARRAY(Parameter) parameters;
     uint32_t depth;
@@ -250,10 +229,6 @@ void parse_initializer(Parser *parser, InitializerWriter *writer, Type type, uin
 const Global *find_global(const Parser *parser);
 
 /* attributes.c */
-
-typedef struct {
-    uint64_t low, high;
-} Range;
 
 /* Those of a parameter, an argument or a result. Returns any `range`, or else an empty one. Calling
  * conventions are among a result's; they go to `function`. */

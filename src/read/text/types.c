@@ -240,9 +240,7 @@ static _Noreturn void fail_type(const Parser *parser, Type type, const char *at)
     if (type == TYPE_FOREIGN)
         FAIL_AT(parser, at,
                 "this type is or holds one that only another machine has, such as x86_fp80");
-    if (type == TYPE_FUNCTION)
-        FAIL_AT(parser, at, "a function type cannot stand here");
-    FAIL_AT(parser, at, "no value has the type %s", name_of_type(parser, type));
+    FAIL_AT(parser, at, "a function type cannot stand here");
 }
 
 Type parse_any_type(Parser *parser)
@@ -265,11 +263,10 @@ Type parse_type(Parser *parser)
 
 void check_value_type(const Parser *parser, Type type, const char *at)
 {
-    if (!type_is_sized(type) && type != TYPE_TOKEN)
+    if (type == TYPE_FOREIGN || type == TYPE_FUNCTION)
         fail_type(parser, type, at);
-    if (type_is_aggregate(type) || type_is_vector(type))
-        type_check_value_limits(parser->reader.types, type, parser->reader.function->failure,
-                                position_of(parser, at));
+    if (!type_is_sized(type) || type_is_aggregate(type) || type_is_vector(type))
+        reader_check_value_type(&parser->reader, type, position_of(parser, at));
 }
 
 Type parse_value_type(Parser *parser)

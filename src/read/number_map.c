@@ -1,4 +1,4 @@
-#include "read/text/number_map.h"
+#include "read/number_map.h"
 
 #include "base/bits.h"
 

@@ -1,0 +1,240 @@
+/* The body of a function: its blocks, and the numbers of its values. */
+#include "read/bitcode/decoder.h"
+
+static uint64_t all_steps(const BitcodeUnit *unit)
+{
+    return LIMIT_INSTRUCTIONS + (uint64_t)unit->unit.source->bytes.length * 8;
+}
+
+void decoder_start(Decoder *decoder, const BitcodeUnit *unit, Function *function)
+{
+    *decoder = (Decoder){.unit = unit,
+                         .scanner = {.stream = &unit->stream, .arena = function->scratch},
+                         .steps_left = all_steps(unit)};
+    reader_start(&decoder->reader, &unit->unit, function);
+    decoder->reader.location = unit->stream.start;
+    decoder->lines =
+        (Lines){.reader = &decoder->reader, .syntax = decoder, .describe = describe_debug_node};
+    RESERVE(function->scratch, decoder->stack, 64U);
+}
+
+void spend_steps(Decoder *decoder, uint32_t count)
+{
+    if (decoder->steps_left < count)
+        READER_FAIL(&decoder->reader,
+                    "constants and metadata, counted at each use, pass the limit of %llu parts",
+                    (unsigned long long)all_steps(decoder->unit));
+    decoder->steps_left -= count;
+}
+
+static Value use_ahead(Decoder *decoder, uint32_t id, Type type)
+{
+    if (type == TYPE_VOID)
+        fail_decoding(decoder, "a value is used before its type is known");
+    PUSH(decoder->reader.scratch, decoder->forward_ids, id);
+    return reader_new_forward(&decoder->reader, type, decoder->reader.location);
+}
+
+static inline Value local_value(Decoder *decoder, uint32_t id)
+{
+    Local *local = &decoder->locals.items[id - first_local(decoder->unit)];
+    if (local->value == NO_VALUE)
+        local->value = decode_constant(decoder, id);
+    return local->value;
+}
+
+static inline void require_type(const Decoder *decoder, Value value, Type type)
+{
+    if (type_of(decoder->reader.body, value) != type)
+        fail_decoding(decoder, "an operand has the wrong type");
+}
+
+Value decode_use(Decoder *decoder, Use use, Type implied)
+{
+    uint32_t first = first_local(decoder->unit);
+    Type type = use.type ? decode_value_type(decoder, use.type - 1) : implied;
+    if (use.id >= first + decoder->locals.count)
+        return use_ahead(decoder, use.id, type);
+    Value value = use.id < first ? decode_constant(decoder, use.id) : local_value(decoder, use.id);
+    if (type != TYPE_VOID)
+        require_type(decoder, value, type);
+    return value;
+}
+
+static void settle_forwards(Decoder *decoder)
+{
+    EACH(index, decoder->forward_ids.count) {
+        uint32_t id = decoder->forward_ids.items[index];
+        if (id - first_local(decoder->unit) >= decoder->locals.count)
+            fail_decoding(decoder, "a value is not defined");
+        Forward *forward = &decoder->reader.forwards.items[index];
+        forward->value = local_value(decoder, id);
+        require_type(decoder, forward->value, forward->type);
+    }
+}
+
+static inline void define_local(Decoder *decoder, Local local)
+{
+    PUSH(decoder->reader.scratch, decoder->locals, local);
+}
+
+/* The arguments are the first values, here and in the IR. */
+static Cursor open_body(Decoder *decoder, const Symbol *function)
+{
+    decoder->reader.location = function->position;
+    decoder->locals.count = decoder->constants.count = 0;
+    EACH(index, function->function.signature.count)
+        define_local(decoder, (Local){.value = index + 1});
+    return decoder->unit->bodies.items[function->function.body_start];
+}
+
+static void define_constants(Decoder *decoder, Cursor block)
+{
+    uint32_t known = decoder->constants.count;
+    index_constants(decoder, &decoder->constants, block);
+    while (known < decoder->constants.count)
+        define_local(decoder, (Local){.constant = ++known});
+}
+
+typedef struct {
+    Decoder decoder;
+    Cursor cursor;
+    BlockId next_block;
+    ARRAY(Made) made;
+    uint32_t line; /* the last that was given */
+} BodyDecoder;
+
+static void declare_blocks(BodyDecoder *body, uint64_t count)
+{
+    enum { SMALLEST_RECORD = 3 };
+    Reader *reader = &body->decoder.reader;
+    if (count > (body->cursor.end - body->cursor.bit) / SMALLEST_RECORD ||
+        reader->body->blocks.count)
+        fail_decoding(&body->decoder, "a body has the wrong number of basic blocks");
+    EACH(block, count)
+        function_add_block(reader->function);
+}
+
+static void decode_statement(BodyDecoder *body, const Statement *statement)
+{
+    Decoder *decoder = &body->decoder;
+    Reader *reader = &decoder->reader;
+    if (reader->block == NO_BLOCK) {
+        if (body->next_block == reader->body->blocks.count)
+            fail_decoding(decoder, "a body has the wrong number of basic blocks");
+        reader_enter(reader, body->next_block++);
+    }
+    reader->location = statement->record->position;
+    Value first = reader->body->instructions.count;
+    Value result = decode_instruction(decoder, statement);
+    PUSH(reader->scratch, body->made, (Made){first, reader->body->instructions.count, result});
+    if (statement->has_result)
+        define_local(decoder, (Local){.value = result});
+}
+
+/* A line follows its instruction. */
+static void give_line(BodyDecoder *body, const Record *record)
+{
+    Decoder *decoder = &body->decoder;
+    if (!decoder->unit->has_lines || body->made.count == 0)
+        return;
+    if (record->code == CODE_LINE)
+        body->line = decode_line(decoder, record);
+    reader_set_line(&decoder->reader, LAST(body->made).first, body->line);
+}
+
+static void decode_record(BodyDecoder *body, Bookmark bookmark)
+{
+    Decoder *decoder = &body->decoder;
+    Record record = take_record(&decoder->scanner, &body->cursor, bookmark);
+    Statement statement;
+    if (split_statement(decoder, &record, &statement))
+        decode_statement(body, &statement);
+    else if (record.code == CODE_BLOCK_COUNT)
+        declare_blocks(body, record_field(&record, 0));
+    else if (record.code == CODE_LINE || record.code == CODE_SAME_LINE)
+        give_line(body, &record);
+    drop_record(&decoder->scanner, &record);
+}
+
+void read_bitcode_body(const Unit *unit, Function *function)
+{
+    BodyDecoder body = {0};
+    Decoder *decoder = &body.decoder;
+    Reader *reader = &decoder->reader;
+    decoder_start(decoder, (const BitcodeUnit *)unit, function);
+    uint32_t size = min_u32(function->symbol->function.size, LIMIT_INSTRUCTIONS / 4);
+    RESERVE(function->arena, function->body.instructions, size + size / 4);
+    RESERVE(function->scratch, decoder->locals, size);
+    RESERVE(function->scratch, body.made, size);
+    body.cursor = open_body(decoder, function->symbol);
+    Cursor block;
+    Bookmark bookmark;
+    for (ItemKind kind; (kind = next_item(&decoder->scanner, &body.cursor, &block, &bookmark));) {
+        if (kind == ITEM_RECORD)
+            decode_record(&body, bookmark);
+        else if (block.id == BLOCK_CONSTANTS)
+            define_constants(decoder, block);
+        else if (block.id == BLOCK_METADATA)
+            index_metadata(decoder, &decoder->nodes, block, NULL);
+        else if (block.id == BLOCK_ATTACHMENTS)
+            decode_attachments(decoder, block, body.made.items, body.made.count);
+    }
+    if (reader->block != NO_BLOCK || body.next_block == 0 ||
+        body.next_block != function->body.blocks.count)
+        fail_decoding(decoder, "a body has the wrong number of basic blocks");
+    settle_forwards(decoder);
+    reader_finish(reader);
+}
+
+/* The recursion is no deeper than the one that made the constant. */
+static void mention_within(const Decoder *decoder, Indices *references, Value constant)
+{
+    const Body *body = decoder->reader.body;
+    const Instruction *node = at(body, constant);
+    if (node->opcode == OP_ADDRESS)
+        PUSH(decoder->reader.scratch, *references, node->c);
+    Values operands = operands_of(body, node);
+    EACH(index, operands.count)
+        if (operands.items[index] != NO_VALUE)
+            mention_within(decoder, references, operands.items[index]);
+}
+
+static inline void mention(Decoder *decoder, Indices *references, Use use)
+{
+    const BitcodeUnit *unit = decoder->unit;
+    if (use.type && type_entry(decoder, use.type - 1)->type == TYPE_METADATA)
+        return;
+    if (use.id < unit->globals.count && unit->globals.items[use.id].symbol != NO_SYMBOL)
+        PUSH(decoder->reader.scratch, *references, unit->globals.items[use.id].symbol);
+    const Entry *constant = find_constant(decoder, use.id);
+    if (constant && constant_is_compound(constant))
+        mention_within(decoder, references, decode_constant(decoder, use.id));
+}
+
+void survey_bitcode_body(const Unit *unit, Symbol *function)
+{
+    Decoder *decoder = ((const BitcodeUnit *)unit)->outer;
+    Scanner *scanner = &decoder->scanner;
+    Cursor cursor = open_body(decoder, function), block;
+    Bookmark bookmark;
+    uint32_t results = 0;
+    decoder->steps_left = all_steps(decoder->unit);
+    for (ItemKind kind; (kind = next_item(scanner, &cursor, &block, &bookmark));) {
+        if (kind == ITEM_BLOCK && block.id == BLOCK_CONSTANTS)
+            define_constants(decoder, block);
+        if (kind == ITEM_BLOCK)
+            continue;
+        Record record = take_record(scanner, &cursor, bookmark);
+        Statement statement;
+        if (split_statement(decoder, &record, &statement)) {
+            EACH(index, statement.use_count)
+                mention(decoder, &function->function.references, statement.uses[index]);
+            results += statement.has_result;
+            if (statement.has_result)
+                define_local(decoder, (Local){0});
+        }
+        drop_record(scanner, &record);
+    }
+    function->function.size = estimated_size(results);
+}

@@ -1,0 +1,317 @@
+/* What the parts of the bitcode reader share. Values, types and metadata are named by their places
+ * in tables; constants and metadata are only bookmarked until something uses them. */
+#ifndef PTXC_READ_BITCODE_DECODER_H
+#define PTXC_READ_BITCODE_DECODER_H
+
+#include "ir/initializer.h"
+#include "read/bitcode/bitstream.h"
+#include "read/call.h"
+#include "read/lines.h"
+
+enum {
+    BLOCK_ABBREVIATIONS = 0,
+    BLOCK_MODULE = 8,
+    BLOCK_ATTRIBUTE_LISTS = 9,
+    BLOCK_ATTRIBUTE_GROUPS = 10,
+    BLOCK_CONSTANTS = 11,
+    BLOCK_BODY = 12,
+    BLOCK_VALUE_NAMES = 14,
+    BLOCK_METADATA = 15,
+    BLOCK_ATTACHMENTS = 16,
+    BLOCK_TYPES = 17,
+    BLOCK_METADATA_KINDS = 22,
+    BLOCK_STRING_TABLE = 23,
+    BLOCK_SCOPE_NAMES = 26,
+};
+
+typedef struct {
+    Type type;    /* TYPE_OPAQUE if it has a flaw, or is a function's */
+    uint8_t flaw; /* why nothing may have it; see types.c */
+    bool is_function, is_variadic;
+    uint32_t inner; /* the pointee or the result, from 1 */
+    uint32_t parameter_count;
+    const uint32_t *parameters;
+} TypeEntry;
+
+/* The attributes of one parameter, of the result, or of the function. */
+typedef struct {
+    uint32_t slot;
+    Parameter parameter;
+    Range range;
+    FunctionAttributes function;
+} AttributeGroup;
+
+/* A constant or a piece of metadata. */
+typedef struct {
+    union {
+        Bookmark bookmark;
+        String text; /* of a string in a table of them */
+    };
+    uint32_t code;
+    uint32_t type;
+} Entry;
+
+typedef ARRAY(Entry) Entries;
+
+typedef enum {
+    ATTACHED_OTHER,
+    ATTACHED_LOOP,
+    ATTACHED_RANGE,
+    ATTACHED_CALL_ALIGNMENT,
+    ATTACHED_INVARIANT,
+    ATTACHED_COUNT
+} AttachmentKind;
+
+typedef struct Decoder Decoder;
+
+/* The index of one file. Its values are its globals and then its constants. */
+typedef struct {
+    Unit unit;
+    Bitstream stream;
+    uint32_t stack_space;
+    ARRAY(TypeEntry) types;
+    ARRAY(AttributeGroup) groups;
+    ARRAY(Indices) attribute_lists;
+    ARRAY(Global) globals;
+    Entries constants, nodes;
+    ARRAY(Cursor) bodies;
+    ARRAY(String) scope_names;
+    uint64_t attachment_kinds[ATTACHED_COUNT]; /* the file's number for each, from 1 */
+    bool has_lines;
+    ARRAY(DebugFile) files;
+    ARRAY(uint64_t) file_bits; /* where the record of each lies */
+    Decoder *outer; /* for what lies outside bodies, and for surveys; not for several threads */
+} BitcodeUnit;
+
+/* A value of a body. */
+typedef struct {
+    Value value;       /* NO_VALUE for a constant that has not been made */
+    uint32_t constant; /* among the body's, from 1 */
+} Local;
+
+/* An operand of an instruction. */
+typedef struct {
+    uint32_t id;
+    uint32_t type; /* from 1; 0 if the record leaves it to the other operands */
+} Use;
+
+struct Decoder {
+    const BitcodeUnit *unit;
+    Scanner scanner;
+    Reader reader;
+    Lines lines;
+    ARRAY(Local) locals;      /* go on from the unit's values */
+    Entries constants, nodes; /* the body's own */
+    Indices forward_ids;      /* by stand-in */
+    ARRAY(Use) uses;
+    Indices stack; /* the values or indices of the lists that are being read */
+    ARRAY(Parameter) parameters;
+    uint32_t depth;
+    uint64_t steps_left; /* a few shared constants can stand for a vast tree */
+};
+
+static inline _Noreturn void fail_decoding(const Decoder *decoder, const char *what)
+{
+    fail_damaged(&decoder->scanner, what);
+}
+
+static inline void require_fields(const Decoder *decoder, const Record *record, uint64_t count)
+{
+    if (record->count < count)
+        fail_decoding(decoder, "a record is too short");
+}
+
+static inline uint32_t first_local(const BitcodeUnit *unit)
+{
+    return unit->globals.count + unit->constants.count;
+}
+
+/* types.c */
+
+void decode_types(Decoder *decoder, BitcodeUnit *unit, Cursor block);
+const TypeEntry *type_entry(const Decoder *decoder, uint64_t id);
+
+/* What a typed pointer points at, from 1; 0 for any other type. */
+uint32_t pointee_of(const Decoder *decoder, uint64_t id);
+const TypeEntry *function_type(const Decoder *decoder, uint64_t id);
+
+/* Any type but a function's; and one that a value may have. */
+Type decode_type(const Decoder *decoder, uint64_t id);
+Type decode_value_type(const Decoder *decoder, uint64_t id);
+
+uint32_t decode_address_space(const Decoder *decoder, uint64_t space);
+
+/* attributes.c */
+
+void decode_attribute_groups(Decoder *decoder, BitcodeUnit *unit, Cursor block);
+void decode_attribute_lists(Decoder *decoder, BitcodeUnit *unit, Cursor block);
+
+/* Gives a list's attributes to a signature of that type, and returns the result's range. */
+Range apply_attributes(const Decoder *decoder, uint64_t list, const TypeEntry *type,
+                       Signature *signature, FunctionAttributes *attributes);
+
+/* From one more than its logarithm; 0 is none. */
+uint64_t decode_alignment(const Decoder *decoder, uint64_t field);
+
+/* globals.c */
+
+typedef struct {
+    Bookmark bookmark;
+    uint32_t code;
+    String name; /* if it is not in the string table */
+} GlobalEntry;
+
+typedef ARRAY(GlobalEntry) GlobalEntries;
+
+bool is_global_record(uint32_t code);
+void decode_value_names(Decoder *decoder, GlobalEntries globals, Cursor block);
+
+/* `names` is the string table, or NULL in a file from before there was one. */
+void link_globals(Decoder *decoder, BitcodeUnit *unit, GlobalEntries globals, const String *names);
+
+/* constants.c */
+
+void index_constants(Decoder *decoder, Entries *constants, Cursor block);
+
+/* NULL if the value is no constant, or is a global. */
+const Entry *find_constant(const Decoder *decoder, uint64_t id);
+
+/* Whether it is made of other values. */
+bool constant_is_compound(const Entry *constant);
+
+Value decode_constant(Decoder *decoder, uint64_t id);
+void decode_initializer(Decoder *decoder, InitializerWriter *writer, uint64_t id, Type type,
+                        uint64_t offset);
+
+/* Each of these is false, or NULL, if the value is something else. */
+bool decode_integer(Decoder *decoder, uint64_t id, uint64_t *number);
+const Global *decode_cast_global(Decoder *decoder, uint64_t id);
+
+typedef struct {
+    String text, constraints;
+    bool has_side_effects;
+} InlineAssembly;
+
+bool decode_assembly(Decoder *decoder, uint64_t id, InlineAssembly *assembly);
+
+/* operators.c: what instructions and constant expressions spell alike. */
+
+uint16_t decode_fast_math(uint64_t flags);
+uint16_t decode_address_flags(uint64_t flags);
+Value decode_binary(Decoder *decoder, uint64_t code, uint64_t flags, Value a, Value b);
+Value decode_cast(Decoder *decoder, uint64_t code, uint64_t flags, Type type, Value value);
+Value decode_compare(Decoder *decoder, uint64_t predicate, uint64_t flags, Value a, Value b);
+
+/* metadata.c. A node is named by one more than its number, so that 0 is none. */
+
+typedef struct {
+    ARRAY(Bookmark) annotations, flags, compile_units;
+} NamedMetadata;
+
+/* `named` is NULL inside a body. */
+void index_metadata(Decoder *decoder, Entries *nodes, Cursor block, NamedMetadata *named);
+void decode_metadata_kinds(Decoder *decoder, BitcodeUnit *unit, Cursor block);
+void decode_named_metadata(Decoder *decoder, const NamedMetadata *named);
+
+/* NULL for 0. */
+const Entry *find_metadata(const Decoder *decoder, uint64_t node);
+
+/* Empty if the node is no string. */
+String metadata_string(Decoder *decoder, uint64_t node);
+
+/* What one of LLVM's instructions became. */
+typedef struct {
+    Value first, end, result;
+} Made;
+
+void decode_attachments(Decoder *decoder, Cursor block, const Made *made, uint32_t count);
+
+/* lines.c */
+
+void number_debug_files(Decoder *decoder, BitcodeUnit *unit, Bookmark compile_units);
+DebugNode describe_debug_node(void *syntax, DebugKey key);
+uint32_t decode_line(Decoder *decoder, const Record *record);
+
+/* statements.c */
+
+enum {
+    CODE_BLOCK_COUNT = 1,
+    CODE_BINARY = 2,
+    CODE_CAST = 3,
+    CODE_EXTRACT_ELEMENT = 6,
+    CODE_INSERT_ELEMENT = 7,
+    CODE_SHUFFLE = 8,
+    CODE_RETURN = 10,
+    CODE_BRANCH = 11,
+    CODE_SWITCH = 12,
+    CODE_INVOKE = 13,
+    CODE_UNREACHABLE = 15,
+    CODE_PHI = 16,
+    CODE_ALLOCA = 19,
+    CODE_LOAD = 20,
+    CODE_VA_ARG = 23,
+    CODE_EXTRACT_VALUE = 26,
+    CODE_INSERT_VALUE = 27,
+    CODE_COMPARE = 28,
+    CODE_SELECT = 29,
+    CODE_INDIRECT_BRANCH = 31,
+    CODE_SAME_LINE = 33,
+    CODE_CALL = 34,
+    CODE_LINE = 35,
+    CODE_FENCE = 36,
+    CODE_OLD_UPDATE = 38,
+    CODE_RESUME = 39,
+    CODE_ATOMIC_LOAD = 41,
+    CODE_ELEMENT_ADDRESS = 43,
+    CODE_STORE = 44,
+    CODE_ATOMIC_STORE = 45,
+    CODE_COMPARE_EXCHANGE = 46,
+    CODE_LANDING_PAD = 47,
+    CODE_CLEANUP_RETURN = 48,
+    CODE_CATCH_RETURN = 49,
+    CODE_CATCH_PAD = 50,
+    CODE_CLEANUP_PAD = 51,
+    CODE_CATCH_SWITCH = 52,
+    CODE_OPERAND_BUNDLE = 55,
+    CODE_NEGATE = 56,
+    CODE_CALL_BRANCH = 57,
+    CODE_FREEZE = 58,
+    CODE_UPDATE = 59,
+    CODE_BLOCK_ADDRESS_USERS = 60,
+    CODE_LAST_DEBUG_RECORD = 66,
+};
+
+/* An instruction's record, with its operands told from its other fields. */
+typedef struct {
+    const Record *record;
+    const Use *uses;
+    uint32_t use_count;
+    Record rest; /* the fields after the operands */
+    const TypeEntry *callee_type;
+    uint64_t call_flags;
+    bool has_result;
+} Statement;
+
+/* False if the record is no instruction. The statement lasts until the next is split. */
+bool split_statement(Decoder *decoder, const Record *record, Statement *statement);
+
+/* instructions.c */
+
+Value decode_instruction(Decoder *decoder, const Statement *statement);
+
+/* body.c */
+
+void decoder_start(Decoder *decoder, const BitcodeUnit *unit, Function *function);
+
+/* Fails once far more has been decoded than the file could spell out. */
+void spend_steps(Decoder *decoder, uint32_t count);
+
+/* `implied` is the operand's type if the record has none for it, or void if that is not known. */
+Value decode_use(Decoder *decoder, Use use, Type implied);
+
+void read_bitcode_body(const Unit *unit, Function *function);
+
+/* Finds a body's references, and its size. */
+void survey_bitcode_body(const Unit *unit, Symbol *function);
+
+#endif

@@ -1,0 +1,163 @@
+/* The first look at a file finds its blocks, without entering them. They are then read in the
+ * order in which they rest on each other; bodies wait until they are needed. */
+#include "read/bitcode/index.h"
+
+#include "read/bitcode/decoder.h"
+
+enum {
+    MODULE_VERSION = 1,
+    MODULE_TRIPLE = 2,
+    MODULE_LAYOUT = 3,
+    MODULE_ASSEMBLY = 4,
+    MODULE_INDIRECT_FUNCTION = 15 /* or, with one field, a count that LLVM 3.8 wrote */
+};
+
+/* The first numbers its operands from each instruction; the second adds the table of strings. */
+enum { RELATIVE_VERSION = 1, STRING_TABLE_VERSION = 2 };
+
+typedef struct {
+    Decoder *decoder;
+    BitcodeUnit *unit;
+    Arena *arena;
+    ARRAY(Cursor) blocks; /* of the module, but for its bodies */
+    GlobalEntries globals;
+    NamedMetadata named;
+    uint64_t version;
+    String triple, layout, names;
+} Index;
+
+static void index_module_record(Index *index, Cursor *module, Bookmark bookmark)
+{
+    Scanner *scanner = &index->decoder->scanner;
+    uint32_t code = skip_record(scanner, module, bookmark);
+    if (is_global_record(code)) {
+        PUSH(index->arena, index->globals, (GlobalEntry){.bookmark = bookmark, .code = code});
+        return;
+    }
+    Record record = recall_record(scanner, bookmark);
+    String text = record_string(index->arena, &record, 0, record.count);
+    if (code == MODULE_VERSION)
+        index->version = record_field(&record, 0);
+    else if (code == MODULE_TRIPLE)
+        index->triple = text;
+    else if (code == MODULE_LAYOUT)
+        index->layout = text;
+    else if (code == MODULE_ASSEMBLY)
+        unit_add_assembly(&index->unit->unit, text);
+    else if (code == MODULE_INDIRECT_FUNCTION && record.count > 1)
+        READER_FAIL(&index->decoder->reader, "PTX has no form for 'ifunc'");
+    drop_record(scanner, &record);
+}
+
+static void index_module(Index *index, Cursor module)
+{
+    Scanner *scanner = &index->decoder->scanner;
+    Cursor block;
+    Bookmark bookmark;
+    for (ItemKind kind; (kind = next_item(scanner, &module, &block, &bookmark)) != ITEM_END;) {
+        if (kind == ITEM_RECORD)
+            index_module_record(index, &module, bookmark);
+        else if (block.id == BLOCK_ABBREVIATIONS)
+            bitstream_inherit(&index->unit->stream, scanner, block);
+        else if (block.id == BLOCK_BODY)
+            PUSH(index->arena, index->unit->bodies, block);
+        else
+            PUSH(index->arena, index->blocks, block);
+    }
+    if (index->version != RELATIVE_VERSION && index->version != STRING_TABLE_VERSION)
+        READER_FAIL(&index->decoder->reader,
+                    "the bitcode has version %llu, which LLVM 3.8 to 22 do not write",
+                    (unsigned long long)index->version);
+}
+
+/* Archivers and linkers may pad the file. */
+static void index_file(Index *index, Cursor file)
+{
+    enum { SMALLEST_BLOCK = 96 };
+    Scanner *scanner = &index->decoder->scanner;
+    bool has_module = false;
+    Cursor block;
+    Bookmark bookmark;
+    while (file.end - file.bit >= SMALLEST_BLOCK &&
+           next_item(scanner, &file, &block, &bookmark) == ITEM_BLOCK) {
+        if (block.id == BLOCK_MODULE && has_module)
+            READER_FAIL(&index->decoder->reader, "the bitcode holds more than one module");
+        has_module |= block.id == BLOCK_MODULE;
+        if (block.id == BLOCK_MODULE)
+            index_module(index, block);
+        if (block.id == BLOCK_STRING_TABLE)
+            for (Record record = {0}; walk_records(scanner, &block, &record);)
+                index->names = record.blob.data ? record.blob : index->names;
+    }
+    if (!has_module)
+        fail_decoding(index->decoder, "it holds no module");
+}
+
+static void decode_scope_names(Index *index, Cursor block)
+{
+    for (Record record = {0}; walk_records(&index->decoder->scanner, &block, &record);)
+        PUSH(index->arena, index->unit->scope_names,
+             record_string(index->arena, &record, 0, record.count));
+}
+
+static void decode_block(Index *index, Cursor block)
+{
+    Decoder *decoder = index->decoder;
+    BitcodeUnit *unit = index->unit;
+    switch (block.id) {
+    case BLOCK_TYPES: decode_types(decoder, unit, block); break;
+    case BLOCK_ATTRIBUTE_GROUPS: decode_attribute_groups(decoder, unit, block); break;
+    case BLOCK_ATTRIBUTE_LISTS: decode_attribute_lists(decoder, unit, block); break;
+    case BLOCK_CONSTANTS: index_constants(decoder, &unit->constants, block); break;
+    case BLOCK_METADATA: index_metadata(decoder, &unit->nodes, block, &index->named); break;
+    case BLOCK_METADATA_KINDS: decode_metadata_kinds(decoder, unit, block); break;
+    case BLOCK_SCOPE_NAMES: decode_scope_names(index, block); break;
+    case BLOCK_VALUE_NAMES:
+        if (index->version < STRING_TABLE_VERSION)
+            decode_value_names(decoder, index->globals, block);
+        break;
+    default: break;
+    }
+}
+
+/* Attributes may name types that come after them. */
+static void decode_blocks(Index *index)
+{
+    EACH(pass, 2)
+        EACH(block, index->blocks.count)
+            if ((index->blocks.items[block].id == BLOCK_TYPES) == (pass == 0))
+                decode_block(index, index->blocks.items[block]);
+}
+
+static void set_target(Index *index)
+{
+    BitcodeUnit *unit = index->unit;
+    unit_set_target(&unit->unit, index->triple, index->layout, unit->stream.start);
+    Layout own;
+    if (index->layout.length && layout_parse(&own, index->layout))
+        unit->stack_space = own.stack_space;
+}
+
+void index_bitcode(const Unit *common)
+{
+    Arena *arena = common->module->arena;
+    BitcodeUnit *unit = NEW(arena, BitcodeUnit, 1);
+    unit->unit = *common;
+    unit->unit.read_body = read_bitcode_body;
+    unit->unit.find_references = survey_bitcode_body;
+    Cursor file = bitstream_open(&unit->stream, common->source, arena->failure);
+    Function *constants = NEW_UNSET(arena, Function, 1);
+    function_start(constants, common->module, NULL, arena, arena);
+    unit->outer = NEW_UNSET(arena, Decoder, 1);
+    decoder_start(unit->outer, unit, constants);
+
+    Index index = {.decoder = unit->outer, .unit = unit, .arena = arena, .names = STRING("")};
+    index_file(&index, file);
+    set_target(&index);
+    decode_blocks(&index);
+    link_globals(index.decoder, unit, index.globals,
+                 index.version == STRING_TABLE_VERSION ? &index.names : NULL);
+    decode_named_metadata(index.decoder, &index.named);
+    if (common->options->keeps_lines && index.named.compile_units.count)
+        number_debug_files(index.decoder, unit, index.named.compile_units.items[0]);
+}

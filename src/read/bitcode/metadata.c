@@ -1,0 +1,238 @@
+/* Metadata, which is decoded only where something asks for it. */
+#include "read/bitcode/decoder.h"
+
+enum {
+    METADATA_OLD_STRING = 1,
+    METADATA_VALUE = 2,
+    METADATA_TUPLE = 3,
+    METADATA_NAME = 4,
+    METADATA_DISTINCT_TUPLE = 5,
+    METADATA_KIND = 6,
+    METADATA_NAMED = 10,
+    METADATA_STRINGS = 35,
+    METADATA_OF_GLOBAL = 36,
+    METADATA_INDEX_OFFSET = 38,
+    METADATA_INDEX = 39,
+};
+
+#define IS(string, literal) string_equal(string, STRING(literal))
+
+/* A blob of all their lengths, and then all their bytes. */
+static void index_strings(Decoder *decoder, Entries *nodes, const Record *record)
+{
+    Scanner *scanner = &decoder->scanner;
+    uint64_t count = record_field(record, 0), offset = record_field(record, 1);
+    if (offset == 0 || offset > record->blob.length)
+        fail_decoding(decoder, "a string of metadata lies outside its table");
+    Cursor lengths = cursor_over(scanner, string_slice(record->blob, 0, (uint32_t)offset));
+    for (; count > 0; count--) {
+        uint64_t length = read_variable_width(scanner, &lengths, 6);
+        if (length > record->blob.length - offset)
+            fail_decoding(decoder, "a string of metadata lies outside its table");
+        PUSH(scanner->arena, *nodes,
+             (Entry){.text = {record->blob.data + offset, (uint32_t)length},
+                     .code = METADATA_STRINGS});
+        offset += length;
+    }
+}
+
+static void index_named(Arena *arena, NamedMetadata *named, String name, Bookmark list)
+{
+    if (IS(name, "nvvm.annotations"))
+        PUSH(arena, named->annotations, list);
+    else if (IS(name, "llvm.module.flags"))
+        PUSH(arena, named->flags, list);
+    else if (IS(name, "llvm.dbg.cu"))
+        PUSH(arena, named->compile_units, list);
+}
+
+void index_metadata(Decoder *decoder, Entries *nodes, Cursor block, NamedMetadata *named)
+{
+    Scanner *scanner = &decoder->scanner;
+    String name = {0};
+    for (Bookmark bookmark; next_record(scanner, &block, &bookmark);) {
+        uint32_t code = skip_record(scanner, &block, bookmark);
+        if (code == METADATA_STRINGS || code == METADATA_NAME) {
+            Record record = recall_record(scanner, bookmark);
+            if (code == METADATA_STRINGS)
+                index_strings(decoder, nodes, &record);
+            else
+                name = record_string(scanner->arena, &record, 0, record.count);
+            drop_record(scanner, &record);
+        } else if (code == METADATA_NAMED) {
+            if (named)
+                index_named(scanner->arena, named, name, bookmark);
+        } else if (code != METADATA_KIND && code != METADATA_OF_GLOBAL &&
+                   code != METADATA_INDEX_OFFSET && code != METADATA_INDEX) {
+            PUSH(scanner->arena, *nodes, (Entry){.bookmark = bookmark, .code = code});
+        }
+    }
+}
+
+void decode_metadata_kinds(Decoder *decoder, BitcodeUnit *unit, Cursor block)
+{
+    for (Record record = {0}; walk_records(&decoder->scanner, &block, &record);) {
+        String name = record_string(decoder->reader.scratch, &record, 1, record.count);
+        AttachmentKind kind = IS(name, "llvm.loop")        ? ATTACHED_LOOP
+                              : IS(name, "range")          ? ATTACHED_RANGE
+                              : IS(name, "callalign")      ? ATTACHED_CALL_ALIGNMENT
+                              : IS(name, "invariant.load") ? ATTACHED_INVARIANT
+                                                           : ATTACHED_OTHER;
+        unit->attachment_kinds[kind] = record_field(&record, 0) + 1;
+    }
+}
+
+const Entry *find_metadata(const Decoder *decoder, uint64_t node)
+{
+    const Entries *shared = &decoder->unit->nodes;
+    if (node-- == 0)
+        return NULL;
+    if (node < shared->count)
+        return &shared->items[node];
+    if (node - shared->count >= decoder->nodes.count)
+        fail_decoding(decoder, "a node of metadata is not defined");
+    return &decoder->nodes.items[node - shared->count];
+}
+
+String metadata_string(Decoder *decoder, uint64_t node)
+{
+    const Entry *entry = find_metadata(decoder, node);
+    if (!entry || entry->code != METADATA_OLD_STRING)
+        return entry && entry->code == METADATA_STRINGS ? entry->text : STRING("");
+    Record record = recall_record(&decoder->scanner, entry->bookmark);
+    String text = record_string(decoder->reader.function->arena, &record, 0, record.count);
+    drop_record(&decoder->scanner, &record);
+    return text;
+}
+
+/* The value that a node wraps; or one that is not defined. */
+static uint64_t metadata_value(Decoder *decoder, uint64_t node)
+{
+    const Entry *entry = find_metadata(decoder, node);
+    if (!entry || entry->code != METADATA_VALUE)
+        return UINT64_MAX;
+    Record record = recall_record(&decoder->scanner, entry->bookmark);
+    uint64_t id = record_field(&record, 1);
+    drop_record(&decoder->scanner, &record);
+    return id;
+}
+
+static bool metadata_number(Decoder *decoder, uint64_t node, uint64_t *number)
+{
+    return decode_integer(decoder, metadata_value(decoder, node), number);
+}
+
+/* Its fields are its members. Any other node is taken for an empty tuple. */
+static Record open_tuple(Decoder *decoder, uint64_t node)
+{
+    const Entry *entry = find_metadata(decoder, node);
+    if (!entry || (entry->code != METADATA_TUPLE && entry->code != METADATA_DISTINCT_TUPLE))
+        return (Record){0};
+    Record tuple = recall_record(&decoder->scanner, entry->bookmark);
+    spend_steps(decoder, tuple.count);
+    return tuple;
+}
+
+static void decode_annotation(Decoder *decoder, const Record *tuple)
+{
+    const Unit *unit = &decoder->unit->unit;
+    const Global *global =
+        decode_cast_global(decoder, metadata_value(decoder, record_field(tuple, 0)));
+    for (uint32_t index = 1; global && index + 1 < tuple->count; index += 2) {
+        String key = metadata_string(decoder, tuple->fields[index]);
+        uint64_t number;
+        if (metadata_number(decoder, tuple->fields[index + 1], &number))
+            unit_annotate(unit, global, key, number);
+        Record list = open_tuple(decoder, tuple->fields[index + 1]);
+        EACH(member, list.count)
+            if (metadata_number(decoder, list.fields[member], &number))
+                unit_annotate(unit, global, key, number);
+        drop_record(&decoder->scanner, &list);
+    }
+}
+
+static void decode_flag(Decoder *decoder, const Record *tuple)
+{
+    uint64_t number;
+    if (metadata_number(decoder, record_field(tuple, 2), &number))
+        unit_set_flag(&decoder->unit->unit, metadata_string(decoder, tuple->fields[1]), number);
+}
+
+static void decode_each_tuple(Decoder *decoder, Bookmark named,
+                              void (*decode)(Decoder *, const Record *))
+{
+    Record list = recall_record(&decoder->scanner, named);
+    EACH(index, list.count) {
+        Record tuple = open_tuple(decoder, list.fields[index] + 1);
+        decode(decoder, &tuple);
+        drop_record(&decoder->scanner, &tuple);
+    }
+    drop_record(&decoder->scanner, &list);
+}
+
+void decode_named_metadata(Decoder *decoder, const NamedMetadata *named)
+{
+    EACH(index, named->annotations.count)
+        decode_each_tuple(decoder, named->annotations.items[index], decode_annotation);
+    EACH(index, named->flags.count)
+        decode_each_tuple(decoder, named->flags.items[index], decode_flag);
+}
+
+static uint16_t decode_loop_hints(Decoder *decoder, const Record *tuple)
+{
+    uint16_t unroll = UNROLL_UNSAID;
+    EACH(index, tuple->count) {
+        Record hint = open_tuple(decoder, tuple->fields[index]);
+        uint64_t number;
+        if (!metadata_number(decoder, record_field(&hint, 1), &number))
+            number = 0;
+        unroll = unroll_with_hint(unroll, metadata_string(decoder, record_field(&hint, 0)), number);
+        drop_record(&decoder->scanner, &hint);
+    }
+    return unroll;
+}
+
+static void attach(Decoder *decoder, Made made, AttachmentKind kind, const Record *tuple)
+{
+    Reader *reader = &decoder->reader;
+    const Instruction *first = at(reader->body, made.first);
+    reader->location = function_position(reader->function, first->location);
+    uint64_t low, high, packed;
+    switch (kind) {
+    case ATTACHED_LOOP:
+        reader_hint_loop(reader, made.end - 1, decode_loop_hints(decoder, tuple));
+        break;
+    case ATTACHED_RANGE:
+        if (tuple->count == 2 && metadata_number(decoder, tuple->fields[0], &low) &&
+            metadata_number(decoder, tuple->fields[1], &high))
+            mark_range(reader, made.result, low, high);
+        break;
+    case ATTACHED_CALL_ALIGNMENT:
+        EACH(index, tuple->count)
+            if (first->opcode == OP_CALL && metadata_number(decoder, tuple->fields[index], &packed))
+                signature_align_slot(&reader->function->calls.items[first->c], packed);
+        break;
+    default: mark_invariant(reader, made.result);
+    }
+}
+
+/* A record is an instruction's number and pairs of kind and node; the function's own has only
+ * the pairs. */
+void decode_attachments(Decoder *decoder, Cursor block, const Made *made, uint32_t count)
+{
+    for (Record record = {0}; walk_records(&decoder->scanner, &block, &record);) {
+        if (record.count % 2 == 0)
+            continue;
+        if (record.fields[0] >= count)
+            fail_decoding(decoder, "metadata is attached to no instruction");
+        Made target = made[record.fields[0]];
+        for (uint32_t index = 1; index < record.count && target.first < target.end; index += 2)
+            for (AttachmentKind kind = ATTACHED_LOOP; kind < ATTACHED_COUNT; kind++) {
+                if (decoder->unit->attachment_kinds[kind] != record.fields[index] + 1)
+                    continue;
+                Record tuple = open_tuple(decoder, record.fields[index + 1] + 1);
+                attach(decoder, target, kind, &tuple);
+                drop_record(&decoder->scanner, &tuple);
+            }
+    }
+}

@@ -1,0 +1,81 @@
+/* The numbers of operators, predicates and flags, which instructions and constants share. */
+#include "read/bitcode/decoder.h"
+
+/* The lowest bit is the old spelling of them all; the others are in our order. */
+uint16_t decode_fast_math(uint64_t flags)
+{
+    return flags & 1 ? FAST_MATH : (uint16_t)((flags >> 1) * NO_NANS & FAST_MATH);
+}
+
+uint16_t decode_address_flags(uint64_t flags)
+{
+    enum { IN_BOUNDS = 1, SIGNED_OFFSET_FITS = 2, UNSIGNED_OFFSET_FITS = 4 };
+    return (flags & (IN_BOUNDS | SIGNED_OFFSET_FITS) ? NO_SIGNED_WRAP : 0) |
+           (flags & UNSIGNED_OFFSET_FITS ? NO_UNSIGNED_WRAP : 0);
+}
+
+static uint16_t decode_flags(Opcode opcode, uint64_t flags)
+{
+    switch (opcode) {
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MUL:
+    case OP_SHL:
+    case OP_TRUNC: return (flags & 1 ? NO_UNSIGNED_WRAP : 0) | (flags & 2 ? NO_SIGNED_WRAP : 0);
+    case OP_UDIV:
+    case OP_SDIV:
+    case OP_LSHR:
+    case OP_ASHR: return flags & 1 ? EXACT : 0;
+    case OP_OR: return flags & 1 ? DISJOINT : 0;
+    case OP_ZEXT:
+    case OP_UITOFP: return flags & 1 ? NON_NEGATIVE : 0;
+    case OP_FPTRUNC:
+    case OP_FPEXT: return decode_fast_math(flags);
+    default: return opcode >= OP_FADD && opcode <= OP_FREM ? decode_fast_math(flags) : 0;
+    }
+}
+
+Value decode_binary(Decoder *decoder, uint64_t code, uint64_t flags, Value a, Value b)
+{
+    /* For integers and for floats. */
+    static const uint8_t OPCODES[][2] = {
+        {OP_ADD, OP_FADD},  {OP_SUB, OP_FSUB}, {OP_MUL, OP_FMUL},  {OP_UDIV},
+        {OP_SDIV, OP_FDIV}, {OP_UREM},         {OP_SREM, OP_FREM}, {OP_SHL},
+        {OP_LSHR},          {OP_ASHR},         {OP_AND},           {OP_OR},
+        {OP_XOR},
+    };
+    Type type = reader_type(&decoder->reader, a);
+    Opcode opcode = code < COUNT_OF(OPCODES) ? OPCODES[code][type_is_float(type)] : OP_NONE;
+    if (opcode == OP_NONE)
+        fail_decoding(decoder, "an operator is unknown");
+    return make_binary(&decoder->reader, opcode, decode_flags(opcode, flags), type, a, b);
+}
+
+Value decode_cast(Decoder *decoder, uint64_t code, uint64_t flags, Type type, Value value)
+{
+    static const uint8_t OPCODES[] = {
+        OP_TRUNC,   OP_ZEXT,  OP_SEXT,     OP_FPTOUI,   OP_FPTOSI,  OP_UITOFP,        OP_SITOFP,
+        OP_FPTRUNC, OP_FPEXT, OP_PTRTOINT, OP_INTTOPTR, OP_BITCAST, OP_ADDRSPACECAST, OP_PTRTOINT,
+    };
+    if (code >= COUNT_OF(OPCODES))
+        fail_decoding(decoder, "an operator is unknown");
+    Opcode opcode = OPCODES[code];
+    return make_cast(&decoder->reader, opcode, decode_flags(opcode, flags), type, value);
+}
+
+/* The predicates of floats have our own numbers. */
+Value decode_compare(Decoder *decoder, uint64_t predicate, uint64_t flags, Value a, Value b)
+{
+    enum { FIRST_OF_INTEGERS = 32 };
+    static const uint8_t OF_INTEGERS[] = {
+        PREDICATE_EQ,  PREDICATE_NE,  PREDICATE_UGT, PREDICATE_UGE, PREDICATE_ULT,
+        PREDICATE_ULE, PREDICATE_SGT, PREDICATE_SGE, PREDICATE_SLT, PREDICATE_SLE,
+    };
+    if (predicate <= (PREDICATE_ORDERED | IF_UNORDERED))
+        return make_compare(&decoder->reader, OP_FCMP, decode_fast_math(flags), (uint32_t)predicate,
+                            a, b);
+    if (predicate - FIRST_OF_INTEGERS >= COUNT_OF(OF_INTEGERS))
+        fail_decoding(decoder, "an operator is unknown");
+    return make_compare(&decoder->reader, OP_ICMP, 0, OF_INTEGERS[predicate - FIRST_OF_INTEGERS], a,
+                        b);
+}

@@ -1,0 +1,97 @@
+#include "read/lines.h"
+
+/* A node that waits for those that it rests on. */
+typedef struct PendingNode {
+    DebugKey key;
+    DebugNode node;
+} PendingNode;
+
+/* A node's entry in a map is 0 until it is met, and this while it is pending. */
+enum { IS_PENDING = 1, FIRST_ENTRY };
+
+/* Gives the node's entry if it is settled; otherwise makes it pending and gives 0. */
+static uint32_t meet(Lines *lines, NumberMap *numbers, DebugKey key)
+{
+    Arena *scratch = lines->reader->scratch;
+    uint32_t *entry = number_map_slot(scratch, numbers, key);
+    if (*entry > IS_PENDING)
+        return *entry;
+    DebugNode node = lines->describe(lines->syntax, key);
+    if (*entry == IS_PENDING)
+        fail(scratch->failure, node.position, "this debug metadata lies inside itself");
+    *entry = IS_PENDING;
+    PUSH(scratch, lines->pending, (PendingNode){key, node});
+    return 0;
+}
+
+static void settle(Lines *lines, NumberMap *numbers, DebugKey key, uint32_t number)
+{
+    *number_map_slot(lines->reader->scratch, numbers, key) = number + FIRST_ENTRY;
+}
+
+static bool unit_has_lines(Lines *lines, DebugKey unit)
+{
+    if (unit && unit != lines->last_unit) {
+        lines->last_unit = unit;
+        lines->last_unit_has_lines = !lines->describe(lines->syntax, unit).has_no_lines;
+    }
+    return !unit || lines->last_unit_has_lines;
+}
+
+/* Goes outwards to a scope that is known or is a function, and then fills in those on the way. */
+static DebugScope find_scope(Lines *lines, DebugKey key)
+{
+    uint32_t base = lines->pending.count, entry = 0;
+    while (key && !(entry = meet(lines, &lines->scope_numbers, key)))
+        key = LAST(lines->pending).node.is_function ? 0 : LAST(lines->pending).node.scope;
+    DebugScope scope = entry ? lines->scopes.items[entry - FIRST_ENTRY] : (DebugScope){0};
+    while (lines->pending.count > base) {
+        PendingNode pending = POP(lines->pending);
+        if (pending.node.is_function) {
+            scope.function = pending.node.function;
+            scope.has_lines = unit_has_lines(lines, pending.node.unit);
+        }
+        scope.file = pending.node.file ? pending.node.file : scope.file;
+        settle(lines, &lines->scope_numbers, pending.key, lines->scopes.count);
+        PUSH(lines->reader->scratch, lines->scopes, scope);
+    }
+    return scope;
+}
+
+/* Bitcode spells a location out at each instruction, so equal ones are told by their content. */
+static uint32_t find_line(Lines *lines, const DebugNode *location, uint32_t inlined_at)
+{
+    Function *function = lines->reader->function;
+    uint32_t fields[] = {location->line, location->column, location->scope, inlined_at};
+    String place = {(const char *)fields, sizeof fields};
+    uint32_t line = name_table_find(&lines->places, place);
+    if (line != 0)
+        return line;
+    DebugScope scope = find_scope(lines, location->scope);
+    if (!scope.has_lines || !scope.file)
+        return inlined_at;
+    PUSH(function->arena, function->lines,
+         (SourceLine){scope.file, location->line, location->column, inlined_at, scope.function});
+    place.data = arena_copy(function->scratch, fields, sizeof fields);
+    return *name_table_slot(function->scratch, &lines->places, place) = function->lines.count;
+}
+
+/* Goes along the calls that were inlined, so that a line comes after the one it rests on. */
+uint32_t line_of_node(Lines *lines, DebugKey location)
+{
+    uint32_t entry = 0;
+    while (location && !(entry = meet(lines, &lines->line_numbers, location)))
+        location = LAST(lines->pending).node.inlined_at;
+    uint32_t line = entry ? entry - FIRST_ENTRY : 0;
+    while (lines->pending.count > 0) {
+        PendingNode pending = POP(lines->pending);
+        line = find_line(lines, &pending.node, line);
+        settle(lines, &lines->line_numbers, pending.key, line);
+    }
+    return line;
+}
+
+uint32_t line_of_location(Lines *lines, const DebugNode *location)
+{
+    return find_line(lines, location, line_of_node(lines, location->inlined_at));
+}

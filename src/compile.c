@@ -103,6 +103,10 @@ static void prepare_for_inlining(Worker *worker, SymbolId id)
 {
     Function function;
     run_passes(worker, &function, id, PREPARES);
+    if (!worker->compilation->plan.is_inlined[id]) {
+        inline_planned_calls(worker, &function);
+        promote_allocas(&function, &worker->target);
+    }
     worker->compilation->plan.bodies[id] = function_copy(&function, &worker->kept);
 }
 
@@ -151,9 +155,12 @@ static void plan_and_prepare(Compilation *compilation)
     compilation->planned_symbols = compilation->module.symbols.count;
     Indices inlined = {0};
     EACH(id, compilation->planned_symbols)
-        if (compilation->plan.needs_body[id])
+        if (compilation->plan.is_inlined[id])
             PUSH(compilation->arena, inlined, id);
     run_on_each(compilation, prepare_for_inlining, inlined);
+    EACH(index, compilation->plan.handlers.count)
+        run_on_each(compilation, prepare_for_inlining,
+                    (Indices){&compilation->plan.handlers.items[index], 1, 1});
 }
 
 /* Each round compiles the functions that the one before left named, so that a private function

@@ -142,7 +142,8 @@ Value evaluate(Function *function, const Instruction *instruction)
         return evaluate_on_floats(function, instruction, source, a, b);
     if (instruction->opcode == OP_SITOFP || instruction->opcode == OP_UITOFP) {
         double exact = instruction->opcode == OP_SITOFP ? (double)sign_extend(a, width) : (double)a;
-        return fabs(exact) < 0x1p53 ? rounded(function, type, exact) : NO_VALUE;
+        return fabs(exact) < 0x1p53 || is_power_of_two(a) ? rounded(function, type, exact)
+                                                          : NO_VALUE;
     }
     uint64_t result = 0;
     if (!evaluate_integer(instruction, width, a, b, &result))

@@ -20,7 +20,7 @@ typedef struct {
     const Body *body; /* the old one */
     const Target *target;
     uint32_t generic, global;
-    bool is_kernel;
+    bool is_kernel;     /* and only ever launched: a caller could pass a pointer to any space */
     PointerTrace trace; /* only if some argument might prove to be read-only */
     Fact *facts;
     bool *is_from_host;  /* a kernel's argument, or a part of one */
@@ -452,7 +452,8 @@ void infer_address_spaces(Function *function, const Target *target)
         .target = target,
         .generic = target_space(target, SPACE_GENERIC),
         .global = target_space(target, SPACE_GLOBAL),
-        .is_kernel = symbol_is_kernel(function->symbol),
+        .is_kernel = symbol_is_kernel(function->symbol) &&
+                     !(function->symbol->attributes & FUNCTION_MAY_BE_CALLED),
         .facts = NEW(function->scratch, Fact, count),
         .is_from_host = NEW(function->scratch, bool, count),
         .needs_generic = NEW(function->scratch, bool, count),

@@ -29,6 +29,18 @@ static bool stays_in_place(const Placement *placement, const Parameter *paramete
             target_has_feature(placement->target, FEATURE_PARAMETER_ADDRESS));
 }
 
+/* Such a cast names the original, even if other uses need a copy. */
+static bool is_cast_to_parameter_space(const Placement *placement, const Instruction *cast)
+{
+    if (cast->opcode != OP_ADDRSPACECAST ||
+        cast->type != type_pointer(target_space(placement->target, SPACE_PARAMETER)))
+        return false;
+    const Instruction *operand = at(placement->rebuild.old, cast->a);
+    return operand->opcode == OP_ARGUMENT &&
+           (argument_parameter(placement->rebuild.builder.function, operand)->passing &
+            PASS_BY_VALUE);
+}
+
 static Value visit(Rebuild *rebuild, Value old)
 {
     Placement *placement = (Placement *)rebuild;
@@ -36,6 +48,10 @@ static Value visit(Rebuild *rebuild, Value old)
     Function *function = builder->function;
     Instruction argument = *at(rebuild->old, old);
     Type generic = type_pointer(target_space(placement->target, SPACE_GENERIC));
+    if (is_cast_to_parameter_space(placement, &argument))
+        return build(builder, (Instruction){.opcode = OP_ARGUMENT,
+                                            .type = argument.type,
+                                            .a = at(rebuild->old, argument.a)->a});
     if (argument.opcode != OP_ARGUMENT || argument.type != generic)
         return rebuild_copy(rebuild, old);
     const Parameter *parameter = argument_parameter(function, &argument);

@@ -8,7 +8,7 @@ enum {
     LARGEST_HINTED = 2000,
     LARGEST_CALLED_ONCE = 20000,
     LARGEST_FORCED = 100000,
-    LARGEST_HANDLER = 32,
+    LARGEST_HANDLER = 100,
 };
 
 typedef enum { UNSEEN, OPEN, CLOSED } Progress;
@@ -49,10 +49,11 @@ static bool may_ignore_arguments(const Symbol *symbol, const Callee *callee)
 {
     return callee->mentions > 0 && symbol->function.signature.never_returns &&
            symbol->linkage != LINKAGE_WEAK && !(symbol->attributes & FUNCTION_NO_OPTIMIZE) &&
-           symbol->function.size <= LARGEST_HANDLER;
+           callee->size <= LARGEST_HANDLER;
 }
 
-static void decide(const Module *module, Callee *callees, InlinePlan *plan, SymbolId id)
+static void decide(Arena *arena, const Module *module, Callee *callees, InlinePlan *plan,
+                   SymbolId id)
 {
     const Symbol *symbol = module_symbol(module, id);
     uint64_t size = symbol->function.size;
@@ -63,7 +64,8 @@ static void decide(const Module *module, Callee *callees, InlinePlan *plan, Symb
     callees[id].size = (uint32_t)min_u64(size, UINT32_MAX);
     callees[id].progress = CLOSED;
     plan->is_inlined[id] = is_worth_inlining(symbol, &callees[id]);
-    plan->needs_body[id] = plan->is_inlined[id] || may_ignore_arguments(symbol, &callees[id]);
+    if (!plan->is_inlined[id] && may_ignore_arguments(symbol, &callees[id]))
+        PUSH(arena, plan->handlers, id);
 }
 
 static void decide_from(Arena *arena, const Module *module, Callee *callees, InlinePlan *plan,
@@ -74,7 +76,7 @@ static void decide_from(Arena *arena, const Module *module, Callee *callees, Inl
         const Indices *references = &module_symbol(module, LAST(*path))->function.references;
         caller->progress = OPEN;
         if (caller->next_reference == references->count) {
-            decide(module, callees, plan, POP(*path));
+            decide(arena, module, callees, plan, POP(*path));
             continue;
         }
         SymbolId id = references->items[caller->next_reference++];
@@ -87,8 +89,8 @@ static void decide_from(Arena *arena, const Module *module, Callee *callees, Inl
 InlinePlan plan_inlining(Arena *arena, const Module *module, const bool *is_reachable)
 {
     uint32_t count = module->symbols.count;
-    InlinePlan plan = {NEW(arena, bool, count), NEW(arena, bool, count),
-                       NEW(arena, const Function *, count)};
+    InlinePlan plan = {.is_inlined = NEW(arena, bool, count),
+                       .bodies = NEW(arena, const Function *, count)};
     Callee *callees = NEW(arena, Callee, count);
     EACH(id, count) {
         const Symbol *symbol = module_symbol(module, id);

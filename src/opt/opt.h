@@ -6,13 +6,15 @@
 #include "ir/function.h"
 #include "spec/target.h"
 
-/* The arrays are by symbol. Whoever made the plan reads each function that `needs_body`, runs
+/* The arrays are by symbol. Whoever made the plan reads each function that `is_inlined`, runs
  * fold_reflection and promote_allocas on it, and puts a function_copy of it in `bodies`. A call of
- * an inlined function may still remain, so it is compiled by itself if anything goes on naming it.
- */
+ * such a function may still remain, so it is compiled by itself if anything goes on naming it.
+ *
+ * Then it does the same for the `handlers`, in order, and with inline_calls too. They are not
+ * inlined, but their bodies show which arguments they ignore. */
 typedef struct {
     bool *is_inlined;
-    bool *needs_body; /* to inline it, or to see which arguments it ignores */
+    Indices handlers;
     const Function **bodies;
 } InlinePlan;
 

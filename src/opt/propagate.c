@@ -90,6 +90,34 @@ static Value simplify_compare(Builder *builder, Instruction compare)
     return build(builder, compare_instruction(body, predicate, a.a, b));
 }
 
+/* Two shifts of one value, in opposite directions, that together keep every bit. */
+static Value simplify_or(Builder *builder, Instruction join)
+{
+    const Body *body = builder->body;
+    bool is_left_first = opcode_of(body, join.a) == OP_SHL;
+    const Instruction *left = at(body, is_left_first ? join.a : join.b);
+    const Instruction *right = at(body, is_left_first ? join.b : join.a);
+    uint64_t up, down;
+    if (left->opcode == OP_SHL && right->opcode == OP_LSHR && left->a == right->a &&
+        (join.type == TYPE_I32 || join.type == TYPE_I64) && constant_read(body, left->b, &up) &&
+        constant_read(body, right->b, &down) && up + down == type_bits(join.type))
+        join = (Instruction){
+            .opcode = OP_FSHL, .type = join.type, .a = left->a, .b = left->a, .c = left->b};
+    return build(builder, join);
+}
+
+/* Where the quotient has been computed already, the remainder is a multiplication away. */
+static Value simplify_remainder(Builder *builder, Instruction remainder)
+{
+    uint32_t count = builder->body->instructions.count;
+    Value quotient = build_binary(builder, remainder.opcode == OP_UREM ? OP_UDIV : OP_SDIV,
+                                  remainder.a, remainder.b);
+    if (quotient >= count || value_is_constant(remainder.b))
+        return build(builder, remainder);
+    return build_binary(builder, OP_SUB, remainder.a,
+                        build_binary(builder, OP_MUL, quotient, remainder.b));
+}
+
 static Value simplify(Propagation *propagation, Value old)
 {
     Rebuild *rebuild = &propagation->rebuild;
@@ -112,8 +140,11 @@ static Value simplify(Propagation *propagation, Value old)
         if (is_natural(propagation, original->a) && is_natural(propagation, original->b))
             instruction.opcode = original->opcode == OP_SDIV ? OP_UDIV : OP_UREM;
         break;
+    case OP_OR: return simplify_or(builder, instruction);
     default: break;
     }
+    if (instruction.opcode == OP_UREM || instruction.opcode == OP_SREM)
+        return simplify_remainder(builder, instruction);
     return build(builder, instruction);
 }
 

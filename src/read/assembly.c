@@ -147,8 +147,10 @@ Value make_assembly_call(Reader *reader, const Call *call, String text, String c
 
     Instruction instruction = {
         .opcode = OP_ASM, .type = call->signature.result.type, .c = function->assemblies.count};
-    if (has_side_effects || list.clobbers_memory || list.result_count == 0)
-        instruction.flags |= MAY_READ | MAY_WRITE;
+    /* Like any call, it may touch memory unless its attributes say that it does not. */
+    instruction.flags = MAY_READ | MAY_WRITE;
+    if (!has_side_effects && !list.clobbers_memory && list.result_count != 0)
+        instruction.flags &= (uint16_t)~call->attributes.spared_effects;
     if (call->attributes.bits & FUNCTION_CONVERGENT)
         instruction.flags |= CONVERGENT;
     PUSH(function->arena, function->assemblies, (Assembly){text, list.constraints, list.count});

@@ -58,7 +58,8 @@ void mark_exports_live(Compilation *compilation);
 /* Also marks what a variable or alias names; a function joins those that are waiting. */
 void mark_live(Compilation *compilation, SymbolId id);
 
-/* By symbol: whatever the waiting functions name before they are optimised, at any remove. */
+/* By symbol: whatever the waiting functions name before they are optimised, at any remove.
+ * Marks the kernels among them as FUNCTION_MAY_BE_CALLED. */
 bool *find_reachable(Compilation *compilation);
 
 /* libraries.c */

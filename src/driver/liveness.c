@@ -68,6 +68,14 @@ void mark_exports_live(Compilation *compilation)
         mark_live(compilation, module->constructors.items[index].function);
 }
 
+static void note_possible_call(Module *module, SymbolId named)
+{
+    int64_t offset = 0;
+    Symbol *symbol = module_symbol(module, module_resolve(module, named, &offset));
+    if (symbol_is_kernel(symbol))
+        symbol->attributes |= FUNCTION_MAY_BE_CALLED;
+}
+
 bool *find_reachable(Compilation *compilation)
 {
     Arena *arena = compilation->arena;
@@ -89,8 +97,10 @@ bool *find_reachable(Compilation *compilation)
         if (symbol->kind != SYMBOL_FUNCTION || !symbol->is_defined)
             continue;
         const Indices *references = read_references(module, id);
-        EACH(index, references->count)
+        EACH(index, references->count) {
+            note_possible_call(module, references->items[index]);
             PUSH(arena, stack, references->items[index]);
+        }
     }
     cover_new_symbols(compilation);
     return is_reachable.items;

@@ -60,6 +60,7 @@ enum {
     FUNCTION_FLUSH_F32 = 1 << 6, /* its denormal mode for f32 is preserve-sign */
     FUNCTION_UNSAFE_MATH = 1 << 7,
     FUNCTION_NO_JUMP_TABLES = 1 << 8,
+    FUNCTION_MAY_BE_CALLED = 1 << 9, /* a kernel that device code names; see find_reachable */
 };
 
 /* Zero stands for "not given" throughout. */

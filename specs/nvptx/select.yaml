@@ -168,8 +168,10 @@ rules:
            t: {f32: "${ftz}.f32", f64: .f64}}
     types: ["${t}"]
     emit: "{ .reg .${t} %sum; fma.rn${t.to} %sum, $c, $d, $e; fma.rn${t.to} $r, $a, $b, %sum; }"
+  # These two change only the sign, so they never flush.
   - match: "(f${op} a)"
-    axes: {op: [neg, abs], t: *floats}
+    axes: {op: [neg, abs], t: {f16: .f16, v2f16: .f16x2, bf16: .bf16, v2bf16: .bf16x2,
+                               f32: .f32, f64: .f64}}
     types: ["${t}"]
     emit: "${op}${t.to} $r, $a"
   - {match: "(copysign a sign)", types: [f32, f64], emit: "copysign.${type} $r, $sign, $a"}

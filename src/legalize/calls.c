@@ -44,7 +44,7 @@ Value translate_argument(Legalizer *pass, const Instruction *source)
         uint32_t align = max_u32(slot.align, pointee_align(pass, parameter));
         Memory copy = frame_memory(pass, reserve_frame(pass, slot.size, align), align);
         copy_unrolled(pass, copy, memory, slot.size);
-        memory = copy;
+        return stack_address_in(pass, copy.address, space);
     }
     return cast_address(pass, memory.address, memory.access.space, space);
 }

@@ -24,6 +24,7 @@ typedef struct {
     LegalizeOptions options;
     uint32_t depth; /* of expansions within expansions */
 
+    bool keeps_subnormals; /* the instruction that is being expanded does, so its steps must */
     uint32_t variadic_offset, variadic_size, variadic_align; /* the area that calls share */
 } Legalizer;
 
@@ -153,6 +154,7 @@ void translate_fence(Legalizer *pass, Access access);
 Memory slot_memory(Legalizer *pass, SlotKind kind, uint32_t index, uint32_t align);
 uint32_t reserve_frame(Legalizer *pass, uint64_t size, uint64_t align);
 Memory frame_memory(Legalizer *pass, uint32_t offset, uint32_t align);
+Value stack_address_in(Legalizer *pass, Value address, uint32_t space);
 Value translate_stack(Legalizer *pass, const Instruction *source);
 Value translate_argument(Legalizer *pass, const Instruction *source);
 /* A pointer argument, cast to the parameter space: for one passed by value, not its copy. */

@@ -141,6 +141,8 @@ static Value lower_illegal(Legalizer *pass, Instruction instruction, Type key,
 
 Value lower(Legalizer *pass, Instruction instruction)
 {
+    if (pass->keeps_subnormals && type_is_float(type_here(pass, instruction.a)))
+        instruction.flags |= KEEP_SUBNORMALS;
     Value value = fold(pass->function, &instruction);
     if (value != NO_VALUE)
         return value;
@@ -159,7 +161,10 @@ Value lower(Legalizer *pass, Instruction instruction)
     }
     if (++pass->depth > DEEPEST_EXPANSION)
         refuse(pass, &instruction);
+    bool outer_keeps_subnormals = pass->keeps_subnormals;
+    pass->keeps_subnormals |= (instruction.flags & KEEP_SUBNORMALS) != 0;
     value = lower_illegal(pass, instruction, key, row);
+    pass->keeps_subnormals = outer_keeps_subnormals;
     pass->depth--;
     return value;
 }

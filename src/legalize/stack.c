@@ -32,6 +32,14 @@ Memory frame_memory(Legalizer *pass, uint32_t offset, uint32_t align)
     return memory_at(pass, slot_memory(pass, SLOT_FRAME, 0, align), offset);
 }
 
+Value stack_address_in(Legalizer *pass, Value address, uint32_t space)
+{
+    uint32_t local = target_space(pass->target, SPACE_LOCAL);
+    if (space != local && space != target_space(pass->target, SPACE_GENERIC))
+        FAIL(pass, "the stack has no addresses in space %u", space);
+    return cast_address(pass, address, local, space);
+}
+
 static Value move_stack(Legalizer *pass, Instruction instruction)
 {
     if (!find_action(pass, &instruction, instruction.type))
@@ -70,5 +78,5 @@ Value translate_stack(Legalizer *pass, const Instruction *source)
     Value address = source->opcode == OP_ALLOCA
                         ? allocate(pass, source, type)
                         : move_stack(pass, (Instruction){.opcode = OP_STACK_SAVE, .type = type});
-    return cast_address(pass, address, local, type_address_space(source->type));
+    return stack_address_in(pass, address, type_address_space(source->type));
 }

@@ -16,16 +16,21 @@ static Slot integer_slot(uint32_t bits, bool is_kernel)
     return scalar_slot(type_integer(max_u32((uint32_t)ceil_power_of_two(bits), least)));
 }
 
-static Slot bytes_slot(const Types *types, Type type, uint32_t least_align, uint32_t exact_align)
+/* The host lays a kernel's parameters out by the alignment that was asked for, however great. */
+static Slot bytes_slot(const Types *types, Type type, uint32_t least_align, uint32_t exact_align,
+                       bool is_kernel)
 {
-    uint32_t align = exact_align ? exact_align : max_u32(type_align(types, type), least_align);
-    return (Slot){.size = type_size(types, type), .align = min_u32(align, MOST_SLOT_ALIGN)};
+    uint32_t natural = min_u32(type_align(types, type), MOST_SLOT_ALIGN);
+    uint32_t align = exact_align ? exact_align : max_u32(natural, least_align);
+    return (Slot){.size = type_size(types, type),
+                  .align = is_kernel ? align : min_u32(align, MOST_SLOT_ALIGN)};
 }
 
 Slot abi_slot(const Types *types, const Parameter *parameter, bool is_kernel)
 {
     if (parameter->passing & PASS_BY_VALUE)
-        return bytes_slot(types, parameter->pointee, parameter->align, parameter->slot_align);
+        return bytes_slot(types, parameter->pointee, parameter->align, parameter->slot_align,
+                          is_kernel);
     Type type = type_without_pointers(types, parameter->type);
     if (!type_is_sized(type))
         return (Slot){.align = 1};
@@ -33,7 +38,7 @@ Slot abi_slot(const Types *types, const Parameter *parameter, bool is_kernel)
         return scalar_slot(type);
     if (type_is_integer(type) && !type_is_vector(type) && type_bits(type) <= 64)
         return integer_slot(type_bits(type), is_kernel);
-    return bytes_slot(types, parameter->type, 1, parameter->slot_align);
+    return bytes_slot(types, parameter->type, 1, parameter->slot_align, is_kernel);
 }
 
 Slot abi_parameter_slot(const Types *types, const Signature *signature, uint32_t index,

@@ -105,6 +105,9 @@ uint32_t function_add_list(Function *function, const Value *values, uint32_t cou
 {
     Indices *lists = &function->body.lists;
     uint32_t start = lists->count;
+    if ((uint64_t)start + count > LIMIT_OPERANDS)
+        function_fail(function, LAST(function->body.instructions).location,
+                      "this function grows past the limit of %d operands", LIMIT_OPERANDS);
     RESERVE(function->arena, *lists, count);
     EACH(index, count)
         lists->items[start + index] = values[index];

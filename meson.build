@@ -23,6 +23,9 @@ if get_option('verify')
 endif
 add_project_arguments(project_arguments, language: 'c')
 add_project_arguments(project_arguments, language: 'c', native: true)
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
 public_headers = include_directories('include')
 
 is_instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')

@@ -27,7 +27,7 @@ static uint32_t write_entries(Text *text, const Module *module, bool are_destruc
         text_format(text,
                     "%s.visible .const .align %u .u%u __%s_array_object_%.*s_%llx_%u = %.*s;\n",
                     count++ ? "" : "\n", bits / 8, bits, list, (int)label.length, label.data,
-                    (unsigned long long)(fingerprint + index), entry->priority, (int)label.length,
+                    (unsigned long long)fingerprint + index, entry->priority, (int)label.length,
                     label.data);
     }
     return count;

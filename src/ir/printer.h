@@ -31,7 +31,7 @@ typedef struct {
 const char *spell(Printer *printer, const char *format, ...) PRINTF_LIKE(2);
 const char *spell_type(Printer *printer, Type type);
 const char *spell_string(Printer *printer, String string); /* escaped, in quotes */
-const char *spell_symbol(Printer *printer, SymbolId symbol);
+const char *spell_symbol(Printer *printer, SymbolId id);
 
 /* A pointer into the space or, for an integer type, its bits. */
 const char *spell_address(Printer *printer, Type type, uint32_t space, SymbolId symbol,

@@ -189,7 +189,7 @@ Value call_routine(Legalizer *pass, Instruction instruction, SpecString routine)
     Type address = type_pointer(target_space(pass->target, SPACE_GENERIC));
     Value operands[4] = {constant_intern(
         function, (Instruction){.opcode = OP_ROUTINE, .type = address, .c = routine})};
-    Argument arguments[3] = {{NO_VALUE}};
+    Argument arguments[3] = {0};
     EACH(index, count) {
         arguments[index].value = instruction.operands[index];
         signature.parameters[index].type = type_here(pass, instruction.operands[index]);

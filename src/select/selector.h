@@ -25,7 +25,7 @@ typedef struct {
 
 /* operands.c. Each of these describes an operand of the instruction at hand. */
 Operand operand_for(Selector *selector, Value value, bool needs_register);
-Operand operand_for_address(Selector *selector, Value address, uint32_t space);
+Operand operand_for_address(Selector *selector, Value value, uint32_t space);
 
 /* Makes room for the instruction's own operands, ahead of the members of any tuples. */
 void add_operands(Selector *selector, uint32_t count);
@@ -42,7 +42,7 @@ static inline void mark_read(Selector *selector, Operand operand)
 }
 
 /* match.c. Finds the best rule, and adds its captures as operands. */
-const Rule *match_rule(Selector *selector, Value root);
+const Rule *match_rule(Selector *selector, Value value);
 
 /* phis.c */
 void prepare_for_loops(Selector *selector);

@@ -63,7 +63,7 @@ ItemKind next_item(Scanner *scanner, Cursor *cursor, Cursor *inner, Bookmark *re
 bool next_record(Scanner *scanner, Cursor *cursor, Bookmark *record);
 
 /* The fields stay on the scanner's stack until the record, or one below it, is dropped. */
-Record take_record(Scanner *scanner, Cursor *cursor, Bookmark record);
+Record take_record(Scanner *scanner, Cursor *cursor, Bookmark bookmark);
 Record recall_record(Scanner *scanner, Bookmark record);
 
 /* Gives its code. */

@@ -5,6 +5,6 @@
 #include "read/unit.h"
 
 /* Does the work of read_module, with a copy of the unit that lasts. */
-void index_text(const Unit *unit);
+void index_text(const Unit *common);
 
 #endif

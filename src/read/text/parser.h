@@ -283,8 +283,8 @@ void check_metadata(Parser *parser);
 /* After the '=' of llvm.dbg.cu; `files` are the numbers of the DIFile nodes. */
 void index_debug_files(Parser *parser, TextUnit *unit, Indices files);
 
-/* The function's line for the DILocation at `node`, or 0. Leaves the parser anywhere. */
-uint32_t read_line(Parser *parser, const char *node);
+/* The function's line for the DILocation at `text`, or 0. Leaves the parser anywhere. */
+uint32_t read_line(Parser *parser, const char *text);
 
 /* globals.c */
 

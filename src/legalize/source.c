@@ -117,8 +117,6 @@ Value translate_constant(Legalizer *pass, Value old)
 
 static uint16_t flags_from_options(const Legalizer *pass)
 {
-    if (pass->function->symbol->attributes & FUNCTION_UNSAFE_MATH)
-        return ALLOW_CONTRACT | ALLOW_APPROXIMATE;
     return pass->target->contraction == CONTRACT_ALWAYS ? ALLOW_CONTRACT : 0;
 }
 

@@ -48,8 +48,21 @@ const Indices *read_references(Module *module, SymbolId function)
     return references;
 }
 
+/* As flags, the leave stays with the function's own arithmetic through inlining. */
+static void allow_unsafe_math(Body *body)
+{
+    EACH(value, body->instructions.count) {
+        Instruction *instruction = &body->instructions.items[value];
+        if ((instruction->opcode >= OP_FADD && instruction->opcode <= OP_FDIV) ||
+            instruction->opcode == OP_SQRT)
+            instruction->flags |= ALLOW_CONTRACT | ALLOW_APPROXIMATE;
+    }
+}
+
 void read_body(Function *function)
 {
     const Unit *unit = function->symbol->function.unit;
     unit->read_body(unit, function);
+    if (function->symbol->attributes & FUNCTION_UNSAFE_MATH)
+        allow_unsafe_math(&function->body);
 }

@@ -1,9 +1,24 @@
 #include "read/operations.h"
 
+/* Bytes are read as integers but, unlike those, may be bitcast to and from pointers. */
+static Value cast_bytes(Reader *reader, Type type, Value value)
+{
+    Type source = reader_type(reader, value);
+    if (type_is_pointer(source))
+        value =
+            make_unary(reader, OP_PTRTOINT, 0, type_without_pointers(reader->types, source), value);
+    value = make_cast(reader, OP_BITCAST, 0, type_without_pointers(reader->types, type), value);
+    return type_is_pointer(type) ? make_unary(reader, OP_INTTOPTR, 0, type, value) : value;
+}
+
 Value make_cast(Reader *reader, Opcode opcode, uint16_t flags, Type type, Value value)
 {
-    if (opcode == OP_BITCAST && type == reader_type(reader, value))
+    Type source = reader_type(reader, value);
+    if (opcode == OP_BITCAST && type == source)
         return reader_make_copy(reader, value);
+    if (opcode == OP_BITCAST && reader->has_byte_types &&
+        type_is_pointer(type) != type_is_pointer(source))
+        return cast_bytes(reader, type, value);
     return make_unary(reader, opcode, flags, type, value);
 }
 

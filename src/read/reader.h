@@ -25,6 +25,13 @@ typedef struct {
     uint16_t unroll;
 } LoopHint;
 
+/* Offloaded code shares structs with its host, so a member may be the host's long double. It keeps
+ * its place in the layout as bytes that no float operation takes. */
+static inline Type long_double_storage(void)
+{
+    return type_vector(TYPE_I64, 2);
+}
+
 typedef struct {
     const Unit *unit;
     Function *function;
@@ -34,6 +41,7 @@ typedef struct {
     Location location;    /* given to each new instruction, and to errors */
     BlockId block;        /* NO_BLOCK after a terminator */
     bool makes_constants; /* what is made is a constant expression, not an instruction */
+    bool has_byte_types;  /* such as b32 */
 
     ARRAY(Forward) forwards;
     bool has_early_use; /* something other than a phi may hold a stand-in */

@@ -13,7 +13,9 @@ enum {
     ENTRY_HALF = 10,
     ENTRY_ARRAY = 11,
     ENTRY_VECTOR = 12,
+    ENTRY_X86_FLOAT = 13,
     ENTRY_QUAD = 14,
+    ENTRY_POWER_FLOAT = 15,
     ENTRY_METADATA = 16,
     ENTRY_STRUCT = 18,
     ENTRY_NAME = 19,
@@ -25,7 +27,7 @@ enum {
 };
 
 /* A type that PTX cannot have is an error only where it is used. */
-typedef enum { SOUND, FOREIGN, SCALABLE, TOO_WIDE, TOO_MANY_LANES, FAR_SPACE } Flaw;
+typedef enum { SOUND, FOREIGN, LONG_DOUBLE, SCALABLE, TOO_WIDE, TOO_MANY_LANES, FAR_SPACE } Flaw;
 
 static _Noreturn void fail_flawed(const Decoder *decoder, Flaw flaw)
 {
@@ -117,7 +119,7 @@ static TypeEntry decode_vector(const Decoder *decoder, const Record *record)
     uint64_t lanes = record->fields[0];
     const TypeEntry *element = type_entry(decoder, record->fields[1]);
     if (element->flaw)
-        return flawed(element->flaw);
+        return flawed(element->flaw == LONG_DOUBLE ? FOREIGN : element->flaw);
     if (lanes == 0 || !type_is_sized(element->type) || type_is_aggregate(element->type) ||
         type_is_vector(element->type))
         fail_decoding(decoder, "a type is malformed");
@@ -136,9 +138,9 @@ static TypeEntry decode_aggregate(Decoder *decoder, const Record *record)
     Type *members = decoder->stack.items + decoder->stack.count;
     EACH(index, record->count - 1) {
         const TypeEntry *member = type_entry(decoder, record->fields[index + 1]);
-        if (member->type == TYPE_OPAQUE)
+        members[index] = member->flaw == LONG_DOUBLE ? long_double_storage() : member->type;
+        if (members[index] == TYPE_OPAQUE)
             return flawed(member->flaw);
-        members[index] = member->type;
     }
     Failure *failure = reader->function->failure;
     if (record->code == ENTRY_ARRAY)
@@ -173,6 +175,8 @@ static TypeEntry decode_entry(Decoder *decoder, const Record *record)
     case ENTRY_FLOAT: return sound(TYPE_F32);
     case ENTRY_DOUBLE: return sound(TYPE_F64);
     case ENTRY_QUAD: return sound(TYPE_F128);
+    case ENTRY_X86_FLOAT:
+    case ENTRY_POWER_FLOAT: return flawed(LONG_DOUBLE);
     case ENTRY_LABEL: return sound(TYPE_LABEL);
     case ENTRY_METADATA: return sound(TYPE_METADATA);
     case ENTRY_TOKEN: return sound(TYPE_TOKEN);

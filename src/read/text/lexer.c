@@ -128,7 +128,10 @@ static inline void lex_tagged(Parser *parser, uint32_t numbered, uint32_t named,
 OUT_OF_LINE static void classify_word(Parser *parser, const char *word, const char *end)
 {
     Token *token = &parser->token;
-    if (word[0] == 'i' && is_digit(word[1]) && read_digits(token, word + 1) == end) {
+    bool is_byte_type = word[0] == 'b';
+    if ((word[0] == 'i' || is_byte_type) && is_digit(word[1]) &&
+        read_digits(token, word + 1) == end) {
+        parser->reader.has_byte_types |= is_byte_type;
         bool is_usable = end - word < 9 && token->number <= LIMIT_INTEGER_BITS;
         if (!is_usable)
             FAIL(parser, "%.*s passes the limit of %d bits", SHOW(token->text), LIMIT_INTEGER_BITS);

@@ -23,7 +23,11 @@ uint32_t parse_address_space(Parser *parser)
 static Type parse_member(Parser *parser, Type *unsized)
 {
     const char *at = parser->token.start;
+    String word = parser->token.text;
     Type member = parse_whole_type(parser);
+    if (member == TYPE_FOREIGN &&
+        (string_equal(word, STRING("x86_fp80")) || string_equal(word, STRING("ppc_fp128"))))
+        return long_double_storage();
     if (member == TYPE_OPAQUE || member == TYPE_FOREIGN)
         *unsized = member;
     else if (!type_is_sized(member))

@@ -1,0 +1,223 @@
+"""Valid IR that generated programs do not reach: rare attributes, conventions and extremes."""
+
+import re
+import struct
+
+import pytest
+from execution import machine
+from execution.machine import Buffer, Launch
+from toolchain import llvm_tool, run
+
+LEVELS = ["-O0", "-O2"]
+FLUSHING = '"denormal-fp-math-f32"="preserve-sign,preserve-sign"'
+
+
+def words(*values: int) -> bytes:
+    return struct.pack(f"<{len(values)}I", *values)
+
+
+def outcome(ptx: str, data: bytes, *arguments: bytes) -> bytes:
+    """What one thread of @k leaves in the buffer that is its first argument."""
+    (result,) = machine.run(ptx, [Launch("k", [Buffer(data), *arguments])])
+    if isinstance(result, machine.Fault):
+        raise result
+    return result.buffers[0]
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_assembly_without_memory_attributes_may_touch_memory(ptxc, level):
+    source = """
+        define ptx_kernel void @k(ptr %p) {
+          %slot = alloca i32
+          store i32 5, ptr %slot
+          %five = load i32, ptr %slot
+          store i32 %five, ptr %p
+          %unused = call i32 asm "atom.add.u32 $0, [$1], 1;", "=r,l"(ptr %p)
+          %six = load i32, ptr %p
+          %twelve = add i32 %six, %six
+          store i32 %twelve, ptr %p
+          ret void
+        }"""
+    assert outcome(ptxc(source, level), words(0)) == words(12)
+
+
+@pytest.mark.parametrize("attributes", ["memory(none)", "readnone", "readonly"])
+def test_unused_assembly_that_writes_nothing_is_dropped(ptxc, attributes):
+    source = f"""
+        define ptx_kernel void @k() {{
+          %unused = call i32 asm "brev.b32 $0, 1;", "=r"() {attributes}
+          ret void
+        }}"""
+    assert "brev" not in ptxc(source)
+
+
+@pytest.mark.parametrize("callee", ["inner", "other_name"])
+def test_a_called_kernel_takes_pointers_to_any_space(ptxc, assemble, callee):
+    ptx = ptxc(f"""
+        @tile = internal addrspace(3) global i32 undef
+        @other_name = internal alias void (ptr, ptr), ptr @inner
+        define ptx_kernel void @inner(ptr noalias %to, ptr noalias readonly %from) {{
+          %x = load i32, ptr %from
+          %y = add i32 %x, 1
+          store i32 %y, ptr %to
+          ret void
+        }}
+        define ptx_kernel void @k(ptr %p) {{
+          %slot = alloca i32
+          store i32 40, ptr %slot
+          %tile = addrspacecast ptr addrspace(3) @tile to ptr
+          call void @{callee}(ptr %tile, ptr %slot)
+          call void @{callee}(ptr %p, ptr %tile)
+          ret void
+        }}""")
+    assert outcome(ptx, words(0)) == words(42)
+    assemble(ptx)
+
+
+@pytest.mark.parametrize(
+    ("caller", "callee", "division"),
+    [('"unsafe-fp-math"="true"', "", "div.rn.f32"), ("", '"unsafe-fp-math"="true"', "div.approx")],
+)
+def test_unsafe_math_stays_with_its_own_function_when_inlined(ptxc, caller, callee, division):
+    ptx = ptxc(f"""
+        define internal float @ratio(float %a, float %b) {callee} {{
+          %r = fdiv float %a, %b
+          ret float %r
+        }}
+        define float @f(float %a, float %b) {caller} {{
+          %r = call float @ratio(float %a, float %b)
+          ret float %r
+        }}""")
+    assert "call" not in ptx
+    assert division in ptx
+
+
+@pytest.mark.parametrize("expression", ["fneg float %x", "call float @llvm.fabs.f32(float %x)"])
+def test_a_change_of_sign_never_flushes(ptxc, expression):
+    ptx = ptxc(f"""
+        define ptx_kernel void @k(ptr %p) {FLUSHING} {{
+          %x = load float, ptr %p
+          %r = {expression}
+          store float %r, ptr %p
+          ret void
+        }}""")
+    assert outcome(ptx, words(0x80000001)) == words(1)
+
+
+@pytest.mark.parametrize(
+    ("type_", "expression"),
+    [
+        ("bfloat", "@llvm.powi.bf16.i32(bfloat %x, i32 1)"),
+        ("float", "@llvm.powi.f32.i32(float %x, i32 1)"),
+        ("float", "@llvm.canonicalize.f32(float %x)"),
+        ("float", "@llvm.maximum.f32(float %x, float 0.0)"),
+    ],
+)
+def test_expansions_keep_the_subnormals_of_an_inlined_function(ptxc, type_, expression):
+    ptx = ptxc(f"""
+        define internal void @exact(ptr %p) {{
+          %x = load {type_}, ptr %p
+          %r = call {type_} {expression}
+          store {type_} %r, ptr %p
+          ret void
+        }}
+        define ptx_kernel void @k(ptr %p) {FLUSHING} {{
+          call void @exact(ptr %p)
+          ret void
+        }}""")
+    assert outcome(ptx, words(2)) == words(2)
+
+
+def test_a_kernel_parameter_keeps_a_great_alignment(ptxc, assemble):
+    ptx = ptxc("""
+        define void @f(ptr byval(i32) align 256 %s) { ret void }
+        define ptx_kernel void @k(i8 %first, ptr byval(i32) align 256 %s) { ret void }""")
+    assert re.findall(r"\.param \.align (\d+)", ptx) == ["128", "256"]
+    assemble(ptx)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_by_value_argument_can_be_cast_to_the_parameter_space(ptxc, assemble, level):
+    source = """
+        define i32 @first(ptr %s) noinline {
+          %x = load i32, ptr %s
+          ret i32 %x
+        }
+        define ptx_kernel void @k(ptr %p, ptr byval([2 x i32]) %s) {
+          %in_place = addrspacecast ptr %s to ptr addrspace(101)
+          %second = getelementptr i32, ptr addrspace(101) %in_place, i32 1
+          %x = call i32 @first(ptr %s)
+          %y = load i32, ptr addrspace(101) %second
+          %r = sub i32 %x, %y
+          store i32 %r, ptr %p
+          ret void
+        }"""
+    ptx = ptxc(source, level, "--arch", "sm_80")
+    assert outcome(ptx, words(0), words(50, 8)) == words(42)
+    assemble(ptx)
+
+
+@pytest.mark.parametrize(
+    ("parameter", "first_line"),
+    [("ptr addrspace(1) byval(i32) %s", ""), ("", "%s = alloca i32, addrspace(1)")],
+)
+def test_the_stack_is_not_passed_off_as_global_memory(ptxc, parameter, first_line):
+    source = f"""
+        define void @f({parameter}) {{
+          {first_line}
+          store volatile i32 1, ptr addrspace(1) %s
+          ret void
+        }}"""
+    ptxc.error(source, says="the stack has no addresses in space 1")
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_byte_types_hold_numbers_and_pointers(ptxc, level):
+    source = """
+        define ptx_kernel void @k(ptr %p) {
+          %raw = bitcast ptr %p to b64
+          br label %b1
+        b1:
+          %halves = bitcast b64 %raw to <2 x b32>
+          %again = bitcast <2 x b32> %halves to ptr
+          %bytes = load b32, ptr %again
+          %number = bitcast b32 %bytes to i32
+          %more = add i32 %number, 256
+          store i32 %more, ptr %again
+          store b8 7, ptr %again
+          ret void
+        }"""
+    assert outcome(ptxc(source, level), words(0x1FF)) == words(0x207)
+
+
+@pytest.mark.parametrize("is_bitcode", [False, True])
+@pytest.mark.parametrize("long_double", ["x86_fp80", "ppc_fp128"])
+def test_a_struct_may_hold_the_long_double_of_its_host(ptxc, long_double, is_bitcode):
+    source = f"""
+        define ptx_kernel void @k(ptr %p) {{
+          %q = getelementptr {{i8, {long_double}, i32}}, ptr %p, i32 1, i32 2
+          store i32 7, ptr %q
+          ret void
+        }}"""
+    if is_bitcode:
+        path = ptxc.write("host.ll", source)
+        run(llvm_tool("llvm-as"), path)
+        source = path.with_suffix(".bc").read_bytes()
+    assert outcome(ptxc(source), bytes(96)) == bytes(80) + words(7, 0, 0, 0)
+
+
+@pytest.mark.unsanitized
+def test_lanes_that_need_no_instruction_still_meet_a_limit(ptxc):
+    cases = " ".join(f"i32 {2 * case}, label %join" for case in range(5000))
+    entries = ", ".join(["[%v, %entry]"] * 5001)
+    source = f"""
+        define void @f(ptr %p, i32 %n) {{
+        entry:
+          %v = load <16384 x i32>, ptr %p
+          switch i32 %n, label %join [{cases}]
+        join:
+          %r = phi <16384 x i32> {entries}
+          store <16384 x i32> %r, ptr %p
+          ret void
+        }}"""
+    ptxc.error(source, says="limit of 67108864 operands")

@@ -184,6 +184,8 @@ MISTAKES = [
     (intrinsic("i32 (i64 a)", "is: a"), "a}", "not the result's"),
     (intrinsic("i1 (i64 a)", "is: (icmp a a)"), "(icmp", "needs a predicate"),
     (intrinsic("i32 (i16 a)", "is: (trunc (zext a))"), "(trunc", "the type of zext is needed"),
+    (intrinsic("i32 ()", "is: (fence)"), "(fence", "not the result's"),
+    (intrinsic("i32 ()", "is: (abs (trap))"), "(abs", "trap has no result to be an operand"),
     (intrinsic("void ()", "is: (jump)"), "(jump", "cannot stand for jump"),
     # Axes
     (intrinsic("${u} ()"), '"$', r"unknown placeholder '\${u}'"),

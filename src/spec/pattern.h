@@ -31,4 +31,11 @@ static inline uint32_t pattern_operand_count(Opcode opcode)
     return opcode == OP_ALLOCA ? 2 : OPCODE_INFO[opcode].operands;
 }
 
+static inline bool operation_has_result(Opcode opcode)
+{
+    bool is_clock = opcode == OP_CYCLE_COUNTER || opcode == OP_STEADY_COUNTER;
+    bool only_writes = opcode_is(opcode, WRITES) && !opcode_is(opcode, READS) && !is_clock;
+    return !only_writes && opcode != OP_FENCE;
+}
+
 #endif

@@ -236,7 +236,7 @@ static bool keeps_type(Opcode opcode)
 {
     return !opcode_is(opcode, CONVERTS | BY_SOURCE) && opcode != OP_BITCAST && opcode != OP_BUILD &&
            opcode != OP_PACK && opcode != OP_UMUL_WIDE && opcode != OP_SMUL_WIDE &&
-           opcode != OP_STORE;
+           operation_has_result(opcode);
 }
 
 static Type infer(Parser *parser, Node *node, Type expected);
@@ -272,6 +272,12 @@ static Type infer_operation(Parser *parser, Node *node, Type own)
     Type operands = infer_operands(parser, node, expected);
     if (keeps_type(opcode))
         return operands;
+    if (!operation_has_result(opcode)) {
+        if (node != parser->pattern.nodes)
+            TREE_FAIL(parser->scanner.tree, "%s has no result to be an operand",
+                      opcode_name(opcode));
+        return TYPE_VOID;
+    }
     if (opcode == OP_ICMP || opcode == OP_FCMP)
         return type_with_element(operands, TYPE_I1);
     if (opcode == OP_EXTRACT_ELEMENT && operands != TYPE_VOID)

@@ -84,9 +84,7 @@ static uint32_t result_count(Opcode opcode, Type type)
         return 2;
     if (opcode == OP_ICMP || opcode == OP_FCMP)
         return type_lanes(type);
-    bool is_clock = opcode == OP_CYCLE_COUNTER || opcode == OP_STEADY_COUNTER;
-    bool only_writes = opcode_is(opcode, WRITES) && !opcode_is(opcode, READS) && !is_clock;
-    return only_writes || opcode == OP_FENCE ? 0 : 1;
+    return operation_has_result(opcode);
 }
 
 static void settle_captures(const Tree *match, Pattern *pattern, const OperandUse *uses)

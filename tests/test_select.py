@@ -50,8 +50,14 @@ CASES = {
         ["mul.lo.s32", "add.s32", "xor.b32"],
     ),
     "mul.wide": (function(WIDE, WIDEN.format("sext") + "; ret i64 %p"), ["mul.wide.s32"]),
-    "wide product and sum": (
+    "mad.wide": (
         function(WIDE, WIDEN.format("zext") + "; %r = add i64 %p, %c; ret i64 %r"),
+        ["mad.wide.u32"],
+    ),
+    "no mad.wide by a constant": (
+        function(
+            WIDE, "%x = zext i32 %a to i64; %p = shl i64 %x, 2; %r = add i64 %p, %c; ret i64 %r"
+        ),
         ["mul.wide.u32", "add.s64"],
     ),
     "mul.hi": (

@@ -34,7 +34,11 @@ rules:
   - {match: "(abs a)", types: *integers, emit: "abs.s${bits} $r, $a"}
   - {match: "(sub 0 a)", types: *integers, emit: "neg.s${bits} $r, $a"}
   - {match: "(add (mul a b) c)", types: *integers, emit: "mad.lo.s${bits} $r, $a, $b, $c"}
-  # There is no rule for mad.wide: ptxas makes two instructions of it, and one of mul.wide and add.
+  # With a constant factor, ptxas makes two instructions of mad.wide, and one of mul.wide and add.
+  - match: "(add (${s}mul.wide a:var b:var) c)"
+    axes: {s: [s, u], t: {i32: 16, i64: 32}}
+    types: ["${t}"]
+    emit: "mad.wide.${s}${t.to} $r, $a, $b, $c"
   - match: "(${s}mul.wide a b)"
     axes: {s: [s, u], t: {i32: 16, i64: 32}}
     types: ["${t}"]

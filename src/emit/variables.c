@@ -79,9 +79,9 @@ static Shape shape_of(const VariableWriter *writer, const Symbol *variable)
     if (initializer->relocation_count)
         bytes = has_only_whole_addresses(writer, initializer) ? address_bytes(writer) : 1;
     else if (shape.size && !type_is_aggregate(element))
-        bytes = type_store_size(types, type_element(element));
+        bytes = min_u64(type_store_size(types, type_element(element)), align_of(types, variable));
     bool fits = is_power_of_two(bytes) && bytes <= 8 && shape.size % bytes == 0;
-    shape.element_bytes = fits && bytes <= align_of(types, variable) ? (uint32_t)bytes : 1;
+    shape.element_bytes = fits ? (uint32_t)bytes : 1;
     shape.is_array = type_is_aggregate(type) || shape.size != shape.element_bytes;
     return shape;
 }

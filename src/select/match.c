@@ -36,6 +36,8 @@ static bool match_capture(Match *match, const Node *node, Value value, Opcode op
     match->kinds[node->capture] = node->capture_kind;
     if (node->capture_kind == CAPTURE_IMMEDIATE)
         return value_is_constant(value);
+    if (node->capture_kind == CAPTURE_VARIABLE)
+        return !value_is_constant(value);
     return node->capture_kind != CAPTURE_TUPLE || opcode == OP_TUPLE;
 }
 

@@ -50,7 +50,7 @@ static void rank(Candidate *candidate, const Pattern *pattern)
         candidate->size += node->kind != NODE_CAPTURE;
         candidate->conditions +=
             count_ones(node->flags_mask) + node->has_detail + (node->type != TYPE_VOID) +
-            (node->capture_kind == CAPTURE_IMMEDIATE || node->capture_kind == CAPTURE_TUPLE);
+            (node->capture_kind == CAPTURE_IMMEDIATE || node->capture_kind >= CAPTURE_TUPLE);
         if (node->kind == NODE_CAPTURE) {
             candidate->conditions += captured >> node->capture & 1;
             captured |= 1U << node->capture;

@@ -176,7 +176,9 @@ typedef enum {
     CAPTURE_REGISTER,  /* a constant is first moved into one */
     CAPTURE_IMMEDIATE, /* only a constant matches */
     CAPTURE_ADDRESS,   /* folds a symbol and an offset */
+    /* From here on, no pattern but one of the same kind is sure to match. */
     CAPTURE_TUPLE,     /* only an OP_TUPLE matches */
+    CAPTURE_VARIABLE,  /* anything but a constant matches */
 } CaptureKind;
 
 enum { MOST_CAPTURES = 8, MOST_PATTERN_NODES = 24 };

@@ -6,7 +6,7 @@
 
 #define ACCESS_HOLE_WORDS "space order scope lanes element" /* from HOLE_SPACE on */
 #define ACTION_WORDS "legal promote expand custom libcall"
-#define CAPTURE_WORDS "any reg imm address tuple"
+#define CAPTURE_WORDS "any reg imm address tuple var"
 #define MANNER_WORDS "plain volatile invariant uniform"
 #define ORDER_WORDS "unordered_access relaxed acquire release acq_rel seq_cst"
 #define SCOPE_WORDS "unscoped thread block cluster device system"

@@ -97,6 +97,8 @@ IN_A_BODY = {
     "fneg float % x": "a name must follow '%'",
     "fneg float %1234567890": "limit",
     "fneg float ?": r"character '\?'",
+    "fneg\u00a0float %x": "no-break space",
+    "fneg float %x \u00e9": "beyond ASCII",
     "fneg float \x01": "byte 0x01",
 }
 
@@ -184,3 +186,8 @@ def test_only_check_reads_unused_metadata(ptxc):
     assert ".func" in ptxc(source)
     done = ptxc.run("in.ll", "--check")
     assert done.returncode == 1 and "in.ll:2:8: error: !1 is not defined" in done.stderr
+
+
+def test_triple_of_another_target(ptxc):
+    done = ptxc.run(ptxc.write("in.ll", ""), "-mtriple=x86_64-linux")
+    assert done.returncode == 2 and "x86_64-linux" in done.stderr

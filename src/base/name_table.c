@@ -1,5 +1,7 @@
 #include "base/name_table.h"
 
+#include "base/bits.h"
+
 enum { FIRST_CAPACITY = 32 };
 
 static NameEntry *probe(const NameTable *table, String name, uint32_t hash)
@@ -12,10 +14,13 @@ static NameEntry *probe(const NameTable *table, String name, uint32_t hash)
     }
 }
 
-static void grow(Arena *arena, NameTable *table)
+void name_table_reserve(Arena *arena, NameTable *table, uint32_t extra)
 {
     NameTable old = *table;
-    table->capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
+    uint64_t wanted = ceil_power_of_two(((uint64_t)old.count + extra) * 4 / 3 + 1);
+    if (wanted <= old.capacity)
+        return;
+    table->capacity = max_u32((uint32_t)wanted, FIRST_CAPACITY);
     table->entries = NEW(arena, NameEntry, table->capacity);
     for (uint32_t index = 0; index < old.capacity; index++) {
         NameEntry entry = old.entries[index];
@@ -32,7 +37,7 @@ uint32_t name_table_find(const NameTable *table, String name)
 uint32_t *name_table_slot(Arena *arena, NameTable *table, String name)
 {
     if (table->count >= table->capacity / 4 * 3)
-        grow(arena, table);
+        name_table_reserve(arena, table, 1);
     uint32_t hash = string_hash(name);
     NameEntry *entry = probe(table, name, hash);
     if (!entry->data) {

@@ -25,4 +25,7 @@ uint32_t name_table_find(const NameTable *table, String name);
  * name's bytes must outlive the table. */
 uint32_t *name_table_slot(Arena *arena, NameTable *table, String name);
 
+/* Makes room for so many more names at once, which spares the steps on the way. */
+void name_table_reserve(Arena *arena, NameTable *table, uint32_t extra);
+
 #endif

@@ -7,7 +7,7 @@ static uint32_t scalar_bits(const Function *function, Type type)
     return type_element_bits(type_without_pointers(function->types, type));
 }
 
-/* An address that has been widened takes no more arithmetic, since a carry would be lost. */
+/* An address that was cut short and widened again takes no arithmetic, as a carry would be lost. */
 static bool evaluate_sum(const Function *function, const Instruction *expression, uint32_t depth,
                          Relocation *sum)
 {

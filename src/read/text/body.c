@@ -5,6 +5,9 @@
  * for a block. */
 #define BLOCK_BIT UINT32_C(0x20000000)
 
+/* A body with this many names is taken to give one to each value. */
+enum { MANY_NAMES = 96 };
+
 static inline bool is_block(uint32_t meaning)
 {
     return (meaning & (CONSTANT_BIT | BLOCK_BIT)) == BLOCK_BIT;
@@ -15,6 +18,9 @@ static inline uint32_t *find_local(Parser *parser, const Token *name)
     Arena *scratch = parser->reader.scratch;
     if (name->is_numbered)
         return number_map_slot(scratch, &parser->locals.numbered, (uint32_t)name->number);
+    if (parser->locals.named.count == MANY_NAMES)
+        name_table_reserve(scratch, &parser->locals.named,
+                           parser->reader.function->symbol->function.size);
     return name_table_slot(scratch, &parser->locals.named,
                            name->is_quoted ? unescape(scratch, name->text) : name->text);
 }

@@ -159,6 +159,18 @@ static Value parse_expression(Parser *parser, Type type)
     return value;
 }
 
+/* A body uses a few integers over and over, and this finds them sooner than the function's table.
+ */
+static Value recall_integer(Parser *parser, Type type, uint64_t number)
+{
+    Value *recent = &parser->integers[keyword_slot(number * 31, type) % COUNT_OF(parser->integers)];
+    const Instruction *constant = at(parser->reader.body, *recent);
+    if (constant->type != type || constant_is_wide(type) ||
+        constant_payload(constant) != (number & low_mask(type_bits(type))))
+        *recent = constant_signed(parser->reader.function, type, (int64_t)number);
+    return *recent;
+}
+
 Value parse_constant(Parser *parser, Type type)
 {
     Function *function = parser->reader.function;
@@ -167,7 +179,7 @@ Value parse_constant(Parser *parser, Type type)
     switch (token->kind) {
     case TOKEN_INTEGER:
         require_type(parser, is_scalar(type, KIND_INTEGER), type);
-        value = constant_signed(function, type, (int64_t)token->number);
+        value = recall_integer(parser, type, token->number);
         break;
     case TOKEN_BOOLEAN:
         require_type(parser, type == TYPE_I1, type);

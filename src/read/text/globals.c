@@ -227,6 +227,8 @@ void parse_globals(Parser *parser, TextUnit *unit, Entities values, Entities fun
     Module *module = unit->unit.module;
     RESERVE(module->arena, module->symbols, values.count + functions.count);
     RESERVE(module->arena, unit->globals, values.count + functions.count);
+    name_table_reserve(module->arena, &unit->global_names, values.count + functions.count);
+    name_table_reserve(module->arena, &module->exported, values.count + functions.count);
     Head *heads = NEW_UNSET(module->arena, Head, values.count);
     EACH(index, values.count) {
         seek(parser, values.items[index].start);

@@ -81,7 +81,8 @@ static void index_function(Index *index, bool has_body)
             FAIL(parser, "the body of this function is never closed");
         entity.body_start = offset_of(index, parser->token.start);
         entity.body_end = offset_of(index, end);
-        entity.results = notes.results;
+        /* Memory is set aside by this count, so stray signs must not swell it. */
+        entity.results = min_u32(notes.results, (entity.body_end - entity.body_start) / 8);
         seek(parser, end);
     } else {
         skip_to_top_level(parser);

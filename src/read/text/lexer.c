@@ -224,6 +224,10 @@ OUT_OF_LINE static void lex_rare(Parser *parser, const char *at)
         finish(parser, TOKEN_END, at, at);
     } else if (*at > ' ' && *at <= '~') {
         FAIL(parser, "the character '%c' has no place in LLVM IR", *at);
+    } else if (memcmp(at, "\xC2\xA0", 2) == 0) {
+        FAIL(parser, "this is a no-break space, which LLVM IR does not take for a space");
+    } else if ((uint8_t)*at >= 0x80) {
+        FAIL(parser, "only strings and comments can hold characters beyond ASCII");
     } else {
         FAIL(parser, "the byte 0x%02X has no place in LLVM IR text", (uint8_t)*at);
     }

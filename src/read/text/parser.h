@@ -82,6 +82,7 @@ typedef struct {
     FunctionType function_type; /* the last one */
     bool is_in_type;
     SpeltType spelt_types[16];
+    Value integers[64]; /* that were read lately */
 } Parser;
 
 /* lexer.c */

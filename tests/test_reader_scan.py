@@ -1,0 +1,45 @@
+"""The scanners find what a regular expression does, with vector instructions and without."""
+
+import random
+import re
+
+import pytest
+from toolchain import ROOT, run, tool
+
+NAME = re.compile(rb"[-$._a-zA-Z0-9]*")
+PIECE = re.compile(rb'"[^"]*"|;[^\r\n]*|/\*.*?\*/|["{}=@]|/\*', re.DOTALL)
+
+
+def body(text: bytes, start: int) -> list[int]:
+    """The end of the group, twice, and how many signs '=' and '@' it has."""
+    seen = dict.fromkeys([b"{", b"}", b"=", b"@"], 0)
+    end = -1
+    for piece in PIECE.finditer(text, start):
+        if piece[0] in (b'"', b"/*"):
+            break
+        if piece[0] in seen:
+            seen[piece[0]] += 1
+        if seen[b"{"] == seen[b"}"]:
+            end = piece.end()
+            break
+    return [end, end, seen[b"="], seen[b"@"]]
+
+
+@pytest.mark.parametrize("flags", [[], ["-DPTXC_PORTABLE_SCAN"]], ids=["native", "portable"])
+def test_scanners(tmp_path, flags):
+    program, source = tmp_path / "scan", ROOT / "src"
+    parts = [source / f"base/{name}.c" for name in ("arena", "array", "failure")]
+    parts += [source / "read/text/scan.c", ROOT / "tests/reader/scan.c"]
+    run(tool("cc"), "-std=c17", "-iquote", source, *flags, *parts, "-o", program)
+
+    chance = random.Random(1)
+    marks = [b"{", b"}", b"}", b"=", b"@", b'"', b";", b"\n", b"\r", b"/*", b"*/", b"a-b." * 9]
+    text = b"{" + b"=" * 5000 + b"}" + bytes(range(256))
+    text += b"".join(chance.choice([*marks, chance.randbytes(3)]) for _ in range(2000)) + b"{ ="
+    (tmp_path / "text").write_bytes(text)
+    with (tmp_path / "text").open("rb") as stream:
+        lines = run(program, stdin=stream).splitlines()
+    assert [[int(word) for word in line.split()] for line in lines] == [
+        [NAME.match(text, start).end(), *(body(text, start) if byte == ord("{") else [])]
+        for start, byte in enumerate(text)
+    ]

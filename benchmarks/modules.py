@@ -35,13 +35,13 @@ def module_from(source: Path, name: str, *options: str) -> Path:
     if not module.exists() or module.stat().st_mtime < changed:
         module.parent.mkdir(parents=True, exist_ok=True)
         command = [llvm_tool("clang"), "--cuda-device-only", "--cuda-gpu-arch=sm_75", "-w", "-S"]
-        command += ["--cuda-feature=+ptx78", "-nocudalib", "-emit-llvm", *options]
+        command += ["--cuda-feature=+ptx78", "-emit-llvm", *options]
         subprocess.run([*command, str(source), "-o", str(module)], check=True)
     return module
 
 
 def kernel_module(source: Path, level: str = "-O3") -> Path:
-    return module_from(source, f"{source.stem}{level}", level, "-nocudainc")
+    return module_from(source, f"{source.stem}{level}", level, "-nocudainc", "-nocudalib")
 
 
 def cub_modules() -> list[Path]:
@@ -51,7 +51,9 @@ def cub_modules() -> list[Path]:
         print("CUB is not installed beside ptxas, so its modules are left out", file=sys.stderr)
         return []
     options = ["-O3", "-std=c++17", f"--cuda-path={headers.parent}", f"-I{cub.parent}"]
-    return [
-        module_from(HERE / "cub.cu", f"cub-{key}", *options, f"-DKey={key}")
-        for key in ("int", "float", "double")
-    ]
+    keys = "int", "float", "double"
+    try:
+        return [module_from(HERE / "cub.cu", f"cub-{k}", *options, f"-DKey={k}") for k in keys]
+    except subprocess.CalledProcessError:
+        print("clang cannot compile this CUB, so its modules are left out", file=sys.stderr)
+        return []

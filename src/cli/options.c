@@ -184,7 +184,7 @@ static bool asks_about_operation(const Parser *parser)
 static void read_standard_input(Parser *parser)
 {
     struct stat status;
-    if (fstat(STDIN_FILENO, &status) != 0 || !(S_ISFIFO(status.st_mode) || S_ISREG(status.st_mode)))
+    if (fstat(STDIN_FILENO, &status) != 0 || S_ISCHR(status.st_mode))
         die(EXIT_BAD_COMMAND, "no input file; see 'ptxc --help'");
     add_input(parser, PTXC_MODULE, "-");
 }

@@ -145,8 +145,9 @@ static inline bool instruction_has_effect(const Instruction *instruction)
     Opcode opcode = instruction->opcode;
     /* Every pass asks this of every instruction, so it has no branch to mispredict. */
     bool goes_by_flags = (opcode == OP_ASM) | (opcode == OP_TARGET);
+    bool is_strict_load = (opcode == OP_LOAD) & !access_is_simple(instruction->access);
     return opcode_is(opcode, WRITES) | (goes_by_flags & ((instruction->flags & MAY_WRITE) != 0)) |
-           ((opcode == OP_LOAD) & !access_is_simple(instruction->access));
+           is_strict_load;
 }
 
 /* Whether it is a function of its operands alone, so that it may be moved and reused. */

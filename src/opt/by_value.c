@@ -3,13 +3,13 @@
 #include "ir/rebuild.h"
 #include "opt/opt.h"
 #include "opt/pointers.h"
+#include "opt/spaces.h"
 
 typedef struct {
     Rebuild rebuild;
     const Target *target;
     PointerTrace trace;
-    bool has_copies;
-} Placement;
+} Copying;
 
 static bool has_by_value_parameter(const Signature *signature)
 {
@@ -20,66 +20,54 @@ static bool has_by_value_parameter(const Signature *signature)
     return false;
 }
 
-static bool stays_in_place(const Placement *placement, const Parameter *parameter, uint8_t usage)
+/* On a copy of the target, as the version is raised only once the address is taken. */
+static bool may_take_parameter_address(Target target)
 {
-    if (!symbol_is_kernel(placement->rebuild.builder.function->symbol))
-        return usage == 0;
-    return (usage & ~USAGE_INDEXED) == 0 ||
-           ((parameter->passing & PASS_GRID_CONSTANT) &&
-            target_has_feature(placement->target, FEATURE_PARAMETER_ADDRESS));
+    return target_try_raising(&target, target.spec->features[FEATURE_PARAMETER_ADDRESS]);
 }
 
-/* Such a cast names the original, even if other uses need a copy. */
-static bool is_cast_to_parameter_space(const Placement *placement, const Instruction *cast)
+static bool needs_copy(const Copying *pass, const Function *function, const Body *body, Value value)
 {
-    if (cast->opcode != OP_ADDRSPACECAST ||
-        cast->type != type_pointer(target_space(placement->target, SPACE_PARAMETER)))
+    const Instruction *argument = &body->instructions.items[value];
+    uint8_t usage = pass->trace.usages[value];
+    if (usage == 0 || argument->opcode != OP_ARGUMENT ||
+        argument->type != type_pointer(target_space(pass->target, SPACE_GENERIC)))
         return false;
-    const Instruction *operand = at(placement->rebuild.old, cast->a);
-    return operand->opcode == OP_ARGUMENT &&
-           (argument_parameter(placement->rebuild.builder.function, operand)->passing &
-            PASS_BY_VALUE);
+    uint32_t passing = argument_parameter(function, argument)->passing;
+    if (!(passing & PASS_BY_VALUE) || !is_only_launched(function))
+        return passing & PASS_BY_VALUE;
+    return usage != USAGE_INDEXED &&
+           !((passing & PASS_GRID_CONSTANT) && may_take_parameter_address(*pass->target));
 }
 
 static Value visit(Rebuild *rebuild, Value old)
 {
-    Placement *placement = (Placement *)rebuild;
+    const Copying *pass = (const Copying *)rebuild;
     Builder *builder = &rebuild->builder;
     Function *function = builder->function;
+    if (!needs_copy(pass, function, rebuild->old, old))
+        return rebuild_copy(rebuild, old);
     Instruction argument = *at(rebuild->old, old);
-    Type generic = type_pointer(target_space(placement->target, SPACE_GENERIC));
-    if (is_cast_to_parameter_space(placement, &argument))
-        return build(builder, (Instruction){.opcode = OP_ARGUMENT,
-                                            .type = argument.type,
-                                            .a = at(rebuild->old, argument.a)->a});
-    if (argument.opcode != OP_ARGUMENT || argument.type != generic)
-        return rebuild_copy(rebuild, old);
     const Parameter *parameter = argument_parameter(function, &argument);
-    if (!(parameter->passing & PASS_BY_VALUE))
-        return rebuild_copy(rebuild, old);
-
-    bool is_in_place = stays_in_place(placement, parameter, placement->trace.usages[old]);
-    if (!is_in_place && (parameter->passing & PASS_GRID_CONSTANT))
-        return rebuild_copy(rebuild, old);
-    argument.type = type_pointer(target_space(placement->target, SPACE_PARAMETER));
+    argument.type = type_pointer(target_space(pass->target, SPACE_PARAMETER));
     Value original = build(builder, argument);
-    if (is_in_place)
-        return build_unary(builder, OP_ADDRSPACECAST, generic, original);
-
-    placement->has_copies = true;
     Value copy = build(builder, by_value_alloca(function, parameter));
     build(builder, by_value_copy(function, parameter, copy, original));
     return copy;
 }
 
-void place_by_value_arguments(Function *function, const Target *target)
+void copy_by_value_arguments(Function *function, const Target *target)
 {
     if (!has_by_value_parameter(&function->symbol->function.signature) ||
-        target_space(target, SPACE_PARAMETER) == NO_SPACE)
+        !has_inferable_spaces(target))
         return;
-    Placement placement = {.target = target, .trace = trace_pointers(function)};
-    rebuild_start(&placement.rebuild, function);
-    rebuild_with(&placement.rebuild, visit);
-    if (placement.has_copies)
-        promote_allocas(function, target);
+    Copying pass = {.target = target, .trace = trace_pointers(function, NULL)};
+    EACH(value, function->body.instructions.count) {
+        if (needs_copy(&pass, function, &function->body, value)) {
+            rebuild_start(&pass.rebuild, function);
+            rebuild_with(&pass.rebuild, visit);
+            promote_allocas(function, target);
+            return;
+        }
+    }
 }

@@ -35,8 +35,9 @@ typedef struct {
     Rebuild rebuild;
     Function *function;
     const Target *target;
-    ARRAY(Event) events; /* of the current block */
-    Group **groups;      /* by value; NULL until there is one */
+    ARRAY(Event) events;  /* of the current block */
+    const uint32_t *uses; /* NULL until they are needed */
+    Group **groups;       /* by value; NULL until there is one */
 } Merger;
 
 static Type accessed_type(const Body *body, const Instruction *access)
@@ -53,6 +54,20 @@ static bool has_mergeable_type(const Function *function, Type type)
            is_power_of_two(type_bits(type));
 }
 
+static bool may_touch_memory(const Instruction *instruction)
+{
+    if (instruction->opcode == OP_ASM || instruction->opcode == OP_TARGET)
+        return instruction->flags & EFFECTS;
+    return opcode_is(instruction->opcode, READS | WRITES);
+}
+
+/* The machine reads a kernel's parameters as operands, with no load to save. */
+static bool is_free_to_read(const Merger *merger, uint32_t space)
+{
+    return space == target_space(merger->target, SPACE_PARAMETER) &&
+           symbol_is_kernel(merger->function->symbol);
+}
+
 static void add_event(Merger *merger, Value value)
 {
     Function *function = merger->function;
@@ -64,13 +79,11 @@ static void add_event(Merger *merger, Value value)
         event.manner = instruction->access.manner;
         event.extent = extent_of(function, instruction);
         event.is_mergeable =
-            has_mergeable_type(function, accessed_type(&function->body, instruction));
+            has_mergeable_type(function, accessed_type(&function->body, instruction)) &&
+            !is_free_to_read(merger, event.extent.space);
         uint64_t known = known_alignment(function, instruction->a);
         event.align = max_u32((uint32_t)min_u64(instruction_align(instruction), WIDEST),
                               (uint32_t)min_u64(known, WIDEST));
-    } else if (opcode == OP_ASM || opcode == OP_TARGET ? !(instruction->flags & EFFECTS)
-                                                       : !opcode_is(opcode, READS | WRITES)) {
-        return;
     }
     PUSH(function->scratch, merger->events, event);
 }
@@ -138,6 +151,13 @@ static Type merged_type(const Function *function, const Group *group)
     return type_vector(TYPE_I32, group->extent.size / 4);
 }
 
+static bool is_live(Merger *merger, Value value)
+{
+    if (!merger->uses)
+        merger->uses = count_uses(merger->function);
+    return merger->uses[value] != 0;
+}
+
 static void try_merging(Merger *merger, uint32_t leader, uint32_t width)
 {
     Event *events = merger->events.items;
@@ -148,11 +168,12 @@ static void try_merging(Merger *merger, uint32_t leader, uint32_t width)
     uint32_t anchor = leader;
     EACH(index, count)
         anchor = (events[leader].kind == EVENT_LOAD ? min_u32 : max_u32)(anchor, members[index]);
+    Function *function = merger->function;
     EACH(index, count) {
-        if (!can_move(merger, members[index], anchor))
+        if (!can_move(merger, members[index], anchor) ||
+            !is_live(merger, events[members[index]].value))
             return;
     }
-    Function *function = merger->function;
     if (!merger->groups)
         merger->groups = NEW(function->scratch, Group *, function->body.instructions.count);
     Group *group = NEW(function->scratch, Group, 1);
@@ -173,7 +194,13 @@ static void try_merging(Merger *merger, uint32_t leader, uint32_t width)
 
 static void merge_in_block(Merger *merger)
 {
-    for (uint32_t width = WIDEST; width > 1 && merger->events.count > 1; width /= 2) {
+    uint32_t widest = 0;
+    EACH(index, merger->events.count) {
+        const Event *event = &merger->events.items[index];
+        if (event->is_mergeable && event->align > event->extent.size)
+            widest = max_u32(widest, event->align);
+    }
+    for (uint32_t width = widest; width > 1; width /= 2) {
         EACH(index, merger->events.count) {
             const Event *event = &merger->events.items[index];
             if (event->is_mergeable && event->align >= width && event->extent.size < width &&
@@ -250,11 +277,10 @@ void merge_accesses(Function *function, const Target *target)
     if (!body_has(body, OP_LOAD) && !body_has(body, OP_STORE))
         return;
     Merger merger = {.function = function, .target = target};
-    const uint32_t *uses = count_uses(function);
     EACH_BLOCK(block, body) {
         merger.events.count = 0;
         EACH_INSTRUCTION(value, body, block) {
-            if (uses[value])
+            if (may_touch_memory(&body->instructions.items[value]))
                 add_event(&merger, value);
         }
         merge_in_block(&merger);

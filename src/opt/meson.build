@@ -1,5 +1,5 @@
 sources += files(
-  'address_spaces.c',
+  'addresses.c',
   'alias.c',
   'by_value.c',
   'edges.c',
@@ -19,6 +19,7 @@ sources += files(
   'reinterpret.c',
   'simplify.c',
   'slices.c',
+  'spaces.c',
   'specialize.c',
   'stack.c',
   'thread.c',

@@ -1,7 +1,4 @@
-/* Moves the constant part of an address to the outside, where the access takes it for nothing and
- * its neighbours can share the rest: p + 4 * sext(i + 1) becomes (p + 4 * sext(i)) + 4. */
-#include "ir/rebuild.h"
-#include "opt/opt.h"
+#include "opt/offsets.h"
 
 enum { DEEPEST = 5, SMALL_CONSTANT = 1 << 16 };
 
@@ -109,8 +106,8 @@ static Split split(const Splitter *splitter, Value index, Opcode extension, uint
 
 static bool is_variable_step(const Body *body, const Instruction *instruction)
 {
-    return instruction->opcode == OP_PTRADD && !value_is_constant(instruction->b) &&
-           !type_is_vector(instruction->type) && type_bits(type_of(body, instruction->b)) <= 64;
+    return !value_is_constant(instruction->b) && !type_is_vector(instruction->type) &&
+           type_bits(type_of(body, instruction->b)) <= 64;
 }
 
 static uint64_t constant_step(const Body *body, Value pointer)
@@ -158,7 +155,7 @@ static Splitter splitter_for(const Target *target, const Body *body, const Instr
     return (Splitter){NULL, body, type_of(body, step->b), find_small_extension(target, body, step)};
 }
 
-static bool has_inner_constant(const Target *target, const Body *body, const Instruction *step)
+bool hides_constant_offset(const Target *target, const Body *body, const Instruction *step)
 {
     if (!is_variable_step(body, step))
         return false;
@@ -167,19 +164,9 @@ static bool has_inner_constant(const Target *target, const Body *body, const Ins
            constant_in(&finder, step->b, OP_NONE, DEEPEST) != 0;
 }
 
-typedef struct {
-    Rebuild rebuild;
-    const Target *target;
-} Separation;
-
-static Value visit(Rebuild *rebuild, Value old)
+Value build_step(Builder *builder, const Target *target, Instruction step)
 {
-    const Target *target = ((Separation *)rebuild)->target;
-    Builder *builder = &rebuild->builder;
-    if (opcode_of(rebuild->old, old) != OP_PTRADD)
-        return rebuild_copy(rebuild, old);
-    Instruction step = rebuild_instruction(rebuild, old);
-    if (!has_inner_constant(target, builder->body, &step))
+    if (!hides_constant_offset(target, builder->body, &step))
         return build(builder, step);
     Splitter splitter = splitter_for(target, builder->body, &step);
     splitter.builder = builder;
@@ -188,17 +175,4 @@ static Value visit(Rebuild *rebuild, Value old)
     Value base = with_constant(&splitter, OP_PTRADD, step.a, 0 - offset);
     base = build_binary(builder, OP_PTRADD, base, index.rest);
     return with_constant(&splitter, OP_PTRADD, base, offset + index.constant);
-}
-
-void split_offsets(Function *function, const Target *target)
-{
-    const Body *body = &function->body;
-    EACH(value, body_has(body, OP_PTRADD) ? body->instructions.count : 0) {
-        if (has_inner_constant(target, body, at(body, value))) {
-            Separation separation = {.target = target};
-            rebuild_start(&separation.rebuild, function);
-            rebuild_with(&separation.rebuild, visit);
-            return;
-        }
-    }
 }

@@ -36,14 +36,12 @@ void drop_redundant_phis(Function *function, const Target *target);
  * loads. */
 void simplify_function(Function *function, const Target *target);
 
-/* Reads by-value arguments where they lie, or else copies them to an alloca. */
-void place_by_value_arguments(Function *function, const Target *target);
+/* Copies to an alloca each by-value argument that cannot be read where it lies. */
+void copy_by_value_arguments(Function *function, const Target *target);
 
-/* Gives accesses through generic pointers the space that they are known to be in. */
-void infer_address_spaces(Function *function, const Target *target);
-
-/* Moves the constant part of each address to the outside. */
-void split_offsets(Function *function, const Target *target);
+/* Gives generic pointers the space that they are known to be in, marks loads of memory that cannot
+ * change, and moves the constant part of each address to the outside. It needs the pass above. */
+void improve_addresses(Function *function, const Target *target);
 
 /* Makes one vector access of neighbouring loads, or stores. */
 void merge_accesses(Function *function, const Target *target);

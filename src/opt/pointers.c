@@ -1,6 +1,5 @@
 #include "opt/pointers.h"
 
-#include "ir/cfg.h"
 #include "ir/constant.h"
 
 static void note(PointerTrace *trace, Value pointer, uint8_t usage)
@@ -97,24 +96,23 @@ static void trace_instruction(PointerTrace *trace, const Function *function, Sit
     note_escapes(trace, operands_of(body, instruction));
 }
 
-PointerTrace trace_pointers(const Function *function)
+PointerTrace trace_pointers(const Function *function, const uint32_t *uses)
 {
     const Body *body = &function->body;
-    const uint32_t *uses = count_uses(function);
     PointerTrace trace = {
         .derivations = NEW(function->scratch, Derivation, body->instructions.count),
         .usages = NEW(function->scratch, uint8_t, body->instructions.count),
     };
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block) {
-            if (uses[value])
+            if (!uses || uses[value])
                 trace_instruction(&trace, function, (Site){value, block});
         }
         EACH(index, block_at(body, block)->edge_count) {
             const Edge *edge = block_edge(body, block, index);
             Values arguments = edge_arguments(body, edge);
             EACH(phi, arguments.count) {
-                if (uses[block_at(body, edge->target)->first + phi])
+                if (!uses || uses[block_at(body, edge->target)->first + phi])
                     note(&trace, arguments.items[phi], USAGE_ESCAPES);
             }
         }

@@ -24,7 +24,7 @@ typedef struct {
     BlockId block;
 } Site;
 
-/* In scratch memory. The arrays are by value, and cover only live instructions. */
+/* In scratch memory. The arrays are by value. */
 typedef struct {
     Derivation *derivations;
     uint8_t *usages;
@@ -32,7 +32,8 @@ typedef struct {
     ARRAY(Site) accesses; /* loads, stores, copies, fills and lifetime markers, in block order */
 } PointerTrace;
 
-PointerTrace trace_pointers(const Function *function);
+/* Without `uses`, dead instructions count too. */
+PointerTrace trace_pointers(const Function *function, const uint32_t *uses);
 
 static inline Derivation derivation_of(const PointerTrace *trace, Value value)
 {
@@ -51,6 +52,13 @@ static inline bool opcode_is_lifetime_marker(Opcode opcode)
 
 /* Makes an instruction stand for another pointer, in a way that the next rebuild folds away. */
 void replace_by_copy(Function *function, Value value, Value pointer);
+
+/* A caller, unlike the host, could pass a kernel pointers to any space. */
+static inline bool is_only_launched(const Function *function)
+{
+    return symbol_is_kernel(function->symbol) &&
+           !(function->symbol->attributes & FUNCTION_MAY_BE_CALLED);
+}
 
 /* The parameter that an OP_ARGUMENT stands for. */
 static inline const Parameter *argument_parameter(const Function *function,

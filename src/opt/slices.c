@@ -1,5 +1,6 @@
 #include "opt/slices.h"
 
+#include "ir/cfg.h"
 #include "ir/constant.h"
 
 enum {
@@ -230,7 +231,7 @@ static void cut_alloca(Slicer *slicer, SlicedAlloca *alloca)
 
 bool slice_allocas(Slicing *slicing, const Function *function)
 {
-    *slicing = (Slicing){.trace = trace_pointers(function)};
+    *slicing = (Slicing){.trace = trace_pointers(function, count_uses(function))};
     uint32_t bytes = choose_allocas(slicing, function);
     if (!slicing->allocas)
         return false;

@@ -50,11 +50,13 @@ Specialization specialize_intrinsic(const Target *target, uint32_t intrinsic, ui
         index--;
     for (;; index++) {
         const Intrinsic *other = spec_intrinsic(target->spec, index);
-        if (target_has(target, other->needs) &&
+        bool is_withdrawn = other->until != NEEDS_NOTHING && target_has(target, other->until);
+        if (target_has(target, other->needs) && !is_withdrawn &&
             differs_only_in_space(target->spec, generic, other, parameter, space))
             return (Specialization){SPECIALIZED_TO_INSTANCE, index};
         if (other->is_last)
             break;
     }
-    return answer_space_test(target, string_from(spec_text(target->spec, generic->name)), space);
+    IntrinsicName name = spec_intrinsic_name(target->spec, generic);
+    return answer_space_test(target, string_from(name.text), space);
 }

@@ -1,0 +1,242 @@
+/* Computes each pointer in the space that it is known to be in, since a generic access costs the
+ * machine a test of which window the address is in, and a wider address. The same rebuild moves
+ * constant offsets to the outside. */
+#include "ir/rebuild.h"
+#include "opt/offsets.h"
+#include "opt/opt.h"
+#include "opt/spaces.h"
+#include "opt/specialize.h"
+
+/* An inferred pointer's entry in the rebuild's `values` is in its own space. */
+typedef struct {
+    Rebuild rebuild;
+    Function *function;
+    const Target *target;
+    Facts facts;
+    Value *originals; /* of the pointers from the host, which start out generic */
+} Addressing;
+
+static bool is_inferred(const Addressing *pass, Value old)
+{
+    return fact_of(&pass->facts, old)->is_inferred;
+}
+
+/* The space that a pointer is known to be in; its type's if nothing better is known. */
+static uint32_t space_of(const Addressing *pass, Value old)
+{
+    return is_inferred(pass, old) ? fact_of(&pass->facts, old)->space
+                                  : type_address_space(type_of(pass->rebuild.old, old));
+}
+
+/* The new value of any old one, in its old type. */
+static inline Value plain_value(Addressing *pass, Value old)
+{
+    if (value_is_constant(old))
+        return old;
+    const Fact *fact = &pass->facts.of_instructions[old];
+    if (!fact->is_inferred)
+        return pass->rebuild.values[old];
+    if (fact->is_from_host)
+        return pass->originals[old];
+    return build_unary(&pass->rebuild.builder, OP_ADDRSPACECAST, type_of(pass->rebuild.old, old),
+                       pass->rebuild.values[old]);
+}
+
+/* The new value of an old pointer that is in the space, or else undefined. */
+static Value specific_value(Addressing *pass, Value old, uint32_t space)
+{
+    const Instruction *pointer = at(pass->rebuild.old, old);
+    Type type = type_pointer(space);
+    if (pointer->type != type && !is_inferred(pass, old))
+        return constant_undef(pass->function, type);
+    if (pointer->type == type || !value_is_constant(old))
+        return rebuild_value(&pass->rebuild, old);
+    return constant_address(pass->function, type, pointer->c, (int64_t)constant_payload(pointer));
+}
+
+static Value rewrite_pointer(Addressing *pass, Value old)
+{
+    Builder *builder = &pass->rebuild.builder;
+    Instruction pointer = *at(pass->rebuild.old, old);
+    uint32_t space = space_of(pass, old);
+    pointer.type = type_pointer(space);
+    switch (pointer.opcode) {
+    case OP_ALLOCA: pointer.a = plain_value(pass, pointer.a); break;
+    case OP_ADDRSPACECAST: return specific_value(pass, pointer.a, space);
+    case OP_FREEZE: pointer.a = specific_value(pass, pointer.a, space); break;
+    case OP_PTRADD:
+        pointer.a = specific_value(pass, pointer.a, space);
+        pointer.b = build_resize(builder, OP_SEXT,
+                                 type_without_pointers(pass->function->types, pointer.type),
+                                 plain_value(pass, pointer.b));
+        return build_step(builder, pass->target, pointer);
+    case OP_SELECT:
+        pointer.a = plain_value(pass, pointer.a);
+        pointer.b = specific_value(pass, pointer.b, space);
+        pointer.c = specific_value(pass, pointer.c, space);
+        break;
+    default: break;
+    }
+    return build(builder, pointer);
+}
+
+static Value rewrite_listed(Addressing *pass, Instruction instruction)
+{
+    Values operands = operands_of(pass->rebuild.old, &instruction);
+    uint32_t specialized = operands.count;
+    for (uint32_t index = 0; instruction.opcode == OP_TARGET && index < specialized; index++) {
+        if (!is_inferred(pass, operands.items[index]))
+            continue;
+        Specialization found = specialize_intrinsic(pass->target, instruction.c, index,
+                                                    space_of(pass, operands.items[index]));
+        if (found.kind == SPECIALIZED_TO_CONSTANT)
+            return constant_bits(pass->function, instruction.type, found.number);
+        if (found.kind == SPECIALIZED_TO_INSTANCE) {
+            instruction.c = found.number;
+            specialized = index;
+        }
+    }
+    Indices *list = &pass->rebuild.arguments;
+    list->count = 0;
+    RESERVE(pass->function->scratch, *list, operands.count);
+    EACH(index, operands.count) {
+        Value old = operands.items[index];
+        list->items[index] = index == specialized ? specific_value(pass, old, space_of(pass, old))
+                                                  : plain_value(pass, old);
+    }
+    return build_list(&pass->rebuild.builder, instruction, list->items, operands.count);
+}
+
+static bool is_writable(const Addressing *pass, uint32_t space)
+{
+    return space != target_space(pass->target, SPACE_CONSTANT) &&
+           space != target_space(pass->target, SPACE_PARAMETER);
+}
+
+/* Whether the instruction takes that operand, an inferred pointer, in its own space. */
+static bool takes_specific(const Addressing *pass, const Instruction *user, uint32_t operand)
+{
+    uint32_t space = space_of(pass, user->operands[operand]);
+    switch (user->opcode) {
+    case OP_ADDRSPACECAST: return user->type == type_pointer(space);
+    case OP_ICMP: return space_of(pass, user->a) == space_of(pass, user->b);
+    case OP_LIFETIME_START:
+    case OP_LIFETIME_END:
+    case OP_LOAD:
+    case OP_MASKED_LOAD:
+    case OP_EXPAND_LOAD: return operand == 0;
+    case OP_MEMCPY:
+    case OP_MEMMOVE: return operand == 1 || is_writable(pass, space);
+    default: return operand == 0 && opcode_is(user->opcode, ACCESSES) && is_writable(pass, space);
+    }
+}
+
+static bool is_invariant_load(const Addressing *pass, const Instruction *load)
+{
+    if (load->opcode != OP_LOAD || load->access.manner != MANNER_PLAIN || load->access.order)
+        return false;
+    const Fact *address = fact_of(&pass->facts, load->a);
+    return address->is_reached && !address->may_change &&
+           address->space == target_space(pass->target, SPACE_GLOBAL);
+}
+
+static Value rewrite_user(Addressing *pass, const Instruction *user)
+{
+    Builder *builder = &pass->rebuild.builder;
+    uint32_t count = OPCODE_INFO[user->opcode].operands;
+    if (count == LIST)
+        return rewrite_listed(pass, *user);
+    Instruction instruction = *user;
+    EACH(index, count) {
+        Value old = user->operands[index];
+        if (!is_inferred(pass, old) || !takes_specific(pass, user, index)) {
+            instruction.operands[index] = plain_value(pass, old);
+            continue;
+        }
+        instruction.operands[index] = specific_value(pass, old, space_of(pass, old));
+        if (user->opcode == OP_ADDRSPACECAST)
+            return instruction.a;
+    }
+    if (is_invariant_load(pass, user))
+        instruction.access.manner = MANNER_INVARIANT;
+    return user->opcode == OP_PTRADD ? build_step(builder, pass->target, instruction)
+                                     : build(builder, instruction);
+}
+
+static Value rewrite(Addressing *pass, Value old)
+{
+    const Fact *fact = &pass->facts.of_instructions[old];
+    if (fact->is_inferred && !fact->is_from_host)
+        return rewrite_pointer(pass, old);
+    Value value = rewrite_user(pass, &pass->rebuild.old->instructions.items[old]);
+    if (!fact->is_inferred)
+        return value;
+    pass->originals[old] = value;
+    return build_unary(&pass->rebuild.builder, OP_ADDRSPACECAST, type_pointer(fact->space), value);
+}
+
+static void carry(Rebuild *rebuild, const Edge *edge)
+{
+    Addressing *pass = (Addressing *)rebuild;
+    Values arguments = edge_arguments(rebuild->old, edge);
+    Value first_phi = block_at(rebuild->old, edge->target)->first;
+    EACH(index, arguments.count) {
+        Value phi = first_phi + index, old = arguments.items[index];
+        if (!rebuild->uses[phi])
+            continue;
+        Value argument = is_inferred(pass, phi) ? specific_value(pass, old, space_of(pass, phi))
+                                                : plain_value(pass, old);
+        PUSH(pass->function->scratch, rebuild->arguments, argument);
+    }
+}
+
+static void rewrite_block(Addressing *pass, BlockId id)
+{
+    Rebuild *rebuild = &pass->rebuild;
+    const Block *block = block_at(rebuild->old, id);
+    for (Value phi = block->first; phi < block->first + block->phi_count; phi++) {
+        Type type =
+            is_inferred(pass, phi) ? type_pointer(space_of(pass, phi)) : type_of(rebuild->old, phi);
+        if (rebuild->uses[phi])
+            rebuild->values[phi] = rebuild_phi(rebuild, type);
+    }
+    for (Value value; (value = rebuild_next(rebuild));)
+        rebuild->values[value] = rewrite(pass, value);
+    rebuild_terminator_on(rebuild, id, plain_value(pass, block_terminator(rebuild->old, id)->a));
+}
+
+static bool has_gain(const Addressing *pass)
+{
+    const Body *body = &pass->function->body;
+    EACH(index, body->constants->values.count) {
+        if (pass->facts.of_constants[index].is_inferred)
+            return true;
+    }
+    EACH(value, body->instructions.count) {
+        const Instruction *instruction = &body->instructions.items[value];
+        if (pass->facts.of_instructions[value].is_inferred ||
+            is_invariant_load(pass, instruction) ||
+            (instruction->opcode == OP_PTRADD &&
+             hides_constant_offset(pass->target, body, instruction)))
+            return true;
+    }
+    return false;
+}
+
+void improve_addresses(Function *function, const Target *target)
+{
+    if (!has_inferable_spaces(target))
+        return;
+    Addressing pass = {
+        .function = function, .target = target, .facts = infer_spaces(function, target)};
+    if (!has_gain(&pass))
+        return;
+    pass.originals = NEW_UNSET(function->scratch, Value, function->body.instructions.count);
+    rebuild_start(&pass.rebuild, function);
+    pass.rebuild.carry = carry;
+    EACH_BLOCK(block, pass.rebuild.old) {
+        if (rebuild_enter(&pass.rebuild, block))
+            rewrite_block(&pass, block);
+    }
+    rebuild_finish(&pass.rebuild);
+}

@@ -1,0 +1,200 @@
+#include "opt/spaces.h"
+
+#include "opt/pointers.h"
+
+enum { MOST_SWEEPS = 6 };
+
+typedef struct {
+    const Function *function;
+    const Body *body;
+    const Target *target;
+    uint32_t generic, global;
+    bool is_kernel;
+    PointerTrace trace; /* only if some argument might prove to be read-only */
+    Facts facts;
+} Inference;
+
+static Fact fact_in(uint32_t space, bool may_change)
+{
+    return (Fact){.space = (uint8_t)space, .is_reached = true, .may_change = may_change};
+}
+
+static Fact joined(const Inference *inference, Fact a, Fact b)
+{
+    if (!a.is_reached || !b.is_reached)
+        return a.is_reached ? a : b;
+    return a.space == b.space ? fact_in(a.space, a.may_change || b.may_change)
+                              : fact_in(inference->generic, true);
+}
+
+/* The fact of one pointer, as it holds of another, of this type, that is derived from it. */
+static Fact passed_on(const Inference *inference, Fact fact, Type type)
+{
+    fact.is_from_host = false;
+    fact.is_inferred = fact.is_reached && fact.space != inference->generic &&
+                       type == type_pointer(inference->generic);
+    return fact;
+}
+
+static bool is_scalar_pointer(Type type)
+{
+    return type_is_pointer(type) && !type_is_vector(type);
+}
+
+static Fact fact_of_address(const Inference *inference, const Instruction *address)
+{
+    const Symbol *symbol = module_symbol(inference->function->module, address->c);
+    uint32_t space = type_address_space(address->type);
+    uint32_t handles = VARIABLE_TEXTURE | VARIABLE_SURFACE | VARIABLE_SAMPLER;
+    if (symbol->kind != SYMBOL_VARIABLE || (symbol->attributes & handles))
+        return fact_in(space, true);
+    if (space == inference->generic)
+        space = symbol->space == inference->generic ? inference->global : symbol->space;
+    return fact_in(space, !(symbol->attributes & VARIABLE_CONSTANT));
+}
+
+static void infer_constants(Inference *inference)
+{
+    const Constants *constants = inference->body->constants;
+    EACH(index, constants->values.count) {
+        const Instruction *constant = &constants->values.items[index];
+        if (!is_scalar_pointer(constant->type) || constant->opcode == OP_UNDEF)
+            continue;
+        Fact fact = constant->opcode == OP_ADDRESS
+                        ? fact_of_address(inference, constant)
+                        : fact_in(type_address_space(constant->type), true);
+        inference->facts.of_constants[index] = passed_on(inference, fact, constant->type);
+    }
+}
+
+static bool is_read_only_argument(const Inference *inference, Value value)
+{
+    uint32_t passing = argument_parameter(inference->function, at(inference->body, value))->passing;
+    if (!inference->is_kernel || !(passing & PASS_NO_ALIAS))
+        return false;
+    return (passing & PASS_READ_ONLY) ||
+           !(inference->trace.usages[value] & (USAGE_WRITTEN | USAGE_ESCAPES));
+}
+
+static bool is_by_value(const Inference *inference, const Instruction *argument)
+{
+    return argument_parameter(inference->function, argument)->passing & PASS_BY_VALUE;
+}
+
+static bool is_from_host(const Inference *inference, const Instruction *instruction)
+{
+    switch (instruction->opcode) {
+    case OP_ARGUMENT: return !is_by_value(inference, instruction);
+    case OP_LOAD:
+        return fact_of(&inference->facts, instruction->a)->space ==
+               target_space(inference->target, SPACE_PARAMETER);
+    case OP_EXTRACT_VALUE:
+    case OP_EXTRACT_ELEMENT:
+    case OP_INTTOPTR: return fact_of(&inference->facts, instruction->a)->is_from_host;
+    default: return false;
+    }
+}
+
+static Fact infer(const Inference *inference, Value value, bool is_from_host)
+{
+    const Facts *facts = &inference->facts;
+    const Instruction *instruction = at(inference->body, value);
+    uint32_t space = type_address_space(instruction->type);
+    bool is_generic = space == inference->generic;
+    switch (instruction->opcode) {
+    case OP_PHI: return *fact_of(facts, value);
+    case OP_PTRADD:
+    case OP_FREEZE: return *fact_of(facts, instruction->a);
+    case OP_SELECT:
+        return joined(inference, *fact_of(facts, instruction->b), *fact_of(facts, instruction->c));
+    case OP_ADDRSPACECAST: {
+        Fact source = *fact_of(facts, instruction->a);
+        return is_generic ? source : fact_in(space, source.may_change);
+    }
+    case OP_ALLOCA:
+        return fact_in(is_generic ? target_space(inference->target, SPACE_LOCAL) : space, true);
+    case OP_ARGUMENT:
+        if (is_generic && is_by_value(inference, instruction))
+            return fact_in(target_space(inference->target, SPACE_PARAMETER), true);
+        break;
+    default: break;
+    }
+    /* The host has no way to name any memory but global. */
+    if (is_generic && is_from_host)
+        space = inference->global;
+    return fact_in(space,
+                   instruction->opcode != OP_ARGUMENT || !is_read_only_argument(inference, value));
+}
+
+/* Whether the edge told an earlier block something new. */
+static bool follow_edge(Inference *inference, const Edge *edge)
+{
+    Values arguments = edge_arguments(inference->body, edge);
+    Value first_phi = block_at(inference->body, edge->target)->first;
+    bool has_changed = false;
+    EACH(index, arguments.count) {
+        Type type = inference->body->instructions.items[first_phi + index].type;
+        if (!is_scalar_pointer(type))
+            continue;
+        Fact *held = &inference->facts.of_instructions[first_phi + index];
+        Fact fact = joined(inference, *held, *fact_of(&inference->facts, arguments.items[index]));
+        has_changed |= held->is_reached != fact.is_reached || held->space != fact.space ||
+                       held->may_change != fact.may_change;
+        *held = passed_on(inference, fact, type);
+    }
+    return has_changed && edge->target <= edge->source;
+}
+
+/* Whether another sweep is needed. The last resort assumes the worst of every phi. */
+static bool sweep(Inference *inference, bool is_last_resort)
+{
+    const Body *body = inference->body;
+    bool has_changed = false;
+    EACH_BLOCK(block, body) {
+        EACH_INSTRUCTION(value, body, block) {
+            const Instruction *instruction = &body->instructions.items[value];
+            Fact *fact = &inference->facts.of_instructions[value];
+            bool from_host = inference->is_kernel && is_from_host(inference, instruction);
+            if (is_last_resort && instruction->opcode == OP_PHI &&
+                is_scalar_pointer(instruction->type))
+                *fact = fact_in(type_address_space(instruction->type), true);
+            else if (is_scalar_pointer(instruction->type))
+                *fact = passed_on(inference, infer(inference, value, from_host), instruction->type);
+            fact->is_from_host = from_host;
+        }
+        EACH(index, block_at(body, block)->edge_count)
+            has_changed |= follow_edge(inference, block_edge(body, block, index));
+    }
+    return has_changed;
+}
+
+static bool has_unproven_argument(const Signature *signature)
+{
+    EACH(index, signature->count) {
+        if ((signature->parameters[index].passing & (PASS_NO_ALIAS | PASS_READ_ONLY)) ==
+            PASS_NO_ALIAS)
+            return true;
+    }
+    return false;
+}
+
+Facts infer_spaces(const Function *function, const Target *target)
+{
+    const Body *body = &function->body;
+    Inference inference = {
+        .function = function,
+        .body = body,
+        .target = target,
+        .generic = target_space(target, SPACE_GENERIC),
+        .global = target_space(target, SPACE_GLOBAL),
+        .is_kernel = is_only_launched(function),
+        .facts = {NEW(function->scratch, Fact, body->instructions.count),
+                  NEW(function->scratch, Fact, body->constants->values.count)},
+    };
+    if (inference.is_kernel && has_unproven_argument(&function->symbol->function.signature))
+        inference.trace = trace_pointers(function, NULL);
+    infer_constants(&inference);
+    for (uint32_t sweeps = 1; sweep(&inference, sweeps == MOST_SWEEPS) && sweeps < MOST_SWEEPS;)
+        sweeps++;
+    return inference.facts;
+}

@@ -252,6 +252,7 @@ RUNAWAYS = {
     "nesting": "define: " + "[" * 5000 + "]" * 5000,
     "instances": "intrinsics: [{name: 'llvm.x${n}', axes: {n: 0..99999}, type: void (), emit: x}]",
     "dropped instances": intrinsic("void ()", f"emit: x, only: [], {axes(8, '0..99')}"),
+    "name": f"intrinsics: [{{name: llvm.{'x' * 300}, type: void (), emit: x}}]",
     "axes": intrinsic("void ()", f"emit: x, {axes(17, '[a]')}"),
     "growing text": intrinsic("void ()", "emit: '${t}', axes: {t: 'x${t}${t}'}"),
     "rules of one pair": rule("(sub a ${n})", more="types: [i32], axes: {n: 0..2000}"),

@@ -2,9 +2,10 @@
 #include "driver/compilation.h"
 #include "ir/print.h"
 
-static String intrinsic_name(const void *spec, uint32_t intrinsic)
+static String intrinsic_name(const void *spec, Arena *arena, uint32_t intrinsic)
 {
-    return string_from(spec_text(spec, spec_intrinsic(spec, intrinsic)->name));
+    IntrinsicName name = spec_intrinsic_name(spec, spec_intrinsic(spec, intrinsic));
+    return arena_copy_string(arena, string_from(name.text));
 }
 
 static String routine_name(const void *spec, uint32_t routine)

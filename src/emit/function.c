@@ -133,7 +133,7 @@ static SpecPlace write_instruction(Writer *writer, Value value, const Instructio
                        operands_of(writer->body, instruction).count);
     if (instruction->opcode == OP_TARGET) {
         const Intrinsic *intrinsic = spec_intrinsic(writer->spec, instruction->c);
-        write_template(writer, value, intrinsic->pieces);
+        write_intrinsic(writer, value, intrinsic);
         return intrinsic->place;
     }
     write_structure(writer, value, instruction->opcode);

@@ -186,3 +186,10 @@ void write_template(Writer *writer, Value value, uint32_t first_piece)
     };
     fill(&filling, &SPEC_TABLE(writer->spec, Piece, pieces)[first_piece]);
 }
+
+void write_intrinsic(Writer *writer, Value value, const Intrinsic *intrinsic)
+{
+    text_add(&writer->text, string_from(spec_text(writer->spec, intrinsic->mnemonic.head)));
+    text_add(&writer->text, string_from(spec_text(writer->spec, intrinsic->mnemonic.tail)));
+    write_template(writer, value, intrinsic->pieces);
+}

@@ -91,6 +91,7 @@ void move_constants(Writer *writer, const Operand *operands, uint32_t count);
 
 /* template.c */
 void write_template(Writer *writer, Value value, uint32_t first_piece);
+void write_intrinsic(Writer *writer, Value value, const Intrinsic *intrinsic);
 
 /* calls.c */
 void write_call_start(Writer *writer, Value start);

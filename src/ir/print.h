@@ -8,7 +8,7 @@
 typedef struct {
     const void *context;
     /* The name of an OP_TARGET's intrinsic, without suffixes for overloaded types. */
-    String (*intrinsic_name)(const void *context, uint32_t intrinsic);
+    String (*intrinsic_name)(const void *context, Arena *arena, uint32_t intrinsic);
     String (*routine_name)(const void *context, uint32_t routine);
 } PrintNames;
 

@@ -246,7 +246,8 @@ static Printed print_target_intrinsic(Printer *printer, const Instruction *instr
     Printed *arguments = NEW(printer->arena, Printed, operands.count);
     EACH(index, operands.count)
         arguments[index] = printed(printer, operands.items[index]);
-    String name = printer->names->intrinsic_name(printer->names->context, instruction->c);
+    String name = printer->names->intrinsic_name(printer->names->context,
+                                                 printer->function->scratch, instruction->c);
     return print_call(printer, instruction->type, "", spell(printer, "%.*s", SHOW(name)), arguments,
                       operands.count);
 }

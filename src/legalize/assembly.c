@@ -117,10 +117,12 @@ static uint32_t available_instance(Legalizer *pass, uint32_t index)
     const Intrinsic *instance = spec_intrinsic(spec, index);
     while (instance->has_successor && target_try_raising(pass->target, instance->until))
         instance = spec_intrinsic(spec, ++index);
-    const char *name = spec_text(spec, instance->name);
-    require(pass, instance->needs, name);
+    if (!target_try_raising(pass->target, instance->needs)) {
+        IntrinsicName name = spec_intrinsic_name(spec, instance);
+        require(pass, instance->needs, name.text);
+    }
     if (instance->until != NEEDS_NOTHING && target_has(pass->target, instance->until))
-        FAIL(pass, "%s is withdrawn from targets with %s", name,
+        FAIL(pass, "%s is withdrawn from targets with %s", spec_intrinsic_name(spec, instance).text,
              spec_describe_needs(spec, instance->until).text);
     return index;
 }

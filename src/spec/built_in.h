@@ -6,13 +6,13 @@
 
 typedef struct {
     const char *name;
-    const void *bytes; /* followed by SOURCE_PADDING zeros */
+    const void *packed; /* see packing.h */
     uint32_t size;
 } BuiltInFile;
 
 typedef struct {
     const char *name;
-    const void *spec;
+    const void *spec; /* NULL for one that writes no PTX, which is small and seldom used */
     const BuiltInFile *files;
     uint32_t file_count;
 } BuiltInTarget;

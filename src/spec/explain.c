@@ -139,13 +139,19 @@ static const Piece *add_hole(Report report, const Piece *piece)
     return next;
 }
 
-/* On one line, with a space before each statement. Gives the piece after its end. */
+/* On one line, with a space before each statement. */
+static void add_literal(Report report, SpecString literal)
+{
+    for (const char *at = spec_text(report.spec, literal); *at; at++)
+        if (*at != '\n')
+            text_add_char(report.text, *at == '\t' ? ' ' : *at);
+}
+
+/* Gives the piece after its end. */
 static const Piece *add_template(Report report, const Piece *piece)
 {
     for (;;) {
-        for (const char *at = spec_text(report.spec, piece->text); *at; at++)
-            if (*at != '\n')
-                text_add_char(report.text, *at == '\t' ? ' ' : *at);
+        add_literal(report, piece->text);
         if (piece->hole == HOLE_END)
             return piece + 1;
         piece = add_hole(report, piece);
@@ -311,6 +317,8 @@ static void explain_intrinsic(Report report, const Intrinsic *intrinsic)
     add_conditions(report, (Condition){0}, intrinsic->needs);
     TEXT_ADD(text, " ->");
     if (intrinsic->pieces) {
+        add_literal(report, intrinsic->mnemonic.head);
+        add_literal(report, intrinsic->mnemonic.tail);
         add_template(report, &SPEC_TABLE(report.spec, Piece, pieces)[intrinsic->pieces]);
     } else {
         text_add_char(text, ' ');
@@ -320,7 +328,7 @@ static void explain_intrinsic(Report report, const Intrinsic *intrinsic)
 }
 
 /* With or without "llvm.", as LLVM names those that it writes as calls. */
-static Opcode find_opcode(const Spec *spec, String name, Failure *failure)
+static Opcode find_opcode(Report report, String name, Failure *failure)
 {
     String prefix = STRING("llvm.");
     bool is_call = string_starts_with(name, prefix);
@@ -329,8 +337,10 @@ static Opcode find_opcode(const Spec *spec, String name, Failure *failure)
         return is_call && opcode == OP_TRUNC ? OP_FTRUNC : opcode;
     Nearest nearest = {.word = name};
     offer_operations(&nearest);
-    EACH(index, spec->intrinsics.count)
-        nearest_offer(&nearest, string_from(spec_text(spec, spec_intrinsic(spec, index)->name)));
+    EACH(index, report.spec->intrinsics.count) {
+        IntrinsicName other = spec_intrinsic_name(report.spec, spec_intrinsic(report.spec, index));
+        nearest_offer(&nearest, arena_copy_string(report.text->arena, string_from(other.text)));
+    }
     fail_option(failure, "unknown operation '%.*s'; did you mean '%.*s'?", SHOW(name),
                 SHOW(nearest.best));
 }
@@ -377,7 +387,7 @@ void spec_explain(Text *text, const Target *target, String operation, String typ
         text_format(text, " with PTX %u.%u", target->version / 10, target->version % 10);
     text_add_char(text, '\n');
     if (!intrinsic) {
-        Opcode opcode = find_opcode(spec, operation, failure);
+        Opcode opcode = find_opcode(report, operation, failure);
         explain_operation(report, opcode, find_type(type, failure));
     }
     for (; intrinsic; intrinsic = intrinsic->is_last ? NULL : intrinsic + 1)

@@ -1,6 +1,7 @@
 /* The section `intrinsics`: families of target intrinsics, and the hash table of their names. */
 #include <stdlib.h>
 
+#include "spec/halves.h"
 #include "spec/needs.h"
 #include "spec/pattern.h"
 #include "spec/sections.h"
@@ -11,6 +12,7 @@ typedef struct {
     uint32_t name_number; /* names are numbered as they first come */
     uint32_t written;
     const Tree *place;
+    String name, mnemonic;
     Intrinsic *intrinsic;
 } Form;
 
@@ -19,6 +21,7 @@ typedef struct {
     const Tree *entry;
     NameTable name_numbers;
     ARRAY(Form) forms;
+    Census census;
 } Collector;
 
 static void apply_use(const Tree *emit, IntrinsicValue *parameter, OperandUse use)
@@ -39,12 +42,13 @@ static void apply_use(const Tree *emit, IntrinsicValue *parameter, OperandUse us
 }
 
 static uint32_t read_template(Loader *loader, const Instance *instance, const Tree *emit,
-                              Signature *signature)
+                              Signature *signature, String *mnemonic)
 {
     uint32_t count = signature->values.count - signature->result_count;
     OperandUse *uses = NEW(loader->arena, OperandUse, count);
     uint32_t pieces = template_split(
-        loader, emit, &(TemplateScope){OP_TARGET, &signature->names, instance->bindings, uses});
+        loader, emit,
+        &(TemplateScope){OP_TARGET, &signature->names, instance->bindings, uses, mnemonic});
     EACH(index, count)
         apply_use(emit, &signature->values.items[signature->result_count + index], uses[index]);
     return pieces;
@@ -87,7 +91,8 @@ static uint16_t read_effects(const Tree *tree)
                 : MAY_READ | MAY_WRITE;
 }
 
-static const Intrinsic *read_intrinsic(Collector *collector, const Instance *instance)
+static const Intrinsic *read_intrinsic(Collector *collector, const Instance *instance,
+                                       String *mnemonic)
 {
     Loader *loader = collector->loader;
     const Tree *entry = instance->entry, *below = tree_optional(entry, "below");
@@ -97,7 +102,7 @@ static const Intrinsic *read_intrinsic(Collector *collector, const Instance *ins
     Signature signature = signature_parse(loader, tree_required(entry, "type"));
     Intrinsic *intrinsic = NEW(loader->arena, Intrinsic, 1);
     if (emit)
-        intrinsic->pieces = read_template(loader, instance, emit, &signature);
+        intrinsic->pieces = read_template(loader, instance, emit, &signature, mnemonic);
     else
         intrinsic->expression = read_expression(loader, expression, &signature);
     intrinsic->values = store_values(loader, &signature);
@@ -116,20 +121,32 @@ static const Intrinsic *read_intrinsic(Collector *collector, const Instance *ins
     return intrinsic;
 }
 
+static String read_name(const Tree *name)
+{
+    if (!string_starts_with(loader_filled_text(name), STRING("llvm.")))
+        TREE_FAIL(name, "an intrinsic's name starts with 'llvm.'");
+    if (name->text.length > LONGEST_INTRINSIC_NAME)
+        TREE_FAIL(name, "the name passes the limit of %d bytes", LONGEST_INTRINSIC_NAME);
+    return name->text;
+}
+
 static void add_instance(void *context, const Instance *instance)
 {
     Collector *collector = context;
     Loader *loader = collector->loader;
-    const Intrinsic *shared = read_intrinsic(collector, instance);
+    String mnemonic = STRING("");
+    const Intrinsic *shared = read_intrinsic(collector, instance, &mnemonic);
+    census_count(loader, &collector->census, mnemonic);
     Trees names = tree_items(loader->arena, tree_required(instance->entry, "name"));
     EACH(index, names.count) {
         const Tree *name = names.items[index];
         loader_count_instance(loader, collector->entry);
-        Form form = {.written = collector->forms.count, .place = collector->entry};
+        Form form = {.written = collector->forms.count,
+                     .place = collector->entry,
+                     .name = read_name(name),
+                     .mnemonic = mnemonic};
         form.intrinsic = arena_copy(loader->arena, shared, sizeof *shared);
-        form.intrinsic->name = loader_text(loader, name);
-        if (!string_starts_with(name->text, STRING("llvm.")))
-            TREE_FAIL(name, "an intrinsic's name starts with 'llvm.'");
+        census_count(loader, &collector->census, form.name);
         uint32_t *number = name_table_slot(loader->arena, &collector->name_numbers, name->text);
         form.name_number = *number = *number ? *number : collector->name_numbers.count;
         PUSH(loader->arena, collector->forms, form);
@@ -179,19 +196,18 @@ static bool is_replaced(const Loader *loader, const Form *first, const Form *for
             continue;
         const TreeFile *file = earlier->place->file;
         if (file->layer == form->place->file->layer)
-            TREE_FAIL(form->place, "%s is already given with this type, at %.*s:%u",
-                      loader_string_at(loader, form->intrinsic->name).data, SHOW(file->name),
-                      earlier->place->line);
+            TREE_FAIL(form->place, "%.*s is already given with this type, at %.*s:%u",
+                      SHOW(form->name), SHOW(file->name), earlier->place->line);
         return true;
     }
     return false;
 }
 
-static void index_name(Loader *loader, SpecString name)
+static void index_name(Loader *loader, String name)
 {
     uint16_t *slots = loader->intrinsic_slots.items;
     uint32_t mask = loader->intrinsic_slots.count - 1;
-    uint32_t slot = string_hash(loader_string_at(loader, name)) & mask;
+    uint32_t slot = string_hash(name) & mask;
     while (slots[slot])
         slot = (slot + 1) & mask;
     slots[slot] = (uint16_t)(loader->intrinsics.count + 1);
@@ -218,7 +234,7 @@ void load_intrinsics(Loader *loader)
         const Form *form = &collector.forms.items[index];
         if (!first || form->name_number != first->name_number) {
             first = form;
-            index_name(loader, form->intrinsic->name);
+            index_name(loader, form->name);
         } else if (form - first == LIMIT_SPEC_CHOICES) {
             TREE_FAIL(form->place, "one name passes the limit of %d types", LIMIT_SPEC_CHOICES);
         } else if (is_replaced(loader, first, form)) {
@@ -227,6 +243,8 @@ void load_intrinsics(Loader *loader)
             LAST(loader->intrinsics).is_last = false;
             LAST(loader->intrinsics).has_successor = is_succeeded(loader, form - 1);
         }
+        form->intrinsic->name = census_store(loader, &collector.census, form->name);
+        form->intrinsic->mnemonic = census_store(loader, &collector.census, form->mnemonic);
         form->intrinsic->is_last = true;
         memcpy(APPEND(loader, intrinsics), form->intrinsic, sizeof(Intrinsic));
     }

@@ -6,8 +6,8 @@
 #include "spec/spec.h"
 
 /* The built-in files of a target, which are added to `sources`, with the overlays laid over them
- * in order. An unknown target fails as a bad option. With no overlays it is
- * spec_built_in, and costs nothing. */
+ * in order. An unknown target fails as a bad option. With no overlays, a target that writes PTX
+ * costs nothing: the build has compiled its tables in. */
 const Spec *spec_load(Arena *arena, Sources *sources, String target_name, Source *const *overlays,
                       uint32_t count);
 

@@ -26,14 +26,17 @@ SpecString loader_string(Loader *loader, String text)
     return SHARE(loader, strings.bytes, shared_strings, start);
 }
 
-SpecString loader_text(Loader *loader, const Tree *tree)
+String loader_filled_text(const Tree *tree)
 {
-    if (!tree)
-        return 0;
     String text = tree_text(tree);
     if (tree->has_placeholder)
         TREE_FAIL(tree, "unknown placeholder in '%.*s'", SHOW(text));
-    return loader_string(loader, text);
+    return text;
+}
+
+SpecString loader_text(Loader *loader, const Tree *tree)
+{
+    return tree ? loader_string(loader, loader_filled_text(tree)) : 0;
 }
 
 String loader_string_at(const Loader *loader, SpecString string)

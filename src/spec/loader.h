@@ -59,7 +59,8 @@ uint32_t loader_share(Loader *loader, NameTable *runs, const void *items, size_t
 
 SpecString loader_string(Loader *loader, String text);
 
-/* Of a scalar, which may hold no placeholder; the empty string for NULL. */
+/* Of a scalar, which may hold no placeholder. The second gives the empty string for NULL. */
+String loader_filled_text(const Tree *tree);
 SpecString loader_text(Loader *loader, const Tree *tree);
 
 String loader_string_at(const Loader *loader, SpecString string);

@@ -131,7 +131,7 @@ static void add_instance(void *context, const Instance *instance)
     OperandUse uses[MOST_CAPTURES] = {0};
     candidate.rule.pieces =
         template_split(loader, tree_required(entry, "emit"),
-                       &(TemplateScope){opcode, &names, instance->bindings, uses});
+                       &(TemplateScope){opcode, &names, instance->bindings, uses, NULL});
     settle_captures(match, &pattern, uses);
     candidate.rule.condition = condition_read(loader, entry);
     candidate.rule.needs = needs_read(loader, tree_optional(entry, "needs"));

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "spec/build.h"
+#include "spec/packing.h"
 
 typedef struct {
     Failure failure;
@@ -54,23 +55,33 @@ static void write_array(Text *text, const char *kind, uint32_t number, String by
     TEXT_ADD(text, "\n};\n");
 }
 
+static void write_files(Snapshot *snapshot, uint32_t first, uint32_t count)
+{
+    Text *text = &snapshot->arrays, list = {.arena = &snapshot->arena};
+    for (uint32_t index = first; index < first + count; index++) {
+        const Source *file = snapshot->sources.files.items[index];
+        Text packed = {.arena = &snapshot->arena};
+        pack_text(&packed, file->bytes);
+        write_array(text, "TEXT", index, text_string(&packed));
+        text_format(&list, "{\"%s\", TEXT_%u, %u},\n", file->name.data, index, packed.bytes.count);
+    }
+    text_format(text, "static const BuiltInFile FILES_%u[] = {\n", first);
+    text_add(text, text_string(&list));
+    TEXT_ADD(text, "};\n");
+}
+
 static void write_target(Snapshot *snapshot, uint32_t first, uint32_t count)
 {
-    Source *const *files = snapshot->sources.files.items;
-    const Spec *spec = spec_build(&snapshot->arena, files + first, count, NULL, 0);
-    Text *text = &snapshot->arrays;
-    write_array(text, "SPEC", first, (String){(const char *)spec, spec->size});
-    for (uint32_t index = first; index < first + count; index++)
-        write_array(
-            text, "TEXT", index,
-            (String){files[index]->bytes.data, files[index]->bytes.length + SOURCE_PADDING});
-    text_format(text, "static const BuiltInFile FILES_%u[] = {\n", first);
-    for (uint32_t index = first; index < first + count; index++)
-        text_format(text, "{\"%s\", TEXT_%u, %u},\n", files[index]->name.data, index,
-                    files[index]->bytes.length);
-    TEXT_ADD(text, "};\n");
-    text_format(&snapshot->targets, "{\"%s\", SPEC_%u, FILES_%u, %u},\n",
-                spec_text(spec, spec->name), first, first, count);
+    const Spec *spec =
+        spec_build(&snapshot->arena, snapshot->sources.files.items + first, count, NULL, 0);
+    write_files(snapshot, first, count);
+    text_format(&snapshot->targets, "{\"%s\", .files = FILES_%u, .file_count = %u",
+                spec_text(spec, spec->name), first, count);
+    if (spec->writes_ptx) {
+        write_array(&snapshot->arrays, "SPEC", first, (String){(const char *)spec, spec->size});
+        text_format(&snapshot->targets, ", .spec = SPEC_%u", first);
+    }
+    TEXT_ADD(&snapshot->targets, "},\n");
 }
 
 static void write_output(Snapshot *snapshot, const char *path)

@@ -2,6 +2,22 @@
 
 #include <stdio.h>
 
+IntrinsicName spec_intrinsic_name(const Spec *spec, const Intrinsic *intrinsic)
+{
+    IntrinsicName name;
+    snprintf(name.text, sizeof name.text, "%s%s", spec_text(spec, intrinsic->name.head),
+             spec_text(spec, intrinsic->name.tail));
+    return name;
+}
+
+static bool spells(const Spec *spec, SpecHalves halves, String text)
+{
+    String head = string_from(spec_text(spec, halves.head));
+    return string_starts_with(text, head) &&
+           string_equal(string_slice(text, head.length, text.length),
+                        string_from(spec_text(spec, halves.tail)));
+}
+
 const Intrinsic *spec_find_intrinsic(const Spec *spec, String name)
 {
     const uint16_t *slots = SPEC_TABLE(spec, uint16_t, intrinsic_slots);
@@ -10,7 +26,7 @@ const Intrinsic *spec_find_intrinsic(const Spec *spec, String name)
         if (number == 0)
             return NULL;
         const Intrinsic *intrinsic = spec_intrinsic(spec, number - 1);
-        if (string_equal(name, string_from(spec_text(spec, intrinsic->name))))
+        if (spells(spec, intrinsic->name, name))
             return intrinsic;
     }
 }

@@ -9,6 +9,11 @@
  * the last, so that short ones may be copied with a fixed-size move. */
 typedef uint32_t SpecString;
 
+/* A string in two parts. The thousands of names and mnemonics of intrinsics share a few hundred. */
+typedef struct {
+    SpecString head, tail;
+} SpecHalves;
+
 /* Where an entry was written, for --explain and for messages. */
 typedef struct {
     SpecString file;
@@ -177,8 +182,8 @@ typedef enum {
     CAPTURE_IMMEDIATE, /* only a constant matches */
     CAPTURE_ADDRESS,   /* folds a symbol and an offset */
     /* From here on, no pattern but one of the same kind is sure to match. */
-    CAPTURE_TUPLE,     /* only an OP_TUPLE matches */
-    CAPTURE_VARIABLE,  /* anything but a constant matches */
+    CAPTURE_TUPLE,    /* only an OP_TUPLE matches */
+    CAPTURE_VARIABLE, /* anything but a constant matches */
 } CaptureKind;
 
 enum { MOST_CAPTURES = 8, MOST_PATTERN_NODES = 24 };
@@ -265,18 +270,19 @@ typedef struct {
 /* One instance of a family. Names have no suffixes for overloaded types; the instances that share
  * a name are adjacent, and the first whose signature fits the call counts. */
 typedef struct {
-    SpecString name;
-    uint32_t values; /* its results and then its parameters */
-    uint16_t result_count, parameter_count;
-    bool returns_struct;
-    bool is_last;        /* of those with this name */
-    uint8_t result_bits; /* if not 0, only so many low bits of the result can be set */
-    uint16_t effects;    /* MAY_READ, MAY_WRITE and CONVERGENT */
-    Needs needs;
-    Needs until;         /* unless NEEDS_NOTHING, a target that meets these has withdrawn it */
-    bool has_successor;  /* and the next instance takes over there */
-    uint32_t pieces;     /* its template; or 0, and then */
+    SpecHalves name;
+    SpecHalves mnemonic; /* the start of its text, apart so that instances share their pieces */
+    uint32_t pieces;     /* the rest of its template; or 0, and then */
     uint32_t expression; /* the first node of the plain instructions that it stands for */
+    uint32_t values;     /* its results and then its parameters */
+    uint16_t result_count, parameter_count;
+    uint16_t effects; /* MAY_READ, MAY_WRITE and CONVERGENT */
+    Needs needs;
+    Needs until;            /* unless NEEDS_NOTHING, a target that meets these has withdrawn it */
+    bool has_successor : 1; /* and the next instance takes over there */
+    bool is_last : 1;       /* of those with this name */
+    bool returns_struct : 1;
+    uint8_t result_bits; /* if not 0, only so many low bits of the result can be set */
     SpecPlace place;
 } Intrinsic;
 
@@ -369,6 +375,14 @@ static inline const Intrinsic *spec_intrinsic(const Spec *spec, uint32_t index)
     return &SPEC_TABLE(spec, Intrinsic, intrinsics)[index];
 }
 
+enum { LONGEST_INTRINSIC_NAME = 255 };
+
+typedef struct {
+    char text[LONGEST_INTRINSIC_NAME + 1];
+} IntrinsicName;
+
+IntrinsicName spec_intrinsic_name(const Spec *spec, const Intrinsic *intrinsic);
+
 /* The first instance with exactly this name, or NULL. */
 const Intrinsic *spec_find_intrinsic(const Spec *spec, String name);
 
@@ -384,8 +398,5 @@ typedef struct {
 
 /* In words: "sm_80 and PTX 7.0". */
 NeedsText spec_describe_needs(const Spec *spec, Needs needs);
-
-/* The spec that the build compiled in, or NULL if there is none of that name. */
-const Spec *spec_built_in(String name);
 
 #endif

@@ -10,12 +10,27 @@ typedef struct {
     Text text;           /* since the last hole */
     uint32_t enclosures; /* open brackets and braces, within the statement */
     bool is_in_choice;
+    bool has_piece;
 } Splitter;
+
+/* Gives what is left of the text. */
+static String take_mnemonic(const Splitter *splitter, String text)
+{
+    uint32_t length = 0, most = min_u32(text.length, LONGEST_INTRINSIC_NAME);
+    while (length < most && text.data[length] != ' ' && text.data[length] != ';')
+        length++;
+    *splitter->scope->mnemonic =
+        arena_copy_string(splitter->loader->arena, string_slice(text, 0, length));
+    return string_slice(text, length, text.length);
+}
 
 static uint32_t add_piece(Splitter *splitter, Hole hole, Group group, bool is_bare)
 {
     Loader *loader = splitter->loader;
     String text = text_string(&splitter->text);
+    if (splitter->scope->mnemonic && !splitter->has_piece)
+        text = take_mnemonic(splitter, text);
+    splitter->has_piece = true;
     if (text.length > UINT16_MAX)
         TREE_FAIL(splitter->scanner.tree, "the template passes the limit of %d bytes", UINT16_MAX);
     SpecString stored = loader_string(loader, text);

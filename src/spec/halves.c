@@ -1,0 +1,34 @@
+#include "spec/halves.h"
+
+void census_count(Loader *loader, Census *census, String text)
+{
+    EACH(cut, text.length) {
+        if (text.data[cut] != '.')
+            continue;
+        ++*name_table_slot(loader->arena, &census->heads, string_slice(text, 0, cut));
+        ++*name_table_slot(loader->arena, &census->tails, string_slice(text, cut, text.length));
+    }
+}
+
+/* Its bytes, in fine units, divided among all that could share it. */
+static uint32_t cost(const NameTable *counts, String half)
+{
+    return ((half.length + 1) << 16) / max_u32(name_table_find(counts, half), 1);
+}
+
+SpecHalves census_store(Loader *loader, const Census *census, String text)
+{
+    uint32_t best = text.length, lowest = UINT32_MAX;
+    EACH(cut, text.length) {
+        if (text.data[cut] != '.')
+            continue;
+        uint32_t both = cost(&census->heads, string_slice(text, 0, cut)) +
+                        cost(&census->tails, string_slice(text, cut, text.length));
+        if (both < lowest) {
+            best = cut;
+            lowest = both;
+        }
+    }
+    SpecString head = loader_string(loader, string_slice(text, 0, best));
+    return (SpecHalves){head, loader_string(loader, string_slice(text, best, text.length))};
+}

@@ -83,7 +83,9 @@ IN_A_BODY = {
     "call i32 @llvm.smax.i32(i32 0)": r"@llvm.smax.i32 cannot be called as i32 \(i32\)",
     "call i64 @llvm.nvvm.read.ptx.sreg.tid.x()": r"tid.x cannot be called as i64 \(\)",
     "call <2 x i32> @llvm.vector.extract(<4 x i32> %v, i64 3)": "cannot be called as",
+    "call void @llvm.nvvm.setmaxnreg.inc.sync.aligned.u32(i32 25)": "multiple of 8 from 24 to 256",
     "call void @llvm.nvvm.cp.async.wait.group(i32 %i)": "argument 1 of .* must be a constant",
+    "call void @llvm.nvvm.fence.proxy.tensormap_generic.acquire.cta(ptr %p, i32 1)": "out of range",
     'call half @llvm.experimental.constrained.fptrunc(float %x, metadata !"round.upward")': (
         "rounding mode 'round.upward'"
     ),

@@ -53,7 +53,9 @@ def cub_modules() -> list[Path]:
     options = ["-O3", "-std=c++17", f"--cuda-path={headers.parent}", f"-I{cub.parent}"]
     keys = "int", "float", "double"
     try:
-        return [module_from(HERE / "cub.cu", f"cub-{k}", *options, f"-DKey={k}") for k in keys]
+        return [
+            module_from(HERE / "cub.cu", f"cub-{k}", *options, f"-DBENCHMARK_KEY={k}") for k in keys
+        ]
     except subprocess.CalledProcessError:
         print("clang cannot compile this CUB, so its modules are left out", file=sys.stderr)
         return []

@@ -68,20 +68,29 @@ class Operation:
         types = "_".join(type.name for type in (*self.operands, self.result))
         return re.sub(r"\W", "_", f"{self.name}_{types}")
 
-    def definition(self) -> str:
-        lines = [f"define void @{self.symbol}(ptr %in, ptr %out) {{"]
+    def definition(self, through_call: bool) -> str:
+        lines, instruction = [], self.instruction
+        if through_call:
+            operands = zip("abc", self.operands, strict=False)
+            parameters = ", ".join(f"{type} %{letter}" for letter, type in operands)
+            call = f"{self.result} @{self.symbol}_inner({parameters})"
+            lines = [f"define {call} noinline {{", f"  %r = {instruction}"]
+            lines += [f"  ret {self.result} %r", "}"]
+            instruction = f"call {call}"
+        lines += [f"define void @{self.symbol}(ptr %in, ptr %out) {{"]
         for index, (letter, type) in enumerate(zip("abc", self.operands, strict=False)):
             lines += [
                 f"  %{letter}.at = getelementptr i8, ptr %in, i64 {index * OPERAND_BYTES}",
                 f"  %{letter} = load {type}, ptr %{letter}.at",
             ]
-        lines += [f"  %r = {self.instruction}", f"  store {self.result} %r, ptr %out"]
+        lines += [f"  %r = {instruction}", f"  store {self.result} %r, ptr %out"]
         return "\n".join([*lines, "  ret void", "}"])
 
 
-def module(operations) -> str:
+def module(operations, through_calls: bool = False) -> str:
+    """With `through_calls`, operands and results also cross a function's signature."""
     declarations = sorted({operation.declaration for operation in operations})
-    return "\n".join([*declarations, *(operation.definition() for operation in operations), ""])
+    return "\n".join([*declarations, *(each.definition(through_calls) for each in operations), ""])
 
 
 def intrinsic(name: str, type: Type, count: int, flags: str = "") -> Operation:

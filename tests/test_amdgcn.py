@@ -199,3 +199,65 @@ def test_the_result_computes_what_the_input_does(ptxc, types):
     assert len(expected) == 3 * len(every)
     for gpu in ("gfx700", "gfx900"):
         assert run_natively(ptxc, legalise(ptxc, source, gpu), main) == expected
+    with_calls = legalise(ptxc, operations.module(every, through_calls=True), "gfx700")
+    assert run_natively(ptxc, with_calls, main) == expected
+
+
+WHOLE_SIGNATURES = """
+define {i8, <3 x i16>} @step(i128 %wide, <3 x i16> %lanes, half %scale) noinline {
+  %high = lshr i128 %wide, 67
+  %byte = trunc i128 %high to i8
+  %factor = fptoui half %scale to i16
+  %factors = insertelement <3 x i16> <i16 5, i16 7, i16 9>, i16 %factor, i32 1
+  %scaled = mul <3 x i16> %lanes, %factors
+  %first = insertvalue {i8, <3 x i16>} poison, i8 %byte, 0
+  %both = insertvalue {i8, <3 x i16>} %first, <3 x i16> %scaled, 1
+  ret {i8, <3 x i16>} %both
+}
+
+define i128 @run(i128 %seed) {
+entry:
+  br label %loop
+loop:
+  %turn = phi i8 [0, %entry], [%next, %loop]
+  %wide = phi i128 [%seed, %entry], [%mixed, %loop]
+  %lanes = phi <3 x i16> [<i16 1, i16 2, i16 3>, %entry], [%scaled, %loop]
+  %both = call {i8, <3 x i16>} @step(i128 %wide, <3 x i16> %lanes, half 3.0)
+  %byte = extractvalue {i8, <3 x i16>} %both, 0
+  %scaled = extractvalue {i8, <3 x i16>} %both, 1
+  %bits = bitcast <3 x i16> %scaled to i48
+  %factor = sext i48 %bits to i128
+  %addend = sext i8 %byte to i128
+  %product = mul i128 %wide, %factor
+  %mixed = add i128 %product, %addend
+  %next = add i8 %turn, 1
+  %again = icmp ult i8 %next, 9
+  br i1 %again, label %loop, label %done
+done:
+  ret i128 %mixed
+}
+"""
+
+RUN_AND_PRINT = r"""
+@line = constant [11 x i8] c"%llx %llx\0A\00"
+declare i32 @printf(ptr, ...)
+declare i128 @run(i128)
+define i32 @main() {
+  %result = call i128 @run(i128 123456789012345678901234567890123)
+  %upper = lshr i128 %result, 64
+  %high = trunc i128 %upper to i64
+  %low = trunc i128 %result to i64
+  call i32 (ptr, ...) @printf(ptr @line, i64 %high, i64 %low)
+  ret i32 0
+}
+"""
+
+
+@pytest.mark.parametrize("gpu", ["gfx700", "gfx900"])
+def test_signatures_stay_whole_across_calls_and_loops(ptxc, gpu):
+    ir = legalise(ptxc, WHOLE_SIGNATURES, gpu)
+    assert re.search(r"define .*i128 @run\(i128", ir)
+    assert not re.search(r"(phi|mul|add) i128", ir)
+    expected = run_natively(ptxc, WHOLE_SIGNATURES, RUN_AND_PRINT)
+    assert run_natively(ptxc, ir, RUN_AND_PRINT) == expected
+    run(llvm_tool("llc"), "-mtriple=amdgcn-amd-amdhsa", f"-mcpu={gpu}", "-O0", input=ir)

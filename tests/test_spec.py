@@ -209,6 +209,10 @@ def test_a_mistake_is_located_and_explained(ptxc, line, place, message):
         ("", "the spec is empty"),
         ("rules: []", "'format: 1' among them"),
         ("[format]", "a mapping of sections"),
+        (
+            "format: 1\nregisters: {Int16: {declare: .b16, prefix: '%rs', types: [i16]}}",
+            "legal on b?f16, which has no register class",
+        ),
         ("format: 2\nfuture: x", "not format 2"),
         ("format: 1\nwidest_access: 8\n---\nformat: 1\nwidest_access: 4", "given at mine.yaml:2"),
         (

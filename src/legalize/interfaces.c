@@ -79,6 +79,9 @@ Value from_interface(Legalizer *pass, Value whole)
             count);
     Value part = from_interface(
         pass, verbatim(pass, type_is_float(type) ? OP_BITCAST : OP_ZEXT, split.chunk, whole, 0));
+    /* Else a later cast would fold with this one, and take the whole value for its parts. */
+    if (is_legal(pass, split.chunk))
+        part = verbatim(pass, OP_FREEZE, split.chunk, part, 0);
     return from_parts(pass, type, &part, 1);
 }
 

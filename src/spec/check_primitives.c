@@ -71,10 +71,8 @@ static void check_type(const Checker *checker, Type type)
 {
     static const Opcode VECTOR[] = {OP_BITCAST, OP_BUILD, OP_EXTRACT_ELEMENT, OP_NONE};
     static const Opcode SCALAR[] = {OP_SELECT, OP_FREEZE, OP_NONE};
-    static const Opcode FLOAT[] = {OP_BITCAST, OP_FADD, OP_FSUB, OP_FMUL, OP_FDIV,
-                                   OP_FREM,    OP_FMA,  OP_SQRT, OP_NONE};
-    static const Opcode INTEGER[] = {OP_BITCAST, OP_ADD, OP_SUB,  OP_MUL,  OP_AND,  OP_OR,
-                                     OP_XOR,     OP_SHL, OP_LSHR, OP_ASHR, OP_ICMP, OP_NONE};
+    static const Opcode INTEGER[] = {OP_ADD, OP_SUB,  OP_MUL,  OP_AND,  OP_OR,  OP_XOR,
+                                     OP_SHL, OP_LSHR, OP_ASHR, OP_ICMP, OP_NONE};
     if (type_is_vector(type)) {
         demand_each(checker, VECTOR, type);
         demand_for_lowering(checker, OP_BUILD, type);
@@ -82,15 +80,30 @@ static void check_type(const Checker *checker, Type type)
         return;
     }
     demand_each(checker, SCALAR, type);
-    if (type_is_float(type)) {
-        demand_each(checker, FLOAT, type);
-    } else if (type != TYPE_I1) {
+    if (type != TYPE_I1)
+        demand(checker, OP_BITCAST, type, TYPE_VOID, "");
+    if (type_is_integer(type) && type != TYPE_I1) {
         demand_each(checker, INTEGER, type);
         demand_for_lowering(checker, OP_BSWAP, type);
         check_resizing(checker, type);
         if (type_bits(type) >= 32)
             demand(checker, OP_CMPXCHG, type, TYPE_VOID, "");
     }
+}
+
+/* A float needs its arithmetic whether or not a register holds it. */
+static void check_float(const Checker *checker, Type type)
+{
+    static const Opcode ARITHMETIC[] = {OP_FADD, OP_FSUB, OP_FMUL, OP_FDIV,
+                                        OP_FREM, OP_FMA,  OP_SQRT, OP_NONE};
+    const Target *target = &checker->target;
+    demand_each(checker, ARITHMETIC, type);
+    for (const Opcode *opcode = ARITHMETIC; *opcode != OP_NONE; opcode++)
+        if (!target_type_is_legal(target, type) && target_is_legal(target, *opcode, type))
+            TREE_FAIL(LAST(checker->loader->documents),
+                      "%s is legal on %s, which has no register class on %s", opcode_name(*opcode),
+                      loader_type_name(checker->loader, type),
+                      spec_text(target->spec, target_gpu(target)->name));
 }
 
 static void check_machine(Loader *loader, const Spec *spec, Gpu gpu, uint32_t version)
@@ -101,9 +114,13 @@ static void check_machine(Loader *loader, const Spec *spec, Gpu gpu, uint32_t ve
     if (!target_type_is_legal(&checker.target, TYPE_I1) ||
         !target_type_is_legal(&checker.target, TYPE_I32))
         TREE_FAIL(LAST(loader->documents), "i1 and i32 need a register class on %s", name);
-    EACH(index, spec->types.count)
+    EACH(index, spec->types.count) {
+        Type type = SPEC_TABLE(spec, SpecType, types)[index].type;
         if (checker.target.is_legal[index])
-            check_type(&checker, SPEC_TABLE(spec, SpecType, types)[index].type);
+            check_type(&checker, type);
+        if (type_is_float(type) && !type_is_vector(type))
+            check_float(&checker, type);
+    }
 }
 
 void check_primitives(Loader *loader, const Spec *spec)

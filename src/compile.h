@@ -21,9 +21,11 @@ typedef struct {
     uint32_t version;
     bool skips_optimization;
     bool short_pointers;
+    bool relaxes_updates;
     bool drops_lines;
     bool explains;
     Override flush_f32;
+    Override precise_sqrt;
     Contraction contraction;
     uint32_t modes; /* MODE_ bits */
     OutputKind output;

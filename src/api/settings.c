@@ -120,11 +120,6 @@ static uint32_t read_division_mode(const Request *request)
     return read_boolean(request, "true, false or approx") ? 0 : MODE_FULL_RANGE_DIVIDE;
 }
 
-static void replace_modes(CompileOptions *options, uint32_t replaced, uint32_t modes)
-{
-    options->modes = (options->modes & ~replaced) | modes;
-}
-
 /* Whether this is the option asked for. If not, it may be the one that was meant. */
 static bool is_named(Nearest *name, const char *option)
 {
@@ -151,6 +146,8 @@ void settings_set(Settings *settings, Arena *arena, const char *name, const char
         settings->target = read_name(request);
     else if (is_named(&nearest, "short-pointers"))
         options->short_pointers = read_switch(request);
+    else if (is_named(&nearest, "relaxed-atomics"))
+        options->relaxes_updates = read_switch(request);
     else if (is_named(&nearest, "line-tables"))
         options->drops_lines = !read_switch(request);
     else if (is_named(&nearest, "ftz"))
@@ -158,11 +155,9 @@ void settings_set(Settings *settings, Arena *arena, const char *name, const char
     else if (is_named(&nearest, "fmad"))
         options->contraction = read_contraction(request);
     else if (is_named(&nearest, "prec-div"))
-        replace_modes(options, MODE_APPROXIMATE_DIVIDE | MODE_FULL_RANGE_DIVIDE,
-                      read_division_mode(request));
+        options->modes = read_division_mode(request);
     else if (is_named(&nearest, "prec-sqrt"))
-        replace_modes(options, MODE_APPROXIMATE_SQRT,
-                      read_switch(request) ? 0 : MODE_APPROXIMATE_SQRT);
+        options->precise_sqrt = read_override(request);
     else if (is_named(&nearest, "emit"))
         options->output = read_output(request);
     else if (is_named(&nearest, "stop-after"))

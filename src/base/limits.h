@@ -14,6 +14,7 @@ enum {
     LIMIT_FRAME_BYTES = 1 << 30,       /* of one function's fixed stack */
     LIMIT_INSTRUCTIONS = 1 << 23,      /* in one function, at any stage */
     LIMIT_OPERANDS = 1 << 26,          /* in the lists of one function, at any stage */
+    LIMIT_BITCODE_PARTS = 1 << 23,     /* decoded for one function, beyond one for each bit */
     LIMIT_SPEC_NODES = 1 << 20,        /* YAML nodes, with aliases expanded */
     LIMIT_SPEC_INSTANCES = 1 << 16,    /* rules and intrinsics, with axes expanded */
     LIMIT_SPEC_BYTES = 1 << 27,        /* of YAML, with aliases and axes expanded */

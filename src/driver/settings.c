@@ -41,6 +41,8 @@ void settle_target(Compilation *compilation)
 
     if (options->flush_f32 != AS_THE_IR_SAYS)
         module->reflects_flush = options->flush_f32 == FORCED_ON;
-    if (options->modes & MODE_APPROXIMATE_SQRT)
-        module->reflects_precise_sqrt = false;
+    if (options->precise_sqrt != AS_THE_IR_SAYS)
+        module->reflects_precise_sqrt = options->precise_sqrt == FORCED_ON;
+    if (options->precise_sqrt == FORCED_OFF)
+        target->modes |= MODE_APPROXIMATE_SQRT;
 }

@@ -88,7 +88,12 @@ void function_fail(const Function *function, Location location, const char *form
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    fail(function->failure, function_position(function, location), "%s", message);
+    Position position = function_position(function, location);
+    const Source *source = sources_locate(function->module->sources, position).source;
+    /* Bitcode has no line to point at. */
+    if (source && source->is_binary && function->symbol)
+        fail(function->failure, position, "in @%.*s: %s", SHOW(function->symbol->name), message);
+    fail(function->failure, position, "%s", message);
 }
 
 void function_grow(Function *function, Location location)

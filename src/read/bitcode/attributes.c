@@ -200,14 +200,15 @@ static Type by_value_type(const Decoder *decoder, const AttributeGroup *group,
     return pointee ? decode_type(decoder, pointee - 1) : TYPE_VOID;
 }
 
-Range apply_attributes(const Decoder *decoder, uint64_t list, const TypeEntry *type,
-                       Signature *signature, FunctionAttributes *attributes)
+Range apply_attributes(Decoder *decoder, uint64_t list, const TypeEntry *type, Signature *signature,
+                       FunctionAttributes *attributes)
 {
     const BitcodeUnit *unit = decoder->unit;
     Range range = {0};
     if (list > unit->attribute_lists.count)
         fail_decoding(decoder, "a list of attributes is not defined");
     Indices groups = list ? unit->attribute_lists.items[list - 1] : (Indices){0};
+    spend_steps(decoder, groups.count);
     EACH(index, groups.count) {
         const AttributeGroup *group = &unit->groups.items[groups.items[index]];
         if (group->slot == FUNCTION_SLOT)

@@ -9,7 +9,7 @@ enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, UNABBREVIATED, FIRST_ABBREVI
 
 typedef enum { LITERAL, FIXED, VARIABLE, REPEATED, CHARACTER, BLOB } Encoding;
 
-enum { MOST_PARTS = 64, WIDEST_FIELD = 32, PLAIN_WIDTH = 6 };
+enum { MOST_INHERITED = 64, MOST_PARTS = 64, WIDEST_FIELD = 32, PLAIN_WIDTH = 6 };
 
 typedef struct {
     uint64_t literal;
@@ -307,6 +307,8 @@ void bitstream_inherit(Bitstream *stream, Scanner *scanner, Cursor block)
     for (uint64_t id; (id = read_fixed(scanner, &block, block.width)) != END_BLOCK;) {
         if (id == DEFINE_ABBREVIATION) {
             const Abbreviation *abbreviation = read_abbreviation(scanner, &block);
+            if (heir < KNOWN_BLOCKS && stream->inherited[heir].count == MOST_INHERITED)
+                fail_damaged(scanner, "a block is malformed");
             if (heir < KNOWN_BLOCKS)
                 PUSH(scanner->arena, stream->inherited[heir], abbreviation);
             continue;

@@ -3,7 +3,7 @@
 
 static uint64_t all_steps(const BitcodeUnit *unit)
 {
-    return LIMIT_INSTRUCTIONS + (uint64_t)unit->unit.source->bytes.length * 8;
+    return LIMIT_BITCODE_PARTS + (uint64_t)unit->unit.source->bytes.length * 8;
 }
 
 void decoder_start(Decoder *decoder, const BitcodeUnit *unit, Function *function)
@@ -22,9 +22,16 @@ void spend_steps(Decoder *decoder, uint32_t count)
 {
     if (decoder->steps_left < count)
         READER_FAIL(&decoder->reader,
-                    "constants and metadata, counted at each use, pass the limit of %llu parts",
+                    "what the bitcode shares, counted at each use, passes the limit of %llu parts",
                     (unsigned long long)all_steps(decoder->unit));
     decoder->steps_left -= count;
+}
+
+Record revisit_record(Decoder *decoder, Bookmark bookmark)
+{
+    Record record = recall_record(&decoder->scanner, bookmark);
+    spend_steps(decoder, record.count + 1);
+    return record;
 }
 
 static Value use_ahead(Decoder *decoder, uint32_t id, Type type)
@@ -108,8 +115,8 @@ static void declare_blocks(BodyDecoder *body, uint64_t count)
 {
     enum { SMALLEST_RECORD = 3 };
     Reader *reader = &body->decoder.reader;
-    if (count > (body->cursor.end - body->cursor.bit) / SMALLEST_RECORD ||
-        reader->body->blocks.count)
+    uint64_t most = (body->cursor.end - body->cursor.bit) / SMALLEST_RECORD;
+    if (count > min_u64(most, LIMIT_INSTRUCTIONS) || reader->body->blocks.count)
         fail_decoding(&body->decoder, "a body has the wrong number of basic blocks");
     EACH(block, count)
         function_add_block(reader->function);

@@ -90,11 +90,11 @@ static void require_fit(const Decoder *decoder, bool fits)
         fail_decoding(decoder, "a constant does not fit its type");
 }
 
-static void enter_constant(Decoder *decoder, const Record *record)
+static Record enter_constant(Decoder *decoder, const Entry *constant)
 {
     if (++decoder->depth > LIMIT_NESTING)
         READER_FAIL(&decoder->reader, "a constant passes the limit of %d levels", LIMIT_NESTING);
-    spend_steps(decoder, record->count + 1);
+    return revisit_record(decoder, constant->bookmark);
 }
 
 static void leave_constant(Decoder *decoder, const Record *record)
@@ -171,8 +171,6 @@ static uint32_t operand_fields(const Decoder *decoder, uint32_t code)
     case CONSTANT_EXTRACT_ELEMENT: return 0xA;
     case CONSTANT_INSERT_ELEMENT: return 0xB;
     case CONSTANT_RESIZING_SHUFFLE: return 0xE;
-    case CONSTANT_BLOCK_ADDRESS:
-        READER_FAIL(&decoder->reader, "PTX has no form for 'blockaddress'");
     case CONSTANT_SIGNED_POINTER: READER_FAIL(&decoder->reader, "PTX has no form for 'ptrauth'");
     default: fail_decoding(decoder, "a constant has an unknown form");
     }
@@ -259,14 +257,17 @@ static Value decode_record(Decoder *decoder, const Record *record, Type type)
     case CONSTANT_INDEX_MARKED_ADDRESS:
     case CONSTANT_RANGED_ADDRESS:
     case CONSTANT_ADDRESS: return decode_element_address(decoder, record);
+    case CONSTANT_BLOCK_ADDRESS:
+        return make_block_address(&decoder->reader, type, (uint32_t)record_field(record, 2));
     default: return decode_expression(decoder, record, type);
     }
 }
 
 static Value decode_entry(Decoder *decoder, const Entry *constant, Type type)
 {
-    Record record = recall_record(&decoder->scanner, constant->bookmark);
-    enter_constant(decoder, &record);
+    Record record = enter_constant(decoder, constant);
+    if (type_is_vector(type))
+        spend_steps(decoder, type_lanes(type));
     Value value = decode_record(decoder, &record, type);
     require_fit(decoder, type_of(decoder->reader.body, value) == type);
     leave_constant(decoder, &record);
@@ -324,15 +325,14 @@ void decode_initializer(Decoder *decoder, InitializerWriter *writer, uint64_t id
         initializer_write(writer, offset, decode_entry(decoder, constant, type));
         return;
     }
-    Record record = recall_record(&decoder->scanner, constant->bookmark);
-    enter_constant(decoder, &record);
+    Record record = enter_constant(decoder, constant);
     write_members(decoder, writer, &record, type, offset);
     leave_constant(decoder, &record);
 }
 
 static uint64_t recall_field(Decoder *decoder, const Entry *constant, uint32_t index)
 {
-    Record record = recall_record(&decoder->scanner, constant->bookmark);
+    Record record = revisit_record(decoder, constant->bookmark);
     uint64_t field = record_field(&record, index);
     drop_record(&decoder->scanner, &record);
     return field;
@@ -376,8 +376,7 @@ bool decode_assembly(Decoder *decoder, uint64_t id, InlineAssembly *assembly)
     const Entry *constant = find_constant(decoder, id);
     if (!constant || !is_assembly(constant->code))
         return false;
-    Record record = recall_record(&decoder->scanner, constant->bookmark);
-    enter_constant(decoder, &record);
+    Record record = enter_constant(decoder, constant);
     uint32_t next = constant->code == CONSTANT_ASSEMBLY; /* which starts with its type */
     assembly->has_side_effects = record_field(&record, next++) & 1;
     assembly->text = take_counted(decoder, &record, &next);

@@ -147,8 +147,8 @@ void decode_attribute_groups(Decoder *decoder, BitcodeUnit *unit, Cursor block);
 void decode_attribute_lists(Decoder *decoder, BitcodeUnit *unit, Cursor block);
 
 /* Gives a list's attributes to a signature of that type, and returns the result's range. */
-Range apply_attributes(const Decoder *decoder, uint64_t list, const TypeEntry *type,
-                       Signature *signature, FunctionAttributes *attributes);
+Range apply_attributes(Decoder *decoder, uint64_t list, const TypeEntry *type, Signature *signature,
+                       FunctionAttributes *attributes);
 
 /* From one more than its logarithm; 0 is none. */
 uint64_t decode_alignment(const Decoder *decoder, uint64_t field);
@@ -305,6 +305,9 @@ void decoder_start(Decoder *decoder, const BitcodeUnit *unit, Function *function
 
 /* Fails once far more has been decoded than the file could spell out. */
 void spend_steps(Decoder *decoder, uint32_t count);
+
+/* Recalls a record, for a step for each field. */
+Record revisit_record(Decoder *decoder, Bookmark bookmark);
 
 /* `implied` is the operand's type if the record has none for it, or void if that is not known. */
 Value decode_use(Decoder *decoder, Use use, Type implied);

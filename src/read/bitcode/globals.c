@@ -79,6 +79,7 @@ static Head open_head(const Linker *linker, uint32_t id)
             fail_decoding(decoder, "a name lies outside the table of strings");
         head.symbol.name = (String){linker->names->data + start, (uint32_t)length};
     }
+    spend_steps(decoder, head.symbol.name.length);
     head.has_name = head.symbol.name.length > 0;
     head.symbol.position = decoder->reader.location = head.whole.position;
     if (head.has_name && memchr(head.symbol.name.data, '\0', head.symbol.name.length))
@@ -164,9 +165,10 @@ static Type decode_passed_type(const Decoder *decoder, uint32_t id)
     return type;
 }
 
-static Signature decode_signature(const Decoder *decoder, const TypeEntry *type)
+static Signature decode_signature(Decoder *decoder, const TypeEntry *type)
 {
     uint32_t count = type->parameter_count;
+    spend_steps(decoder, count);
     Signature signature = {.parameters = NEW(decoder->reader.scratch, Parameter, count),
                            .count = count,
                            .fixed_count = count,
@@ -191,7 +193,7 @@ static void take_body(Linker *linker, Symbol *function)
 
 static void link_function(Linker *linker, Head *head)
 {
-    const Decoder *decoder = linker->decoder;
+    Decoder *decoder = linker->decoder;
     Unit *unit = &linker->unit->unit;
     const Record *record = &head->record;
     Symbol *symbol = &head->symbol;
@@ -214,6 +216,13 @@ static void link_function(Linker *linker, Head *head)
     *head->global = unit_link_function(unit, symbol, &attributes, head->has_name);
 }
 
+/* In a damaged file a later global may have the same name, and have taken the symbol. */
+static bool holds_symbol(const Linker *linker, const Head *head)
+{
+    const Symbol *symbol = module_symbol(linker->unit->unit.module, head->global->symbol);
+    return head->global->is_chosen && symbol->position == head->whole.position;
+}
+
 static void initialize_variable(Linker *linker, Head *head)
 {
     Decoder *decoder = linker->decoder;
@@ -223,7 +232,7 @@ static void initialize_variable(Linker *linker, Head *head)
     if (initializer && head->global->symbol == NO_SYMBOL)
         unit_read_special_variable(unit, head->symbol.name, constants,
                                    decode_constant(decoder, initializer - 1), head->whole.position);
-    if (!head->global->is_chosen)
+    if (!holds_symbol(linker, head))
         return;
     Type type = variable_type(decoder, &head->record);
     InitializerWriter writer = {.constants = constants,
@@ -232,16 +241,14 @@ static void initialize_variable(Linker *linker, Head *head)
                                 .position = head->whole.position};
     if (initializer)
         decode_initializer(decoder, &writer, initializer - 1, type, 0);
-    Symbol *symbol = module_symbol(unit->module, head->global->symbol);
-    if (symbol->position == head->whole.position)
-        symbol->variable.initializer = initializer_finish(&writer);
+    module_symbol(unit->module, head->global->symbol)->variable.initializer =
+        initializer_finish(&writer);
 }
 
 static void resolve_alias(Linker *linker, Head *head)
 {
     const Unit *unit = &linker->unit->unit;
-    if (head->global->is_chosen &&
-        module_symbol(unit->module, head->global->symbol)->position == head->whole.position)
+    if (holds_symbol(linker, head))
         unit_set_alias(unit, head->global->symbol, linker->decoder->reader.function,
                        decode_constant(linker->decoder, head->record.fields[ALIAS_TARGET]));
 }

@@ -9,7 +9,7 @@ enum {
     MODULE_TRIPLE = 2,
     MODULE_LAYOUT = 3,
     MODULE_ASSEMBLY = 4,
-    MODULE_INDIRECT_FUNCTION = 15 /* or, with one field, a count that LLVM 3.8 wrote */
+    MODULE_INDIRECT_FUNCTION = 18,
 };
 
 /* The first numbers its operands from each instruction; the second adds the table of strings. */
@@ -44,7 +44,7 @@ static void index_module_record(Index *index, Cursor *module, Bookmark bookmark)
         index->layout = text;
     else if (code == MODULE_ASSEMBLY)
         unit_add_assembly(&index->unit->unit, text);
-    else if (code == MODULE_INDIRECT_FUNCTION && record.count > 1)
+    else if (code == MODULE_INDIRECT_FUNCTION)
         READER_FAIL(&index->decoder->reader, "PTX has no form for 'ifunc'");
     drop_record(scanner, &record);
 }

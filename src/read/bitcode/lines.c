@@ -57,9 +57,8 @@ DebugNode describe_debug_node(void *syntax, DebugKey key)
     if (!entry || (entry->code != DEBUG_LOCATION &&
                    (entry->code < DEBUG_COMPILE_UNIT || entry->code > DEBUG_BLOCK_IN_FILE)))
         return (DebugNode){0};
-    Record record = recall_record(&decoder->scanner, entry->bookmark);
+    Record record = revisit_record(decoder, entry->bookmark);
     DebugNode node = {.position = record.position};
-    spend_steps(decoder, record.count);
     if (record.code == DEBUG_LOCATION) {
         node.line = (uint32_t)record_field(&record, 1);
         node.column = (uint32_t)record_field(&record, 2);
@@ -93,7 +92,7 @@ static void collect_files(Decoder *decoder, BitcodeUnit *unit, const Entries *no
         const Entry *node = &nodes->items[index];
         if (node->code != DEBUG_FILE)
             continue;
-        Record record = recall_record(&decoder->scanner, node->bookmark);
+        Record record = revisit_record(decoder, node->bookmark);
         DebugFile file = {.name = metadata_string(decoder, key_at(&record, 1))};
         file.directory = metadata_string(decoder, key_at(&record, 2));
         spend_steps(decoder, file.name.length + file.directory.length);
@@ -121,7 +120,7 @@ static void collect_files_of_body(Decoder *decoder, BitcodeUnit *unit, Cursor bo
 
 void number_debug_files(Decoder *decoder, BitcodeUnit *unit, Bookmark compile_units)
 {
-    Record list = recall_record(&decoder->scanner, compile_units);
+    Record list = revisit_record(decoder, compile_units);
     for (uint32_t index = 0; index < list.count && !unit->has_lines; index++)
         unit->has_lines = !describe_debug_node(decoder, key_at(&list, index) + 1).has_no_lines;
     drop_record(&decoder->scanner, &list);

@@ -99,7 +99,7 @@ String metadata_string(Decoder *decoder, uint64_t node)
     const Entry *entry = find_metadata(decoder, node);
     if (!entry || entry->code != METADATA_OLD_STRING)
         return entry && entry->code == METADATA_STRINGS ? entry->text : STRING("");
-    Record record = recall_record(&decoder->scanner, entry->bookmark);
+    Record record = revisit_record(decoder, entry->bookmark);
     String text = record_string(decoder->reader.function->arena, &record, 0, record.count);
     drop_record(&decoder->scanner, &record);
     return text;
@@ -111,7 +111,7 @@ static uint64_t metadata_value(Decoder *decoder, uint64_t node)
     const Entry *entry = find_metadata(decoder, node);
     if (!entry || entry->code != METADATA_VALUE)
         return UINT64_MAX;
-    Record record = recall_record(&decoder->scanner, entry->bookmark);
+    Record record = revisit_record(decoder, entry->bookmark);
     uint64_t id = record_field(&record, 1);
     drop_record(&decoder->scanner, &record);
     return id;
@@ -128,9 +128,7 @@ static Record open_tuple(Decoder *decoder, uint64_t node)
     const Entry *entry = find_metadata(decoder, node);
     if (!entry || (entry->code != METADATA_TUPLE && entry->code != METADATA_DISTINCT_TUPLE))
         return (Record){0};
-    Record tuple = recall_record(&decoder->scanner, entry->bookmark);
-    spend_steps(decoder, tuple.count);
-    return tuple;
+    return revisit_record(decoder, entry->bookmark);
 }
 
 static void decode_annotation(Decoder *decoder, const Record *tuple)
@@ -161,7 +159,7 @@ static void decode_flag(Decoder *decoder, const Record *tuple)
 static void decode_each_tuple(Decoder *decoder, Bookmark named,
                               void (*decode)(Decoder *, const Record *))
 {
-    Record list = recall_record(&decoder->scanner, named);
+    Record list = revisit_record(decoder, named);
     EACH(index, list.count) {
         Record tuple = open_tuple(decoder, list.fields[index] + 1);
         decode(decoder, &tuple);

@@ -1,0 +1,269 @@
+"""The reader of bitcode: it agrees with the reader of text, and refuses damage."""
+
+import random
+import struct
+import subprocess
+
+import pytest
+from bitcode.writer import DEFINE_ABBREVIATION, ITEM_WIDTH, Block, fixed, record, stream, variable
+from toolchain import ROOT, llvm_tool, tool
+
+SAMPLES = ROOT / "tests/bitcode"
+
+WITH_LINES = """
+#line 1 "inner.h"
+static inline __attribute__((always_inline)) int inner(int *p) { return p[1] * 3; }
+static inline __attribute__((always_inline)) int middle(int *p) {
+    { int x = inner(p); return x + inner(p + x); }
+}
+#line 1 "outer.c"
+int outer(int *p, int n) {
+    int sum = 0;
+    for (int i = 0; i < n; i++)
+#line 7 "only_here.h"
+        sum += middle(p + i);
+    return sum;
+}
+int other(int *p) { return middle(p); }
+"""
+
+
+def piped(*command, source: bytes) -> bytes:
+    return subprocess.run(command, input=source, capture_output=True, check=True).stdout
+
+
+def assembled(text: str) -> bytes:
+    return piped(llvm_tool("llvm-as"), source=text.encode())
+
+
+def sample(name: str) -> bytes:
+    return assembled((SAMPLES / name).read_text())
+
+
+def same_as_text(ptxc, bitcode: bytes, disassembler: str, *options) -> str:
+    ptx = ptxc(bitcode, *options)
+    assert ptx == ptxc(piped(disassembler, source=bitcode), *options)
+    return ptx
+
+
+@pytest.mark.parametrize("options", [["-O2"], ["-O0"], ["--stop-after", "read"]], ids=" ".join)
+def test_every_kind_of_record(ptxc, options):
+    assert "kernel" in same_as_text(ptxc, sample("everything.ll"), llvm_tool("llvm-dis"), *options)
+
+
+def test_typed_pointers(ptxc):
+    bitcode = piped(tool("llvm-as-14"), source=(SAMPLES / "typed_pointers.ll").read_bytes())
+    ptx = same_as_text(ptxc, bitcode, tool("llvm-dis-14"))
+    assert ".entry kernel" in ptx and ".maxntid 64" in ptx and ".minnctapersm 2" in ptx
+
+
+@pytest.mark.parametrize("version", [14, 22])
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_line_tables(ptxc, version, level):
+    clang = tool(f"clang-{version}"), "--target=nvptx64-nvidia-cuda", "-march=sm_75"
+    arguments = level, "-g", "-emit-llvm", "-c", "-xc", "-", "-o", "-"
+    bitcode = piped(*clang, *arguments, source=WITH_LINES.encode())
+    ptx = same_as_text(ptxc, bitcode, tool(f"llvm-dis-{version}"), "--ptx", "8.0")
+    assert "inlined_at" in ptx and "only_here.h" in ptx
+    assert ".loc" not in ptxc(bitcode, "-g0").replace(".local", "")
+
+
+def test_the_inliner_sees_the_same_sizes(ptxc):
+    """The callees lie on both sides of the size up to which a shared function is inlined."""
+    module, calls = "", ""
+    for size in range(50, 1500, 50):
+        steps = "".join(f"%v{n + 1} = mul i32 %v{n}, %v0\n" for n in range(size))
+        module += f"define internal i32 @f{size}(i32 %v0) {{\n{steps}ret i32 %v{size}\n}}\n"
+        calls += f"%r{size} = call i32 @f{size}(i32 %a)\nstore volatile i32 %r{size}, ptr %p\n"
+    for name in "first", "second":
+        module += f"define void @{name}(i32 %a, ptr %p) {{\n{calls}ret void\n}}\n"
+    ptx = same_as_text(ptxc, assembled(module), llvm_tool("llvm-dis"))
+    assert "f50(" not in ptx and "f1450(" in ptx
+
+
+def test_a_wrapper_and_padding_change_nothing(ptxc):
+    bitcode = sample("everything.ll")
+    wrapper = struct.pack("<5I", 0x0B17C0DE, 0, 23, len(bitcode), 0) + b"gap"
+    assert ptxc(wrapper + bitcode + b"rest") == ptxc(bitcode + bytes(16)) == ptxc(bitcode)
+    ptxc.error(wrapper + bitcode[:-1], says="its wrapper holds none")
+
+
+def test_a_library_is_read_only_as_far_as_it_is_needed(ptxc):
+    library = """
+        define i32 @needed() { ret i32 42 }
+        define void @impossible(ptr %p) { indirectbr ptr %p, [] }"""
+    ptxc.write("library.bc", assembled(library))
+    caller = """
+        declare i32 @needed()
+        define i32 @f() { %r = call i32 @needed() ret i32 %r }"""
+    ptx = ptxc(caller, "--link", "library.bc")
+    assert "42" in ptx and "impossible" not in ptx
+
+
+def copying(type_: str) -> str:
+    return (
+        f"define void @f(ptr %p) {{ %v = load {type_}, ptr %p store {type_} %v, ptr %p ret void }}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (copying("<vscale x 2 x i32>"), "in @f: PTX has no scalable vectors"),
+        (copying("i8193"), "limit of 8192 bits"),
+        (copying("<16385 x i8>"), "limit of 16384 lanes"),
+        (copying("ptr addrspace(128)"), "limit of 127"),
+        (copying("ppc_fp128"), "only another machine has"),
+        ("@g = addrspace(128) global i8 0", "limit of 127"),
+        ("define void @f(ptr %p) { indirectbr ptr %p, [] }", "no form for 'indirectbr'"),
+        (
+            "define ptr @f() { br label %b\nb: ret ptr blockaddress(@f, %b) }",
+            "no form for 'blockaddress'",
+        ),
+        ("@g = ifunc void (), ptr @f define ptr @f() { ret ptr null }", "no form for 'ifunc'"),
+        ("define void @f() { call void @llvm.what() ret void } declare void @llvm.what()", "what"),
+    ],
+)
+def test_what_ptx_cannot_have(ptxc, text, message):
+    ptxc.error(assembled(text), says=message)
+
+
+# Files by hand, in the dialect of LLVM 3.8: one function `i32 @f(i32)`, which is value 0.
+
+MODULE, LISTS, GROUPS, CONSTANTS, BODY, NAMES, METADATA, ATTACHMENTS, TYPES = (
+    8,
+    9,
+    10,
+    11,
+    12,
+    14,
+    15,
+    16,
+    17,
+)
+I32, FUNCTION, POINTER, FIRST_NEW_TYPE = range(4)
+BASIC_TYPES = [record(7, 32), record(21, 0, I32, I32), record(8, I32, 0)]
+ONE_BLOCK, RETURN_LAST = record(1, 1), record(10, 1)
+RETURNS = [ONE_BLOCK, RETURN_LAST]
+
+
+def header(type_=FUNCTION, attributes=0) -> str:
+    return record(8, type_, 0, 0, 0, attributes, 0)
+
+
+def module(body=RETURNS, types=(), items=(), function=None, version=1, name=b"f") -> Block:
+    first = [record(1, version), Block(TYPES, [*BASIC_TYPES, *types]), function or header()]
+    bodies = [Block(BODY, body)] if body else []
+    return Block(MODULE, [*first, *items, *bodies, Block(NAMES, [record(1, 0, *name)])])
+
+
+def returning(*constants: str, types=()) -> Block:
+    """The constants are the values from 2 on, and the last is returned."""
+    return module([ONE_BLOCK, Block(CONSTANTS, list(constants)), RETURN_LAST], types)
+
+
+def running(*instructions: str) -> Block:
+    return module([ONE_BLOCK, *instructions, RETURN_LAST])
+
+
+def sums(count: int, second) -> list[str]:
+    """Each constant adds the one before it to the value that `second` gives for that one."""
+    return [record(4, 2), *[record(10, 0, value, second(value)) for value in range(2, count + 1)]]
+
+
+def abbreviation(*parts: str) -> str:
+    return fixed(DEFINE_ABBREVIATION, ITEM_WIDTH) + variable(len(parts), 5) + "".join(parts)
+
+
+def test_a_file_by_hand(ptxc):
+    assert "42;" in ptxc(stream(returning(record(4, 84))))
+
+
+def test_byval_takes_its_type_from_an_old_pointer(ptxc):
+    types = [record(11, 5, I32), record(8, FIRST_NEW_TYPE, 0), record(21, 0, I32, 4)]
+    attributes = [Block(GROUPS, [record(3, 1, 1, 0, 3)]), Block(LISTS, [record(2, 1)])]
+    body = [ONE_BLOCK, Block(CONSTANTS, [record(2)]), RETURN_LAST]
+    assert "[20]" in ptxc(stream(module(body, types, attributes, header(5, attributes=1))))
+
+
+def test_constants_nest_up_to_the_limit(ptxc):
+    assert ".func" in ptxc(stream(returning(*sums(256, lambda _: 2))))
+    ptxc.error(stream(returning(*sums(257, lambda _: 2))), says="limit of 256 levels")
+
+
+UNABBREVIATED_START = record(0)[: ITEM_WIDTH + 6]
+ARRAY, BLOB = "0" + fixed(3, 3), "0" + fixed(5, 3)
+DAMAGE = {
+    "it holds no module": Block(13, []),
+    "has version 7": module(version=7),
+    "more than 64 bits": running(UNABBREVIATED_START + "1" * 90),
+    "longer than its block": running(UNABBREVIATED_START + variable(1 << 30, 6)),
+    "a block is malformed": running(fixed(1, ITEM_WIDTH) + variable(11, 8) + variable(1, 4)),
+    "an abbreviation is not defined": running(fixed(9, ITEM_WIDTH)),
+    "an abbreviation is malformed": running(abbreviation(ARRAY, BLOB)),
+    "a record is too short": running(record(2, 1)),
+    "a type is not defined": module(types=[record(11, 2, 99)]),
+    "a type is malformed": module(types=[record(12, 2, FUNCTION)]),
+    "type is of another sort": module(function=header(I32)),
+    "a function's body is missing": module(body=None),
+    "a name cannot have a zero byte": module(name=b"f\0"),
+    "outside the table of strings": module(version=2, function=record(8, 0, 1, FUNCTION, 0, 0, 0)),
+    "a variable has no type": module(items=[record(7, POINTER, 0, 0, 0, 0)]),
+    "an alignment is out of range": module(items=[record(7, I32, 2, 0, 0, 34)]),
+    "an attribute has an unknown form": module(items=[Block(GROUPS, [record(3, 1, 0, 9, 1, 1)])]),
+    "a group of attributes is out of range": module(items=[Block(GROUPS, [record(3, 1 << 30, 0)])]),
+    "list of attributes has an unknown form": module(items=[Block(LISTS, [record(1)])]),
+    "a list of attributes is not defined": module(function=header(attributes=1)),
+    "a constant is not defined": returning(record(10, 0, 1, 1)),
+    "a constant has an unknown form": returning(record(99)),
+    "a constant does not fit its type": returning(record(7, 0)),
+    "limit of 256 levels": returning(record(10, 0, 2, 2)),
+    r"limit of \d+ parts": returning(*sums(60, lambda value: value)),
+    "a string of metadata lies outside": running(Block(METADATA, [record(35, 1, 1)])),
+    "a node of metadata is not defined": module(
+        items=[Block(METADATA, [record(4, *b"llvm.module.flags"), record(10, 5)])]
+    ),
+    "attached to no instruction": running(Block(ATTACHMENTS, [record(11, 5, 0, 0)])),
+    "an instruction is unknown": running(record(14)),
+    "an operator is unknown": running(record(2, 1, 1, 13)),
+    "an ordering is unknown": running(record(36, 7, 0)),
+    "a scope is not defined": running(record(36, 6, 2)),
+    "a basic block is not defined": running(record(11, 1)),
+    "the wrong number of basic blocks": module([record(1, 1 << 31), RETURN_LAST]),
+    "wrong number of basic": running(RETURN_LAST),
+    "an operand has the wrong type": running(record(2, 1, 2, 0)),
+    "a value is not defined": running(record(2, 1, (1 << 32) - 9, 0)),
+    "before its type is known": running(record(38, 2, 0, 0, 0, 2, 1)),
+}
+
+
+@pytest.mark.parametrize("message", DAMAGE)
+def test_damage_is_named(ptxc, message):
+    ptxc.error(stream(DAMAGE[message]), says=message)
+
+
+def test_headers_cannot_share_a_vast_type(ptxc):
+    vast, declaration = record(21, 0, *[I32] * 4000), record(8, FIRST_NEW_TYPE, 0, 1, 0)
+    ptxc.error(stream(module(types=[vast], items=[declaration] * 4000)), says=r"limit of \d+ parts")
+
+
+def test_one_module_to_a_file(ptxc):
+    ptxc.error(stream(module(), module()), says="more than one module")
+
+
+def test_a_file_that_is_cut_short(ptxc):
+    bitcode = stream(returning(record(4, 84)))
+    for length in range(4, len(bitcode), 3):
+        ptxc.error(bitcode[:length], says="ends too soon|holds no module")
+
+
+def test_flipped_bits_never_crash(ptxc):
+    bitcode, chance = sample("everything.ll"), random.Random(0)
+    statuses = set()
+    for _ in range(200):
+        damaged = bytearray(bitcode)
+        damaged[chance.randrange(4, len(damaged))] ^= 1 << chance.randrange(8)
+        done = ptxc.run(ptxc.write("damaged.bc", bytes(damaged)), "-o", "-")
+        assert done.returncode == 0 or ": error: " in done.stderr.partition("\n")[0], done.stderr
+        statuses.add(done.returncode)
+    assert statuses == {0, 1}

@@ -28,6 +28,7 @@ static void legalize(Worker *worker, Function *function)
     const CompileOptions *options = worker->compilation->options;
     legalize_function(function, &worker->target,
                       (LegalizeOptions){.optimizes = !options->skips_optimization,
+                                        .relaxes_updates = options->relaxes_updates,
                                         .keeps_interfaces = options->output == OUTPUT_IR});
 }
 

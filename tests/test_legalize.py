@@ -1,8 +1,11 @@
 """The legaliser's refusals, and the shapes that it gives to what execution cannot tell apart."""
 
 import re
+import struct
 
 import pytest
+from execution import machine
+from execution.machine import Buffer, Launch
 
 
 def kernel(body: str, parameters: str = "ptr addrspace(1) %p") -> str:
@@ -143,6 +146,25 @@ def test_only_a_generic_atomic_is_tested_for_the_stack(ptxc, space, is_tested):
 def test_a_sequential_update_keeps_its_order(ptxc, gpu, expected):
     ptx = ptxc(kernel("%x = atomicrmw add ptr addrspace(1) %p, i32 1 seq_cst"), "--arch", gpu)
     assert mnemonics(ptx)[1:-1] == expected
+
+
+def test_relaxed_atomics_need_no_fence(ptxc):
+    module = kernel("%x = atomicrmw add ptr addrspace(1) %p, i32 1 seq_cst")
+    assert mnemonics(ptxc(module, "--relaxed-atomics"))[1:-1] == ["atom.relaxed.gpu.global.add.u32"]
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("gpu", ["sm_52", "sm_80"])
+def test_a_cast_to_the_parameter_space_reads_the_argument(ptxc, level, gpu):
+    module = kernel(
+        "%at = getelementptr i32, ptr %table, i32 %index\n"
+        "%cast = addrspacecast ptr %at to ptr addrspace(101)\n"
+        "%x = load i32, ptr addrspace(101) %cast\nstore i32 %x, ptr %out",
+        "ptr %out, ptr byval([4 x i32]) %table, i32 %index",
+    )
+    arguments = [Buffer(bytes(4)), struct.pack("<4i", 10, 20, 30, 40), struct.pack("<i", 2)]
+    [result] = machine.run(ptxc(module, level, "--arch", gpu), [Launch("k", arguments)])
+    assert result.buffers == [struct.pack("<i", 30)]
 
 
 def many_kernels(count: int, broken: tuple[int, ...] = ()) -> str:

@@ -17,6 +17,7 @@ const char HELP[] =
     "  --ptx VERSION         such as 8.4 (default: the module's, else the lowest that serves)\n"
     "  --triple TRIPLE       in place of the module's\n"
     "  --short-pointers      32-bit pointers to shared, constant and local memory\n"
+    "  --relaxed-atomics     drop the order of atomicrmw, as llc does\n"
     "  --target NAME         the built-in spec: nvptx (default) or amdgcn\n"
     "\n"
     "Code\n"

@@ -16,6 +16,7 @@ static const Spelling SPELLINGS[] = {
     {"--ptx", VALUE, SETS_OPTION, "ptx", NULL},
     {"--triple", VALUE, SETS_TRIPLE, NULL, NULL},
     {"--target", VALUE, SETS_OPTION, "target", NULL},
+    {"--relaxed-atomics", SWITCH, SETS_OPTION, "relaxed-atomics", NULL},
     {"--short-pointers", SWITCH, SETS_OPTION, "short-pointers", NULL},
     {"-g", FLAG, SETS_OPTION, "line-tables", NULL},
     {"-g0", FLAG, SETS_OPTION, "line-tables", "true=false "},

@@ -206,6 +206,10 @@ static Value access_atomically(Legalizer *pass, Opcode opcode, Memory memory, Ty
         memory.align < type_bits(type) / 8)
         FAIL(pass, "an atomic access must be a power of two in size, and aligned to that size");
     Access asked = memory.access;
+    if (pass->options.relaxes_updates && opcode_is_atomic_update(opcode)) {
+        asked.order = ORDER_RELAXED;
+        asked.scope = min_u32(asked.scope, SCOPE_DEVICE) & 7;
+    }
     memory.access = access_here(pass, opcode, asked);
     bool needs_fences = memory.access.order == ORDER_NONE && asked.order != ORDER_RELAXED;
     if (asked.order == ORDER_SEQUENTIAL || (needs_fences && asked.order != ORDER_ACQUIRE))

@@ -2,6 +2,8 @@
 #include "ir/abi.h"
 #include "legalize/legalizer.h"
 
+enum { LONGEST_TRACE = 64 };
+
 static Value load_slot(Legalizer *pass, SlotKind kind, uint32_t index, Slot slot, Type type)
 {
     Memory memory = slot_memory(pass, kind, index, slot.align);
@@ -44,18 +46,33 @@ Value translate_argument(Legalizer *pass, const Instruction *source)
         uint32_t align = max_u32(slot.align, pointee_align(pass, parameter));
         Memory copy = frame_memory(pass, reserve_frame(pass, slot.size, align), align);
         copy_unrolled(pass, copy, memory, slot.size);
+        pass->has_copied_argument = true;
         return stack_address_in(pass, copy.address, space);
     }
     return cast_address(pass, memory.address, memory.access.space, space);
 }
 
-Value argument_in_place(Legalizer *pass, uint32_t index, Value pointer)
+/* The pointer may be into the argument's copy on the stack, which has the same offsets. */
+Value cast_to_parameter(Legalizer *pass, Value old_pointer)
 {
-    const Parameter *parameter = &pass->function->symbol->function.signature.parameters[index];
-    if (parameter->passing & PASS_BY_VALUE)
-        return slot_memory(pass, SLOT_PARAMETER, index, 1).address;
-    return cast_address(pass, pointer, type_address_space(parameter->type),
-                        target_space(pass->target, SPACE_PARAMETER));
+    const Body *old = pass->rebuild.old;
+    const Signature *signature = &pass->function->symbol->function.signature;
+    uint32_t space = target_space(pass->target, SPACE_PARAMETER);
+    Value pointer = source_value(pass, old_pointer);
+    Value base = old_pointer;
+    for (uint32_t step = 0; step < LONGEST_TRACE && opcode_of(old, base) == OP_PTRADD; step++)
+        base = at(old, base)->a;
+    const Instruction *argument = at(old, base);
+    if (argument->opcode == OP_ARGUMENT &&
+        (signature->parameters[argument->a].passing & PASS_BY_VALUE)) {
+        Value offset = binary(pass, OP_SUB, pointer, source_value(pass, base));
+        offset = resize(pass, OP_SEXT, address_type(pass, space), offset);
+        return binary(pass, OP_ADD, slot_memory(pass, SLOT_PARAMETER, argument->a, 1).address,
+                      offset);
+    }
+    if (pass->has_copied_argument)
+        FAIL(pass, "a cast to the parameter space must be of a by-value argument plus an offset");
+    return cast_address(pass, pointer, type_address_space(type_of(old, old_pointer)), space);
 }
 
 void store_result(Legalizer *pass, Value value)

@@ -30,7 +30,8 @@
 #include "spec/target.h"
 
 typedef struct {
-    bool optimizes; /* fuse and narrow operations where that is known to pay */
+    bool optimizes;       /* fuse and narrow operations where that is known to pay */
+    bool relaxes_updates; /* take every atomicrmw as relaxed, and at most at the device's scope */
     /* Leave arguments, calls, returns, inline assembly, target intrinsics and allocas whole, as
      * printed IR needs; pointers among their operands and results stay pointers. */
     bool keeps_interfaces;

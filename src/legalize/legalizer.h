@@ -24,7 +24,8 @@ typedef struct {
     LegalizeOptions options;
     uint32_t depth; /* of expansions within expansions */
 
-    bool keeps_subnormals; /* the instruction that is being expanded does, so its steps must */
+    bool keeps_subnormals;    /* the instruction that is being expanded does, so its steps must */
+    bool has_copied_argument; /* one passed by value, to the stack */
     uint32_t variadic_offset, variadic_size, variadic_align; /* the area that calls share */
 } Legalizer;
 
@@ -157,8 +158,7 @@ Memory frame_memory(Legalizer *pass, uint32_t offset, uint32_t align);
 Value stack_address_in(Legalizer *pass, Value address, uint32_t space);
 Value translate_stack(Legalizer *pass, const Instruction *source);
 Value translate_argument(Legalizer *pass, const Instruction *source);
-/* A pointer argument, cast to the parameter space: for one passed by value, not its copy. */
-Value argument_in_place(Legalizer *pass, uint32_t index, Value pointer);
+Value cast_to_parameter(Legalizer *pass, Value old_pointer);
 Value translate_call(Legalizer *pass, const Instruction *source);
 Value translate_variadic(Legalizer *pass, const Instruction *source);
 void store_result(Legalizer *pass, Value value);

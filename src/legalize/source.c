@@ -134,10 +134,9 @@ static Value translate_operation(Legalizer *pass, const Instruction *source)
     case OP_PTRTOINT:
     case OP_INTTOPTR: return resize(pass, OP_ZEXT, instruction.type, instruction.a);
     case OP_ADDRSPACECAST:
-        if (type_address_space(source->type) == target_space(pass->target, SPACE_PARAMETER) &&
-            opcode_of(pass->rebuild.old, source->a) == OP_ARGUMENT &&
+        if (source->type == type_pointer(target_space(pass->target, SPACE_PARAMETER)) &&
             !pass->options.keeps_interfaces)
-            return argument_in_place(pass, at(pass->rebuild.old, source->a)->a, instruction.a);
+            return cast_to_parameter(pass, source->a);
         return cast_address(pass, instruction.a,
                             type_address_space(type_of(pass->rebuild.old, source->a)),
                             type_address_space(source->type));

@@ -38,7 +38,7 @@ def program(seed: int, index: int) -> Program:
     found = native.cached(key, lambda: _text_and_checksum(seed, index, level, narrow))
     if found is None:
         return Program(None, narrow)
-    case = _case(found[0], level)
+    case = _case(_with_honest_alignment(found[0]), level)
     case.modelled, case.host_is_exact = found[1], False
     return Program(case, narrow)
 
@@ -51,6 +51,15 @@ def _case(text: str, level: int) -> Case:
     return Case(
         "program", f"Csmith through clang -O{level}", text, outputs=[Field(0, I64, "checksum")]
     )
+
+
+def _with_honest_alignment(text: str) -> str:
+    """Csmith takes plain pointers to the members of packed structs, which x86 forgives and a GPU
+    does not. So in a program that has such a struct, no access claims any alignment."""
+    if "<{" not in text:
+        return text
+    access = re.compile(r"^  (?:%\S+ = load|store|(?:tail )?call void @llvm\.mem).*", re.MULTILINE)
+    return access.sub(lambda line: re.sub(r"\balign \d+", "align 1", line[0]), text)
 
 
 def _text_and_checksum(seed: int, index: int, level: int, narrow: bool) -> tuple[str, bytes] | None:

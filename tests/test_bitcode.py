@@ -91,7 +91,7 @@ def test_a_wrapper_and_padding_change_nothing(ptxc):
 def test_a_library_is_read_only_as_far_as_it_is_needed(ptxc):
     library = """
         define i32 @needed() { ret i32 42 }
-        define void @impossible(ptr %p) { indirectbr ptr %p, [] }"""
+        define void @impossible(ptr %p) { load <vscale x 2 x i8>, ptr %p ret void }"""
     ptxc.write("library.bc", assembled(library))
     caller = """
         declare i32 @needed()
@@ -115,11 +115,6 @@ def copying(type_: str) -> str:
         (copying("ptr addrspace(128)"), "limit of 127"),
         (copying("ppc_fp128"), "only another machine has"),
         ("@g = addrspace(128) global i8 0", "limit of 127"),
-        ("define void @f(ptr %p) { indirectbr ptr %p, [] }", "no form for 'indirectbr'"),
-        (
-            "define ptr @f() { br label %b\nb: ret ptr blockaddress(@f, %b) }",
-            "no form for 'blockaddress'",
-        ),
         ("@g = ifunc void (), ptr @f define ptr @f() { ret ptr null }", "no form for 'ifunc'"),
         ("define void @f() { call void @llvm.what() ret void } declare void @llvm.what()", "what"),
     ],
@@ -225,6 +220,8 @@ DAMAGE = {
     ),
     "attached to no instruction": running(Block(ATTACHMENTS, [record(11, 5, 0, 0)])),
     "an instruction is unknown": running(record(14)),
+    "no form for 'cleanuppad'": running(record(51)),
+    "no form for 'ptrauth'": returning(record(33)),
     "an operator is unknown": running(record(2, 1, 1, 13)),
     "an ordering is unknown": running(record(36, 7, 0)),
     "a scope is not defined": running(record(36, 6, 2)),

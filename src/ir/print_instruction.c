@@ -280,11 +280,11 @@ Printed print_instruction(Printer *printer, Value value)
     switch (instruction->opcode) {
     case OP_ICMP:
     case OP_FCMP:
-        return print_line(printer, instruction->type,
-                          spell(printer, "%s %s %s, %s", spell_operation(printer, instruction),
-                                predicate_name(instruction->opcode, instruction->detail),
-                                spell_operand(printer, instruction->a),
-                                printed(printer, instruction->b).text));
+        return print_line(
+            printer, type_with_element(type_of(printer->body, instruction->a), TYPE_I1),
+            spell(printer, "%s %s %s, %s", spell_operation(printer, instruction),
+                  predicate_name(instruction->opcode, instruction->detail),
+                  spell_operand(printer, instruction->a), printed(printer, instruction->b).text));
     case OP_PTRADD:
         return print_plainly(printer, instruction,
                              spell(printer, "getelementptr %s%si8,",

@@ -39,7 +39,8 @@ static Printed print_result(Printer *printer, const Instruction *result)
     Printed lane = print_line(
         printer, type_element(vector.type),
         spell(printer, "extractelement %s, i32 %u", spell_typed(printer, vector), result->b));
-    return print_conversion(printer, lane, result->type, source->access.is_signed);
+    return print_conversion(printer, lane, result->type,
+                            source->opcode == OP_LOAD && source->access.is_signed);
 }
 
 static Printed print_space_cast(Printer *printer, const Instruction *cast)
@@ -147,8 +148,9 @@ Printed print_lowered_instruction(Printer *printer, Value value)
     case OP_UNPACK: return (Printed){TYPE_VOID, ""};
     case OP_RESULT: {
         Opcode source = opcode_of(printer->body, instruction->a);
-        return source == OP_UNPACK || source == OP_LOAD ? print_result(printer, instruction)
-                                                        : print_opaque(printer, instruction);
+        return source == OP_UNPACK || source == OP_LOAD || source == OP_FCMP
+                   ? print_result(printer, instruction)
+                   : print_opaque(printer, instruction);
     }
     case OP_MOVE: return operand_as(printer, instruction->a, instruction->type);
     case OP_PACK:

@@ -46,8 +46,6 @@ IN_A_BODY = {
     "switch i32 %i, label %a [ i8 1, label %a ] a:": "differs in type",
     "br i1 1, %a, %a a:": "expected 'label'",
     "br label 3": "the name of a block",
-    "indirectbr ptr %p, []": "PTX has no form for 'indirectbr'",
-    "store ptr blockaddress(@f, %0), ptr %p": "PTX has no form for 'blockaddress'",
     "getelementptr i8, i32 %i": "needs a pointer, not i32",
     "getelementptr i8, ptr %p, float %x": "index must be an integer",
     "getelementptr i8, ptr %p, i32 0, i32 0": "cannot index into i8",

@@ -2,15 +2,6 @@
 
 #include "emit/names.h"
 
-/* Tells this module's entries from those of another with functions of the same names. */
-static uint64_t module_fingerprint(const Module *module)
-{
-    uint64_t fingerprint = 0;
-    for (SymbolId id = 1; id < module->symbols.count; id++)
-        fingerprint = name_fingerprint(fingerprint, module_symbol(module, id)->name);
-    return fingerprint;
-}
-
 /* Returns how many it wrote. */
 static uint32_t write_entries(Text *text, const Module *module, bool are_destructors,
                               const char *list)

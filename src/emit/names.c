@@ -1,6 +1,7 @@
 #include "emit/names.h"
 
 #include "emit/emit.h"
+#include "emit/variables.h"
 
 typedef struct {
     Module *module;
@@ -13,6 +14,16 @@ uint64_t name_fingerprint(uint64_t seed, String name)
     EACH(index, name.length)
         hash = (hash ^ (uint8_t)name.data[index]) * UINT64_C(0x100000001B3);
     return hash;
+}
+
+uint64_t module_fingerprint(const Module *module)
+{
+    uint64_t fingerprint = 0;
+    for (SymbolId id = 1; id < module->symbols.count; id++) {
+        const Symbol *symbol = module_symbol(module, id);
+        fingerprint = name_fingerprint(fingerprint + !symbol->is_defined, symbol->name);
+    }
+    return fingerprint;
 }
 
 static bool is_name_character(char character)
@@ -104,10 +115,10 @@ static bool may_be_routine(String name)
     return string_starts_with(name, STRING("__nv_")) || string_starts_with(name, STRING("__ptxc_"));
 }
 
-static void give_unique_label(Namer *namer, Symbol *symbol)
+static void give_unique_label(Namer *namer, Symbol *symbol, String name)
 {
     Arena *arena = namer->module->arena;
-    String stem = is_usable(symbol->name) ? symbol->name : respell(arena, symbol->name);
+    String stem = is_usable(name) ? name : respell(arena, name);
     String label = stem;
     bool yields = may_be_routine(symbol->name) && symbol->linkage == LINKAGE_INTERNAL;
     for (; yields || !is_free(namer, label); yields = false) {
@@ -126,6 +137,27 @@ static bool is_exported(const Module *module, SymbolId id)
     return name_table_find(&module->exported, module_symbol(module, id)->name) == id;
 }
 
+/* PTX makes such a variable visible, so an internal one needs a name that no other module has. */
+static void name_variables_declared_ahead(Namer *namer)
+{
+    Module *module = namer->module;
+    VariableSteps steps = order_variables(module->arena, module);
+    uint64_t fingerprint = 0;
+    EACH(index, steps.count) {
+        Symbol *variable = module_symbol(module, steps.items[index].variable);
+        if (!steps.items[index].is_declaration || variable->linkage != LINKAGE_INTERNAL ||
+            variable->label.length)
+            continue;
+        if (!fingerprint)
+            fingerprint = module_fingerprint(module);
+        Text name = {.arena = module->arena};
+        text_add(&name, variable->name);
+        text_add_char(&name, '$');
+        text_add_hex(&name, fingerprint, 16);
+        give_unique_label(namer, variable, text_string(&name));
+    }
+}
+
 void emit_name_symbols(Module *module)
 {
     Namer namer = {.module = module};
@@ -140,9 +172,14 @@ void emit_name_symbols(Module *module)
         } else if (is_usable(symbol->name) && !name_table_find(&namer.taken, symbol->name)) {
             symbol->label = symbol->name;
         } else {
-            give_unique_label(&namer, symbol);
+            give_unique_label(&namer, symbol, symbol->name);
         }
     }
-    EACH(index, others.count)
-        give_unique_label(&namer, module_symbol(module, others.items[index]));
+    if (others.count)
+        name_variables_declared_ahead(&namer);
+    EACH(index, others.count) {
+        Symbol *symbol = module_symbol(module, others.items[index]);
+        if (!symbol->label.length)
+            give_unique_label(&namer, symbol, symbol->name);
+    }
 }

@@ -21,4 +21,8 @@
 /* The same on every machine, and wide enough to stand for the name. */
 uint64_t name_fingerprint(uint64_t seed, String name);
 
+/* Of the symbols' names, and which are defined. Two modules that can be linked differ in it, unless
+ * neither has a strong definition to export. */
+uint64_t module_fingerprint(const Module *module);
+
 #endif

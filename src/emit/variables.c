@@ -1,13 +1,11 @@
 #include "emit/variables.h"
 
-typedef enum { UNSEEN, WAITING, DECLARED_AHEAD, WRITTEN } Progress;
-
 typedef struct {
     Text *text;
     const Module *module;
     Target *target;
     Failure *failure;
-    uint8_t *progress; /* by symbol */
+    bool *is_declared_ahead; /* by symbol */
 } VariableWriter;
 
 /* A variable as PTX declares it: one unsigned number, or an array of them. */
@@ -250,7 +248,7 @@ static String directive_of(const VariableWriter *writer, SymbolId id)
         target_has_feature(writer->target, FEATURE_COMMON_LINKAGE))
         return STRING(".common ");
     /* The only declaration that PTX has is .extern, which an internal definition cannot follow. */
-    if (variable->linkage == LINKAGE_INTERNAL && writer->progress[id] == DECLARED_AHEAD)
+    if (variable->linkage == LINKAGE_INTERNAL && writer->is_declared_ahead[id])
         return linkage_directive(LINKAGE_EXTERNAL);
     return linkage_directive(variable->linkage);
 }
@@ -267,7 +265,6 @@ static void write_variable(const VariableWriter *writer, SymbolId id)
         write_initializer(writer, variable, shape);
     }
     TEXT_ADD(writer->text, ";\n");
-    writer->progress[id] = WRITTEN;
 }
 
 static void declare_ahead(const VariableWriter *writer, SymbolId id)
@@ -276,27 +273,37 @@ static void declare_ahead(const VariableWriter *writer, SymbolId id)
     TEXT_ADD(writer->text, ".extern ");
     write_declarator(writer, variable, shape_of(writer, variable));
     TEXT_ADD(writer->text, ";\n");
-    writer->progress[id] = DECLARED_AHEAD;
+    writer->is_declared_ahead[id] = true;
 }
+
+typedef enum { UNSEEN, WAITING, SETTLED } Progress;
 
 typedef struct {
     SymbolId variable;
     uint32_t next_relocation;
 } Visit;
 
-typedef ARRAY(Visit) Visits;
+typedef struct {
+    const Module *module;
+    Arena *arena;
+    uint8_t *progress; /* by symbol */
+    ARRAY(Visit) visits;
+    VariableSteps steps;
+} Orderer;
 
-static void write_with_dependencies(const VariableWriter *writer, SymbolId root, Visits *visits)
+static void add_with_dependencies(Orderer *orderer, SymbolId root)
 {
-    const Module *module = writer->module;
-    writer->progress[root] = WAITING;
-    PUSH(writer->text->arena, *visits, (Visit){root, 0});
-    while (visits->count) {
-        Visit *visit = &LAST(*visits);
+    const Module *module = orderer->module;
+    orderer->progress[root] = WAITING;
+    PUSH(orderer->arena, orderer->visits, (Visit){root, 0});
+    while (orderer->visits.count) {
+        Visit *visit = &LAST(orderer->visits);
         const Initializer *initializer =
             &module_symbol(module, visit->variable)->variable.initializer;
         if (visit->next_relocation == initializer->relocation_count) {
-            write_variable(writer, POP(*visits).variable);
+            SymbolId done = POP(orderer->visits).variable;
+            orderer->progress[done] = SETTLED;
+            PUSH(orderer->arena, orderer->steps, (VariableStep){done, false});
             continue;
         }
         int64_t offset = 0;
@@ -304,26 +311,41 @@ static void write_with_dependencies(const VariableWriter *writer, SymbolId root,
             module, initializer->relocations[visit->next_relocation++].symbol, &offset);
         if (module_symbol(module, named)->kind != SYMBOL_VARIABLE)
             continue;
-        if (writer->progress[named] == WAITING) {
-            declare_ahead(writer, named);
-        } else if (writer->progress[named] == UNSEEN) {
-            writer->progress[named] = WAITING;
-            PUSH(writer->text->arena, *visits, (Visit){named, 0});
+        if (orderer->progress[named] == WAITING) {
+            orderer->progress[named] = SETTLED;
+            PUSH(orderer->arena, orderer->steps, (VariableStep){named, true});
+        } else if (orderer->progress[named] == UNSEEN) {
+            orderer->progress[named] = WAITING;
+            PUSH(orderer->arena, orderer->visits, (Visit){named, 0});
         }
     }
+}
+
+VariableSteps order_variables(Arena *arena, const Module *module)
+{
+    Orderer orderer = {
+        .module = module, .arena = arena, .progress = NEW(arena, uint8_t, module->symbols.count)};
+    for (SymbolId id = 1; id < module->symbols.count; id++)
+        if (module_symbol(module, id)->kind == SYMBOL_VARIABLE && orderer.progress[id] == UNSEEN)
+            add_with_dependencies(&orderer, id);
+    return orderer.steps;
 }
 
 void write_variables(Text *text, const Module *module, Target *target, const bool *is_live)
 {
     VariableWriter writer = {text, module, target, text->arena->failure,
-                             NEW(text->arena, uint8_t, module->symbols.count)};
-    Visits visits = {0};
-    for (SymbolId id = 1; id < module->symbols.count; id++) {
-        if (!is_live[id] || module_symbol(module, id)->kind != SYMBOL_VARIABLE ||
-            writer.progress[id] != UNSEEN)
+                             NEW(text->arena, bool, module->symbols.count)};
+    VariableSteps steps = order_variables(text->arena, module);
+    uint32_t written = 0;
+    EACH(index, steps.count) {
+        VariableStep step = steps.items[index];
+        if (!is_live[step.variable])
             continue;
-        if (!visits.capacity)
+        if (written++ == 0)
             text_add_char(text, '\n');
-        write_with_dependencies(&writer, id, &visits);
+        if (step.is_declaration)
+            declare_ahead(&writer, step.variable);
+        else
+            write_variable(&writer, step.variable);
     }
 }

@@ -29,6 +29,8 @@ static char choose_letter(const Spec *spec, String letters)
             return letter;
         if (!chosen && (letter == 'i' || letter == 'n' || letter == 'm'))
             chosen = letter == 'm' ? 'm' : 'i';
+        if (letter == 'X')
+            chosen = letter;
     }
     return chosen;
 }
@@ -65,6 +67,8 @@ static void add_constraint(Constraints *list, String text)
         list->clobbers_memory |= string_equal(text, STRING("~{memory}"));
         return;
     }
+    if (string_starts_with(text, STRING("!")))
+        READER_FAIL(list->reader, INDIRECT_TARGETS_MESSAGE);
     Constraint constraint = parse_constraint(list, text);
     if (constraint.is_output && list->output_count++ != list->count)
         READER_FAIL(list->reader, "the output constraint '%.*s' follows an input", SHOW(text));
@@ -137,12 +141,69 @@ static void check_signature(const Constraints *list, const Signature *signature)
         check_operand_type(reader, signature->parameters[index].type);
 }
 
+/* The class that holds just this type, or else the narrowest with room for its bits. */
+static char letter_for_type(const Reader *reader, Type type)
+{
+    const Spec *spec = reader->unit->options->spec;
+    const RegisterClass *classes = SPEC_TABLE(spec, RegisterClass, classes), *best = NULL;
+    Type plain = type_without_pointers(reader->types, type);
+    EACH(index, spec->classes.count) {
+        const RegisterClass *class = &classes[index];
+        if (!*spec_text(spec, class->constraints) || type_bits(class->type) < type_bits(plain))
+            continue;
+        if (!best || class->type == plain || type_bits(class->type) < type_bits(best->type))
+            best = class;
+    }
+    if (!best)
+        READER_FAIL(reader, "no constraint takes an operand of type %s",
+                    reader_type_name(reader, type));
+    return *spec_text(spec, best->constraints);
+}
+
+static bool is_immediate(const Reader *reader, Value value)
+{
+    uint64_t bits;
+    if (constant_read(reader->body, value, &bits))
+        return type_is_integer(reader_type(reader, value));
+    return value_is_constant(value) && opcode_of(reader->body, value) == OP_ADDRESS &&
+           module_symbol(reader->function->module, at(reader->body, value)->c)->kind ==
+               SYMBOL_FUNCTION;
+}
+
+/* The constraint X takes an operand in whatever form suits it. */
+static void settle_free_constraints(const Constraints *list, const Call *call)
+{
+    const Reader *reader = list->reader;
+    Type result = call->signature.result.type;
+    uint32_t results = 0, arguments = 0;
+    EACH(index, list->count) {
+        Constraint *constraint = &list->constraints[index];
+        bool is_result = constraint->is_output && !constraint->is_indirect;
+        uint32_t place = is_result ? results++ : arguments++;
+        if (constraint->letter != 'X')
+            continue;
+        if (is_result)
+            constraint->letter = letter_for_type(
+                reader,
+                type_is_aggregate(result) ? type_member(reader->types, result, place) : result);
+        else if (constraint->tied_to >= 0)
+            constraint->letter = list->constraints[constraint->tied_to].letter;
+        else if (constraint->is_indirect)
+            constraint->letter = 'm';
+        else if (is_immediate(reader, call->arguments[place]))
+            constraint->letter = 'i';
+        else
+            constraint->letter = letter_for_type(reader, call_argument_type(call, place));
+    }
+}
+
 Value make_assembly_call(Reader *reader, const Call *call, String text, String constraints,
                          bool has_side_effects)
 {
     Function *function = reader->function;
     Constraints list = parse_constraints(reader, constraints);
     check_signature(&list, &call->signature);
+    settle_free_constraints(&list, call);
     check_text(reader, text, list.count);
 
     Instruction instruction = {

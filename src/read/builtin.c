@@ -1,7 +1,7 @@
 #include "read/builtin.h"
 
 typedef struct {
-    char name[30];
+    char name[34];
     uint8_t kind, opcode;
 } Generic;
 
@@ -14,6 +14,11 @@ static const Generic GENERICS[] = {
     {"memmove", BUILTIN_TRANSFER, OP_MEMMOVE},
     {"memset", BUILTIN_TRANSFER, OP_MEMSET},
     {"memset.inline", BUILTIN_TRANSFER, OP_MEMSET},
+    {"memcpy.element.unordered.atomic", BUILTIN_ELEMENT_TRANSFER, OP_MEMCPY},
+    {"memmove.element.unordered.atomic", BUILTIN_ELEMENT_TRANSFER, OP_MEMMOVE},
+    {"memset.element.unordered.atomic", BUILTIN_ELEMENT_TRANSFER, OP_MEMSET},
+    {"memset.pattern", BUILTIN_PATTERN_FILL, OP_NONE},
+    {"load.relative", BUILTIN_RELATIVE_LOAD, OP_NONE},
 
     {"assume", BUILTIN_IGNORED, OP_NONE},
     {"dbg.value", BUILTIN_IGNORED, OP_NONE},
@@ -27,6 +32,8 @@ static const Generic GENERICS[] = {
     {"fake.use", BUILTIN_IGNORED, OP_NONE},
     {"prefetch", BUILTIN_IGNORED, OP_NONE},
     {"pseudoprobe", BUILTIN_IGNORED, OP_NONE},
+    {"pcmarker", BUILTIN_IGNORED, OP_NONE},
+    {"reloc.none", BUILTIN_IGNORED, OP_NONE},
     {"var.annotation", BUILTIN_IGNORED, OP_NONE},
     {"codeview.annotation", BUILTIN_IGNORED, OP_NONE},
     {"invariant.end", BUILTIN_IGNORED, OP_NONE},
@@ -40,6 +47,8 @@ static const Generic GENERICS[] = {
     {"strip.invariant.group", BUILTIN_IDENTITY, OP_NONE},
     {"invariant.group.barrier", BUILTIN_IDENTITY, OP_NONE},
     {"threadlocal.address", BUILTIN_IDENTITY, OP_NONE},
+    {"preserve.static.offset", BUILTIN_IDENTITY, OP_NONE},
+    {"preserve.union.access.index", BUILTIN_IDENTITY, OP_NONE},
     {"ssa.copy", BUILTIN_IDENTITY, OP_NONE},
 
     {"invariant.start", BUILTIN_ZERO, OP_NONE},
@@ -49,6 +58,11 @@ static const Generic GENERICS[] = {
     {"convergence.entry", BUILTIN_ZERO, OP_NONE},
     {"convergence.anchor", BUILTIN_ZERO, OP_NONE},
     {"convergence.loop", BUILTIN_ZERO, OP_NONE},
+    {"get.dynamic.area.offset", BUILTIN_ZERO, OP_NONE},
+    {"allow.sanitize.address", BUILTIN_ZERO, OP_NONE},
+    {"allow.sanitize.hwaddress", BUILTIN_ZERO, OP_NONE},
+    {"allow.sanitize.memory", BUILTIN_ZERO, OP_NONE},
+    {"allow.sanitize.thread", BUILTIN_ZERO, OP_NONE},
     {"allow.runtime.check", BUILTIN_TRUE, OP_NONE},
     {"allow.ubsan.check", BUILTIN_TRUE, OP_NONE},
     {"widenable.condition", BUILTIN_TRUE, OP_NONE},
@@ -82,8 +96,19 @@ static const Generic GENERICS[] = {
     {"sincos", BUILTIN_SINCOS, OP_NONE},
     {"convert.from.fp16", BUILTIN_FROM_HALF, OP_NONE},
     {"convert.to.fp16", BUILTIN_TO_HALF, OP_NONE},
-    {"fcmp", BUILTIN_COMPARE, OP_NONE},
-    {"fcmps", BUILTIN_COMPARE, OP_NONE},
+    {"fcmp", BUILTIN_COMPARE, OP_FCMP},
+    {"fcmps", BUILTIN_COMPARE, OP_FCMP},
+
+    {"smul.fix", BUILTIN_FIXED_POINT, OP_SMUL_WIDE},
+    {"smul.fix.sat", BUILTIN_SATURATING_FIXED_POINT, OP_SMUL_WIDE},
+    {"umul.fix", BUILTIN_FIXED_POINT, OP_UMUL_WIDE},
+    {"umul.fix.sat", BUILTIN_SATURATING_FIXED_POINT, OP_UMUL_WIDE},
+    {"sdiv.fix", BUILTIN_FIXED_POINT, OP_SDIV},
+    {"sdiv.fix.sat", BUILTIN_SATURATING_FIXED_POINT, OP_SDIV},
+    {"udiv.fix", BUILTIN_FIXED_POINT, OP_UDIV},
+    {"udiv.fix.sat", BUILTIN_SATURATING_FIXED_POINT, OP_UDIV},
+    {"clmul", BUILTIN_CARRYLESS_PRODUCT, OP_NONE},
+    {"fptrunc.round", BUILTIN_ROUNDED_TRUNCATION, OP_NONE},
 
     {"vector.reduce.add", BUILTIN_REDUCE, OP_ADD},
     {"vector.reduce.mul", BUILTIN_REDUCE, OP_MUL},
@@ -102,6 +127,8 @@ static const Generic GENERICS[] = {
     {"vector.reduce.fmax", BUILTIN_REDUCE, OP_MAXNUM},
     {"vector.reduce.fminimum", BUILTIN_REDUCE, OP_MINIMUM},
     {"vector.reduce.fmaximum", BUILTIN_REDUCE, OP_MAXIMUM},
+    {"vector.partial.reduce.add", BUILTIN_PARTIAL_REDUCE, OP_ADD},
+    {"vector.partial.reduce.fadd", BUILTIN_PARTIAL_REDUCE, OP_FADD},
     {"vector.extract", BUILTIN_SUBVECTOR, OP_NONE},
     {"vector.insert", BUILTIN_INSERT_SUBVECTOR, OP_NONE},
     {"vector.reverse", BUILTIN_REVERSE, OP_NONE},
@@ -112,6 +139,20 @@ static const Generic GENERICS[] = {
     {"vector.deinterleave", BUILTIN_DEINTERLEAVE, OP_NONE},
     {"stepvector", BUILTIN_STEPS, OP_NONE},
     {"get.active.lane.mask", BUILTIN_ACTIVE_LANES, OP_NONE},
+    {"get.vector.length", BUILTIN_VECTOR_LENGTH, OP_NONE},
+    {"cttz.elts", BUILTIN_FIRST_SET, OP_NONE},
+    {"vector.extract.last.active", BUILTIN_LAST_ACTIVE, OP_NONE},
+    {"vector.compress", BUILTIN_COMPRESS, OP_NONE},
+    {"vector.match", BUILTIN_MATCH, OP_NONE},
+    {"vector.histogram.add", BUILTIN_HISTOGRAM, OP_ADD},
+    {"vector.histogram.uadd.sat", BUILTIN_HISTOGRAM, OP_UADD_SAT},
+    {"vector.histogram.umin", BUILTIN_HISTOGRAM, OP_UMIN},
+    {"vector.histogram.umax", BUILTIN_HISTOGRAM, OP_UMAX},
+
+    {"matrix.transpose", BUILTIN_MATRIX, OP_SHUFFLE},
+    {"matrix.multiply", BUILTIN_MATRIX, OP_MUL},
+    {"matrix.column.major.load", BUILTIN_MATRIX, OP_LOAD},
+    {"matrix.column.major.store", BUILTIN_MATRIX, OP_STORE},
 
     {"masked.load", BUILTIN_MASKED, OP_MASKED_LOAD},
     {"masked.gather", BUILTIN_MASKED, OP_MASKED_LOAD},
@@ -119,6 +160,42 @@ static const Generic GENERICS[] = {
     {"masked.store", BUILTIN_MASKED, OP_MASKED_STORE},
     {"masked.scatter", BUILTIN_MASKED, OP_MASKED_STORE},
     {"masked.compressstore", BUILTIN_MASKED, OP_COMPRESS_STORE},
+};
+
+/* Those that follow "vp.". Besides these, each lanewise opcode is one. */
+static const Generic PREDICATED[] = {
+    {"select", BUILTIN_MERGE, OP_NONE},
+    {"merge", BUILTIN_MERGE, OP_NONE},
+    {"icmp", BUILTIN_COMPARE, OP_ICMP},
+    {"fcmp", BUILTIN_COMPARE, OP_FCMP},
+    {"is.fpclass", BUILTIN_CLASSIFY, OP_IS_FPCLASS},
+    {"roundtozero", BUILTIN_PLAIN, OP_FTRUNC},
+    {"lrint", BUILTIN_TO_INTEGER, OP_RINT},
+    {"llrint", BUILTIN_TO_INTEGER, OP_RINT},
+    {"cttz.elts", BUILTIN_FIRST_SET, OP_NONE},
+    {"reverse", BUILTIN_REVERSE, OP_NONE},
+    {"load", BUILTIN_MASKED, OP_MASKED_LOAD},
+    {"gather", BUILTIN_MASKED, OP_MASKED_LOAD},
+    {"store", BUILTIN_MASKED, OP_MASKED_STORE},
+    {"scatter", BUILTIN_MASKED, OP_MASKED_STORE},
+    {"strided.load", BUILTIN_STRIDED, OP_MASKED_LOAD},
+    {"strided.store", BUILTIN_STRIDED, OP_MASKED_STORE},
+
+    {"reduce.add", BUILTIN_REDUCE, OP_ADD},
+    {"reduce.mul", BUILTIN_REDUCE, OP_MUL},
+    {"reduce.and", BUILTIN_REDUCE, OP_AND},
+    {"reduce.or", BUILTIN_REDUCE, OP_OR},
+    {"reduce.xor", BUILTIN_REDUCE, OP_XOR},
+    {"reduce.smin", BUILTIN_REDUCE, OP_SMIN},
+    {"reduce.smax", BUILTIN_REDUCE, OP_SMAX},
+    {"reduce.umin", BUILTIN_REDUCE, OP_UMIN},
+    {"reduce.umax", BUILTIN_REDUCE, OP_UMAX},
+    {"reduce.fadd", BUILTIN_REDUCE, OP_FADD},
+    {"reduce.fmul", BUILTIN_REDUCE, OP_FMUL},
+    {"reduce.fmin", BUILTIN_REDUCE, OP_MINNUM},
+    {"reduce.fmax", BUILTIN_REDUCE, OP_MAXNUM},
+    {"reduce.fminimum", BUILTIN_REDUCE, OP_MINIMUM},
+    {"reduce.fmaximum", BUILTIN_REDUCE, OP_MAXIMUM},
 };
 
 static bool drop_prefix(String *name, String prefix)
@@ -129,21 +206,40 @@ static bool drop_prefix(String *name, String prefix)
     return true;
 }
 
-static Builtin find_generic(String name)
+static Builtin find_in_table(const Generic *table, uint32_t count, String name)
 {
-    drop_prefix(&name, STRING("llvm."));
-    drop_prefix(&name, STRING("experimental."));
-    bool is_constrained = drop_prefix(&name, STRING("constrained."));
-    if (string_starts_with(name, STRING("vector.")) && is_digit(name.data[name.length - 1]))
-        name.length--; /* the factor of an interleaving */
-    if (name.length >= sizeof GENERICS[0].name)
+    if (name.length >= sizeof table->name)
         return (Builtin){0};
-    EACH(index, COUNT_OF(GENERICS)) {
-        const Generic *generic = &GENERICS[index];
+    EACH(index, count) {
+        const Generic *generic = &table[index];
         if (!generic->name[name.length] && generic->name[0] == name.data[0] &&
             string_equal(name, string_from(generic->name)))
             return (Builtin){.kind = generic->kind, .opcode = generic->opcode};
     }
+    return (Builtin){0};
+}
+
+static Builtin find_predicated(String name)
+{
+    Builtin builtin = find_in_table(PREDICATED, COUNT_OF(PREDICATED), name);
+    if (builtin.kind == BUILTIN_UNKNOWN && opcode_is(opcode_named(name), LANEWISE))
+        builtin = (Builtin){.kind = BUILTIN_PLAIN, .opcode = (uint8_t)opcode_named(name)};
+    builtin.is_predicated = builtin.kind != BUILTIN_UNKNOWN;
+    return builtin;
+}
+
+static Builtin find_generic(String name)
+{
+    drop_prefix(&name, STRING("llvm."));
+    drop_prefix(&name, STRING("experimental."));
+    if (drop_prefix(&name, STRING("vp.")))
+        return find_predicated(name);
+    bool is_constrained = drop_prefix(&name, STRING("constrained."));
+    if (string_starts_with(name, STRING("vector.")) && is_digit(name.data[name.length - 1]))
+        name.length--; /* the factor of an interleaving */
+    Builtin builtin = find_in_table(GENERICS, COUNT_OF(GENERICS), name);
+    if (builtin.kind != BUILTIN_UNKNOWN)
+        return builtin;
     Opcode opcode = opcode_named(name);
     bool is_arithmetic = (opcode >= OP_FADD && opcode <= OP_FREM) || opcode_is(opcode, CONVERTS);
     if (opcode_is(opcode, INTRINSIC) || (is_constrained && is_arithmetic))

@@ -24,7 +24,13 @@ typedef enum {
     BUILTIN_FROM_HALF,
     BUILTIN_TO_HALF,
     BUILTIN_COMPARE,
+    BUILTIN_FIXED_POINT,
+    BUILTIN_SATURATING_FIXED_POINT,
+    BUILTIN_CARRYLESS_PRODUCT,
+    BUILTIN_ROUNDED_TRUNCATION,
+    BUILTIN_MATRIX,
     BUILTIN_REDUCE,
+    BUILTIN_PARTIAL_REDUCE,
     BUILTIN_SUBVECTOR,
     BUILTIN_INSERT_SUBVECTOR,
     BUILTIN_REVERSE,
@@ -34,8 +40,19 @@ typedef enum {
     BUILTIN_DEINTERLEAVE,
     BUILTIN_STEPS,
     BUILTIN_ACTIVE_LANES,
+    BUILTIN_VECTOR_LENGTH,
+    BUILTIN_FIRST_SET,
+    BUILTIN_LAST_ACTIVE,
+    BUILTIN_COMPRESS,
+    BUILTIN_MATCH,
+    BUILTIN_HISTOGRAM,
+    BUILTIN_MERGE,
     BUILTIN_MASKED,
+    BUILTIN_STRIDED,
     BUILTIN_TRANSFER,
+    BUILTIN_ELEMENT_TRANSFER,
+    BUILTIN_PATTERN_FILL,
+    BUILTIN_RELATIVE_LOAD,
     BUILTIN_LIFETIME,
     BUILTIN_COPY_ARGUMENTS,
 } BuiltinKind;
@@ -43,6 +60,7 @@ typedef enum {
 typedef struct {
     uint8_t kind;
     uint8_t opcode;
+    bool is_predicated;   /* one of llvm.vp */
     uint16_t stem_length; /* of the name without the suffixes that were dropped to find it */
     uint32_t instance;    /* the first of that name in the spec */
 } Builtin;

@@ -27,9 +27,20 @@ Value make_intrinsic_call(Reader *reader, const Call *call);
 Value make_assembly_call(Reader *reader, const Call *call, String text, String constraints,
                          bool has_side_effects);
 
+#define INDIRECT_TARGETS_MESSAGE "a callbr with indirect targets is not supported"
+
 /* The parts of make_intrinsic_call. These give NO_VALUE if the call's types do not fit. */
 Value make_target_intrinsic(Reader *reader, const Call *call);
+Value make_generic_intrinsic(Reader *reader, const Call *call, Builtin builtin);
+Value make_predicated_intrinsic(Reader *reader, const Call *whole, Builtin builtin);
 Value make_vector_intrinsic(Reader *reader, const Call *call);
+Value make_matrix_intrinsic(Reader *reader, const Call *call, Opcode opcode);
+Value make_fixed_point(Reader *reader, const Call *call, Opcode opcode, bool saturates);
+Value make_carryless_product(Reader *reader, const Call *call);
+Value make_rounded_truncation(Reader *reader, const Call *call);
+
+/* The index of the first lane of an integer vector that is not zero; if all are, the i32 `none`. */
+Value make_first_set_lane(Reader *reader, Type type, Value vector, Value none);
 
 static inline Type call_argument_type(const Call *call, uint32_t index)
 {

@@ -57,11 +57,13 @@ static Value make_both(Reader *reader, const Call *call, Opcode first, Opcode se
     return make_pair(reader, a, b);
 }
 
-static Value make_named_compare(Reader *reader, const Call *call)
+static Value make_named_compare(Reader *reader, const Call *call, Opcode compare)
 {
-    EACH(predicate, AS_SIGNED)
-        if (string_equal(call->text, string_from(predicate_name(OP_FCMP, predicate))))
-            return make_compare(reader, OP_FCMP, call->flags, predicate, call->arguments[0],
+    if (call->signature.count != 2 || call->text.length == 0)
+        return NO_VALUE;
+    EACH(predicate, PREDICATE_COUNT)
+        if (string_equal(call->text, string_from(predicate_name(compare, predicate))))
+            return make_compare(reader, compare, call->flags, predicate, call->arguments[0],
                                 call->arguments[1]);
     return NO_VALUE;
 }
@@ -71,7 +73,7 @@ static Value make_float_intrinsic(Reader *reader, const Call *call, Builtin buil
 {
     Type type = call_argument_type(call, 0), result = call->signature.result.type;
     Value number = call->arguments[0];
-    bool takes_two = builtin.kind == BUILTIN_CLASSIFY || builtin.kind == BUILTIN_COMPARE;
+    bool takes_two = builtin.kind == BUILTIN_CLASSIFY;
     if (!type_is_float(type) || call->signature.count != 1U + takes_two)
         return NO_VALUE;
     uint64_t classes;
@@ -80,7 +82,6 @@ static Value make_float_intrinsic(Reader *reader, const Call *call, Builtin buil
         if (!constant_read(reader->body, call->arguments[1], &classes))
             return NO_VALUE;
         return make_binary(reader, OP_IS_FPCLASS, 0, result, number, (Value)classes & 0x3FF);
-    case BUILTIN_COMPARE: return make_named_compare(reader, call);
     case BUILTIN_TO_INTEGER:
         number = make_unary(reader, builtin.opcode, 0, type, number);
         return make_unary(reader, OP_FPTOSI, 0, result, number);
@@ -110,6 +111,64 @@ static Value make_transfer(Reader *reader, const Call *call, Opcode opcode)
         .operands = {call->arguments[0], call->arguments[1], call->arguments[2]}};
     transfer.access.manner = is_volatile ? MANNER_VOLATILE : MANNER_PLAIN;
     return reader_make(reader, transfer);
+}
+
+/* A copy moves words, or pieces as wide as its alignment, so it tears no element of that size. */
+static Value transfer_elements(Reader *reader, const Call *call, Opcode opcode)
+{
+    uint64_t size;
+    if (call->signature.count != 4 || !constant_read(reader->body, call->arguments[3], &size) ||
+        !is_power_of_two(size))
+        return NO_VALUE;
+    if (size > sizeof(uint32_t))
+        READER_FAIL(reader, "an element of an atomic copy can have at most 4 bytes");
+    return reader_make(reader, (Instruction){.opcode = (uint8_t)opcode,
+                                             .detail = copy_alignments(size, size),
+                                             .operands = {call->arguments[0], call->arguments[1],
+                                                          call->arguments[2]}});
+}
+
+/* Stores the pattern once, then doubles what is filled by copying it. */
+static Value fill_with_pattern(Reader *reader, const Call *call)
+{
+    uint64_t count, is_volatile;
+    if (call->signature.count != 4 || !type_is_sized(call_argument_type(call, 1)) ||
+        !constant_read(reader->body, call->arguments[3], &is_volatile))
+        return NO_VALUE;
+    if (!constant_read(reader->body, call->arguments[2], &count) || is_volatile)
+        READER_FAIL(reader, "@%.*s is supported only with a constant count, and not volatile",
+                    SHOW(call->global->name));
+    Function *function = reader->function;
+    Value start = call->arguments[0];
+    uint64_t size = type_size(reader->types, call_argument_type(call, 1));
+    uint64_t align = max_u32(call->signature.parameters[0].align, 1), total = count * size;
+    Instruction copy = {.opcode = OP_MEMCPY,
+                        .operands = {start, start, constant_zero(function, TYPE_I64)}};
+    if (total == 0)
+        return reader_make(reader, copy);
+    Value last = make_access(
+        reader, (Instruction){.opcode = OP_STORE, .a = start, .b = call->arguments[1]}, align);
+    for (uint64_t done = size, more; done < total; done += more) {
+        Value offset = constant_bits(function, TYPE_I64, done);
+        more = min_u64(done, total - done);
+        copy.a = make_element_address(reader, 0, TYPE_I8, start, &offset, 1);
+        copy.c = constant_bits(function, TYPE_I64, more);
+        copy.detail = copy_alignments(alignment_at(align, done), align);
+        last = reader_make(reader, copy);
+    }
+    return last;
+}
+
+/* The base plus the i32 that lies at an offset from it. */
+static Value load_relative(Reader *reader, const Call *call)
+{
+    if (call->signature.count != 2)
+        return NO_VALUE;
+    Value base = call->arguments[0];
+    Value entry = make_element_address(reader, 0, TYPE_I8, base, &call->arguments[1], 1);
+    Value distance =
+        make_access(reader, (Instruction){.opcode = OP_LOAD, .type = TYPE_I32, .a = entry}, 0);
+    return make_element_address(reader, 0, TYPE_I8, base, &distance, 1);
 }
 
 static Value copy_argument_list(Reader *reader, const Call *call)
@@ -159,8 +218,17 @@ static Value make_operation(Reader *reader, const Call *call, Builtin builtin)
     case BUILTIN_FROM_HALF:
         return make_unary(reader, OP_FPEXT, 0, result,
                           make_unary(reader, OP_BITCAST, 0, TYPE_F16, first));
+    case BUILTIN_ELEMENT_TRANSFER: return transfer_elements(reader, call, builtin.opcode);
+    case BUILTIN_PATTERN_FILL: return fill_with_pattern(reader, call);
+    case BUILTIN_RELATIVE_LOAD: return load_relative(reader, call);
+    case BUILTIN_COMPARE: return make_named_compare(reader, call, builtin.opcode);
+    case BUILTIN_FIXED_POINT: return make_fixed_point(reader, call, builtin.opcode, false);
+    case BUILTIN_SATURATING_FIXED_POINT:
+        return make_fixed_point(reader, call, builtin.opcode, true);
+    case BUILTIN_CARRYLESS_PRODUCT: return make_carryless_product(reader, call);
+    case BUILTIN_ROUNDED_TRUNCATION: return make_rounded_truncation(reader, call);
+    case BUILTIN_MATRIX: return make_matrix_intrinsic(reader, call, builtin.opcode);
     case BUILTIN_CLASSIFY:
-    case BUILTIN_COMPARE:
     case BUILTIN_TO_INTEGER:
     case BUILTIN_TO_HALF:
     case BUILTIN_FREXP:
@@ -179,11 +247,11 @@ static void check_rounding(const Reader *reader, String mode)
                     SHOW(mode));
 }
 
-static Value make_builtin(Reader *reader, const Call *call)
+Value make_generic_intrinsic(Reader *reader, const Call *call, Builtin builtin)
 {
-    Builtin builtin = call->global->builtin;
     Type result = call->signature.result.type;
-    check_rounding(reader, call->text);
+    if (builtin.kind != BUILTIN_ROUNDED_TRUNCATION)
+        check_rounding(reader, call->text);
     switch (builtin.kind) {
     case BUILTIN_UNKNOWN: READER_FAIL(reader, "unknown intrinsic @%.*s", SHOW(call->global->name));
     case BUILTIN_TARGET: return make_target_intrinsic(reader, call);
@@ -201,8 +269,10 @@ static Value make_builtin(Reader *reader, const Call *call)
 Value make_intrinsic_call(Reader *reader, const Call *call)
 {
     const Signature *signature = &call->signature;
-    Value result = make_builtin(reader, call);
-    if ((result != NO_VALUE || call->global->builtin.kind == BUILTIN_IGNORED) &&
+    Builtin builtin = call->global->builtin;
+    Value result = builtin.is_predicated ? make_predicated_intrinsic(reader, call, builtin)
+                                         : make_generic_intrinsic(reader, call, builtin);
+    if ((result != NO_VALUE || builtin.kind == BUILTIN_IGNORED) &&
         reader_type(reader, result) == signature->result.type)
         return result;
 

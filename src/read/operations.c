@@ -1,5 +1,7 @@
 #include "read/operations.h"
 
+#include "read/number_map.h"
+
 /* Bytes are read as integers but, unlike those, may be bitcast to and from pointers. */
 static Value cast_bytes(Reader *reader, Type type, Value value)
 {
@@ -30,7 +32,7 @@ Value make_compare(Reader *reader, Opcode opcode, uint16_t flags, uint32_t predi
         reader,
         (Instruction){.opcode = (uint8_t)opcode,
                       .detail = (uint8_t)predicate,
-                      .flags = flags & FAST_MATH,
+                      .flags = flags & (FAST_MATH | KEEP_SUBNORMALS),
                       .type = type_is_vector(type) ? type_with_element(type, TYPE_I1) : TYPE_I1,
                       .a = a,
                       .b = b});
@@ -53,8 +55,7 @@ Value make_pair(Reader *reader, Value first, Value second)
                             (Value[]){first, second}, 2);
 }
 
-/* A scalar in each lane of `shape`; any other value as it is. */
-static Value spread(Reader *reader, Type shape, Value value)
+Value make_spread(Reader *reader, Type shape, Value value)
 {
     Type own = reader_type(reader, value);
     if (!type_is_vector(shape) || type_is_vector(own))
@@ -69,7 +70,7 @@ static Value spread(Reader *reader, Type shape, Value value)
                             type_lanes(type));
 }
 
-static Value resize(Reader *reader, Opcode extension, uint32_t bits, Value value)
+Value make_resize(Reader *reader, Opcode extension, uint32_t bits, Value value)
 {
     Type type = reader_type(reader, value);
     if (type_element_bits(type) == bits)
@@ -126,8 +127,8 @@ static Value add_scaled(Reader *reader, uint16_t flags, Value pointer, Value ind
 {
     Type type = reader_type(reader, pointer);
     Type offset_type = type_without_pointers(reader->types, type);
-    Value offset = resize(reader, OP_SEXT, type_element_bits(offset_type), index);
-    offset = spread(reader, type, offset);
+    Value offset = make_resize(reader, OP_SEXT, type_element_bits(offset_type), index);
+    offset = make_spread(reader, type, offset);
     if (size != 1)
         offset = make_binary(reader, OP_MUL, flags, offset_type, offset,
                              constant_bits(reader->function, offset_type, size));
@@ -140,7 +141,7 @@ Value make_element_address(Reader *reader, uint16_t flags, Type type, Value base
 {
     const Types *types = reader->types;
     Type result = address_type(reader, base, indices, count);
-    Value pointer = spread(reader, result, base);
+    Value pointer = make_spread(reader, result, base);
     uint64_t bytes = 0;
     EACH(step, count) {
         uint64_t number;
@@ -251,7 +252,7 @@ Value make_alloca(Reader *reader, Type type, Value count, uint64_t align, uint32
     Value bytes = constant_bits(reader->function, width, size * known_count);
     if (!is_fixed)
         bytes = make_binary(reader, OP_MUL, 0, width,
-                            resize(reader, OP_ZEXT, type_bits(width), count), bytes);
+                            make_resize(reader, OP_ZEXT, type_bits(width), count), bytes);
     return reader_make(reader, (Instruction){.opcode = OP_ALLOCA,
                                              .detail = align_detail(
                                                  align ? align : type_align(reader->types, type)),
@@ -301,6 +302,31 @@ Value make_compare_exchange(Reader *reader, Instruction exchange, Order failure,
         exchange.access.order = failure & 7;
     Value old = make_access(reader, exchange, align);
     return make_pair(reader, old, make_compare(reader, OP_ICMP, 0, PREDICATE_EQ, old, exchange.b));
+}
+
+/* Zero is the null pointer. */
+Value make_block_address(Reader *reader, Type type, uint32_t place)
+{
+    if (!type_is_pointer(type) || type_is_vector(type))
+        READER_FAIL(reader, "a blockaddress is a pointer, not %s", reader_type_name(reader, type));
+    return constant_bits(reader->function, type, (uint64_t)place + 1);
+}
+
+/* Any address but those listed is undefined, so the first destination serves as the default. */
+void make_indirect_branch(Reader *reader, Value address, const Destination *destinations,
+                          uint32_t count)
+{
+    Value selector = make_unary(reader, OP_PTRTOINT, 0, TYPE_I32, address);
+    NumberMap seen = {0};
+    EACH(index, count) {
+        Destination destination = destinations[index];
+        if ((*number_map_slot(reader->scratch, &seen, destination.block))++)
+            continue;
+        reader_add_edge(reader, destination.block,
+                        index ? constant_bits(reader->function, TYPE_I32, destination.place + 1)
+                              : NO_VALUE);
+    }
+    reader_end_block(reader, count ? OP_SWITCH : OP_UNREACHABLE, count ? selector : NO_VALUE);
 }
 
 Scope scope_named(const Reader *reader, String name)

@@ -24,6 +24,12 @@ Value make_compare(Reader *reader, Opcode opcode, uint16_t flags, uint32_t predi
 Value make_select(Reader *reader, uint16_t flags, Value condition, Value if_true, Value if_false);
 Value make_pair(Reader *reader, Value first, Value second);
 
+/* A scalar in each lane of `shape`; any other value as it is. */
+Value make_spread(Reader *reader, Type shape, Value value);
+
+/* An integer, or a vector of them, cut or extended to this width. */
+Value make_resize(Reader *reader, Opcode extension, uint32_t bits, Value value);
+
 /* getelementptr. `flags` are NO_SIGNED_WRAP for inbounds or nusw, and NO_UNSIGNED_WRAP for nuw. */
 Value make_element_address(Reader *reader, uint16_t flags, Type type, Value base,
                            const Value *indices, uint32_t count);
@@ -43,6 +49,17 @@ Value make_access(Reader *reader, Instruction access, uint64_t align);
 
 /* Gives the pair of the old value and whether it matched. */
 Value make_compare_exchange(Reader *reader, Instruction exchange, Order failure, uint64_t align);
+
+/* PTX has no address of a block, so a small number stands for one, and indirectbr is a switch. A
+ * block's `place` counts the blocks that are written before it. */
+typedef struct {
+    BlockId block;
+    uint32_t place;
+} Destination;
+
+Value make_block_address(Reader *reader, Type type, uint32_t place);
+void make_indirect_branch(Reader *reader, Value address, const Destination *destinations,
+                          uint32_t count);
 
 /* Fails on a name that the target does not know. */
 Scope scope_named(const Reader *reader, String name);

@@ -201,6 +201,7 @@ Value parse_constant(Parser *parser, Type type)
         return parse_real(parser, type);
     case TOKEN_SAME_ADDRESS: advance(parser); return parse_address(parser, type);
     case TOKEN_GLOBAL: return parse_address(parser, type);
+    case TOKEN_BLOCKADDRESS: return parse_block_address(parser, type);
     case '{':
     case '[':
     case '<': return parse_composite(parser, type);

@@ -337,6 +337,38 @@ static void parse_switch(Parser *parser)
     reader_end_block(&parser->reader, OP_SWITCH, selector);
 }
 
+static void parse_indirect_branch(Parser *parser)
+{
+    Reader *reader = &parser->reader;
+    Value address = parse_typed_value(parser);
+    ARRAY(Destination) destinations = {0};
+    expect(parser, ',');
+    expect(parser, '[');
+    while (!accept(parser, ']')) {
+        if (destinations.count)
+            expect(parser, ',');
+        if (!at_label(parser))
+            fail_expecting(parser, "'label'");
+        advance(parser);
+        uint32_t place = find_block_place(parser, reader->function->symbol);
+        BlockId block = parse_block_name(parser);
+        PUSH(reader->scratch, destinations, (Destination){block, place});
+    }
+    make_indirect_branch(reader, address, destinations.items, destinations.count);
+}
+
+static Value parse_call_branch(Parser *parser)
+{
+    Value result = parse_call(parser);
+    expect_keyword(parser, TOKEN_TO, "'to'");
+    parse_edge(parser, NO_VALUE);
+    expect(parser, '[');
+    if (!accept(parser, ']'))
+        READER_FAIL(&parser->reader, INDIRECT_TARGETS_MESSAGE);
+    reader_end_block(&parser->reader, OP_JUMP, NO_VALUE);
+    return result;
+}
+
 static void parse_return(Parser *parser)
 {
     const char *at = parser->token.start;
@@ -393,9 +425,11 @@ Value parse_instruction(Parser *parser)
     case TOKEN_FENCE: return parse_fence(parser);
     case TOKEN_VA_ARG: return parse_va_arg(parser);
     case TOKEN_INVOKE: return parse_invoke(parser);
+    case TOKEN_CALLBR: return parse_call_branch(parser);
     case TOKEN_LANDINGPAD: return parse_landing_pad(parser);
     case TOKEN_BR: parse_branch(parser); break;
     case TOKEN_SWITCH: parse_switch(parser); break;
+    case TOKEN_INDIRECTBR: parse_indirect_branch(parser); break;
     case TOKEN_RET: parse_return(parser); break;
     default:
         if (kind == TOKEN_RESUME)

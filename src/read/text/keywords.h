@@ -34,6 +34,7 @@ typedef enum {
     TOKEN_BYTES, /* the c before a string */
     TOKEN_SPLAT,
     TOKEN_SAME_ADDRESS,
+    TOKEN_BLOCKADDRESS,
     TOKEN_ASM,
 
     TOKEN_BINARY, /* the Opcode, here and for the next two */
@@ -59,10 +60,12 @@ typedef enum {
     TOKEN_TAIL,
     TOKEN_CALL,
     TOKEN_INVOKE,
+    TOKEN_CALLBR,
     TOKEN_LANDINGPAD,
     TOKEN_RESUME,
     TOKEN_BR,
     TOKEN_SWITCH,
+    TOKEN_INDIRECTBR,
     TOKEN_RET,
     TOKEN_UNREACHABLE,
     TOKEN_UNSUPPORTED, /* an instruction or constant that PTX has no form for */

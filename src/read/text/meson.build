@@ -7,6 +7,7 @@ sources += files(
   'index.c',
   'instructions.c',
   'keywords.c',
+  'labels.c',
   'lexer.c',
   'lines.c',
   'metadata.c',

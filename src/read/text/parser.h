@@ -73,6 +73,7 @@ typedef struct {
     const TextUnit *unit;
     Reader reader;
     Locals locals;
+    NameTable label_places; /* see labels.c */
     Lines lines;
     Indices stack; /* the values, types or indices of the lists that are being read */
     ARRAY(Parameter) parameters;
@@ -261,6 +262,13 @@ Value parse_typed_value(Parser *parser);
 Value parse_phi_value(Parser *parser, Type type);
 BlockId parse_block_name(Parser *parser);
 void read_text_body(const Unit *unit, Function *function);
+
+/* labels.c */
+
+Value parse_block_address(Parser *parser, Type type);
+
+/* The place, in this body, of the block that the token names; see Destination. */
+uint32_t find_block_place(Parser *parser, const Symbol *function);
 
 /* metadata.c */
 

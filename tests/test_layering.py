@@ -52,7 +52,7 @@ def test_only_the_command_and_the_thread_pool_use_posix():
     assert len({file for file in users if layer_of(file) != "cli"}) <= 1, users
 
 
-@pytest.mark.parametrize("layer", MAY_INCLUDE)
+@pytest.mark.parametrize("layer", sorted(MAY_INCLUDE))
 def test_each_header_opens_with_its_purpose(layer):
     headers = [file for file in FILES if file.endswith(".h") and layer_of(file) == layer]
     assert headers

@@ -171,8 +171,6 @@ static uint32_t operand_fields(const Decoder *decoder, uint32_t code)
     case CONSTANT_EXTRACT_ELEMENT: return 0xA;
     case CONSTANT_INSERT_ELEMENT: return 0xB;
     case CONSTANT_RESIZING_SHUFFLE: return 0xE;
-    case CONSTANT_BLOCK_ADDRESS:
-        READER_FAIL(&decoder->reader, "PTX has no form for 'blockaddress'");
     case CONSTANT_SIGNED_POINTER: READER_FAIL(&decoder->reader, "PTX has no form for 'ptrauth'");
     default: fail_decoding(decoder, "a constant has an unknown form");
     }
@@ -259,6 +257,8 @@ static Value decode_record(Decoder *decoder, const Record *record, Type type)
     case CONSTANT_INDEX_MARKED_ADDRESS:
     case CONSTANT_RANGED_ADDRESS:
     case CONSTANT_ADDRESS: return decode_element_address(decoder, record);
+    case CONSTANT_BLOCK_ADDRESS:
+        return make_block_address(&decoder->reader, type, (uint32_t)record_field(record, 2));
     default: return decode_expression(decoder, record, type);
     }
 }

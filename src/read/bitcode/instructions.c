@@ -323,6 +323,19 @@ static void decode_switch(Decoder *decoder, const Statement *statement)
     reader_end_block(&decoder->reader, OP_SWITCH, selector);
 }
 
+static void decode_indirect_branch(Decoder *decoder, const Statement *statement)
+{
+    Type type = decode_value_type(decoder, statement->record->fields[0]);
+    Value address = operand_like(decoder, statement, 0, type);
+    uint32_t count = statement->rest.count;
+    Destination *destinations = NEW_UNSET(decoder->reader.scratch, Destination, count);
+    EACH(index, count) {
+        BlockId block = decode_block(decoder, detail(statement, index));
+        destinations[index] = (Destination){block, block};
+    }
+    make_indirect_branch(&decoder->reader, address, destinations, count);
+}
+
 Value decode_instruction(Decoder *decoder, const Statement *statement)
 {
     Reader *reader = &decoder->reader;
@@ -351,12 +364,14 @@ Value decode_instruction(Decoder *decoder, const Statement *statement)
     case CODE_FENCE: return decode_fence(decoder, statement);
     case CODE_VA_ARG: return decode_va_arg(decoder, statement);
     case CODE_CALL: return decode_call(decoder, statement);
+    case CODE_CALL_BRANCH:
     case CODE_INVOKE: return decode_invoke(decoder, statement);
     case CODE_LANDING_PAD:
         return constant_undef(reader->function,
                               decode_value_type(decoder, statement->record->fields[0]));
     case CODE_BRANCH: decode_branch(decoder, statement); break;
     case CODE_SWITCH: decode_switch(decoder, statement); break;
+    case CODE_INDIRECT_BRANCH: decode_indirect_branch(decoder, statement); break;
     case CODE_RETURN:
         reader_end_block(reader, OP_RETURN,
                          statement->use_count ? operand(decoder, statement, 0) : NO_VALUE);

@@ -45,10 +45,12 @@ static const Shape SHAPES[CODE_LAST_DEBUG_RECORD + 1] = {
     [CODE_PHI] = WITH_RESULT("n", 0),
     [CODE_CALL] = NO_RESULT("nn", 2),
     [CODE_INVOKE] = NO_RESULT("nnnn", 2),
+    [CODE_CALL_BRANCH] = NO_RESULT("nnnn", 2),
     [CODE_LANDING_PAD] = WITH_RESULT("n", 0),
     [CODE_RETURN] = NO_RESULT("*", 0),
     [CODE_BRANCH] = NO_RESULT("n", 0),
     [CODE_SWITCH] = NO_RESULT("nvn", 0),
+    [CODE_INDIRECT_BRANCH] = NO_RESULT("nv", 0),
     [CODE_UNREACHABLE] = NO_RESULT("", 0),
     [CODE_RESUME] = NO_RESULT("V", 0),
 };
@@ -113,8 +115,6 @@ static void check_is_remark(const Decoder *decoder, uint32_t code)
     case CODE_LINE:
     case CODE_SAME_LINE:
     case CODE_OPERAND_BUNDLE: return;
-    case CODE_INDIRECT_BRANCH: name = "indirectbr"; break;
-    case CODE_CALL_BRANCH: name = "callbr"; break;
     case CODE_CLEANUP_RETURN: name = "cleanupret"; break;
     case CODE_CATCH_RETURN: name = "catchret"; break;
     case CODE_CATCH_PAD: name = "catchpad"; break;
@@ -153,7 +153,10 @@ bool split_statement(Decoder *decoder, const Record *record, Statement *statemen
                 take_typed_use(decoder, rest);
     }
     require_fields(decoder, rest, shape->least_rest);
-    if (record->code == CODE_CALL || record->code == CODE_INVOKE) {
+    if (record->code == CODE_CALL_BRANCH && record->fields[3] != 0)
+        READER_FAIL(&decoder->reader, INDIRECT_TARGETS_MESSAGE);
+    if (record->code == CODE_CALL || record->code == CODE_INVOKE ||
+        record->code == CODE_CALL_BRANCH) {
         split_call(decoder, statement);
     } else if (record->code == CODE_PHI) {
         split_phi(decoder, rest);

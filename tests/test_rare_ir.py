@@ -111,6 +111,7 @@ CALLS = [
     ("vp.reduce.fmax", [f32(1), f32(9, 2), mask("01"), i32(2)], f32(2)),
     ("vp.cttz.elts", [i32(1, 0, 0, 1), "i1 false", mask("0111"), i32(2)], i32(2)),
     ("experimental.vp.reverse", [i32(1, 2, 3, 4), mask("1111"), i32(4)], i32(4, 3, 2, 1)),
+    ("type.test", ['ptr %p, metadata !"class"'], ("i1", 1)),
     ("public.type.test", ['ptr %p, metadata !"class"'], ("i1", 1)),
     ("allow.sanitize.address", [], ("i1", 0)),
 ]  # fmt: skip

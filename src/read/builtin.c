@@ -65,6 +65,7 @@ static const Generic GENERICS[] = {
     {"allow.sanitize.thread", BUILTIN_ZERO, OP_NONE},
     {"allow.runtime.check", BUILTIN_TRUE, OP_NONE},
     {"allow.ubsan.check", BUILTIN_TRUE, OP_NONE},
+    {"type.test", BUILTIN_TRUE, OP_NONE},
     {"public.type.test", BUILTIN_TRUE, OP_NONE},
     {"widenable.condition", BUILTIN_TRUE, OP_NONE},
     {"get.rounding", BUILTIN_TRUE, OP_NONE},

@@ -144,6 +144,13 @@ class TestPromotion:
         source = define("i32 @f(i64 %x, ptr %p)", f"%a = alloca [16 x i8]; {body}; ret i32 %r")
         assert "alloca" in after(ptxc, "promote", OPAQUE + source)
 
+    def test_load_through_a_choice(self, ptxc):
+        body = """%a = alloca i32; store i32 %x, ptr %a; %q = select i1 %c, ptr %a, ptr %p;
+            %r = load i32, ptr %q; ret i32 %r"""
+        text = after(ptxc, "promote", define("i32 @f(i32 %x, ptr %p, i1 %c)", body))
+        assert "alloca" not in text
+        assert text.index("br i1") < text.index("= load")
+
     def test_pointer_that_a_loop_only_passes_around(self, ptxc):
         body = """%n = alloca i32; %holder = alloca ptr; store i32 0, ptr %n;
             store ptr %n, ptr %holder; br label %loop; loop:; %p = load ptr, ptr %holder;

@@ -68,6 +68,9 @@ class Program:
         kind = self.random.randrange(8 if depth else 4)
         if kind == 0:
             return str(self.random.choice(EDGES))
+        if kind < 4 and depth and self.random.random() < 0.1:
+            choice = f"select i1 {self.condition()}, ptr {self.scalar()}, ptr {self.place(4)[0]}"
+            return self.value(f"load i32, ptr {self.value(choice)}, align 1")
         if kind < 4:
             return self.value(f"load i32, ptr {self.scalar()}")
         if kind == 4:

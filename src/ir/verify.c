@@ -262,11 +262,9 @@ static bool types_fit(const Typed *typed)
 static bool legal_types_fit(const Typed *typed)
 {
     Opcode opcode = typed->instruction->opcode;
-    /* Where the output is IR, a signature keeps its pointers. */
+    /* Where the output is IR, signatures and the stack keep their pointers. */
     if (type_is_pointer(typed->result))
-        return opcode == OP_ARGUMENT || opcode == OP_CALL || opcode == OP_ASM ||
-               opcode == OP_INTTOPTR || opcode == OP_EXTRACT_VALUE ||
-               opcode == OP_EXTRACT_ELEMENT || opcode == OP_BUILD;
+        return opcode != OP_PTRADD && opcode != OP_SELECT && opcode != OP_LOAD && opcode != OP_PHI;
     if (opcode >= OP_ADD && opcode <= OP_XOR)
         return typed->a == typed->result && typed->b == typed->result;
     if (opcode >= OP_FADD && opcode <= OP_POW)

@@ -5,7 +5,6 @@
 #include "opt/offsets.h"
 #include "opt/opt.h"
 #include "opt/spaces.h"
-#include "opt/specialize.h"
 
 /* An inferred pointer's entry in the rebuild's `values` is in its own space. */
 typedef struct {
@@ -80,30 +79,44 @@ static Value rewrite_pointer(Addressing *pass, Value old)
     return build(builder, pointer);
 }
 
+/* The answer to a test of an inferred pointer's space, which is named after how the space is spelt;
+ * or NO_VALUE. */
+static Value answer_space_test(const Addressing *pass, const Instruction *test, Value pointer)
+{
+    const Spec *spec = pass->target->spec;
+    const String stem = STRING("llvm.nvvm.isspacep");
+    IntrinsicName spelt = spec_intrinsic_name(spec, spec_intrinsic(spec, test->c));
+    String name = string_from(spelt.text);
+    uint32_t asked = NO_SPACE, space = space_of(pass, pointer);
+    bool is_known = false;
+    for (SpaceRole role = SPACE_GLOBAL; role <= SPACE_LOCAL && string_starts_with(name, stem);
+         role++) {
+        const Space *candidate = spec_space(spec, target_space(pass->target, role));
+        if (!candidate)
+            continue;
+        is_known |= candidate->number == space;
+        if (string_equal(string_slice(name, stem.length, name.length),
+                         string_from(spec_text(spec, candidate->spelling))))
+            asked = candidate->number;
+    }
+    return is_known && asked != NO_SPACE ? constant_bits(pass->function, TYPE_I1, asked == space)
+                                         : NO_VALUE;
+}
+
 static Value rewrite_listed(Addressing *pass, Instruction instruction)
 {
     Values operands = operands_of(pass->rebuild.old, &instruction);
-    uint32_t specialized = operands.count;
-    for (uint32_t index = 0; instruction.opcode == OP_TARGET && index < specialized; index++) {
-        if (!is_inferred(pass, operands.items[index]))
-            continue;
-        Specialization found = specialize_intrinsic(pass->target, instruction.c, index,
-                                                    space_of(pass, operands.items[index]));
-        if (found.kind == SPECIALIZED_TO_CONSTANT)
-            return constant_bits(pass->function, instruction.type, found.number);
-        if (found.kind == SPECIALIZED_TO_INSTANCE) {
-            instruction.c = found.number;
-            specialized = index;
-        }
+    if (instruction.opcode == OP_TARGET && instruction.type == TYPE_I1 && operands.count == 1 &&
+        is_inferred(pass, operands.items[0])) {
+        Value answer = answer_space_test(pass, &instruction, operands.items[0]);
+        if (answer)
+            return answer;
     }
     Indices *list = &pass->rebuild.arguments;
     list->count = 0;
     RESERVE(pass->function->scratch, *list, operands.count);
-    EACH(index, operands.count) {
-        Value old = operands.items[index];
-        list->items[index] = index == specialized ? specific_value(pass, old, space_of(pass, old))
-                                                  : plain_value(pass, old);
-    }
+    EACH(index, operands.count)
+        list->items[index] = plain_value(pass, operands.items[index]);
     return build_list(&pass->rebuild.builder, instruction, list->items, operands.count);
 }
 

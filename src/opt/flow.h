@@ -1,4 +1,4 @@
-/* The steps of simplify_function. Each returns whether it changed anything. */
+/* The steps of simplify_function. Those with a result say whether they changed anything. */
 #ifndef PTXC_OPT_FLOW_H
 #define PTXC_OPT_FLOW_H
 
@@ -10,6 +10,9 @@ bool thread_jumps(Function *function);
 
 /* Skips empty blocks, and turns short branches into selects and into compound conditions. */
 bool flatten_branches(Function *function);
+
+/* Turns a load through a select that may give an alloca into a branch to two loads. */
+bool split_chosen_loads(Function *function);
 
 /* Uses what the ranges of integers and the branches taken so far show, and drops the loads whose
  * value is at hand. */

@@ -1,4 +1,5 @@
 /* Scalar replacement: each slice of an alloca becomes a variable, and so SSA values. */
+#include "opt/flow.h"
 #include "opt/opt.h"
 #include "opt/reinterpret.h"
 #include "opt/slices.h"
@@ -299,7 +300,8 @@ static bool promote_once(Function *function)
 void promote_allocas(Function *function, const Target *target)
 {
     EACH(round, MOST_ROUNDS) {
-        if (!body_has(&function->body, OP_ALLOCA) || !promote_once(function))
+        if (!body_has(&function->body, OP_ALLOCA) ||
+            !(promote_once(function) || split_chosen_loads(function)))
             return;
         function->is_raw = true;
         arena_reset(function->scratch);

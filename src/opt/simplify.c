@@ -19,5 +19,6 @@ void simplify_function(Function *function, const Target *target)
         has_changed |= flatten_branches(function);
         if (!has_changed)
             return;
+        promote_allocas(function, target);
     }
 }

@@ -29,6 +29,9 @@ void *array_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capa
     (RESERVE(arena, array, 1U), (void)((array).items[(array).count] = (__VA_ARGS__)), \
      (void)(array).count++)
 
+#define COPY_ITEMS(arena, array) \
+    arena_copy(arena, (array).items, (array).count * sizeof *(array).items)
+
 #define POP(array) ((array).items[--(array).count])
 #define LAST(array) ((array).items[(array).count - 1])
 

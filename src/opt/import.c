@@ -76,9 +76,6 @@ static void import_instruction(Import *import, Body *body, Instruction *instruct
     }
 }
 
-#define DUPLICATE(arena, array) \
-    ((array).items = arena_copy(arena, (array).items, (array).count * sizeof *(array).items))
-
 Body *import_body(Function *function, const Function *callee, Location site)
 {
     Arena *scratch = function->scratch;
@@ -92,9 +89,9 @@ Body *import_body(Function *function, const Function *callee, Location site)
 
     Body *body = arena_copy(scratch, &callee->body, sizeof *body);
     body->constants = function->body.constants;
-    DUPLICATE(scratch, body->instructions);
-    DUPLICATE(scratch, body->lists);
-    DUPLICATE(scratch, body->edges);
+    body->instructions.items = COPY_ITEMS(scratch, body->instructions);
+    body->lists.items = COPY_ITEMS(scratch, body->lists);
+    body->edges.items = COPY_ITEMS(scratch, body->edges);
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block)
             import_instruction(&import, body, at(body, value));

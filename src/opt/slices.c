@@ -6,7 +6,10 @@
 enum {
     LARGEST_SLICED = LIMIT_INTEGER_BITS / 8, /* so that any part of it can be an integer */
     MOST_UNTYPED_BYTES = 256, /* beyond this, copying through memory is the shorter code */
+    /* The bytes of all sliced allocas together, and of all accesses to them, keep in step with the
+     * size of the function. */
     BYTES_PER_INSTRUCTION = 32,
+    FREE_BYTES = 1 << 18,
     WORD_BYTES = 4, /* a value splits into words for nothing */
     WIDEST_UNTYPED_SLICE = 8,
 };
@@ -24,6 +27,7 @@ typedef struct {
     const Function *function;
     uint8_t *marks; /* by byte */
     Type *types;    /* by byte: of the narrowest access that starts there */
+    uint32_t accessed_bytes;
 } Slicer;
 
 uint32_t accessed_member_offset(const Types *types, Type type, uint32_t index)
@@ -42,18 +46,22 @@ uint64_t access_size(const Function *function, const Body *body, const Instructi
     return constant_payload(at(body, access->c));
 }
 
+static uint32_t byte_budget(const Body *body)
+{
+    return FREE_BYTES + BYTES_PER_INSTRUCTION * body->instructions.count;
+}
+
 /* Returns how many bytes the chosen allocas have together. */
 static uint32_t choose_allocas(Slicing *slicing, const Function *function)
 {
     const Body *body = &function->body;
     uint32_t total = 0;
-    uint32_t budget = body->instructions.count * BYTES_PER_INSTRUCTION + 16 * LARGEST_SLICED;
     EACH(index, slicing->trace.allocas.count) {
         Value value = slicing->trace.allocas.items[index];
         uint64_t size;
         if ((slicing->trace.usages[value] & (USAGE_INDEXED | USAGE_ESCAPES)) ||
             !constant_read(body, at(body, value)->a, &size) || size > LARGEST_SLICED ||
-            total > budget)
+            total > byte_budget(body))
             continue;
         if (!slicing->allocas)
             slicing->allocas = NEW(function->scratch, SlicedAlloca *, body->instructions.count);
@@ -64,17 +72,22 @@ static uint32_t choose_allocas(Slicing *slicing, const Function *function)
     return total;
 }
 
-/* Whether the bytes are in a sliced alloca. One that they overrun is left in memory. */
-static bool admit_access(Slicing *slicing, Value pointer, uint64_t size)
+/* Whether the bytes are in a sliced alloca. One that they overrun is left in memory, and so is one
+ * that is met once the budget is spent. */
+static bool admit_access(Slicer *slicer, Value pointer, uint64_t size)
 {
-    const SlicedAlloca *alloca = sliced_alloca(slicing, pointer);
+    const SlicedAlloca *alloca = sliced_alloca(slicer->slicing, pointer);
     if (!alloca)
         return false;
-    Derivation derivation = derivation_of(&slicing->trace, pointer);
+    Derivation derivation = derivation_of(&slicer->slicing->trace, pointer);
     if (derivation.offset < 0 || size > alloca->size ||
-        (uint32_t)derivation.offset > alloca->size - size)
-        slicing->allocas[derivation.root] = NULL;
-    return slicing->allocas[derivation.root] != NULL;
+        (uint32_t)derivation.offset > alloca->size - size ||
+        slicer->accessed_bytes > byte_budget(&slicer->function->body)) {
+        slicer->slicing->allocas[derivation.root] = NULL;
+        return false;
+    }
+    slicer->accessed_bytes += (uint32_t)size;
+    return true;
 }
 
 static void mark_range(Slicer *slicer, uint32_t start, uint32_t size, uint8_t marks)
@@ -126,7 +139,7 @@ static void mark_access(Slicer *slicer, const Instruction *access)
     uint64_t size = access_size(slicer->function, body, access);
     EACH(side, opcode_is_copy(access->opcode) ? 2U : 1U) {
         Value pointer = access->operands[side];
-        if (!admit_access(slicing, pointer, size))
+        if (!admit_access(slicer, pointer, size))
             continue;
         uint32_t start = sliced_byte(slicing, pointer);
         if (access->opcode == OP_LOAD)
@@ -235,8 +248,10 @@ bool slice_allocas(Slicing *slicing, const Function *function)
     uint32_t bytes = choose_allocas(slicing, function);
     if (!slicing->allocas)
         return false;
-    Slicer slicer = {slicing, function, NEW(function->scratch, uint8_t, bytes + 1),
-                     NEW(function->scratch, Type, bytes)};
+    Slicer slicer = {.slicing = slicing,
+                     .function = function,
+                     .marks = NEW(function->scratch, uint8_t, bytes + 1),
+                     .types = NEW(function->scratch, Type, bytes)};
     slicing->slice_of_byte = NEW_UNSET(function->scratch, uint32_t, bytes);
     mark_accesses(&slicer);
 

@@ -223,9 +223,6 @@ static void rebuild_block(Threader *threader, BlockId block)
     rebuild_terminator(rebuild, block);
 }
 
-#define DUPLICATE(arena, array) \
-    arena_copy(arena, (array).items, (array).count * sizeof *(array).items)
-
 bool thread_jumps(Function *function)
 {
     Body *body = &function->body;
@@ -236,14 +233,14 @@ bool thread_jumps(Function *function)
         .variable_of = NEW(scratch, uint32_t, body->instructions.count),
         .assigned_by = NEW(scratch, uint32_t, body->instructions.count),
     };
-    Edge *shortened = DUPLICATE(scratch, body->edges);
+    Edge *shortened = COPY_ITEMS(scratch, body->edges);
     choose_shortcuts(&threader, shortened);
     if (memcmp(shortened, body->edges.items, body->edges.count * sizeof(Edge)) == 0)
         return false;
 
     Body original = *body;
     body->edges.items = arena_copy(function->arena, shortened, body->edges.count * sizeof(Edge));
-    body->blocks.items = DUPLICATE(function->arena, body->blocks);
+    body->blocks.items = COPY_ITEMS(function->arena, body->blocks);
     body->edges.capacity = body->edges.count;
     body->blocks.capacity = body->blocks.count;
     order_blocks(function);

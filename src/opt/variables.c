@@ -4,7 +4,7 @@
 
 /* Frontiers and phis can both grow with the square of a function, though real ones stay far from
  * this many steps. */
-enum { STEPS_PER_INSTRUCTION = 64, FREE_STEPS = 1 << 20 };
+enum { STEPS_PER_INSTRUCTION = 16, FREE_STEPS = 1 << 20 };
 
 #define EACH_LINK(link, variables, list) \
     for (uint32_t link = (list); link; link = (variables)->links.items[link - 1].next)

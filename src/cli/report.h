@@ -25,6 +25,6 @@ void require_success(const ptxc_job *job, ptxc_status status);
 void *require_memory(void *memory);
 
 /* The command frees nothing: it ends soon enough. */
-char *format_string(const char *format, ...) __attribute__((format(printf, 1, 2)));
+char *format_string(const char *format, ...) __attribute__((format(printf, 1, 2), nonnull(1)));
 
 #endif

@@ -55,7 +55,6 @@ static const Pass PASSES[] = {
     {"addresses", 0, .run = improve_addresses},
     {"merge", 0, .run = merge_accesses},
     {"stack", 0, .run = share_stack_slots},
-    {"loop-exits", 0, .run = split_loop_exits},
     {"legalize", ALWAYS, .run_in = legalize},
 };
 

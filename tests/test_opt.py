@@ -310,12 +310,3 @@ def test_stack_slots_are_shared_by_lifetime(ptxc, order, frame):
     body = "".join(steps[step].format(name) for step, name in re.findall("(.)(.)", order))
     source = define("void @f()", f"%a = alloca [60 x i8]; %b = alloca [100 x i8]; {body} ret void")
     assert re.search(rf"\.local .*\[{frame}\];", ptxc(OPAQUE + source))
-
-
-def test_copies_for_a_loop_exit_stay_out_of_the_loop(ptxc):
-    body = """br i1 %skip, label %end, label %loop; loop:; %i = phi i32 [%x, %0], [%j, %loop];
-        %j = mul i32 %i, %i; %c = icmp ugt i32 %j, 9; br i1 %c, label %loop, label %end;
-        end:; %r = phi i32 [%x, %0], [%j, %loop]; ret i32 %r"""
-    ptx = ptxc(define("i32 @f(i32 %x, i1 %skip)", body))
-    loop = re.search(r"^(\S+):\n(.*?)bra \1;", ptx, re.MULTILINE | re.DOTALL)[2]
-    assert "mov" not in loop

@@ -183,6 +183,7 @@ static void enter_callee(Inliner *inliner, Value call, const Function *callee)
         .caller = *rebuild, .call = call, .continuation = builder_new_block(&rebuild->builder)};
     pass_arguments(inliner, &frame, &callee->symbol->function.signature);
     PUSH(inliner->function->scratch, inliner->frames, frame);
+    inliner->function->is_raw = true;
     switch_to_body(inliner, import_body(inliner->function, callee, rebuild->builder.location));
 }
 
@@ -300,7 +301,6 @@ void inline_calls(Function *function, const InlinePlan *plan)
             copy_instruction(&inliner, value);
         end_block(&inliner);
     } while (advance(&inliner));
-    function->is_raw = true;
     fill_entry_block(&inliner);
     rebuild_finish(rebuild);
 

@@ -3,7 +3,6 @@ sources += files(
   'alias.c',
   'by_value.c',
   'choices.c',
-  'edges.c',
   'flatten.c',
   'import.c',
   'inline.c',

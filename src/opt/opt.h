@@ -49,8 +49,4 @@ void merge_accesses(Function *function, const Target *target);
 /* Lets allocas whose lifetimes never overlap share their memory. */
 void share_stack_slots(Function *function, const Target *target);
 
-/* Gives a block of its own to each edge whose copies would otherwise run on every turn of a loop.
- */
-void split_loop_exits(Function *function, const Target *target);
-
 #endif

@@ -8,42 +8,30 @@ struct ArenaChunk {
     char bytes[];
 };
 
-enum { FIRST_CHUNK = 64 << 10, LARGEST_USUAL_CHUNK = 2 << 20 };
+/* A large block gets a chunk to itself, which goes back to malloc at the next reset. So little is
+ * held that is never used, and every page that the system clears is one that was needed. */
+enum { CHUNK_BYTES = 64 << 10, LARGE_BLOCK = CHUNK_BYTES / 4 };
 
-static ArenaChunk *take_spare(Arena *arena, size_t size)
+static ArenaChunk *add_chunk(Arena *arena, size_t size)
 {
-    for (ArenaChunk **link = &arena->spares; *link; link = &(*link)->next) {
-        ArenaChunk *chunk = *link;
-        if (chunk->size > size) {
-            *link = chunk->next;
-            return chunk;
-        }
-    }
-    return NULL;
-}
-
-static ArenaChunk *new_chunk(Arena *arena, size_t size)
-{
-    size_t usual = arena->chunks ? arena->chunks->size * 2 : FIRST_CHUNK;
-    if (usual > LARGEST_USUAL_CHUNK)
-        usual = LARGEST_USUAL_CHUNK;
-    size = size < usual ? usual : size + ARENA_ALIGN;
-    ArenaChunk *chunk = malloc(sizeof *chunk + size);
-    if (!chunk)
+    ArenaChunk *chunk = size == CHUNK_BYTES ? arena->spares : NULL;
+    if (chunk)
+        arena->spares = chunk->next;
+    else if (!(chunk = malloc(sizeof *chunk + size)))
         fail_memory(arena->failure);
     chunk->size = size;
-    return chunk;
+    chunk->next = arena->chunks;
+    return arena->chunks = chunk;
 }
 
-void arena_add_chunk(Arena *arena, size_t size)
+void *arena_allocate_anew(Arena *arena, size_t size)
 {
-    ArenaChunk *chunk = take_spare(arena, size);
-    if (!chunk)
-        chunk = new_chunk(arena, size);
-    chunk->next = arena->chunks;
-    arena->chunks = chunk;
-    arena->next = chunk->bytes;
-    arena->left = chunk->size;
+    if (size >= LARGE_BLOCK)
+        return add_chunk(arena, size)->bytes;
+    char *memory = add_chunk(arena, CHUNK_BYTES)->bytes;
+    arena->next = memory + size;
+    arena->left = CHUNK_BYTES - size;
+    return memory;
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size)
@@ -67,7 +55,10 @@ void arena_reset(Arena *arena)
         ArenaChunk *chunk = arena->chunks;
         arena->chunks = chunk->next;
         chunk->next = arena->spares;
-        arena->spares = chunk;
+        if (chunk->size == CHUNK_BYTES)
+            arena->spares = chunk;
+        else
+            free(chunk);
     }
     arena->left = 0;
 }

@@ -20,14 +20,14 @@ typedef struct {
 
 enum { ARENA_ALIGN = 8 };
 
-void arena_add_chunk(Arena *arena, size_t size);
+void *arena_allocate_anew(Arena *arena, size_t size);
 
 /* The bytes are not cleared. Never returns NULL. */
 static inline void *arena_allocate(Arena *arena, size_t size)
 {
     size = (size + ARENA_ALIGN - 1) & ~(size_t)(ARENA_ALIGN - 1);
     if (size >= arena->left)
-        arena_add_chunk(arena, size);
+        return arena_allocate_anew(arena, size);
     void *memory = arena->next;
     arena->next += size;
     arena->left -= size;

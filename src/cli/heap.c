@@ -8,7 +8,7 @@
 #include <malloc.h>
 #include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20, HEAP_BYTES = 32 << 20, PAST_FIRST_HEAP = 256 << 10, HEADERS = 64 };
+enum { HUGE_PAGE = 2 << 20, HEAP_BYTES = 256 << 20, PAST_FIRST_HEAP = 256 << 10, HEADERS = 64 };
 
 /* Page faults would be a quarter of a compile's time, and one huge page costs only as much as
  * thirty of them. So the heap grows once, by far more than a usual compile needs, and blocks that
@@ -20,6 +20,7 @@ void prepare_heap(void)
     mallopt(M_TRIM_THRESHOLD, HEAP_BYTES * 2);
     static char *volatile fillers[2];
     fillers[0] = malloc(PAST_FIRST_HEAP);
+    mallopt(M_TOP_PAD, PAST_FIRST_HEAP);
     if (!fillers[0])
         return;
     char *next = fillers[0] + PAST_FIRST_HEAP + HEADERS;

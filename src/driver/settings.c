@@ -19,6 +19,7 @@ static void raise_to_module_version(Target *target, uint32_t version)
         if (known <= version && known > target->version)
             target->version = target->needed_version = known;
     }
+    target_settle(target);
 }
 
 void settle_target(Compilation *compilation)

@@ -63,6 +63,29 @@ static void assign_classes(Target *target)
     }
 }
 
+/* The cap is on vectors: a single element can always be moved. */
+static void collect_accesses(Target *target, uint32_t space)
+{
+    const Spec *spec = target->spec;
+    Accesses *accesses = &target->accesses[space];
+    EACH(index, spec->access_shapes.count) {
+        AccessShape shape = SPEC_TABLE(spec, AccessShape, access_shapes)[index];
+        uint32_t bytes = (uint32_t)shape.element_bytes * shape.lanes;
+        if ((shape.space != NO_SPACE && shape.space != space) || !target_has(target, shape.needs) ||
+            (shape.lanes > 1 && bytes > spec->widest_access))
+            continue;
+        accesses->shapes |= access_shape_bit(shape.element_bytes, shape.lanes);
+        accesses->widest = max_u32(accesses->widest, min_u32(bytes, spec->widest_access));
+    }
+}
+
+void target_settle(Target *target)
+{
+    assign_classes(target);
+    EACH(index, target->spec->spaces.count)
+        collect_accesses(target, SPEC_TABLE(target->spec, Space, spaces)[index].number);
+}
+
 void target_start(Target *target, const Spec *spec, String gpu, uint32_t version, Failure *failure)
 {
     *target = (Target){.spec = spec,
@@ -74,7 +97,7 @@ void target_start(Target *target, const Spec *spec, String gpu, uint32_t version
     else
         target->version = target_gpu(target)->lowest_version;
     target->needed_version = target->version;
-    assign_classes(target);
+    target_settle(target);
 }
 
 bool target_try_raising(Target *target, Needs needs)
@@ -134,31 +157,4 @@ bool target_is_legal(const Target *target, Opcode opcode, Type type)
             return row->action == ACTION_LEGAL;
     }
     return false;
-}
-
-/* The cap is on vectors: a single element can always be moved. */
-static bool has_shape(const Target *target, AccessShape shape, uint32_t space)
-{
-    return (shape.space == NO_SPACE || shape.space == space) && target_has(target, shape.needs) &&
-           (shape.lanes == 1 || shape.element_bytes * shape.lanes <= target->spec->widest_access);
-}
-
-bool target_has_access(const Target *target, uint32_t space, uint32_t element_bytes, uint32_t lanes)
-{
-    const AccessShape *shapes = SPEC_TABLE(target->spec, AccessShape, access_shapes);
-    EACH(index, target->spec->access_shapes.count)
-        if (shapes[index].element_bytes == element_bytes && shapes[index].lanes == lanes &&
-            has_shape(target, shapes[index], space))
-            return true;
-    return false;
-}
-
-uint32_t target_widest_access(const Target *target, uint32_t space)
-{
-    const AccessShape *shapes = SPEC_TABLE(target->spec, AccessShape, access_shapes);
-    uint32_t widest = 1;
-    EACH(index, target->spec->access_shapes.count)
-        if (has_shape(target, shapes[index], space))
-            widest = max_u32(widest, (uint32_t)shapes[index].element_bytes * shapes[index].lanes);
-    return min_u32(widest, target->spec->widest_access);
 }

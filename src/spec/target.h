@@ -12,6 +12,18 @@ typedef enum {
 
 enum { NO_CLASS = 255 };
 
+/* The loads and stores of one address space. */
+typedef struct {
+    uint64_t shapes;
+    uint32_t widest; /* in bytes */
+} Accesses;
+
+/* Both are powers of two below 256. */
+static inline uint64_t access_shape_bit(uint32_t element_bytes, uint32_t lanes)
+{
+    return UINT64_C(1) << (trailing_zeros(element_bytes) * 8 + trailing_zeros(lanes)) % 64;
+}
+
 /* Each thread has a copy, since `needed_version` changes. */
 typedef struct {
     const Spec *spec;
@@ -26,11 +38,15 @@ typedef struct {
     uint8_t classes[MOST_SPEC_TYPES];
     bool is_legal[MOST_SPEC_TYPES]; /* has a class, and not a restricted one */
     Type widest_integer;            /* that is legal */
+    Accesses accesses[LIMIT_ADDRESS_SPACE + 1];
 } Target;
 
 /* An empty `gpu` is the spec's default, and `version` 0 is not pinned. Fails, as a bad option, on
  * an unknown GPU or version, or a version too old for the GPU. */
 void target_start(Target *target, const Spec *spec, String gpu, uint32_t version, Failure *failure);
+
+/* Works out the classes and accesses, again after `version` has been raised. */
+void target_settle(Target *target);
 
 static inline const Gpu *target_gpu(const Target *target)
 {
@@ -74,9 +90,18 @@ const LegalityRow *target_legality(const Target *target, Opcode opcode, Type typ
 /* Whether the operation is legal as things stand, whatever its flags. */
 bool target_is_legal(const Target *target, Opcode opcode, Type type);
 
-bool target_has_access(const Target *target, uint32_t space, uint32_t element_bytes,
-                       uint32_t lanes);
-uint32_t target_widest_access(const Target *target, uint32_t space);
+static inline bool target_has_access(const Target *target, uint32_t space, uint32_t element_bytes,
+                                     uint32_t lanes)
+{
+    return is_power_of_two(element_bytes) && is_power_of_two(lanes) &&
+           (element_bytes | lanes) < 256 &&
+           (target->accesses[space].shapes & access_shape_bit(element_bytes, lanes));
+}
+
+static inline uint32_t target_widest_access(const Target *target, uint32_t space)
+{
+    return max_u32(target->accesses[space].widest, 1);
+}
 
 /* What conditions test: the instruction's flags, as the options alter them, and the modes. */
 static inline uint32_t target_properties(const Target *target, const Instruction *instruction,

@@ -67,7 +67,7 @@ class Ptxc:
         """
         self.write(INPUT, source)
         done = self.run(INPUT, "-o", "-", *options)
-        assert (done.returncode, done.stdout) == (1, ""), done.stderr
+        assert (done.returncode, done.stdout) == (1, ""), f"status {done.returncode}: {done.stderr}"
         place, _, message = done.stderr.partition("\n")[0].partition(": error: ")
         assert message, done.stderr
         assert not at or f"{place}:".startswith(f"{INPUT}:{at}:"), done.stderr

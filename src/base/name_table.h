@@ -5,15 +5,16 @@
 #include "base/arena.h"
 
 typedef struct {
-    const char *data; /* NULL in a free entry */
+    const char *data;
     uint32_t length;
-    uint32_t hash;
     uint32_t number;
 } NameEntry;
 
-/* All zeros is an empty table. */
+/* The entries lie in the order of their coming, so that only the small slots are reached at random.
+ * A slot holds an entry's index plus one and, in the bits that are left, those of its hash. All
+ * zeros is an empty table. */
 typedef struct {
-    NameEntry *entries;
+    NameEntry *entries; /* `capacity` of them, and then twice as many slots */
     uint32_t count;
     uint32_t capacity;
 } NameTable;

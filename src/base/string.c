@@ -2,12 +2,6 @@
 
 #include "base/bits.h"
 
-static uint64_t little_endian_32(const char *text)
-{
-    const unsigned char *bytes = (const unsigned char *)text;
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
 static uint64_t mix(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
@@ -20,7 +14,7 @@ uint32_t string_hash(String string)
     uint32_t left = string.length;
     uint64_t hash = left;
     for (; left > 8; left -= 8, at += 8)
-        hash = mix(hash, little_endian_32(at) | little_endian_32(at + 4) << 32);
+        hash = mix(hash, little_endian_64(at));
     /* The two reads of the tail overlap where it is short. */
     uint64_t tail = 0;
     if (left >= 4)

@@ -21,6 +21,17 @@ static inline bool is_digit(char character)
     return character >= '0' && character <= '9';
 }
 
+static inline uint64_t little_endian_32(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+static inline uint64_t little_endian_64(const char *text)
+{
+    return little_endian_32(text) | little_endian_32(text + 4) << 32;
+}
+
 static inline String string_from(const char *text)
 {
     return (String){text, (uint32_t)strlen(text)};

@@ -4,7 +4,7 @@
 
 #include "ir/hash.h"
 
-enum { FIRST_TABLE_SIZE = 64, MOST_WORDS = LIMIT_INTEGER_BITS / 64 };
+enum { FIRST_TABLE_SIZE = 128, MOST_WORDS = LIMIT_INTEGER_BITS / 64 };
 
 static const uint32_t *list_of(const Constants *constants, const Instruction *constant)
 {
@@ -13,7 +13,8 @@ static const uint32_t *list_of(const Constants *constants, const Instruction *co
     return has_list ? constants->lists.items + constant->a : NULL;
 }
 
-static Value *find_slot(const Constants *constants, const Instruction *wanted, const uint32_t *list)
+static inline Value *find_slot(const Constants *constants, const Instruction *wanted,
+                               const uint32_t *list)
 {
     for (uint32_t index = instruction_hash(wanted, list);; index++) {
         Value *slot = &constants->table[index & (constants->table_size - 1)];
@@ -24,10 +25,11 @@ static Value *find_slot(const Constants *constants, const Instruction *wanted, c
     }
 }
 
-static void grow_table(Arena *arena, Constants *constants)
+__attribute__((noinline)) static void grow_table(Arena *arena, Constants *constants)
 {
     constants->table_size = max_u32(constants->table_size * 4, FIRST_TABLE_SIZE);
     constants->table = NEW(arena, Value, constants->table_size);
+    RESERVE(arena, constants->values, FIRST_TABLE_SIZE / 4U);
     RESERVE(arena, constants->lists, 1U);
     EACH(index, constants->values.count) {
         const Instruction *constant = &constants->values.items[index];
@@ -35,38 +37,46 @@ static void grow_table(Arena *arena, Constants *constants)
     }
 }
 
-static Value intern(Function *function, Instruction constant, const uint32_t *list)
+__attribute__((noinline)) static Value add_constant(Function *function, const Instruction *constant,
+                                                    const uint32_t *list)
+{
+    Constants *constants = function->body.constants;
+    PUSH(function->arena, constants->values, *constant);
+    if (list) {
+        LAST(constants->values).a = constants->lists.count;
+        RESERVE(function->arena, constants->lists, constant->b);
+        EACH(index, constant->b)
+            constants->lists.items[constants->lists.count++] = list[index];
+    }
+    return (constants->values.count - 1) | CONSTANT_BIT;
+}
+
+static inline Value intern(Function *function, const Instruction *constant, const uint32_t *list)
 {
     Constants *constants = function->body.constants;
     if (constants->values.count * 2 >= constants->table_size)
         grow_table(function->arena, constants);
-    Value *slot = find_slot(constants, &constant, list);
-    if (*slot != NO_VALUE)
-        return *slot;
-    if (list) {
-        constant.a = constants->lists.count;
-        RESERVE(function->arena, constants->lists, constant.b);
-        EACH(index, constant.b)
-            constants->lists.items[constants->lists.count++] = list[index];
-    }
-    *slot = constants->values.count | CONSTANT_BIT;
-    PUSH(function->arena, constants->values, constant);
+    Value *slot = find_slot(constants, constant, list);
+    if (*slot == NO_VALUE)
+        *slot = add_constant(function, constant, list);
     return *slot;
 }
 
 Value constant_intern(Function *function, Instruction constant)
 {
-    return intern(function, constant, NULL);
+    return intern(function, &constant, NULL);
 }
 
-static Value with_payload(Function *function, Opcode opcode, Type type, uint64_t bits, uint32_t c)
+/* Most constants come this way, so it has the search to itself, with no list in it. */
+__attribute__((flatten)) static Value with_payload(Function *function, Opcode opcode, Type type,
+                                                   uint64_t bits, uint32_t c)
 {
     Instruction constant = {.opcode = (uint8_t)opcode,
                             .type = type,
                             .a = (uint32_t)bits,
                             .b = (uint32_t)(bits >> 32),
                             .c = c};
-    return intern(function, constant, NULL);
+    return intern(function, &constant, NULL);
 }
 
 static uint32_t width_of(const Function *function, Type type)
@@ -85,11 +95,14 @@ Value constant_words(Function *function, Type type, const uint64_t *words, uint3
         uint64_t word = index / 2 < count ? words[index / 2] : 0;
         list[index] = (uint32_t)(word >> index % 2 * 32 & low_mask(width - index * 32));
     }
-    return intern(function, (Instruction){.opcode = OP_CONSTANT, .type = type, .b = length}, list);
+    return intern(function, &(Instruction){.opcode = OP_CONSTANT, .type = type, .b = length}, list);
 }
 
 Value constant_bits(Function *function, Type type, uint64_t bits)
 {
+    uint32_t width = width_of(function, type);
+    if (width <= 64 && !type_is_vector(type))
+        return with_payload(function, OP_CONSTANT, type, bits & low_mask(width), 0);
     return constant_splat(function, type, constant_words(function, type_element(type), &bits, 1));
 }
 
@@ -155,7 +168,7 @@ Value constant_composite(Function *function, Type type, const Value *members, ui
     }
     if (is_zero || is_undefined)
         return is_zero ? constant_zero(function, type) : constant_undef(function, type);
-    return intern(function, (Instruction){.opcode = OP_COMPOSITE, .type = type, .b = count},
+    return intern(function, &(Instruction){.opcode = OP_COMPOSITE, .type = type, .b = count},
                   members);
 }
 
@@ -189,7 +202,7 @@ Value constant_expression(Function *function, Instruction expression)
     }
     if (base.opcode == OP_ADDRESS && expression.opcode == OP_ADDRSPACECAST)
         return with_payload(function, OP_ADDRESS, expression.type, constant_payload(&base), base.c);
-    return intern(function, expression, NULL);
+    return intern(function, &expression, NULL);
 }
 
 Value constant_import(Function *function, const Body *from, Value constant)
@@ -205,7 +218,7 @@ Value constant_import(Function *function, const Body *from, Value constant)
         if (operands.items[index] != NO_VALUE)
             operands.items[index] = constant_import(function, from, operands.items[index]);
     copy.location = NO_POSITION;
-    return intern(function, copy, list);
+    return intern(function, &copy, list);
 }
 
 Value constant_member(Function *function, Value constant, uint32_t index)

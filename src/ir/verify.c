@@ -335,12 +335,14 @@ typedef struct {
 static inline void check_use(const Verifier *verifier, BlockId block, Value user, Value value)
 {
     const Body *body = &verifier->function->body;
-    if (value_is_constant(value) || value == NO_VALUE)
+    /* Which of these holds is hard to predict, so they share a branch. */
+    Value first = block_at(body, block)->first;
+    if (value_is_constant(value) | (value == NO_VALUE) | (value - first < user - first))
         return;
     if (value >= body->instructions.count)
         function_fail(verifier->function, at(body, user)->location, "an operand does not exist");
     BlockId home = verifier->blocks[value];
-    if (home == block ? value < user : home != NO_BLOCK && dominates(body, home, block))
+    if (home != block && home != NO_BLOCK && dominates(body, home, block))
         return;
     function_fail(verifier->function, at(body, user)->location,
                   "%.*s is used here, but is not defined first on every path that leads here",

@@ -1,11 +1,12 @@
 /* Inline assembly: its constraints, and the operands that its text names. */
 #include "read/call.h"
 
-typedef struct {
+typedef struct Constraints {
     Reader *reader;
     Constraint *constraints;
     uint32_t count, output_count, result_count, operand_count;
     bool clobbers_memory;
+    String checked_text; /* the last that was found to suit them */
 } Constraints;
 
 /* Saturates far above any number of operands. */
@@ -83,13 +84,24 @@ static void add_constraint(Constraints *list, String text)
 static Constraints parse_constraints(Reader *reader, String text)
 {
     Constraints list = {.reader = reader};
-    list.constraints = NEW_UNSET(reader->function->arena, Constraint, text.length / 2 + 1);
+    list.constraints = NEW_UNSET(reader->scratch, Constraint, text.length / 2 + 1);
     for (uint32_t start = 0, end = 0; start < text.length; start = ++end) {
         while (end < text.length && text.data[end] != ',')
             end++;
         add_constraint(&list, string_slice(text, start, end));
     }
     return list;
+}
+
+/* A body repeats a few pieces of assembly many times. */
+static Constraints *recall_constraints(Reader *reader, String text)
+{
+    uint32_t *number = name_table_slot(reader->scratch, &reader->constraint_numbers, text);
+    if (*number == 0) {
+        PUSH(reader->scratch, reader->constraint_lists, parse_constraints(reader, text));
+        *number = reader->constraint_lists.count;
+    }
+    return &reader->constraint_lists.items[*number - 1];
 }
 
 /* `$$`, `$(`, `$|` and `$)` are escapes; `$N`, `${N}` and `${N:modifier}` are operands; and
@@ -201,10 +213,14 @@ Value make_assembly_call(Reader *reader, const Call *call, String text, String c
                          bool has_side_effects)
 {
     Function *function = reader->function;
-    Constraints list = parse_constraints(reader, constraints);
+    Constraints *known = recall_constraints(reader, constraints), list = *known;
+    list.constraints =
+        arena_copy(function->arena, list.constraints, list.count * sizeof(Constraint));
     check_signature(&list, &call->signature);
     settle_free_constraints(&list, call);
-    check_text(reader, text, list.count);
+    if (!string_equal(text, known->checked_text))
+        check_text(reader, text, list.count);
+    known->checked_text = text;
 
     Instruction instruction = {
         .opcode = OP_ASM, .type = call->signature.result.type, .c = function->assemblies.count};

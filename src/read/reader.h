@@ -47,6 +47,8 @@ typedef struct {
     bool has_early_use; /* something other than a phi may hold a stand-in */
     ARRAY(PhiInput) phi_inputs;
     ARRAY(LoopHint) loop_hints;
+    NameTable constraint_numbers; /* see assembly.c */
+    ARRAY(struct Constraints) constraint_lists;
 } Reader;
 
 /* The function must be started. One with no symbol serves for the constants of a module. */

@@ -106,10 +106,9 @@ static const Tree *read_alias(Reader *reader, const Tree *place)
     uint32_t number = name_table_find(&reader->anchors, name);
     if (number == 0) {
         Nearest nearest = {.word = name};
-        EACH(index, reader->anchors.capacity) {
+        EACH(index, reader->anchors.count) {
             NameEntry entry = reader->anchors.entries[index];
-            if (entry.data)
-                nearest_offer(&nearest, (String){entry.data, entry.length});
+            nearest_offer(&nearest, (String){entry.data, entry.length});
         }
         tree_fail_unknown(place, "anchor", nearest);
     }

@@ -6,7 +6,7 @@
 #define BLOCK_BIT UINT32_C(0x20000000)
 
 /* A body with this many names is taken to give one to each value. */
-enum { MANY_NAMES = 96 };
+enum { MANY_NAMES = 32 };
 
 static inline bool is_block(uint32_t meaning)
 {
@@ -78,7 +78,7 @@ static inline Value parse_local(Parser *parser, Type type)
     if (found != type)
         FAIL(parser, "%.*s has type %s, not %s", SHOW(token_spelling(parser)),
              name_of_type(parser, found), name_of_type(parser, type));
-    advance(parser);
+    advance_past_operand(parser);
     return value;
 }
 
@@ -119,7 +119,7 @@ BlockId parse_block_name(Parser *parser)
     uint32_t block = *meaning;
     if (!is_block(block))
         FAIL(parser, "%.*s is a value, not a label", SHOW(token_spelling(parser)));
-    advance(parser);
+    advance_past_operand(parser);
     return block & ~BLOCK_BIT;
 }
 
@@ -143,7 +143,9 @@ static void parse_statement(Parser *parser)
     Reader *reader = &parser->reader;
     Token name = parser->token;
     reader->location = token_position(parser);
-    if (name.kind == TOKEN_LOCAL) {
+    if (name.kind == TOKEN_LOCAL && ABSORB(parser, " =")) {
+        advance(parser);
+    } else if (name.kind == TOKEN_LOCAL) {
         advance(parser);
         expect(parser, '=');
     } else if (name.kind == TOKEN_LABEL || name.kind == '}') {

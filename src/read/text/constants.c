@@ -210,7 +210,7 @@ Value parse_constant(Parser *parser, Type type)
     case TOKEN_UNSUPPORTED: FAIL(parser, "PTX has no form for '%.*s'", SHOW(token->text));
     default: return parse_expression(parser, type);
     }
-    advance(parser);
+    advance_past_operand(parser);
     return value;
 }
 

@@ -211,6 +211,8 @@ static void parse_atomicity(Parser *parser, Access *access)
 
 static uint64_t parse_optional_alignment(Parser *parser)
 {
+    if (looking_at(parser, ',') && ABSORB(parser, " align "))
+        return parse_alignment(parser);
     if (!accept_operand_comma(parser))
         return 0;
     if (!looking_at(parser, TOKEN_ALIGN))

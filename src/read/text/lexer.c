@@ -54,6 +54,14 @@ static inline bool ends_word(char character)
     return STARTS[(uint8_t)character] >= STARTS_LOCAL;
 }
 
+/* A comment after a label stands far to the right. */
+static inline const char *skip_spaces(const char *at)
+{
+    while (STARTS[(uint8_t)*at] == STARTS_SPACE)
+        at += 1 + first_match((Matches)(load_chunk(at + 1) != ' '));
+    return at;
+}
+
 static inline void finish(Parser *parser, uint32_t kind, const char *text, const char *end)
 {
     parser->token.kind = (uint8_t)kind;
@@ -71,6 +79,16 @@ static inline const char *read_digits(Token *token, const char *at)
     return at;
 }
 
+/* Of one to eight digits. It joins them in pairs, fours and eights, with no branch to mispredict.
+ */
+static inline uint64_t short_decimal(const char *at, uint32_t length)
+{
+    uint64_t digits = little_endian_64(at) << (64 - 8 * length) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+    uint64_t pairs = digits * (10 << 8 | 1) >> 8 & UINT64_C(0x00FF00FF00FF00FF);
+    uint64_t fours = pairs * (100 << 16 | 1) >> 16 & UINT64_C(0x0000FFFF0000FFFF);
+    return fours * (UINT64_C(10000) << 32 | 1) >> 32;
+}
+
 OUT_OF_LINE static void lex_quoted(Parser *parser, uint32_t kind, const char *quote)
 {
     const char *end = memchr(quote + 1, '"', (size_t)(parser->unit->end - quote - 1));
@@ -83,18 +101,26 @@ OUT_OF_LINE static void lex_quoted(Parser *parser, uint32_t kind, const char *qu
 
 OUT_OF_LINE static void fail_name(const Parser *parser)
 {
-    if (parser->token.is_numbered)
-        FAIL(parser, "the number of this name passes the limit of nine digits");
     FAIL(parser, "a name must follow '%c'", *parser->token.start);
+}
+
+OUT_OF_LINE static void lex_long_numbered(Parser *parser, uint32_t kind, const char *at)
+{
+    finish(parser, kind, at, read_digits(&parser->token, at));
+    if (parser->token.text.length > 9)
+        FAIL(parser, "the number of this name passes the limit of nine digits");
 }
 
 static inline void lex_numbered(Parser *parser, uint32_t kind, const char *at)
 {
-    const char *end = read_digits(&parser->token, at);
+    uint32_t length = first_match(~in_range(load_chunk(at), '0', '9'));
     parser->token.is_numbered = true;
-    finish(parser, kind, at, end);
-    if (end - at > 9)
-        fail_name(parser);
+    if (length > 8) {
+        lex_long_numbered(parser, kind, at);
+        return;
+    }
+    parser->token.number = short_decimal(at, length);
+    finish(parser, kind, at, at + length);
 }
 
 /* What follows % or @. */
@@ -147,6 +173,16 @@ OUT_OF_LINE static void classify_word(Parser *parser, const char *word, const ch
     }
 }
 
+/* `keyword` is NULL if the word is none. */
+static inline void finish_word(Parser *parser, const Keyword *keyword, const char *word,
+                               const char *end)
+{
+    finish(parser, keyword ? keyword->kind : TOKEN_WORD, word, end);
+    parser->token.value = keyword ? keyword->value : 0;
+    if (!keyword)
+        classify_word(parser, word, end);
+}
+
 OUT_OF_LINE static void lex_any_word(Parser *parser, const char *word)
 {
     const char *end = scan_name(word);
@@ -158,26 +194,21 @@ OUT_OF_LINE static void lex_any_word(Parser *parser, const char *word)
     uint32_t length = (uint32_t)(end - word);
     const Keyword *keyword = keyword_find(&parser->unit->keywords, word_head(word, length), length);
     bool is_keyword = keyword->length > 0 && memcmp(keyword->spelling, word, length) == 0;
-    finish(parser, is_keyword ? keyword->kind : TOKEN_WORD, word, end);
-    parser->token.value = keyword->value;
-    if (!is_keyword)
-        classify_word(parser, word, end);
+    finish_word(parser, is_keyword ? keyword : NULL, word, end);
 }
 
-/* Most words are short, and made of small letters and digits. */
+/* Most words fit in a chunk, and are made of small letters and digits. */
 static inline void lex_word(Parser *parser, const char *word)
 {
     Chunk chunk = load_chunk(word);
     uint32_t length = first_match(~(in_range(chunk, 'a', 'z') | in_range(chunk, '0', '9')));
-    if (length > 8 || !ends_word(word[length])) {
+    if (!ends_word(word[length])) {
         lex_any_word(parser, word);
         return;
     }
     const Keyword *keyword = keyword_find(&parser->unit->keywords, word_head(word, length), length);
-    finish(parser, keyword->kind, word, word + length);
-    parser->token.value = keyword->value;
-    if (keyword->kind == TOKEN_WORD)
-        classify_word(parser, word, word + length);
+    bool is_keyword = first_match((Matches)(chunk != load_chunk(keyword->spelling))) == length;
+    finish_word(parser, is_keyword ? keyword : NULL, word, word + length);
 }
 
 /* Whatever starts like a number and is not plainly a short integer. */
@@ -198,8 +229,9 @@ OUT_OF_LINE static void lex_long_number(Parser *parser, const char *start, const
     }
 }
 
-static inline void lex_number(Parser *parser, const char *start)
+OUT_OF_LINE static void lex_number(Parser *parser, const char *start)
 {
+    start_token(parser, start);
     const char *digits = start + !is_digit(*start);
     const char *end = read_digits(&parser->token, digits);
     if (*start == '-')
@@ -239,8 +271,7 @@ OUT_OF_LINE static void lex_after_comments(Parser *parser, const char *at)
     for (const char *end; (end = scan_comment(at, parser->unit->end)) != at;) {
         if (!end)
             FAIL_AT(parser, at, "the comment is never closed");
-        for (at = end; STARTS[(uint8_t)*at] == STARTS_SPACE;)
-            at++;
+        at = skip_spaces(end);
     }
     parser->token.start = at;
     if (STARTS[(uint8_t)*at] == STARTS_NOTHING_COMMON)
@@ -249,33 +280,50 @@ OUT_OF_LINE static void lex_after_comments(Parser *parser, const char *at)
         seek(parser, at);
 }
 
+void lex_local(Parser *parser, const char *at)
+{
+    start_token(parser, at);
+    lex_name(parser, TOKEN_LOCAL, at + 1);
+}
+
+void lex_metadata(Parser *parser, const char *at)
+{
+    start_token(parser, at);
+    lex_tagged(parser, TOKEN_NODE, TOKEN_METADATA, at + 1);
+}
+
+OUT_OF_LINE static void lex_any(Parser *parser, const char *at)
+{
+    at = skip_spaces(at);
+    start_token(parser, at);
+    switch (STARTS[(uint8_t)*at]) {
+    case STARTS_MARK: lex_mark(parser, at); return;
+    case STARTS_NUMBER: lex_number(parser, at); return;
+    case STARTS_METADATA: lex_metadata(parser, at); return;
+    case STARTS_GROUP: lex_tagged(parser, TOKEN_GROUP, TOKEN_RECORD, at + 1); return;
+    case STARTS_GLOBAL: lex_name(parser, TOKEN_GLOBAL, at + 1); return;
+    case STARTS_LOCAL: lex_local(parser, at); return;
+    case STARTS_WORD: lex_any_word(parser, at); return;
+    default: lex_after_comments(parser, at);
+    }
+}
+
+/* What LLVM itself prints most is tried first, after at most a space or an indent. */
 void advance(Parser *parser)
 {
     const char *at = parser->cursor;
-    at += *at == ' ';
-    while (STARTS[(uint8_t)*at] == STARTS_SPACE)
-        at++;
-    Token *token = &parser->token;
-    token->start = at;
-    token->is_numbered = token->is_quoted = false;
-    Start start = STARTS[(uint8_t)*at];
-    if (start == STARTS_WORD) {
+    at += FOLLOWS(parser, "\n  ") ? 3 : *at == ' ';
+    if (*at >= 'a' && *at <= 'z') {
+        start_token(parser, at);
         lex_word(parser, at);
-    } else if (start == STARTS_MARK) {
-        token->kind = (uint8_t)*at;
-        parser->cursor = at + 1;
-    } else if (start == STARTS_LOCAL) {
-        lex_name(parser, TOKEN_LOCAL, at + 1);
-    } else if (start == STARTS_METADATA) {
-        lex_tagged(parser, TOKEN_NODE, TOKEN_METADATA, at + 1);
-    } else if (start == STARTS_NUMBER) {
+    } else if (*at == '%') {
+        lex_local(parser, at);
+    } else if (STARTS[(uint8_t)*at] == STARTS_MARK) {
+        lex_mark(parser, at);
+    } else if (is_digit(*at)) {
         lex_number(parser, at);
-    } else if (start == STARTS_GLOBAL) {
-        lex_name(parser, TOKEN_GLOBAL, at + 1);
-    } else if (start == STARTS_GROUP) {
-        lex_tagged(parser, TOKEN_GROUP, TOKEN_RECORD, at + 1);
     } else {
-        lex_after_comments(parser, at);
+        lex_any(parser, at);
     }
 }
 
@@ -351,7 +399,7 @@ uint64_t parse_unsigned(Parser *parser)
         FAIL(parser, "the number passes the limit of %d digits", MOST_SHORT_DIGITS);
     if (!looking_at(parser, TOKEN_INTEGER) || *parser->token.start == '-')
         fail_expecting(parser, "a number that is not negative");
-    advance(parser);
+    advance_past_operand(parser);
     return number;
 }
 

@@ -113,5 +113,15 @@ uint32_t read_line(Parser *parser, const char *text)
     if (!parser->lines.reader)
         parser->lines =
             (Lines){.reader = &parser->reader, .syntax = parser, .describe = describe_node};
-    return line_of_node(&parser->lines, key_of(parser, text));
+    DebugKey key = key_of(parser, text);
+    RecentLine *recent =
+        &parser->recent_lines[keyword_slot(key, 0) % COUNT_OF(parser->recent_lines)];
+    if (recent->location != key) {
+        Token token = parser->token;
+        const char *cursor = parser->cursor;
+        *recent = (RecentLine){key, line_of_node(&parser->lines, key)};
+        parser->token = token;
+        parser->cursor = cursor;
+    }
+    return recent->line;
 }

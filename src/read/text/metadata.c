@@ -170,7 +170,7 @@ static bool read_attachment(Parser *parser, String name, Value first, Value resu
     if (string_equal(name, STRING("dbg"))) {
         if (parser->unit->has_lines)
             reader_set_line(reader, first, read_line(parser, find_node(parser)));
-        return parser->unit->has_lines;
+        return false;
     }
     if (string_equal(name, STRING("llvm.loop"))) {
         if (enter_tuple(parser))
@@ -196,15 +196,21 @@ static bool read_attachment(Parser *parser, String name, Value first, Value resu
 
 void parse_attachments(Parser *parser, Value first, Value result)
 {
-    accept(parser, ',');
     do {
+        if (looking_at(parser, ','))
+            advance_to_metadata(parser);
+        if (!looking_at(parser, TOKEN_METADATA))
+            fail_expecting(parser, "metadata");
         String name = parser->token.text;
-        expect_keyword(parser, TOKEN_METADATA, "metadata");
+        advance_to_metadata(parser);
         const char *node = parser->token.start;
         if (read_attachment(parser, name, first, result))
             seek(parser, node);
-        skip_metadata(parser);
-    } while (accept(parser, ','));
+        if (looking_at(parser, TOKEN_NODE))
+            advance_past_operand(parser);
+        else
+            skip_metadata(parser);
+    } while (looking_at(parser, ','));
 }
 
 void check_metadata(Parser *parser)

@@ -68,6 +68,11 @@ typedef struct {
 } SpeltType;
 
 typedef struct {
+    DebugKey location;
+    uint32_t line;
+} RecentLine;
+
+typedef struct {
     const char *cursor; /* just past the token */
     Token token;
     const TextUnit *unit;
@@ -75,6 +80,7 @@ typedef struct {
     Locals locals;
     NameTable label_places; /* see labels.c */
     Lines lines;
+    RecentLine recent_lines[32];
     Indices stack; /* the values, types or indices of the lists that are being read */
     ARRAY(Parameter) parameters;
     uint32_t depth;
@@ -82,7 +88,7 @@ typedef struct {
     Type pointee;               /* of the last typed pointer; void after `ptr` */
     FunctionType function_type; /* the last one */
     bool is_in_type;
-    SpeltType spelt_types[16];
+    SpeltType spelt_types[8][2];
     Value integers[64]; /* that were read lately */
 } Parser;
 
@@ -90,6 +96,46 @@ typedef struct {
 
 void parser_start(Parser *parser, const TextUnit *unit, Function *function);
 void advance(Parser *parser);
+
+/* Where the grammar knows what is likely to come next, it looks at the text itself, which is faster
+ * than `advance` and easier on the branch predictor. Any other spelling takes the general way. */
+#define FOLLOWS(parser, literal) (memcmp((parser)->cursor, "" literal, sizeof(literal) - 1) == 0)
+
+/* If the text follows the token, the next `advance` passes both. */
+#define ABSORB(parser, literal) \
+    (FOLLOWS(parser, literal) && ((parser)->cursor += sizeof(literal) - 1, true))
+
+static inline void start_token(Parser *parser, const char *at)
+{
+    parser->token.start = at;
+    parser->token.is_numbered = parser->token.is_quoted = false;
+}
+
+static inline void lex_mark(Parser *parser, const char *at)
+{
+    start_token(parser, at);
+    parser->token.kind = (uint8_t)*at;
+    parser->cursor = at + 1;
+}
+
+void lex_local(Parser *parser, const char *at);
+void lex_metadata(Parser *parser, const char *at);
+
+static inline void advance_to_metadata(Parser *parser)
+{
+    if (FOLLOWS(parser, " !"))
+        lex_metadata(parser, parser->cursor + 1);
+    else
+        advance(parser);
+}
+
+static inline void advance_past_operand(Parser *parser)
+{
+    if (FOLLOWS(parser, ","))
+        lex_mark(parser, parser->cursor);
+    else
+        advance(parser);
+}
 
 /* Goes to the first token at or after `at`. */
 static inline void seek(Parser *parser, const char *at)
@@ -153,7 +199,10 @@ static inline String token_spelling(const Parser *parser)
 /* A comma that is followed by more than metadata. Any comma is consumed. */
 static inline bool accept_operand_comma(Parser *parser)
 {
-    return accept(parser, ',') && !looking_at(parser, TOKEN_METADATA);
+    if (!looking_at(parser, ','))
+        return false;
+    advance_to_metadata(parser);
+    return !looking_at(parser, TOKEN_METADATA);
 }
 
 /* The kind of the token after this one. */
@@ -292,7 +341,7 @@ void check_metadata(Parser *parser);
 /* After the '=' of llvm.dbg.cu; `files` are the numbers of the DIFile nodes. */
 void index_debug_files(Parser *parser, TextUnit *unit, Indices files);
 
-/* The function's line for the DILocation at `text`, or 0. Leaves the parser anywhere. */
+/* The function's line for the DILocation at `text`, or 0. */
 uint32_t read_line(Parser *parser, const char *text);
 
 /* globals.c */

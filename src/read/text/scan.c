@@ -24,7 +24,7 @@ static Matches find_interruptions(Chunk chunk)
 }
 
 /* Steps over one character, or the string or comment that it starts. NULL at the end. */
-static const char *step_over(const char *at, const char *end)
+static inline const char *step_over(const char *at, const char *end)
 {
     if (at >= end)
         return NULL;
@@ -65,11 +65,11 @@ static uint32_t sum_lanes(Chunk counts)
     return sum;
 }
 
-/* The next brace, '@' or interruption. Adds the signs '=' before it to `*signs`. */
-static const char *find_in_body(const char *at, uint32_t *signs)
+/* The signs are counted by lane, and the lanes are summed before one can overflow. */
+const char *scan_body(const char *at, const char *end, BodyNotes *notes)
 {
-    static const Chunk LANES = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    for (;;) {
+    static const Matches LANES = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    for (uint32_t depth = 0;;) {
         Chunk counts = {0};
         EACH(turn, UINT8_MAX) {
             Chunk chunk = load_chunk(at);
@@ -77,26 +77,22 @@ static const char *find_in_body(const char *at, uint32_t *signs)
             uint32_t length =
                 first_match(find_interruptions(chunk) |
                             (Matches)((chunk == '{') | (chunk == '}') | (chunk == '@')));
-            if (length < CHUNK_SIZE) {
-                *signs += sum_lanes(counts - (is_sign & (Chunk)(LANES < (uint8_t)length)));
-                return at + length;
+            if (length == CHUNK_SIZE) {
+                counts -= is_sign;
+                at += CHUNK_SIZE;
+                continue;
             }
-            counts -= is_sign;
-            at += CHUNK_SIZE;
+            counts -= is_sign & (Chunk)(LANES < (signed char)length);
+            at += length;
+            if (*at == '@')
+                PUSH(notes->arena, *notes->mentions, (uint32_t)(at - notes->origin));
+            depth += (uint32_t)((*at == '{') - (*at == '}'));
+            at = step_over(at, end);
+            if (!at || depth == 0) {
+                notes->results += sum_lanes(counts);
+                return at;
+            }
         }
-        *signs += sum_lanes(counts);
+        notes->results += sum_lanes(counts);
     }
-}
-
-const char *scan_body(const char *at, const char *end, BodyNotes *notes)
-{
-    for (uint32_t depth = 0; at; at = step_over(at, end)) {
-        at = find_in_body(at, &notes->results);
-        if (*at == '@')
-            PUSH(notes->arena, *notes->mentions, (uint32_t)(at - notes->origin));
-        depth += (uint32_t)((*at == '{') - (*at == '}'));
-        if (depth == 0)
-            return at + 1;
-    }
-    return NULL;
 }

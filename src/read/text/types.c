@@ -130,31 +130,36 @@ static Type parse_compound_type(Parser *parser)
     return type;
 }
 
-/* Some front ends spell a struct of a hundred members in one instruction after another, so a
- * type in brackets is first looked for among those that were spelt the same. */
-static Type recall_compound_type(Parser *parser)
+static Type parse_nested_type(Parser *parser)
 {
-    const char *start = parser->token.start, *end = NULL;
-    if (!parser->is_in_type && (*start == '{' || *start == '[' || *start == '<'))
-        end = scan_group(start, parser->unit->end);
-    String text = {start, end ? (uint32_t)(end - start) : 0};
-    SpeltType *spelt = NULL;
-    if (end) {
-        uint32_t slot = keyword_slot(word_head(start, text.length), text.length);
-        spelt = &parser->spelt_types[slot % COUNT_OF(parser->spelt_types)];
-        if (string_equal(spelt->text, text)) {
-            seek(parser, end);
-            return spelt->type;
-        }
-    }
     bool was_in_type = parser->is_in_type;
     parser->is_in_type = true;
     enter_nesting(parser);
     Type type = parse_compound_type(parser);
     leave_nesting(parser);
     parser->is_in_type = was_in_type;
-    if (spelt)
-        *spelt = (SpeltType){text, type};
+    return type;
+}
+
+/* Some front ends spell a struct of a hundred members in one instruction after another, so a
+ * type in brackets is first looked for among the last two that started the same. */
+static Type recall_compound_type(Parser *parser)
+{
+    const char *start = parser->token.start;
+    if (parser->is_in_type || (*start != '{' && *start != '[' && *start != '<'))
+        return parse_nested_type(parser);
+    String rest = {start, (uint32_t)(parser->unit->end - start)};
+    SpeltType *recent =
+        parser->spelt_types[keyword_slot(word_head(start, 8), 0) % COUNT_OF(parser->spelt_types)];
+    EACH(age, 2)
+        if (recent[age].text.length && string_starts_with(rest, recent[age].text)) {
+            seek(parser, start + recent[age].text.length);
+            return recent[age].type;
+        }
+    Type type = parse_nested_type(parser);
+    const char *end = scan_group(start, parser->unit->end);
+    recent[1] = recent[0];
+    recent[0] = (SpeltType){{start, end ? (uint32_t)(end - start) : 0}, type};
     return type;
 }
 
@@ -224,12 +229,24 @@ static Type parse_suffixes(Parser *parser, Type type)
     return type;
 }
 
-static inline Type parse_whole_type(Parser *parser)
+static Type parse_pointer_type(Parser *parser)
+{
+    const char *digit = parser->cursor + strlen(" addrspace(");
+    if (FOLLOWS(parser, " addrspace(") && is_digit(digit[0]) && digit[1] == ')') {
+        seek(parser, digit + 2);
+        return type_pointer((uint32_t)(*digit - '0'));
+    }
+    advance(parser);
+    return type_pointer(looking_at(parser, TOKEN_ADDRSPACE) ? parse_address_space(parser) : 0);
+}
+
+static Type parse_whole_type(Parser *parser)
 {
     Type type = parser->token.value;
-    if (accept(parser, TOKEN_TYPE)) {
-        if (type_is_pointer(type) && looking_at(parser, TOKEN_ADDRSPACE))
-            type = type_pointer(parse_address_space(parser));
+    if (looking_at(parser, TOKEN_TYPE) && type_is_pointer(type)) {
+        type = parse_pointer_type(parser);
+    } else if (looking_at(parser, TOKEN_TYPE)) {
+        advance_past_operand(parser);
     } else if (parser->defines_types && skip_pointee(parser)) {
         type = TYPE_OPAQUE;
     } else {
@@ -276,7 +293,13 @@ void check_value_type(const Parser *parser, Type type, const char *at)
 Type parse_value_type(Parser *parser)
 {
     const char *at = parser->token.start;
-    Type type = parse_whole_type(parser);
+    Type type = parser->token.value;
+    if (looking_at(parser, TOKEN_TYPE) && FOLLOWS(parser, " %") && type_is_sized(type)) {
+        parser->pointee = TYPE_VOID;
+        lex_local(parser, parser->cursor + 1);
+        return type;
+    }
+    type = parse_whole_type(parser);
     check_value_type(parser, type, at);
     return type;
 }

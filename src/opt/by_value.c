@@ -56,10 +56,22 @@ static Value visit(Rebuild *rebuild, Value old)
     return copy;
 }
 
+/* Such a cast names the argument itself, so legalisation has to see which one. */
+static bool casts_to_parameter_space(const Body *body, const Target *target)
+{
+    EACH(value, body_has(body, OP_ADDRSPACECAST) ? body->instructions.count : 0) {
+        const Instruction *cast = &body->instructions.items[value];
+        if (cast->opcode == OP_ADDRSPACECAST &&
+            cast->type == type_pointer(target_space(target, SPACE_PARAMETER)))
+            return true;
+    }
+    return false;
+}
+
 void copy_by_value_arguments(Function *function, const Target *target)
 {
     if (!has_by_value_parameter(&function->symbol->function.signature) ||
-        !has_inferable_spaces(target))
+        !has_inferable_spaces(target) || casts_to_parameter_space(&function->body, target))
         return;
     Copying pass = {.target = target, .trace = trace_pointers(function, NULL)};
     EACH(value, function->body.instructions.count) {

@@ -249,6 +249,18 @@ def test_explanations_name_the_line_and_the_rule(ptxc, assemble):
 
 
 EMPTY_KERNEL = "define ptx_kernel void @k() {} {{ ret void }}"
+CALLED_KERNEL = """define ptx_kernel void @k(ptr byval([9 x i32]) "nvvm.grid_constant" %a,
+                                             i32 %i, ptr %out) noinline {
+  %p = getelementptr i32, ptr %a, i32 %i
+  %v = load i32, ptr %p
+  store i32 %v, ptr %out
+  ret void
+}
+define void @f(ptr %p) {
+  call ptx_kernel void @k(ptr byval([9 x i32]) %p, i32 1, ptr %p)
+  ret void
+}"""
+
 REFUSED = {
     "shared initialiser": ("@s = addrspace(3) global i32 1", [], "1", "has an initialiser"),
     "shared address": (
@@ -297,17 +309,8 @@ REFUSED = {
         "only be called in the module",
     ),
     "call of a kernel that takes a parameter's address": (
-        """define ptx_kernel void @k(ptr byval([9 x i32]) %a, i32 %i, ptr %out) noinline {
-          %p = getelementptr i32, ptr %a, i32 %i
-          %v = load i32, ptr %p
-          store i32 %v, ptr %out
-          ret void
-        }
-        define void @f(ptr %p) {
-          call ptx_kernel void @k(ptr byval([9 x i32]) %p, i32 1, ptr %p)
-          ret void
-        }""",
-        [],
+        CALLED_KERNEL,
+        ["-O0"],
         "1",
         "cannot also be called",
     ),
@@ -320,6 +323,10 @@ REFUSED = {
         "clusterid.x.* needs sm_90",
     ),
 }
+
+
+def test_optimised_kernel_that_is_called_copies_its_parameter(ptxc):
+    assert "cvta.param" not in ptxc(CALLED_KERNEL)
 
 
 @pytest.mark.parametrize("name", REFUSED)

@@ -71,7 +71,7 @@ MISTAKES = [
     ("registers: {X: {types: [v2i32]}}", "{types", "the key 'declare' is missing"),
     ("registers: {X: {declare: a, prefix: b}}", "{declare", "has no 'types'"),
     ("registers: {X: {declare: a, prefix: '%r'}}", "{declare", "the same prefix"),
-    ("registers: {X: {declare: a, prefix: abcdefghi}}", "{declare", "limit of 8 characters"),
+    ("registers: {X: {declare: a, prefix: abcdef}}", "{declare", "limit of 5 characters"),
     ("registers: {X: {declare: a, prefix: b, types: i32}}", "i32", "already in the class Int32"),
     ("registers: {X: {declare: a, prefix: b, constraints: rr}}", "rr", "one letter"),
     ("immediates: [void]", "void", "not void"),

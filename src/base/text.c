@@ -3,24 +3,23 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static const char DIGIT_PAIRS[] = "00010203040506070809101112131415161718192021222324"
-                                  "25262728293031323334353637383940414243444546474849"
-                                  "50515253545556575859606162636465666768697071727374"
-                                  "75767778798081828384858687888990919293949596979899";
-
+/* A branch on the length would often be mispredicted, so leading zeros are written over instead. */
 char *write_decimal(char *to, uint64_t number)
 {
-    char *end = to + 1 + (number >= 10) + (number >= 100) + (number >= 1000);
-    for (uint64_t rest = number / 10000; rest; rest /= 10)
-        end++;
-    char *at = end;
-    for (; number >= 100; number /= 100)
-        memcpy(at -= 2, DIGIT_PAIRS + number % 100 * 2, 2);
-    if (number >= 10)
-        memcpy(to, DIGIT_PAIRS + number * 2, 2);
-    else
-        *to = (char)('0' + number);
-    return end;
+    uint32_t low = (uint32_t)number;
+    if (number >= 10000) {
+        low = (uint32_t)(number % 10000);
+        to = write_decimal(to, number / 10000);
+    }
+    uint32_t tens = low / 10, hundreds = low / 100, thousands = low / 1000;
+    *to = (char)('0' + thousands);
+    to += number >= 1000;
+    *to = (char)('0' + hundreds - 10 * thousands);
+    to += number >= 100;
+    *to = (char)('0' + tens - 10 * hundreds);
+    to += number >= 10;
+    *to = (char)('0' + low - 10 * tens);
+    return to + 1;
 }
 
 void text_add_unsigned(Text *text, uint64_t number)
@@ -30,9 +29,10 @@ void text_add_unsigned(Text *text, uint64_t number)
 
 void text_add_signed(Text *text, int64_t number)
 {
-    if (number < 0)
-        text_add_char(text, '-');
-    text_add_unsigned(text, number < 0 ? 0 - (uint64_t)number : (uint64_t)number);
+    char *at = text_reserve(text, 1 + LONGEST_DECIMAL);
+    *at = '-';
+    at += number < 0;
+    text_commit(text, write_decimal(at, number < 0 ? 0 - (uint64_t)number : (uint64_t)number));
 }
 
 void text_add_hex(Text *text, uint64_t number, uint32_t digits)

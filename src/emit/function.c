@@ -44,7 +44,7 @@ static const Spelling *condition_of(Writer *writer, const Operand *condition)
 {
     if (condition->form == OPERAND_REGISTER)
         return register_of(writer, condition->value);
-    return &writer->constants[condition->value & ~CONSTANT_BIT].holder;
+    return &holder_of(writer, condition->value)->spelling;
 }
 
 /* One edge is taken by a guarded branch. The copies of the other follow that, and so run only on
@@ -228,7 +228,8 @@ EmittedFunction emit_function(const Function *function, const Selection *selecti
         .text = {.arena = scratch},
         .registers = NEW(scratch, Spelling, body->instructions.count),
         .shadows = NEW(scratch, Spelling, selection->shadow_count),
-        .constants = NEW(scratch, ConstantSpellings, body->constants->values.count),
+        .immediates = NEW(scratch, Spelling, body->constants->values.count),
+        .holders = NEW(scratch, Holder, body->constants->values.count),
     };
     text_reserve(&writer.text, (size_t)body->instructions.count * USUAL_STATEMENT_BYTES);
     for (; writer.block < body->blocks.count; writer.block++)

@@ -17,10 +17,8 @@ static void spell_new_register(Writer *writer, Spelling *spelling, Type type)
     uint32_t index = class_index(writer, type);
     const char *prefix =
         spec_text(writer->spec, SPEC_TABLE(writer->spec, RegisterClass, classes)[index].prefix);
-    char *at = spelling->text;
-    while (*prefix)
-        *at++ = *prefix++;
-    at = write_decimal(at, ++writer->register_counts[index]);
+    memcpy(spelling->text, prefix, LONGEST_PREFIX);
+    char *at = write_decimal(spelling->text + strlen(prefix), ++writer->register_counts[index]);
     spelling->length = (uint8_t)(at - spelling->text);
 }
 
@@ -116,10 +114,21 @@ static void write_slot(Writer *writer, const Instruction *slot)
     text_add_unsigned(text, slot->c);
 }
 
+static void write_first_number(Writer *writer, Value constant, Spelling *spelling)
+{
+    Text *text = &writer->text;
+    uint32_t start = text->bytes.count;
+    write_number(text, type_of(writer->body, constant), bits_of(writer->body, constant, 0));
+    uint32_t length = text->bytes.count - start;
+    text_reserve(text, sizeof spelling->text); /* so that a fixed-size copy stays in bounds */
+    memcpy(spelling->text, text->bytes.items + start, sizeof spelling->text);
+    spelling->length = length <= sizeof spelling->text ? (uint8_t)length : 0;
+}
+
 static void write_constant(Writer *writer, Value value)
 {
     Text *text = &writer->text;
-    Spelling *known = &writer->constants[value & ~CONSTANT_BIT].immediate;
+    Spelling *known = &writer->immediates[value & ~CONSTANT_BIT];
     const Instruction *constant = at(writer->body, value);
     if (known->length) {
         write_spelling(writer, known);
@@ -129,7 +138,7 @@ static void write_constant(Writer *writer, Value value)
         write_address(writer, constant);
     } else if (constant->opcode == OP_ROUTINE) {
         PUSH(writer->lasting, writer->emitted.routines, constant->c);
-        text_add(text, string_from(spec_text(writer->spec, constant->c)));
+        write_word(writer, constant->c);
     } else if (constant_is_wide(constant->type)) {
         text_add_char(text, '{');
         write_number(text, TYPE_I64, bits_of(writer->body, value, 0));
@@ -137,10 +146,7 @@ static void write_constant(Writer *writer, Value value)
         write_number(text, TYPE_I64, bits_of(writer->body, value, 64));
         text_add_char(text, '}');
     } else {
-        uint32_t start = text->bytes.count;
-        write_number(text, constant->type, bits_of(writer->body, value, 0));
-        known->length = (uint8_t)(text->bytes.count - start);
-        memcpy(known->text, text->bytes.items + start, known->length);
+        write_first_number(writer, value, known);
     }
 }
 
@@ -150,9 +156,7 @@ void write_other_operand(Writer *writer, const Operand *operand)
     case OPERAND_NONE: return;
     case OPERAND_REGISTER: write_spelling(writer, register_of(writer, operand->value)); break;
     case OPERAND_IMMEDIATE: write_constant(writer, operand->value); break;
-    case OPERAND_MOVED:
-        write_spelling(writer, &writer->constants[operand->value & ~CONSTANT_BIT].holder);
-        break;
+    case OPERAND_MOVED: write_spelling(writer, &holder_of(writer, operand->value)->spelling); break;
     case OPERAND_TUPLE:
         EACH(index, operand->count) {
             if (index)
@@ -176,8 +180,7 @@ static void start_copy(Writer *writer, const Spelling *guard, Type type,
         text_add_char(text, ' ');
     }
     TEXT_ADD(text, "mov");
-    text_add(text,
-             string_from(spec_text(writer->spec, classes[class_index(writer, type)].declare)));
+    write_word(writer, classes[class_index(writer, type)].declare);
     text_add_char(text, ' ');
     write_spelling(writer, destination);
     TEXT_ADD(text, ", ");
@@ -210,13 +213,13 @@ void move_constants(Writer *writer, const Operand *operands, uint32_t count)
                            operand->count);
         if (operand->form != OPERAND_MOVED)
             continue;
-        ConstantSpellings *constant = &writer->constants[operand->value & ~CONSTANT_BIT];
-        if (constant->holder_block == writer->block + 1)
+        Holder *holder = holder_of(writer, operand->value);
+        if (holder->block == writer->block + 1)
             continue;
         Type type = type_of(writer->body, operand->value);
-        constant->holder_block = writer->block + 1;
-        spell_new_register(writer, &constant->holder, type);
-        write_copy(writer, NULL, type, &constant->holder,
+        holder->block = writer->block + 1;
+        spell_new_register(writer, &holder->spelling, type);
+        write_copy(writer, NULL, type, &holder->spelling,
                    &(Operand){OPERAND_IMMEDIATE, .value = operand->value});
     }
 }

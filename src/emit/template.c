@@ -11,21 +11,22 @@ typedef struct {
 /* The spec's strings may be read this far, whatever their length. */
 enum { SHORT_TEXT = 32 };
 
-static void write_literal(Writer *writer, const Piece *piece)
+/* Needs room for SHORT_TEXT bytes more than it writes. Returns the end. */
+static inline char *copy_literal(char *to, const char *literal, size_t length)
 {
-    const char *literal = spec_text(writer->spec, piece->text);
-    char *at = text_reserve(&writer->text, (size_t)piece->length + SHORT_TEXT);
-    if (piece->length <= SHORT_TEXT)
-        memcpy(at, literal, SHORT_TEXT);
+    if (length <= SHORT_TEXT)
+        memcpy(to, literal, SHORT_TEXT);
     else
-        memcpy(at, literal, piece->length);
-    text_commit(&writer->text, at + piece->length);
+        memcpy(to, literal, length);
+    return to + length;
 }
 
-static void write_word(Writer *writer, SpecString word)
+void write_word(Writer *writer, SpecString word)
 {
-    for (const char *letter = spec_text(writer->spec, word); *letter; letter++)
-        text_add_char(&writer->text, *letter);
+    Text *text = &writer->text;
+    const char *letters = spec_text(writer->spec, word);
+    size_t length = strlen(letters);
+    text_commit(text, copy_literal(text_reserve(text, length + SHORT_TEXT), letters, length));
 }
 
 static void write_results(const Filling *filling, const Piece *piece)
@@ -145,34 +146,61 @@ static const Piece *write_choice(const Filling *filling, const Piece *choice)
     return piece;
 }
 
-/* Returns the piece after the template. */
-static const Piece *fill(const Filling *filling, const Piece *piece)
+/* Returns the next piece. */
+static const Piece *fill_hole(const Filling *filling, const Piece *piece)
 {
     Writer *writer = filling->writer;
     const Instruction *root = filling->root;
-    for (;; piece++) {
-        write_literal(writer, piece);
-        switch ((Hole)piece->hole) {
-        case HOLE_END: return piece + 1;
-        case HOLE_RESULT: write_results(filling, piece); break;
-        case HOLE_OPERAND: write_operands(filling, piece); break;
-        case HOLE_MODIFIER: write_modifier(filling, piece); break;
-        case HOLE_CHOICE: piece = write_choice(filling, piece) - 1; break;
-        case HOLE_SPACE:
-            write_word(writer, spec_space(writer->spec, root->access.space)->spelling);
-            break;
-        case HOLE_ORDER: write_order(writer, root); break;
-        case HOLE_SCOPE:
-            if (!is_plain_access(root))
-                write_word(writer, writer->spec->scopes[root->access.scope]);
-            break;
-        case HOLE_LANES: write_lanes(filling); break;
-        case HOLE_ELEMENT: write_element(filling); break;
-        case HOLE_BITS_OF_RESULT: write_width(writer, filling->results.first + piece->first); break;
-        case HOLE_BITS_OF_OPERAND:
-            write_width(writer, filling->operands[piece->first].value);
-            break;
+    switch ((Hole)piece->hole) {
+    case HOLE_END: break;
+    case HOLE_RESULT: write_results(filling, piece); break;
+    case HOLE_OPERAND: write_operands(filling, piece); break;
+    case HOLE_MODIFIER: write_modifier(filling, piece); break;
+    case HOLE_CHOICE: return write_choice(filling, piece);
+    case HOLE_SPACE:
+        write_word(writer, spec_space(writer->spec, root->access.space)->spelling);
+        break;
+    case HOLE_ORDER: write_order(writer, root); break;
+    case HOLE_SCOPE:
+        if (!is_plain_access(root))
+            write_word(writer, writer->spec->scopes[root->access.scope]);
+        break;
+    case HOLE_LANES: write_lanes(filling); break;
+    case HOLE_ELEMENT: write_element(filling); break;
+    case HOLE_BITS_OF_RESULT: write_width(writer, filling->results.first + piece->first); break;
+    case HOLE_BITS_OF_OPERAND: write_width(writer, filling->operands[piece->first].value); break;
+    }
+    return piece + 1;
+}
+
+/* Most holes come to one register or number. NULL for the others. */
+static inline const Spelling *spelling_of_hole(const Filling *filling, const Piece *piece)
+{
+    if (piece->hole == HOLE_OPERAND && piece->count == 1)
+        return known_spelling(filling->writer, &filling->operands[piece->first]);
+    if (piece->hole == HOLE_RESULT && filling->results.count == 1)
+        return register_of(filling->writer, filling->results.first);
+    return NULL;
+}
+
+/* Returns the piece after the template. */
+static const Piece *fill(const Filling *filling, const Piece *piece)
+{
+    Text *text = &filling->writer->text;
+    const char *strings = spec_text(filling->writer->spec, 0);
+    for (;;) {
+        const Spelling *spelling = spelling_of_hole(filling, piece);
+        char *at = text_reserve(text, (size_t)piece->length + SHORT_TEXT + sizeof *spelling);
+        at = copy_literal(at, strings + piece->text, piece->length);
+        if (spelling) {
+            text_commit(text, copy_spelling(at, spelling));
+            piece++;
+            continue;
         }
+        text_commit(text, at);
+        if (piece->hole == HOLE_END)
+            return piece + 1;
+        piece = fill_hole(filling, piece);
     }
 }
 
@@ -189,7 +217,7 @@ void write_template(Writer *writer, Value value, uint32_t first_piece)
 
 void write_intrinsic(Writer *writer, Value value, const Intrinsic *intrinsic)
 {
-    text_add(&writer->text, string_from(spec_text(writer->spec, intrinsic->mnemonic.head)));
-    text_add(&writer->text, string_from(spec_text(writer->spec, intrinsic->mnemonic.tail)));
+    write_word(writer, intrinsic->mnemonic.head);
+    write_word(writer, intrinsic->mnemonic.tail);
     write_template(writer, value, intrinsic->pieces);
 }

@@ -8,15 +8,15 @@
 
 /* A register or number as text, which is written with one fixed-size copy. */
 typedef struct {
-    char text[23];
+    char text[15];
     uint8_t length; /* 0 until it is first needed */
 } Spelling;
 
+/* The register that a constant was last moved into. */
 typedef struct {
-    Spelling immediate;
-    Spelling holder;       /* the register that it was last moved into */
-    uint32_t holder_block; /* 1 + the block where that happened */
-} ConstantSpellings;
+    Spelling spelling;
+    uint32_t block; /* 1 + the block where that happened */
+} Holder;
 
 /* Deeper chains of inlining lose their outer calls. */
 enum { MOST_INLINED_DEPTH = 64 };
@@ -34,7 +34,8 @@ typedef struct {
 
     Spelling *registers; /* by value */
     Spelling *shadows;
-    ConstantSpellings *constants;
+    Spelling *immediates; /* by constant; only numbers that fit */
+    Holder *holders;      /* by constant */
     uint32_t register_counts[MOST_CLASSES];
     bool names_frame;
 
@@ -52,12 +53,29 @@ static inline const Operand *operands_for(const Writer *writer, Value value)
     return &writer->selection->operands.items[writer->selection->choices[value].first_operand];
 }
 
+/* Needs room for the whole struct. Returns the end of its text. */
+static inline char *copy_spelling(char *to, const Spelling *spelling)
+{
+    uint32_t length = spelling->length;
+    memcpy(to, spelling, sizeof *spelling);
+    return to + length;
+}
+
 static inline void write_spelling(Writer *writer, const Spelling *spelling)
 {
-    char *at = text_reserve(&writer->text, sizeof *spelling);
-    memcpy(at, spelling, sizeof *spelling);
-    text_commit(&writer->text, at + spelling->length);
+    Text *text = &writer->text;
+    text_commit(text, copy_spelling(text_reserve(text, sizeof *spelling), spelling));
 }
+
+static inline Holder *holder_of(const Writer *writer, Value constant)
+{
+    return &writer->holders[constant & ~CONSTANT_BIT];
+}
+
+/* template.c */
+void write_word(Writer *writer, SpecString word);
+void write_template(Writer *writer, Value value, uint32_t first_piece);
+void write_intrinsic(Writer *writer, Value value, const Intrinsic *intrinsic);
 
 /* operands.c */
 const Spelling *assign_register(Writer *writer, Value value);
@@ -72,11 +90,25 @@ static inline const Spelling *register_of(Writer *writer, Value value)
     return spelling->length ? spelling : assign_register(writer, value);
 }
 
+/* NULL unless it is a register or number that was spelled before. The two take one path, since no
+ * branch predictor can tell which comes next. */
+static inline const Spelling *known_spelling(const Writer *writer, const Operand *operand)
+{
+    bool is_plain = (operand->form == OPERAND_REGISTER) | (operand->form == OPERAND_IMMEDIATE);
+    if (!is_plain || operand->offset != 0)
+        return NULL;
+    const Spelling *tables[] = {writer->registers, writer->immediates};
+    const Spelling *spelling =
+        &tables[value_is_constant(operand->value)][operand->value & ~CONSTANT_BIT];
+    return spelling->length ? spelling : NULL;
+}
+
 /* A tuple's members are parted by commas, without braces. */
 static inline void write_operand(Writer *writer, const Operand *operand)
 {
-    if (operand->form == OPERAND_REGISTER && operand->offset == 0)
-        write_spelling(writer, register_of(writer, operand->value));
+    const Spelling *spelling = known_spelling(writer, operand);
+    if (spelling)
+        write_spelling(writer, spelling);
     else
         write_other_operand(writer, operand);
 }
@@ -88,10 +120,6 @@ void write_shadow_copy(Writer *writer, Value phi);
 
 /* Puts each OPERAND_MOVED among the operands in a register, unless the block has done so. */
 void move_constants(Writer *writer, const Operand *operands, uint32_t count);
-
-/* template.c */
-void write_template(Writer *writer, Value value, uint32_t first_piece);
-void write_intrinsic(Writer *writer, Value value, const Intrinsic *intrinsic);
 
 /* calls.c */
 void write_call_start(Writer *writer, Value start);

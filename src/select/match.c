@@ -4,7 +4,7 @@
 typedef struct {
     const Selector *selector;
     const Instruction *root;
-    const Node *next;
+    uint8_t operand_opcodes[2];
     uint32_t captured; /* a bit for each capture that is set */
     Value captures[MOST_CAPTURES];
     uint8_t kinds[MOST_CAPTURES];
@@ -27,18 +27,18 @@ static bool can_fold(const Match *match, Value value, const Instruction *instruc
            instruction_is_pure(instruction) && flushes_alike;
 }
 
-static bool match_capture(Match *match, const Node *node, Value value, Opcode opcode)
+static inline bool match_capture(Match *match, const Node *node, Value value)
 {
     if (match->captured >> node->capture & 1)
         return match->captures[node->capture] == value;
     match->captured |= 1U << node->capture;
     match->captures[node->capture] = value;
     match->kinds[node->capture] = node->capture_kind;
+    if (node->capture_kind == CAPTURE_TUPLE)
+        return opcode_of(match->selector->body, value) == OP_TUPLE;
     if (node->capture_kind == CAPTURE_IMMEDIATE)
         return value_is_constant(value);
-    if (node->capture_kind == CAPTURE_VARIABLE)
-        return !value_is_constant(value);
-    return node->capture_kind != CAPTURE_TUPLE || opcode == OP_TUPLE;
+    return node->capture_kind != CAPTURE_VARIABLE || !value_is_constant(value);
 }
 
 static bool match_literal(const Body *body, const Node *node, Value value)
@@ -52,25 +52,30 @@ static inline bool has_qualifiers(const Node *node, const Instruction *instructi
                                   uint32_t properties)
 {
     uint32_t flags = opcode_is(instruction->opcode, ACCESSES) ? instruction->flags : properties;
-    return (!node->has_detail || node->detail == instruction->detail) &&
-           (flags & node->flags_mask) == node->flags;
+    return (!node->has_detail | (node->detail == instruction->detail)) &
+           ((flags & node->flags_mask) == node->flags);
 }
 
 static bool match_operands(Match *match, const Node *node, const Instruction *instruction);
 
-static bool match_operand(Match *match, Value value)
+static bool match_operation(Match *match, const Node *node, Value value)
 {
-    const Node *node = match->next++;
     const Instruction *instruction = at(match->selector->body, value);
-    if (node->type != TYPE_VOID && node->type != instruction->type)
-        return false;
-    if (node->kind == NODE_CAPTURE)
-        return match_capture(match, node, value, instruction->opcode);
-    if (node->kind == NODE_LITERAL)
-        return match_literal(match->selector->body, node, value);
     return node->opcode == instruction->opcode && can_fold(match, value, instruction) &&
            has_qualifiers(node, instruction, properties_of(match->selector, instruction)) &&
            match_operands(match, node, instruction);
+}
+
+static inline bool match_operand(Match *match, const Node *node, Value value)
+{
+    const Body *body = match->selector->body;
+    if (node->type != TYPE_VOID && node->type != type_of(body, value))
+        return false;
+    if (node->kind == NODE_CAPTURE)
+        return match_capture(match, node, value);
+    if (node->kind == NODE_LITERAL)
+        return match_literal(body, node, value);
+    return match_operation(match, node, value);
 }
 
 static bool match_operands(Match *match, const Node *node, const Instruction *instruction)
@@ -78,23 +83,42 @@ static bool match_operands(Match *match, const Node *node, const Instruction *in
     Values operands = operands_of(match->selector->body, instruction);
     if (OPCODE_INFO[instruction->opcode].operands == LIST && operands.count != node->operand_count)
         return false;
+    const Node *operand = node + 1;
     EACH(index, node->operand_count) {
-        if (!match_operand(match, operands.items[index]))
+        if (!match_operand(match, operand, operands.items[index]))
             return false;
+        operand += operand->size;
     }
     return true;
+}
+
+static void note_operand_opcodes(Match *match)
+{
+    const Body *body = match->selector->body;
+    Values operands = operands_of(body, match->root);
+    EACH(index, COUNT_OF(match->operand_opcodes))
+        match->operand_opcodes[index] =
+            opcode_of(body, index < operands.count ? operands.items[index] : NO_VALUE);
+}
+
+/* One branch for all the cheap tests is mispredicted less than one for each. */
+static inline bool may_match(const Match *match, const Rule *rule, uint32_t properties)
+{
+    const uint8_t *wanted = rule->operand_opcodes, *found = match->operand_opcodes;
+    return ((wanted[0] == OP_NONE) | (wanted[0] == found[0])) &
+           ((wanted[1] == OP_NONE) | (wanted[1] == found[1])) &
+           condition_holds(rule->condition, properties);
 }
 
 static const Rule *find_rule(Match *match, const Rule *rule, uint32_t properties)
 {
     const Target *target = match->selector->target;
     const Node *nodes = SPEC_TABLE(target->spec, Node, nodes);
-    for (; rule; rule = rule->is_last ? NULL : rule + 1) {
+    for (; rule; rule = next_rule(rule)) {
         const Node *pattern = &nodes[rule->pattern];
-        if (!has_qualifiers(pattern, match->root, properties) ||
-            !condition_holds(rule->condition, properties))
+        if (!may_match(match, rule, properties) ||
+            !has_qualifiers(pattern, match->root, properties))
             continue;
-        match->next = pattern + 1;
         match->captured = 0;
         if (match_operands(match, pattern, match->root) && target_has(target, rule->needs))
             break;
@@ -133,6 +157,7 @@ const Rule *match_rule(Selector *selector, Value value)
     uint32_t properties = properties_of(selector, root);
 
     Match match = {.selector = selector, .root = root};
+    note_operand_opcodes(&match);
     const Rule *rule =
         find_rule(&match, spec_rules(spec, root->opcode, spec_type_index(spec, type)), properties);
     if (!rule)

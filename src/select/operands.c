@@ -9,14 +9,12 @@ static uint32_t class_of(const Selector *selector, Type type)
     return selector->target->classes[spec_type_index(selector->target->spec, type)];
 }
 
-/* A bitcast or freeze within one register class is only another name for its operand. */
 static Value without_renamings(const Selector *selector, Value value)
 {
     const Instruction *instructions = selector->body->instructions.items;
     EACH(step, MOST_RENAMINGS) {
         const Instruction *cast = &instructions[value];
-        if ((cast->opcode != OP_BITCAST && cast->opcode != OP_FREEZE) ||
-            value_is_constant(cast->a) ||
+        if (!is_renaming(cast->opcode) || value_is_constant(cast->a) ||
             class_of(selector, cast->type) != class_of(selector, instructions[cast->a].type))
             break;
         value = cast->a;
@@ -26,7 +24,7 @@ static Value without_renamings(const Selector *selector, Value value)
 
 static uint32_t reserve_operands(Selector *selector, uint32_t count)
 {
-    RESERVE(selector->function->arena, selector->selection.operands, count);
+    RESERVE(selector->function->scratch, selector->selection.operands, count);
     return (selector->selection.operands.count += count) - count;
 }
 
@@ -56,7 +54,7 @@ static Operand operand_for_tuple(Selector *selector, const Instruction *tuple, b
     return (Operand){OPERAND_TUPLE, .first = first, .count = members.count};
 }
 
-Operand operand_for(Selector *selector, Value value, bool needs_register)
+Operand any_operand_for(Selector *selector, Value value, bool needs_register)
 {
     if (value_is_constant(value))
         return operand_for_constant(selector, value, needs_register);

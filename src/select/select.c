@@ -166,11 +166,11 @@ Selection select_function(const Function *function, Target *target)
         .function = function,
         .body = body,
         .target = target,
-        .selection.choices = NEW(function->arena, Choice, count),
+        .selection.choices = NEW(function->scratch, Choice, count),
         .uses = count_uses(function),
         .readers = NEW(function->scratch, uint32_t, count),
     };
-    RESERVE(function->arena, selector.selection.operands, 2 * count);
+    RESERVE(function->scratch, selector.selection.operands, 2 * count);
     prepare_for_loops(&selector);
 
     for (selector.block = body->blocks.count; selector.block-- > 0;) {

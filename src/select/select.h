@@ -5,7 +5,7 @@
 #include "ir/selection.h"
 #include "spec/target.h"
 
-/* The function is as legalize/legalize.h describes. The selection is in the function's arena. */
+/* The function is as legalize/legalize.h describes. The selection is in its scratch arena. */
 Selection select_function(const Function *function, Target *target);
 
 #endif

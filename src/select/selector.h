@@ -23,9 +23,24 @@ typedef struct {
     const BlockId *innermost_cycles; /* see find_innermost_cycles */
 } Selector;
 
+/* Within one register class, these only give their operand another name. */
+static inline bool is_renaming(Opcode opcode)
+{
+    return opcode == OP_BITCAST || opcode == OP_FREEZE;
+}
+
 /* operands.c. Each of these describes an operand of the instruction at hand. */
-Operand operand_for(Selector *selector, Value value, bool needs_register);
+Operand any_operand_for(Selector *selector, Value value, bool needs_register);
 Operand operand_for_address(Selector *selector, Value value, uint32_t space);
+
+/* The same as any_operand_for, with no call for a plain register. */
+static inline Operand operand_for(Selector *selector, Value value, bool needs_register)
+{
+    Opcode opcode = opcode_of(selector->body, value);
+    if (value_is_constant(value) || opcode == OP_TUPLE || is_renaming(opcode))
+        return any_operand_for(selector, value, needs_register);
+    return (Operand){OPERAND_REGISTER, .value = value};
+}
 
 /* Makes room for the instruction's own operands, ahead of the members of any tuples. */
 void add_operands(Selector *selector, uint32_t count);
@@ -37,8 +52,9 @@ static inline void set_operand(Selector *selector, uint32_t index, Operand opera
 
 static inline void mark_read(Selector *selector, Operand operand)
 {
-    if (operand.form == OPERAND_REGISTER)
-        selector->readers[operand.value] = selector->block + 1;
+    /* Nothing asks who reads NO_VALUE, and a branch here would often be mispredicted. */
+    Value value = operand.value * (operand.form == OPERAND_REGISTER);
+    selector->readers[value] = selector->block + 1;
 }
 
 /* match.c. Finds the best rule, and adds its captures as operands. */

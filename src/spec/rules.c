@@ -178,6 +178,16 @@ static bool is_shadowed(const Loader *loader, const Candidate *first, const Cand
     return false;
 }
 
+static void note_operand_opcodes(Rule *rule, const Node *root)
+{
+    const Node *operand = root + 1;
+    EACH(index, min_u32(root->operand_count, COUNT_OF(rule->operand_opcodes))) {
+        if (operand->kind == NODE_OPERATION)
+            rule->operand_opcodes[index] = operand->opcode;
+        operand += operand->size;
+    }
+}
+
 static void add_rule(Loader *loader, const Candidate *candidate)
 {
     uint16_t *first = &loader->first_rule.items[candidate->key];
@@ -191,6 +201,7 @@ static void add_rule(Loader *loader, const Candidate *candidate)
     rule->needs = candidate->rule.needs;
     rule->required = candidate->rule.required;
     rule->capture_count = candidate->rule.capture_count;
+    note_operand_opcodes(rule, &loader->nodes.items[rule->pattern]);
     rule->is_last = true;
     rule->place = candidate->rule.place;
 }

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t line;
 } SpecPlace;
 
-enum { MOST_GPUS = 64, MOST_SPEC_TYPES = 128, MOST_CLASSES = 64, LONGEST_PREFIX = 8, NEVER = 255 };
+enum { MOST_GPUS = 64, MOST_SPEC_TYPES = 128, MOST_CLASSES = 64, LONGEST_PREFIX = 5, NEVER = 255 };
 
 typedef struct {
     SpecString name;
@@ -248,6 +248,9 @@ typedef struct {
     Needs needs;
     Needs required; /* once it is chosen; these raise the version, or are an error */
     uint8_t capture_count;
+    /* The opcodes that the pattern asks of the root's first two operands, or OP_NONE for any. They
+     * rule out most rules without a look at the pattern. */
+    uint8_t operand_opcodes[2];
     bool is_last;
     SpecPlace place;
 } Rule;

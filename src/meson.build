@@ -1,4 +1,4 @@
-# Each folder adds its files to `sources`, or to `cold_sources` if a usual compile runs none of them.
+# Each folder adds its files to `sources`, or to `cold_sources` if a usual compile spends no time in them.
 sources = []
 cold_sources = []
 subdir('base')

@@ -11,8 +11,10 @@ void builder_start(Builder *builder, Function *function, uint32_t expected)
         .function = function,
         .body = &function->body,
         .block = NO_BLOCK,
-        .table_size = (uint32_t)ceil_power_of_two(max_u32(expected, SMALLEST_TABLE)),
+        .table_size = (uint32_t)ceil_power_of_two(max_u32(expected / 4, SMALLEST_TABLE)),
+        .first_user_count = expected + 1,
     };
+    builder->first_users = NEW(function->scratch, Reusable, builder->first_user_count);
     builder->table = NEW(function->scratch, Reusable, builder->table_size);
     RESERVE(function->arena, function->body.instructions, expected);
 }
@@ -51,18 +53,48 @@ static void grow_table(Builder *builder)
     }
 }
 
+static void grow_first_users(Builder *builder)
+{
+    Reusable *grown =
+        NEW(builder->function->scratch, Reusable, builder->body->instructions.count * 2);
+    builder->first_users =
+        memcpy(grown, builder->first_users, builder->first_user_count * sizeof *grown);
+    builder->first_user_count = builder->body->instructions.count * 2;
+}
+
+static inline Value newest_operand(const Instruction *instruction)
+{
+    uint32_t count = OPCODE_INFO[instruction->opcode].operands % LIST;
+    Value a = operand_index(instruction->a, count > 0);
+    Value b = operand_index(instruction->b, count > 1);
+    return max_u32(max_u32(a, b), operand_index(instruction->c, count > 2));
+}
+
+/* Most instructions are the first to use their newest operand. Those are found through it, with no
+ * hash and in memory that was just touched; only the others need the table. */
+static inline Reusable *find_equal(Builder *builder, const Instruction *wanted, const Value *list)
+{
+    const Body *body = builder->body;
+    Value newest = newest_operand(wanted);
+    if (newest >= builder->first_user_count)
+        grow_first_users(builder);
+    Reusable *entry = &builder->first_users[newest];
+    if (entry->value == NO_VALUE ||
+        instruction_equal(wanted, list, &body->instructions.items[entry->value], body->lists.items))
+        return entry;
+    if (builder->table_count >= builder->table_size / 2)
+        grow_table(builder);
+    entry = find_entry(builder, wanted, list);
+    builder->table_count += entry->value == NO_VALUE;
+    return entry;
+}
+
 static inline Value reuse_or_append(Builder *builder, Instruction *instruction, const Value *list)
 {
-    Reusable *entry = NULL;
-    if (instruction_is_pure(instruction)) {
-        if (builder->table_count >= builder->table_size / 8 * 5)
-            grow_table(builder);
-        entry = find_entry(builder, instruction, list);
-        if (entry->value == NO_VALUE)
-            builder->table_count++;
-        else if (builder->states.items[entry->block].is_in_scope)
-            return entry->value;
-    }
+    Reusable *entry =
+        instruction_is_pure(instruction) ? find_equal(builder, instruction, list) : NULL;
+    if (entry && entry->value != NO_VALUE && builder->states.items[entry->block].is_in_scope)
+        return entry->value;
     if (list)
         instruction->a = function_add_list(builder->function, list, instruction->b);
     Value value = build_exactly(builder, *instruction);

@@ -24,6 +24,8 @@ typedef struct {
 
     ARRAY(BlockState) states;
     Indices earlier_entry; /* for each edge, the one before it into the same block, from 1 */
+    Reusable *first_users; /* by the newest operand */
+    uint32_t first_user_count;
     Reusable *table;
     uint32_t table_size, table_count;
 } Builder;

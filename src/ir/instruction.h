@@ -17,6 +17,13 @@ static inline bool value_is_constant(Value value)
     return (value & CONSTANT_BIT) != 0;
 }
 
+/* A field as an index into the instructions: NO_VALUE for a constant, or for a field that is no
+ * operand. It has no branch to mispredict. */
+static inline Value operand_index(Value field, bool is_operand)
+{
+    return field & (0 - (uint32_t)(is_operand & !value_is_constant(field)));
+}
+
 /* A Position or, with ORIGIN_BIT, an index into the function's origins. */
 typedef uint32_t Location;
 #define ORIGIN_BIT UINT32_C(0x80000000)

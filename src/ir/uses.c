@@ -26,12 +26,6 @@ static void use_arguments(Count *count, BlockId block, Value phi)
         add_late_use(count, edge_arguments(body, block_entry(body, block, entry)).items[index]);
 }
 
-/* Constants, and fields that are no operands, are counted on NO_VALUE to spare a branch. */
-static inline Value counted(Value value, bool is_operand)
-{
-    return value & (0 - (uint32_t)(is_operand & !value_is_constant(value)));
-}
-
 static void sweep(Count *count, BlockId block)
 {
     const Body *body = count->body;
@@ -47,11 +41,11 @@ static void sweep(Count *count, BlockId block)
         } else if (operands == LIST) {
             Values list = operands_of(body, instruction);
             EACH(index, list.count)
-                uses[counted(list.items[index], true)]++;
+                uses[operand_index(list.items[index], true)]++;
         } else {
-            uses[counted(instruction->a, operands > 0)]++;
-            uses[counted(instruction->b, operands > 1)]++;
-            uses[counted(instruction->c, operands > 2)]++;
+            uses[operand_index(instruction->a, operands > 0)]++;
+            uses[operand_index(instruction->b, operands > 1)]++;
+            uses[operand_index(instruction->c, operands > 2)]++;
         }
     }
 }

@@ -5,15 +5,18 @@ sources += files(
   'call.c',
   'intrinsics.c',
   'lines.c',
-  'matrix_intrinsics.c',
   'number_map.c',
-  'numeric_intrinsics.c',
   'operations.c',
-  'predicated_intrinsics.c',
   'read.c',
   'reader.c',
   'target_intrinsics.c',
   'unit.c',
+)
+
+cold_sources += files(
+  'matrix_intrinsics.c',
+  'numeric_intrinsics.c',
+  'predicated_intrinsics.c',
   'vector_intrinsics.c',
 )
 

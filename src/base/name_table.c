@@ -3,7 +3,17 @@
 #include "base/array.h"
 #include "base/bits.h"
 
-enum { FIRST_CAPACITY = 32 };
+enum { FIRST_CAPACITY = 32, PROBE_STEP = 11 };
+
+/* Names come in series, such as v10 to v19. Their slots are side by side, and collisions move them
+ * on together, so that a large table costs one cache miss for them all. */
+static inline uint32_t hash_name(String name)
+{
+    if (name.length == 0)
+        return 0;
+    return string_hash(string_slice(name, 0, name.length - 1)) +
+           (uint8_t)name.data[name.length - 1];
+}
 
 static inline uint32_t *slots_of(const NameTable *table)
 {
@@ -24,7 +34,7 @@ static inline NameEntry *entry_in(const NameTable *table, uint32_t slot)
 static inline uint32_t *probe(const NameTable *table, String name, uint32_t hash)
 {
     uint32_t mask = slot_mask(table);
-    for (uint32_t index = hash;; index++) {
+    for (uint32_t index = hash;; index += PROBE_STEP) {
         uint32_t *slot = &slots_of(table)[index & mask];
         if (*slot == 0)
             return slot;
@@ -36,7 +46,7 @@ static inline uint32_t *probe(const NameTable *table, String name, uint32_t hash
 
 uint32_t name_table_find(const NameTable *table, String name)
 {
-    uint32_t slot = table->count ? *probe(table, name, string_hash(name)) : 0;
+    uint32_t slot = table->count ? *probe(table, name, hash_name(name)) : 0;
     return slot ? entry_in(table, slot)->number : 0;
 }
 
@@ -52,7 +62,7 @@ void name_table_reserve(Arena *arena, NameTable *table, uint32_t extra)
     memset(slots_of(table), 0, slots_size);
     EACH(index, old.count) {
         String name = {old.entries[index].data, old.entries[index].length};
-        uint32_t hash = string_hash(name);
+        uint32_t hash = hash_name(name);
         table->entries[index] = old.entries[index];
         *probe(table, name, hash) = (hash & ~slot_mask(table)) | (index + 1);
     }
@@ -62,7 +72,7 @@ uint32_t *name_table_slot(Arena *arena, NameTable *table, String name)
 {
     if (table->count == table->capacity)
         name_table_reserve(arena, table, 1);
-    uint32_t hash = string_hash(name);
+    uint32_t hash = hash_name(name);
     uint32_t *slot = probe(table, name, hash);
     if (*slot == 0) {
         table->entries[table->count++] = (NameEntry){name.data, name.length, 0};

@@ -4,7 +4,7 @@
 
 #include "ir/hash.h"
 
-enum { FIRST_TABLE_SIZE = 128, MOST_WORDS = LIMIT_INTEGER_BITS / 64 };
+enum { FIRST_TABLE_SIZE = 128, NEIGHBOURS = 16, MOST_WORDS = LIMIT_INTEGER_BITS / 64 };
 
 static const uint32_t *list_of(const Constants *constants, const Instruction *constant)
 {
@@ -13,10 +13,23 @@ static const uint32_t *list_of(const Constants *constants, const Instruction *co
     return has_list ? constants->lists.items + constant->a : NULL;
 }
 
+/* Numbers and symbols that are neighbours get slots that are, and collisions move them on together,
+ * so that a large table costs one cache miss for many. */
+static inline uint32_t first_slot(const Instruction *constant, const uint32_t *list)
+{
+    if (list)
+        return instruction_hash(constant, list);
+    Instruction rounded = {
+        .opcode = constant->opcode,
+        .type = constant->type,
+        .operands = {constant->a / NEIGHBOURS, constant->b, constant->c / NEIGHBOURS}};
+    return instruction_hash(&rounded, NULL) + (constant->a ^ constant->c) % NEIGHBOURS;
+}
+
 static inline Value *find_slot(const Constants *constants, const Instruction *wanted,
                                const uint32_t *list)
 {
-    for (uint32_t index = instruction_hash(wanted, list);; index++) {
+    for (uint32_t index = first_slot(wanted, list);; index += NEIGHBOURS + 1) {
         Value *slot = &constants->table[index & (constants->table_size - 1)];
         if (*slot == NO_VALUE ||
             instruction_equal(wanted, list, &constants->values.items[*slot & ~CONSTANT_BIT],

@@ -130,6 +130,16 @@ static void write_field(InitializerWriter *writer, uint64_t offset, uint32_t sta
                            (start % 8 + width + 7) / 8);
 }
 
+/* Most variables that hold an address hold just one, so the array starts no larger. */
+static void add_relocation(InitializerWriter *writer, Relocation relocation)
+{
+    if (writer->relocations.capacity == 0) {
+        writer->relocations.items = NEW_UNSET(writer->arena, Relocation, 1);
+        writer->relocations.capacity = 1;
+    }
+    PUSH(writer->arena, writer->relocations, relocation);
+}
+
 static void write_scalar(InitializerWriter *writer, uint64_t offset, uint32_t start, Value constant)
 {
     enum { STEP = 32 };
@@ -147,7 +157,7 @@ static void write_scalar(InitializerWriter *writer, uint64_t offset, uint32_t st
         all_bytes(writer);
         writer->is_defined = true;
         sum.offset = offset + start / 8;
-        PUSH(writer->arena, writer->relocations, sum);
+        add_relocation(writer, sum);
         return;
     }
     for (uint32_t bit = 0; bit < width && (is_plain || bit < 64); bit += STEP)

@@ -1,14 +1,21 @@
 /* Variables, aliases and the headers of functions. */
 #include "read/text/parser.h"
 
-/* A variable or alias whose name is known, and whose value is yet to be read. */
+/* What comes before a global's value or body. */
 typedef struct {
     Symbol symbol;
     String key;
     bool has_name;
-    const char *rest;
-    uint32_t global; /* among the unit's */
 } Head;
+
+/* A variable or alias whose value is yet to be read. */
+typedef struct {
+    const char *value;
+    uint32_t global; /* among the unit's */
+    Position position;
+    Type type;
+    bool is_alias, is_defined;
+} Pending;
 
 static void parse_name(Parser *parser, Head *head)
 {
@@ -26,14 +33,13 @@ static void parse_name(Parser *parser, Head *head)
 }
 
 /* Returns where the name's Global goes. */
-static Global *add_name(TextUnit *unit, Head *head)
+static Global *add_name(TextUnit *unit, const Head *head)
 {
     Arena *arena = unit->unit.module->arena;
     uint32_t *number = name_table_slot(arena, &unit->global_names, head->key);
     if (*number && head->key.length > 0)
         fail(arena->failure, head->symbol.position, "@%.*s is declared or defined twice",
              SHOW(head->symbol.name));
-    head->global = unit->globals.count;
     PUSH(arena, unit->globals, (Global){.name = head->symbol.name});
     *number = unit->globals.count;
     return &LAST(unit->globals);
@@ -86,15 +92,29 @@ static Head parse_head(Parser *parser)
         expect_keyword(parser, TOKEN_VARIABLE, "'global', 'constant' or 'alias'");
         parse_variable_type(parser, symbol);
     }
-    head.rest = parser->token.start;
     return head;
 }
 
-static void link_head(TextUnit *unit, Head *head)
+/* Returns the place of its Global. */
+static uint32_t link_head(TextUnit *unit, const Head *head)
 {
     Global *global = add_name(unit, head);
     if (!name_is_reserved(head->key))
         *global = unit_link(&unit->unit, &head->symbol, head->has_name);
+    return unit->globals.count - 1;
+}
+
+/* An alias is linked only after the functions. */
+static Pending declare_value(Parser *parser, TextUnit *unit)
+{
+    Head head = parse_head(parser);
+    bool is_alias = head.symbol.kind == SYMBOL_ALIAS;
+    return (Pending){.value = parser->token.start,
+                     .global = is_alias ? 0 : link_head(unit, &head),
+                     .position = head.symbol.position,
+                     .type = head.symbol.variable.type,
+                     .is_alias = is_alias,
+                     .is_defined = head.symbol.is_defined};
 }
 
 /* Returns the alignment, the only one of them that matters. */
@@ -121,19 +141,19 @@ static uint32_t parse_properties(Parser *parser)
     return align;
 }
 
-static void parse_variable(Parser *parser, const Head *head, const Global *global)
+static void parse_variable(Parser *parser, const Pending *variable, const Global *global)
 {
     const Unit *unit = &parser->unit->unit;
     Function *constants = parser->reader.function;
-    Type type = head->symbol.variable.type;
+    Type type = variable->type;
     InitializerWriter writer = {.constants = constants,
                                 .arena = unit->module->arena,
                                 .size = type_size(constants->types, type),
-                                .position = head->symbol.position};
-    if (head->symbol.is_defined && global->symbol == NO_SYMBOL)
-        unit_read_special_variable(unit, head->key, constants, parse_constant(parser, type),
-                                   head->symbol.position);
-    else if (head->symbol.is_defined)
+                                .position = variable->position};
+    if (variable->is_defined && global->symbol == NO_SYMBOL)
+        unit_read_special_variable(unit, global->name, constants, parse_constant(parser, type),
+                                   variable->position);
+    else if (variable->is_defined)
         parse_initializer(parser, &writer, type, 0);
     uint32_t align = parse_properties(parser);
     if (!global->is_chosen)
@@ -229,26 +249,27 @@ void parse_globals(Parser *parser, TextUnit *unit, Entities values, Entities fun
     RESERVE(module->arena, unit->globals, values.count + functions.count);
     name_table_reserve(module->arena, &unit->global_names, values.count + functions.count);
     name_table_reserve(module->arena, &module->exported, values.count + functions.count);
-    Head *heads = NEW_UNSET(module->arena, Head, values.count);
+    Pending *pending = NEW_UNSET(module->arena, Pending, values.count);
     EACH(index, values.count) {
         seek(parser, values.items[index].start);
-        heads[index] = parse_head(parser);
-        if (heads[index].symbol.kind == SYMBOL_VARIABLE)
-            link_head(unit, &heads[index]);
+        pending[index] = declare_value(parser, unit);
     }
     EACH(index, functions.count)
         parse_function(parser, unit, &functions.items[index]);
     EACH(index, values.count)
-        if (heads[index].symbol.kind == SYMBOL_ALIAS)
-            link_head(unit, &heads[index]);
+        if (pending[index].is_alias) {
+            seek(parser, values.items[index].start);
+            Head head = parse_head(parser);
+            pending[index].global = link_head(unit, &head);
+        }
 
     EACH(index, values.count) {
-        const Head *head = &heads[index];
-        parser->reader.location = head->symbol.position;
-        seek(parser, head->rest);
-        if (head->symbol.kind == SYMBOL_ALIAS)
-            parse_alias(parser, &unit->globals.items[head->global]);
+        const Global *global = &unit->globals.items[pending[index].global];
+        parser->reader.location = pending[index].position;
+        seek(parser, pending[index].value);
+        if (pending[index].is_alias)
+            parse_alias(parser, global);
         else
-            parse_variable(parser, head, &unit->globals.items[head->global]);
+            parse_variable(parser, &pending[index], global);
     }
 }

@@ -1,8 +1,8 @@
 sources += files(
   'libraries.c',
   'liveness.c',
-  'printing.c',
   'settings.c',
   'timing.c',
   'workers.c',
 )
+cold_sources += files('printing.c')

@@ -96,9 +96,8 @@ static void note_operand_opcodes(Match *match)
 {
     const Body *body = match->selector->body;
     Values operands = operands_of(body, match->root);
-    EACH(index, COUNT_OF(match->operand_opcodes))
-        match->operand_opcodes[index] =
-            opcode_of(body, index < operands.count ? operands.items[index] : NO_VALUE);
+    match->operand_opcodes[0] = opcode_of(body, operands.count > 0 ? operands.items[0] : NO_VALUE);
+    match->operand_opcodes[1] = opcode_of(body, operands.count > 1 ? operands.items[1] : NO_VALUE);
 }
 
 /* One branch for all the cheap tests is mispredicted less than one for each. */
@@ -120,21 +119,34 @@ static const Rule *find_rule(Match *match, const Rule *rule, uint32_t properties
             !has_qualifiers(pattern, match->root, properties))
             continue;
         match->captured = 0;
-        if (match_operands(match, pattern, match->root) && target_has(target, rule->needs))
+        if ((rule->takes_any_operands || match_operands(match, pattern, match->root)) &&
+            target_has(target, rule->needs))
             break;
     }
     return rule;
 }
 
-static Operand operand_for_capture(Selector *selector, const Match *match, uint32_t index)
+static inline Operand operand_for_capture(Selector *selector, const Instruction *root, Value value,
+                                          CaptureKind kind)
 {
-    Value value = match->captures[index];
-    CaptureKind kind = match->kinds[index];
     if (kind == CAPTURE_ADDRESS)
-        return operand_for_address(selector, value, match->root->access.space);
-    if (kind == CAPTURE_IMMEDIATE || (match->root->opcode == OP_MOVE && value_is_constant(value)))
+        return operand_for_address(selector, value, root->access.space);
+    if (kind == CAPTURE_IMMEDIATE || (root->opcode == OP_MOVE && value_is_constant(value)))
         return (Operand){OPERAND_IMMEDIATE, .value = value};
     return operand_for(selector, value, kind == CAPTURE_REGISTER);
+}
+
+static void add_captures(Selector *selector, const Match *match, const Rule *rule)
+{
+    const Instruction *root = match->root;
+    const Node *operands = &SPEC_TABLE(selector->target->spec, Node, nodes)[rule->pattern + 1];
+    bool is_direct = rule->takes_any_operands;
+    const Value *values = is_direct ? root->operands : match->captures;
+    add_operands(selector, rule->capture_count);
+    EACH(index, rule->capture_count) {
+        CaptureKind kind = is_direct ? operands[index].capture_kind : match->kinds[index];
+        set_operand(selector, index, operand_for_capture(selector, root, values[index], kind));
+    }
 }
 
 static void require(const Selector *selector, const Rule *rule, const Instruction *root, Type type)
@@ -171,8 +183,6 @@ const Rule *match_rule(Selector *selector, Value value)
         require(selector, rule, root, type);
 
     selector->choice->rule = (uint16_t)(rule - SPEC_TABLE(spec, Rule, rules));
-    add_operands(selector, rule->capture_count);
-    EACH(index, rule->capture_count)
-        set_operand(selector, index, operand_for_capture(selector, &match, index));
+    add_captures(selector, &match, rule);
     return rule;
 }

@@ -188,6 +188,18 @@ static void note_operand_opcodes(Rule *rule, const Node *root)
     }
 }
 
+static bool takes_any_operands(const Node *root)
+{
+    EACH(index, root->operand_count) {
+        const Node *operand = &root[1 + index];
+        if (operand->kind != NODE_CAPTURE || operand->capture != index ||
+            operand->type != TYPE_VOID || operand->capture_kind == CAPTURE_IMMEDIATE ||
+            operand->capture_kind >= CAPTURE_TUPLE)
+            return false;
+    }
+    return OPCODE_INFO[root->opcode].operands != LIST;
+}
+
 static void add_rule(Loader *loader, const Candidate *candidate)
 {
     uint16_t *first = &loader->first_rule.items[candidate->key];
@@ -202,6 +214,7 @@ static void add_rule(Loader *loader, const Candidate *candidate)
     rule->required = candidate->rule.required;
     rule->capture_count = candidate->rule.capture_count;
     note_operand_opcodes(rule, &loader->nodes.items[rule->pattern]);
+    rule->takes_any_operands = takes_any_operands(&loader->nodes.items[rule->pattern]);
     rule->is_last = true;
     rule->place = candidate->rule.place;
 }

@@ -251,7 +251,8 @@ typedef struct {
     /* The opcodes that the pattern asks of the root's first two operands, or OP_NONE for any. They
      * rule out most rules without a look at the pattern. */
     uint8_t operand_opcodes[2];
-    bool is_last;
+    bool takes_any_operands : 1; /* and captures them in order, so they need no matching */
+    bool is_last : 1;
     SpecPlace place;
 } Rule;
 

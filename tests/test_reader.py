@@ -143,6 +143,21 @@ OLD_AND_NEW = {
         'define ptx_kernel void @k(ptr byval(i32) "nvvm.grid_constant" %p) '
         '{ call void asm "", "l"(ptr %p) ret void }',
     ),
+    "spaces in types and alignments": (
+        function("%a = load ptr addrspace(1), ptr %p, align 8\nstore i32 1, ptr addrspace(1) %a"),
+        function("%a=load ptr\taddrspace (01),ptr%p ,align\n8\nstore i32 1,ptr addrspace(1 )%a"),
+    ),
+    "types that start alike": (
+        function("\n".join(f"store volatile {{ i32, i32, i{bits} }} zeroinitializer, ptr %p"
+                           for bits in [8, 16, 64, 16, 8, 8])),
+        function("\n".join(f"store volatile %t{bits} zeroinitializer, ptr %p"
+                           for bits in [8, 16, 64, 16, 8, 8]),
+                 "".join(f"%t{bits} = type {{i32, i32, i{bits}}}\n" for bits in [8, 16, 64])),
+    ),
+    "free constraints that repeat": (
+        function('call void asm "// $0", "X"(i32 %i)\ncall void asm "// $0", "X"(ptr %p)'),
+        function('call void asm "// $0", "r"(i32 %i)\ncall void asm "// $0", "l"(ptr %p)'),
+    ),
     "alias": (
         "define void @f() { ret void }\n@a = alias i8, bitcast (void ()* @f to i8*)",
         "define void @f() { ret void }\n@a = alias void (), ptr @f",

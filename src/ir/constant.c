@@ -50,8 +50,7 @@ __attribute__((noinline)) static void grow_table(Arena *arena, Constants *consta
     }
 }
 
-__attribute__((noinline)) static Value add_constant(Function *function, const Instruction *constant,
-                                                    const uint32_t *list)
+static Value add_constant(Function *function, const Instruction *constant, const uint32_t *list)
 {
     Constants *constants = function->body.constants;
     PUSH(function->arena, constants->values, *constant);

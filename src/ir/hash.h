@@ -24,9 +24,10 @@ static inline uint32_t instruction_hash(const Instruction *instruction, const ui
 static inline bool instruction_equal(const Instruction *wanted, const uint32_t *list,
                                      const Instruction *kept, const uint32_t *lists)
 {
-    if (wanted->opcode != kept->opcode || wanted->detail != kept->detail ||
-        wanted->flags != kept->flags || wanted->type != kept->type || wanted->b != kept->b ||
-        wanted->c != kept->c)
+    /* Compared with !=, the small fields are read as one word, which must wait for their stores. */
+    if ((uint32_t)((wanted->opcode ^ kept->opcode) | (wanted->detail ^ kept->detail) |
+                   (wanted->flags ^ kept->flags)) |
+        (wanted->type ^ kept->type) | (wanted->b ^ kept->b) | (wanted->c ^ kept->c))
         return false;
     if (!list)
         return wanted->a == kept->a;

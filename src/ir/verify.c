@@ -331,22 +331,25 @@ typedef struct {
     const BlockId *blocks; /* of values */
 } Verifier;
 
-/* `user` stands in `block`; a value on an edge is used by the terminator. */
-static inline void check_use(const Verifier *verifier, BlockId block, Value user, Value value)
+static void check_distant_use(const Verifier *verifier, BlockId block, Value user, Value value)
 {
     const Body *body = &verifier->function->body;
-    /* Which of these holds is hard to predict, so they share a branch. */
-    Value first = block_at(body, block)->first;
-    if (value_is_constant(value) | (value == NO_VALUE) | (value - first < user - first))
-        return;
     if (value >= body->instructions.count)
         function_fail(verifier->function, at(body, user)->location, "an operand does not exist");
     BlockId home = verifier->blocks[value];
-    if (home != block && home != NO_BLOCK && dominates(body, home, block))
-        return;
-    function_fail(verifier->function, at(body, user)->location,
-                  "%.*s is used here, but is not defined first on every path that leads here",
-                  SHOW(name_in_source(verifier->function, value)));
+    if (home == block || home == NO_BLOCK || !dominates(body, home, block))
+        function_fail(verifier->function, at(body, user)->location,
+                      "%.*s is used here, but is not defined first on every path that leads here",
+                      SHOW(name_in_source(verifier->function, value)));
+}
+
+/* `user` stands in `block`; a value on an edge is used by the terminator. */
+static inline void check_use(const Verifier *verifier, BlockId block, Value user, Value value)
+{
+    /* Which of these holds is hard to predict, so they share a branch. */
+    Value first = block_at(&verifier->function->body, block)->first;
+    if (!(value_is_constant(value) | (value == NO_VALUE) | (value - first < user - first)))
+        check_distant_use(verifier, block, user, value);
 }
 
 static bool edge_count_fits(Opcode terminator, uint32_t count)

@@ -222,6 +222,14 @@ const Keyword KEYWORDS[] = {
 
 static_assert(COUNT_OF(KEYWORDS) <= 256, "a slot is one byte");
 
+/* No two start with the same three bytes. The zeros at the end let word_head read the last. */
+static const char COMMON_WORDS[] =
+    "i1 i8 i16 i32 i64 half bfloat float double ptr void label to undef poison null false "
+    "add sub mul and or xor shl lshr ashr fadd fsub fmul fdiv icmp fcmp eq ne slt sgt ult ugt "
+    "zext sext trunc bitcast select getelementptr extractvalue insertelement phi br ret "
+    "alloca load store align tail call asm nuw nsw nneg disjoint inbounds contract fast "
+    "\0\0\0\0\0\0\0";
+
 void keyword_table_fill(KeywordTable *table)
 {
     memset(table, 0, sizeof *table);
@@ -231,5 +239,11 @@ void keyword_table_fill(KeywordTable *table)
         while (table->slots[slot % sizeof table->slots])
             slot++;
         table->slots[slot % sizeof table->slots] = (uint8_t)index;
+    }
+    for (const char *word = COMMON_WORDS, *end; *word; word = end + 1) {
+        end = strchr(word, ' ');
+        uint32_t length = (uint32_t)(end - word);
+        const Keyword *keyword = keyword_find(table, word_head(word, length), length);
+        table->guesses[guess_slot(word)] = (uint8_t)(keyword - KEYWORDS);
     }
 }

@@ -117,6 +117,7 @@ enum { KEYWORD_SLOT_BITS = 11 };
  * hash strings as it compiles, so each unit fills one in, which takes about a microsecond. */
 typedef struct {
     uint8_t slots[1 << KEYWORD_SLOT_BITS];
+    uint8_t guesses[1 << KEYWORD_SLOT_BITS]; /* the commonest, by their first three bytes */
 } KeywordTable;
 
 extern const Keyword KEYWORDS[];
@@ -136,6 +137,11 @@ static inline uint64_t word_head(const char *word, uint32_t length)
 static inline uint32_t keyword_slot(uint64_t head, uint32_t length)
 {
     return (uint32_t)((head + length) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - KEYWORD_SLOT_BITS));
+}
+
+static inline uint32_t guess_slot(const char *word)
+{
+    return keyword_slot(word_head(word, 3), 0);
 }
 
 /* The keyword of this length and head, if there is one; the caller checks any further bytes. */

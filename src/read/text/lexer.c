@@ -198,7 +198,7 @@ OUT_OF_LINE static void lex_any_word(Parser *parser, const char *word)
 }
 
 /* Most words fit in a chunk, and are made of small letters and digits. */
-static inline void lex_word(Parser *parser, const char *word)
+OUT_OF_LINE static void lex_short_word(Parser *parser, const char *word)
 {
     Chunk chunk = load_chunk(word);
     uint32_t length = first_match(~(in_range(chunk, 'a', 'z') | in_range(chunk, '0', '9')));
@@ -209,6 +209,19 @@ static inline void lex_word(Parser *parser, const char *word)
     const Keyword *keyword = keyword_find(&parser->unit->keywords, word_head(word, length), length);
     bool is_keyword = first_match((Matches)(chunk != load_chunk(keyword->spelling))) == length;
     finish_word(parser, is_keyword ? keyword : NULL, word, word + length);
+}
+
+/* A guess needs no search for the word's end, so the parser can go on while it is checked. */
+static inline void lex_word(Parser *parser, const char *word)
+{
+    const Keyword *guess = &KEYWORDS[parser->unit->keywords.guesses[guess_slot(word)]];
+    uint32_t agreed = first_match((Matches)(load_chunk(word) != load_chunk(guess->spelling)));
+    if (agreed < guess->length || !ends_word(word[guess->length])) {
+        lex_short_word(parser, word);
+        return;
+    }
+    finish(parser, guess->kind, word, word + guess->length);
+    parser->token.value = guess->value;
 }
 
 /* Whatever starts like a number and is not plainly a short integer. */
@@ -308,11 +321,9 @@ OUT_OF_LINE static void lex_any(Parser *parser, const char *at)
     }
 }
 
-/* What LLVM itself prints most is tried first, after at most a space or an indent. */
-void advance(Parser *parser)
+/* What is commonest is tried first. */
+__attribute__((always_inline)) static inline void lex_token(Parser *parser, const char *at)
 {
-    const char *at = parser->cursor;
-    at += FOLLOWS(parser, "\n  ") ? 3 : *at == ' ';
     if (*at >= 'a' && *at <= 'z') {
         start_token(parser, at);
         lex_word(parser, at);
@@ -325,6 +336,16 @@ void advance(Parser *parser)
     } else {
         lex_any(parser, at);
     }
+}
+
+/* Branches, unlike arithmetic, let the token be read before the space is. */
+void advance(Parser *parser)
+{
+    const char *at = parser->cursor;
+    if (FOLLOWS(parser, " "))
+        lex_token(parser, at + 1);
+    else
+        lex_token(parser, FOLLOWS(parser, "\n  ") ? at + 3 : at);
 }
 
 uint32_t peek(Parser *parser)

@@ -1,1 +1,1 @@
-sources += files('diagnostic.c', 'job.c', 'settings.c')
+cold_sources += files('diagnostic.c', 'job.c', 'settings.c')

@@ -157,6 +157,21 @@ def test_a_by_value_argument_can_be_cast_to_the_parameter_space(ptxc, assemble, 
     assemble(ptx)
 
 
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_by_value_argument_is_written_beside_a_cast_to_the_parameter_space(ptxc, level):
+    source = """
+        define ptx_kernel void @k(ptr %p, ptr byval(i32) %a, ptr byval([2 x i32]) %b, i32 %i) {
+          %in_place = addrspacecast ptr %a to ptr addrspace(101)
+          %x = load i32, ptr addrspace(101) %in_place
+          %element = getelementptr i32, ptr %b, i32 %i
+          store i32 %x, ptr %element
+          %y = load i32, ptr %b
+          store i32 %y, ptr %p
+          ret void
+        }"""
+    assert outcome(ptxc(source, level), words(0), words(42), words(1, 2), words(0)) == words(42)
+
+
 @pytest.mark.parametrize(
     ("parameter", "first_line"),
     [("ptr addrspace(1) byval(i32) %s", ""), ("", "%s = alloca i32, addrspace(1)")],

@@ -98,6 +98,7 @@ typedef struct {
 
     bool is_raw;         /* not yet optimised, as far as its allocas and inlined calls show */
     bool flushes_f32;    /* subnormal f32 values may be taken as zero */
+    bool copies_late;    /* by-value arguments are left for legalisation to copy to the stack */
     uint32_t frame_size; /* set by legalisation */
     uint32_t frame_align;
 } Function;

@@ -71,15 +71,18 @@ static bool casts_to_parameter_space(const Body *body, const Target *target)
 void copy_by_value_arguments(Function *function, const Target *target)
 {
     if (!has_by_value_parameter(&function->symbol->function.signature) ||
-        !has_inferable_spaces(target) || casts_to_parameter_space(&function->body, target))
+        !has_inferable_spaces(target))
         return;
     Copying pass = {.target = target, .trace = trace_pointers(function, NULL)};
     EACH(value, function->body.instructions.count) {
-        if (needs_copy(&pass, function, &function->body, value)) {
+        if (!needs_copy(&pass, function, &function->body, value))
+            continue;
+        function->copies_late = casts_to_parameter_space(&function->body, target);
+        if (!function->copies_late) {
             rebuild_start(&pass.rebuild, function);
             rebuild_with(&pass.rebuild, visit);
             promote_allocas(function, target);
-            return;
         }
+        return;
     }
 }

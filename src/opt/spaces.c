@@ -114,9 +114,11 @@ static Fact infer(const Inference *inference, Value value, bool is_from_host)
     case OP_ALLOCA:
         return fact_in(is_generic ? target_space(inference->target, SPACE_LOCAL) : space, true);
     case OP_ARGUMENT:
-        if (is_generic && is_by_value(inference, instruction))
-            return fact_in(target_space(inference->target, SPACE_PARAMETER), true);
-        break;
+        if (!is_generic || !is_by_value(inference, instruction))
+            break;
+        if (!inference->function->copies_late)
+            space = target_space(inference->target, SPACE_PARAMETER);
+        return fact_in(space, true);
     default: break;
     }
     /* The host has no way to name any memory but global. */

@@ -28,7 +28,7 @@ static inline bool has_inferable_spaces(const Target *target)
            target_space(target, SPACE_PARAMETER) != NO_SPACE;
 }
 
-/* A by-value argument is taken to lie in the parameter space. */
+/* A by-value argument is taken to lie in the parameter space, unless it is copied late. */
 Facts infer_spaces(const Function *function, const Target *target);
 
 static inline const Fact *fact_of(const Facts *facts, Value value)

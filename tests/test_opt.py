@@ -71,6 +71,8 @@ class TestInlining:
             ("{} noinline", 1, False),
             ("{} noinline optnone", 1, False),
             ("weak {}", 1, False),
+            ("linkonce {}", 1, False),
+            ("linkonce_odr {}", 1, True),
             ('{} "denormal-fp-math-f32"="preserve-sign,preserve-sign"', 1, False),
             ("{}", 3000, False),
             ("{} alwaysinline", 3000, True),
@@ -113,6 +115,22 @@ class TestInlining:
         ptx = ptxc(source + define("void @f(i32 %x)", body))
         assert ".local" not in ptx
         assert ptx.count("call.uni") == 2
+
+    @pytest.mark.parametrize(("linkage", "passed"), [("", "undef"), ("linkonce_odr", "%")])
+    def test_arguments_are_kept_for_another_copy_of_a_handler(self, ptxc, linkage, passed):
+        head = f"{linkage} void @stop(ptr %report) noinline noreturn"
+        source = define(head, "call void @llvm.trap(); unreachable")
+        source += define("void @f(ptr %p)", "call void @stop(ptr %p); unreachable")
+        assert f"call void @stop(ptr {passed}" in after(ptxc, "inline", source)
+
+    @pytest.mark.parametrize(
+        ("linkage", "is_read"), [("linkonce", True), ("weak", True), ("linkonce_odr", False)]
+    )
+    def test_constant_that_the_linker_may_replace_is_read(self, ptxc, linkage, is_read):
+        source = f"@c = {linkage} addrspace(1) constant i32 5\n"
+        body = "%r = load i32, ptr addrspace(1) @c; ret i32 %r"
+        source += define("internal i32 @callee(i32 %x)", body)
+        assert ("ld.global" in ptxc(source + self.CALLER)) == is_read
 
 
 class TestPromotion:

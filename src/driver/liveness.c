@@ -52,7 +52,7 @@ static bool is_exported(const Symbol *symbol)
     if (symbol->kind == SYMBOL_FUNCTION ? !has_own_body(symbol) : !symbol->is_defined)
         return false;
     return symbol->is_retained || symbol_is_kernel(symbol) ||
-           (symbol->linkage != LINKAGE_INTERNAL && symbol->linkage != LINKAGE_LINK_ONCE);
+           (symbol->linkage != LINKAGE_INTERNAL && !symbol_is_link_once(symbol));
 }
 
 void mark_exports_live(Compilation *compilation)

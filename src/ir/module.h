@@ -12,9 +12,10 @@ typedef enum { SYMBOL_FUNCTION, SYMBOL_VARIABLE, SYMBOL_ALIAS } SymbolKind;
 
 typedef enum {
     LINKAGE_EXTERNAL,
-    LINKAGE_INTERNAL,  /* and private, and whatever a library supplied */
-    LINKAGE_LINK_ONCE, /* may be left out when unused */
-    LINKAGE_WEAK,      /* and, on a declaration, extern_weak */
+    LINKAGE_INTERNAL,      /* and private, and whatever a library supplied */
+    LINKAGE_LINK_ONCE,     /* may be left out when unused */
+    LINKAGE_LINK_ONCE_ODR, /* likewise, and every definition means the same */
+    LINKAGE_WEAK,          /* and, on a declaration, extern_weak */
     LINKAGE_COMMON,
     LINKAGE_AVAILABLE, /* available_externally: its body may only be inlined */
 } Linkage;
@@ -170,6 +171,18 @@ static inline SymbolId module_resolve(const Module *module, SymbolId id, int64_t
          id = module_symbol(module, id)->alias.target)
         *offset += module_symbol(module, id)->alias.offset;
     return id;
+}
+
+static inline bool symbol_is_link_once(const Symbol *symbol)
+{
+    return symbol->linkage == LINKAGE_LINK_ONCE || symbol->linkage == LINKAGE_LINK_ONCE_ODR;
+}
+
+/* Whether the linker may put a definition that means something else in its place. */
+static inline bool symbol_is_replaceable(const Symbol *symbol)
+{
+    return symbol->linkage == LINKAGE_LINK_ONCE || symbol->linkage == LINKAGE_WEAK ||
+           symbol->linkage == LINKAGE_COMMON;
 }
 
 static inline bool symbol_is_kernel(const Symbol *symbol)

@@ -3,8 +3,8 @@
 
 #include "ir/printer.h"
 
-static const char LINKAGES[][22] = {"",      "internal ", "linkonce_odr ",
-                                    "weak ", "common ",   "available_externally "};
+static const char LINKAGES[][22] = {
+    "", "internal ", "linkonce ", "linkonce_odr ", "weak ", "common ", "available_externally "};
 
 static const char *spell_linkage(const Symbol *symbol, bool is_definition)
 {

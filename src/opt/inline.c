@@ -102,6 +102,13 @@ static uint32_t *count_uses_in(const Body *body, Arena *scratch)
     return count_uses(&(Function){.body = *body, .scratch = scratch});
 }
 
+/* Another copy of the same function, less optimised, may still read what this one ignores. */
+static bool is_only_copy(const Function *callee)
+{
+    return callee->symbol->linkage == LINKAGE_INTERNAL ||
+           callee->symbol->linkage == LINKAGE_EXTERNAL;
+}
+
 static Value call_without_ignored_arguments(Rebuild *rebuild, const Instruction *call,
                                             const Function *callee)
 {
@@ -224,7 +231,7 @@ static void copy_instruction(Inliner *inliner, Value old)
         instruction->opcode == OP_CALL ? find_callee(inliner, instruction) : NULL;
     if (callee && can_inline(inliner, callee))
         enter_callee(inliner, old, callee);
-    else if (callee)
+    else if (callee && is_only_copy(callee))
         rebuild->values[old] = call_without_ignored_arguments(rebuild, instruction, callee);
     else if (frame && instruction->opcode == OP_ARGUMENT)
         rebuild->values[old] = frame->arguments[instruction->a];

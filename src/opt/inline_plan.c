@@ -35,12 +35,11 @@ static uint32_t size_allowed(const Symbol *symbol, const Callee *callee)
     return symbol->attributes & FUNCTION_INLINE_HINT ? LARGEST_HINTED : LARGEST_SHARED;
 }
 
-/* The linker may put another body in the place of a weak one. */
 static bool is_worth_inlining(const Symbol *symbol, const Callee *callee)
 {
     uint32_t forbidding = FUNCTION_KERNEL | FUNCTION_NO_INLINE | FUNCTION_NO_OPTIMIZE;
     return callee->mentions > 0 && !callee->is_recursive && !(symbol->attributes & forbidding) &&
-           symbol->linkage != LINKAGE_WEAK && !symbol->function.signature.is_variadic &&
+           !symbol_is_replaceable(symbol) && !symbol->function.signature.is_variadic &&
            callee->size <= size_allowed(symbol, callee);
 }
 
@@ -48,7 +47,7 @@ static bool is_worth_inlining(const Symbol *symbol, const Callee *callee)
 static bool may_ignore_arguments(const Symbol *symbol, const Callee *callee)
 {
     return callee->mentions > 0 && symbol->function.signature.never_returns &&
-           symbol->linkage != LINKAGE_WEAK && !(symbol->attributes & FUNCTION_NO_OPTIMIZE) &&
+           !symbol_is_replaceable(symbol) && !(symbol->attributes & FUNCTION_NO_OPTIMIZE) &&
            callee->size <= LARGEST_HANDLER;
 }
 

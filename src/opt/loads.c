@@ -17,7 +17,7 @@ static const Symbol *constant_variable(const Function *function, Value pointer)
         return NULL;
     const Symbol *symbol = module_symbol(function->module, address->c);
     bool is_final = symbol->kind == SYMBOL_VARIABLE && symbol->is_defined &&
-                    symbol->linkage != LINKAGE_WEAK &&
+                    !symbol_is_replaceable(symbol) &&
                     (symbol->attributes & (VARIABLE_CONSTANT | VARIABLE_EXTERNALLY_INITIALIZED)) ==
                         VARIABLE_CONSTANT;
     return is_final ? symbol : NULL;

@@ -112,7 +112,8 @@ static Claim claim_of(const Symbol *symbol)
         return CLAIM_NONE;
     switch ((Linkage)symbol->linkage) {
     case LINKAGE_AVAILABLE: return CLAIM_COPY;
-    case LINKAGE_LINK_ONCE: return CLAIM_LINK_ONCE;
+    case LINKAGE_LINK_ONCE:
+    case LINKAGE_LINK_ONCE_ODR: return CLAIM_LINK_ONCE;
     case LINKAGE_WEAK: return CLAIM_WEAK;
     case LINKAGE_COMMON: return CLAIM_COMMON;
     default: return CLAIM_SOLE;

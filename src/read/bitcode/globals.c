@@ -53,11 +53,11 @@ void decode_value_names(Decoder *decoder, GlobalEntries globals, Cursor block)
 static uint8_t decode_linkage(uint64_t number)
 {
     static const uint8_t LINKAGES[] = {
-        [1] = LINKAGE_WEAK,      [3] = LINKAGE_INTERNAL,   [4] = LINKAGE_LINK_ONCE,
-        [7] = LINKAGE_WEAK,      [8] = LINKAGE_COMMON,     [9] = LINKAGE_INTERNAL,
-        [10] = LINKAGE_WEAK,     [11] = LINKAGE_LINK_ONCE, [12] = LINKAGE_AVAILABLE,
-        [13] = LINKAGE_INTERNAL, [14] = LINKAGE_INTERNAL,  [16] = LINKAGE_WEAK,
-        [17] = LINKAGE_WEAK,     [18] = LINKAGE_LINK_ONCE, [19] = LINKAGE_LINK_ONCE,
+        [1] = LINKAGE_WEAK,      [3] = LINKAGE_INTERNAL,       [4] = LINKAGE_LINK_ONCE,
+        [7] = LINKAGE_WEAK,      [8] = LINKAGE_COMMON,         [9] = LINKAGE_INTERNAL,
+        [10] = LINKAGE_WEAK,     [11] = LINKAGE_LINK_ONCE_ODR, [12] = LINKAGE_AVAILABLE,
+        [13] = LINKAGE_INTERNAL, [14] = LINKAGE_INTERNAL,      [16] = LINKAGE_WEAK,
+        [17] = LINKAGE_WEAK,     [18] = LINKAGE_LINK_ONCE,     [19] = LINKAGE_LINK_ONCE_ODR,
     };
     return number < COUNT_OF(LINKAGES) ? LINKAGES[number] : LINKAGE_EXTERNAL;
 }

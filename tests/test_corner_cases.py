@@ -172,6 +172,36 @@ def test_a_by_value_argument_is_written_beside_a_cast_to_the_parameter_space(ptx
     assert outcome(ptxc(source, level), words(0), words(42), words(1, 2), words(0)) == words(42)
 
 
+@pytest.mark.parametrize("level", LEVELS)
+def test_lifetime_markers_on_an_argument_do_not_bound_the_callers_alloca(ptxc, level):
+    source = """
+        define void @put(ptr %to, i32 %x) noinline {
+          store i32 %x, ptr %to
+          ret void
+        }
+        define internal void @with_own_slot() {
+          %own = alloca i32
+          call void @put(ptr %own, i32 7)
+          ret void
+        }
+        define internal void @with_lent_slot(ptr %lent) {
+          call void @llvm.lifetime.start.p0(i64 4, ptr %lent)
+          call void @put(ptr %lent, i32 8)
+          call void @llvm.lifetime.end.p0(i64 4, ptr %lent)
+          ret void
+        }
+        define ptx_kernel void @k(ptr %p) {
+          %slot = alloca i32
+          call void @put(ptr %slot, i32 42)
+          call void @with_own_slot()
+          %x = load i32, ptr %slot
+          store i32 %x, ptr %p
+          call void @with_lent_slot(ptr %slot)
+          ret void
+        }"""
+    assert outcome(ptxc(source, level), words(0)) == words(42)
+
+
 @pytest.mark.parametrize(
     ("parameter", "first_line"),
     [("ptr addrspace(1) byval(i32) %s", ""), ("", "%s = alloca i32, addrspace(1)")],

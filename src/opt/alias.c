@@ -11,6 +11,13 @@ static bool is_step(const Instruction *pointer)
     return pointer->opcode == OP_PTRADD || pointer->opcode == OP_ADDRSPACECAST;
 }
 
+Value underlying_object(const Body *body, Value pointer)
+{
+    for (uint32_t step = 0; step < MOST_STEPS && is_step(at(body, pointer)); step++)
+        pointer = at(body, pointer)->a;
+    return pointer;
+}
+
 Extent extent_of(Function *function, const Instruction *access)
 {
     const Body *body = &function->body;
@@ -30,9 +37,7 @@ Extent extent_of(Function *function, const Instruction *access)
             extent.offset = offset;
         }
     }
-    extent.object = extent.base;
-    for (uint32_t step = 0; step < MOST_STEPS && is_step(at(body, extent.object)); step++)
-        extent.object = at(body, extent.object)->a;
+    extent.object = underlying_object(body, extent.base);
     return extent;
 }
 
@@ -102,9 +107,7 @@ static uint64_t object_alignment(const Function *function, const Instruction *ob
 uint64_t known_alignment(const Function *function, Value pointer)
 {
     const Body *body = &function->body;
-    Value object = pointer;
-    for (uint32_t step = 0; step < MOST_STEPS && is_step(at(body, object)); step++)
-        object = at(body, object)->a;
+    Value object = underlying_object(body, pointer);
     uint64_t align = object_alignment(function, at(body, object));
     for (; pointer != object && align > 1; pointer = at(body, pointer)->a) {
         if (opcode_of(body, pointer) == OP_PTRADD)

@@ -13,6 +13,9 @@ typedef struct {
     uint8_t space;
 } Extent;
 
+/* The pointer without its offsets and casts, as far as those are followed. */
+Value underlying_object(const Body *body, Value pointer);
+
 /* Of a load or store in `function->body`. */
 Extent extent_of(Function *function, const Instruction *access);
 

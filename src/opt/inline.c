@@ -2,6 +2,7 @@
  * out is never reached. */
 #include "ir/cfg.h"
 #include "ir/rebuild.h"
+#include "opt/alias.h"
 #include "opt/import.h"
 #include "opt/opt.h"
 #include "opt/pointers.h"
@@ -222,6 +223,13 @@ static bool leave_callee(Inliner *inliner)
     return true;
 }
 
+/* Such a marker only spoils some bytes. In the caller it would bound the life of a whole alloca. */
+static bool marks_argument(const Body *body, const Instruction *instruction)
+{
+    return opcode_is_lifetime_marker(instruction->opcode) &&
+           opcode_of(body, underlying_object(body, instruction->a)) == OP_ARGUMENT;
+}
+
 static void copy_instruction(Inliner *inliner, Value old)
 {
     Rebuild *rebuild = &inliner->rebuild;
@@ -238,7 +246,7 @@ static void copy_instruction(Inliner *inliner, Value old)
     else if (is_static_alloca(instruction, rebuild->block))
         rebuild->values[old] = build_static_alloca(
             inliner, *instruction, body_has(rebuild->old, OP_LIFETIME_START) ? NULL : frame);
-    else
+    else if (!marks_argument(rebuild->old, instruction))
         rebuild->values[old] = rebuild_copy(rebuild, old);
 }
 

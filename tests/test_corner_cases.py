@@ -128,6 +128,19 @@ def test_expansions_keep_the_subnormals_of_an_inlined_function(ptxc, type_, expr
     assert outcome(ptx, words(2)) == words(2)
 
 
+def test_an_atomic_loop_keeps_the_subnormals_of_an_inlined_function(ptxc):
+    ptx = ptxc(f"""
+        define internal void @exact(ptr %p) {{
+          %old = atomicrmw fmax ptr %p, float -1.0 monotonic
+          ret void
+        }}
+        define ptx_kernel void @k(ptr %p) {FLUSHING} {{
+          call void @exact(ptr %p)
+          ret void
+        }}""")
+    assert outcome(ptx, words(2)) == words(2)
+
+
 def test_a_kernel_parameter_keeps_a_great_alignment(ptxc, assemble):
     ptx = ptxc("""
         define void @f(ptr byval(i32) align 256 %s) { ret void }

@@ -48,8 +48,12 @@ static Value updated(Legalizer *pass, Opcode opcode, Value old, Value operand)
     case OP_ATOMIC_USUB_COND:
         next = binary(pass, OP_SUB, old, operand);
         return choose(pass, compare(pass, PREDICATE_UGE, old, operand), next, old);
-    default: return binary(pass, (Opcode)PLAIN[opcode], old, operand);
+    default: break;
     }
+    /* An access has no flag to say that it was inlined from a function that keeps subnormals. */
+    if (type_is_float(type_here(pass, old)))
+        return exactly(pass, (Opcode)PLAIN[opcode], type_here(pass, old), old, operand);
+    return binary(pass, (Opcode)PLAIN[opcode], old, operand);
 }
 
 /* One instruction, if the target has it; else NO_VALUE. */

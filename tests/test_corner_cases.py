@@ -279,3 +279,20 @@ def test_lanes_that_need_no_instruction_still_meet_a_limit(ptxc):
           ret void
         }}"""
     ptxc.error(source, says="limit of 67108864 operands")
+
+
+@pytest.mark.parametrize("count", [2, 4])
+@pytest.mark.parametrize(
+    ("vector", "size"), [("<1 x i8>", 1), ("<2 x i8>", 2), ("<1 x half>", 2), ("<1 x i32>", 4)]
+)
+def test_neighbouring_short_vectors_are_merged(ptxc, vector, size, count):
+    lines = [f"%at{index} = getelementptr {vector}, ptr %p, i32 {index}" for index in range(count)]
+    aligns = [size * count] + [size] * (count - 1)
+    for index, align in enumerate(aligns):
+        lines.append(f"%v{index} = load {vector}, ptr %at{index}, align {align}")
+    for index, align in enumerate(aligns):
+        lines.append(f"store {vector} %v{count - 1 - index}, ptr %at{index}, align {align}")
+    ptx = ptxc("\n".join(["define ptx_kernel void @k(ptr %p) {", *lines, "ret void }"]))
+    members = [bytes(range(size * index, size * index + size)) for index in range(count)]
+    assert ptx.count("ld.global") == ptx.count("st.global") == 1
+    assert outcome(ptx, b"".join(members)) == b"".join(reversed(members))

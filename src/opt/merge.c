@@ -142,11 +142,15 @@ static Type merged_type(const Function *function, const Group *group)
 {
     const Body *body = &function->body;
     Type member = accessed_type(body, at(body, group->members[0]));
+    uint32_t size = group->extent.size / group->count;
     EACH(index, group->count) {
         if (accessed_type(body, at(body, group->members[index])) != member)
-            member = type_integer(8 * group->extent.size / group->count);
+            member = type_integer(8 * size);
     }
-    if (!type_is_vector(member) && type_store_size(function->types, member) <= 8)
+    /* A member must fill whole lanes. */
+    if (type_is_vector(member) && size < 4)
+        member = type_integer(8 * size);
+    if (!type_is_vector(member) && size <= 8)
         return type_vector(member, group->count);
     return type_vector(TYPE_I32, group->extent.size / 4);
 }

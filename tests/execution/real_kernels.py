@@ -231,6 +231,8 @@ def find_kernels(module: Module, ptx: str) -> list[Kernel]:
     signatures = dict(re.findall(r'^define [^@]*@"?([^("]+)"?\((.*)', ir, re.M))
     kernels = []
     for name, header in re.findall(r"\.entry ([\w$]+)\(([^{;]*)\{", ptx):
+        if name not in signatures:  # made by the compiler, to run global constructors
+            continue
         parameters = read_parameters(signatures[name], named_types)
         limit = math.prod(extent_of("maxntid", header) or [0])
         kernels.append(Kernel(name, parameters, extent_of("reqntid", header), limit))

@@ -78,10 +78,20 @@ ptxc_job *ptxc_create(void)
     return job;
 }
 
+/* glibc hands freed memory back to the system unless it has seen a block of at least half that
+ * size. Showing it one spares the next job the page faults, which would nearly double its time. */
+static void keep_heap_for_next_job(void)
+{
+    enum { USUAL_JOB_BYTES = 4 << 20 };
+    void *volatile block = malloc(USUAL_JOB_BYTES);
+    free(block);
+}
+
 void ptxc_destroy(ptxc_job *job)
 {
     if (!job)
         return;
+    keep_heap_for_next_job();
     arena_free(&job->made);
     arena_free(&job->given);
     free(job);

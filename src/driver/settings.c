@@ -1,15 +1,6 @@
 /* Settles the target from the options and, where they are silent, from the module. */
 #include "driver/compilation.h"
 
-static bool has_gpu(const Spec *spec, String name)
-{
-    EACH(index, spec->gpus.count)
-        if (string_equal(name,
-                         string_from(spec_text(spec, SPEC_TABLE(spec, Gpu, gpus)[index].name))))
-            return true;
-    return false;
-}
-
 /* The module's version is a floor and no more: front ends write their own default there. */
 static void raise_to_module_version(Target *target, uint32_t version)
 {
@@ -32,7 +23,7 @@ void settle_target(Compilation *compilation)
     if (options->output == OUTPUT_PTX && !spec->writes_ptx)
         fail_option(failure, "ptxc writes no assembly for %s; use --emit ir",
                     spec_text(spec, spec->name));
-    bool follows_module = options->gpu.length == 0 && has_gpu(spec, module->gpu);
+    bool follows_module = options->gpu.length == 0 && spec_find_gpu(spec, module->gpu);
     target_start(target, spec, follows_module ? module->gpu : options->gpu, options->version,
                  failure);
     if (!target->is_version_pinned)

@@ -1,7 +1,7 @@
 /* Atomic accesses and fences, with their orders and scopes. */
 #include "legalize/legalizer.h"
 
-enum { WORD_BYTES = 4, LONGEST_TRACE = 16 };
+enum { LONGEST_TRACE = 16 };
 
 static Scope scope_here(const Legalizer *pass, Scope scope)
 {

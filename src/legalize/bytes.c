@@ -1,7 +1,7 @@
 /* Four bytes in one word: the lowering `bytes`. */
 #include "legalize/legalizer.h"
 
-enum { WORD_BYTES = 4, LONGEST_TRACE = 8, IN_ORDER = 0x3210, REVERSED = 0x0123 };
+enum { LONGEST_TRACE = 8, IN_ORDER = 0x3210, REVERSED = 0x0123 };
 
 typedef struct {
     Value word; /* NO_VALUE if any byte will do */

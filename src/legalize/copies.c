@@ -1,7 +1,7 @@
 /* memcpy, memmove and memset: short ones as a run of accesses, others as loops. */
 #include "legalize/legalizer.h"
 
-enum { WORD_BYTES = 4, WIDEST_UNIT = 16, LONGEST_UNROLLED = 128, MOST_UNROLLED_UNITS = 16 };
+enum { WIDEST_UNIT = 16, LONGEST_UNROLLED = 128, MOST_UNROLLED_UNITS = 16 };
 
 typedef struct {
     Memory to, from;

@@ -13,6 +13,8 @@
 #include "ir/rebuild.h"
 #include "legalize/legalize.h"
 
+enum { WORD_BYTES = 4 }; /* of an i32, in which bytes are packed, copied and swapped */
+
 typedef struct {
     Rebuild rebuild;
     Builder *builder;

@@ -2,7 +2,7 @@
  * that touches a byte outside the value. */
 #include "legalize/legalizer.h"
 
-enum { WORD_BYTES = 4, MOST_LANES = 32 };
+enum { MOST_LANES = 32 };
 
 Memory source_memory(Legalizer *pass, Value old_pointer, uint64_t align, Access access)
 {

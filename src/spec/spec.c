@@ -31,6 +31,15 @@ const Intrinsic *spec_find_intrinsic(const Spec *spec, String name)
     }
 }
 
+const Gpu *spec_find_gpu(const Spec *spec, String name)
+{
+    const Gpu *gpus = SPEC_TABLE(spec, Gpu, gpus);
+    EACH(index, spec->gpus.count)
+        if (string_equal(name, string_from(spec_text(spec, gpus[index].name))))
+            return &gpus[index];
+    return NULL;
+}
+
 const Space *spec_space(const Spec *spec, uint32_t number)
 {
     const Space *spaces = SPEC_TABLE(spec, Space, spaces);

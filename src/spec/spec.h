@@ -390,6 +390,9 @@ IntrinsicName spec_intrinsic_name(const Spec *spec, const Intrinsic *intrinsic);
 /* The first instance with exactly this name, or NULL. */
 const Intrinsic *spec_find_intrinsic(const Spec *spec, String name);
 
+/* NULL if the target has no GPU of that name. */
+const Gpu *spec_find_gpu(const Spec *spec, String name);
+
 /* NULL if the target has no such address space. */
 const Space *spec_space(const Spec *spec, uint32_t number);
 

@@ -5,9 +5,9 @@ static uint32_t find_gpu(const Spec *spec, String name, Failure *failure)
     if (name.length == 0)
         return spec->default_gpu;
     const Gpu *gpus = SPEC_TABLE(spec, Gpu, gpus);
-    EACH(index, spec->gpus.count)
-        if (string_equal(name, string_from(spec_text(spec, gpus[index].name))))
-            return index;
+    const Gpu *found = spec_find_gpu(spec, name);
+    if (found)
+        return (uint32_t)(found - gpus);
     Nearest nearest = {.word = name};
     EACH(index, spec->gpus.count)
         nearest_offer(&nearest, string_from(spec_text(spec, gpus[index].name)));

@@ -79,6 +79,7 @@ def text_of(ptxc, name: str) -> str:
         ("--triple nvptx-nvidia-cuda", "-mtriple=nvptx-nvidia-cuda"),
         ("--triple nvptx-nvidia-cuda", "-march=nvptx -mtriple=nvptx64-nvidia-cuda"),
         ("--triple nvptx-nvidia-cuda", "-march=nvptx"),
+        ("--triple nvptx64-nvidia-nvcl", "-march=nvptx64 -mtriple=nvptx-nvidia-nvcl"),
         ("--short-pointers", "-nvptx-short-ptr"),
         ("--fmad=true", "-fp-contract=fast"),
         ("--fmad true", "-nvptx-fma-level=2"),

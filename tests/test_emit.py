@@ -4,7 +4,7 @@ import re
 
 import pytest
 from execution import machine
-from toolchain import ROOT, run, tool
+from toolchain import ROOT, llvm_tool, run, tool
 
 LINES = ROOT / "tests/golden/emit/lines.ll"
 
@@ -40,6 +40,9 @@ SLOTS = [
     ("{i8, i32} alignstack(16)", ".align 16 .b8 P[8]", None),
     ("ptr byval(double) align 2", ".align 8 .b8 P[8]", None),
     ("ptr byval([3 x i8]) align 16", ".align 16 .b8 P[3]", None),
+    ("ptr byval([8 x i32]) align 16 alignstack(4)", ".align 16 .b8 P[32]", None),
+    ("ptr byval(<4 x i32>) alignstack(4)", ".align 16 .b8 P[16]", None),
+    ("ptr byval(double) align 2 alignstack(4)", ".align 4 .b8 P[8]", None),
 ]
 
 
@@ -70,6 +73,20 @@ def test_a_direct_call_takes_the_callees_alignment(ptxc, assemble):
     ptx = ptxc(callee + kernel("%r = call i32 @f(ptr byval(i32) align 4 %out)"))
     assert ".param .align 16 .b8 __call_param0[4];" in ptx
     assert assemble(ptx)
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_alignstack_leaves_a_by_value_argument_aligned_for_its_loads(ptxc, level):
+    ptx = ptxc(
+        """define ptx_kernel void @k(ptr %out, ptr byval([4 x i32]) align 16 alignstack(4) %a) {
+          %v = load <4 x i32>, ptr %a, align 16
+          %r = call i32 @llvm.vector.reduce.add(<4 x i32> %v)
+          store i32 %r, ptr %out
+          ret void
+        }""",
+        level,
+    )
+    assert stored_by(ptx, "k", b"\1\0\0\0" * 4) == 4
 
 
 def test_a_kernel_can_be_called(ptxc, assemble):
@@ -157,6 +174,30 @@ def test_variables_may_name_each_other(ptxc, assemble):
     ptx = ptxc(variables + kernel(body))
     assert stored_by(ptx) == 1
     assert assemble(ptx)
+
+
+CYCLE = """source_filename = "one.cu"
+@ring = internal global {ptr, ptr, i32} {ptr @ring, ptr @f, i32 1}
+define weak ptr @f() noinline { ret ptr @ring }
+define weak i32 @g() { ret i32 5 }
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("one.cu", "two.cu"), ("i32 1", "i32 2"), ("ptr @f,", "ptr @g,"), ("weak i32", "i32")],
+)
+def test_cycles_in_modules_with_the_same_symbols_link(ptxc, assemble, old, new):
+    ptxc.write("a.cubin", assemble(ptxc(CYCLE)))
+    ptxc.write("b.cubin", assemble(ptxc(CYCLE.replace(old, new))))
+    run(tool("nvlink"), "-arch=sm_75", "a.cubin", "b.cubin", "-o", "both.cubin", cwd=ptxc.folder)
+
+
+def test_the_name_in_a_cycle_outlasts_an_edit_and_a_change_of_syntax(ptxc):
+    ptx = ptxc(CYCLE)
+    assert ptxc(CYCLE.replace("i32 5", "i32 6")) == ptx.replace(", 5;", ", 6;") != ptx
+    run(llvm_tool("llvm-as"), ptxc.write("ring.ll", CYCLE))
+    assert ptxc((ptxc.folder / "ring.bc").read_bytes()) == ptx
 
 
 NARROW_ADDRESS = "@a = global i8 0\n@b = global i32 ptrtoint (ptr @a to i32)"

@@ -16,12 +16,39 @@ uint64_t name_fingerprint(uint64_t seed, String name)
     return hash;
 }
 
+static uint64_t add_number(uint64_t fingerprint, uint64_t number)
+{
+    char bytes[8];
+    EACH(index, sizeof bytes)
+        bytes[index] = (char)(number >> 8 * index);
+    return name_fingerprint(fingerprint, (String){bytes, sizeof bytes});
+}
+
+static uint64_t add_initializer(uint64_t fingerprint, const Module *module, const Symbol *variable)
+{
+    const Initializer *initializer = &variable->variable.initializer;
+    uint32_t size = (uint32_t)type_store_size(module->types, variable->variable.type);
+    fingerprint = add_number(fingerprint, size);
+    if (initializer->bytes)
+        fingerprint =
+            name_fingerprint(fingerprint, (String){(const char *)initializer->bytes, size});
+    EACH(index, initializer->relocation_count) {
+        const Relocation *relocation = &initializer->relocations[index];
+        fingerprint = add_number(fingerprint, relocation->offset << 32 | relocation->symbol);
+        fingerprint = add_number(fingerprint, (uint64_t)relocation->addend);
+    }
+    return fingerprint;
+}
+
 uint64_t module_fingerprint(const Module *module)
 {
-    uint64_t fingerprint = 0;
+    uint64_t fingerprint = name_fingerprint(0, module->source_name);
     for (SymbolId id = 1; id < module->symbols.count; id++) {
         const Symbol *symbol = module_symbol(module, id);
-        fingerprint = name_fingerprint(fingerprint + !symbol->is_defined, symbol->name);
+        fingerprint = add_number(fingerprint, symbol->linkage * 2U + symbol->is_defined);
+        fingerprint = name_fingerprint(fingerprint, symbol->name);
+        if (symbol->kind == SYMBOL_VARIABLE && symbol->variable.initializer.relocation_count)
+            fingerprint = add_initializer(fingerprint, module, symbol);
     }
     return fingerprint;
 }

@@ -21,8 +21,9 @@
 /* The same on every machine, and wide enough to stand for the name. */
 uint64_t name_fingerprint(uint64_t seed, String name);
 
-/* Of the symbols' names, and which are defined. Two modules that can be linked differ in it, unless
- * neither has a strong definition to export. */
+/* Of the source's name, the symbols with their linkage, and the variables that hold addresses; of
+ * no function's body, so that an edit to one changes no other. Two modules that can be linked
+ * differ in it, unless they differ in none of those and export nothing but weak definitions. */
 uint64_t module_fingerprint(const Module *module);
 
 #endif

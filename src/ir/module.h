@@ -153,6 +153,7 @@ typedef struct {
     ARRAY(String) assembly;    /* the lines of `module asm` */
     ARRAY(String) debug_files; /* paths, by SourceLine.file - 1 */
     String triple;             /* as the first input has it; may be empty */
+    String source_name;        /* likewise */
     String gpu;                /* the first "target-cpu" attribute, or empty */
     uint32_t version;          /* from +ptxNN in "target-features", or 0 */
     bool reflects_flush;       /* the module flag nvvm-reflect-ftz */

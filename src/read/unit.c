@@ -59,7 +59,9 @@ void unit_set_target(const Unit *unit, String triple, String layout, Position po
     const Spec *spec = unit->options->spec;
     Failure *failure = module->arena->failure;
     Layout *settled = &module->types->layout;
-    module->triple = triple;
+    /* A forced triple that is only an architecture leaves the module its own system. */
+    String forced = unit->options->triple;
+    module->triple = forced.length && memchr(forced.data, '-', forced.length) ? forced : triple;
 
     String standard = string_from(spec_text(spec, choose_architecture(unit, triple)->layout));
     if (!layout_parse(settled, standard))
@@ -70,7 +72,7 @@ void unit_set_target(const Unit *unit, String triple, String layout, Position po
             fail(failure, position, "the datalayout is malformed, or is big-endian");
         bool is_foreign = triple.length && !find_architecture(spec, triple);
         bool widths_agree = own.pointer_bits[0] == settled->pointer_bits[0];
-        if (is_foreign && !widths_agree && !unit->options->triple.length)
+        if (is_foreign && !widths_agree && !forced.length)
             fail(failure, position, "the module is for '%.*s', whose pointers have %d bits",
                  SHOW(triple), own.pointer_bits[0]);
         if (!is_foreign && widths_agree && !has_mangling(layout))
@@ -78,6 +80,12 @@ void unit_set_target(const Unit *unit, String triple, String layout, Position po
     }
     if (unit->options->short_pointers)
         layout_parse(settled, with_short_pointers(unit, settled->text));
+}
+
+void unit_set_source_name(const Unit *unit, String name)
+{
+    if (unit->is_first)
+        unit->module->source_name = name;
 }
 
 void unit_add_assembly(const Unit *unit, String text)

@@ -29,6 +29,7 @@ typedef struct {
 /* Settles the layout, if the unit is the first. Comes before any type is made. */
 void unit_set_target(const Unit *unit, String triple, String layout, Position position);
 
+void unit_set_source_name(const Unit *unit, String name);
 void unit_add_assembly(const Unit *unit, String text);
 
 /* Whether the name is an intrinsic's or a special variable's. */

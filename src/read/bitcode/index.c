@@ -9,6 +9,7 @@ enum {
     MODULE_TRIPLE = 2,
     MODULE_LAYOUT = 3,
     MODULE_ASSEMBLY = 4,
+    MODULE_SOURCE_NAME = 16,
     MODULE_INDIRECT_FUNCTION = 18,
 };
 
@@ -44,6 +45,8 @@ static void index_module_record(Index *index, Cursor *module, Bookmark bookmark)
         index->layout = text;
     else if (code == MODULE_ASSEMBLY)
         unit_add_assembly(&index->unit->unit, text);
+    else if (code == MODULE_SOURCE_NAME)
+        unit_set_source_name(&index->unit->unit, text);
     else if (code == MODULE_INDIRECT_FUNCTION)
         READER_FAIL(&index->decoder->reader, "PTX has no form for 'ifunc'");
     drop_record(scanner, &record);

@@ -178,7 +178,7 @@ static void parse_target(Index *index)
     *(is_layout ? &index->layout : &index->triple) = parse_string(parser);
 }
 
-/* Comdats, summaries, orders of uses and the source's name mean nothing to PTX. */
+/* Comdats, summaries and orders of uses mean nothing to PTX. */
 static void skip_unused(Parser *parser)
 {
     if (!at_top_level(parser))
@@ -207,6 +207,11 @@ static void index_entity(Index *index)
         advance(parser);
         expect_keyword(parser, TOKEN_ASM, "'asm'");
         unit_add_assembly(&index->unit->unit, parse_string(parser));
+        return;
+    case TOKEN_SOURCE_FILENAME:
+        advance(parser);
+        expect(parser, '=');
+        unit_set_source_name(&index->unit->unit, parse_string(parser));
         return;
     default: skip_unused(parser);
     }

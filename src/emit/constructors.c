@@ -28,8 +28,6 @@ static uint32_t write_entries(Text *text, const Module *module, bool are_destruc
 static void write_caller(Text *text, uint32_t bits, bool are_destructors, const char *list)
 {
     uint32_t bytes = bits / 8;
-    text_format(text, ".weak .global .align %u .u%u __%s_array_start;\n", bytes, bits, list);
-    text_format(text, ".weak .global .align %u .u%u __%s_array_end;\n", bytes, bits, list);
     text_format(text, "\n.weak .entry nvptx$device$%s()\n.maxntid 1\n{\n", list);
     text_format(text, "\t.reg .pred %%done;\n\t.reg .b%u %%start, %%end, %%callee;\n\n", bits);
     text_format(text, "\tld.global.b%u %%start, [__%s_array_start];\n", bits, list);
@@ -47,17 +45,34 @@ static void write_caller(Text *text, uint32_t bits, bool are_destructors, const 
                    "\tbra.uni " LABEL_PREFIX "next;\n}\n");
 }
 
-static void write_list(Text *text, const Module *module, bool are_destructors)
+/* As with llc, a module may bring its own bounds and kernels. */
+static bool is_supplied(const Module *module, const bool *is_live, const char *name)
 {
-    const char *list = are_destructors ? "fini" : "init";
-    if (write_entries(text, module, are_destructors, list))
-        write_caller(text, module->types->layout.pointer_bits[0], are_destructors, list);
+    SymbolId id = name_table_find(&module->exported, string_from(name));
+    return id != NO_SYMBOL && is_live[id] && module_symbol(module, id)->linkage != LINKAGE_INTERNAL;
 }
 
-void write_constructors(Text *text, const Module *module)
+static void write_list(Text *text, const Module *module, const bool *is_live, bool are_destructors)
+{
+    static const char BOUNDS[2][2][20] = {{"__init_array_start", "__init_array_end"},
+                                          {"__fini_array_start", "__fini_array_end"}};
+    const char *list = are_destructors ? "fini" : "init";
+    uint32_t bits = module->types->layout.pointer_bits[0];
+    if (!write_entries(text, module, are_destructors, list) ||
+        is_supplied(module, is_live, are_destructors ? "nvptx$device$fini" : "nvptx$device$init"))
+        return;
+    EACH(side, 2) {
+        const char *bound = BOUNDS[are_destructors][side];
+        if (!is_supplied(module, is_live, bound))
+            text_format(text, ".weak .global .align %u .u%u %s;\n", bits / 8, bits, bound);
+    }
+    write_caller(text, bits, are_destructors, list);
+}
+
+void write_constructors(Text *text, const Module *module, const bool *is_live)
 {
     if (!module->constructors.count)
         return;
-    write_list(text, module, false);
-    write_list(text, module, true);
+    write_list(text, module, is_live, false);
+    write_list(text, module, is_live, true);
 }

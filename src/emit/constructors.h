@@ -6,6 +6,6 @@
 
 #include "ir/module.h"
 
-void write_constructors(Text *text, const Module *module);
+void write_constructors(Text *text, const Module *module, const bool *is_live);
 
 #endif

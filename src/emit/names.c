@@ -142,12 +142,21 @@ static bool may_be_routine(String name)
     return string_starts_with(name, STRING("__nv_")) || string_starts_with(name, STRING("__ptxc_"));
 }
 
+/* The names that emit/constructors.c adds. An exported symbol takes the place of one. */
+static bool may_serve_constructors(const Module *module, String label)
+{
+    return module->constructors.count && (string_starts_with(label, STRING("__init_array_")) ||
+                                          string_starts_with(label, STRING("__fini_array_")) ||
+                                          string_starts_with(label, STRING("nvptx$device$")));
+}
+
 static void give_unique_label(Namer *namer, Symbol *symbol, String name)
 {
     Arena *arena = namer->module->arena;
     String stem = is_usable(name) ? name : respell(arena, name);
     String label = stem;
-    bool yields = may_be_routine(symbol->name) && symbol->linkage == LINKAGE_INTERNAL;
+    bool yields = symbol->linkage == LINKAGE_INTERNAL &&
+                  (may_be_routine(symbol->name) || may_serve_constructors(namer->module, stem));
     for (; yields || !is_free(namer, label); yields = false) {
         Text text = {.arena = arena};
         text_add(&text, stem);

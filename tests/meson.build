@@ -14,6 +14,19 @@ stress = executable(
   build_by_default: false,
 )
 test_programs = [stress, ptxrun, latency]
+
+# The command, with allocations that fail on demand. It takes glibc's own names for them.
+if not is_instrumented and compiler.has_function('__libc_malloc')
+  test_programs += executable(
+    'starved',
+    command_sources,
+    'cli/starve.c',
+    c_args: '-D_DEFAULT_SOURCE',
+    include_directories: public_headers,
+    link_with: libptxc.get_static_lib(),
+    build_by_default: false,
+  )
+endif
 alias_target('test-programs', test_programs)
 
 python = find_program('python3', required: false)

@@ -84,6 +84,7 @@ def text_of(ptxc, name: str) -> str:
         ("--fmad=true", "-fp-contract=fast"),
         ("--fmad true", "-nvptx-fma-level=2"),
         ("--ftz", "-denormal-fp-math-f32=preserve-sign"),
+        ("--ftz=true", "-nvptx-f32ftz=True"),
         ("--ftz=true", "-denormal-fp-math=preserve-sign"),
         ("--prec-div=false", "-nvptx-prec-divf32=1"),
         ("--prec-div=approx", "-nvptx-prec-divf32 0"),
@@ -100,11 +101,34 @@ def test_llcs_spelling_means_the_same(ptxc, ours, theirs):
         "-O3 -mtriple=nvptx64-nvidia-cuda -march=nvptx64 -filetype=asm",
         "-O=2 -relocation-model=pic -verify-machineinstrs -asm-verbose=false -x ir",
         "-O1 -fp-contract=on -nvptx-prec-divf32=2 -nvptx-short-ptr=false -mattr=",
+        "-mcpu= -enable-misched -float-abi hard -disable-nvptx-require-structured-cfg=FALSE",
         "-j4 -g --ftz=auto --target nvptx --emit ptx --color never",
     ],
 )
 def test_these_options_change_nothing(ptxc, options):
     assert ptxc(FLOATS, *options.split()) == ptxc(FLOATS)
+
+
+# The shapes that llc's command line has in public Makefiles and compiler drivers.
+LLC_LINES = [
+    ("-mcpu=sm_60 in.ll -o out.ptx", "sm_60", "5.0"),
+    ("-march=nvptx64 -mcpu=sm_70 -mattr=+ptx64 in.ll -o out.ptx", "sm_70", "6.4"),
+    ("-march=nvptx64 -mcpu=sm_86 -o out.ptx", "sm_86", "7.1"),
+    ("--march=nvptx64 --mcpu=sm_90a -o -", "sm_90a", "8.0"),
+    ("-march=nvptx64 -mcpu=sm_80 -", "sm_80", "7.0"),
+    ("-mtriple=nvptx64-nvidia-cuda -mcpu=sm_120a -O3", "sm_120a", "8.7"),
+    ("-mtriple=nvptx64 -mcpu=sm_90 -mattr=+ptx80 -filetype=asm -O=2 in.ll -o=-", "sm_90", "8.0"),
+    ("--mtriple=nvptx64-nvidia-cuda --march=nvptx64 --mattr=+ptx60 --mcpu=sm_70", "sm_70", "6.0"),
+    ("in.ll -mcpu=sm_86 -O2 -fp-contract=off -nvptx-fma-level=0 -o out.ptx", "sm_86", "7.1"),
+    ("-mcpu=sm_89 --fp-contract=fast --nvptx-prec-divf32=0 --nvptx-prec-sqrtf32=0", "sm_89", "7.8"),
+    ("-mcpu=sm_52 -nvptx-sched4reg -nvptx-fma-level=2 -enable-unsafe-fp-math", "sm_52", "4.1"),
+]
+
+
+@pytest.mark.parametrize(("line", "gpu", "version"), LLC_LINES)
+def test_a_build_scripts_llc_line_works(work, line, gpu, version):
+    ptx = succeed(work, *line.split(), input=KERNEL) or text_of(work, "out.ptx")
+    assert f".version {version}\n.target {gpu}\n" in ptx and ".entry saxpy" in ptx
 
 
 @pytest.mark.parametrize(
@@ -132,6 +156,7 @@ def test_fusing_can_be_forbidden(ptxc):
         ("-mcup=sm_90", "did you mean '-mcpu'?"),
         ("--stop", "did you mean '--stop-after'?"),
         ("-nvptx-short-ptrs", "did you mean '-nvptx-short-ptr'?"),
+        ("-Os", "did you mean '-O'?"),
         ("-md", "did you mean '-MD'?"),
         ("--arch", "--arch needs a value"),
         ("--check=yes", "--check takes no value"),
@@ -149,6 +174,7 @@ def test_fusing_can_be_forbidden(ptxc):
         ("--target z80", "z80"),
         ("-MD -o -", "needs an output file"),
         ("-MF out.ptx", "both the output and the dependency file"),
+        ("-o new.ptx -MF ./new.ptx", "both the output and the dependency file"),
     ],
 )
 def test_a_bad_command_line_has_status_2(work, options, message):
@@ -304,6 +330,9 @@ def test_an_input_is_never_overwritten(work):
     (work.folder / "link").symlink_to("in.ll")
     for arguments in ["in.ll", "-o", "./in.ll"], ["in.ll", "-o", "link"], ["in.ll", "-MF", "in.ll"]:
         assert "is also an input" in refuse(work, *arguments, status=2)
+    with open(work.folder / "in.ll", "r+") as same:
+        assert "is also an input" in refuse(work, "in.ll", "-o", "-", stdout=same, status=2)
+        assert "is also an input" in refuse(work, "-o", "in.ll", stdin=same, status=2)
 
 
 def test_a_write_that_fails_midway_leaves_the_old_output(work):
@@ -318,6 +347,18 @@ def test_a_closed_pipe_is_an_error(work):
     os.close(reader)
     assert "Broken pipe" in refuse(work, "in.ll", "-o", "-", stdout=writer)
     os.close(writer)
+
+
+def test_a_full_pipe_is_waited_for_even_if_it_does_not_block(work):
+    source = "".join(DEFINES.format(f"f{n}") for n in range(5000))
+    expected = work(source)
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    with subprocess.Popen([PTXC, "in.ll", "-o", "-"], cwd=work.folder, stdout=writer) as process:
+        os.close(writer)
+        received = b"".join(iter(lambda: os.read(reader, 64), b""))
+    os.close(reader)
+    assert (process.returncode, received.decode()) == (0, expected)
 
 
 def test_an_interrupt_leaves_the_old_output(work):
@@ -371,11 +412,26 @@ def test_the_dependency_file_lists_what_was_read(work):
     assert text_of(work, "in.d") == rule
 
 
-@pytest.mark.parametrize("name", ["a b.ll", "a#b$c.ll", "a\\ b.ll", "a:b.ll"])
+NAMES_FOR_BOTH = [
+    "a b.ll",
+    "a#b$c.ll",
+    "a\\ b.ll",
+    "a:b.ll",
+    "a=b.ll",
+    "=a",
+    "$(a).ll",
+    "5%.ll",
+    "é",
+]
+NAMES_THAT_NINJA_MAY_SPLIT = ["a;b.ll", "a\\;b.ll", "a|b.ll", "a&", "'a\".ll", "a*/b.ll", "`a`"]
+
+
+@pytest.mark.parametrize("name", NAMES_FOR_BOTH + NAMES_THAT_NINJA_MAY_SPLIT)
 @pytest.mark.parametrize("builder", ["make", "ninja"])
 def test_build_tools_read_the_escaped_names(work, name, builder):
+    (work.folder / name).parent.mkdir(exist_ok=True)
     library = work.write(name, DEFINES.format("helper"))
-    command = f'{PTXC} in.ll --link "$$LIBRARY" -MD -o made.ptx'
+    command = f'{PTXC} - --link "$$LIBRARY" -MD -MP -o made.ptx <in.ll'
     work.write("Makefile", f"made.ptx:\n\t{command}\n-include made.d\n")
     work.write(
         "build.ninja", f"rule r\n  command = {command}\n  depfile = made.d\nbuild made.ptx: r\n"
@@ -384,14 +440,17 @@ def test_build_tools_read_the_escaped_names(work, name, builder):
     def builds() -> bool:
         return "--link" in run(tool(builder), cwd=work.folder, env=os.environ | {"LIBRARY": name})
 
-    assert builds() and not builds()
+    assert builds()
+    if builder == "make" or name in NAMES_FOR_BOTH:
+        assert not builds()
     os.utime(library, (library.stat().st_mtime + 60,) * 2)
     assert builds()
 
 
-def test_a_name_with_a_line_break_cannot_be_a_dependency(work):
-    work.write("a\nb.ll", KERNEL)
-    assert "line break" in refuse(work, "a\nb.ll", "-o", "out.ptx", "-MD")
+@pytest.mark.parametrize(("name", "message"), [("a\nb.ll", "line break"), ("a\\", "backslash")])
+def test_some_names_cannot_be_dependencies(work, name, message):
+    work.write(name, KERNEL)
+    assert message in refuse(work, name, "-o", "out.ptx", "-MD")
 
 
 # libdevice

@@ -1,6 +1,8 @@
 #include "cli/libdevice.h"
 
 #include <dirent.h>
+#include <errno.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -9,6 +11,21 @@
 
 #define IN_TOOLKIT "/nvvm/libdevice/libdevice.10.bc"
 #define IN_PYTHON "/lib/python3*/*/nvidia/cu*" IN_TOOLKIT
+
+/* A place that cannot be read is passed over, but not for want of memory: the search could then end
+ * at another libdevice. */
+static void check_memory(bool has_failed)
+{
+    if (has_failed && errno == ENOMEM)
+        require_memory(NULL);
+}
+
+static char *resolved(const char *path)
+{
+    char *real = realpath(path, NULL);
+    check_memory(!real);
+    return real;
+}
 
 /* In a pattern, a star ends a name and stands for any ending. Of several matches, the last by name
  * is most likely the newest. glob would do, but it adds a name resolver to a static program. */
@@ -27,7 +44,9 @@ static const char *matching(const char *folder, const char *pattern)
     folder = format_string("%s%.*s", folder, (int)(prefix - pattern), pattern);
     struct dirent **entries;
     const char *path = NULL;
-    for (int count = scandir(folder, &entries, NULL, alphasort); count > 0 && !path; count--) {
+    int count = scandir(folder, &entries, NULL, alphasort);
+    check_memory(count < 0);
+    for (; count > 0 && !path; count--) {
         const char *name = entries[count - 1]->d_name;
         if (name[0] != '.' && strncmp(name, prefix, (size_t)(star - prefix)) == 0)
             path = matching(format_string("%s%s", folder, name), star + 1);
@@ -45,10 +64,10 @@ static const char *prefix_of(const char *program, Links links)
         int length = (int)strcspn(folder, ":");
         char *path = format_string("%.*s/%s", length, folder, program);
         folder += length + (folder[length] == ':');
-        if (access(path, X_OK) != 0 || (links == FOLLOWING_LINKS && !(path = realpath(path, NULL))))
+        if (access(path, X_OK) != 0 || (links == FOLLOWING_LINKS && !(path = resolved(path))))
             continue;
         *strrchr(path, '/') = '\0';
-        return realpath(format_string("%s/..", path), NULL);
+        return resolved(format_string("%s/..", path));
     }
     return NULL;
 }

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "cli/output.h"
@@ -86,6 +87,7 @@ static void apply(Parser *parser, const Spelling *spelling, const char *value)
     switch (spelling->effect) {
     case SETS_OPTION: set_option(parser, spelling->option, value); break;
     case IS_IGNORED: break;
+    case SETS_PROCESSOR: set_option(parser, "arch", *value ? value : "auto"); break;
     case SETS_FEATURES: set_features(parser, value); break;
     case SETS_MACHINE: parser->machine = value; break;
     case SETS_TRIPLE: parser->triple = value; break;
@@ -109,6 +111,10 @@ static void apply(Parser *parser, const Spelling *spelling, const char *value)
 
 static const char *meaning_of(const Spelling *spelling, const char *value)
 {
+    if (spelling->form == SWITCH && strcasecmp(value, "true") == 0)
+        return "true";
+    if (spelling->form == SWITCH && strcasecmp(value, "false") == 0)
+        return "false";
     if (!spelling->choices)
         return value;
     for (const char *choice = spelling->choices; *choice; choice = strchr(choice, ' ') + 1) {
@@ -221,8 +227,6 @@ static void settle_outputs(Parser *parser)
         return;
     if (is_standard_stream(command->output))
         die(EXIT_BAD_COMMAND, "a dependency file needs an output file: give -o FILE");
-    if (strcmp(command->output, command->dependency_file) == 0)
-        die(EXIT_BAD_COMMAND, "'%s' is both the output and the dependency file", command->output);
     if (!command->dependency_target)
         command->dependency_target = command->output;
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -46,11 +47,21 @@ static bool is_standard_output(const struct stat *status)
     return fstat(STDOUT_FILENO, &standard) == 0 && is_same_file(status, &standard);
 }
 
+static void check_is_no_input(const char *name, const struct stat *status, const Inputs *inputs)
+{
+    for (size_t index = 0; index < inputs->count; index++)
+        if (is_same_file(status, &inputs->items[index].status))
+            die(EXIT_BAD_COMMAND, "the output '%s' is also an input", name);
+}
+
 static void choose_destination(Output *output, const Inputs *inputs)
 {
-    if (is_standard_stream(output->path))
-        return;
     struct stat status;
+    if (is_standard_stream(output->path)) {
+        if (fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode))
+            check_is_no_input("<stdout>", &status, inputs);
+        return;
+    }
     bool exists = lstat(output->path, &status) == 0;
     bool is_link = exists && S_ISLNK(status.st_mode);
     if (is_link)
@@ -59,9 +70,8 @@ static void choose_destination(Output *output, const Inputs *inputs)
         die_of_file("write", output->path);
     if (exists && !S_ISREG(status.st_mode))
         return;
-    for (size_t index = 0; exists && index < inputs->count; index++)
-        if (is_same_file(&status, &inputs->items[index].status))
-            die(EXIT_BAD_COMMAND, "the output '%s' is also an input", output->path);
+    if (exists)
+        check_is_no_input(output->path, &status, inputs);
     if (exists && is_link && is_standard_output(&status)) {
         output->path = "-"; /* /dev/stdout, which the shell may have opened for appending */
         return;
@@ -70,11 +80,28 @@ static void choose_destination(Output *output, const Inputs *inputs)
     output->kept_mode = exists ? status.st_mode : 0;
 }
 
+static bool stat_folder(const char *path, struct stat *status)
+{
+    return stat(format_string("%.*s.", folder_length(path), path), status) == 0;
+}
+
+/* Neither file need exist yet. */
+static bool is_same_destination(const char *a, const char *b)
+{
+    struct stat a_folder;
+    struct stat b_folder;
+    return a && b && strcmp(a + folder_length(a), b + folder_length(b)) == 0 &&
+           stat_folder(a, &a_folder) && stat_folder(b, &b_folder) &&
+           is_same_file(&a_folder, &b_folder);
+}
+
 static bool write_and_close(int file, const Output *output)
 {
     for (size_t done = 0; done < output->size;) {
         ssize_t written = write(file, output->bytes + done, output->size - done);
-        if (written < 0 && errno != EINTR)
+        if (written < 0 && errno == EAGAIN) /* a pipe that another program made non-blocking */
+            poll(&(struct pollfd){.fd = file, .events = POLLOUT}, 1, -1);
+        else if (written < 0 && errno != EINTR)
             return false;
         done += written > 0 ? (size_t)written : 0;
     }
@@ -116,7 +143,8 @@ static _Noreturn void give_up(const Output *outputs, size_t count, const Output 
     die_of_file("write", failed->path);
 }
 
-/* Signals wait meanwhile, so that none finds a staged file. */
+/* Signals wait meanwhile, so that none finds a staged file. The first output is replaced last, so a
+ * build tool never finds it new after a failure. */
 static void replace_files(Output *outputs, size_t count)
 {
     char names[MOST_OUTPUTS][PATH_MAX];
@@ -127,7 +155,8 @@ static void replace_files(Output *outputs, size_t count)
     for (size_t index = 0; index < count; index++)
         if (outputs[index].destination && !stage(&outputs[index], names[index]))
             give_up(outputs, count, &outputs[index]);
-    for (Output *output = outputs; output < outputs + count; output++) {
+    for (size_t left = count; left > 0; left--) {
+        Output *output = &outputs[left - 1];
         if (output->staged && rename(output->staged, output->destination) != 0)
             give_up(outputs, count, output);
         output->staged = NULL;
@@ -139,6 +168,8 @@ void write_outputs(Output *outputs, size_t count, const Inputs *inputs)
 {
     for (size_t index = 0; index < count; index++)
         choose_destination(&outputs[index], inputs);
+    if (count > 1 && is_same_destination(outputs[0].destination, outputs[1].destination))
+        die(EXIT_BAD_COMMAND, "'%s' is both the output and the dependency file", outputs[0].path);
     for (size_t index = 0; index < count; index++)
         if (!outputs[index].destination)
             write_in_place(&outputs[index]);

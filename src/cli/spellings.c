@@ -43,7 +43,7 @@ static const Spelling SPELLINGS[] = {
     {"--version", FLAG, WANTS_VERSION, NULL, NULL},
 
     /* llc's */
-    {"-mcpu", VALUE, SETS_OPTION, "arch", NULL},
+    {"-mcpu", VALUE, SETS_PROCESSOR, NULL, NULL},
     {"-mattr", VALUE, SETS_FEATURES, NULL, NULL},
     {"-mtriple", VALUE, SETS_TRIPLE, NULL, NULL},
     {"-march", VALUE, SETS_MACHINE, NULL, "nvptx64 nvptx "},
@@ -59,22 +59,33 @@ static const Spelling SPELLINGS[] = {
     {"-time-passes", SWITCH, SETS_OPTION, "time", NULL},
 
     /* llc's that tune its own passes, or allow what ptxc need not do */
+    {"-addrsig", SWITCH, IS_IGNORED, NULL, NULL},
     {"-asm-verbose", SWITCH, IS_IGNORED, NULL, NULL},
     {"-code-model", VALUE, IS_IGNORED, NULL, NULL},
     {"-data-sections", SWITCH, IS_IGNORED, NULL, NULL},
+    {"-debugger-tune", VALUE, IS_IGNORED, NULL, NULL},
+    {"-disable-lsr", SWITCH, IS_IGNORED, NULL, NULL},
+    {"-disable-nvptx-ir-peephole", SWITCH, IS_IGNORED, NULL, NULL},
     {"-disable-nvptx-load-store-vectorizer", SWITCH, IS_IGNORED, NULL, NULL},
+    {"-disable-nvptx-require-structured-cfg", SWITCH, IS_IGNORED, NULL, NULL},
     {"-disable-post-ra", SWITCH, IS_IGNORED, NULL, NULL},
+    {"-disable-tail-calls", SWITCH, IS_IGNORED, NULL, NULL},
     {"-disable-verify", SWITCH, IS_IGNORED, NULL, NULL},
     {"-dwarf-directory", SWITCH, IS_IGNORED, NULL, NULL},
+    {"-dwarf-version", VALUE, IS_IGNORED, NULL, NULL},
     {"-enable-approx-func-fp-math", SWITCH, IS_IGNORED, NULL, NULL},
+    {"-enable-misched", SWITCH, IS_IGNORED, NULL, NULL},
     {"-enable-no-infs-fp-math", SWITCH, IS_IGNORED, NULL, NULL},
     {"-enable-no-nans-fp-math", SWITCH, IS_IGNORED, NULL, NULL},
     {"-enable-no-signed-zeros-fp-math", SWITCH, IS_IGNORED, NULL, NULL},
     {"-enable-no-trapping-fp-math", SWITCH, IS_IGNORED, NULL, NULL},
     {"-enable-unsafe-fp-math", SWITCH, IS_IGNORED, NULL, NULL},
+    {"-fast-isel", SWITCH, IS_IGNORED, NULL, NULL},
+    {"-float-abi", VALUE, IS_IGNORED, NULL, NULL},
     {"-frame-pointer", VALUE, IS_IGNORED, NULL, NULL},
     {"-function-sections", SWITCH, IS_IGNORED, NULL, NULL},
     {"-nvptx-approx-log2f32", SWITCH, IS_IGNORED, NULL, NULL},
+    {"-nvptx-early-byval-copy", SWITCH, IS_IGNORED, NULL, NULL},
     {"-nvptx-mad-wide-opt", SWITCH, IS_IGNORED, NULL, NULL},
     {"-nvptx-rsqrt-approx-opt", SWITCH, IS_IGNORED, NULL, NULL},
     {"-nvptx-sched4reg", SWITCH, IS_IGNORED, NULL, NULL},
@@ -133,7 +144,9 @@ const Spelling *nearest_spelling(const char *name, size_t length)
     double best = 0;
     for (const Spelling *spelling = SPELLINGS; spelling < END; spelling++) {
         double score = likeness(name, length, bare_name(spelling), strlen(bare_name(spelling)));
-        if (score > best) {
+        bool breaks_tie = score == best && score > 0 && *bare_name(spelling) == *name &&
+                          *bare_name(nearest) != *name;
+        if (score > best || breaks_tie) {
             best = score;
             nearest = spelling;
         }

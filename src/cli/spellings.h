@@ -14,6 +14,7 @@ typedef enum {
 typedef enum {
     SETS_OPTION, /* of the library */
     IS_IGNORED,
+    SETS_PROCESSOR,
     SETS_FEATURES,
     SETS_MACHINE,
     SETS_TRIPLE,

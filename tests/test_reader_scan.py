@@ -25,12 +25,22 @@ def body(text: bytes, start: int) -> list[int]:
     return [end, end, seen[b"="], seen[b"@"]]
 
 
-@pytest.mark.parametrize("flags", [[], ["-DPTXC_PORTABLE_SCAN"]], ids=["native", "portable"])
-def test_scanners(tmp_path, flags):
+# A compiler, its flags, and any emulator. On aarch64 the vectors are NEON's and char is unsigned.
+BUILDS = {
+    "native": ("cc", [], []),
+    "portable": ("cc", ["-DPTXC_PORTABLE_SCAN"], []),
+    "aarch64": ("aarch64-linux-gnu-gcc", ["-O2", "-static"], ["qemu-aarch64"]),
+}
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_scanners(tmp_path, build):
+    compiler, flags, emulator = BUILDS[build]
     program, source = tmp_path / "scan", ROOT / "src"
     parts = [source / f"base/{name}.c" for name in ("arena", "array", "failure")]
     parts += [source / "read/text/scan.c", ROOT / "tests/reader/scan.c"]
-    run(tool("cc"), "-std=c17", "-iquote", source, *flags, *parts, "-o", program)
+    strict = ["-std=c17", "-Wall", "-Wextra", "-Werror"]
+    run(tool(compiler), *strict, "-iquote", source, *flags, *parts, "-o", program)
 
     chance = random.Random(1)
     marks = [b"{", b"}", b"}", b"=", b"@", b'"', b";", b"\n", b"\r", b"/*", b"*/", b"a-b." * 9]
@@ -38,7 +48,7 @@ def test_scanners(tmp_path, flags):
     text += b"".join(chance.choice([*marks, chance.randbytes(3)]) for _ in range(2000)) + b"{ ="
     (tmp_path / "text").write_bytes(text)
     with (tmp_path / "text").open("rb") as stream:
-        lines = run(program, stdin=stream).splitlines()
+        lines = run(*map(tool, emulator), program, stdin=stream).splitlines()
     assert [[int(word) for word in line.split()] for line in lines] == [
         [NAME.match(text, start).end(), *(body(text, start) if byte == ord("{") else [])]
         for start, byte in enumerate(text)

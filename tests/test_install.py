@@ -41,7 +41,14 @@ def test_a_release_archive_installs_and_needs_nothing_else(tmp_path, ptxc):
         share/ptxc/specs/nvptx/target.yaml share/bash-completion/completions/ptxc"""
     assert [name for name in installed.split() if not (prefix / name).exists()] == []
     assert not list(prefix.glob("lib/libnvvm*"))
-    assert run(prefix / "bin/ptxc", SAXPY, "-o", "-") == ptxc(SAXPY.read_text())
+    specs = [
+        sorted(path.relative_to(folder) for path in folder.rglob("*.yaml"))
+        for folder in (prefix / "share/ptxc/specs", ROOT / "specs")
+    ]
+    assert specs[0] == specs[1]
+    for options in [], ["--spec", ptxc.write("spec.yaml", "format: 1\n")]:
+        ptx = run(prefix / "bin/ptxc", SAXPY, "-o", "-", *options, cwd=prefix, env={})
+        assert ptx == ptxc(SAXPY.read_text())
 
     environment = os.environ | {"PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig")}
     program = tmp_path / "compile"

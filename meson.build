@@ -30,9 +30,9 @@ public_headers = include_directories('include')
 
 is_instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
 is_release = get_option('optimization') in ['2', '3'] and not is_instrumented
-# gcc needs make to link in parallel, and warns if it is told to without it.
-link_time = find_program('make', required: false).found() ? '-flto=auto' : '-flto=1'
-whole_program = is_release and compiler.get_id() == 'gcc' ? [link_time, '-fno-asynchronous-unwind-tables'] : []
+# gcc needs make to link in parallel parts, and warns if it has several parts without it.
+link_time = find_program('make', required: false).found() ? ['-flto=auto'] : ['-flto', '-flto-partition=one']
+whole_program = is_release and compiler.get_id() == 'gcc' ? link_time + ['-fno-asynchronous-unwind-tables'] : []
 for_size = is_release ? ['-Os'] : []
 
 subdir('specs')

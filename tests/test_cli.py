@@ -431,7 +431,7 @@ NAMES_THAT_NINJA_MAY_SPLIT = ["a;b.ll", "a\\;b.ll", "a|b.ll", "a&", "'a\".ll", "
 def test_build_tools_read_the_escaped_names(work, name, builder):
     (work.folder / name).parent.mkdir(exist_ok=True)
     library = work.write(name, DEFINES.format("helper"))
-    command = f'{PTXC} - --link "$$LIBRARY" -MD -MP -o made.ptx <in.ll'
+    command = f'"{PTXC}" - --link "$$LIBRARY" -MD -MP -o made.ptx <in.ll'
     work.write("Makefile", f"made.ptx:\n\t{command}\n-include made.d\n")
     work.write(
         "build.ninja", f"rule r\n  command = {command}\n  depfile = made.d\nbuild made.ptx: r\n"
@@ -500,5 +500,5 @@ def test_a_missing_libdevice_is_explained(work, toolkit):
 
 def test_nvidias_libdevice_is_found_beside_ptxas(work, toolkit, assemble):
     done = attempt(PTXC, "in.ll", "-MD", cwd=work.folder, env={"PATH": os.environ["PATH"]})
-    assert str(libdevice()) in text_of(work, "in.d"), done.stderr
+    assert str(libdevice()) in text_of(work, "in.d").replace("\\", ""), done.stderr
     assert assemble(text_of(work, "in.ptx"))

@@ -1,5 +1,6 @@
 """Whatever fails, and whenever, the command says so and leaves each file whole, and no other."""
 
+import os
 import re
 import resource
 import shutil
@@ -68,6 +69,7 @@ def starve(build: Build, most_runs: int, environment: dict[str, str]):
     starved = BUILD / "tests/starved"
     if not starved.exists():
         pytest.skip(f"{starved} is not built: run `ninja test-programs`")
+    environment = environment | {"LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", "")}
     count = int(build.succeed(starved, env=environment).stderr.split()[-1])
     refusals = 0
     for first in range(1, count + 1, count // most_runs + 1):

@@ -57,6 +57,19 @@ def test_typed_pointers(ptxc):
     assert ".entry kernel" in ptx and ".maxntid 64" in ptx and ".minnctapersm 2" in ptx
 
 
+@pytest.mark.parametrize("holder", ["%holder", "[2 x %node]", "{ i8, %node }", "%node (%node)"])
+def test_a_structure_points_to_a_type_that_holds_it(ptxc, holder):
+    """LLVM lists such a type before the structure."""
+    text = f"""
+        %node = type {{ {holder}*, i32 }}
+        %holder = type {{ i64, %node }}
+        @node = addrspace(1) global %node zeroinitializer
+        @holder = addrspace(1) global %holder zeroinitializer"""
+    bitcode = piped(tool("llvm-as-14"), source=text.encode())
+    ptx = same_as_text(ptxc, bitcode, tool("llvm-dis-14"))
+    assert "node[16]" in ptx and "holder[24]" in ptx
+
+
 @pytest.mark.parametrize("version", [14, 22])
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_line_tables(ptxc, version, level):
@@ -199,6 +212,10 @@ DAMAGE = {
     "a record is too short": running(record(2, 1)),
     "a type is not defined": module(types=[record(11, 2, 99)]),
     "a type is malformed": module(types=[record(12, 2, FUNCTION)]),
+    "two tables of types": module(items=[Block(TYPES, BASIC_TYPES)]),
+    "a type passes the limit of 256": module(
+        types=[*[record(11, 1, FIRST_NEW_TYPE + step + 1) for step in range(300)], record(7, 8)]
+    ),
     "type is of another sort": module(function=header(I32)),
     "a function's body is missing": module(body=None),
     "a name cannot have a zero byte": module(name=b"f\0"),

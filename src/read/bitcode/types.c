@@ -193,12 +193,47 @@ static TypeEntry decode_entry(Decoder *decoder, const Record *record)
     }
 }
 
+typedef struct {
+    Decoder *decoder;
+    TypeEntry *entries;
+    ARRAY(Bookmark) records;
+    bool *is_started;
+} TypeTable;
+
+/* A structure that a typed pointer leads back to is listed after some of the types that hold it,
+ * so members are decoded on demand. One that holds itself finds itself opaque. */
+static void define_type(TypeTable *table, uint64_t id, uint32_t depth)
+{
+    Decoder *decoder = table->decoder;
+    if (id >= table->records.count || table->is_started[id])
+        return;
+    if (depth > LIMIT_NESTING)
+        READER_FAIL(&decoder->reader, "a type passes the limit of %d levels", LIMIT_NESTING);
+    table->is_started[id] = true;
+    table->entries[id] = sound(TYPE_OPAQUE);
+    Record record = recall_record(&decoder->scanner, table->records.items[id]);
+    if (record.code == ENTRY_ARRAY || record.code == ENTRY_STRUCT ||
+        record.code == ENTRY_NAMED_STRUCT)
+        for (uint32_t index = 1; index < record.count; index++)
+            define_type(table, record.fields[index], depth + 1);
+    table->entries[id] = decode_entry(decoder, &record);
+    drop_record(&decoder->scanner, &record);
+}
+
 void decode_types(Decoder *decoder, BitcodeUnit *unit, Cursor block)
 {
-    for (Record record = {0}; walk_records(&decoder->scanner, &block, &record);) {
-        if (record.code == ENTRY_COUNT || record.code == ENTRY_NAME)
-            continue;
-        TypeEntry entry = decode_entry(decoder, &record);
-        PUSH(decoder->reader.scratch, unit->types, entry);
+    Arena *arena = decoder->reader.scratch;
+    TypeTable table = {.decoder = decoder};
+    if (unit->types.count)
+        fail_decoding(decoder, "it has two tables of types");
+    for (Bookmark bookmark; next_record(&decoder->scanner, &block, &bookmark);) {
+        uint32_t code = skip_record(&decoder->scanner, &block, bookmark);
+        if (code != ENTRY_COUNT && code != ENTRY_NAME)
+            PUSH(arena, table.records, bookmark);
     }
+    unit->types.count = table.records.count;
+    unit->types.items = table.entries = NEW(arena, TypeEntry, table.records.count);
+    table.is_started = NEW(arena, bool, table.records.count);
+    EACH(id, table.records.count)
+        define_type(&table, id, 0);
 }

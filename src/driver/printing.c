@@ -4,7 +4,7 @@
 
 static String intrinsic_name(const void *spec, Arena *arena, uint32_t intrinsic)
 {
-    IntrinsicName name = spec_intrinsic_name(spec, spec_intrinsic(spec, intrinsic));
+    IntrinsicName name = spec_intrinsic_name(spec, intrinsic);
     return arena_copy_string(arena, string_from(name.text));
 }
 

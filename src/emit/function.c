@@ -132,9 +132,8 @@ static SpecPlace write_instruction(Writer *writer, Value value, const Instructio
         move_constants(writer, operands_for(writer, value),
                        operands_of(writer->body, instruction).count);
     if (instruction->opcode == OP_TARGET) {
-        const Intrinsic *intrinsic = spec_intrinsic(writer->spec, instruction->c);
-        write_intrinsic(writer, value, intrinsic);
-        return intrinsic->place;
+        write_intrinsic(writer, value, instruction->c);
+        return spec_intrinsic(writer->spec, instruction->c)->place;
     }
     write_structure(writer, value, instruction->opcode);
     return (SpecPlace){0};

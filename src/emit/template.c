@@ -215,9 +215,10 @@ void write_template(Writer *writer, Value value, uint32_t first_piece)
     fill(&filling, &SPEC_TABLE(writer->spec, Piece, pieces)[first_piece]);
 }
 
-void write_intrinsic(Writer *writer, Value value, const Intrinsic *intrinsic)
+void write_intrinsic(Writer *writer, Value value, uint32_t instance)
 {
-    write_word(writer, intrinsic->mnemonic.head);
-    write_word(writer, intrinsic->mnemonic.tail);
-    write_template(writer, value, intrinsic->pieces);
+    SpecHalves mnemonic = spec_instance(writer->spec, instance)->mnemonic;
+    write_word(writer, mnemonic.head);
+    write_word(writer, mnemonic.tail);
+    write_template(writer, value, spec_intrinsic(writer->spec, instance)->pieces);
 }

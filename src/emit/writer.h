@@ -75,7 +75,7 @@ static inline Holder *holder_of(const Writer *writer, Value constant)
 /* template.c */
 void write_word(Writer *writer, SpecString word);
 void write_template(Writer *writer, Value value, uint32_t first_piece);
-void write_intrinsic(Writer *writer, Value value, const Intrinsic *intrinsic);
+void write_intrinsic(Writer *writer, Value value, uint32_t instance);
 
 /* operands.c */
 const Spelling *assign_register(Writer *writer, Value value);

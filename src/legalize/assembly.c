@@ -118,11 +118,11 @@ static uint32_t available_instance(Legalizer *pass, uint32_t index)
     while (instance->has_successor && target_try_raising(pass->target, instance->until))
         instance = spec_intrinsic(spec, ++index);
     if (!target_try_raising(pass->target, instance->needs)) {
-        IntrinsicName name = spec_intrinsic_name(spec, instance);
+        IntrinsicName name = spec_intrinsic_name(spec, index);
         require(pass, instance->needs, name.text);
     }
     if (instance->until != NEEDS_NOTHING && target_has(pass->target, instance->until))
-        FAIL(pass, "%s is withdrawn from targets with %s", spec_intrinsic_name(spec, instance).text,
+        FAIL(pass, "%s is withdrawn from targets with %s", spec_intrinsic_name(spec, index).text,
              spec_describe_needs(spec, instance->until).text);
     return index;
 }

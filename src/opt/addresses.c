@@ -85,7 +85,7 @@ static Value answer_space_test(const Addressing *pass, const Instruction *test, 
 {
     const Spec *spec = pass->target->spec;
     const String stem = STRING("llvm.nvvm.isspacep");
-    IntrinsicName spelt = spec_intrinsic_name(spec, spec_intrinsic(spec, test->c));
+    IntrinsicName spelt = spec_intrinsic_name(spec, test->c);
     String name = string_from(spelt.text);
     uint32_t asked = NO_SPACE, space = space_of(pass, pointer);
     bool is_known = false;

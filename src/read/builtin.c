@@ -273,11 +273,10 @@ Builtin builtin_find(const Spec *spec, String name)
 {
     enum { LONGEST_NAME = 1024 };
     for (; name.length && name.length <= LONGEST_NAME; name = without_suffix(name)) {
-        const Intrinsic *instance = spec_find_intrinsic(spec, name);
-        if (instance)
-            return (Builtin){.kind = BUILTIN_TARGET,
-                             .stem_length = (uint16_t)name.length,
-                             .instance = (uint32_t)(instance - spec_intrinsic(spec, 0))};
+        uint32_t instance;
+        if (spec_find_intrinsic(spec, name, &instance))
+            return (Builtin){
+                .kind = BUILTIN_TARGET, .stem_length = (uint16_t)name.length, .instance = instance};
         if (without_suffix(name).length == 0)
             return find_generic(name);
     }

@@ -8,15 +8,15 @@ static bool type_fits(const IntrinsicValue *wanted, Type type)
     return wanted->type == TYPE_VOID ? type_is_sized(type) : wanted->type == type;
 }
 
-static bool results_fit(const Types *types, const Intrinsic *instance, const IntrinsicValue *wanted,
-                        Type type)
+static bool results_fit(const Spec *spec, const Types *types, const Intrinsic *instance, Type type)
 {
     if (!instance->returns_struct)
-        return instance->result_count ? type_fits(wanted, type) : type == TYPE_VOID;
+        return instance->result_count ? type_fits(spec_result(spec, instance, 0), type)
+                                      : type == TYPE_VOID;
     if (!type_is_aggregate(type) || type_member_count(types, type) != instance->result_count)
         return false;
     EACH(index, instance->result_count)
-        if (!type_fits(&wanted[index], type_member(types, type, index)))
+        if (!type_fits(spec_result(spec, instance, index), type_member(types, type, index)))
             return false;
     return true;
 }
@@ -44,21 +44,20 @@ static bool instance_fits(const Reader *reader, const Call *call, const Intrinsi
                           BadImmediate *bad)
 {
     const Spec *spec = reader->unit->options->spec;
-    const IntrinsicValue *wanted =
-        SPEC_TABLE(spec, IntrinsicValue, intrinsic_values) + instance->values;
     if (instance->parameter_count != call->signature.count ||
-        !results_fit(reader->types, instance, wanted, call->signature.result.type))
+        !results_fit(spec, reader->types, instance, call->signature.result.type))
         return false;
-    wanted += instance->result_count;
     EACH(index, instance->parameter_count)
-        if (!type_fits(&wanted[index], call_argument_type(call, index)))
+        if (!type_fits(spec_parameter(spec, instance, index), call_argument_type(call, index)))
             return false;
-    EACH(index, instance->parameter_count)
-        if (wanted[index].kind == ARGUMENT_IMMEDIATE &&
-            !immediate_fits(reader, &wanted[index], call->arguments[index])) {
-            *bad = (BadImmediate){&wanted[index], index};
+    EACH(index, instance->parameter_count) {
+        const IntrinsicValue *wanted = spec_parameter(spec, instance, index);
+        if (wanted->kind == ARGUMENT_IMMEDIATE &&
+            !immediate_fits(reader, wanted, call->arguments[index])) {
+            *bad = (BadImmediate){wanted, index};
             return false;
         }
+    }
     return true;
 }
 

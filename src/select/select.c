@@ -41,14 +41,11 @@ static void select_intrinsic(Selector *selector, Value value, const Instruction 
 {
     const Spec *spec = selector->target->spec;
     const Intrinsic *intrinsic = spec_intrinsic(spec, call->c);
-    const IntrinsicValue *parameters =
-        &SPEC_TABLE(spec, IntrinsicValue, intrinsic_values)[intrinsic->values] +
-        intrinsic->result_count;
     Values arguments = operands_of(selector->body, call);
     add_operands(selector, arguments.count);
     EACH(index, arguments.count) {
         Value argument = arguments.items[index];
-        ArgumentKind kind = parameters[index].kind;
+        ArgumentKind kind = spec_parameter(spec, intrinsic, index)->kind;
         if (kind == ARGUMENT_IMMEDIATE && value_is_constant(argument))
             set_operand(selector, index, (Operand){OPERAND_IMMEDIATE, .value = argument});
         else

@@ -156,8 +156,8 @@ void axes_offer(Nearest *nearest, const Bindings *bindings)
 
 typedef struct {
     Loader *loader;
+    const Tree *written, *only, *except;
     Tree body;
-    const Tree *only, *except;
     Binding axes[MOST_AXES + 1]; /* each with all its values as its `value` */
     uint32_t axis_count;
     uint32_t types_axis; /* its index, or past the last */
@@ -213,7 +213,8 @@ static void visit_instance(Family *family)
         return;
     const Tree *entry = axes_substitute(family->loader, &family->bindings, &family->body);
     loader_spend(family->loader, entry, entry->bytes);
-    family->visit(family->context, &(Instance){entry, family->type, &family->bindings});
+    family->visit(family->context,
+                  &(Instance){family->written, entry, family->type, &family->bindings});
 }
 
 static const Tree *number_tree(Loader *loader, const Tree *place, uint64_t number)
@@ -325,16 +326,22 @@ static Tree without_axes(Arena *arena, const Tree *entry)
     return body;
 }
 
-void axes_expand(Loader *loader, const Tree *entry, void (*visit)(void *, const Instance *),
-                 void *context)
+void axes_expand(Loader *loader, const char *section, const char *keys,
+                 void (*visit)(void *, const Instance *), void *context)
 {
-    Family *family = NEW(loader->arena, Family, 1);
-    *family = (Family){.loader = loader,
-                       .body = without_axes(loader->arena, entry),
-                       .only = tree_optional(entry, "only"),
-                       .except = tree_optional(entry, "except"),
-                       .visit = visit,
-                       .context = context};
-    find_axes(family, entry);
-    expand_from(family, 0);
+    Family *family = NEW_UNSET(loader->arena, Family, 1);
+    Trees entries = loader_entries(loader, section);
+    EACH(index, entries.count) {
+        const Tree *entry = entries.items[index];
+        tree_check_keys(entry, keys);
+        *family = (Family){.loader = loader,
+                           .written = entry,
+                           .only = tree_optional(entry, "only"),
+                           .except = tree_optional(entry, "except"),
+                           .body = without_axes(loader->arena, entry),
+                           .visit = visit,
+                           .context = context};
+        find_axes(family, entry);
+        expand_from(family, 0);
+    }
 }

@@ -22,13 +22,15 @@ typedef struct {
 const Tree *axes_substitute(Loader *loader, const Bindings *bindings, const Tree *tree);
 
 typedef struct {
-    const Tree *entry; /* filled in, and without `axes`, `types`, `only` and `except` */
-    const Tree *type;  /* the value of the axis `types`, or NULL */
+    const Tree *written; /* the family's entry */
+    const Tree *entry;   /* filled in, and without `axes`, `types`, `only` and `except` */
+    const Tree *type;    /* the value of the axis `types`, or NULL */
     const Bindings *bindings;
 } Instance;
 
-void axes_expand(Loader *loader, const Tree *entry, void (*visit)(void *, const Instance *),
-                 void *context);
+/* Visits each instance of each entry in a section. An entry may have only the listed `keys`. */
+void axes_expand(Loader *loader, const char *section, const char *keys,
+                 void (*visit)(void *, const Instance *), void *context);
 
 /* Offers the axes' names, for a placeholder that names nothing. */
 void axes_offer(Nearest *nearest, const Bindings *bindings);

@@ -161,7 +161,7 @@ static const Piece *add_template(Report report, const Piece *piece)
 static const char *fate_without_class(const Target *target, Type type)
 {
     if (type_is_vector(type))
-        return "it is split, widened or scalarised";
+        return "it is split into narrower vectors or single lanes";
     if (type_is_float(type))
         return "it is expanded: integers hold its bits";
     return type_bits(type) < type_bits(target->widest_integer)
@@ -281,44 +281,51 @@ static void explain_accesses(Report report, Type type)
     }
 }
 
-static void add_values(Report report, const IntrinsicValue *values, uint32_t count, bool has_names)
+static void add_value_type(Report report, const IntrinsicValue *value)
 {
-    Text *text = report.text;
-    EACH(index, count) {
-        IntrinsicValue value = values[index];
-        text_format(text, "%s%s", index ? ", " : "",
-                    value.kind == ARGUMENT_IMMEDIATE ? "imm " : "");
-        if (value.any_space || value.type == TYPE_VOID)
-            text_add(text, value.any_space ? STRING("ptr") : STRING("any"));
-        else
-            type_print_short(text, value.type);
-        if (has_names) {
-            text_add_char(text, ' ');
-            add_operand_name(report, index);
-        }
-        if (value.lowest != INT32_MIN)
-            text_format(text, " = %d..%d", value.lowest, value.highest);
-        if (value.step)
-            text_format(text, " / %d", value.step);
-    }
+    if (value->kind == ARGUMENT_IMMEDIATE)
+        TEXT_ADD(report.text, "imm ");
+    if (value->any_space || value->type == TYPE_VOID)
+        text_add(report.text, value->any_space ? STRING("ptr") : STRING("any"));
+    else
+        type_print_short(report.text, value->type);
 }
 
-static void explain_intrinsic(Report report, const Intrinsic *intrinsic)
+static void add_signature(Report report, const Intrinsic *intrinsic)
 {
     Text *text = report.text;
-    const IntrinsicValue *values =
-        SPEC_TABLE(report.spec, IntrinsicValue, intrinsic_values) + intrinsic->values;
-    text_format(text, "intrinsic: %s%s", intrinsic->returns_struct ? "{" : "",
+    text_format(text, "%s%s", intrinsic->returns_struct ? "{" : "",
                 intrinsic->result_count ? "" : "void");
-    add_values(report, values, intrinsic->result_count, false);
+    EACH(index, intrinsic->result_count) {
+        text_add(text, index ? STRING(", ") : STRING(""));
+        add_value_type(report, spec_result(report.spec, intrinsic, index));
+    }
     text_format(text, "%s (", intrinsic->returns_struct ? "}" : "");
-    add_values(report, values + intrinsic->result_count, intrinsic->parameter_count, true);
+    EACH(index, intrinsic->parameter_count) {
+        const IntrinsicValue *parameter = spec_parameter(report.spec, intrinsic, index);
+        text_add(text, index ? STRING(", ") : STRING(""));
+        add_value_type(report, parameter);
+        text_add_char(text, ' ');
+        add_operand_name(report, index);
+        if (parameter->lowest != INT32_MIN)
+            text_format(text, " = %d..%d", parameter->lowest, parameter->highest);
+        if (parameter->step)
+            text_format(text, " / %d", parameter->step);
+    }
     text_add_char(text, ')');
+}
+
+static void explain_intrinsic(Report report, uint32_t instance)
+{
+    Text *text = report.text;
+    const Intrinsic *intrinsic = spec_intrinsic(report.spec, instance);
+    TEXT_ADD(text, "intrinsic: ");
+    add_signature(report, intrinsic);
     add_conditions(report, (Condition){0}, intrinsic->needs);
     TEXT_ADD(text, " ->");
     if (intrinsic->pieces) {
-        add_literal(report, intrinsic->mnemonic.head);
-        add_literal(report, intrinsic->mnemonic.tail);
+        add_literal(report, spec_instance(report.spec, instance)->mnemonic.head);
+        add_literal(report, spec_instance(report.spec, instance)->mnemonic.tail);
         add_template(report, &SPEC_TABLE(report.spec, Piece, pieces)[intrinsic->pieces]);
     } else {
         text_add_char(text, ' ');
@@ -337,8 +344,8 @@ static Opcode find_opcode(Report report, String name, Failure *failure)
         return is_call && opcode == OP_TRUNC ? OP_FTRUNC : opcode;
     Nearest nearest = {.word = name};
     offer_operations(&nearest);
-    EACH(index, report.spec->intrinsics.count) {
-        IntrinsicName other = spec_intrinsic_name(report.spec, spec_intrinsic(report.spec, index));
+    EACH(index, report.spec->instances.count) {
+        IntrinsicName other = spec_intrinsic_name(report.spec, index);
         nearest_offer(&nearest, arena_copy_string(report.text->arena, string_from(other.text)));
     }
     fail_option(failure, "unknown operation '%.*s'; did you mean '%.*s'?", SHOW(name),
@@ -379,17 +386,20 @@ void spec_explain(Text *text, const Target *target, String operation, String typ
 {
     const Spec *spec = target->spec;
     Report report = {text, target, spec};
-    const Intrinsic *intrinsic = spec_find_intrinsic(spec, operation);
-    bool names_type = !intrinsic && type.length;
+    uint32_t instance;
+    bool is_intrinsic = spec_find_intrinsic(spec, operation, &instance);
+    bool names_type = !is_intrinsic && type.length;
     text_format(text, "%.*s%s%.*s on %s", SHOW(operation), names_type ? " " : "",
                 SHOW(names_type ? type : STRING("")), spec_text(spec, target_gpu(target)->name));
     if (spec->versions.count)
         text_format(text, " with PTX %u.%u", target->version / 10, target->version % 10);
     text_add_char(text, '\n');
-    if (!intrinsic) {
+    if (!is_intrinsic) {
         Opcode opcode = find_opcode(report, operation, failure);
         explain_operation(report, opcode, find_type(type, failure));
+        return;
     }
-    for (; intrinsic; intrinsic = intrinsic->is_last ? NULL : intrinsic + 1)
-        explain_intrinsic(report, intrinsic);
+    do
+        explain_intrinsic(report, instance);
+    while (!spec_intrinsic(spec, instance++)->is_last);
 }

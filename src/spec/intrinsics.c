@@ -8,17 +8,17 @@
 #include "spec/signature.h"
 #include "spec/template.h"
 
+/* One name of one instance. */
 typedef struct {
     uint32_t name_number; /* names are numbered as they first come */
     uint32_t written;
     const Tree *place;
     String name, mnemonic;
-    Intrinsic *intrinsic;
+    const Intrinsic *intrinsic;
 } Form;
 
 typedef struct {
     Loader *loader;
-    const Tree *entry;
     NameTable name_numbers;
     ARRAY(Form) forms;
     Census census;
@@ -68,20 +68,26 @@ static uint32_t read_expression(Loader *loader, const Tree *tree, Signature *sig
     return pattern_store(loader, &expression);
 }
 
-static uint32_t store_values(Loader *loader, const Signature *signature)
+/* Field by field, so that the padding stays zero. */
+static uint32_t store_value(Loader *loader, IntrinsicValue value)
 {
     uint32_t start = loader->intrinsic_values.count;
-    EACH(index, signature->values.count) {
-        IntrinsicValue value = signature->values.items[index];
-        IntrinsicValue *stored = APPEND(loader, intrinsic_values);
-        stored->type = value.type;
-        stored->kind = value.kind;
-        stored->any_space = value.any_space;
-        stored->step = value.step;
-        stored->lowest = value.lowest;
-        stored->highest = value.highest;
-    }
+    IntrinsicValue *stored = APPEND(loader, intrinsic_values);
+    stored->type = value.type;
+    stored->kind = value.kind;
+    stored->any_space = value.any_space;
+    stored->step = value.step;
+    stored->lowest = value.lowest;
+    stored->highest = value.highest;
     return SHARE(loader, intrinsic_values, shared_values, start);
+}
+
+static uint32_t store_signature(Loader *loader, const Signature *signature)
+{
+    uint32_t start = loader->signatures.count;
+    EACH(index, signature->values.count)
+        *APPEND(loader, signatures) = store_value(loader, signature->values.items[index]);
+    return SHARE(loader, signatures, shared_signatures, start);
 }
 
 static uint16_t read_effects(const Tree *tree)
@@ -91,10 +97,8 @@ static uint16_t read_effects(const Tree *tree)
                 : MAY_READ | MAY_WRITE;
 }
 
-static const Intrinsic *read_intrinsic(Collector *collector, const Instance *instance,
-                                       String *mnemonic)
+static const Intrinsic *read_intrinsic(Loader *loader, const Instance *instance, String *mnemonic)
 {
-    Loader *loader = collector->loader;
     const Tree *entry = instance->entry, *below = tree_optional(entry, "below");
     const Tree *emit = tree_optional(entry, "emit"), *expression = tree_optional(entry, "is");
     if (!emit == !expression)
@@ -105,7 +109,7 @@ static const Intrinsic *read_intrinsic(Collector *collector, const Instance *ins
         intrinsic->pieces = read_template(loader, instance, emit, &signature, mnemonic);
     else
         intrinsic->expression = read_expression(loader, expression, &signature);
-    intrinsic->values = store_values(loader, &signature);
+    intrinsic->values = store_signature(loader, &signature);
     intrinsic->result_count = (uint16_t)signature.result_count;
     intrinsic->parameter_count = (uint16_t)(signature.values.count - signature.result_count);
     intrinsic->returns_struct = signature.returns_struct;
@@ -117,7 +121,7 @@ static const Intrinsic *read_intrinsic(Collector *collector, const Instance *ins
     intrinsic->until = needs_read(loader, tree_optional(entry, "until"));
     if (expression && intrinsic->until != NEEDS_NOTHING)
         TREE_FAIL(entry, "only an intrinsic with 'emit' can have 'until'");
-    intrinsic->place = loader_place(loader, collector->entry);
+    intrinsic->place = loader_place(loader, instance->written);
     return intrinsic;
 }
 
@@ -135,17 +139,17 @@ static void add_instance(void *context, const Instance *instance)
     Collector *collector = context;
     Loader *loader = collector->loader;
     String mnemonic = STRING("");
-    const Intrinsic *shared = read_intrinsic(collector, instance, &mnemonic);
+    const Intrinsic *intrinsic = read_intrinsic(loader, instance, &mnemonic);
     census_count(loader, &collector->census, mnemonic);
     Trees names = tree_items(loader->arena, tree_required(instance->entry, "name"));
     EACH(index, names.count) {
         const Tree *name = names.items[index];
-        loader_count_instance(loader, collector->entry);
+        loader_count_instance(loader, instance->written);
         Form form = {.written = collector->forms.count,
-                     .place = collector->entry,
+                     .place = instance->written,
                      .name = read_name(name),
-                     .mnemonic = mnemonic};
-        form.intrinsic = arena_copy(loader->arena, shared, sizeof *shared);
+                     .mnemonic = mnemonic,
+                     .intrinsic = intrinsic};
         census_count(loader, &collector->census, form.name);
         uint32_t *number = name_table_slot(loader->arena, &collector->name_numbers, name->text);
         form.name_number = *number = *number ? *number : collector->name_numbers.count;
@@ -168,9 +172,10 @@ static bool takes_the_same_calls(const Loader *loader, const Intrinsic *a, const
     if (a->result_count != b->result_count || a->parameter_count != b->parameter_count ||
         a->returns_struct != b->returns_struct)
         return false;
+    const IntrinsicValue *values = loader->intrinsic_values.items;
     EACH(index, (uint32_t)a->result_count + a->parameter_count) {
-        IntrinsicValue x = loader->intrinsic_values.items[a->values + index];
-        IntrinsicValue y = loader->intrinsic_values.items[b->values + index];
+        IntrinsicValue x = values[loader->signatures.items[a->values + index]];
+        IntrinsicValue y = values[loader->signatures.items[b->values + index]];
         if (x.type != y.type || x.any_space != y.any_space || x.lowest != y.lowest ||
             x.highest != y.highest || x.step != y.step ||
             (x.kind == ARGUMENT_IMMEDIATE) != (y.kind == ARGUMENT_IMMEDIATE))
@@ -203,49 +208,60 @@ static bool is_replaced(const Loader *loader, const Form *first, const Form *for
     return false;
 }
 
+/* Leads the name to the instance that is added next. */
 static void index_name(Loader *loader, String name)
 {
-    uint16_t *slots = loader->intrinsic_slots.items;
-    uint32_t mask = loader->intrinsic_slots.count - 1;
+    uint16_t *slots = loader->instance_slots.items;
+    uint32_t mask = loader->instance_slots.count - 1;
     uint32_t slot = string_hash(name) & mask;
     while (slots[slot])
         slot = (slot + 1) & mask;
-    slots[slot] = (uint16_t)(loader->intrinsics.count + 1);
+    slots[slot] = (uint16_t)(loader->instances.count + 1);
+}
+
+static void store_form(Collector *collector, const Form *form, bool is_last)
+{
+    Loader *loader = collector->loader;
+    uint32_t start = loader->intrinsics.count;
+    Intrinsic *stored = memcpy(APPEND(loader, intrinsics), form->intrinsic, sizeof *stored);
+    stored->is_last = is_last;
+    stored->has_successor = !is_last && is_succeeded(loader, form);
+    IntrinsicInstance *instance = APPEND(loader, instances);
+    instance->name = census_store(loader, &collector->census, form->name);
+    instance->mnemonic = census_store(loader, &collector->census, form->mnemonic);
+    instance->intrinsic = SHARE(loader, intrinsics, shared_intrinsics, start);
+}
+
+/* Stores the forms that have the name of `first`, and gives the one after them. */
+static const Form *store_name(Collector *collector, const Form *first)
+{
+    const Form *kept = first, *form = first + 1;
+    index_name(collector->loader, first->name);
+    for (; form <= &LAST(collector->forms) && form->name_number == first->name_number; form++) {
+        if (form - first == LIMIT_SPEC_CHOICES)
+            TREE_FAIL(form->place, "one name passes the limit of %d types", LIMIT_SPEC_CHOICES);
+        if (is_replaced(collector->loader, first, form))
+            continue;
+        store_form(collector, kept, false);
+        kept = form;
+    }
+    store_form(collector, kept, true);
+    return form;
 }
 
 void load_intrinsics(Loader *loader)
 {
     Collector collector = {.loader = loader};
-    Trees entries = loader_entries(loader, "intrinsics");
-    EACH(index, entries.count) {
-        collector.entry = entries.items[index];
-        tree_check_keys(collector.entry,
-                        "name type emit is axes only except needs until effects below");
-        axes_expand(loader, collector.entry, add_instance, &collector);
-    }
+    axes_expand(loader, "intrinsics",
+                "name type emit is axes only except needs until effects below", add_instance,
+                &collector);
     if (collector.forms.count)
         qsort(collector.forms.items, collector.forms.count, sizeof(Form), compare_forms);
 
-    loader->intrinsic_slots.count =
+    loader->instance_slots.count =
         (uint32_t)ceil_power_of_two(collector.name_numbers.count * 2 + 1);
-    loader->intrinsic_slots.items = NEW(loader->arena, uint16_t, loader->intrinsic_slots.count);
-    const Form *first = NULL;
-    EACH(index, collector.forms.count) {
-        const Form *form = &collector.forms.items[index];
-        if (!first || form->name_number != first->name_number) {
-            first = form;
-            index_name(loader, form->name);
-        } else if (form - first == LIMIT_SPEC_CHOICES) {
-            TREE_FAIL(form->place, "one name passes the limit of %d types", LIMIT_SPEC_CHOICES);
-        } else if (is_replaced(loader, first, form)) {
-            continue;
-        } else {
-            LAST(loader->intrinsics).is_last = false;
-            LAST(loader->intrinsics).has_successor = is_succeeded(loader, form - 1);
-        }
-        form->intrinsic->name = census_store(loader, &collector.census, form->name);
-        form->intrinsic->mnemonic = census_store(loader, &collector.census, form->mnemonic);
-        form->intrinsic->is_last = true;
-        memcpy(APPEND(loader, intrinsics), form->intrinsic, sizeof(Intrinsic));
-    }
+    loader->instance_slots.items = NEW(loader->arena, uint16_t, loader->instance_slots.count);
+    const Form *form = collector.forms.items;
+    EACH(name, collector.name_numbers.count)
+        form = store_name(&collector, form);
 }

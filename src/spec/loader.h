@@ -25,15 +25,18 @@ typedef struct {
     ARRAY(AccessShape) access_shapes;
     ARRAY(LegalityRow) legality;
     ARRAY(Rule) rules;
-    ARRAY(uint16_t) first_legality, first_rule, intrinsic_slots;
+    ARRAY(uint16_t) first_legality, first_rule, instance_slots;
     ARRAY(Node) nodes;
     ARRAY(Piece) pieces;
     ARRAY(Modifier) modifiers;
+    ARRAY(IntrinsicInstance) instances;
     ARRAY(Intrinsic) intrinsics;
+    Indices signatures;
     ARRAY(IntrinsicValue) intrinsic_values;
 
     /* From the bytes of a run of items to its start, plus 1. */
-    NameTable shared_strings, shared_requirements, shared_nodes, shared_pieces, shared_values;
+    NameTable shared_strings, shared_requirements, shared_nodes, shared_pieces;
+    NameTable shared_intrinsics, shared_signatures, shared_values;
 
     const Tree *features;
     NameTable feature_numbers; /* indices into `features`, from 1 */

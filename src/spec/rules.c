@@ -19,7 +19,6 @@ typedef struct {
 
 typedef struct {
     Loader *loader;
-    const Tree *entry;
     uint32_t written, mirrors;
     ARRAY(Candidate) candidates;
 } Collector;
@@ -110,7 +109,7 @@ static void add_instance(void *context, const Instance *instance)
     Type type = instance->type ? loader_type(instance->type, instance->type->text) : TYPE_VOID;
     uint8_t type_index = loader_type_index(loader, entry, type);
     if (type != TYPE_VOID &&
-        collector->entry->file->layer == LAST(loader->documents)->file->layer &&
+        instance->written->file->layer == LAST(loader->documents)->file->layer &&
         requirement_is_impossible(requirement_of_type(loader, type_index, true)))
         TREE_FAIL(instance->type, "the rule can never match: %s has no register class",
                   loader_type_name(loader, type));
@@ -119,7 +118,7 @@ static void add_instance(void *context, const Instance *instance)
     Pattern pattern = pattern_parse(loader, match, type, &names);
     Opcode opcode = pattern.nodes[0].opcode;
     Candidate candidate = {pair_key(opcode, type_index), .written = collector->written++,
-                           .place = collector->entry};
+                           .place = instance->written};
     candidate.rule.capture_count = (uint8_t)names.count;
     if (result_count(opcode, type))
         groups_add(loader->arena, &names, match,
@@ -138,7 +137,7 @@ static void add_instance(void *context, const Instance *instance)
     candidate.rule.required = needs_read(loader, tree_optional(entry, "requires"));
     if (candidate.rule.needs == NEEDS_THE_IMPOSSIBLE)
         TREE_FAIL(entry, "the rule can never match: no GPU meets its needs");
-    candidate.rule.place = loader_place(loader, collector->entry);
+    candidate.rule.place = loader_place(loader, instance->written);
     rank(&candidate, &pattern);
     collector->mirrors = 0;
     add_mirrors(collector, candidate, &pattern, 0);
@@ -223,13 +222,8 @@ void load_rules(Loader *loader)
 {
     load_modifiers(loader);
     Collector collector = {.loader = loader};
-    Trees entries = loader_entries(loader, "rules");
-    EACH(index, entries.count) {
-        collector.entry = entries.items[index];
-        tree_check_keys(collector.entry,
-                        "match emit types axes only except when unless needs requires");
-        axes_expand(loader, collector.entry, add_instance, &collector);
-    }
+    axes_expand(loader, "rules", "match emit types axes only except when unless needs requires",
+                add_instance, &collector);
     if (collector.candidates.count)
         qsort(collector.candidates.items, collector.candidates.count, sizeof(Candidate),
               compare_candidates);

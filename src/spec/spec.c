@@ -2,11 +2,12 @@
 
 #include <stdio.h>
 
-IntrinsicName spec_intrinsic_name(const Spec *spec, const Intrinsic *intrinsic)
+IntrinsicName spec_intrinsic_name(const Spec *spec, uint32_t instance)
 {
+    SpecHalves halves = spec_instance(spec, instance)->name;
     IntrinsicName name;
-    snprintf(name.text, sizeof name.text, "%s%s", spec_text(spec, intrinsic->name.head),
-             spec_text(spec, intrinsic->name.tail));
+    snprintf(name.text, sizeof name.text, "%s%s", spec_text(spec, halves.head),
+             spec_text(spec, halves.tail));
     return name;
 }
 
@@ -18,16 +19,16 @@ static bool spells(const Spec *spec, SpecHalves halves, String text)
                         string_from(spec_text(spec, halves.tail)));
 }
 
-const Intrinsic *spec_find_intrinsic(const Spec *spec, String name)
+bool spec_find_intrinsic(const Spec *spec, String name, uint32_t *instance)
 {
-    const uint16_t *slots = SPEC_TABLE(spec, uint16_t, intrinsic_slots);
+    const uint16_t *slots = SPEC_TABLE(spec, uint16_t, instance_slots);
     for (uint32_t slot = string_hash(name);; slot++) {
-        uint32_t number = slots[slot & (spec->intrinsic_slots.count - 1)];
+        uint32_t number = slots[slot & (spec->instance_slots.count - 1)];
         if (number == 0)
-            return NULL;
-        const Intrinsic *intrinsic = spec_intrinsic(spec, number - 1);
-        if (spells(spec, intrinsic->name, name))
-            return intrinsic;
+            return false;
+        *instance = number - 1;
+        if (spells(spec, spec_instance(spec, *instance)->name, name))
+            return true;
     }
 }
 

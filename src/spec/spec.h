@@ -271,14 +271,19 @@ typedef struct {
     int32_t lowest, highest;
 } IntrinsicValue;
 
-/* One instance of a family. Names have no suffixes for overloaded types; the instances that share
- * a name are adjacent, and the first whose signature fits the call counts. */
+/* One instance of a family, known by its index. Names have no suffixes for overloaded types; the
+ * instances with one name are adjacent, and the first whose signature fits the call counts. */
 typedef struct {
     SpecHalves name;
     SpecHalves mnemonic; /* the start of its text, apart so that instances share their pieces */
+    uint32_t intrinsic;
+} IntrinsicInstance;
+
+/* All that is true of an instance but its name and mnemonic. Many instances share one. */
+typedef struct {
     uint32_t pieces;     /* the rest of its template; or 0, and then */
     uint32_t expression; /* the first node of the plain instructions that it stands for */
-    uint32_t values;     /* its results and then its parameters */
+    uint32_t values;     /* among the signatures: its results and then its parameters */
     uint16_t result_count, parameter_count;
     uint16_t effects; /* MAY_READ, MAY_WRITE and CONVERGENT */
     Needs needs;
@@ -322,7 +327,9 @@ typedef struct {
     SpecTable first_legality; /* uint16_t by opcode and type index; 0 is none */
     SpecTable first_rule;     /* likewise; rules under type index 0 serve every type */
     SpecTable nodes, pieces, modifiers;
-    SpecTable intrinsics, intrinsic_values, intrinsic_slots;
+    SpecTable instances, intrinsics, intrinsic_values;
+    SpecTable signatures;     /* uint32_t indices among the intrinsic_values */
+    SpecTable instance_slots; /* a hash table of names: uint16_t instances, from 1 */
 } Spec;
 
 #define SPEC_TABLE(spec, T, table) \
@@ -374,9 +381,27 @@ static inline const Rule *next_rule(const Rule *rule)
     return rule->is_last ? NULL : rule + 1;
 }
 
-static inline const Intrinsic *spec_intrinsic(const Spec *spec, uint32_t index)
+static inline const IntrinsicInstance *spec_instance(const Spec *spec, uint32_t instance)
 {
-    return &SPEC_TABLE(spec, Intrinsic, intrinsics)[index];
+    return &SPEC_TABLE(spec, IntrinsicInstance, instances)[instance];
+}
+
+static inline const Intrinsic *spec_intrinsic(const Spec *spec, uint32_t instance)
+{
+    return &SPEC_TABLE(spec, Intrinsic, intrinsics)[spec_instance(spec, instance)->intrinsic];
+}
+
+static inline const IntrinsicValue *spec_result(const Spec *spec, const Intrinsic *intrinsic,
+                                                uint32_t index)
+{
+    uint32_t value = SPEC_TABLE(spec, uint32_t, signatures)[intrinsic->values + index];
+    return &SPEC_TABLE(spec, IntrinsicValue, intrinsic_values)[value];
+}
+
+static inline const IntrinsicValue *spec_parameter(const Spec *spec, const Intrinsic *intrinsic,
+                                                   uint32_t index)
+{
+    return spec_result(spec, intrinsic, intrinsic->result_count + index);
 }
 
 enum { LONGEST_INTRINSIC_NAME = 255 };
@@ -385,10 +410,10 @@ typedef struct {
     char text[LONGEST_INTRINSIC_NAME + 1];
 } IntrinsicName;
 
-IntrinsicName spec_intrinsic_name(const Spec *spec, const Intrinsic *intrinsic);
+IntrinsicName spec_intrinsic_name(const Spec *spec, uint32_t instance);
 
-/* The first instance with exactly this name, or NULL. */
-const Intrinsic *spec_find_intrinsic(const Spec *spec, String name);
+/* Finds the first instance with exactly this name. */
+bool spec_find_intrinsic(const Spec *spec, String name, uint32_t *instance);
 
 /* NULL if the target has no GPU of that name. */
 const Gpu *spec_find_gpu(const Spec *spec, String name);

@@ -31,7 +31,8 @@ const Spec *lay_out(Loader *loader)
     Spec *header = &loader->header;
     Text block = {.arena = loader->arena};
     add_table(&block, header, 1, sizeof *header);
-    /* What every compile reads comes first, to lie in few pages. */
+    /* What every compile reads comes first, to lie in few pages. Among the pieces and strings too,
+     * those of rules are before those of intrinsics. */
 #define ADD(table)  \
     header->table = \
         add_table(&block, loader->table.items, loader->table.count, sizeof *loader->table.items)
@@ -51,12 +52,14 @@ const Spec *lay_out(Loader *loader)
     ADD(rules);
     ADD(nodes);
     ADD(pieces);
-    ADD(intrinsic_slots);
-    ADD(intrinsics);
-    ADD(intrinsic_values);
-#undef ADD
     header->strings =
         add_table(&block, loader->strings.bytes.items, loader->strings.bytes.count, 1);
+    ADD(intrinsic_values);
+    ADD(signatures);
+    ADD(instance_slots);
+    ADD(intrinsics);
+    ADD(instances);
+#undef ADD
     header->size = block.bytes.count;
     return memcpy(block.bytes.items, header, sizeof *header);
 }

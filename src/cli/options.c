@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "cli/output.h"
@@ -111,9 +110,10 @@ static void apply(Parser *parser, const Spelling *spelling, const char *value)
 
 static const char *meaning_of(const Spelling *spelling, const char *value)
 {
-    if (spelling->form == SWITCH && strcasecmp(value, "true") == 0)
+    /* As llc does, a switch takes these capitals too. */
+    if (spelling->form == SWITCH && (strcmp(value, "True") == 0 || strcmp(value, "TRUE") == 0))
         return "true";
-    if (spelling->form == SWITCH && strcasecmp(value, "false") == 0)
+    if (spelling->form == SWITCH && (strcmp(value, "False") == 0 || strcmp(value, "FALSE") == 0))
         return "false";
     if (!spelling->choices)
         return value;

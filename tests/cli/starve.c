@@ -47,12 +47,12 @@ void *malloc(size_t size)
     return is_doomed() ? NULL : __libc_malloc(size);
 }
 
-void *calloc(size_t count, size_t size)
+void *calloc(size_t nmemb, size_t size)
 {
-    return is_doomed() ? NULL : __libc_calloc(count, size);
+    return is_doomed() ? NULL : __libc_calloc(nmemb, size);
 }
 
-void *realloc(void *block, size_t size)
+void *realloc(void *ptr, size_t size)
 {
-    return is_doomed() ? NULL : __libc_realloc(block, size);
+    return is_doomed() ? NULL : __libc_realloc(ptr, size);
 }

@@ -87,66 +87,55 @@ static void add_attribute(const Decoder *decoder, AttributeGroup *group, uint64_
         parameter->passing |= PASS_READ_ONLY;
 }
 
-/* The fields of a group, which are taken one at a time. */
-typedef struct {
-    const Decoder *decoder;
-    const Record *record;
-    uint32_t next;
-} Fields;
-
-static uint64_t take_field(Fields *fields)
+static String take_string(const Decoder *decoder, Record *rest)
 {
-    require_fields(fields->decoder, fields->record, fields->next + 1);
-    return fields->record->fields[fields->next++];
-}
-
-static String take_string(Fields *fields)
-{
-    uint32_t start = fields->next;
-    while (take_field(fields) != 0)
-        continue;
-    return record_string(fields->decoder->reader.scratch, fields->record, start, fields->next - 1);
+    Record start = *rest;
+    uint32_t length = 0;
+    while (take_field(decoder, rest) != 0)
+        length++;
+    return record_string(decoder->reader.scratch, &start, 0, length);
 }
 
 /* One of wide integers is given as none. */
-static Range take_range(Fields *fields, uint64_t bits)
+static Range take_range(const Decoder *decoder, Record *rest, uint64_t bits)
 {
-    uint64_t first = take_field(fields);
+    uint64_t first = take_field(decoder, rest);
     if (bits <= 64)
         return (Range){(uint64_t)field_as_signed(first),
-                       (uint64_t)field_as_signed(take_field(fields))};
+                       (uint64_t)field_as_signed(take_field(decoder, rest))};
     for (uint64_t words = (first >> 32) + (uint32_t)first; words > 0; words--)
-        take_field(fields);
+        take_field(decoder, rest);
     return (Range){0};
 }
 
-static void take_string_attribute(Fields *fields, AttributeGroup *group, bool has_value)
+static void take_string_attribute(const Decoder *decoder, Record *rest, AttributeGroup *group,
+                                  bool has_value)
 {
-    String key = take_string(fields);
-    String value = has_value ? take_string(fields) : STRING("");
+    String key = take_string(decoder, rest);
+    String value = has_value ? take_string(decoder, rest) : STRING("");
     if (group->slot == FUNCTION_SLOT)
-        attributes_add_string(&group->function, key, value, fields->decoder->reader.scratch,
-                              fields->record->position);
+        attributes_add_string(&group->function, key, value, decoder->reader.scratch,
+                              rest->position);
     else
         parameter_add_string(&group->parameter, key);
 }
 
-static void take_attribute(Fields *fields, AttributeGroup *group)
+static void take_attribute(const Decoder *decoder, Record *rest, AttributeGroup *group)
 {
-    const Decoder *decoder = fields->decoder;
-    uint64_t form = take_field(fields);
+    uint64_t form = take_field(decoder, rest);
     if (form == FORM_KEY || form == FORM_KEY_AND_VALUE) {
-        take_string_attribute(fields, group, form == FORM_KEY_AND_VALUE);
+        take_string_attribute(decoder, rest, group, form == FORM_KEY_AND_VALUE);
         return;
     }
-    uint64_t key = take_field(fields);
-    uint64_t number = form == FORM_FLAG || form == FORM_MISSING_TYPE ? 0 : take_field(fields);
+    uint64_t key = take_field(decoder, rest);
+    uint64_t number =
+        form == FORM_FLAG || form == FORM_MISSING_TYPE ? 0 : take_field(decoder, rest);
     if (form == FORM_RANGE) {
-        Range range = take_range(fields, number);
+        Range range = take_range(decoder, rest, number);
         group->range = key == KEY_RANGE ? range : group->range;
     } else if (form == FORM_RANGES) {
-        for (uint64_t bits = take_field(fields); number > 0; number--)
-            take_range(fields, bits);
+        for (uint64_t bits = take_field(decoder, rest); number > 0; number--)
+            take_range(decoder, rest, bits);
     } else if (form <= FORM_TYPE) {
         add_attribute(decoder, group, key, number);
         if (form == FORM_TYPE && key == KEY_BY_VALUE)
@@ -161,11 +150,11 @@ void decode_attribute_groups(Decoder *decoder, BitcodeUnit *unit, Cursor block)
 {
     uint64_t most = (block.end - block.bit) / 16;
     for (Record record = {0}; walk_records(&decoder->scanner, &block, &record);) {
-        Fields fields = {decoder, &record, 0};
-        uint64_t number = take_field(&fields);
-        AttributeGroup group = {.slot = (uint32_t)take_field(&fields)};
-        while (fields.next < record.count)
-            take_attribute(&fields, &group);
+        Record rest = record;
+        uint64_t number = take_field(decoder, &rest);
+        AttributeGroup group = {.slot = (uint32_t)take_field(decoder, &rest)};
+        while (rest.count > 0)
+            take_attribute(decoder, &rest, &group);
         if (number > most)
             fail_decoding(decoder, "a group of attributes is out of range");
         while (unit->groups.count <= number)

@@ -121,6 +121,14 @@ static inline void require_fields(const Decoder *decoder, const Record *record, 
         fail_decoding(decoder, "a record is too short");
 }
 
+/* `rest` is a copy of a record, which loses its first field. */
+static inline uint64_t take_field(const Decoder *decoder, Record *rest)
+{
+    require_fields(decoder, rest, 1);
+    rest->count--;
+    return *rest->fields++;
+}
+
 static inline uint32_t first_local(const BitcodeUnit *unit)
 {
     return unit->globals.count + unit->constants.count;

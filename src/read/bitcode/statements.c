@@ -55,13 +55,6 @@ static const Shape SHAPES[CODE_LAST_DEBUG_RECORD + 1] = {
     [CODE_RESUME] = NO_RESULT("V", 0),
 };
 
-static inline uint64_t take_field(const Decoder *decoder, Record *rest)
-{
-    require_fields(decoder, rest, 1);
-    rest->count--;
-    return *rest->fields++;
-}
-
 static inline uint32_t own_number(const Decoder *decoder)
 {
     return first_local(decoder->unit) + decoder->locals.count;

@@ -73,8 +73,7 @@ PTXC_API ptxc_status ptxc_set_option(ptxc_job *job, const char *name, const char
 
 PTXC_API ptxc_status ptxc_add_source(ptxc_job *job, ptxc_role role, const ptxc_source *source);
 
-/* A compile asks `finder` at most once, when it needs a function of libdevice that no source has.
- */
+/* A compile asks `finder` at most once, if it needs a libdevice function that no source has. */
 PTXC_API void ptxc_set_libdevice_finder(ptxc_job *job, ptxc_finder *finder, void *context);
 
 /* These three make an output. A job can be changed and run again. */

@@ -1,6 +1,7 @@
 #include "spec/axes.h"
 
 #include "spec/scanner.h"
+#include "spec/words.h"
 
 typedef struct {
     Loader *loader;

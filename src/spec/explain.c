@@ -1,6 +1,5 @@
 #include "spec/explain.h"
 
-#include "spec/tree.h"
 #include "spec/words.h"
 
 typedef struct {

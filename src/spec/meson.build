@@ -22,6 +22,7 @@ cold_sources += files(
   'tables.c',
   'template.c',
   'tree.c',
+  'words.c',
 )
 
 # The loader runs once as part of the build, and its tables are compiled in.

@@ -1,5 +1,4 @@
-/* The readers of a spec's sections, in the order they run: each may use what those before it made.
- */
+/* The readers of a spec's sections, in the order they run. Each builds on those before it. */
 #ifndef PTXC_SPEC_SECTIONS_H
 #define PTXC_SPEC_SECTIONS_H
 

@@ -5,6 +5,7 @@
 #include "spec/signature.h"
 
 #include "spec/scanner.h"
+#include "spec/words.h"
 
 enum { MOST_VALUES = 1024 };
 

@@ -1,7 +1,7 @@
 #include "spec/tree.h"
 
-#include "base/bits.h"
 #include "base/limits.h"
+#include "spec/words.h"
 
 static bool has_placeholder(String text)
 {
@@ -132,34 +132,6 @@ const Tree *tree_required(const Tree *mapping, const char *key)
     if (!value)
         TREE_FAIL(mapping, "the key '%s' is missing", key);
     return value;
-}
-
-static String take_word(const char **words)
-{
-    String word = {*words, (uint32_t)strcspn(*words, " ")};
-    *words += word.length + (word.data[word.length] == ' ');
-    return word;
-}
-
-uint32_t words_find(const char *words, String word)
-{
-    for (uint32_t index = 0; *words; index++)
-        if (string_equal(take_word(&words), word))
-            return index;
-    return NO_WORD;
-}
-
-String words_at(const char *words, uint32_t index)
-{
-    while (index-- > 0)
-        take_word(&words);
-    return take_word(&words);
-}
-
-void words_offer(Nearest *nearest, const char *words)
-{
-    while (*words)
-        nearest_offer(nearest, take_word(&words));
 }
 
 uint32_t tree_choice(const Tree *tree, const char *what, const char *words)

@@ -58,13 +58,7 @@ const Tree *tree_find(const Tree *mapping, String key);
 const Tree *tree_optional(const Tree *mapping, const char *key);
 const Tree *tree_required(const Tree *mapping, const char *key);
 
-/* Lists of `words` have a space between each two. */
-enum { NO_WORD = 255 };
-uint32_t words_find(const char *words, String word);
-String words_at(const char *words, uint32_t index);
-void words_offer(Nearest *nearest, const char *words);
-
-/* The index of a scalar among the words; any other is an unknown `what`. */
+/* The index of a scalar among the words, as words.h lists them; any other is an unknown `what`. */
 uint32_t tree_choice(const Tree *tree, const char *what, const char *words);
 
 void tree_check_keys(const Tree *mapping, const char *words);

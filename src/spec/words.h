@@ -31,11 +31,13 @@ static_assert(ALLOW_REASSOCIATE == 1 << 11 && KEEP_SUBNORMALS == 1 << 15 &&
 #define COMMON_TYPE_WORDS \
     "i32 i64 i16 i8 i1 i128 f32 f64 f16 bf16 f128 v2i16 v4i8 v2f16 v2bf16 void"
 
+/* Lists of `words` have a space between each two. */
+enum { NO_WORD = 255 };
+uint32_t words_find(const char *words, String word);
+String words_at(const char *words, uint32_t index);
+void words_offer(Nearest *nearest, const char *words);
+
 /* Offers every opcode that a spec may name. */
-static inline void offer_operations(Nearest *nearest)
-{
-    for (Opcode opcode = OP_ADD; opcode < OPCODE_COUNT; opcode++)
-        nearest_offer(nearest, string_from(opcode_name(opcode)));
-}
+void offer_operations(Nearest *nearest);
 
 #endif

@@ -66,9 +66,8 @@ rules:
     types: [i32]
     emit: "atom${order}${scope}${space}.${op.to}.u32 $r, [$p], $v"
   - match: "(atomic.fadd p:address v)"
-    axes: {type: {f32: f32, f64: f64, f16: noftz.f16, v2f16: noftz.f16x2,
-                  bf16: noftz.bf16, v2bf16: noftz.bf16x2}}
-    types: ["${type}"]
+    types: {f32: f32, f64: f64, f16: noftz.f16, v2f16: noftz.f16x2,
+            bf16: noftz.bf16, v2bf16: noftz.bf16x2}
     emit: "atom${order}${scope}${space}.add.${type.to} $r, [$p], $v"
 
   # The system's scope came to 128-bit accesses a version after the others.

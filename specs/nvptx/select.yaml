@@ -36,16 +36,16 @@ rules:
   - {match: "(add (mul a b) c)", types: *integers, emit: "mad.lo.s${bits} $r, $a, $b, $c"}
   # With a constant factor, ptxas makes two instructions of mad.wide, and one of mul.wide and add.
   - match: "(add (${s}mul.wide a:var b:var) c)"
-    axes: {s: [s, u], t: {i32: 16, i64: 32}}
-    types: ["${t}"]
-    emit: "mad.wide.${s}${t.to} $r, $a, $b, $c"
+    axes: {s: [s, u]}
+    types: {i32: 16, i64: 32}
+    emit: "mad.wide.${s}${type.to} $r, $a, $b, $c"
   - match: "(${s}mul.wide a b)"
-    axes: {s: [s, u], t: {i32: 16, i64: 32}}
-    types: ["${t}"]
-    emit: "mul.wide.${s}${t.to} $r, $a, $b"
-  - match: "(trunc (${shift} (${s}mul.wide:${t.to} a b) ${bits}))"
-    axes: {shift: [lshr, ashr], s: [s, u], t: {i16: i32, i32: i64}}
-    types: ["${t}"]
+    axes: {s: [s, u]}
+    types: {i32: 16, i64: 32}
+    emit: "mul.wide.${s}${type.to} $r, $a, $b"
+  - match: "(trunc (${shift} (${s}mul.wide:${type.to} a b) ${bits}))"
+    axes: {shift: [lshr, ashr], s: [s, u]}
+    types: {i16: i32, i32: i64}
     emit: "mul.hi.${s}${bits} $r, $a, $b"
   - match: "(add (${s}mul.high a b) c)"
     axes: {s: [s, u]}
@@ -66,13 +66,12 @@ rules:
   # Logic
 
   - match: "(${op} a b)"
-    axes: {op: [and, or, xor], t: {i1: pred, i16: b16, i32: b32, i64: b64, v2i16: b32, v4i8: b32}}
-    types: ["${t}"]
-    emit: "${op}.${t.to} $r, $a, $b"
+    axes: {op: [and, or, xor]}
+    types: {i1: pred, i16: b16, i32: b32, i64: b64, v2i16: b32, v4i8: b32}
+    emit: "${op}.${type.to} $r, $a, $b"
   - match: "(xor a -1)"
-    axes: {t: {i1: pred, i16: b16, i32: b32, i64: b64}}
-    types: ["${t}"]
-    emit: "not.${t.to} $r, $a"
+    types: {i1: pred, i16: b16, i32: b32, i64: b64}
+    emit: "not.${type.to} $r, $a"
 
   # Shifts. PTX takes the amount in 32 bits, whatever is shifted.
 
@@ -123,17 +122,16 @@ rules:
     types: *integers
     emit: "setp.${p.to}${bits} $r, $a, $b"
   - match: "(fcmp:${p} a b)"
-    axes: {p: *float_tests, t: {f16: .f16, bf16: .bf16, f32: "${ftz}.f32", f64: .f64}}
-    types: ["${t}"]
-    emit: "setp.${p.to}${t.to} $r, $a, $b"
+    axes: {p: *float_tests}
+    types: {f16: .f16, bf16: .bf16, f32: "${ftz}.f32", f64: .f64}
+    emit: "setp.${p.to}${type.to} $r, $a, $b"
   - match: "(fcmp:${p} a b)"
-    axes: {p: *float_tests, t: {v2f16: .f16x2, v2bf16: .bf16x2}}
-    types: ["${t}"]
-    emit: "setp.${p.to}${t.to} $r0|$r1, $a, $b"
+    axes: {p: *float_tests}
+    types: {v2f16: .f16x2, v2bf16: .bf16x2}
+    emit: "setp.${p.to}${type.to} $r0|$r1, $a, $b"
   - match: "(select p:reg a b)"
-    axes: {t: *any_register}
-    types: ["${t}"]
-    emit: "selp.${t.to} $r, $a, $b, $p"
+    types: *any_register
+    emit: "selp.${type.to} $r, $a, $b, $p"
   - match: "(select p a b)"
     types: [i1]
     emit: "{ .reg .pred %taken, %other; and.pred %taken, $p, $a; not.pred %other, $p;
@@ -145,10 +143,10 @@ rules:
 
   - {match: "(move a)", types: *words, emit: "mov.u${bits} $r, $a"}
   - match: "(${op} a)"
-    axes: {op: [move, freeze, bitcast], t: *any_register}
-    types: ["${t}"]
-    except: [{op: move, t: [i32, i64]}]
-    emit: "mov.${t.to} $r, $a"
+    axes: {op: [move, freeze, bitcast]}
+    types: *any_register
+    except: [{op: move, type: [i32, i64]}]
+    emit: "mov.${type.to} $r, $a"
   - {match: "(${op} a)", axes: {op: [move, freeze]}, types: [i1], emit: "mov.pred $r, $a"}
   - {match: "(pack low high)", types: [i32, i64, i128], emit: "mov.b${bits} $r, {$low, $high}"}
   - {match: "(unpack a:reg)", types: [i32, i64, i128], emit: "mov.b${bits} $r, $a"}
@@ -158,41 +156,38 @@ rules:
   # Float arithmetic
 
   - match: "(f${op} a b)"
-    axes: {op: [add, sub, mul], t: *floats}
-    types: ["${t}"]
-    emit: "${op}${rn}${t.to} $r, $a, $b"
-  - {match: "(fma a b c)", axes: {t: *floats}, types: ["${t}"], emit: "fma.rn${t.to} $r, $a, $b, $c"}
+    axes: {op: [add, sub, mul]}
+    types: *floats
+    emit: "${op}${rn}${type.to} $r, $a, $b"
+  - {match: "(fma a b c)", types: *floats, emit: "fma.rn${type.to} $r, $a, $b, $c"}
   - match: "(fadd:contract (fmul:contract a b) c)"
-    axes: {t: *floats}
-    types: ["${t}"]
-    emit: "fma.rn${t.to} $r, $a, $b, $c"
+    types: *floats
+    emit: "fma.rn${type.to} $r, $a, $b, $c"
   - match: "(fadd:contract:reassoc ${products} e)"
     axes: {products: ["(fadd:contract:reassoc (fmul:contract a b) (fmul:contract c d))",
-                      "(fma:reassoc a b (fmul:contract c d))"],
-           t: {f32: "${ftz}.f32", f64: .f64}}
-    types: ["${t}"]
-    emit: "{ .reg .${t} %sum; fma.rn${t.to} %sum, $c, $d, $e; fma.rn${t.to} $r, $a, $b, %sum; }"
+                      "(fma:reassoc a b (fmul:contract c d))"]}
+    types: {f32: "${ftz}.f32", f64: .f64}
+    emit: "{ .reg .${type} %sum; fma.rn${type.to} %sum, $c, $d, $e;
+           fma.rn${type.to} $r, $a, $b, %sum; }"
   # These two change only the sign, so they never flush.
   - match: "(f${op} a)"
-    axes: {op: [neg, abs], t: {f16: .f16, v2f16: .f16x2, bf16: .bf16, v2bf16: .bf16x2,
-                               f32: .f32, f64: .f64}}
-    types: ["${t}"]
-    emit: "${op}${t.to} $r, $a"
+    axes: {op: [neg, abs]}
+    types: {f16: .f16, v2f16: .f16x2, bf16: .bf16, v2bf16: .bf16x2, f32: .f32, f64: .f64}
+    emit: "${op}${type.to} $r, $a"
   - {match: "(copysign a sign)", types: [f32, f64], emit: "copysign.${type} $r, $sign, $a"}
   - match: "(${op} a b)"
-    axes: {op: {minnum: min, maxnum: max, minimumnum: min, maximumnum: max}, t: *floats}
-    types: ["${t}"]
-    emit: "${op.to}${t.to} $r, $a, $b"
+    axes: {op: {minnum: min, maxnum: max, minimumnum: min, maximumnum: max}}
+    types: *floats
+    emit: "${op.to}${type.to} $r, $a, $b"
   - match: "(${op}imum a b)"
-    axes: {op: [min, max], t: {f16: .NaN.f16, v2f16: .NaN.f16x2, bf16: .NaN.bf16,
-                               v2bf16: .NaN.bf16x2, f32: "${ftz}.NaN.f32"}}
-    types: ["${t}"]
-    emit: "${op}${t.to} $r, $a, $b"
+    axes: {op: [min, max]}
+    types: {f16: .NaN.f16, v2f16: .NaN.f16x2, bf16: .NaN.bf16,
+            v2bf16: .NaN.bf16x2, f32: "${ftz}.NaN.f32"}
+    emit: "${op}${type.to} $r, $a, $b"
   - match: "(${op} a)"
-    axes: {op: {ceil: rpi, floor: rmi, ftrunc: rzi, rint: rni, nearbyint: rni, roundeven: rni},
-           t: {f16: "", bf16: "", f32: "${ftz}", f64: ""}}
-    types: ["${t}"]
-    emit: "cvt.${op.to}${t.to}.${t}.${t} $r, $a"
+    axes: {op: {ceil: rpi, floor: rmi, ftrunc: rzi, rint: rni, nearbyint: rni, roundeven: rni}}
+    types: {f16: "", bf16: "", f32: "${ftz}", f64: ""}
+    emit: "cvt.${op.to}${type.to}.${type}.${type} $r, $a"
 
   # Division and square roots are exact unless a flag or an option allows less.
 
@@ -226,8 +221,7 @@ rules:
     types: [f32]
     emit: "${op.to}.approx${ftz}.f32 $r, $a"
   - {match: "(tanh a)", types: [f32], emit: "tanh.approx.f32 $r, $a"}
-  - {match: "(exp2 a)", axes: {t: {f16: f16, v2f16: f16x2}}, types: ["${t}"],
-     emit: "ex2.approx.${t.to} $r, $a"}
+  - {match: "(exp2 a)", types: {f16: f16, v2f16: f16x2}, emit: "ex2.approx.${type.to} $r, $a"}
 
   # Conversions between integers
 
@@ -253,10 +247,9 @@ rules:
      emit: "cvt.rn.${type}.${from} $r, $a"}
   - {match: "(fptrunc a:f64)", types: [f32], emit: "cvt.rn${ftz}.f32.f64 $r, $a"}
   - match: "(build (fptrunc low:f32) (fptrunc high:f32))"
-    axes: {t: {v2f16: f16x2, v2bf16: bf16x2}}
-    types: ["${t}"]
+    types: {v2f16: f16x2, v2bf16: bf16x2}
     needs: {gpu: sm_80}
-    emit: "cvt.rn.${t.to}.f32 $r, $high, $low"
+    emit: "cvt.rn.${type.to}.f32 $r, $high, $low"
   - match: "(${s}itofp a:reg)"
     axes: {s: [s, u]}
     types: [f16, bf16, f32, f64]

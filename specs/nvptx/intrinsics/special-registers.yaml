@@ -48,9 +48,7 @@ intrinsics:
     emit: mov.u32 $r, %${register}
 
   - name: llvm.nvvm.read.ptx.sreg.envreg${n}
-    axes:
-      n: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24,
-          25, 26, 27, 28, 29, 30, 31]
+    axes: {n: 0..31}
     type: i32 ()
     effects: none
     emit: mov.b32 $r, %envreg${n}

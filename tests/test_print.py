@@ -1,7 +1,7 @@
 """Printed IR is valid, and means what the input meant, before legalisation and after it."""
 
 import pytest
-from toolchain import llvm_tool, run
+from toolchain import ROOT, llvm_tool, run
 
 PROGRAM = r"""
 @table = internal constant [4 x i16] [i16 3, i16 -5, i16 700, i16 11]
@@ -99,3 +99,27 @@ def test_printed_module_compiles_to_the_same_ptx(ptxc):
           ret void
         }"""
     assert ptxc(ptxc(source, "--emit", "ir", "--stop-after", "read")) == ptxc(source)
+
+
+@pytest.mark.parametrize("name", ["textures", "samplers"])
+def test_handles_keep_their_kinds(ptxc, name):
+    source = (ROOT / f"tests/golden/emit/{name}.ll").read_text()
+    text = ptxc(source, "--emit", "ir", "--stop-after", "read")
+    assert ptxc(text) == ptxc(source)
+    run(llvm_tool("opt"), "-passes=verify", "-disable-output", input=text)
+
+
+def test_the_gpu_and_a_managed_variable_are_kept(ptxc):
+    source = """@m = addrspace(1) global i32 0
+        define void @f() "target-cpu"="sm_90" "target-features"="+ptx84" { ret void }
+        !nvvm.annotations = !{!0}
+        !0 = !{ptr addrspace(1) @m, !"managed", i32 1}"""
+    ptx = ptxc(ptxc(source, "--emit", "ir"))
+    assert ".version 8.4" in ptx and ".target sm_90" in ptx and ".attribute(.managed)" in ptx
+
+
+def test_a_long_name_of_an_intrinsic_is_whole(ptxc):
+    name = "llvm." + "x" * 200
+    spec = f"format: 1\nintrinsics: [{{name: {name}, type: void (), emit: trap}}]"
+    source = f"define void @f() {{ call void @{name}() ret void }}"
+    assert f"@{name}(" in ptxc(source, "--spec", ptxc.write("long.yaml", spec), "--emit", "ir")

@@ -19,6 +19,7 @@ sources += files(
 cold_sources += files(
   'print_function.c',
   'print_instruction.c',
+  'print_line.c',
   'print_lowered.c',
   'print_memory.c',
   'print_module.c',

@@ -1,4 +1,5 @@
-/* Writes the IR as text that LLVM reads, and that means the same. */
+/* Writes the IR as text that LLVM reads, and that means the same. Source lines and the hints on
+ * loops are left out. */
 #ifndef PTXC_IR_PRINT_H
 #define PTXC_IR_PRINT_H
 

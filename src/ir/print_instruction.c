@@ -170,7 +170,7 @@ static const char *spell_parameter_types(Printer *printer, const Signature *sign
                     spell_type(printer, signature->parameters[index].type));
     if (signature->is_variadic)
         text_format(&text, "%s...", signature->fixed_count ? ", " : "");
-    return spell(printer, "(%.*s)", (int)text.bytes.count, text_string(&text).data);
+    return spell(printer, "(%s)", spell_text(&text));
 }
 
 static const char *spell_callee(Printer *printer, Value value, const Signature *signature)
@@ -180,11 +180,12 @@ static const char *spell_callee(Printer *printer, Value value, const Signature *
         return spell_symbol(printer, callee->c);
     if (callee->opcode != OP_ROUTINE)
         return print_conversion(printer, printed(printer, value), type_pointer(0), false).text;
-    String name = printer->names->routine_name(printer->names->context, callee->c);
-    text_format(printer->declarations, "declare %s @%.*s%s\n",
-                spell_type(printer, signature->result.type), SHOW(name),
+    String routine = printer->names->routine_name(printer->names->context, callee->c);
+    const char *name = arena_copy_string(printer->arena, routine).data;
+    text_format(printer->declarations, "declare %s @%s%s\n",
+                spell_type(printer, signature->result.type), name,
                 spell_parameter_types(printer, signature));
-    return spell(printer, "@%.*s", SHOW(name));
+    return spell(printer, "@%s", name);
 }
 
 static Printed print_function_call(Printer *printer, const Instruction *call)
@@ -202,42 +203,51 @@ static Printed print_function_call(Printer *printer, const Instruction *call)
     }
     const char *callee = spell_callee(printer, operands.items[0], signature);
     return print_line(printer, signature->result.type,
-                      spell(printer, "call %s%s %s(%.*s)",
-                            spell_result(printer, &signature->result),
+                      spell(printer, "call %s%s %s(%s)", spell_result(printer, &signature->result),
                             signature->is_variadic
                                 ? spell(printer, " %s", spell_parameter_types(printer, signature))
                                 : "",
-                            callee, (int)arguments.bytes.count, text_string(&arguments).data));
+                            callee, spell_text(&arguments)));
+}
+
+static const char *spell_constraints(Printer *printer, const Assembly *assembly, bool has_effect)
+{
+    Text text = {.arena = printer->arena};
+    EACH(index, assembly->constraint_count) {
+        Constraint constraint = assembly->constraints[index];
+        text_format(&text, "%s%s%s", index ? "," : "", constraint.is_output ? "=" : "",
+                    constraint.is_indirect ? "*" : "");
+        if (constraint.tied_to >= 0 && !constraint.is_output)
+            text_format(&text, "%d", constraint.tied_to);
+        else
+            text_add_char(&text, constraint.letter);
+    }
+    if (has_effect)
+        text_format(&text, "%s~{memory}", assembly->constraint_count ? "," : "");
+    return spell_text(&text);
 }
 
 static Printed print_assembly(Printer *printer, const Instruction *instruction)
 {
     const Assembly *assembly = &printer->function->assemblies.items[instruction->c];
     const Value *operand = operands_of(printer->body, instruction).items;
-    const char *constraints = "", *arguments = "";
+    Text arguments = {.arena = printer->arena};
     EACH(index, assembly->constraint_count) {
         Constraint constraint = assembly->constraints[index];
-        const char *code = constraint.tied_to >= 0 && !constraint.is_output
-                               ? spell(printer, "%d", constraint.tied_to)
-                               : spell(printer, "%c", constraint.letter);
-        constraints =
-            spell(printer, "%s%s%s%s%s", constraints, index ? "," : "",
-                  constraint.is_output ? "=" : "", constraint.is_indirect ? "*" : "", code);
         if (constraint.is_output && !constraint.is_indirect)
             continue;
         Printed argument = printed(printer, *operand++);
-        arguments = spell(printer, "%s%s%s %s%s", arguments, *arguments ? ", " : "",
-                          spell_type(printer, argument.type),
-                          constraint.is_indirect ? "elementtype(i8) " : "", argument.text);
+        text_format(&arguments, "%s%s %s%s", arguments.bytes.count ? ", " : "",
+                    spell_type(printer, argument.type),
+                    constraint.is_indirect ? "elementtype(i8) " : "", argument.text);
     }
     bool has_effect = instruction->flags & MAY_WRITE;
-    if (has_effect)
-        constraints = spell(printer, "%s%s~{memory}", constraints, *constraints ? "," : "");
-    return print_line(printer, instruction->type,
-                      spell(printer, "call %s asm %s%s, \"%s\"(%s)%s",
-                            spell_type(printer, instruction->type), has_effect ? "sideeffect " : "",
-                            spell_string(printer, assembly->text), constraints, arguments,
-                            instruction->flags & CONVERGENT ? " convergent" : ""));
+    return print_line(
+        printer, instruction->type,
+        spell(printer, "call %s asm %s%s, \"%s\"(%s)%s", spell_type(printer, instruction->type),
+              has_effect ? "sideeffect " : "", spell_string(printer, assembly->text),
+              spell_constraints(printer, assembly, has_effect), spell_text(&arguments),
+              instruction->flags & CONVERGENT ? " convergent" : ""));
 }
 
 static Printed print_target_intrinsic(Printer *printer, const Instruction *instruction)
@@ -248,8 +258,8 @@ static Printed print_target_intrinsic(Printer *printer, const Instruction *instr
         arguments[index] = printed(printer, operands.items[index]);
     String name = printer->names->intrinsic_name(printer->names->context,
                                                  printer->function->scratch, instruction->c);
-    return print_call(printer, instruction->type, "", spell(printer, "%.*s", SHOW(name)), arguments,
-                      operands.count);
+    return print_call(printer, instruction->type, "", arena_copy_string(printer->arena, name).data,
+                      arguments, operands.count);
 }
 
 static Printed print_regular(Printer *printer, Value value)

@@ -135,8 +135,7 @@ static Printed print_opaque(Printer *printer, const Instruction *instruction)
     Text name = {.arena = printer->arena};
     text_format(&name, "ptxc.%s.", opcode_name(instruction->opcode));
     type_print_short(&name, instruction->type);
-    return print_call(printer, instruction->type, "",
-                      spell(printer, "%.*s", SHOW(text_string(&name))), arguments, 2);
+    return print_call(printer, instruction->type, "", spell_text(&name), arguments, 2);
 }
 
 Printed print_lowered_instruction(Printer *printer, Value value)

@@ -58,6 +58,15 @@ static void print_function_attributes(Text *text, const Symbol *symbol)
         TEXT_ADD(text, " \"nvvm.blocksareclusters\"");
 }
 
+static void print_target_attributes(Printer *printer, Text *text)
+{
+    const Module *module = printer->module;
+    if (module->gpu.length)
+        text_format(text, " \"target-cpu\"=%s", spell_string(printer, module->gpu));
+    if (module->version)
+        text_format(text, " \"target-features\"=\"+ptx%u\"", module->version);
+}
+
 void print_function_header(Printer *printer, Text *text, const Symbol *symbol, bool is_definition)
 {
     const Signature *signature = &symbol->function.signature;
@@ -75,6 +84,8 @@ void print_function_header(Printer *printer, Text *text, const Symbol *symbol, b
         text_format(text, "%s...", signature->fixed_count ? ", " : "");
     TEXT_ADD(text, ")");
     print_function_attributes(text, symbol);
+    if (is_definition)
+        print_target_attributes(printer, text);
 }
 
 static void add_field(Text *types, Text *fields, const char *type, const char *value)
@@ -97,8 +108,7 @@ static void add_bytes(Printer *printer, Text *types, Text *fields, const uint8_t
     add_field(types, fields, spell(printer, "[%" PRIu64 " x i8]", end - start), value);
 }
 
-/* Only the bytes are kept of an initialiser, so its type becomes runs of those between addresses.
- */
+/* Only an initialiser's bytes are kept, so its type becomes runs of those between addresses. */
 static void print_initializer(Printer *printer, Text *text, const Symbol *symbol)
 {
     const Initializer *initializer = &symbol->variable.initializer;
@@ -122,8 +132,7 @@ static void print_initializer(Printer *printer, Text *text, const Symbol *symbol
     }
     add_bytes(printer, &types, &fields, initializer->bytes, offset,
               type_size(module_types, symbol->variable.type));
-    text_format(text, "<{ %.*s }> <{ %.*s }>", (int)types.bytes.count, text_string(&types).data,
-                (int)fields.bytes.count, text_string(&fields).data);
+    text_format(text, "<{ %s }> <{ %s }>", spell_text(&types), spell_text(&fields));
 }
 
 static void print_variable(Printer *printer, Text *text, SymbolId id)
@@ -169,13 +178,62 @@ static void print_constructors(Printer *printer, Text *text, bool are_destructor
                         count++ ? ", " : "", entry.priority, spell_symbol(printer, entry.function));
     }
     if (count > 0)
-        text_format(
-            text, "@llvm.global_%ctors = appending global [%u x { i32, ptr, ptr }] [%.*s]\n",
-            are_destructors ? 'd' : 'c', count, (int)entries.bytes.count, entries.bytes.items);
+        text_format(text, "@llvm.global_%ctors = appending global [%u x { i32, ptr, ptr }] [%s]\n",
+                    are_destructors ? 'd' : 'c', count, spell_text(&entries));
 }
 
-/* An intrinsic that is called with several signatures under one name is left for LLVM to declare.
- */
+typedef struct {
+    uint16_t bit;
+    char key[10];
+} Annotation;
+
+typedef struct {
+    Printer *printer;
+    Text *text;
+    uint32_t count;
+} Annotator;
+
+static void annotate(Annotator *annotator, SymbolId id, const char *key, uint32_t number)
+{
+    Printer *printer = annotator->printer;
+    Type type = type_pointer(module_symbol(printer->module, id)->space);
+    text_format(annotator->text, "!%u = !{%s %s, !\"%s\", i32 %u}\n", annotator->count++,
+                spell_type(printer, type), spell_symbol(printer, id), key, number);
+}
+
+static void annotate_symbol(Annotator *annotator, SymbolId id)
+{
+    static const Annotation OF_VARIABLES[] = {{VARIABLE_MANAGED, "managed"},
+                                              {VARIABLE_TEXTURE, "texture"},
+                                              {VARIABLE_SURFACE, "surface"},
+                                              {VARIABLE_SAMPLER, "sampler"}};
+    static const Annotation OF_PARAMETERS[] = {
+        {PASS_TEXTURE, "rdoimage"}, {PASS_SURFACE, "rdwrimage"}, {PASS_SAMPLER, "sampler"}};
+    const Symbol *symbol = module_symbol(annotator->printer->module, id);
+    if (symbol->kind == SYMBOL_VARIABLE)
+        EACH(kind, COUNT_OF(OF_VARIABLES))
+            if (symbol->attributes & OF_VARIABLES[kind].bit)
+                annotate(annotator, id, OF_VARIABLES[kind].key, 1);
+    if (symbol->kind == SYMBOL_FUNCTION)
+        EACH(index, symbol->function.signature.fixed_count)
+            EACH(kind, COUNT_OF(OF_PARAMETERS))
+                if (symbol->function.signature.parameters[index].passing & OF_PARAMETERS[kind].bit)
+                    annotate(annotator, id, OF_PARAMETERS[kind].key, index);
+}
+
+/* What LLVM has no attribute for. */
+static void print_annotations(Printer *printer, Text *text, const bool *is_live)
+{
+    Annotator annotator = {.printer = printer, .text = text};
+    for (SymbolId id = 1; id < printer->module->symbols.count; id++)
+        if (is_live[id])
+            annotate_symbol(&annotator, id);
+    EACH(node, annotator.count)
+        text_format(text, "%s!%u%s", node ? ", " : "!nvvm.annotations = !{", node,
+                    node + 1 < annotator.count ? "" : "}\n");
+}
+
+/* An intrinsic that is called with several signatures under one name is left undeclared. */
 static void print_declarations(Printer *printer, Text *text, const bool *is_live, String lines)
 {
     ARRAY(String) kept = {0};
@@ -234,4 +292,5 @@ void print_module(Text *text, const Module *module, const bool *is_live, const S
     }
     TEXT_ADD(text, "\n");
     print_declarations(&printer, text, is_live, declarations);
+    print_annotations(&printer, text, is_live);
 }

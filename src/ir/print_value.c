@@ -1,4 +1,4 @@
-/* Spells types, symbols and constants, and adds single lines of code. */
+/* Spells types, symbols and constants. */
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -18,7 +18,7 @@ const char *spell(Printer *printer, const char *format, ...)
     return text;
 }
 
-static const char *finished(Text *text)
+const char *spell_text(Text *text)
 {
     text_add_char(text, '\0');
     return text->bytes.items;
@@ -28,7 +28,7 @@ const char *spell_type(Printer *printer, Type type)
 {
     Text text = {.arena = printer->arena};
     type_print(&text, printer->module->types, type);
-    return finished(&text);
+    return spell_text(&text);
 }
 
 const char *spell_string(Printer *printer, String string)
@@ -45,7 +45,7 @@ const char *spell_string(Printer *printer, String string)
         }
     }
     text_add_char(&text, '"');
-    return finished(&text);
+    return spell_text(&text);
 }
 
 static bool is_plain_name(String name)
@@ -53,8 +53,8 @@ static bool is_plain_name(String name)
     EACH(index, name.length) {
         char letter = name.data[index];
         bool is_letter = (letter | 32) >= 'a' && (letter | 32) <= 'z';
-        if (!is_letter && !(is_digit((char)letter) && index > 0) && letter != '_' &&
-            letter != '.' && letter != '$')
+        if (!is_letter && !(is_digit(letter) && index > 0) && letter != '_' && letter != '.' &&
+            letter != '$')
             return false;
     }
     return true;
@@ -113,7 +113,7 @@ const char *spell_parameter(Printer *printer, const Parameter *parameter)
     if (parameter->slot_align)
         text_format(&text, "alignstack(%u) ", parameter->slot_align);
     text.bytes.count--;
-    return finished(&text);
+    return spell_text(&text);
 }
 
 const char *spell_result(Printer *printer, const Parameter *result)
@@ -174,7 +174,7 @@ static const char *spell_scalar(Printer *printer, Value value)
     TEXT_ADD(&text, "u0x");
     for (uint32_t word = (type_bits(type) + 63) / 64; word-- > 0;)
         text_add_hex(&text, constant_word_at(printer->body, value, 64 * word), 16);
-    return finished(&text);
+    return spell_text(&text);
 }
 
 /* NULL if some member has to be computed. */
@@ -196,7 +196,7 @@ static const char *spell_composite(Printer *printer, const Instruction *composit
         text_format(&text, "%s%s", index ? ", " : open, spell_typed(printer, member));
     }
     text_add(&text, string_from(close));
-    return finished(&text);
+    return spell_text(&text);
 }
 
 /* NULL for what LLVM has no constant for. */
@@ -254,65 +254,6 @@ const char *spell_operand(Printer *printer, Value value)
     return spell_typed(printer, printed(printer, value));
 }
 
-Printed print_line(Printer *printer, Type type, const char *text)
-{
-    if (type == TYPE_VOID) {
-        text_format(printer->code, "  %s\n", text);
-        return (Printed){type, ""};
-    }
-    Printed result = {type, spell(printer, "%%v%u", printer->temporaries++)};
-    text_format(printer->code, "  %s = %s\n", result.text, text);
-    return result;
-}
-
-Printed print_binary(Printer *printer, const char *operation, Printed a, Printed b)
-{
-    return print_line(printer, a.type,
-                      spell(printer, "%s %s, %s", operation, spell_typed(printer, a), b.text));
-}
-
-Printed print_cast(Printer *printer, const char *operation, Printed value, Type type)
-{
-    if (value.type == type)
-        return value;
-    return print_line(printer, type,
-                      spell(printer, "%s %s to %s", operation, spell_typed(printer, value),
-                            spell_type(printer, type)));
-}
-
-Printed print_call(Printer *printer, Type type, const char *flags, const char *name,
-                   const Printed *arguments, uint32_t count)
-{
-    Text call = {.arena = printer->arena};
-    text_format(&call, "call%s %s @%s(", flags, spell_type(printer, type), name);
-    text_format(printer->declarations, "declare %s @%s(", spell_type(printer, type), name);
-    EACH(index, count) {
-        const char *comma = index ? ", " : "";
-        text_format(&call, "%s%s", comma, spell_typed(printer, arguments[index]));
-        text_format(printer->declarations, "%s%s", comma,
-                    spell_type(printer, arguments[index].type));
-    }
-    TEXT_ADD(&call, ")");
-    TEXT_ADD(printer->declarations, ")\n");
-    return print_line(printer, type, finished(&call));
-}
-
-Printed print_conversion(Printer *printer, Printed value, Type type, bool is_signed)
-{
-    if (value.type == type)
-        return value;
-    Type from = type_without_pointers(printer->module->types, value.type);
-    Type to = type_without_pointers(printer->module->types, type);
-    value = print_cast(printer, "ptrtoint", value, from);
-    if (type_bits(from) != type_bits(to)) {
-        const char *extension = is_signed ? "sext" : "zext";
-        value = print_cast(printer, "bitcast", value, type_integer(type_bits(from)));
-        value = print_cast(printer, type_bits(to) < type_bits(from) ? "trunc" : extension, value,
-                           type_integer(type_bits(to)));
-    }
-    return print_cast(printer, "inttoptr", print_cast(printer, "bitcast", value, to), type);
-}
-
 const char *spell_intrinsic(Printer *printer, const char *stem, Type first, Type second, Type third)
 {
     Type types[] = {first, second, third};
@@ -324,5 +265,5 @@ const char *spell_intrinsic(Printer *printer, const char *stem, Type first, Type
         text_add_char(&text, '.');
         type_print_short(&text, types[index]);
     }
-    return finished(&text);
+    return spell_text(&text);
 }

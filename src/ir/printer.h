@@ -29,6 +29,7 @@ typedef struct {
 } Printer;
 
 const char *spell(Printer *printer, const char *format, ...) PRINTF_LIKE(2);
+const char *spell_text(Text *text); /* which must not grow again */
 const char *spell_type(Printer *printer, Type type);
 const char *spell_string(Printer *printer, String string); /* escaped, in quotes */
 const char *spell_symbol(Printer *printer, SymbolId id);

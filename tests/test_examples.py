@@ -1,9 +1,12 @@
-"""The examples, and the code in the README, run as they are written."""
+"""The examples, and the code in the README and the docs, run as they are written."""
 
 import os
 import re
 import shutil
+import struct
 
+from execution import machine
+from pages import example, run_in_shell
 from toolchain import PTXC, ROOT, attempt, libdevice, llvm_tool, run, tool
 
 EXAMPLES = ROOT / "examples"
@@ -22,6 +25,33 @@ def test_the_readme_shows_what_ptxc_writes(ptxc, assemble):
     assert assemble(ptx)
 
 
+def test_the_commands_in_the_readme(ptxc):
+    kernel = (EXAMPLES / "saxpy.ll").read_text()
+    ptxc.write("kernel.ll", kernel)
+    ptxc.write("a.ll", kernel)
+    run(llvm_tool("llvm-as"), "-o", ptxc.folder / "b.bc", input="define void @b() { ret void }")
+    shown = run_in_shell(example("README.md", "ptxc kernel.ll"), ptxc.folder, given=kernel)
+    assert ".version 8.4" in shown and "// kernel.ll:" in shown
+    assert (ptxc.folder / "kernel.ptx").read_text() == ptxc(kernel)
+    assert re.search(r"sm_90.*saxpy\(.* b\(", (ptxc.folder / "out.ptx").read_text(), re.S)
+
+
+def test_the_commands_for_clang(tmp_path):
+    shutil.copy(EXAMPLES / "makefile/sigmoid.cu", tmp_path / "kernel.cu")
+    libdevice()
+    clang = [llvm_tool("clang"), "-nocudainc", "-nocudalib"]
+    run_in_shell(example("docs/front-ends.md", "kernel.cu "), tmp_path, clang=clang)
+    assert b"sigmoid" in (tmp_path / "kernel.cubin").read_bytes()
+
+
+def test_the_launch_on_the_page_of_the_interpreter(ptxc):
+    names = vars(machine) | {"machine": machine, "struct": struct}
+    names["ptx"] = ptxc((ROOT / "benchmarks/scale.ll").read_text())
+    names["data"] = struct.pack("<32f", *range(32))
+    exec(example("docs/interpreter.md", "Launch("), names)
+    assert names["outcome"].buffers == [struct.pack("<32f", *range(0, 64, 2))]
+
+
 def test_the_makefile_builds_a_cubin(tmp_path):
     shutil.copytree(EXAMPLES / "makefile", tmp_path, dirs_exist_ok=True)
     make = [tool("make"), "-C", tmp_path, f"PTXC={PTXC}", f"CLANG={llvm_tool('clang')}"]
@@ -33,11 +63,11 @@ def test_the_makefile_builds_a_cubin(tmp_path):
 
 
 def test_the_golden_check_notices_a_change(ptxc):
-    check = EXAMPLES / "golden/check.sh"
-    environment = os.environ | {"PTXC": str(PTXC)}
-    module = ptxc.write("saxpy.ll", (EXAMPLES / "saxpy.ll").read_text())
-    run(check, "--record", ptxc.folder, "--arch=sm_90", env=environment)
-    run(check, ptxc.folder, "--arch=sm_90", env=environment)
+    (ptxc.folder / "kernels").mkdir()
+    (ptxc.folder / "examples").symlink_to(EXAMPLES)
+    module = ptxc.write("kernels/saxpy.ll", (EXAMPLES / "saxpy.ll").read_text())
+    run_in_shell(example("docs/front-ends.md", "--record"), ptxc.folder)
     module.write_text(module.read_text().replace("contract ", ""))
-    done = attempt(check, ptxc.folder, "--arch=sm_90", env=environment)
+    check = EXAMPLES / "golden/check.sh", module.parent, "--arch=sm_90"
+    done = attempt(*check, env=os.environ | {"PTXC": str(PTXC)})
     assert done.returncode == 1 and re.search(r"^-\s+fma", done.stdout, re.M)

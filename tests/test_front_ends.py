@@ -2,16 +2,18 @@
 
 import importlib.util
 import os
+import shutil
 import sys
 
 import pytest
+from pages import example, run_in_shell
 from toolchain import BUILD, PTXC, ROOT, llvm_tool, run
 
 
-def output_of(package: str, example: str, *arguments, **environment) -> str:
+def output_of(package: str, script: str, *arguments, **environment) -> str:
     if not importlib.util.find_spec(package):
         pytest.skip(f"{package} is not installed: run ./dev front-ends")
-    return run(sys.executable, ROOT / example, *arguments, env=os.environ | environment)
+    return run(sys.executable, ROOT / script, *arguments, env=os.environ | environment)
 
 
 def test_numba_compiles_through_the_stand_in(ptxc, assemble):
@@ -29,14 +31,16 @@ def test_triton_compiles_through_the_command(ptxc, assemble):
 
 def test_zig_writes_ir_that_compiles(ptxc, assemble):
     pytest.importorskip("ziglang", reason="Zig is not installed: run ./dev front-ends")
-    command = [sys.executable, "-m", "ziglang", "build-obj", ROOT / "examples/zig/kernel.zig"]
-    command += ["-target", "nvptx64-cuda", "-mcpu", "sm_80", "-O", "ReleaseFast"]
-    run(*command, "-fno-emit-bin", "-fno-ubsan-rt", "-femit-llvm-ir=kernel.ll", cwd=ptxc.folder)
-    ptx = ptxc((ptxc.folder / "kernel.ll").read_text())
+    shutil.copy(ROOT / "examples/zig/kernel.zig", ptxc.folder)
+    zig = [sys.executable, "-m", "ziglang"]
+    run_in_shell(example("docs/front-ends.md", "zig build-obj"), ptxc.folder, zig=zig)
+    ptx = (ptxc.folder / "kernel.ptx").read_text()
     assert ".target sm_80" in ptx and ".entry double" in ptx and assemble(ptx)
 
 
 def test_mlir_translates_to_ir_that_compiles(ptxc, assemble):
-    source = ROOT / "examples/mlir/kernel.mlir"
-    ptx = ptxc(run(llvm_tool("mlir-translate"), "--mlir-to-llvmir", source), "--arch=sm_80")
+    shutil.copy(ROOT / "examples/mlir/kernel.mlir", ptxc.folder)
+    programs = {"mlir-translate": [llvm_tool("mlir-translate")]}
+    run_in_shell(example("docs/front-ends.md", "mlir-translate"), ptxc.folder, **programs)
+    ptx = (ptxc.folder / "kernel.ptx").read_text()
     assert ".entry double" in ptx and assemble(ptx)

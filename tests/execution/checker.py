@@ -191,9 +191,8 @@ class _Checker:
     ) -> tuple[str, str] | None:
         case = self.cases[index]
         if isinstance(result, machine.Fault):
-            return "unsupported" if isinstance(result, machine.Unsupported) else "fault", str(
-                result
-            )
+            kind = "unsupported" if isinstance(result, machine.Unsupported) else "fault"
+            return kind, str(result)
         if result.buffers[0] != b"".join(case.input_rows):
             return "wrong value", "the kernel wrote to its inputs"
         difference = case.difference(self.expected[index], result.buffers[1])

@@ -21,17 +21,15 @@ import statistics
 import struct
 import subprocess
 import sys
-import tempfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from execution import machine
+from execution import machine, native
 from execution.machine import Buffer, Fault, Launch, Result, WithPointers
 
-CACHE = Path(tempfile.gettempdir()) / f"ptxc-real-kernels-{os.getuid()}"
 BUFFER_BYTES = 1 << 17
 SHARED_BYTES = 96 << 10
 REFERENCE_STEP_LIMIT = 4_000_000
@@ -318,17 +316,14 @@ def reference_side(module: Module) -> dict[Kernel, list[Reference] | str]:
     """Cached by all that it depends on: the module, this file and the interpreter's sources."""
     here = Path(__file__).resolve()
     inputs = [module.path, here, *sorted(here.parents[1].glob("interpreter/*.[ch]"))]
-    key = repr(module.flags).encode() + b"".join(path.read_bytes() for path in inputs)
-    entry = CACHE / hashlib.sha256(key).hexdigest()
-    if entry.exists():
-        return pickle.loads(zlib.decompress(entry.read_bytes()))
-    ptx = llc_ptx(module, "-O3")
-    side = {kernel: find_references(ptx, kernel) for kernel in find_kernels(module, ptx)}
-    CACHE.mkdir(mode=0o700, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=CACHE, delete=False) as partial:
-        partial.write(zlib.compress(pickle.dumps(side), 1))
-    os.replace(partial.name, entry)
-    return side
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).digest()
+
+    def compressed() -> bytes:
+        ptx = llc_ptx(module, "-O3")
+        side = {kernel: find_references(ptx, kernel) for kernel in find_kernels(module, ptx)}
+        return zlib.compress(pickle.dumps(side), 1)
+
+    return pickle.loads(zlib.decompress(native.cached((module.flags, digest), compressed)))
 
 
 def is_close(expected: bytes, actual: bytes, offset: int) -> bool:

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "base/failure.h"
+#include "base/hints.h"
 #include "base/string.h"
 
 typedef struct ArenaChunk ArenaChunk;

@@ -11,7 +11,7 @@ void builder_start(Builder *builder, Function *function, uint32_t expected)
         .function = function,
         .body = &function->body,
         .block = NO_BLOCK,
-        .table_size = (uint32_t)ceil_power_of_two(max_u32(expected / 4, SMALLEST_TABLE)),
+        .table_size = (uint32_t)ceil_power_of_two(max_u32(expected / 2, SMALLEST_TABLE)),
         .first_user_count = expected + 1,
     };
     builder->first_users = NEW(function->scratch, Reusable, builder->first_user_count);
@@ -19,13 +19,7 @@ void builder_start(Builder *builder, Function *function, uint32_t expected)
     RESERVE(function->arena, function->body.instructions, expected);
 }
 
-Value build_exactly(Builder *builder, Instruction instruction)
-{
-    instruction.location = builder->location;
-    return function_append(builder->function, instruction);
-}
-
-static inline Reusable *find_entry(const Builder *builder, const Instruction *wanted,
+static ALWAYS_INLINE Reusable *find_entry(const Builder *builder, const Instruction *wanted,
                                    const Value *list)
 {
     const Body *body = builder->body;
@@ -38,7 +32,7 @@ static inline Reusable *find_entry(const Builder *builder, const Instruction *wa
     }
 }
 
-static void grow_table(Builder *builder)
+COLD static void grow_table(Builder *builder)
 {
     const Reusable *old = builder->table;
     builder->table_size *= 2;
@@ -53,7 +47,7 @@ static void grow_table(Builder *builder)
     }
 }
 
-static void grow_first_users(Builder *builder)
+COLD static void grow_first_users(Builder *builder)
 {
     Reusable *grown =
         NEW(builder->function->scratch, Reusable, builder->body->instructions.count * 2);
@@ -62,68 +56,73 @@ static void grow_first_users(Builder *builder)
     builder->first_user_count = builder->body->instructions.count * 2;
 }
 
-static inline Value newest_operand(const Instruction *instruction)
+/* `entry` holds an equal instruction, or is free for this one. */
+static ALWAYS_INLINE Value reuse_or_append(Builder *builder, Instruction *draft, const Value *list,
+                                           Reusable *entry)
 {
-    uint32_t count = OPCODE_INFO[instruction->opcode].operands % LIST;
-    Value a = operand_index(instruction->a, count > 0);
-    Value b = operand_index(instruction->b, count > 1);
-    return max_u32(max_u32(a, b), operand_index(instruction->c, count > 2));
+    if (entry->value != NO_VALUE && builder->states.items[entry->block].is_in_scope)
+        return entry->value;
+    if (list)
+        draft->a = function_add_list(builder->function, list, draft->b);
+    entry->block = builder->block;
+    return entry->value = build_exact_draft(builder, draft);
 }
 
-/* Most instructions are the first to use their newest operand. Those are found through it, with no
- * hash and in memory that was just touched; only the others need the table. */
-static inline Reusable *find_equal(Builder *builder, const Instruction *wanted, const Value *list)
+static ALWAYS_INLINE Reusable *find_in_table(Builder *builder, const Instruction *wanted,
+                                             const Value *list)
 {
-    const Body *body = builder->body;
-    Value newest = newest_operand(wanted);
-    if (newest >= builder->first_user_count)
-        grow_first_users(builder);
-    Reusable *entry = &builder->first_users[newest];
-    if (entry->value == NO_VALUE ||
-        instruction_equal(wanted, list, &body->instructions.items[entry->value], body->lists.items))
-        return entry;
     if (builder->table_count >= builder->table_size / 2)
         grow_table(builder);
-    entry = find_entry(builder, wanted, list);
+    Reusable *entry = find_entry(builder, wanted, list);
     builder->table_count += entry->value == NO_VALUE;
     return entry;
 }
 
-static inline Value reuse_or_append(Builder *builder, Instruction *instruction, const Value *list)
+OUT_OF_LINE static Value build_later_user(Builder *builder, Instruction *draft, Value newest)
 {
-    Reusable *entry =
-        instruction_is_pure(instruction) ? find_equal(builder, instruction, list) : NULL;
-    if (entry && entry->value != NO_VALUE && builder->states.items[entry->block].is_in_scope)
-        return entry->value;
-    if (list)
-        instruction->a = function_add_list(builder->function, list, instruction->b);
-    Value value = build_exactly(builder, *instruction);
-    if (entry)
-        *entry = (Reusable){value, builder->block};
-    return value;
+    if (newest >= builder->first_user_count)
+        grow_first_users(builder);
+    Reusable *entry = &builder->first_users[newest];
+    if (entry->value != NO_VALUE &&
+        !instruction_equal(draft, NULL, &builder->body->instructions.items[entry->value], NULL))
+        entry = find_in_table(builder, draft, NULL);
+    return reuse_or_append(builder, draft, NULL, entry);
 }
 
-Value build(Builder *builder, Instruction instruction)
+/* Most instructions are the first to use their newest operand. Those are found through it, with no
+ * hash and in memory that was just touched; only the others need the table. */
+Value build_folded_draft(Builder *builder, Instruction *draft)
 {
-    Value folded = fold(builder->function, &instruction);
-    return folded != NO_VALUE ? folded : reuse_or_append(builder, &instruction, NULL);
+    if (opcode_is(draft->opcode, PINNED | READS | WRITES))
+        return build_exact_draft(builder, draft);
+    Value newest =
+        max_u32(max_u32(operand_index(draft, 0), operand_index(draft, 1)), operand_index(draft, 2));
+    if (newest >= builder->first_user_count || builder->first_users[newest].value != NO_VALUE)
+        return build_later_user(builder, draft, newest);
+    return reuse_or_append(builder, draft, NULL, &builder->first_users[newest]);
 }
 
-Value build_folded(Builder *builder, Instruction instruction)
+Value build_draft(Builder *builder, Instruction *draft)
 {
-    return reuse_or_append(builder, &instruction, NULL);
+    Value folded = may_fold(draft) ? fold(builder->function, draft) : NO_VALUE;
+    return folded != NO_VALUE ? folded : build_folded_draft(builder, draft);
 }
 
 Value build_list(Builder *builder, Instruction instruction, const Value *operands, uint32_t count)
 {
     static const Value NO_OPERANDS[1];
+    const Value *list = count ? operands : NO_OPERANDS;
     if (instruction.opcode == OP_BUILD) {
-        Value folded = fold_build(builder->function, instruction.type, operands, count);
+        Value folded = fold_build(builder->function, instruction.type, list, count);
         if (folded != NO_VALUE)
             return folded;
     }
-    instruction.b = count;
-    return reuse_or_append(builder, &instruction, count ? operands : NO_OPERANDS);
+    Instruction *draft = builder_draft_of(builder, instruction);
+    draft->b = count;
+    if (instruction_is_pure(draft))
+        return reuse_or_append(builder, draft, list, find_in_table(builder, draft, list));
+    draft->a = function_add_list(builder->function, list, count);
+    return build_exact_draft(builder, draft);
 }
 
 Instruction compare_instruction(const Body *body, uint32_t predicate, Value a, Value b)

@@ -33,16 +33,49 @@ typedef struct {
 /* Builds into the function's body, which must be empty. `expected` is a guess at its size. */
 void builder_start(Builder *builder, Function *function, uint32_t expected);
 
-/* The instruction's value, which may be a constant or an earlier value. A pure instruction takes
- * its list, if any, through build_list. */
-Value build(Builder *builder, Instruction instruction);
+/* The place of the next instruction. Whoever fills it in builds nothing else before passing it to
+ * one of the three functions below, or dropping it. */
+static inline Instruction *builder_draft(Builder *builder)
+{
+    return function_draft(builder->function, builder->location);
+}
+
+/* The draft's value, which may be a constant or an earlier value. It has no list. */
+Value build_draft(Builder *builder, Instruction *draft);
+
+/* The same, for one that has been through `fold`. */
+Value build_folded_draft(Builder *builder, Instruction *draft);
+
+/* Appends it as it is. */
+static inline Value build_exact_draft(Builder *builder, Instruction *draft)
+{
+    draft->location = builder->location;
+    return function_commit(builder->body, draft);
+}
+
+static ALWAYS_INLINE Instruction *builder_draft_of(Builder *builder, Instruction instruction)
+{
+    Instruction *draft = builder_draft(builder);
+    *draft = instruction;
+    return draft;
+}
+
+static ALWAYS_INLINE Value build(Builder *builder, Instruction instruction)
+{
+    return build_draft(builder, builder_draft_of(builder, instruction));
+}
+
+static ALWAYS_INLINE Value build_folded(Builder *builder, Instruction instruction)
+{
+    return build_folded_draft(builder, builder_draft_of(builder, instruction));
+}
+
+static ALWAYS_INLINE Value build_exactly(Builder *builder, Instruction instruction)
+{
+    return build_exact_draft(builder, builder_draft_of(builder, instruction));
+}
+
 Value build_list(Builder *builder, Instruction instruction, const Value *operands, uint32_t count);
-
-/* The same as `build`, for an instruction that has been through `fold`. */
-Value build_folded(Builder *builder, Instruction instruction);
-
-/* Appends the instruction as it is. */
-Value build_exactly(Builder *builder, Instruction instruction);
 
 static inline Value build_unary(Builder *builder, Opcode opcode, Type type, Value a)
 {

@@ -9,7 +9,7 @@ enum { FIRST_TABLE_SIZE = 128, NEIGHBOURS = 16, MOST_WORDS = LIMIT_INTEGER_BITS 
 static const uint32_t *list_of(const Constants *constants, const Instruction *constant)
 {
     bool has_list = constant->opcode == OP_COMPOSITE ||
-                    (constant->opcode == OP_CONSTANT && constant_is_wide(constant->type));
+                    (constant->opcode == OP_CONSTANT && constant->detail == WIDE_CONSTANT);
     return has_list ? constants->lists.items + constant->a : NULL;
 }
 
@@ -38,7 +38,7 @@ static inline Value *find_slot(const Constants *constants, const Instruction *wa
     }
 }
 
-__attribute__((noinline)) static void grow_table(Arena *arena, Constants *constants)
+COLD static void grow_table(Arena *arena, Constants *constants)
 {
     constants->table_size = max_u32(constants->table_size * 4, FIRST_TABLE_SIZE);
     constants->table = NEW(arena, Value, constants->table_size);
@@ -107,7 +107,8 @@ Value constant_words(Function *function, Type type, const uint64_t *words, uint3
         uint64_t word = index / 2 < count ? words[index / 2] : 0;
         list[index] = (uint32_t)(word >> index % 2 * 32 & low_mask(width - index * 32));
     }
-    return intern(function, &(Instruction){.opcode = OP_CONSTANT, .type = type, .b = length}, list);
+    Instruction wide = {.opcode = OP_CONSTANT, .detail = WIDE_CONSTANT, .type = type, .b = length};
+    return intern(function, &wide, list);
 }
 
 Value constant_bits(Function *function, Type type, uint64_t bits)

@@ -1,7 +1,7 @@
 /* Constants. Equal constants of one function are the same value.
  *
  *   OP_CONSTANT   an integer, a float or a pointer, as its bits, zero above its width. Up to 64
- *                 are in a and b; more are a list of 32-bit words.
+ *                 are in a and b; more are a list of 32-bit words, and the detail is WIDE_CONSTANT.
  *   OP_UNDEF      undef or poison, of any type
  *   OP_ZERO       a vector or aggregate of zeros
  *   OP_COMPOSITE  any other vector or aggregate
@@ -14,6 +14,8 @@
 #define PTXC_IR_CONSTANT_H
 
 #include "ir/function.h"
+
+enum { WIDE_CONSTANT = 1 };
 
 typedef enum {
     SLOT_FRAME,         /* the function's fixed stack */
@@ -74,8 +76,8 @@ static inline bool constant_read(const Body *body, Value value, uint64_t *bits)
 {
     if (!value_is_constant(value))
         return false;
-    const Instruction *constant = at(body, value);
-    if (constant->opcode != OP_CONSTANT || constant_is_wide(constant->type))
+    const Instruction *constant = &body->constants->values.items[value & ~CONSTANT_BIT];
+    if (constant->opcode != OP_CONSTANT || constant->detail == WIDE_CONSTANT)
         return false;
     *bits = constant_payload(constant);
     return true;

@@ -15,4 +15,15 @@ Value fold_build(Function *function, Type type, const Value *members, uint32_t c
 /* The result of a scalar instruction whose operands are all constants, or NO_VALUE. */
 Value evaluate(Function *function, const Instruction *instruction);
 
+/* False if `fold` would surely leave the instruction as it is. */
+static inline bool may_fold(const Instruction *instruction)
+{
+    const OpcodeInfo *info = &OPCODE_INFO[instruction->opcode];
+    Value a = instruction->a & info->masks[0], b = instruction->b & info->masks[1];
+    Value c = instruction->c & info->masks[2];
+    bool has_clue = value_is_constant(a | b | c) | (a == b) | ((b == c) & (b != NO_VALUE));
+    return (has_clue & !(info->properties & (PINNED | READS | WRITES))) |
+           ((info->properties & LOOKS_BACK) != 0);
+}
+
 #endif

@@ -194,16 +194,30 @@ static inline Values edge_arguments(const Body *body, const Edge *edge)
 
 /* The rest appends to `function->body` just what it is given. Readers use it; passes go through
  * the builder. */
-void function_grow(Function *function, Location location);
+COLD void function_grow(Function *function, Location location);
 
-static inline Value function_append(Function *function, Instruction instruction)
+/* The place of the next instruction, to be filled in. Writing it there, and not copying it, spares
+ * the processor a wait for the stores of its fields. */
+static inline Instruction *function_draft(Function *function, Location location)
 {
     Body *body = &function->body;
     if (body->instructions.count == body->instructions.capacity)
-        function_grow(function, instruction.location);
-    body->opcodes[instruction.opcode / 64] |= UINT64_C(1) << instruction.opcode % 64;
-    body->instructions.items[body->instructions.count] = instruction;
+        function_grow(function, location);
+    return &body->instructions.items[body->instructions.count];
+}
+
+/* Makes the draft part of the body. */
+static inline Value function_commit(Body *body, const Instruction *draft)
+{
+    body->opcodes[draft->opcode / 64] |= UINT64_C(1) << draft->opcode % 64;
     return body->instructions.count++;
+}
+
+static inline Value function_append(Function *function, Instruction instruction)
+{
+    Instruction *draft = function_draft(function, instruction.location);
+    *draft = instruction;
+    return function_commit(&function->body, draft);
 }
 
 /* Returns the start of the copy among the body's lists. */

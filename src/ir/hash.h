@@ -9,15 +9,15 @@
 /* With a list, `a` says only where it lies, so its contents count instead. */
 static inline uint32_t instruction_hash(const Instruction *instruction, const uint32_t *list)
 {
-    const uint64_t odd = UINT64_C(0x9E3779B97F4A7C15);
     uint64_t a = list ? 0 : instruction->a;
     if (list)
         EACH(index, instruction->b)
-            a = (a ^ list[index]) * odd + (a >> 32);
-    uint64_t head = instruction->opcode | (uint32_t)instruction->detail << 8 |
-                    (uint64_t)instruction->type << 16;
-    uint64_t hash = (head * odd ^ a ^ (uint64_t)instruction->b << 29) * odd;
-    return (uint32_t)((hash ^ hash >> 32 ^ instruction->c) * odd >> 32);
+            a = (a ^ list[index]) * UINT64_C(0x9E3779B97F4A7C15) >> 32;
+    /* The products do not wait for each other. */
+    uint64_t sum = a * UINT64_C(0x9E3779B97F4A7C15) + instruction->b * UINT64_C(0xC2B2AE3D27D4EB4F) +
+                   (instruction->c + ((uint32_t)instruction->detail << 24)) * UINT64_C(0xD6E8FEB86659FD93) +
+                   (instruction->type + ((uint32_t)instruction->opcode << 24)) * UINT64_C(0xA0761D6478BD642F);
+    return (uint32_t)(sum >> 32);
 }
 
 /* `lists` holds the list of `kept`, if `wanted` has one. */

@@ -17,11 +17,10 @@ static inline bool value_is_constant(Value value)
     return (value & CONSTANT_BIT) != 0;
 }
 
-/* A field as an index into the instructions: NO_VALUE for a constant, or for a field that is no
- * operand. It has no branch to mispredict. */
-static inline Value operand_index(Value field, bool is_operand)
+/* A value as an index into an array by instruction: NO_VALUE for a constant. */
+static inline Value value_index(Value value)
 {
-    return field & (0 - (uint32_t)(is_operand & !value_is_constant(field)));
+    return value_is_constant(value) ? NO_VALUE : value;
 }
 
 /* A Position or, with ORIGIN_BIT, an index into the function's origins. */
@@ -59,7 +58,7 @@ typedef enum {
     MANNER_PLAIN,
     MANNER_VOLATILE,
     MANNER_INVARIANT, /* nothing writes the memory while the kernel runs */
-    MANNER_UNIFORM,   /* invariant, and every thread of the warp gives one address */
+    MANNER_UNIFORM, /* invariant, with one address for the whole warp; kept even if unused */
 } Manner;
 
 typedef enum {
@@ -113,6 +112,13 @@ typedef struct {
 static_assert(sizeof(Instruction) == 24, "instructions are kept small to stay in cache");
 static_assert(OPCODE_COUNT <= 256, "an opcode is one byte");
 
+/* The value_index of field a, b or c; NO_VALUE if it is a plain number or part of a list. Passes
+ * treat all three fields alike through this, which leaves no branch to mispredict. */
+static inline Value operand_index(const Instruction *instruction, uint32_t field)
+{
+    return value_index(instruction->operands[field] & OPCODE_INFO[instruction->opcode].masks[field]);
+}
+
 static inline uint64_t instruction_align(const Instruction *access)
 {
     return UINT64_C(1) << access->detail;
@@ -149,12 +155,12 @@ static inline bool access_is_simple(Access access)
 /* Whether it must run even if its result is unused. */
 static inline bool instruction_has_effect(const Instruction *instruction)
 {
-    Opcode opcode = instruction->opcode;
     /* Every pass asks this of every instruction, so it has no branch to mispredict. */
-    bool goes_by_flags = (opcode == OP_ASM) | (opcode == OP_TARGET);
-    bool is_strict_load = (opcode == OP_LOAD) & !access_is_simple(instruction->access);
-    return opcode_is(opcode, WRITES) | (goes_by_flags & ((instruction->flags & MAY_WRITE) != 0)) |
-           is_strict_load;
+    const Instruction strict = {.access = {.manner = MANNER_VOLATILE, .order = 7}};
+    Opcode opcode = instruction->opcode;
+    uint32_t telling = opcode == OP_LOAD ? strict.flags : 0;
+    telling = opcode == OP_ASM || opcode == OP_TARGET ? MAY_WRITE : telling;
+    return ((OPCODE_INFO[opcode].properties & WRITES) | (instruction->flags & telling)) != 0;
 }
 
 /* Whether it is a function of its operands alone, so that it may be moved and reused. */

@@ -1,7 +1,10 @@
 #include "ir/opcodes.h"
 
+#define MASK(operands, field) ((operands) % LIST > (field) ? UINT32_MAX : 0)
+
 const OpcodeInfo OPCODE_INFO[OPCODE_COUNT] = {
-#define X(id, name, operands, properties) {operands, properties},
+#define X(id, name, operands, properties) \
+    {{MASK(operands, 0), MASK(operands, 1), MASK(operands, 2)}, properties, operands},
     OPCODES(X)
 #undef X
 };

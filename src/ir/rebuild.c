@@ -101,18 +101,23 @@ void rebuild_phis(Rebuild *rebuild, BlockId block)
             rebuild->values[phi] = rebuild_phi(rebuild, type_of(rebuild->old, phi));
 }
 
-Value rebuild_copy(Rebuild *rebuild, Value old)
+OUT_OF_LINE static Value copy_listed(Rebuild *rebuild, const Instruction *instruction)
 {
-    const Instruction *instruction = &rebuild->old->instructions.items[old];
-    if (OPCODE_INFO[instruction->opcode].operands != LIST)
-        return build(&rebuild->builder, rebuild_instruction(rebuild, old));
     Values operands = operands_of(rebuild->old, instruction);
     Indices *list = &rebuild->arguments;
     list->count = 0;
+    RESERVE(rebuild->builder.function->scratch, *list, operands.count);
     EACH(index, operands.count)
-        PUSH(rebuild->builder.function->scratch, *list,
-             rebuild_value(rebuild, operands.items[index]));
-    return build_list(&rebuild->builder, *instruction, list->items, list->count);
+        list->items[index] = rebuild_value(rebuild, operands.items[index]);
+    return build_list(&rebuild->builder, *instruction, list->items, operands.count);
+}
+
+Value rebuild_copy(Rebuild *rebuild, Value old)
+{
+    const Instruction *instruction = &rebuild->old->instructions.items[old];
+    if (OPCODE_INFO[instruction->opcode].operands == LIST)
+        return copy_listed(rebuild, instruction);
+    return build_draft(&rebuild->builder, rebuild_draft(rebuild, instruction));
 }
 
 void rebuild_arguments(Rebuild *rebuild, const Edge *edge)

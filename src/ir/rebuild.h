@@ -69,22 +69,30 @@ static inline Value rebuild_value(const Rebuild *rebuild, Value old)
     return value_is_constant(old) ? old : rebuild->values[old];
 }
 
-/* rebuild_value without a branch, for a field that may be a plain number. */
-static inline Value rebuild_field(const Rebuild *rebuild, Value field, bool is_operand)
+/* Field a, b or c of an old instruction, as its new value if it is a value. There is no branch:
+ * what needs no new value has the index NO_VALUE, whose own new value is NO_VALUE. */
+static inline Value rebuild_field(const Rebuild *rebuild, const Instruction *old, uint32_t field)
 {
-    uint32_t is_mapped = 0 - (uint32_t)(is_operand & !value_is_constant(field));
-    return (rebuild->values[field & is_mapped] & is_mapped) | (field & ~is_mapped);
+    Value index = operand_index(old, field);
+    return old->operands[field] - index + rebuild->values[index];
 }
 
-/* An old instruction that has no list, with its operands replaced by their new values. */
-static inline Instruction rebuild_instruction(const Rebuild *rebuild, Value old)
+/* The builder's draft, as an old instruction that has no list with its operands' new values. */
+static ALWAYS_INLINE Instruction *rebuild_draft(Rebuild *rebuild, const Instruction *old)
 {
-    Instruction instruction = rebuild->old->instructions.items[old];
-    uint32_t count = OPCODE_INFO[instruction.opcode].operands % LIST;
-    instruction.a = rebuild_field(rebuild, instruction.a, count > 0);
-    instruction.b = rebuild_field(rebuild, instruction.b, count > 1);
-    instruction.c = rebuild_field(rebuild, instruction.c, count > 2);
-    return instruction;
+    Instruction *draft = builder_draft(&rebuild->builder);
+    Value a = rebuild_field(rebuild, old, 0), b = rebuild_field(rebuild, old, 1);
+    Value c = rebuild_field(rebuild, old, 2);
+    memcpy(draft, old, offsetof(Instruction, a));
+    draft->a = a;
+    draft->b = b;
+    draft->c = c;
+    return draft;
+}
+
+static inline Instruction rebuild_instruction(Rebuild *rebuild, Value old)
+{
+    return *rebuild_draft(rebuild, &rebuild->old->instructions.items[old]);
 }
 
 Value rebuild_copy(Rebuild *rebuild, Value old);

@@ -12,40 +12,52 @@ typedef struct {
     Arena *scratch;
 } Count;
 
-static void add_late_use(Count *count, Value value)
+static inline void add_late_use(Count *count, Value value)
 {
-    if (!value_is_constant(value) && count->uses[value]++ == 0 && count->passed_over[value])
-        PUSH(count->scratch, count->revived, value);
+    Value index = value_index(value);
+    if ((count->uses[index]++ == 0) & (count->passed_over[index] != 0))
+        PUSH(count->scratch, count->revived, index);
 }
 
 static void use_arguments(Count *count, BlockId block, Value phi)
 {
     const Body *body = count->body;
     uint32_t index = phi - block_at(body, block)->first;
-    EACH(entry, block_at(body, block)->entry_count)
-        add_late_use(count, edge_arguments(body, block_entry(body, block, entry)).items[index]);
+    const uint32_t *entries = body->entries.items + block_at(body, block)->first_entry;
+    const Value *arguments = body->lists.items + index;
+    for (uint32_t left = block_at(body, block)->entry_count; left > 0; left--)
+        add_late_use(count, arguments[body->edges.items[*entries++].arguments]);
+}
+
+static void use_list(Count *count, BlockId block, Value user)
+{
+    const Instruction *instruction = &count->body->instructions.items[user];
+    if (instruction->opcode == OP_PHI) {
+        use_arguments(count, block, user);
+        return;
+    }
+    Values list = operands_of(count->body, instruction);
+    EACH(index, list.count)
+        count->uses[value_index(list.items[index])]++;
 }
 
 static void sweep(Count *count, BlockId block)
 {
-    const Body *body = count->body;
-    const Instruction *instructions = body->instructions.items;
+    const Instruction *instructions = count->body->instructions.items;
     uint32_t *uses = count->uses;
-    EACH_INSTRUCTION_BACKWARDS(value, body, block) {
+    EACH_INSTRUCTION_BACKWARDS(value, count->body, block) {
         const Instruction *instruction = &instructions[value];
-        uint32_t operands = OPCODE_INFO[instruction->opcode].operands;
         if ((uses[value] += instruction_has_effect(instruction)) == 0) {
             count->passed_over[value] = block + 1;
-        } else if (instruction->opcode == OP_PHI) {
-            use_arguments(count, block, value);
-        } else if (operands == LIST) {
-            Values list = operands_of(body, instruction);
-            EACH(index, list.count)
-                uses[operand_index(list.items[index], true)]++;
+        } else if (instruction->opcode == OP_PHI ||
+                   OPCODE_INFO[instruction->opcode].operands == LIST) {
+            use_list(count, block, value);
         } else {
-            uses[operand_index(instruction->a, operands > 0)]++;
-            uses[operand_index(instruction->b, operands > 1)]++;
-            uses[operand_index(instruction->c, operands > 2)]++;
+            Value a = operand_index(instruction, 0), b = operand_index(instruction, 1);
+            Value c = operand_index(instruction, 2);
+            uses[a]++;
+            uses[b]++;
+            uses[c]++;
         }
     }
 }

@@ -2,17 +2,27 @@
 #ifndef PTXC_READ_NUMBER_MAP_H
 #define PTXC_READ_NUMBER_MAP_H
 
-#include "base/name_table.h"
+#include "base/arena.h"
+
+typedef struct {
+    uint32_t key, number;
+    bool is_taken;
+} NumberEntry;
 
 /* Keys are nearly always consecutive, but may leave any gaps. Those from `dense_limit` on are
  * hashed, so that memory stays in proportion to the text. Otherwise all zeros is an empty map. */
 typedef struct {
     uint32_t *dense;
     uint32_t dense_count, dense_limit;
-    NameTable sparse;
+    NumberEntry *sparse;
+    uint32_t sparse_count, sparse_size;
 } NumberMap;
 
+/* Makes room for the keys below `count`, as far as they are dense. */
+void number_map_reserve(Arena *arena, NumberMap *map, uint32_t count);
+
 uint32_t *number_map_extend(Arena *arena, NumberMap *map, uint32_t key);
+uint32_t number_map_find_sparse(const NumberMap *map, uint32_t key);
 
 /* Where the key's number is kept, until the next key is added; a new key starts with 0. */
 static inline uint32_t *number_map_slot(Arena *arena, NumberMap *map, uint32_t key)
@@ -23,9 +33,7 @@ static inline uint32_t *number_map_slot(Arena *arena, NumberMap *map, uint32_t k
 /* 0 if the key has no number. */
 static inline uint32_t number_map_find(const NumberMap *map, uint32_t key)
 {
-    return key < map->dense_count
-               ? map->dense[key]
-               : name_table_find(&map->sparse, (String){(const char *)&key, sizeof key});
+    return key < map->dense_count ? map->dense[key] : number_map_find_sparse(map, key);
 }
 
 #endif

@@ -56,11 +56,11 @@ Value reader_new_forward(Reader *reader, Type type, Position position)
     return (reader->forwards.count - 1) | FORWARD_BIT;
 }
 
-Value reader_make_constant(Reader *reader, Instruction expression)
+Value reader_make_constant(Reader *reader, Instruction *expression)
 {
-    verify_types(reader->function, &expression);
-    expression.location = NO_POSITION;
-    return constant_expression(reader->function, expression);
+    verify_types(reader->function, expression);
+    expression->location = NO_POSITION;
+    return constant_expression(reader->function, *expression);
 }
 
 Value reader_make_list(Reader *reader, Instruction instruction, const Value *operands,

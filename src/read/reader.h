@@ -87,13 +87,15 @@ static inline Type reader_type(const Reader *reader, Value value)
 /* The caller sets `has_early_use` whenever it gives a stand-in to anything but a phi. */
 Value reader_new_forward(Reader *reader, Type type, Position position);
 
-Value reader_make_constant(Reader *reader, Instruction expression);
+Value reader_make_constant(Reader *reader, Instruction *expression);
 
-static inline Value reader_make(Reader *reader, Instruction instruction)
+static ALWAYS_INLINE Value reader_make(Reader *reader, Instruction instruction)
 {
-    instruction.location = reader->location;
-    return reader->makes_constants ? reader_make_constant(reader, instruction)
-                                   : function_append(reader->function, instruction);
+    Instruction *draft = function_draft(reader->function, reader->location);
+    *draft = instruction;
+    draft->location = reader->location;
+    return reader->makes_constants ? reader_make_constant(reader, draft)
+                                   : function_commit(reader->body, draft);
 }
 
 Value reader_make_list(Reader *reader, Instruction instruction, const Value *operands,

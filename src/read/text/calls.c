@@ -1,5 +1,5 @@
 /* The syntax of call and invoke. */
-#include "read/text/parser.h"
+#include "read/text/cursor.h"
 
 typedef struct {
     Value value; /* of an ordinary call */
@@ -47,7 +47,7 @@ static const Global *parse_callee(Parser *parser, Callee *callee, uint32_t space
     return global;
 }
 
-static void add_argument(Parser *parser, Parameter parameter, Value value)
+static inline void add_argument(Parser *parser, Parameter parameter, Value value)
 {
     PUSH(parser->reader.scratch, parser->parameters, parameter);
     PUSH(parser->reader.scratch, parser->stack, value);
@@ -66,19 +66,26 @@ static void parse_metadata_argument(Parser *parser, Call *call)
         add_argument(parser, (Parameter){.type = TYPE_I32}, stand_in);
 }
 
-static void parse_argument(Parser *parser, Call *call)
+static ALWAYS_INLINE void take_argument(Cursor *cursor, Call *call)
 {
-    if (looking_at(parser, TOKEN_ELLIPSIS))
-        FAIL(parser, "PTX cannot pass variable arguments on");
-    if (looking_at(parser, TOKEN_TYPE) && parser->token.value == TYPE_METADATA) {
-        advance(parser);
+    Parser *parser = cursor->parser;
+    Word word = next_word(cursor);
+    if (word.keyword->kind == TOKEN_ELLIPSIS)
+        FAIL_AT(parser, cursor->at, "PTX cannot pass variable arguments on");
+    if (word.keyword->kind == TOKEN_TYPE && word.keyword->value == TYPE_METADATA) {
+        seek(parser, word.end);
         parse_metadata_argument(parser, call);
+        *cursor = cursor_start(parser);
         return;
     }
-    Parameter parameter = {.type = parse_value_type(parser)};
-    if (!looking_at(parser, TOKEN_LOCAL))
-        parse_parameter_attributes(parser, &parameter, &call->attributes);
-    add_argument(parser, parameter, parse_value(parser, parameter.type));
+    parser->pointee = TYPE_VOID;
+    Parameter parameter = {.type = take_type(cursor, word, true)};
+    (void)TAKE_WORD(cursor, "noundef");
+    if (*cursor->at != '%' && !is_digit(*cursor->at)) {
+        parse_parameter_attributes(hand_over(cursor), &parameter, &call->attributes);
+        *cursor = cursor_start(parser);
+    }
+    add_argument(parser, parameter, take_value(cursor, parameter.type, false));
 }
 
 static void parse_arguments(Parser *parser, Call *call)
@@ -88,12 +95,12 @@ static void parse_arguments(Parser *parser, Call *call)
         skip(parser);
         return;
     }
-    expect(parser, '(');
-    if (!looking_at(parser, ')'))
-        do
-            parse_argument(parser, call);
-        while (accept(parser, ','));
-    expect(parser, ')');
+    Cursor cursor = cursor_start(parser);
+    take_mark(&cursor, '(');
+    for (bool has_more = *cursor.at != ')'; has_more; has_more = take_operand_comma(&cursor))
+        take_argument(&cursor, call);
+    take_mark(&cursor, ')');
+    hand_over(&cursor);
 }
 
 /* A call names either its result's type or the function's. */
@@ -112,7 +119,9 @@ static FunctionType parse_call_type(Parser *parser, bool *is_whole)
 Value parse_call(Parser *parser)
 {
     Reader *reader = &parser->reader;
-    Call call = {.flags = parse_flags(parser)};
+    Call call = {0};
+    for (; looking_at(parser, TOKEN_FLAG); advance(parser))
+        call.flags |= (uint16_t)parser->token.value;
     Signature *signature = &call.signature;
     Range range = parse_parameter_attributes(parser, &signature->result, &call.attributes);
     uint32_t space = looking_at(parser, TOKEN_ADDRSPACE) ? parse_address_space(parser) : 0;

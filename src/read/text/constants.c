@@ -1,5 +1,5 @@
 /* Constants, as operands and as initialisers. */
-#include "read/text/parser.h"
+#include "read/text/cursor.h"
 
 static void require_type(const Parser *parser, bool fits, Type type)
 {
@@ -151,7 +151,7 @@ static Value parse_expression(Parser *parser, Type type)
     const char *at = parser->token.start;
     if (parser->token.kind < TOKEN_BINARY || parser->token.kind > TOKEN_INSERTVALUE)
         fail_expecting(parser, "a value");
-    Value value = parse_operation(parser, true);
+    Value value = parse_constant_expression(parser);
     Type found = type_of(parser->reader.body, value);
     if (found != type)
         FAIL_AT(parser, at, "the expression has type %s, not %s", name_of_type(parser, found),
@@ -161,14 +161,12 @@ static Value parse_expression(Parser *parser, Type type)
 
 /* A body uses a few integers over and over, and this finds them sooner than the function's table.
  */
-static Value recall_integer(Parser *parser, Type type, uint64_t number)
+static inline Value recall_integer(Parser *parser, Type type, uint64_t number)
 {
-    Value *recent = &parser->integers[keyword_slot(number * 31, type) % COUNT_OF(parser->integers)];
-    const Instruction *constant = at(parser->reader.body, *recent);
-    if (constant->type != type || constant_is_wide(type) ||
-        constant_payload(constant) != (number & low_mask(type_bits(type))))
-        *recent = constant_signed(parser->reader.function, type, (int64_t)number);
-    return *recent;
+    RecentInteger *recent = &parser->integers[keyword_slot(number * 31, type) % COUNT_OF(parser->integers)];
+    if (recent->type != type || recent->number != number)
+        *recent = (RecentInteger){number, type, constant_signed(parser->reader.function, type, (int64_t)number)};
+    return recent->value;
 }
 
 Value parse_constant(Parser *parser, Type type)
@@ -210,8 +208,20 @@ Value parse_constant(Parser *parser, Type type)
     case TOKEN_UNSUPPORTED: FAIL(parser, "PTX has no form for '%.*s'", SHOW(token->text));
     default: return parse_expression(parser, type);
     }
-    advance_past_operand(parser);
+    advance(parser);
     return value;
+}
+
+Value take_constant(Parser *parser, const char *at, Type type)
+{
+    bool is_negative = *at == '-';
+    Digits digits = scan_digits(at + is_negative);
+    if (!digits.is_short || !ends_word(*digits.end) || !is_scalar(type, KIND_INTEGER)) {
+        seek(parser, at);
+        return parse_constant(parser, type);
+    }
+    parser->token.start = skip_blanks(parser, digits.end);
+    return recall_integer(parser, type, is_negative ? 0 - (uint64_t)digits.value : digits.value);
 }
 
 Value parse_typed_constant(Parser *parser)

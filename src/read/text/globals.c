@@ -167,7 +167,7 @@ static void parse_variable(Parser *parser, const Pending *variable, const Global
 static void parse_alias(Parser *parser, const Global *global)
 {
     bool is_bare = looking_at(parser, TOKEN_CAST) || looking_at(parser, TOKEN_GETELEMENTPTR);
-    Value target = is_bare ? parse_operation(parser, true) : parse_typed_constant(parser);
+    Value target = is_bare ? parse_constant_expression(parser) : parse_typed_constant(parser);
     parse_properties(parser);
     if (global->is_chosen)
         unit_set_alias(&parser->unit->unit, global->symbol, parser->reader.function, target);

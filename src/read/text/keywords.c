@@ -222,14 +222,6 @@ const Keyword KEYWORDS[] = {
 
 static_assert(COUNT_OF(KEYWORDS) <= 256, "a slot is one byte");
 
-/* No two start with the same three bytes. The zeros at the end let word_head read the last. */
-static const char COMMON_WORDS[] =
-    "i1 i8 i16 i32 i64 half bfloat float double ptr void label to undef poison null false "
-    "add sub mul and or xor shl lshr ashr fadd fsub fmul fdiv icmp fcmp eq ne slt sgt ult ugt "
-    "zext sext trunc bitcast select getelementptr extractvalue insertelement phi br ret "
-    "alloca load store align tail call asm nuw nsw nneg disjoint inbounds contract fast "
-    "\0\0\0\0\0\0\0";
-
 void keyword_table_fill(KeywordTable *table)
 {
     memset(table, 0, sizeof *table);
@@ -240,10 +232,17 @@ void keyword_table_fill(KeywordTable *table)
             slot++;
         table->slots[slot % sizeof table->slots] = (uint8_t)index;
     }
-    for (const char *word = COMMON_WORDS, *end; *word; word = end + 1) {
-        end = strchr(word, ' ');
-        uint32_t length = (uint32_t)(end - word);
-        const Keyword *keyword = keyword_find(table, word_head(word, length), length);
-        table->guesses[guess_slot(word)] = (uint8_t)(keyword - KEYWORDS);
+}
+
+Word find_any_word(const KeywordTable *table, const char *at)
+{
+    const char *end = scan_name(at);
+    uint32_t length = (uint32_t)(end - at);
+    for (uint32_t slot = keyword_slot(word_head(at, length), length); *end != ':'; slot++) {
+        const Keyword *keyword = &KEYWORDS[table->slots[slot % sizeof table->slots]];
+        if (keyword == KEYWORDS ||
+            (keyword->length == length && memcmp(keyword->spelling, at, length) == 0))
+            return (Word){keyword, end};
     }
+    return (Word){KEYWORDS, end};
 }

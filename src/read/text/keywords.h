@@ -117,7 +117,6 @@ enum { KEYWORD_SLOT_BITS = 11 };
  * hash strings as it compiles, so each unit fills one in, which takes about a microsecond. */
 typedef struct {
     uint8_t slots[1 << KEYWORD_SLOT_BITS];
-    uint8_t guesses[1 << KEYWORD_SLOT_BITS]; /* the commonest, by their first three bytes */
 } KeywordTable;
 
 extern const Keyword KEYWORDS[];
@@ -139,20 +138,23 @@ static inline uint32_t keyword_slot(uint64_t head, uint32_t length)
     return (uint32_t)((head + length) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - KEYWORD_SLOT_BITS));
 }
 
-static inline uint32_t guess_slot(const char *word)
-{
-    return keyword_slot(word_head(word, 3), 0);
-}
+typedef struct {
+    const Keyword *keyword; /* of kind TOKEN_WORD if the text is a label or anything else */
+    const char *end;        /* of the run of name characters */
+} Word;
 
-/* The keyword of this length and head, if there is one; the caller checks any further bytes. */
-static inline const Keyword *keyword_find(const KeywordTable *table, uint64_t head, uint32_t length)
+Word find_any_word(const KeywordTable *table, const char *at);
+
+/* Most words fit in a chunk, are made of small letters and digits, and are in their first slot. */
+static ALWAYS_INLINE Word find_word(const KeywordTable *table, const char *at)
 {
-    for (uint32_t slot = keyword_slot(head, length);; slot++) {
-        uint32_t index = table->slots[slot % sizeof table->slots];
-        const Keyword *keyword = &KEYWORDS[index];
-        if ((word_head(keyword->spelling, 8) == head && keyword->length == length) || index == 0)
-            return keyword;
-    }
+    Chunk chunk = load_chunk(at);
+    uint32_t length = first_match(~(in_range(chunk, 'a', 'z') | in_range(chunk, '0', '9')));
+    const Keyword *keyword = &KEYWORDS[table->slots[keyword_slot(word_head(at, length), length)]];
+    if (keyword->length == length && ends_word(at[length]) &&
+        first_match((Matches)(chunk != load_chunk(keyword->spelling))) >= length)
+        return (Word){keyword, at + length};
+    return find_any_word(table, at);
 }
 
 #endif

@@ -116,12 +116,7 @@ uint32_t read_line(Parser *parser, const char *text)
     DebugKey key = key_of(parser, text);
     RecentLine *recent =
         &parser->recent_lines[keyword_slot(key, 0) % COUNT_OF(parser->recent_lines)];
-    if (recent->location != key) {
-        Token token = parser->token;
-        const char *cursor = parser->cursor;
+    if (recent->location != key)
         *recent = (RecentLine){key, line_of_node(&parser->lines, key)};
-        parser->token = token;
-        parser->cursor = cursor;
-    }
     return recent->line;
 }

@@ -10,8 +10,10 @@ sources += files(
   'labels.c',
   'lexer.c',
   'lines.c',
+  'locals.c',
   'metadata.c',
   'numbers.c',
+  'rare_instructions.c',
   'scan.c',
   'types.c',
 )

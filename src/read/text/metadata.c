@@ -1,5 +1,5 @@
 /* Metadata, which is parsed only where something asks for it. */
-#include "read/text/parser.h"
+#include "read/text/cursor.h"
 
 void skip_metadata(Parser *parser)
 {
@@ -163,54 +163,75 @@ static void parse_range(Parser *parser, Value result)
         mark_range(&parser->reader, result, low, high);
 }
 
-/* Returns whether the parser has moved. */
-static bool read_attachment(Parser *parser, String name, Value first, Value result)
+typedef enum { OF_NO_USE, LOCATION, LOOP, RANGE, CALL_ALIGNMENTS, INVARIANT } Attachment;
+
+static ALWAYS_INLINE Attachment attachment_named(String name)
+{
+    return string_equal(name, STRING("dbg"))              ? LOCATION
+           : string_equal(name, STRING("llvm.loop"))      ? LOOP
+           : string_equal(name, STRING("range"))          ? RANGE
+           : string_equal(name, STRING("callalign"))      ? CALL_ALIGNMENTS
+           : string_equal(name, STRING("invariant.load")) ? INVARIANT
+                                                          : OF_NO_USE;
+}
+
+static void parse_attachment(Parser *parser, Value first, Value result)
 {
     Reader *reader = &parser->reader;
-    if (string_equal(name, STRING("dbg"))) {
-        if (parser->unit->has_lines)
-            reader_set_line(reader, first, read_line(parser, find_node(parser)));
-        return false;
-    }
-    if (string_equal(name, STRING("llvm.loop"))) {
-        if (enter_tuple(parser))
-            parse_loop_hints(parser);
-        return true;
-    }
-    if (string_equal(name, STRING("range")) && opcode_of(reader->body, result) == OP_TARGET) {
-        if (enter_tuple(parser))
-            parse_range(parser, result);
-        return true;
-    }
-    if (string_equal(name, STRING("callalign"))) {
-        if (enter_tuple(parser))
-            parse_call_alignments(parser, first);
-        return true;
-    }
-    if (string_equal(name, STRING("invariant.load")))
+    Attachment kind = attachment_named(parser->token.text);
+    expect_keyword(parser, TOKEN_METADATA, "metadata");
+    const char *node = parser->token.start;
+    if (kind == LOCATION && parser->unit->has_lines)
+        reader_set_line(reader, first, read_line(parser, find_node(parser)));
+    else if (kind == LOOP && enter_tuple(parser))
+        parse_loop_hints(parser);
+    else if (kind == RANGE && opcode_of(reader->body, result) == OP_TARGET && enter_tuple(parser))
+        parse_range(parser, result);
+    else if (kind == CALL_ALIGNMENTS && enter_tuple(parser))
+        parse_call_alignments(parser, first);
+    else if (kind == INVARIANT)
         mark_invariant(reader, result);
     else if (reader->unit->options->checks_all)
         find_node(parser);
-    return false;
+    seek(parser, node);
+    skip_metadata(parser);
 }
 
-void parse_attachments(Parser *parser, Value first, Value result)
+/* Most are a location, or are of no use, and name a node by its number. */
+static ALWAYS_INLINE bool take_usual_attachment(Cursor *cursor, Value first)
 {
+    Parser *parser = cursor->parser;
+    const TextUnit *unit = parser->unit;
+    const char *name = cursor->at + 1;
+    if (*cursor->at != '!' || STARTS[(uint8_t)*name] != STARTS_WORD)
+        return false;
+    const char *end = scan_name(name);
+    Attachment kind = attachment_named((String){name, (uint32_t)(end - name)});
+    Digits node = scan_digits(end + 2);
+    if (kind > LOCATION || memcmp(end, " !", 2) != 0 || !node.is_short || unit->unit.options->checks_all)
+        return false;
+    if (kind == LOCATION && unit->has_lines) {
+        uint32_t offset = number_map_find(&unit->nodes, node.value);
+        if (offset == 0)
+            return false;
+        reader_set_line(&parser->reader, first, read_line(parser, unit->start + offset));
+    }
+    move_past(cursor, node.end);
+    return true;
+}
+
+/* An instruction may have taken the first comma already. */
+void take_attachments(Parser *parser, Value first, Value result)
+{
+    Cursor cursor = cursor_start(parser);
     do {
-        if (looking_at(parser, ','))
-            advance_to_metadata(parser);
-        if (!looking_at(parser, TOKEN_METADATA))
-            fail_expecting(parser, "metadata");
-        String name = parser->token.text;
-        advance_to_metadata(parser);
-        const char *node = parser->token.start;
-        if (read_attachment(parser, name, first, result))
-            seek(parser, node);
-        if (looking_at(parser, TOKEN_NODE))
-            advance_past_operand(parser);
-        else
-            skip_metadata(parser);
-    } while (looking_at(parser, ','));
+        move_past(&cursor, cursor.at + (*cursor.at == ','));
+        if (!take_usual_attachment(&cursor, first)) {
+            parse_attachment(hand_over(&cursor), first, result);
+            cursor = cursor_start(parser);
+        }
+    } while (*cursor.at == ',');
+    cursor_finish(&cursor);
 }
 
 void check_metadata(Parser *parser)

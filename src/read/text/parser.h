@@ -54,7 +54,7 @@ typedef struct {
     bool is_variadic;
 } FunctionType;
 
-/* The values and blocks of a body; see body.c. */
+/* The values and blocks of a body; see locals.c. */
 typedef struct {
     NameTable named;
     NumberMap numbered;
@@ -73,6 +73,12 @@ typedef struct {
 } RecentLine;
 
 typedef struct {
+    uint64_t number;
+    Type type;
+    Value value;
+} RecentInteger;
+
+typedef struct {
     const char *cursor; /* just past the token */
     Token token;
     const TextUnit *unit;
@@ -89,59 +95,32 @@ typedef struct {
     FunctionType function_type; /* the last one */
     bool is_in_type;
     SpeltType spelt_types[8][2];
-    Value integers[64]; /* that were read lately */
+    RecentInteger integers[64];
 } Parser;
 
 /* lexer.c */
 
 void parser_start(Parser *parser, const TextUnit *unit, Function *function);
-void advance(Parser *parser);
-
-/* Where the grammar knows what is likely to come next, it looks at the text itself, which is faster
- * than `advance` and easier on the branch predictor. Any other spelling takes the general way. */
-#define FOLLOWS(parser, literal) (memcmp((parser)->cursor, "" literal, sizeof(literal) - 1) == 0)
-
-/* If the text follows the token, the next `advance` passes both. */
-#define ABSORB(parser, literal) \
-    (FOLLOWS(parser, literal) && ((parser)->cursor += sizeof(literal) - 1, true))
-
-static inline void start_token(Parser *parser, const char *at)
-{
-    parser->token.start = at;
-    parser->token.is_numbered = parser->token.is_quoted = false;
-}
-
-static inline void lex_mark(Parser *parser, const char *at)
-{
-    start_token(parser, at);
-    parser->token.kind = (uint8_t)*at;
-    parser->cursor = at + 1;
-}
-
-void lex_local(Parser *parser, const char *at);
-void lex_metadata(Parser *parser, const char *at);
-
-static inline void advance_to_metadata(Parser *parser)
-{
-    if (FOLLOWS(parser, " !"))
-        lex_metadata(parser, parser->cursor + 1);
-    else
-        advance(parser);
-}
-
-static inline void advance_past_operand(Parser *parser)
-{
-    if (FOLLOWS(parser, ","))
-        lex_mark(parser, parser->cursor);
-    else
-        advance(parser);
-}
 
 /* Goes to the first token at or after `at`. */
-static inline void seek(Parser *parser, const char *at)
+void seek(Parser *parser, const char *at);
+
+static inline void advance(Parser *parser)
 {
-    parser->cursor = at;
-    advance(parser);
+    seek(parser, parser->cursor);
+}
+
+/* The start of the first token at or after `at`. Branches, unlike arithmetic, let that token be
+ * read before the space is. */
+static ALWAYS_INLINE const char *skip_blanks(const Parser *parser, const char *at)
+{
+    if (at[0] == ' ' && !is_blank(at[1]))
+        return at + 1;
+    if (!is_blank(at[0]))
+        return at;
+    if (memcmp(at, "\n  ", 3) == 0 && !is_blank(at[3]))
+        return at + 3;
+    return scan_any_blanks(at, parser->unit->end);
 }
 
 static inline Position position_of(const Parser *parser, const char *at)
@@ -199,10 +178,7 @@ static inline String token_spelling(const Parser *parser)
 /* A comma that is followed by more than metadata. Any comma is consumed. */
 static inline bool accept_operand_comma(Parser *parser)
 {
-    if (!looking_at(parser, ','))
-        return false;
-    advance_to_metadata(parser);
-    return !looking_at(parser, TOKEN_METADATA);
+    return accept(parser, ',') && !looking_at(parser, TOKEN_METADATA);
 }
 
 /* The kind of the token after this one. */
@@ -290,26 +266,32 @@ uint64_t parse_alignment(Parser *parser);
 
 /* instructions.c */
 
-uint16_t parse_flags(Parser *parser);
+Value parse_constant_expression(Parser *parser);
 
-/* One of the operations that may also be a constant expression, which `is_constant` says. */
-Value parse_operation(Parser *parser, bool is_constant);
+/* rare_instructions.c */
 
-/* NO_VALUE, or a value of type void, if there is no result. */
-Value parse_instruction(Parser *parser);
+/* NO_VALUE, or a value of type void, if there is no result. Only the next token's start is set. */
+Value parse_rare_instruction(Parser *parser);
+
+/* Adds a scope and an order. */
+Access parse_atomicity(Parser *parser, Access access);
 
 /* calls.c */
 
 Value parse_call(Parser *parser);
 
-/* body.c */
+/* locals.c */
+
+/* A name of any kind but TOKEN_LOCAL and TOKEN_LABEL stands for the next number. */
+void define_value(Parser *parser, const Token *name, Value value);
+BlockId define_block(Parser *parser, const Token *name);
+void check_all_defined(Parser *parser);
 
 Value parse_value(Parser *parser, Type type);
 Value parse_typed_value(Parser *parser);
 
-/* The same as parse_value, for the one use that needs no patching. */
-Value parse_phi_value(Parser *parser, Type type);
-BlockId parse_block_name(Parser *parser);
+/* body.c */
+
 void read_text_body(const Unit *unit, Function *function);
 
 /* labels.c */
@@ -326,9 +308,6 @@ void skip_metadata(Parser *parser);
 /* The text of the node that the token names or starts. */
 const char *find_node(const Parser *parser);
 
-/* Those that follow an instruction, whose first part is `first`. */
-void parse_attachments(Parser *parser, Value first, Value result);
-
 /* After the '=' of named metadata. */
 void parse_annotations(Parser *parser);
 void parse_module_flags(Parser *parser);
@@ -341,7 +320,7 @@ void check_metadata(Parser *parser);
 /* After the '=' of llvm.dbg.cu; `files` are the numbers of the DIFile nodes. */
 void index_debug_files(Parser *parser, TextUnit *unit, Indices files);
 
-/* The function's line for the DILocation at `text`, or 0. */
+/* The function's line for the DILocation at `text`, or 0. It may move the parser. */
 uint32_t read_line(Parser *parser, const char *text);
 
 /* globals.c */

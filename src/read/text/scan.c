@@ -1,5 +1,31 @@
 #include "read/text/scan.h"
 
+#define FOUR(first, start) \
+    [first] = start, [first + 1] = start, [first + 2] = start, [first + 3] = start
+#define TEN(first, start) \
+    FOUR(first, start), FOUR(first + 4, start), [first + 8] = start, [first + 9] = start
+#define LETTERS(a)                                                            \
+    TEN(a, STARTS_WORD), TEN(a + 10, STARTS_WORD), FOUR(a + 20, STARTS_WORD), \
+        [a + 24] = STARTS_WORD, [a + 25] = STARTS_WORD
+
+const uint8_t STARTS[256] = {
+    LETTERS('a'),          LETTERS('A'),
+    ['$'] = STARTS_WORD,   ['.'] = STARTS_WORD,
+    ['_'] = STARTS_WORD,   TEN('0', STARTS_NUMBER),
+    ['+'] = STARTS_NUMBER, ['-'] = STARTS_NUMBER,
+    ['@'] = STARTS_GLOBAL, ['!'] = STARTS_METADATA,
+    ['#'] = STARTS_GROUP,  ['%'] = STARTS_LOCAL,
+    ['('] = STARTS_MARK,   [')'] = STARTS_MARK,
+    ['['] = STARTS_MARK,   [']'] = STARTS_MARK,
+    ['{'] = STARTS_MARK,   ['}'] = STARTS_MARK,
+    ['<'] = STARTS_MARK,   ['>'] = STARTS_MARK,
+    ['*'] = STARTS_MARK,   [','] = STARTS_MARK,
+    ['='] = STARTS_MARK,   ['^'] = STARTS_MARK,
+    ['|'] = STARTS_MARK,   [' '] = STARTS_SPACE,
+    ['\r'] = STARTS_SPACE, FOUR('\t', STARTS_SPACE),
+    [';'] = STARTS_COMMENT, ['/'] = STARTS_COMMENT,
+};
+
 const char *scan_comment(const char *at, const char *end)
 {
     if (at[0] == ';') {
@@ -15,6 +41,19 @@ const char *scan_comment(const char *at, const char *end)
         if (at[1] == '/')
             return at + 2;
     return NULL;
+}
+
+/* A comment after a label stands far to the right. */
+const char *scan_any_blanks(const char *at, const char *end)
+{
+    for (;;) {
+        while (STARTS[(uint8_t)*at] == STARTS_SPACE)
+            at += 1 + first_match((Matches)(load_chunk(at + 1) != ' '));
+        const char *after = STARTS[(uint8_t)*at] == STARTS_COMMENT ? scan_comment(at, end) : NULL;
+        if (!after || after == at)
+            return at;
+        at = after;
+    }
 }
 
 /* Where a string or comment starts, or the source may end. */

@@ -60,6 +60,53 @@ static inline const char *scan_name(const char *at)
     }
 }
 
+/* What a character can be the first of. */
+typedef enum {
+    STARTS_NOTHING_COMMON,
+    STARTS_WORD,
+    STARTS_NUMBER,
+    STARTS_GLOBAL,
+    STARTS_METADATA,
+    STARTS_GROUP,
+    STARTS_LOCAL, /* from here on, each surely ends a word or number before it */
+    STARTS_MARK,
+    STARTS_SPACE, /* from here on, each is blank */
+    STARTS_COMMENT,
+} Start;
+
+extern const uint8_t STARTS[256];
+
+static inline bool ends_word(char character)
+{
+    return STARTS[(uint8_t)character] >= STARTS_LOCAL;
+}
+
+static inline bool is_blank(char character)
+{
+    return STARTS[(uint8_t)character] >= STARTS_SPACE;
+}
+
+/* Past any spaces and comments, but for a comment that is never closed. */
+const char *scan_any_blanks(const char *at, const char *end);
+
+/* A run of digits. `value` holds only if it `is_short`, which is from one to eight of them. */
+typedef struct {
+    const char *end;
+    uint32_t value;
+    bool is_short;
+} Digits;
+
+/* It joins them in pairs, fours and eights, with no branch to mispredict. */
+static ALWAYS_INLINE Digits scan_digits(const char *at)
+{
+    uint32_t length = first_match(~in_range(load_chunk(at), '0', '9'));
+    uint64_t digits = little_endian_64(at) << (0 - 8 * length) % 64 & UINT64_C(0x0F0F0F0F0F0F0F0F);
+    uint64_t pairs = digits * (10 << 8 | 1) >> 8 & UINT64_C(0x00FF00FF00FF00FF);
+    uint64_t fours = pairs * (100 << 16 | 1) >> 16 & UINT64_C(0x0000FFFF0000FFFF);
+    return (Digits){at + length, (uint32_t)(fours * (UINT64_C(10000) << 32 | 1) >> 32),
+                    length - 1 < 8};
+}
+
 /* The end of the comment that starts at `at`; `at` itself if none does; NULL if it has no end. */
 const char *scan_comment(const char *at, const char *end);
 

@@ -1,5 +1,5 @@
 /* Types. A typed pointer becomes `ptr`, and a name becomes the structure that it stands for. */
-#include "read/text/parser.h"
+#include "read/text/cursor.h"
 
 static Type parse_whole_type(Parser *parser);
 
@@ -229,24 +229,12 @@ static Type parse_suffixes(Parser *parser, Type type)
     return type;
 }
 
-static Type parse_pointer_type(Parser *parser)
-{
-    const char *digit = parser->cursor + strlen(" addrspace(");
-    if (FOLLOWS(parser, " addrspace(") && is_digit(digit[0]) && digit[1] == ')') {
-        seek(parser, digit + 2);
-        return type_pointer((uint32_t)(*digit - '0'));
-    }
-    advance(parser);
-    return type_pointer(looking_at(parser, TOKEN_ADDRSPACE) ? parse_address_space(parser) : 0);
-}
-
 static Type parse_whole_type(Parser *parser)
 {
     Type type = parser->token.value;
-    if (looking_at(parser, TOKEN_TYPE) && type_is_pointer(type)) {
-        type = parse_pointer_type(parser);
-    } else if (looking_at(parser, TOKEN_TYPE)) {
-        advance_past_operand(parser);
+    if (accept(parser, TOKEN_TYPE)) {
+        if (type_is_pointer(type) && looking_at(parser, TOKEN_ADDRSPACE))
+            type = type_pointer(parse_address_space(parser));
     } else if (parser->defines_types && skip_pointee(parser)) {
         type = TYPE_OPAQUE;
     } else {
@@ -293,15 +281,28 @@ void check_value_type(const Parser *parser, Type type, const char *at)
 Type parse_value_type(Parser *parser)
 {
     const char *at = parser->token.start;
-    Type type = parser->token.value;
-    if (looking_at(parser, TOKEN_TYPE) && FOLLOWS(parser, " %") && type_is_sized(type)) {
-        parser->pointee = TYPE_VOID;
-        lex_local(parser, parser->cursor + 1);
-        return type;
-    }
-    type = parse_whole_type(parser);
+    Type type = parse_whole_type(parser);
     check_value_type(parser, type, at);
     return type;
+}
+
+/* The next commonest are `ptr addrspace(3)` and `i32*`, with a name after them. */
+Type take_other_type(Parser *parser, const char *at, Word word, bool is_of_value)
+{
+    static const char SPACE[] = " addrspace(";
+    const char *digit = word.end + strlen(SPACE);
+    Type type = word.keyword->kind == TOKEN_TYPE ? word.keyword->value : TYPE_VOID;
+    if (type_is_pointer(type) && memcmp(word.end, SPACE, strlen(SPACE)) == 0 && is_digit(*digit) &&
+        memcmp(digit + 1, ") %", 3) == 0) {
+        parser->token.start = digit + 3;
+        return type_pointer((uint32_t)(*digit - '0'));
+    }
+    if (type_is_sized(type) && memcmp(word.end, "* %", 3) == 0) {
+        parser->token.start = word.end + 2;
+        return type_pointer(0);
+    }
+    seek(parser, at);
+    return is_of_value ? parse_value_type(parser) : parse_type(parser);
 }
 
 void define_named_types(Parser *parser)

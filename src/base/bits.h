@@ -66,6 +66,12 @@ static inline uint64_t alignment_at(uint64_t align, uint64_t offset)
     return both & (0 - both);
 }
 
+/* One of `count` places, the same for the same number, and far apart for numbers that are near. */
+static inline uint32_t scatter(uint64_t number, uint32_t count)
+{
+    return (uint32_t)((number * UINT64_C(0x9E3779B97F4A7C15) >> 32) * count >> 32);
+}
+
 static inline uint64_t low_mask(uint32_t bits)
 {
     return bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;

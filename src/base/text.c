@@ -3,23 +3,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* A branch on the length would often be mispredicted, so leading zeros are written over instead. */
-char *write_decimal(char *to, uint64_t number)
+char *write_long_decimal(char *to, uint64_t number)
 {
-    uint32_t low = (uint32_t)number;
-    if (number >= 10000) {
-        low = (uint32_t)(number % 10000);
-        to = write_decimal(to, number / 10000);
-    }
-    uint32_t tens = low / 10, hundreds = low / 100, thousands = low / 1000;
-    *to = (char)('0' + thousands);
-    to += number >= 1000;
-    *to = (char)('0' + hundreds - 10 * thousands);
-    to += number >= 100;
-    *to = (char)('0' + tens - 10 * hundreds);
-    to += number >= 10;
-    *to = (char)('0' + low - 10 * tens);
-    return to + 1;
+    to = write_decimal(to, number / 10000);
+    store_digits(to, four_digits((uint32_t)(number % 10000)));
+    return to + 4;
 }
 
 void text_add_unsigned(Text *text, uint64_t number)

@@ -194,8 +194,10 @@ static void fill_in_version(Text *text, uint32_t offset, uint32_t version)
         memmove(text->bytes.items + offset + 1, text->bytes.items + offset,
                 text->bytes.count - offset - 1);
     }
-    char *point = write_decimal(text->bytes.items + offset, version / 10);
-    write_decimal(point + 1, version % 10);
+    char digits[LONGEST_DECIMAL];
+    size_t length = (size_t)(write_decimal(digits, version / 10) - digits);
+    char *point = (char *)memcpy(text->bytes.items + offset, digits, length) + length;
+    point[1] = (char)('0' + version % 10);
 }
 
 /* Enough for most modules, so that the bulk of the text is copied only once. */

@@ -1,7 +1,7 @@
 /* Registers, constants and the moves between them. */
 #include "emit/writer.h"
 
-static uint32_t class_index(const Writer *writer, Type type)
+static inline uint32_t class_index(const Writer *writer, Type type)
 {
     uint32_t index = writer->target->classes[spec_type_index(writer->spec, type)];
     if (index == NO_CLASS)
@@ -11,14 +11,13 @@ static uint32_t class_index(const Writer *writer, Type type)
     return index;
 }
 
-static void spell_new_register(Writer *writer, Spelling *spelling, Type type)
+static inline void spell_new_register(Writer *writer, Spelling *spelling, Type type)
 {
     static_assert(LONGEST_PREFIX + 10 <= sizeof spelling->text, "a register number has 10 digits");
     uint32_t index = class_index(writer, type);
-    const char *prefix =
-        spec_text(writer->spec, SPEC_TABLE(writer->spec, RegisterClass, classes)[index].prefix);
-    memcpy(spelling->text, prefix, LONGEST_PREFIX);
-    char *at = write_decimal(spelling->text + strlen(prefix), ++writer->register_counts[index]);
+    const RegisterClass *class = &SPEC_TABLE(writer->spec, RegisterClass, classes)[index];
+    memcpy(spelling->text, spec_text(writer->spec, class->prefix), LONGEST_PREFIX);
+    char *at = write_decimal(spelling->text + class->prefix_length, ++writer->register_counts[index]);
     spelling->length = (uint8_t)(at - spelling->text);
 }
 

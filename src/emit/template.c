@@ -147,7 +147,7 @@ static const Piece *write_choice(const Filling *filling, const Piece *choice)
 }
 
 /* Returns the next piece. */
-static const Piece *fill_hole(const Filling *filling, const Piece *piece)
+OUT_OF_LINE static const Piece *fill_hole(const Filling *filling, const Piece *piece)
 {
     Writer *writer = filling->writer;
     const Instruction *root = filling->root;
@@ -173,34 +173,34 @@ static const Piece *fill_hole(const Filling *filling, const Piece *piece)
     return piece + 1;
 }
 
-/* Most holes come to one register or number. NULL for the others. */
-static inline const Spelling *spelling_of_hole(const Filling *filling, const Piece *piece)
-{
-    if (piece->hole == HOLE_OPERAND && piece->count == 1)
-        return known_spelling(filling->writer, &filling->operands[piece->first]);
-    if (piece->hole == HOLE_RESULT && filling->results.count == 1)
-        return register_of(filling->writer, filling->results.first);
-    return NULL;
-}
-
-/* Returns the piece after the template. */
+/* Returns the piece after the template. The end of the text stays in a register until a hole comes
+ * to more than one register or number. */
 static const Piece *fill(const Filling *filling, const Piece *piece)
 {
-    Text *text = &filling->writer->text;
-    const char *strings = spec_text(filling->writer->spec, 0);
-    for (;;) {
-        const Spelling *spelling = spelling_of_hole(filling, piece);
-        char *at = text_reserve(text, (size_t)piece->length + SHORT_TEXT + sizeof *spelling);
+    Writer *writer = filling->writer;
+    Text *text = &writer->text;
+    const char *strings = spec_text(writer->spec, 0);
+    for (char *at = text_reserve(text, 0);; piece++) {
+        size_t room = (size_t)piece->length + SHORT_TEXT + sizeof(Spelling);
+        if (room >= (size_t)(text->bytes.items + text->bytes.capacity - at)) {
+            text_commit(text, at);
+            at = text_reserve(text, room);
+        }
         at = copy_literal(at, strings + piece->text, piece->length);
+        const Spelling *spelling = NULL;
+        if (piece->hole == HOLE_OPERAND && piece->count == 1)
+            spelling = known_spelling(writer, &filling->operands[piece->first]);
+        else if (piece->hole == HOLE_RESULT && filling->results.count == 1)
+            spelling = register_of(writer, filling->results.first);
         if (spelling) {
-            text_commit(text, copy_spelling(at, spelling));
-            piece++;
+            at = copy_spelling(at, spelling);
             continue;
         }
         text_commit(text, at);
         if (piece->hole == HOLE_END)
             return piece + 1;
-        piece = fill_hole(filling, piece);
+        piece = fill_hole(filling, piece) - 1;
+        at = text->bytes.items + text->bytes.count;
     }
 }
 

@@ -20,7 +20,7 @@ static inline bool value_is_constant(Value value)
 /* A value as an index into an array by instruction: NO_VALUE for a constant. */
 static inline Value value_index(Value value)
 {
-    return value_is_constant(value) ? NO_VALUE : value;
+    return value & ((Value)value_is_constant(value) - 1);
 }
 
 /* A Position or, with ORIGIN_BIT, an index into the function's origins. */
@@ -53,6 +53,8 @@ enum {
     /* Subnormal operands and results count, whatever the function's mode. */
     KEEP_SUBNORMALS = 1 << 15,
 };
+
+static_assert((int)HAS_EFFECTS == (int)MAY_WRITE, "the one serves as a mask for the other");
 
 typedef enum {
     MANNER_PLAIN,
@@ -158,9 +160,9 @@ static inline bool instruction_has_effect(const Instruction *instruction)
     /* Every pass asks this of every instruction, so it has no branch to mispredict. */
     const Instruction strict = {.access = {.manner = MANNER_VOLATILE, .order = 7}};
     Opcode opcode = instruction->opcode;
-    uint32_t telling = opcode == OP_LOAD ? strict.flags : 0;
-    telling = opcode == OP_ASM || opcode == OP_TARGET ? MAY_WRITE : telling;
-    return ((OPCODE_INFO[opcode].properties & WRITES) | (instruction->flags & telling)) != 0;
+    uint32_t telling = (0 - (uint32_t)(opcode == OP_LOAD)) & strict.flags;
+    uint32_t properties = OPCODE_INFO[opcode].properties;
+    return ((properties & WRITES) | (instruction->flags & (telling | (properties & HAS_EFFECTS)))) != 0;
 }
 
 /* Whether it is a function of its operands alone, so that it may be moved and reused. */

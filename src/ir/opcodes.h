@@ -22,6 +22,7 @@ enum {
     INTRINSIC = 1 << 9, /* LLVM calls it llvm.NAME */
     LOWERED = 1 << 10,  /* only legalisation makes it */
     LOOKS_BACK = 1 << 11, /* may fold by what made its operand, even with no constant in it */
+    HAS_EFFECTS = 1 << 13, /* its flags say what it may do */
 
     CAST = LANEWISE | CONVERTS,
     MATH = LANEWISE | INTRINSIC,
@@ -214,8 +215,8 @@ enum {
     X(VA_ARG,          "va_arg",          1, READS | WRITES) \
     \
     X(CALL,            "call",         LIST, READS | WRITES) /* callee first; c: in `calls` */ \
-    X(ASM,             "asm",          LIST, PINNED) /* c: in `assemblies` */ \
-    X(TARGET,          "target",       LIST, 0) /* c: one of the spec's intrinsics */ \
+    X(ASM,             "asm",          LIST, PINNED | HAS_EFFECTS) /* c: in `assemblies` */ \
+    X(TARGET,          "target",       LIST, HAS_EFFECTS) /* c: one of the spec's intrinsics */ \
     X(TRAP,            "trap",            0, WRITES | INTRINSIC) \
     X(DEBUG_TRAP,      "debugtrap",       0, WRITES | INTRINSIC) \
     X(CYCLE_COUNTER,   "readcyclecounter", 0, WRITES | INTRINSIC) \
@@ -278,6 +279,12 @@ extern const OpcodeInfo OPCODE_INFO[OPCODE_COUNT];
 static inline bool opcode_is(Opcode opcode, uint32_t properties)
 {
     return (OPCODE_INFO[opcode].properties & properties) != 0;
+}
+
+/* Arithmetic and conversions, which neither take nor give a pointer and have no list. */
+static inline bool opcode_is_on_numbers(Opcode opcode)
+{
+    return opcode >= OP_ADD && opcode <= OP_FPTOSI_SAT;
 }
 
 static inline bool opcode_is_atomic_update(Opcode opcode)

@@ -2,10 +2,9 @@
 
 #include "ir/cfg.h"
 
-void rebuild_start(Rebuild *rebuild, Function *function)
+void rebuild_start_with_uses(Rebuild *rebuild, Function *function, uint32_t *uses)
 {
     Arena *scratch = function->scratch;
-    uint32_t *uses = count_uses(function);
     Body old = function->body;
     function->body = function->spare;
     function->body.constants = old.constants;
@@ -28,6 +27,11 @@ void rebuild_start(Rebuild *rebuild, Function *function)
         rebuild->blocks[block] = builder_new_block(&rebuild->builder);
         rebuild->exits[block] = NO_BLOCK;
     }
+}
+
+void rebuild_start(Rebuild *rebuild, Function *function)
+{
+    rebuild_start_with_uses(rebuild, function, count_uses(function));
 }
 
 static bool has_later_entries(const Block *block)
@@ -118,6 +122,14 @@ Value rebuild_copy(Rebuild *rebuild, Value old)
     if (OPCODE_INFO[instruction->opcode].operands == LIST)
         return copy_listed(rebuild, instruction);
     return build_draft(&rebuild->builder, rebuild_draft(rebuild, instruction));
+}
+
+Value rebuild_copy_exactly(Rebuild *rebuild, Value old)
+{
+    const Instruction *instruction = &rebuild->old->instructions.items[old];
+    if (OPCODE_INFO[instruction->opcode].operands == LIST)
+        return copy_listed(rebuild, instruction);
+    return build_exact_draft(&rebuild->builder, rebuild_draft(rebuild, instruction));
 }
 
 void rebuild_arguments(Rebuild *rebuild, const Edge *edge)

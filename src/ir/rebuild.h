@@ -43,6 +43,9 @@ struct Rebuild {
 
 void rebuild_start(Rebuild *rebuild, Function *function);
 
+/* For a pass that has counted them already. */
+void rebuild_start_with_uses(Rebuild *rebuild, Function *function, uint32_t *uses);
+
 /* False if nothing can reach the block any more. */
 bool rebuild_enter(Rebuild *rebuild, BlockId block);
 
@@ -96,6 +99,9 @@ static inline Instruction rebuild_instruction(Rebuild *rebuild, Value old)
 }
 
 Value rebuild_copy(Rebuild *rebuild, Value old);
+
+/* The same with no folding or reuse, for a pass whose changes make room for neither. */
+Value rebuild_copy_exactly(Rebuild *rebuild, Value old);
 
 /* Fills `arguments` with what the old edge carries in the new body. */
 void rebuild_arguments(Rebuild *rebuild, const Edge *edge);

@@ -129,7 +129,7 @@ static bool call_fits(const Typed *typed)
         if (is_copied ? !is_scalar_pointer(type) : type != wanted)
             return false;
     }
-    return is_scalar_pointer(typed->a) && (!typed->result || type_is_sized(typed->result));
+    return is_scalar_pointer(type_of(body, operands.items[0])) && (!typed->result || type_is_sized(typed->result));
 }
 
 static bool is_atomic_operand(const Typed *typed, Type type)
@@ -296,23 +296,28 @@ static _Noreturn void fail_types(const Function *function, const Instruction *in
                   opcode_name(instruction->opcode), SHOW(text_string(&text)), result);
 }
 
-static inline void check_types(const Function *function, const Instruction *instruction,
-                               Values operands, bool is_legal)
+static inline Type operand_type(const Body *body, const Instruction *instruction, uint32_t field)
+{
+    return type_of(body, instruction->operands[field] & OPCODE_INFO[instruction->opcode].masks[field]);
+}
+
+/* The checks of an instruction with a list look at that for themselves. */
+static inline void check_types(const Function *function, const Instruction *instruction, bool is_legal)
 {
     const Body *body = &function->body;
     Typed typed = {function,
                    instruction,
                    instruction->type,
-                   operands.count > 0 ? type_of(body, operands.items[0]) : TYPE_VOID,
-                   operands.count > 1 ? type_of(body, operands.items[1]) : TYPE_VOID,
-                   operands.count > 2 ? type_of(body, operands.items[2]) : TYPE_VOID};
+                   operand_type(body, instruction, 0),
+                   operand_type(body, instruction, 1),
+                   operand_type(body, instruction, 2)};
     if (!(is_legal ? legal_types_fit(&typed) : types_fit(&typed)))
         fail_types(function, instruction);
 }
 
 void verify_types(const Function *function, const Instruction *instruction)
 {
-    check_types(function, instruction, operands_of(&function->body, instruction), false);
+    check_types(function, instruction, false);
 }
 
 /* Values have no names here, but in text a definition starts with its name. */
@@ -326,30 +331,47 @@ static String name_in_source(const Function *function, Value value)
     return (String){name, (uint32_t)strcspn(name, "= \t\r\n")};
 }
 
+/* The walk is in a preorder of the dominator tree. So a value may be used from when the walk has
+ * passed it until the walk leaves the subtree of its block. */
 typedef struct {
     const Function *function;
-    const BlockId *blocks; /* of values */
+    BlockId *scope_ends; /* by value: 0 until it is passed */
 } Verifier;
 
-static void check_distant_use(const Verifier *verifier, BlockId block, Value user, Value value)
+static inline bool is_available(const Verifier *verifier, BlockId block, Value index)
 {
-    const Body *body = &verifier->function->body;
-    if (value >= body->instructions.count)
-        function_fail(verifier->function, at(body, user)->location, "an operand does not exist");
-    BlockId home = verifier->blocks[value];
-    if (home == block || home == NO_BLOCK || !dominates(body, home, block))
-        function_fail(verifier->function, at(body, user)->location,
-                      "%.*s is used here, but is not defined first on every path that leads here",
-                      SHOW(name_in_source(verifier->function, value)));
+    return index < verifier->function->body.instructions.count && block < verifier->scope_ends[index];
+}
+
+static _Noreturn void fail_use(const Function *function, Value user, Value value)
+{
+    Location location = at(&function->body, user)->location;
+    if (value >= function->body.instructions.count)
+        function_fail(function, location, "an operand does not exist");
+    function_fail(function, location,
+                  "%.*s is used here, but is not defined first on every path that leads here",
+                  SHOW(name_in_source(function, value)));
 }
 
 /* `user` stands in `block`; a value on an edge is used by the terminator. */
 static inline void check_use(const Verifier *verifier, BlockId block, Value user, Value value)
 {
-    /* Which of these holds is hard to predict, so they share a branch. */
-    Value first = block_at(&verifier->function->body, block)->first;
-    if (!(value_is_constant(value) | (value == NO_VALUE) | (value - first < user - first)))
-        check_distant_use(verifier, block, user, value);
+    if (!is_available(verifier, block, value_index(value)))
+        fail_use(verifier->function, user, value);
+}
+
+static inline void check_operands(const Verifier *verifier, BlockId block, Value user)
+{
+    const Body *body = &verifier->function->body;
+    const Instruction *instruction = &body->instructions.items[user];
+    if (OPCODE_INFO[instruction->opcode].operands != LIST &&
+        is_available(verifier, block, operand_index(instruction, 0)) &&
+        is_available(verifier, block, operand_index(instruction, 1)) &&
+        is_available(verifier, block, operand_index(instruction, 2)))
+        return;
+    Values operands = operands_of(body, instruction);
+    EACH(index, operands.count)
+        check_use(verifier, block, user, operands.items[index]);
 }
 
 static bool edge_count_fits(Opcode terminator, uint32_t count)
@@ -388,7 +410,8 @@ static void check_edges(const Verifier *verifier, BlockId block)
 void verify_function(const Function *function, bool is_legal)
 {
     const Body *body = &function->body;
-    Verifier verifier = {function, find_blocks_of_values(function)};
+    Verifier verifier = {function, NEW(function->scratch, BlockId, body->instructions.count)};
+    verifier.scope_ends[NO_VALUE] = NO_BLOCK;
     EACH_BLOCK(block, body) {
         Value last_phi = block_at(body, block)->first + block_at(body, block)->phi_count - 1;
         EACH_INSTRUCTION(value, body, block) {
@@ -398,10 +421,9 @@ void verify_function(const Function *function, bool is_legal)
                 opcode_is(opcode, ENDS_BLOCK) != (value == value_end - 1))
                 function_fail(function, instruction->location,
                               "a '%s' is out of place in its block", opcode_name(opcode));
-            Values operands = operands_of(body, instruction);
-            EACH(index, operands.count)
-                check_use(&verifier, block, value, operands.items[index]);
-            check_types(function, instruction, operands, is_legal);
+            check_operands(&verifier, block, value);
+            check_types(function, instruction, is_legal);
+            verifier.scope_ends[value] = block_at(body, block)->subtree_end;
         }
         check_edges(&verifier, block);
     }

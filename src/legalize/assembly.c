@@ -4,6 +4,8 @@
 /* The same bits in a type of another kind or width. Widening fills with zeros. */
 static Value reinterpret(Legalizer *pass, Type type, Value value)
 {
+    if (type == type_here(pass, value))
+        return value;
     if (type_bits(type) == bits_here(pass, value))
         return bitcast(pass, type, value);
     return bitcast(
@@ -60,6 +62,8 @@ Value translate_assembly(Legalizer *pass, const Instruction *source)
     const Value *old = operands_of(pass->rebuild.old, source).items;
     Indices operands = {0};
     Indices results = {0};
+    RESERVE(pass->scratch, operands, assembly->constraint_count);
+    RESERVE(pass->scratch, results, assembly->constraint_count);
     EACH(index, assembly->constraint_count) {
         const Constraint *constraint = &assembly->constraints[index];
         if (constraint->is_output && !constraint->is_indirect) {

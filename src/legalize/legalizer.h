@@ -40,7 +40,13 @@ Value cast_address(Legalizer *pass, Value address, uint32_t from, uint32_t to);
 Value combine(Legalizer *pass, const Instruction *source);
 
 /* lower.c */
-Value lower(Legalizer *pass, Instruction instruction);
+Value lower_draft(Legalizer *pass, Instruction *draft); /* the builder's */
+
+static ALWAYS_INLINE Value lower(Legalizer *pass, Instruction instruction)
+{
+    return lower_draft(pass, builder_draft_of(pass->builder, instruction));
+}
+
 const LegalityRow *find_action(Legalizer *pass, const Instruction *instruction, Type key);
 void require(Legalizer *pass, Needs needs, const char *what);
 _Noreturn void refuse(Legalizer *pass, const Instruction *instruction);

@@ -12,7 +12,7 @@ void require(Legalizer *pass, Needs needs, const char *what)
                        function_position(pass->function, pass->builder->location));
 }
 
-static Type key_type(const Legalizer *pass, const Instruction *instruction)
+static inline Type key_type(const Legalizer *pass, const Instruction *instruction)
 {
     return opcode_is(instruction->opcode, BY_SOURCE) ? type_here(pass, instruction->a)
                                                      : instruction->type;
@@ -139,32 +139,57 @@ static Value lower_illegal(Legalizer *pass, Instruction instruction, Type key,
     return expand_scalar(pass, instruction, key);
 }
 
-Value lower(Legalizer *pass, Instruction instruction)
+static bool is_division(Opcode opcode)
 {
-    if (pass->keeps_subnormals && type_is_float(type_here(pass, instruction.a)))
-        instruction.flags |= KEEP_SUBNORMALS;
-    Value value = fold(pass->function, &instruction);
-    if (value != NO_VALUE)
-        return value;
+    return opcode >= OP_UDIV && opcode <= OP_SREM;
+}
+
+OUT_OF_LINE static Value lower_by_action(Legalizer *pass, Instruction instruction)
+{
     if (instruction.opcode >= OP_EXTRACT_ELEMENT && instruction.opcode <= OP_REDUCE)
         return lower_vector(pass, instruction);
-
     Type key = key_type(pass, &instruction);
     const LegalityRow *row = find_action(pass, &instruction, key);
     if (row && row->action == ACTION_LEGAL && has_legal_types(pass, &instruction, key)) {
         if (key != instruction.type && type_is_vector(instruction.type))
             return build_vector_compare(pass, instruction);
-        if (instruction.opcode >= OP_UDIV && instruction.opcode <= OP_SREM &&
-            pass->options.optimizes)
-            value = divide_by_constant(pass, instruction);
-        return value != NO_VALUE ? value : build_folded(pass->builder, instruction);
+        Value quotient = is_division(instruction.opcode) && pass->options.optimizes
+                             ? divide_by_constant(pass, instruction)
+                             : NO_VALUE;
+        return quotient != NO_VALUE ? quotient : build_folded(pass->builder, instruction);
     }
     if (++pass->depth > DEEPEST_EXPANSION)
         refuse(pass, &instruction);
     bool outer_keeps_subnormals = pass->keeps_subnormals;
     pass->keeps_subnormals |= (instruction.flags & KEEP_SUBNORMALS) != 0;
-    value = lower_illegal(pass, instruction, key, row);
+    Value value = lower_illegal(pass, instruction, key, row);
     pass->keeps_subnormals = outer_keeps_subnormals;
     pass->depth--;
     return value;
+}
+
+/* Most instructions are scalar operations that the first row for their type calls legal, with no
+ * ifs or buts. */
+static inline bool is_plainly_legal(const Legalizer *pass, const Instruction *instruction)
+{
+    const Target *target = pass->target;
+    Opcode opcode = instruction->opcode;
+    Type key = key_type(pass, instruction);
+    uint32_t type_index = spec_type_index(target->spec, key);
+    const LegalityRow *row = spec_legality(target->spec, opcode, type_index);
+    return row && row->action == ACTION_LEGAL && row->needs == NEEDS_NOTHING && (row->condition.when | row->condition.unless) == 0 && target->is_legal[type_index] &&
+           (OPCODE_INFO[opcode].properties & (LANEWISE | CONVERTS)) == LANEWISE &&
+           !type_is_vector(key) && !is_division(opcode) &&
+           (opcode != OP_SELECT || is_legal(pass, TYPE_I1));
+}
+
+Value lower_draft(Legalizer *pass, Instruction *draft)
+{
+    if (pass->keeps_subnormals && type_is_float(type_here(pass, draft->a)))
+        draft->flags |= KEEP_SUBNORMALS;
+    Value folded = may_fold(draft) ? fold(pass->function, draft) : NO_VALUE;
+    if (folded != NO_VALUE)
+        return folded;
+    return is_plainly_legal(pass, draft) ? build_folded_draft(pass->builder, draft)
+                                         : lower_by_action(pass, *draft);
 }

@@ -24,12 +24,11 @@ Type holder_of(Legalizer *pass, uint32_t bits)
 /* The lanes of the widest legal vector that fits in this one; 1 if none does. */
 static uint32_t chunk_lanes(const Legalizer *pass, Type vector)
 {
-    const Spec *spec = pass->target->spec;
+    const Target *target = pass->target;
     uint32_t lanes = 1;
-    EACH(index, spec->types.count) {
-        Type type = SPEC_TABLE(spec, SpecType, types)[index].type;
-        if (pass->target->is_legal[index] && type_element(type) == type_element(vector) &&
-            type <= vector)
+    EACH(index, target->vector_count) {
+        Type type = target->vectors[index];
+        if (type_element(type) == type_element(vector) && type <= vector)
             lanes = max_u32(lanes, type_lanes(type));
     }
     return lanes;

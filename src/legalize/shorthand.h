@@ -4,9 +4,17 @@
 
 #include "legalize/legalizer.h"
 
+/* Such a constant needs no translating. */
+static inline bool is_plain_number(const Instruction *constant)
+{
+    return constant->opcode == OP_CONSTANT && !type_is_pointer(constant->type);
+}
+
 static inline Value source_value(Legalizer *pass, Value old)
 {
-    return value_is_constant(old) ? translate_constant(pass, old) : pass->rebuild.values[old];
+    if (!value_is_constant(old))
+        return pass->rebuild.values[old];
+    return is_plain_number(at(pass->body, old)) ? old : translate_constant(pass, old);
 }
 
 static inline Type type_here(const Legalizer *pass, Value value)

@@ -120,36 +120,65 @@ static uint16_t flags_from_options(const Legalizer *pass)
     return pass->target->contraction == CONTRACT_ALWAYS ? ALLOW_CONTRACT : 0;
 }
 
+/* Whether a constant among the operands is more than a number, and so needs translating. */
+static inline bool has_elaborate_constant(const Body *body, const Instruction *instruction)
+{
+    const uint32_t *masks = OPCODE_INFO[instruction->opcode].masks;
+    EACH(field, 3) {
+        Value operand = instruction->operands[field] & masks[field];
+        if (value_is_constant(operand) && !is_plain_number(at(body, operand)))
+            return true;
+    }
+    return false;
+}
+
+/* The builder's draft, as the source instruction with new values and no pointers. */
+static ALWAYS_INLINE Instruction *draft_operation(Legalizer *pass, const Instruction *source)
+{
+    Instruction *draft;
+    if (has_elaborate_constant(pass->body, source)) {
+        Instruction instruction = *source;
+        EACH(index, OPCODE_INFO[source->opcode].operands)
+            instruction.operands[index] = source_value(pass, source->operands[index]);
+        draft = builder_draft_of(pass->builder, instruction);
+    } else {
+        draft = rebuild_draft(&pass->rebuild, source);
+    }
+    draft->type = type_without_pointers(pass->types, source->type);
+    return draft;
+}
+
 static Value translate_operation(Legalizer *pass, const Instruction *source)
 {
-    Instruction instruction = *source;
-    instruction.type = type_without_pointers(pass->types, source->type);
-    EACH(index, OPCODE_INFO[source->opcode].operands)
-        instruction.operands[index] = source_value(pass, source->operands[index]);
+    Instruction *draft = draft_operation(pass, source);
     switch (source->opcode) {
-    case OP_PTRADD: return binary(pass, OP_ADD, instruction.a, instruction.b);
-    case OP_PTRMASK:
-        return binary(pass, OP_AND, instruction.a,
-                      resize(pass, OP_ZEXT, instruction.type, instruction.b));
+    case OP_PTRADD: 
+        draft->opcode = OP_ADD;
+        draft->flags = 0;
+        break;
+    case OP_PTRMASK: {
+        Value address = draft->a;
+        return binary(pass, OP_AND, address, resize(pass, OP_ZEXT, draft->type, draft->b));
+    }
     case OP_PTRTOINT:
-    case OP_INTTOPTR: return resize(pass, OP_ZEXT, instruction.type, instruction.a);
+    case OP_INTTOPTR: return resize(pass, OP_ZEXT, draft->type, draft->a);
     case OP_ADDRSPACECAST:
         if (source->type == type_pointer(target_space(pass->target, SPACE_PARAMETER)) &&
             !pass->options.keeps_interfaces)
             return cast_to_parameter(pass, source->a);
-        return cast_address(pass, instruction.a,
+        return cast_address(pass, draft->a,
                             type_address_space(type_of(pass->rebuild.old, source->a)),
                             type_address_space(source->type));
-    case OP_EXTRACT_VALUE: return part_at(pass, instruction.a, instruction.b);
-    case OP_INSERT_VALUE: return with_part(pass, instruction.a, instruction.c, instruction.b);
+    case OP_EXTRACT_VALUE: return part_at(pass, draft->a, draft->b);
+    case OP_INSERT_VALUE: return with_part(pass, draft->a, draft->c, draft->b);
     case OP_FADD:
     case OP_FSUB:
     case OP_FMUL:
     case OP_FDIV:
-    case OP_SQRT: instruction.flags |= flags_from_options(pass); break;
+    case OP_SQRT: draft->flags |= flags_from_options(pass); break;
     default: break;
     }
-    return lower(pass, instruction);
+    return lower_draft(pass, draft);
 }
 
 static Value translate_access(Legalizer *pass, const Instruction *source)
@@ -163,7 +192,7 @@ static Value translate_access(Legalizer *pass, const Instruction *source)
     return NO_VALUE;
 }
 
-Value translate(Legalizer *pass, const Instruction *source)
+OUT_OF_LINE static Value translate_other(Legalizer *pass, const Instruction *source)
 {
     bool keeps = pass->options.keeps_interfaces;
     switch (source->opcode) {
@@ -193,4 +222,10 @@ Value translate(Legalizer *pass, const Instruction *source)
         return opcode_is(source->opcode, ACCESSES) ? translate_atomic(pass, source)
                                                    : translate_operation(pass, source);
     }
+}
+
+Value translate(Legalizer *pass, const Instruction *source)
+{
+    return opcode_is(source->opcode, LANEWISE) ? translate_operation(pass, source)
+                                               : translate_other(pass, source);
 }

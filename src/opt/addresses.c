@@ -178,10 +178,13 @@ static Value rewrite_user(Addressing *pass, const Instruction *user)
 
 static Value rewrite(Addressing *pass, Value old)
 {
+    const Instruction *instruction = &pass->rebuild.old->instructions.items[old];
+    if (opcode_is_on_numbers(instruction->opcode))
+        return build_draft(&pass->rebuild.builder, rebuild_draft(&pass->rebuild, instruction));
     const Fact *fact = &pass->facts.of_instructions[old];
     if (fact->is_inferred && !fact->is_from_host)
         return rewrite_pointer(pass, old);
-    Value value = rewrite_user(pass, &pass->rebuild.old->instructions.items[old]);
+    Value value = rewrite_user(pass, instruction);
     if (!fact->is_inferred)
         return value;
     pass->originals[old] = value;

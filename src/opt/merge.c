@@ -36,7 +36,7 @@ typedef struct {
     Function *function;
     const Target *target;
     ARRAY(Event) events;  /* of the current block */
-    const uint32_t *uses; /* NULL until they are needed */
+    uint32_t *uses; /* NULL until they are needed */
     Group **groups;       /* by value; NULL until there is one */
 } Merger;
 
@@ -267,7 +267,7 @@ static Value visit(Rebuild *rebuild, Value old)
 {
     Group *group = ((Merger *)rebuild)->groups[old];
     if (!group)
-        return rebuild_copy(rebuild, old);
+        return rebuild_copy_exactly(rebuild, old);
     if (opcode_of(rebuild->old, old) == OP_LOAD)
         return load_member(rebuild, group, old);
     if (old == group->anchor)
@@ -291,6 +291,6 @@ void merge_accesses(Function *function, const Target *target)
     }
     if (!merger.groups)
         return;
-    rebuild_start(&merger.rebuild, function);
+    rebuild_start_with_uses(&merger.rebuild, function, merger.uses);
     rebuild_with(&merger.rebuild, visit);
 }

@@ -93,7 +93,12 @@ static void trace_instruction(PointerTrace *trace, const Function *function, Sit
         return;
     default: break;
     }
-    note_escapes(trace, operands_of(body, instruction));
+    if (OPCODE_INFO[instruction->opcode].operands == LIST) {
+        note_escapes(trace, operands_of(body, instruction));
+        return;
+    }
+    EACH(field, 3)
+        note(trace, operand_index(instruction, field), USAGE_ESCAPES);
 }
 
 PointerTrace trace_pointers(const Function *function, const uint32_t *uses)

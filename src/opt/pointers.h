@@ -37,7 +37,7 @@ PointerTrace trace_pointers(const Function *function, const uint32_t *uses);
 
 static inline Derivation derivation_of(const PointerTrace *trace, Value value)
 {
-    return trace->derivations[value_is_constant(value) ? NO_VALUE : value];
+    return trace->derivations[value_index(value)];
 }
 
 static inline bool opcode_is_copy(Opcode opcode)

@@ -155,6 +155,8 @@ static bool sweep(Inference *inference, bool is_last_resort)
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block) {
             const Instruction *instruction = &body->instructions.items[value];
+            if (opcode_is_on_numbers(instruction->opcode))
+                continue;
             Fact *fact = &inference->facts.of_instructions[value];
             bool from_host = inference->is_kernel && is_from_host(inference, instruction);
             if (is_last_resort && instruction->opcode == OP_PHI &&

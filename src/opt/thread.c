@@ -249,9 +249,8 @@ bool thread_jumps(Function *function)
         order_blocks(function);
         return false;
     }
-    rebuild_start(&threader.rebuild, function);
-    /* The assignments, too, keep values alive. */
-    threader.rebuild.uses = threader.uses;
+    /* The assignments, too, keep values alive, so the uses are those from before. */
+    rebuild_start_with_uses(&threader.rebuild, function, threader.uses);
     threader.rebuild.carry = carry;
     EACH(index, threader.phis.count)
         threader.uses[threader.phis.items[index]] = 0;

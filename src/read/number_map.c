@@ -20,7 +20,7 @@ void number_map_reserve(Arena *arena, NumberMap *map, uint32_t count)
 /* The key's entry, or the free one where it belongs. */
 static NumberEntry *probe(const NumberMap *map, uint32_t key)
 {
-    for (uint64_t index = key * UINT64_C(0x9E3779B97F4A7C15) >> 32;; index++) {
+    for (uint32_t index = scatter(key, map->sparse_size);; index++) {
         NumberEntry *entry = &map->sparse[index & (map->sparse_size - 1)];
         if (!entry->is_taken || entry->key == key)
             return entry;

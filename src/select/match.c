@@ -4,7 +4,6 @@
 typedef struct {
     const Selector *selector;
     const Instruction *root;
-    uint8_t operand_opcodes[2];
     uint32_t captured; /* a bit for each capture that is set */
     Value captures[MOST_CAPTURES];
     uint8_t kinds[MOST_CAPTURES];
@@ -92,35 +91,30 @@ static bool match_operands(Match *match, const Node *node, const Instruction *in
     return true;
 }
 
-static void note_operand_opcodes(Match *match)
+static inline uint64_t traits_of(const Selector *selector, const Instruction *root)
 {
-    const Body *body = match->selector->body;
-    Values operands = operands_of(body, match->root);
-    match->operand_opcodes[0] = opcode_of(body, operands.count > 0 ? operands.items[0] : NO_VALUE);
-    match->operand_opcodes[1] = opcode_of(body, operands.count > 1 ? operands.items[1] : NO_VALUE);
+    const Body *body = selector->body;
+    const Instruction *instructions = body->instructions.items;
+    Value first = operand_index(root, 0), second = operand_index(root, 1);
+    if (OPCODE_INFO[root->opcode].operands == LIST) {
+        Values list = operands_of(body, root);
+        first = list.count > 0 ? value_index(list.items[0]) : NO_VALUE;
+        second = list.count > 1 ? value_index(list.items[1]) : NO_VALUE;
+    }
+    uint32_t properties = properties_of(selector, root);
+    return rule_traits(properties, opcode_is(root->opcode, ACCESSES) ? root->flags : (uint16_t)properties,
+                       root->detail, instructions[first].opcode, instructions[second].opcode);
 }
 
-/* One branch for all the cheap tests is mispredicted less than one for each. */
-static inline bool may_match(const Match *match, const Rule *rule, uint32_t properties)
-{
-    const uint8_t *wanted = rule->operand_opcodes, *found = match->operand_opcodes;
-    return ((wanted[0] == OP_NONE) | (wanted[0] == found[0])) &
-           ((wanted[1] == OP_NONE) | (wanted[1] == found[1])) &
-           condition_holds(rule->condition, properties);
-}
-
-static const Rule *find_rule(Match *match, const Rule *rule, uint32_t properties)
+static ALWAYS_INLINE const Rule *find_rule(Match *match, const Rule *rule, uint64_t traits)
 {
     const Target *target = match->selector->target;
-    const Node *nodes = SPEC_TABLE(target->spec, Node, nodes);
     for (; rule; rule = next_rule(rule)) {
-        const Node *pattern = &nodes[rule->pattern];
-        if (!may_match(match, rule, properties) ||
-            !has_qualifiers(pattern, match->root, properties))
+        if ((traits & rule->traits_mask) != rule->traits || !target_has(target, rule->needs))
             continue;
         match->captured = 0;
-        if ((rule->takes_any_operands || match_operands(match, pattern, match->root)) &&
-            target_has(target, rule->needs))
+        if (rule->takes_any_operands ||
+            match_operands(match, &SPEC_TABLE(target->spec, Node, nodes)[rule->pattern], match->root))
             break;
     }
     return rule;
@@ -142,14 +136,15 @@ static void add_captures(Selector *selector, const Match *match, const Rule *rul
     const Node *operands = &SPEC_TABLE(selector->target->spec, Node, nodes)[rule->pattern + 1];
     bool is_direct = rule->takes_any_operands;
     const Value *values = is_direct ? root->operands : match->captures;
-    add_operands(selector, rule->capture_count);
-    EACH(index, rule->capture_count) {
+    uint32_t count = rule->capture_count;
+    add_operands(selector, count);
+    EACH(index, count) {
         CaptureKind kind = is_direct ? operands[index].capture_kind : match->kinds[index];
         set_operand(selector, index, operand_for_capture(selector, root, values[index], kind));
     }
 }
 
-static void require(const Selector *selector, const Rule *rule, const Instruction *root, Type type)
+COLD static void require(const Selector *selector, const Rule *rule, const Instruction *root, Type type)
 {
     const Function *function = selector->function;
     Text what = {.arena = function->scratch};
@@ -166,14 +161,14 @@ const Rule *match_rule(Selector *selector, Value value)
     const Spec *spec = selector->target->spec;
     const Instruction *root = &selector->body->instructions.items[value];
     Type type = opcode_is(root->opcode, BY_SOURCE) ? type_of(selector->body, root->a) : root->type;
-    uint32_t properties = properties_of(selector, root);
+    uint64_t traits = traits_of(selector, root);
 
-    Match match = {.selector = selector, .root = root};
-    note_operand_opcodes(&match);
-    const Rule *rule =
-        find_rule(&match, spec_rules(spec, root->opcode, spec_type_index(spec, type)), properties);
+    Match match;
+    match.selector = selector;
+    match.root = root;
+    const Rule *rule = find_rule(&match, spec_rules(spec, root->opcode, spec_type_index(spec, type)), traits);
     if (!rule)
-        rule = find_rule(&match, spec_rules(spec, root->opcode, 0), properties);
+        rule = find_rule(&match, spec_rules(spec, root->opcode, 0), traits);
     if (!rule)
         function_fail(selector->function, root->location, "the spec has no rule for this %s on %s",
                       opcode_name(root->opcode),

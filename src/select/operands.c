@@ -22,17 +22,6 @@ static Value without_renamings(const Selector *selector, Value value)
     return value;
 }
 
-static uint32_t reserve_operands(Selector *selector, uint32_t count)
-{
-    RESERVE(selector->function->scratch, selector->selection.operands, count);
-    return (selector->selection.operands.count += count) - count;
-}
-
-void add_operands(Selector *selector, uint32_t count)
-{
-    selector->choice->first_operand = reserve_operands(selector, count);
-}
-
 static Operand operand_for_constant(Selector *selector, Value constant, bool needs_register)
 {
     const Spec *spec = selector->target->spec;

@@ -3,12 +3,12 @@
 #include "ir/cfg.h"
 #include "select/selector.h"
 
-static void mark_reads(Selector *selector)
+static inline void mark_reads(Selector *selector)
 {
     const Operand *operands = selector->selection.operands.items;
-    for (uint32_t index = selector->choice->first_operand;
-         index < selector->selection.operands.count; index++)
-        mark_read(selector, operands[index]);
+    const Operand *end = operands + selector->selection.operands.count;
+    for (operands += selector->choice->first_operand; operands < end; operands++)
+        mark_read(selector, *operands);
 }
 
 /* Whether a later statement of the template might read a register that an earlier one wrote. */
@@ -23,21 +23,28 @@ static bool has_several_statements(const Spec *spec, uint32_t first_piece)
 
 /* One statement reads all its operands before it writes, so a result may take the register of an
  * operand that is not read again. */
-static void finish_template(Selector *selector, Value value, uint32_t first_piece)
+OUT_OF_LINE static void write_to_homes(Selector *selector, Value value, uint32_t first_piece)
 {
     Results results = results_of(selector->body, value);
     bool has_home = false;
     EACH(index, results.count)
         has_home |= selector->selection.choices[results.first + index].home != NO_VALUE;
-    if (has_home) {
-        if (has_several_statements(selector->target->spec, first_piece))
-            mark_reads(selector);
-        settle_homes(selector, results);
-    }
+    if (!has_home)
+        return;
+    if (has_several_statements(selector->target->spec, first_piece))
+        mark_reads(selector);
+    settle_homes(selector, results);
+}
+
+static inline void finish_template(Selector *selector, Value value, uint32_t first_piece)
+{
+    const Instruction *next = &selector->body->instructions.items[value + 1];
+    if (selector->choice->home != NO_VALUE || next->opcode == OP_RESULT)
+        write_to_homes(selector, value, first_piece);
     mark_reads(selector);
 }
 
-static void select_intrinsic(Selector *selector, Value value, const Instruction *call)
+OUT_OF_LINE static void select_intrinsic(Selector *selector, Value value, const Instruction *call)
 {
     const Spec *spec = selector->target->spec;
     const Intrinsic *intrinsic = spec_intrinsic(spec, call->c);
@@ -66,7 +73,7 @@ static Operand select_tied_input(Selector *selector, Value input, Value output)
     return operand;
 }
 
-static void select_assembly(Selector *selector, Value value, const Instruction *instruction)
+OUT_OF_LINE static void select_assembly(Selector *selector, Value value, const Instruction *instruction)
 {
     const Assembly *assembly = &selector->function->assemblies.items[instruction->c];
     Values arguments = operands_of(selector->body, instruction);
@@ -102,7 +109,7 @@ static void select_assembly(Selector *selector, Value value, const Instruction *
     mark_reads(selector);
 }
 
-static void select_call(Selector *selector, const Instruction *call)
+OUT_OF_LINE static void select_call(Selector *selector, const Instruction *call)
 {
     Value callee = operands_of(selector->body, call).items[0];
     Opcode opcode = opcode_of(selector->body, callee);

@@ -42,8 +42,18 @@ static inline Operand operand_for(Selector *selector, Value value, bool needs_re
     return (Operand){OPERAND_REGISTER, .value = value};
 }
 
+/* Returns the index of the first. */
+static inline uint32_t reserve_operands(Selector *selector, uint32_t count)
+{
+    RESERVE(selector->function->scratch, selector->selection.operands, count);
+    return (selector->selection.operands.count += count) - count;
+}
+
 /* Makes room for the instruction's own operands, ahead of the members of any tuples. */
-void add_operands(Selector *selector, uint32_t count);
+static inline void add_operands(Selector *selector, uint32_t count)
+{
+    selector->choice->first_operand = reserve_operands(selector, count);
+}
 
 static inline void set_operand(Selector *selector, uint32_t index, Operand operand)
 {

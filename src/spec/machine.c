@@ -77,9 +77,11 @@ static void load_class(Loader *loader, const Tree *name, const Tree *entry)
     added->name = loader_text(loader, name);
     if (loader->header.writes_ptx) {
         added->declare = loader_text(loader, tree_required(entry, "declare"));
-        added->prefix = loader_text(loader, tree_required(entry, "prefix"));
-        if (tree_required(entry, "prefix")->text.length > LONGEST_PREFIX)
+        const Tree *prefix = tree_required(entry, "prefix");
+        added->prefix = loader_text(loader, prefix);
+        if (prefix->text.length > LONGEST_PREFIX)
             TREE_FAIL(entry, "the prefix passes the limit of %d characters", LONGEST_PREFIX);
+        added->prefix_length = (uint8_t)prefix->text.length;
         EACH(earlier, loader->classes.count - 1)
             if (loader->classes.items[earlier].prefix == added->prefix)
                 TREE_FAIL(entry, "another class has the same prefix");

@@ -177,14 +177,20 @@ static bool is_shadowed(const Loader *loader, const Candidate *first, const Cand
     return false;
 }
 
-static void note_operand_opcodes(Rule *rule, const Node *root)
+static void note_traits(Rule *rule, const Node *root)
 {
+    uint8_t opcodes[2] = {OP_NONE, OP_NONE};
     const Node *operand = root + 1;
-    EACH(index, min_u32(root->operand_count, COUNT_OF(rule->operand_opcodes))) {
+    EACH(index, min_u32(root->operand_count, COUNT_OF(opcodes))) {
         if (operand->kind == NODE_OPERATION)
-            rule->operand_opcodes[index] = operand->opcode;
+            opcodes[index] = operand->opcode;
         operand += operand->size;
     }
+    rule->traits = rule_traits(rule->condition.when, root->flags, root->has_detail ? root->detail : 0,
+                               opcodes[0], opcodes[1]);
+    rule->traits_mask = rule_traits(rule->condition.when | rule->condition.unless, root->flags_mask,
+                                    root->has_detail ? UINT8_MAX : 0, opcodes[0] ? UINT8_MAX : 0,
+                                    opcodes[1] ? UINT8_MAX : 0);
 }
 
 static bool takes_any_operands(const Node *root)
@@ -212,7 +218,7 @@ static void add_rule(Loader *loader, const Candidate *candidate)
     rule->needs = candidate->rule.needs;
     rule->required = candidate->rule.required;
     rule->capture_count = candidate->rule.capture_count;
-    note_operand_opcodes(rule, &loader->nodes.items[rule->pattern]);
+    note_traits(rule, &loader->nodes.items[rule->pattern]);
     rule->takes_any_operands = takes_any_operands(&loader->nodes.items[rule->pattern]);
     rule->is_last = true;
     rule->place = candidate->rule.place;

@@ -54,8 +54,9 @@ const RegisterClass *spec_constraint_class(const Spec *spec, char letter)
 {
     const RegisterClass *classes = SPEC_TABLE(spec, RegisterClass, classes);
     EACH(index, spec->classes.count)
-        if (letter && strchr(spec_text(spec, classes[index].constraints), letter))
-            return &classes[index];
+        for (const char *own = spec_text(spec, classes[index].constraints); *own; own++)
+            if (*own == letter)
+                return &classes[index];
     return NULL;
 }
 

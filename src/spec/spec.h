@@ -83,6 +83,7 @@ typedef struct {
     SpecString constraints; /* its letters in inline assembly */
     Type type;              /* the first that it holds */
     Needs needs;
+    uint8_t prefix_length;
     SpecPlace place;
 } RegisterClass;
 
@@ -239,18 +240,24 @@ typedef struct {
     Condition condition;
 } Modifier;
 
+/* What can be told of a root at a glance, which rules out most rules in one comparison. */
+static inline uint64_t rule_traits(uint32_t properties, uint16_t flags, uint8_t detail,
+                                   uint8_t first_opcode, uint8_t second_opcode)
+{
+    return properties | (uint64_t)flags << 24 | (uint64_t)detail << 40 |
+           (uint64_t)first_opcode << 48 | (uint64_t)second_opcode << 56;
+}
+
 /* The rules for an operation and type are tried in order: the largest pattern first, then the one
  * with more conditions. The loader adds the mirror images of patterns that commute. */
 typedef struct {
+    uint64_t traits, traits_mask; /* that the root must have */
     uint32_t pattern; /* its first node */
     uint32_t pieces;  /* its first piece */
     Condition condition;
     Needs needs;
     Needs required; /* once it is chosen; these raise the version, or are an error */
     uint8_t capture_count;
-    /* The opcodes that the pattern asks of the root's first two operands, or OP_NONE for any. They
-     * rule out most rules without a look at the pattern. */
-    uint8_t operand_opcodes[2];
     bool takes_any_operands : 1; /* and captures them in order, so they need no matching */
     bool is_last : 1;
     SpecPlace place;

@@ -48,6 +48,7 @@ static void assign_classes(Target *target)
 {
     const Spec *spec = target->spec;
     memset(target->classes, NO_CLASS, sizeof target->classes);
+    target->vector_count = 0;
     EACH(index, spec->registers.count) {
         RegisterRow row = SPEC_TABLE(spec, RegisterRow, registers)[index];
         bool applies =
@@ -57,6 +58,8 @@ static void assign_classes(Target *target)
         target->classes[row.type] = row.register_class;
         target->is_legal[row.type] = !row.is_restricted;
         Type type = SPEC_TABLE(spec, SpecType, types)[row.type].type;
+        if (!row.is_restricted && type_is_vector(type))
+            target->vectors[target->vector_count++] = type;
         if (!row.is_restricted && type_is_integer(type) && !type_is_vector(type) &&
             type_bits(type) > type_bits(target->widest_integer))
             target->widest_integer = type;

@@ -38,6 +38,8 @@ typedef struct {
     uint8_t classes[MOST_SPEC_TYPES];
     bool is_legal[MOST_SPEC_TYPES]; /* has a class, and not a restricted one */
     Type widest_integer;            /* that is legal */
+    Type vectors[MOST_SPEC_TYPES];  /* that are legal */
+    uint32_t vector_count;
     Accesses accesses[LIMIT_ADDRESS_SPACE + 1];
 } Target;
 

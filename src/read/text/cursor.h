@@ -71,7 +71,7 @@ static ALWAYS_INLINE bool take_operand_comma(Cursor *cursor)
 
 /* Takes the keyword, if it is next. */
 #define TAKE_WORD(cursor, literal)                                     \
-    (memcmp((cursor)->at, "" literal, sizeof(literal) - 1) == 0 &&     \
+    (STARTS_WITH((cursor)->at, literal) &&     \
      is_whole_word((cursor)->at + sizeof(literal) - 1) &&              \
      (move_past(cursor, (cursor)->at + sizeof(literal) - 1), true))
 
@@ -112,7 +112,7 @@ static ALWAYS_INLINE Type take_type(Cursor *cursor, Word word, bool is_of_value)
 {
     Type type = word.keyword->value;
     const char *next = skip_blanks(cursor->parser, word.end);
-    if (word.keyword->kind != TOKEN_TYPE || !type_is_sized(type) || *next == '*' || *next == '(' || *next == 'a')
+    if (word.keyword->kind != TOKEN_TYPE || !type_is_sized(type) || *next == '*' || *next == '(' || STARTS_WITH(next, "addr"))
         return take_back(cursor, take_other_type(cursor->parser, cursor->at, word, is_of_value));
     cursor->at = next;
     return type;

@@ -2,7 +2,7 @@
  * defined. The parts are then parsed in the order in which they rest on each other. */
 #include "read/text/index.h"
 
-#include "read/text/parser.h"
+#include "read/text/cursor.h"
 
 typedef ARRAY(const char *) Places;
 
@@ -107,6 +107,16 @@ static void index_type(Index *index)
     skip_to_top_level(parser);
 }
 
+/* Returns the end of a node that is printed as `!DIName(...)` or `!{...}`, or NULL. */
+static const char *scan_usual_node(const TextUnit *unit, const char *at)
+{
+    at += STARTS_WITH(at, "distinct ") ? strlen("distinct ") : 0;
+    if (*at != '!' || is_digit(at[1]))
+        return NULL;
+    const char *open = scan_name(at + 1);
+    return *open == (open == at + 1 ? '{' : '(') ? scan_group(open, unit->end) : NULL;
+}
+
 static void index_node(Index *index)
 {
     Parser *parser = &index->parser;
@@ -114,14 +124,19 @@ static void index_node(Index *index)
     uint32_t *offset = number_map_slot(index->arena, &index->unit->nodes, number);
     if (*offset)
         FAIL(parser, "%.*s is defined twice", SHOW(token_spelling(parser)));
-    advance(parser);
-    expect(parser, '=');
-    *offset = offset_of(index, parser->token.start);
-    if (SPELLS(parser, "!DIFile"))
+    Cursor cursor = {.parser = parser};
+    move_past(&cursor, parser->cursor);
+    take_mark(&cursor, '=');
+    *offset = offset_of(index, cursor.at);
+    if (STARTS_WITH(cursor.at, "!DIFile") && is_whole_word(cursor.at + strlen("!DIFile")))
         PUSH(index->arena, index->files, number);
     if (index->unit->unit.options->checks_all)
-        PUSH(index->arena, index->unchecked, parser->token.start);
-    skip_metadata(parser);
+        PUSH(index->arena, index->unchecked, cursor.at);
+    const char *end = scan_usual_node(index->unit, cursor.at);
+    if (end)
+        seek(parser, end);
+    else
+        skip_metadata(hand_over(&cursor));
 }
 
 static void index_named_metadata(Index *index)

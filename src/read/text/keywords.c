@@ -227,7 +227,7 @@ void keyword_table_fill(KeywordTable *table)
     memset(table, 0, sizeof *table);
     for (uint32_t index = 1; index < COUNT_OF(KEYWORDS); index++) {
         const Keyword *keyword = &KEYWORDS[index];
-        uint32_t slot = keyword_slot(word_head(keyword->spelling, 8), keyword->length);
+        uint32_t slot = keyword_slot(load_chunk(keyword->spelling), keyword->length);
         while (table->slots[slot % sizeof table->slots])
             slot++;
         table->slots[slot % sizeof table->slots] = (uint8_t)index;
@@ -238,7 +238,8 @@ Word find_any_word(const KeywordTable *table, const char *at)
 {
     const char *end = scan_name(at);
     uint32_t length = (uint32_t)(end - at);
-    for (uint32_t slot = keyword_slot(word_head(at, length), length); *end != ':'; slot++) {
+    Chunk head = word_head(at, min_u32(length, CHUNK_SIZE));
+    for (uint32_t slot = keyword_slot(head, length); *end != ':'; slot++) {
         const Keyword *keyword = &KEYWORDS[table->slots[slot % sizeof table->slots]];
         if (keyword == KEYWORDS ||
             (keyword->length == length && memcmp(keyword->spelling, at, length) == 0))

@@ -123,19 +123,19 @@ extern const Keyword KEYWORDS[];
 
 void keyword_table_fill(KeywordTable *table);
 
-/* The word's first eight bytes, with zeros for any that it lacks. Eight must be readable. */
-static inline uint64_t word_head(const char *word, uint32_t length)
+/* The first `length` bytes, at most a chunk's, and then zeros. */
+static inline Chunk word_head(const char *word, uint32_t length)
 {
-    static const uint8_t ONES_THEN_ZEROS[16] = {255, 255, 255, 255, 255, 255, 255, 255};
-    uint64_t head, mask;
-    memcpy(&head, word, sizeof head);
-    memcpy(&mask, ONES_THEN_ZEROS + 8 - min_u32(length, 8), sizeof mask);
-    return head & mask;
+    static const uint64_t ONES_THEN_ZEROS[4] = {UINT64_MAX, UINT64_MAX};
+    return load_chunk(word) & load_chunk((const char *)ONES_THEN_ZEROS + CHUNK_SIZE - length);
 }
 
-static inline uint32_t keyword_slot(uint64_t head, uint32_t length)
+/* With this factor no two keywords share a slot, which is faster but not needed. */
+static inline uint32_t keyword_slot(Chunk head, uint32_t length)
 {
-    return (uint32_t)((head + length) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - KEYWORD_SLOT_BITS));
+    uint64_t number;
+    memcpy(&number, &head, sizeof number);
+    return (uint32_t)((number + length) * UINT64_C(0x417AD73FA9C68839) >> (64 - KEYWORD_SLOT_BITS));
 }
 
 typedef struct {
@@ -150,9 +150,10 @@ static ALWAYS_INLINE Word find_word(const KeywordTable *table, const char *at)
 {
     Chunk chunk = load_chunk(at);
     uint32_t length = first_match(~(in_range(chunk, 'a', 'z') | in_range(chunk, '0', '9')));
-    const Keyword *keyword = &KEYWORDS[table->slots[keyword_slot(word_head(at, length), length)]];
-    if (keyword->length == length && ends_word(at[length]) &&
-        first_match((Matches)(chunk != load_chunk(keyword->spelling))) >= length)
+    Chunk head = word_head(at, length);
+    const Keyword *keyword = &KEYWORDS[table->slots[keyword_slot(head, length)]];
+    if (all_match((Matches)(head == load_chunk(keyword->spelling))) && keyword->length == length &&
+        ends_word(at[length]))
         return (Word){keyword, at + length};
     return find_any_word(table, at);
 }

@@ -43,11 +43,37 @@ static void read_field(Parser *parser, String field, DebugFields *node)
 #undef IS
 }
 
+/* Most nodes are locations, printed as `!DILocation(line: 1, column: 2, scope: !3)`. */
+#define TAKE_FIELD(at, literal, digits)                                                     \
+    (STARTS_WITH(at, literal) && ((digits) = scan_digits((at) + strlen(literal))).is_short && \
+     ((at) = (digits).end, true))
+
+static bool take_location(const TextUnit *unit, const char *at, DebugFields *node)
+{
+    Digits line, column = {0}, scope, call;
+    if (!TAKE_FIELD(at, "!DILocation(line: ", line))
+        return false;
+    (void)TAKE_FIELD(at, ", column: ", column);
+    if (!TAKE_FIELD(at, ", scope: !", scope))
+        return false;
+    bool is_inlined = TAKE_FIELD(at, ", inlinedAt: !", call);
+    uint32_t scope_offset = number_map_find(&unit->nodes, scope.value);
+    uint32_t call_offset = is_inlined ? number_map_find(&unit->nodes, call.value) : 0;
+    *node = (DebugFields){.line = line.value,
+                          .column = column.value,
+                          .scope = unit->start + scope_offset,
+                          .inlined_at = is_inlined ? unit->start + call_offset : NULL};
+    return *at == ')' && scope_offset && (call_offset || !is_inlined);
+}
+
 static DebugFields parse_node(Parser *parser, const char *text)
 {
+    DebugFields node;
+    if (take_location(parser->unit, text, &node))
+        return node;
     seek(parser, text);
     ACCEPT_WORD(parser, "distinct");
-    DebugFields node = {.kind = parser->token.text};
+    node = (DebugFields){.kind = parser->token.text};
     expect_keyword(parser, TOKEN_METADATA, "debug metadata");
     expect(parser, '(');
     while (looking_at(parser, TOKEN_LABEL)) {
@@ -115,7 +141,7 @@ uint32_t read_line(Parser *parser, const char *text)
             (Lines){.reader = &parser->reader, .syntax = parser, .describe = describe_node};
     DebugKey key = key_of(parser, text);
     RecentLine *recent =
-        &parser->recent_lines[keyword_slot(key, 0) % COUNT_OF(parser->recent_lines)];
+        &parser->recent_lines[scatter(key, COUNT_OF(parser->recent_lines))];
     if (recent->location != key)
         *recent = (RecentLine){key, line_of_node(&parser->lines, key)};
     return recent->line;

@@ -167,12 +167,14 @@ typedef enum { OF_NO_USE, LOCATION, LOOP, RANGE, CALL_ALIGNMENTS, INVARIANT } At
 
 static ALWAYS_INLINE Attachment attachment_named(String name)
 {
-    return string_equal(name, STRING("dbg"))              ? LOCATION
-           : string_equal(name, STRING("llvm.loop"))      ? LOOP
-           : string_equal(name, STRING("range"))          ? RANGE
-           : string_equal(name, STRING("callalign"))      ? CALL_ALIGNMENTS
-           : string_equal(name, STRING("invariant.load")) ? INVARIANT
-                                                          : OF_NO_USE;
+#define IS(literal) (name.length == sizeof(literal) - 1 && STARTS_WITH(name.data, literal))
+    return IS("dbg")              ? LOCATION
+           : IS("llvm.loop")      ? LOOP
+           : IS("range")          ? RANGE
+           : IS("callalign")      ? CALL_ALIGNMENTS
+           : IS("invariant.load") ? INVARIANT
+                                  : OF_NO_USE;
+#undef IS
 }
 
 static void parse_attachment(Parser *parser, Value first, Value result)
@@ -208,7 +210,7 @@ static ALWAYS_INLINE bool take_usual_attachment(Cursor *cursor, Value first)
     const char *end = scan_name(name);
     Attachment kind = attachment_named((String){name, (uint32_t)(end - name)});
     Digits node = scan_digits(end + 2);
-    if (kind > LOCATION || memcmp(end, " !", 2) != 0 || !node.is_short || unit->unit.options->checks_all)
+    if (kind > LOCATION || !STARTS_WITH(end, " !") || !node.is_short || unit->unit.options->checks_all)
         return false;
     if (kind == LOCATION && unit->has_lines) {
         uint32_t offset = number_map_find(&unit->nodes, node.value);

@@ -94,6 +94,7 @@ typedef struct {
     Type pointee;               /* of the last typed pointer; void after `ptr` */
     FunctionType function_type; /* the last one */
     bool is_in_type;
+    NameTable expressions; /* the constant of each, by its text */
     SpeltType spelt_types[8][2];
     RecentInteger integers[64];
 } Parser;
@@ -118,7 +119,7 @@ static ALWAYS_INLINE const char *skip_blanks(const Parser *parser, const char *a
         return at + 1;
     if (!is_blank(at[0]))
         return at;
-    if (memcmp(at, "\n  ", 3) == 0 && !is_blank(at[3]))
+    if (STARTS_WITH(at, "\n  ") && !is_blank(at[3]))
         return at + 3;
     return scan_any_blanks(at, parser->unit->end);
 }

@@ -41,6 +41,15 @@ static inline uint32_t first_match(Matches matches)
 #endif
 }
 
+static inline bool all_match(Matches matches)
+{
+#if defined(__SSE2__) && !defined(PTXC_PORTABLE_SCAN)
+    return _mm_movemask_epi8((__m128i)matches) == 0xFFFF;
+#else
+    return first_match(~matches) == CHUNK_SIZE;
+#endif
+}
+
 /* Moving the range to the bottom of the signed numbers lets one comparison test it. */
 static inline Matches in_range(Chunk chunk, uint8_t lowest, uint8_t highest)
 {
@@ -59,6 +68,8 @@ static inline const char *scan_name(const char *at)
             return at + length;
     }
 }
+
+#define STARTS_WITH(at, literal) (memcmp(at, "" literal, sizeof(literal) - 1) == 0)
 
 /* What a character can be the first of. */
 typedef enum {

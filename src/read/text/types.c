@@ -150,7 +150,7 @@ static Type recall_compound_type(Parser *parser)
         return parse_nested_type(parser);
     String rest = {start, (uint32_t)(parser->unit->end - start)};
     SpeltType *recent =
-        parser->spelt_types[keyword_slot(word_head(start, 8), 0) % COUNT_OF(parser->spelt_types)];
+        parser->spelt_types[scatter(little_endian_64(start), COUNT_OF(parser->spelt_types))];
     EACH(age, 2)
         if (recent[age].text.length && string_starts_with(rest, recent[age].text)) {
             seek(parser, start + recent[age].text.length);
@@ -289,15 +289,14 @@ Type parse_value_type(Parser *parser)
 /* The next commonest are `ptr addrspace(3)` and `i32*`, with a name after them. */
 Type take_other_type(Parser *parser, const char *at, Word word, bool is_of_value)
 {
-    static const char SPACE[] = " addrspace(";
-    const char *digit = word.end + strlen(SPACE);
+    const char *digit = word.end + strlen(" addrspace(");
     Type type = word.keyword->kind == TOKEN_TYPE ? word.keyword->value : TYPE_VOID;
-    if (type_is_pointer(type) && memcmp(word.end, SPACE, strlen(SPACE)) == 0 && is_digit(*digit) &&
-        memcmp(digit + 1, ") %", 3) == 0) {
+    if (type_is_pointer(type) && STARTS_WITH(word.end, " addrspace(") && is_digit(*digit) &&
+        STARTS_WITH(digit + 1, ") %")) {
         parser->token.start = digit + 3;
         return type_pointer((uint32_t)(*digit - '0'));
     }
-    if (type_is_sized(type) && memcmp(word.end, "* %", 3) == 0) {
+    if (type_is_sized(type) && STARTS_WITH(word.end, "* %")) {
         parser->token.start = word.end + 2;
         return type_pointer(0);
     }

@@ -33,7 +33,7 @@ is_release = get_option('optimization') in ['2', '3'] and not is_instrumented
 # gcc needs make to link in parallel parts, and warns if it has several parts without it.
 link_time = find_program('make', required: false).found() ? ['-flto=auto'] : ['-flto', '-flto-partition=one']
 whole_program = is_release and compiler.get_id() == 'gcc' ? link_time + ['-fno-asynchronous-unwind-tables'] : []
-for_size = is_release ? ['-Os'] : []
+for_size = is_release ? ['-Os', '-fno-asynchronous-unwind-tables'] : []
 
 subdir('specs')
 subdir('src')
@@ -46,6 +46,10 @@ if not is_instrumented and compiler.links(
   name: 'a static program',
 )
   quick_start = ['-static', '-Wl,--gc-sections', '-lyaml', '-lm']
+  static_start = files('src/cli/static_start.c')
+  if compiler.links(import('fs').read(static_start[0]) + 'int main(void) { return 0; }', args: '-static', name: 'a quicker start')
+    command_sources += static_start
+  endif
 endif
 
 ptxc = executable(

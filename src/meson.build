@@ -1,4 +1,5 @@
-# Each folder adds its files to `sources`, or to `cold_sources` if a usual compile spends no time in them.
+# Each folder adds its files to `sources`, or to `cold_sources` if a usual compile does not run them.
+# Those are linked apart from the rest, so that their pages are never mapped.
 sources = []
 cold_sources = []
 subdir('base')
@@ -16,13 +17,13 @@ subdir('cli')
 
 # Compiled once, for the executable and for every library.
 compiler_objects = []
-foreach name, part : {'hot': [sources, []], 'cold': [cold_sources, for_size]}
+foreach name, part : {'hot': [sources, whole_program], 'cold': [cold_sources, for_size]}
   compiler_objects += static_library(
     name,
     part[0],
     include_directories: public_headers,
     implicit_include_directories: false,
-    c_args: whole_program + part[1],
+    c_args: part[1],
     dependencies: system_libraries,
     gnu_symbol_visibility: 'hidden',
     pic: true,

@@ -1,1 +1,2 @@
-cold_sources += files('diagnostic.c', 'job.c', 'settings.c')
+sources += files('job.c', 'settings.c')
+cold_sources += files('diagnostic.c')

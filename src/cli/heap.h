@@ -2,6 +2,9 @@
 #ifndef PTXC_CLI_HEAP_H
 #define PTXC_CLI_HEAP_H
 
-void prepare_heap(void);
+#include <stddef.h>
+
+/* Called for each input as it is read, with its size. */
+void prepare_heap(size_t input_bytes);
 
 #endif

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "cli/heap.h"
 #include "cli/report.h"
 
 #ifndef MAP_POPULATE
@@ -69,5 +70,6 @@ ptxc_source input_read(Input *input)
         read_stream(file, &source);
     if (!is_standard)
         close(file);
+    prepare_heap(source.size);
     return source;
 }

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "cli/dependencies.h"
-#include "cli/heap.h"
 #include "cli/help.h"
 #include "cli/libdevice.h"
 #include "cli/options.h"
@@ -71,7 +70,6 @@ int __lsan_is_turned_off(void)
 
 int main(int count, char **words)
 {
-    prepare_heap();
     report_signals();
     ptxc_job *job = require_memory(ptxc_create());
     Command command = parse_command(job, count, words);

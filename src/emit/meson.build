@@ -1,17 +1,15 @@
 sources += files(
   'assembly.c',
   'calls.c',
+  'constructors.c',
   'function.c',
   'lines.c',
   'module.c',
+  'names.c',
   'operands.c',
+  'signature.c',
   'template.c',
   'variables.c',
 )
 
-cold_sources += files(
-  'constructors.c',
-  'explain.c',
-  'names.c',
-  'signature.c',
-)
+cold_sources += files('explain.c')

@@ -17,7 +17,8 @@ static inline void spell_new_register(Writer *writer, Spelling *spelling, Type t
     uint32_t index = class_index(writer, type);
     const RegisterClass *class = &SPEC_TABLE(writer->spec, RegisterClass, classes)[index];
     memcpy(spelling->text, spec_text(writer->spec, class->prefix), LONGEST_PREFIX);
-    char *at = write_decimal(spelling->text + class->prefix_length, ++writer->register_counts[index]);
+    char *at =
+        write_decimal(spelling->text + class->prefix_length, ++writer->register_counts[index]);
     spelling->length = (uint8_t)(at - spelling->text);
 }
 

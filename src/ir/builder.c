@@ -20,7 +20,7 @@ void builder_start(Builder *builder, Function *function, uint32_t expected)
 }
 
 static ALWAYS_INLINE Reusable *find_entry(const Builder *builder, const Instruction *wanted,
-                                   const Value *list)
+                                          const Value *list)
 {
     const Body *body = builder->body;
     for (uint32_t index = instruction_hash(wanted, list);; index++) {
@@ -189,7 +189,7 @@ void build_edge(Builder *builder, BlockId target, Value match, const Value *argu
                 uint32_t count)
 {
     Function *function = builder->function;
-    uint32_t list = function_add_list(function, arguments, count);
+    uint32_t list = count ? function_add_list(function, arguments, count) : 0;
     function_add_edge(function, (Edge){builder->block, target, list, match});
     BlockState *state = &builder->states.items[target];
     PUSH(function->scratch, builder->earlier_entry, state->last_entry);

@@ -14,9 +14,10 @@ static inline uint32_t instruction_hash(const Instruction *instruction, const ui
         EACH(index, instruction->b)
             a = (a ^ list[index]) * UINT64_C(0x9E3779B97F4A7C15) >> 32;
     /* The products do not wait for each other. */
-    uint64_t sum = a * UINT64_C(0x9E3779B97F4A7C15) + instruction->b * UINT64_C(0xC2B2AE3D27D4EB4F) +
-                   (instruction->c + ((uint32_t)instruction->detail << 24)) * UINT64_C(0xD6E8FEB86659FD93) +
-                   (instruction->type + ((uint32_t)instruction->opcode << 24)) * UINT64_C(0xA0761D6478BD642F);
+    uint64_t sum =
+        a * UINT64_C(0x9E3779B97F4A7C15) + instruction->b * UINT64_C(0xC2B2AE3D27D4EB4F) +
+        (instruction->c + ((uint32_t)instruction->detail << 24)) * UINT64_C(0xD6E8FEB86659FD93) +
+        (instruction->type + ((uint32_t)instruction->opcode << 24)) * UINT64_C(0xA0761D6478BD642F);
     return (uint32_t)(sum >> 32);
 }
 

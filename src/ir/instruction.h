@@ -60,7 +60,7 @@ typedef enum {
     MANNER_PLAIN,
     MANNER_VOLATILE,
     MANNER_INVARIANT, /* nothing writes the memory while the kernel runs */
-    MANNER_UNIFORM, /* invariant, with one address for the whole warp; kept even if unused */
+    MANNER_UNIFORM,   /* invariant, with one address for the whole warp; kept even if unused */
 } Manner;
 
 typedef enum {
@@ -118,7 +118,8 @@ static_assert(OPCODE_COUNT <= 256, "an opcode is one byte");
  * treat all three fields alike through this, which leaves no branch to mispredict. */
 static inline Value operand_index(const Instruction *instruction, uint32_t field)
 {
-    return value_index(instruction->operands[field] & OPCODE_INFO[instruction->opcode].masks[field]);
+    return value_index(instruction->operands[field] &
+                       OPCODE_INFO[instruction->opcode].masks[field]);
 }
 
 static inline uint64_t instruction_align(const Instruction *access)
@@ -162,7 +163,8 @@ static inline bool instruction_has_effect(const Instruction *instruction)
     Opcode opcode = instruction->opcode;
     uint32_t telling = (0 - (uint32_t)(opcode == OP_LOAD)) & strict.flags;
     uint32_t properties = OPCODE_INFO[opcode].properties;
-    return ((properties & WRITES) | (instruction->flags & (telling | (properties & HAS_EFFECTS)))) != 0;
+    return ((properties & WRITES) |
+            (instruction->flags & (telling | (properties & HAS_EFFECTS)))) != 0;
 }
 
 /* Whether it is a function of its operands alone, so that it may be moved and reused. */

@@ -18,10 +18,10 @@ enum {
     READS = 1 << 5,     /* memory; implies PINNED */
     WRITES = 1 << 6,    /* memory, or has another effect; never dropped */
     ENDS_BLOCK = 1 << 7,
-    ACCESSES = 1 << 8,  /* its flags are an Access */
-    INTRINSIC = 1 << 9, /* LLVM calls it llvm.NAME */
-    LOWERED = 1 << 10,  /* only legalisation makes it */
-    LOOKS_BACK = 1 << 11, /* may fold by what made its operand, even with no constant in it */
+    ACCESSES = 1 << 8,     /* its flags are an Access */
+    INTRINSIC = 1 << 9,    /* LLVM calls it llvm.NAME */
+    LOWERED = 1 << 10,     /* only legalisation makes it */
+    LOOKS_BACK = 1 << 11,  /* may fold by what made its operand, even with no constant in it */
     HAS_EFFECTS = 1 << 13, /* its flags say what it may do */
 
     CAST = LANEWISE | CONVERTS,

@@ -21,6 +21,7 @@ void rebuild_start_with_uses(Rebuild *rebuild, Function *function, uint32_t *use
     builder_start(&rebuild->builder, function, old.instructions.count + old.instructions.count / 4);
     RESERVE(function->arena, function->body.blocks, old.blocks.count);
     RESERVE(function->arena, function->body.edges, old.edges.count);
+    RESERVE(function->arena, function->body.lists, old.lists.count);
     RESERVE(scratch, rebuild->builder.states, old.blocks.count);
     RESERVE(scratch, rebuild->builder.earlier_entry, old.edges.count);
     EACH_BLOCK(block, &old) {

@@ -129,7 +129,8 @@ static bool call_fits(const Typed *typed)
         if (is_copied ? !is_scalar_pointer(type) : type != wanted)
             return false;
     }
-    return is_scalar_pointer(type_of(body, operands.items[0])) && (!typed->result || type_is_sized(typed->result));
+    return is_scalar_pointer(type_of(body, operands.items[0])) &&
+           (!typed->result || type_is_sized(typed->result));
 }
 
 static bool is_atomic_operand(const Typed *typed, Type type)
@@ -298,11 +299,13 @@ static _Noreturn void fail_types(const Function *function, const Instruction *in
 
 static inline Type operand_type(const Body *body, const Instruction *instruction, uint32_t field)
 {
-    return type_of(body, instruction->operands[field] & OPCODE_INFO[instruction->opcode].masks[field]);
+    return type_of(body,
+                   instruction->operands[field] & OPCODE_INFO[instruction->opcode].masks[field]);
 }
 
 /* The checks of an instruction with a list look at that for themselves. */
-static inline void check_types(const Function *function, const Instruction *instruction, bool is_legal)
+static inline void check_types(const Function *function, const Instruction *instruction,
+                               bool is_legal)
 {
     const Body *body = &function->body;
     Typed typed = {function,
@@ -340,7 +343,8 @@ typedef struct {
 
 static inline bool is_available(const Verifier *verifier, BlockId block, Value index)
 {
-    return index < verifier->function->body.instructions.count && block < verifier->scope_ends[index];
+    return index < verifier->function->body.instructions.count &&
+           block < verifier->scope_ends[index];
 }
 
 static _Noreturn void fail_use(const Function *function, Value user, Value value)

@@ -177,7 +177,8 @@ static inline bool is_plainly_legal(const Legalizer *pass, const Instruction *in
     Type key = key_type(pass, instruction);
     uint32_t type_index = spec_type_index(target->spec, key);
     const LegalityRow *row = spec_legality(target->spec, opcode, type_index);
-    return row && row->action == ACTION_LEGAL && row->needs == NEEDS_NOTHING && (row->condition.when | row->condition.unless) == 0 && target->is_legal[type_index] &&
+    return row && row->action == ACTION_LEGAL && row->needs == NEEDS_NOTHING &&
+           (row->condition.when | row->condition.unless) == 0 && target->is_legal[type_index] &&
            (OPCODE_INFO[opcode].properties & (LANEWISE | CONVERTS)) == LANEWISE &&
            !type_is_vector(key) && !is_division(opcode) &&
            (opcode != OP_SELECT || is_legal(pass, TYPE_I1));

@@ -152,7 +152,7 @@ static Value translate_operation(Legalizer *pass, const Instruction *source)
 {
     Instruction *draft = draft_operation(pass, source);
     switch (source->opcode) {
-    case OP_PTRADD: 
+    case OP_PTRADD:
         draft->opcode = OP_ADD;
         draft->flags = 0;
         break;

@@ -1,6 +1,7 @@
 /* Computes each pointer in the space that it is known to be in, since a generic access costs the
  * machine a test of which window the address is in, and a wider address. The same rebuild moves
  * constant offsets to the outside. */
+#include "ir/cfg.h"
 #include "ir/rebuild.h"
 #include "opt/offsets.h"
 #include "opt/opt.h"
@@ -248,7 +249,9 @@ void improve_addresses(Function *function, const Target *target)
     if (!has_gain(&pass))
         return;
     pass.originals = NEW_UNSET(function->scratch, Value, function->body.instructions.count);
-    rebuild_start(&pass.rebuild, function);
+    /* Code that is optimised already has too little dead in it to look for. */
+    uint32_t *uses = function->is_raw ? count_uses(function) : take_all_as_used(function);
+    rebuild_start_with_uses(&pass.rebuild, function, uses);
     pass.rebuild.carry = carry;
     EACH_BLOCK(block, pass.rebuild.old) {
         if (rebuild_enter(&pass.rebuild, block))

@@ -35,9 +35,9 @@ typedef struct {
     Rebuild rebuild;
     Function *function;
     const Target *target;
-    ARRAY(Event) events;  /* of the current block */
-    uint32_t *uses; /* NULL until they are needed */
-    Group **groups;       /* by value; NULL until there is one */
+    ARRAY(Event) events; /* of the current block */
+    uint32_t *uses;      /* NULL until they are needed */
+    Group **groups;      /* by value; NULL until there is one */
 } Merger;
 
 static Type accessed_type(const Body *body, const Instruction *access)

@@ -2,13 +2,15 @@
 #include "opt/flow.h"
 #include "opt/opt.h"
 
-enum { MOST_ROUNDS = 4 };
+/* A round that takes away less than one part in so many is the last. */
+enum { MOST_ROUNDS = 4, LEAST_GAIN = 16 };
 
 void simplify_function(Function *function, const Target *target)
 {
     if (!function->is_raw)
         return;
     EACH(round, MOST_ROUNDS) {
+        uint32_t size = function->body.instructions.count;
         arena_reset(function->scratch);
         propagate_facts(function, target);
         if (function->body.blocks.count == 1)
@@ -20,5 +22,7 @@ void simplify_function(Function *function, const Target *target)
         if (!has_changed)
             return;
         promote_allocas(function, target);
+        if (function->body.instructions.count > size - size / LEAST_GAIN)
+            return;
     }
 }

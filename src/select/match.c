@@ -102,7 +102,8 @@ static inline uint64_t traits_of(const Selector *selector, const Instruction *ro
         second = list.count > 1 ? value_index(list.items[1]) : NO_VALUE;
     }
     uint32_t properties = properties_of(selector, root);
-    return rule_traits(properties, opcode_is(root->opcode, ACCESSES) ? root->flags : (uint16_t)properties,
+    return rule_traits(properties,
+                       opcode_is(root->opcode, ACCESSES) ? root->flags : (uint16_t)properties,
                        root->detail, instructions[first].opcode, instructions[second].opcode);
 }
 
@@ -114,7 +115,8 @@ static ALWAYS_INLINE const Rule *find_rule(Match *match, const Rule *rule, uint6
             continue;
         match->captured = 0;
         if (rule->takes_any_operands ||
-            match_operands(match, &SPEC_TABLE(target->spec, Node, nodes)[rule->pattern], match->root))
+            match_operands(match, &SPEC_TABLE(target->spec, Node, nodes)[rule->pattern],
+                           match->root))
             break;
     }
     return rule;
@@ -144,7 +146,8 @@ static void add_captures(Selector *selector, const Match *match, const Rule *rul
     }
 }
 
-COLD static void require(const Selector *selector, const Rule *rule, const Instruction *root, Type type)
+COLD static void require(const Selector *selector, const Rule *rule, const Instruction *root,
+                         Type type)
 {
     const Function *function = selector->function;
     Text what = {.arena = function->scratch};
@@ -166,7 +169,8 @@ const Rule *match_rule(Selector *selector, Value value)
     Match match;
     match.selector = selector;
     match.root = root;
-    const Rule *rule = find_rule(&match, spec_rules(spec, root->opcode, spec_type_index(spec, type)), traits);
+    const Rule *rule =
+        find_rule(&match, spec_rules(spec, root->opcode, spec_type_index(spec, type)), traits);
     if (!rule)
         rule = find_rule(&match, spec_rules(spec, root->opcode, 0), traits);
     if (!rule)

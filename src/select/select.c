@@ -73,7 +73,8 @@ static Operand select_tied_input(Selector *selector, Value input, Value output)
     return operand;
 }
 
-OUT_OF_LINE static void select_assembly(Selector *selector, Value value, const Instruction *instruction)
+OUT_OF_LINE static void select_assembly(Selector *selector, Value value,
+                                        const Instruction *instruction)
 {
     const Assembly *assembly = &selector->function->assemblies.items[instruction->c];
     Values arguments = operands_of(selector->body, instruction);

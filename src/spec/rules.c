@@ -186,8 +186,8 @@ static void note_traits(Rule *rule, const Node *root)
             opcodes[index] = operand->opcode;
         operand += operand->size;
     }
-    rule->traits = rule_traits(rule->condition.when, root->flags, root->has_detail ? root->detail : 0,
-                               opcodes[0], opcodes[1]);
+    rule->traits = rule_traits(rule->condition.when, root->flags,
+                               root->has_detail ? root->detail : 0, opcodes[0], opcodes[1]);
     rule->traits_mask = rule_traits(rule->condition.when | rule->condition.unless, root->flags_mask,
                                     root->has_detail ? UINT8_MAX : 0, opcodes[0] ? UINT8_MAX : 0,
                                     opcodes[1] ? UINT8_MAX : 0);

@@ -252,8 +252,8 @@ static inline uint64_t rule_traits(uint32_t properties, uint16_t flags, uint8_t 
  * with more conditions. The loader adds the mirror images of patterns that commute. */
 typedef struct {
     uint64_t traits, traits_mask; /* that the root must have */
-    uint32_t pattern; /* its first node */
-    uint32_t pieces;  /* its first piece */
+    uint32_t pattern;             /* its first node */
+    uint32_t pieces;              /* its first piece */
     Condition condition;
     Needs needs;
     Needs required; /* once it is chosen; these raise the version, or are an error */

@@ -163,9 +163,11 @@ static Value parse_expression(Parser *parser, Type type)
  */
 static inline Value recall_integer(Parser *parser, Type type, uint64_t number)
 {
-    RecentInteger *recent = &parser->integers[scatter(number * 31 + type, COUNT_OF(parser->integers))];
+    RecentInteger *recent =
+        &parser->integers[scatter(number * 31 + type, COUNT_OF(parser->integers))];
     if (recent->type != type || recent->number != number)
-        *recent = (RecentInteger){number, type, constant_signed(parser->reader.function, type, (int64_t)number)};
+        *recent = (RecentInteger){number, type,
+                                  constant_signed(parser->reader.function, type, (int64_t)number)};
     return recent->value;
 }
 

@@ -70,9 +70,8 @@ static ALWAYS_INLINE bool take_operand_comma(Cursor *cursor)
 }
 
 /* Takes the keyword, if it is next. */
-#define TAKE_WORD(cursor, literal)                                     \
-    (STARTS_WITH((cursor)->at, literal) &&     \
-     is_whole_word((cursor)->at + sizeof(literal) - 1) &&              \
+#define TAKE_WORD(cursor, literal)                                                              \
+    (STARTS_WITH((cursor)->at, literal) && is_whole_word((cursor)->at + sizeof(literal) - 1) && \
      (move_past(cursor, (cursor)->at + sizeof(literal) - 1), true))
 
 static ALWAYS_INLINE bool is_whole_word(const char *end)
@@ -112,7 +111,8 @@ static ALWAYS_INLINE Type take_type(Cursor *cursor, Word word, bool is_of_value)
 {
     Type type = word.keyword->value;
     const char *next = skip_blanks(cursor->parser, word.end);
-    if (word.keyword->kind != TOKEN_TYPE || !type_is_sized(type) || *next == '*' || *next == '(' || STARTS_WITH(next, "addr"))
+    if (word.keyword->kind != TOKEN_TYPE || !type_is_sized(type) || *next == '*' || *next == '(' ||
+        STARTS_WITH(next, "addr"))
         return take_back(cursor, take_other_type(cursor->parser, cursor->at, word, is_of_value));
     cursor->at = next;
     return type;

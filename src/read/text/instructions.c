@@ -27,7 +27,8 @@ static ALWAYS_INLINE Word take_predicate(Cursor *cursor, Word word, Operation *c
     if (is_of_floats && word.keyword->kind == TOKEN_BOOLEAN)
         compare->predicate = value ? PREDICATE_ORDERED | IF_UNORDERED : 0;
     else if (compare->predicate == 0)
-        fail_expecting(hand_over(cursor), is_of_floats ? "a predicate of fcmp" : "a predicate of icmp");
+        fail_expecting(hand_over(cursor),
+                       is_of_floats ? "a predicate of fcmp" : "a predicate of icmp");
     return word_after(cursor, word);
 }
 
@@ -105,7 +106,8 @@ static Value take_member_access(Parser *parser, Cursor cursor, Value whole, bool
                    : make_extract_value(&parser->reader, whole, path.items, path.count);
 }
 
-static ALWAYS_INLINE Value make_pairwise(Reader *reader, Operation operation, Type type, Value a, Value b)
+static ALWAYS_INLINE Value make_pairwise(Reader *reader, Operation operation, Type type, Value a,
+                                         Value b)
 {
     if (operation.kind == TOKEN_BINARY)
         return make_binary(reader, operation.opcode, operation.flags, type, a, b);
@@ -217,7 +219,8 @@ static Value take_phi(Parser *parser, const char *at)
         take_mark(&cursor, '[');
         Value value = take_value(&cursor, type, true);
         take_mark(&cursor, ',');
-        reader_add_phi_input(&parser->reader, phi, value, take_back(&cursor, take_block(parser, cursor.at)));
+        reader_add_phi_input(&parser->reader, phi, value,
+                             take_back(&cursor, take_block(parser, cursor.at)));
         take_mark(&cursor, ']');
     }
     cursor_finish(&cursor);

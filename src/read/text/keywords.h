@@ -152,7 +152,7 @@ static ALWAYS_INLINE Word find_word(const KeywordTable *table, const char *at)
     uint32_t length = first_match(~(in_range(chunk, 'a', 'z') | in_range(chunk, '0', '9')));
     Chunk head = word_head(at, length);
     const Keyword *keyword = &KEYWORDS[table->slots[keyword_slot(head, length)]];
-    if (all_match((Matches)(head == load_chunk(keyword->spelling))) && keyword->length == length &&
+    if (none_match((Matches)(head != load_chunk(keyword->spelling))) && keyword->length == length &&
         ends_word(at[length]))
         return (Word){keyword, at + length};
     return find_any_word(table, at);

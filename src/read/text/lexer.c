@@ -74,7 +74,8 @@ OUT_OF_LINE static void lex_name(Parser *parser, uint32_t kind, const char *at)
 }
 
 /* What follows ! or #. */
-OUT_OF_LINE static void lex_tagged(Parser *parser, uint32_t numbered, uint32_t named, const char *at)
+OUT_OF_LINE static void lex_tagged(Parser *parser, uint32_t numbered, uint32_t named,
+                                   const char *at)
 {
     if (is_digit(*at)) {
         lex_numbered(parser, numbered, at);

@@ -44,7 +44,7 @@ static void read_field(Parser *parser, String field, DebugFields *node)
 }
 
 /* Most nodes are locations, printed as `!DILocation(line: 1, column: 2, scope: !3)`. */
-#define TAKE_FIELD(at, literal, digits)                                                     \
+#define TAKE_FIELD(at, literal, digits)                                                       \
     (STARTS_WITH(at, literal) && ((digits) = scan_digits((at) + strlen(literal))).is_short && \
      ((at) = (digits).end, true))
 
@@ -140,8 +140,7 @@ uint32_t read_line(Parser *parser, const char *text)
         parser->lines =
             (Lines){.reader = &parser->reader, .syntax = parser, .describe = describe_node};
     DebugKey key = key_of(parser, text);
-    RecentLine *recent =
-        &parser->recent_lines[scatter(key, COUNT_OF(parser->recent_lines))];
+    RecentLine *recent = &parser->recent_lines[scatter(key, COUNT_OF(parser->recent_lines))];
     if (recent->location != key)
         *recent = (RecentLine){key, line_of_node(&parser->lines, key)};
     return recent->line;

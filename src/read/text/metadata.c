@@ -210,7 +210,8 @@ static ALWAYS_INLINE bool take_usual_attachment(Cursor *cursor, Value first)
     const char *end = scan_name(name);
     Attachment kind = attachment_named((String){name, (uint32_t)(end - name)});
     Digits node = scan_digits(end + 2);
-    if (kind > LOCATION || !STARTS_WITH(end, " !") || !node.is_short || unit->unit.options->checks_all)
+    if (kind > LOCATION || !STARTS_WITH(end, " !") || !node.is_short ||
+        unit->unit.options->checks_all)
         return false;
     if (kind == LOCATION && unit->has_lines) {
         uint32_t offset = number_map_find(&unit->nodes, node.value);

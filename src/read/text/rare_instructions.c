@@ -67,8 +67,7 @@ static Value parse_atomic(Parser *parser, bool compares)
     if (!compares)
         return make_access(&parser->reader, access, take_alignment(parser));
     Order failure = parse_order(parser);
-    return make_compare_exchange(&parser->reader, access, failure,
-                                 take_alignment(parser));
+    return make_compare_exchange(&parser->reader, access, failure, take_alignment(parser));
 }
 
 static Value parse_fence(Parser *parser)

@@ -9,20 +9,20 @@
         [a + 24] = STARTS_WORD, [a + 25] = STARTS_WORD
 
 const uint8_t STARTS[256] = {
-    LETTERS('a'),          LETTERS('A'),
-    ['$'] = STARTS_WORD,   ['.'] = STARTS_WORD,
-    ['_'] = STARTS_WORD,   TEN('0', STARTS_NUMBER),
-    ['+'] = STARTS_NUMBER, ['-'] = STARTS_NUMBER,
-    ['@'] = STARTS_GLOBAL, ['!'] = STARTS_METADATA,
-    ['#'] = STARTS_GROUP,  ['%'] = STARTS_LOCAL,
-    ['('] = STARTS_MARK,   [')'] = STARTS_MARK,
-    ['['] = STARTS_MARK,   [']'] = STARTS_MARK,
-    ['{'] = STARTS_MARK,   ['}'] = STARTS_MARK,
-    ['<'] = STARTS_MARK,   ['>'] = STARTS_MARK,
-    ['*'] = STARTS_MARK,   [','] = STARTS_MARK,
-    ['='] = STARTS_MARK,   ['^'] = STARTS_MARK,
-    ['|'] = STARTS_MARK,   [' '] = STARTS_SPACE,
-    ['\r'] = STARTS_SPACE, FOUR('\t', STARTS_SPACE),
+    LETTERS('a'),           LETTERS('A'),
+    ['$'] = STARTS_WORD,    ['.'] = STARTS_WORD,
+    ['_'] = STARTS_WORD,    TEN('0', STARTS_NUMBER),
+    ['+'] = STARTS_NUMBER,  ['-'] = STARTS_NUMBER,
+    ['@'] = STARTS_GLOBAL,  ['!'] = STARTS_METADATA,
+    ['#'] = STARTS_GROUP,   ['%'] = STARTS_LOCAL,
+    ['('] = STARTS_MARK,    [')'] = STARTS_MARK,
+    ['['] = STARTS_MARK,    [']'] = STARTS_MARK,
+    ['{'] = STARTS_MARK,    ['}'] = STARTS_MARK,
+    ['<'] = STARTS_MARK,    ['>'] = STARTS_MARK,
+    ['*'] = STARTS_MARK,    [','] = STARTS_MARK,
+    ['='] = STARTS_MARK,    ['^'] = STARTS_MARK,
+    ['|'] = STARTS_MARK,    [' '] = STARTS_SPACE,
+    ['\r'] = STARTS_SPACE,  FOUR('\t', STARTS_SPACE),
     [';'] = STARTS_COMMENT, ['/'] = STARTS_COMMENT,
 };
 
@@ -104,6 +104,14 @@ static uint32_t sum_lanes(Chunk counts)
     return sum;
 }
 
+/* With one bit set, the marks that matter in a body come to fewer: NUL is @, and ; is {. */
+static Matches find_body_marks(Chunk chunk)
+{
+    Chunk folded = chunk | '@';
+    return (Matches)((folded == '@') | (folded == '{') | (chunk == '}') | (chunk == '"') |
+                     (chunk == '/'));
+}
+
 /* The signs are counted by lane, and the lanes are summed before one can overflow. */
 const char *scan_body(const char *at, const char *end, BodyNotes *notes)
 {
@@ -113,14 +121,13 @@ const char *scan_body(const char *at, const char *end, BodyNotes *notes)
         EACH(turn, UINT8_MAX) {
             Chunk chunk = load_chunk(at);
             Chunk is_sign = (Chunk)(chunk == '=');
-            uint32_t length =
-                first_match(find_interruptions(chunk) |
-                            (Matches)((chunk == '{') | (chunk == '}') | (chunk == '@')));
-            if (length == CHUNK_SIZE) {
+            Matches marks = find_body_marks(chunk);
+            if (none_match(marks)) {
                 counts -= is_sign;
                 at += CHUNK_SIZE;
                 continue;
             }
+            uint32_t length = first_match(marks);
             counts -= is_sign & (Chunk)(LANES < (signed char)length);
             at += length;
             if (*at == '@')

@@ -41,12 +41,12 @@ static inline uint32_t first_match(Matches matches)
 #endif
 }
 
-static inline bool all_match(Matches matches)
+static inline bool none_match(Matches matches)
 {
 #if defined(__SSE2__) && !defined(PTXC_PORTABLE_SCAN)
-    return _mm_movemask_epi8((__m128i)matches) == 0xFFFF;
+    return _mm_movemask_epi8((__m128i)matches) == 0;
 #else
-    return first_match(~matches) == CHUNK_SIZE;
+    return first_match(matches) == CHUNK_SIZE;
 #endif
 }
 

@@ -60,7 +60,7 @@ typedef enum {
     MANNER_PLAIN,
     MANNER_VOLATILE,
     MANNER_INVARIANT, /* nothing writes the memory while the kernel runs */
-    MANNER_UNIFORM,   /* invariant, with one address for the whole warp; kept even if unused */
+    MANNER_UNIFORM,   /* invariant, and every thread of the warp gives one address */
 } Manner;
 
 typedef enum {
@@ -159,12 +159,9 @@ static inline bool access_is_simple(Access access)
 static inline bool instruction_has_effect(const Instruction *instruction)
 {
     /* Every pass asks this of every instruction, so it has no branch to mispredict. */
-    const Instruction strict = {.access = {.manner = MANNER_VOLATILE, .order = 7}};
-    Opcode opcode = instruction->opcode;
-    uint32_t telling = (0 - (uint32_t)(opcode == OP_LOAD)) & strict.flags;
-    uint32_t properties = OPCODE_INFO[opcode].properties;
-    return ((properties & WRITES) |
-            (instruction->flags & (telling | (properties & HAS_EFFECTS)))) != 0;
+    uint32_t properties = OPCODE_INFO[instruction->opcode].properties;
+    bool is_strict_load = (instruction->opcode == OP_LOAD) & !access_is_simple(instruction->access);
+    return (properties & (WRITES | (instruction->flags & HAS_EFFECTS))) | is_strict_load;
 }
 
 /* Whether it is a function of its operands alone, so that it may be moved and reused. */

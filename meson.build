@@ -45,7 +45,7 @@ if not is_instrumented and compiler.links(
   args: ['-static', '-lyaml'],
   name: 'a static program',
 )
-  quick_start = ['-static', '-Wl,--gc-sections', '-lyaml', '-lm']
+  quick_start = ['-static', '-fno-pic', '-Wl,--gc-sections', '-lyaml', '-lm']
   static_start = files('src/cli/static_start.c')
   if compiler.links(import('fs').read(static_start[0]) + 'int main(void) { return 0; }', args: '-static', name: 'a quicker start')
     command_sources += static_start

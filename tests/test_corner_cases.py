@@ -296,3 +296,18 @@ def test_neighbouring_short_vectors_are_merged(ptxc, vector, size, count):
     members = [bytes(range(size * index, size * index + size)) for index in range(count)]
     assert ptx.count("ld.global") == ptx.count("st.global") == 1
     assert outcome(ptx, b"".join(members)) == b"".join(reversed(members))
+
+
+def test_an_alloca_after_dead_code_stays_dynamic_whatever_the_heap_holds(ptxc, monkeypatch):
+    """glibc fills new memory with ones here, which as an instruction would read as a constant."""
+    monkeypatch.setenv("MALLOC_PERTURB_", "254")
+    dead = " ".join(f"%dead{index} = add i64 %n, {index}" for index in range(20))
+    source = f"""
+        declare void @use(ptr)
+        define void @f(i64 %n) {{
+          {dead}
+          %p = alloca i32, i64 %n
+          call void @use(ptr %p)
+          ret void
+        }}"""
+    assert "alloca.u64" in ptxc(source, "-O0")

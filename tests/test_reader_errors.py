@@ -24,6 +24,8 @@ IN_A_BODY = {
     "fadd float %x, ,": "expected a value",
     "fadd flaot %x, %x": "expected a type, found 'flaot'",
     "fadd i32 %i, %i": r"'fadd' cannot take \(i32, i32\) and give i32",
+    "fneg fp128 0.1": "a decimal fp128 must be short and exact",
+    "fneg fp128 4.9e-324": "a decimal fp128 must be short and exact",
     "zext i32 %i to i8": "'zext' cannot take",
     "bitcast ptr %p to i64": "'bitcast' cannot take",
     "select i32 %i, i32 0, i32 0": "'select' cannot take",

@@ -148,7 +148,7 @@ Value constant_real(Function *function, Type type, double number)
     memcpy(&bits, &number, sizeof bits);
     /* The sign, exponent and fraction, from the top bit down. */
     uint64_t exponent = (bits >> 52 & 0x7FF) + low_mask(exponent_bits - 1) - 1023;
-    if (number == 0 || isinf(number))
+    if (number == 0 || !isfinite(number))
         exponent = number == 0 ? 0 : low_mask(exponent_bits);
     uint64_t fraction = bits << 12;
     uint64_t high =

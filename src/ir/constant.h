@@ -40,7 +40,7 @@ Value constant_words(Function *function, Type type, const uint64_t *words, uint3
 /* An integer, or a vector of them, whose bits from `start` up to `end` are set. */
 Value constant_mask(Function *function, Type type, uint32_t start, uint32_t end);
 
-/* A float, or a vector of them. The number must be exact in the type, or infinite. */
+/* A float, or a vector of them. The number must be exact and normal in the type, or not finite. */
 Value constant_real(Function *function, Type type, double number);
 
 Value constant_zero(Function *function, Type type);

@@ -100,6 +100,18 @@ static int64_t read_exponent(const Parser *parser, Type type, const char *at)
     return is_negative ? -(int64_t)size : (int64_t)size;
 }
 
+/* Whether a double holds all of `digits` times that power of ten. */
+static bool is_exact_as_double(uint64_t digits, int64_t exponent)
+{
+    enum { PRECISION = 53 };
+    uint64_t odd = digits >> trailing_zeros(digits) % 64;
+    for (; exponent < 0 && odd % 5 == 0; exponent++)
+        odd /= 5;
+    for (; exponent > 0 && odd >> PRECISION == 0; exponent--)
+        odd *= 5;
+    return exponent == 0 && odd >> PRECISION == 0;
+}
+
 /* Few enough digits, and a small enough power of ten, are both exact in a double, so that one
  * operation rounds rightly. */
 static double read_magnitude(const Parser *parser, Type type, const char *start)
@@ -116,7 +128,10 @@ static double read_magnitude(const Parser *parser, Type type, const char *start)
     if (!point || point == start)
         fail_number(parser, type);
     int64_t exponent = read_exponent(parser, type, at) - (at - point - 1);
-    if (at - start > EXACT_DIGITS + 1 || llabs(exponent) > EXACT_POWER)
+    bool is_short = at - start <= EXACT_DIGITS + 1 && llabs(exponent) <= EXACT_POWER;
+    if (type == TYPE_F128 && !(is_short && is_exact_as_double(digits, exponent)))
+        FAIL(parser, "a decimal fp128 must be short and exact; write this one in hexadecimal");
+    if (!is_short)
         return convert_exactly(parser, start, at, exponent);
     double scale = 1;
     EACH(turn, llabs(exponent))

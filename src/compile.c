@@ -33,8 +33,10 @@ static void legalize(Worker *worker, Function *function)
 }
 
 enum {
-    ALWAYS = 1 << 0,   /* also at -O0 */
-    PREPARES = 1 << 1, /* also on a body that is kept for inlining */
+    ALWAYS = 1 << 0,      /* also at -O0 */
+    ON_INLINED = 1 << 1,  /* also on a body that is kept for inlining */
+    ON_HANDLERS = 1 << 2, /* also on a handler's; see InlinePlan */
+    PREPARES = ON_INLINED | ON_HANDLERS,
 };
 
 /* A pass needs either just the target, or the worker. */
@@ -48,7 +50,7 @@ typedef struct {
 static const Pass PASSES[] = {
     {"read", ALWAYS | PREPARES, .run_in = read_function},
     {"reflect", ALWAYS | PREPARES, .run = fold_reflection},
-    {"inline", 0, .run_in = inline_planned_calls},
+    {"inline", ON_HANDLERS, .run_in = inline_planned_calls},
     {"promote", PREPARES, .run = promote_allocas},
     {"simplify", 0, .run = simplify_function},
     {"by-value", 0, .run = copy_by_value_arguments},
@@ -101,12 +103,9 @@ static void check_function(Worker *worker, SymbolId id)
 static void prepare_for_inlining(Worker *worker, SymbolId id)
 {
     Function function;
-    run_passes(worker, &function, id, PREPARES);
-    if (!worker->compilation->plan.is_inlined[id]) {
-        inline_planned_calls(worker, &function);
-        promote_allocas(&function, &worker->target);
-    }
-    worker->compilation->plan.bodies[id] = function_copy(&function, &worker->kept);
+    InlinePlan *plan = &worker->compilation->plan;
+    run_passes(worker, &function, id, plan->is_inlined[id] ? ON_INLINED : ON_HANDLERS);
+    plan->bodies[id] = function_copy(&function, &worker->kept);
 }
 
 static void compile_function(Worker *worker, SymbolId id)
@@ -196,26 +195,20 @@ const char *compile_pass_name(uint32_t index)
     return index < COUNT_OF(PASSES) ? PASSES[index].name : NULL;
 }
 
-static uint32_t count_passes(const CompileOptions *options, Failure *failure)
+static uint32_t count_passes(const CompileOptions *options)
 {
     if (options->output == OUTPUT_NOTHING)
         return 1;
-    if (options->stop_after.length == 0)
-        return COUNT_OF(PASSES);
-    Nearest nearest = {.word = options->stop_after};
-    EACH(index, COUNT_OF(PASSES)) {
+    EACH(index, COUNT_OF(PASSES))
         if (string_equal(options->stop_after, string_from(PASSES[index].name)))
             return index + 1;
-        nearest_offer(&nearest, string_from(PASSES[index].name));
-    }
-    fail_option(failure, "there is no pass '%.*s'; did you mean '%.*s'?", SHOW(nearest.word),
-                SHOW(nearest.best));
+    return COUNT_OF(PASSES);
 }
 
 static void compile_module(Compilation *compilation, Text *output)
 {
     const CompileOptions *options = compilation->options;
-    compilation->pass_count = count_passes(options, compilation->arena->failure);
+    compilation->pass_count = count_passes(options);
     read_inputs(compilation);
     settle_target(compilation);
     stopwatch_charge(&compilation->stopwatch, STAGE_INDEX);

@@ -29,7 +29,7 @@ typedef struct {
     Contraction contraction;
     uint32_t modes; /* MODE_ bits */
     OutputKind output;
-    String stop_after; /* the name of a pass, for OUTPUT_IR */
+    String stop_after; /* empty, or a compile_pass_name; for OUTPUT_IR */
     uint32_t threads;  /* 0: as many as the input repays */
 
     /* Called at most once, when a function that libdevice has is needed and still undefined. Adds

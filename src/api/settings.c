@@ -48,7 +48,7 @@ static uint32_t read_number(const Request *request, String digits, const char *e
         refuse(request, expected);
     uint32_t number = 0;
     EACH(index, digits.length) {
-        if (digits.data[index] < '0' || digits.data[index] > '9')
+        if (!is_digit(digits.data[index]))
             refuse(request, expected);
         number = number * 10 + (uint32_t)(digits.data[index] - '0');
     }

@@ -2,8 +2,7 @@
 #ifndef PTXC_BASE_HINTS_H
 #define PTXC_BASE_HINTS_H
 
-/* A step of a loop that runs for each token or instruction, whose state should stay in registers.
- */
+/* A step that runs for each token or instruction, whose state should stay in registers. */
 #define ALWAYS_INLINE __attribute__((always_inline)) inline
 
 /* A rarer path, kept apart so that the common one saves no registers. */

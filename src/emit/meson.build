@@ -9,6 +9,7 @@ sources += files(
   'operands.c',
   'signature.c',
   'template.c',
+  'variable_order.c',
   'variables.c',
 )
 

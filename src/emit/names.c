@@ -1,7 +1,7 @@
 #include "emit/names.h"
 
 #include "emit/emit.h"
-#include "emit/variables.h"
+#include "emit/variable_order.h"
 
 typedef struct {
     Module *module;

@@ -67,7 +67,7 @@ static void write_number(Text *text, Type type, uint64_t bits)
 {
     if (type == TYPE_I1) {
         text_add_unsigned(text, bits);
-    } else if (type_is_integer(type) && !type_is_vector(type)) {
+    } else if (type_is_scalar_integer(type)) {
         text_add_signed(text, sign_extend(bits, type_bits(type)));
     } else {
         text_add(text, type == TYPE_F32   ? STRING("0f")
@@ -85,7 +85,7 @@ static void write_offset(Text *text, int64_t offset)
     }
 }
 
-void write_symbol(Writer *writer, SymbolId id)
+static void write_symbol(Writer *writer, SymbolId id)
 {
     PUSH(writer->lasting, writer->emitted.symbols, id);
     text_add(&writer->text, module_symbol(writer->function->module, id)->label);

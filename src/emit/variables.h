@@ -10,14 +10,4 @@ void write_variables(Text *text, const Module *module, Target *target, const boo
 /* The directive that a definition starts with, and a space; or nothing. */
 String linkage_directive(Linkage linkage);
 
-typedef struct {
-    SymbolId variable;
-    bool is_declaration; /* ahead of its definition, to break a cycle */
-} VariableStep;
-
-typedef ARRAY(VariableStep) VariableSteps;
-
-/* Every variable, live or not, after those that its initialiser names. */
-VariableSteps order_variables(Arena *arena, const Module *module);
-
 #endif

@@ -81,7 +81,6 @@ void write_intrinsic(Writer *writer, Value value, uint32_t instance);
 const Spelling *assign_register(Writer *writer, Value value);
 const Spelling *inlet_of(Writer *writer, Value phi);
 void write_other_operand(Writer *writer, const Operand *operand);
-void write_symbol(Writer *writer, SymbolId id);
 
 /* Registers are numbered in the order of their first mention. */
 static inline const Spelling *register_of(Writer *writer, Value value)

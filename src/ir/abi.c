@@ -45,7 +45,7 @@ Slot abi_slot(const Types *types, const Parameter *parameter, bool is_kernel)
         return (Slot){.align = 1};
     if (type == TYPE_F32 || type == TYPE_F64)
         return scalar_slot(type);
-    if (type_is_integer(type) && !type_is_vector(type) && type_bits(type) <= 64)
+    if (type_is_narrow_integer(type))
         return integer_slot(type_bits(type), is_kernel);
     return bytes_slot(types, parameter->type, 1, parameter->slot_align, is_kernel);
 }

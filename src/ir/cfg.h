@@ -23,11 +23,4 @@ static inline bool dominates(const Body *body, BlockId a, BlockId b)
 /* For each instruction its block, in scratch memory; NO_BLOCK where that was dropped. */
 BlockId *find_blocks_of_values(const Function *function);
 
-/* For each instruction, how many live instructions and edges use it, in scratch memory. One with
- * an effect counts as a use of itself, so zero means dead; cycles of unused phis are dead. */
-uint32_t *count_uses(const Function *function);
-
-/* Stands in for count_uses where dead code may stay: no count is zero. */
-uint32_t *take_all_as_used(const Function *function);
-
 #endif

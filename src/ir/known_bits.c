@@ -4,11 +4,6 @@
 
 enum { DEEPEST = 4 };
 
-static bool is_tracked(Type type)
-{
-    return type_is_integer(type) && !type_is_vector(type) && type_bits(type) <= 64;
-}
-
 /* The zeros of a number of at most `length` bits, the lowest `low` of which are zero. */
 static uint64_t zeros_outside(uint32_t low, uint32_t length)
 {
@@ -112,7 +107,7 @@ static uint64_t zeros_of(const Body *body, const Instruction *instruction, uint3
 static uint64_t zeros_at(const Body *body, Value value, uint32_t depth)
 {
     const Instruction *instruction = at(body, value);
-    if (!is_tracked(instruction->type))
+    if (!type_is_narrow_integer(instruction->type))
         return 0;
     return zeros_of(body, instruction, depth) | ~low_mask(type_bits(instruction->type));
 }
@@ -125,7 +120,8 @@ uint64_t known_zeros(const Body *body, Value value)
 uint32_t unsigned_width(const Body *body, Value value)
 {
     Type type = type_of(body, value);
-    return is_tracked(type) ? bit_length(~known_zeros(body, value)) : type_element_bits(type);
+    return type_is_narrow_integer(type) ? bit_length(~known_zeros(body, value))
+                                        : type_element_bits(type);
 }
 
 uint32_t signed_width(const Body *body, Value value)
@@ -133,7 +129,7 @@ uint32_t signed_width(const Body *body, Value value)
     const Instruction *instruction = at(body, value);
     uint32_t width = type_element_bits(instruction->type);
     uint64_t number = 0;
-    if (!is_tracked(instruction->type))
+    if (!type_is_narrow_integer(instruction->type))
         return width;
     if (constant_read(body, value, &number)) {
         int64_t extended = sign_extend(number, width);

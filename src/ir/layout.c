@@ -24,7 +24,7 @@ static uint32_t read_fields(String text, uint32_t fields[MOST_FIELDS])
         char character = text.data[index];
         if (character == ':' && last + 1 < MOST_FIELDS)
             last++;
-        else if (character >= '0' && character <= '9' && fields[last] < LARGEST_FIELD)
+        else if (is_digit(character) && fields[last] < LARGEST_FIELD)
             fields[last] = fields[last] * 10 + (uint32_t)(character - '0');
         else
             return 0;

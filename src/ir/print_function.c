@@ -1,6 +1,6 @@
 /* Prints a function's blocks, phis and terminators. */
-#include "ir/cfg.h"
 #include "ir/printer.h"
+#include "ir/uses.h"
 
 typedef struct {
     Printer printer;

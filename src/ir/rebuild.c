@@ -1,6 +1,7 @@
 #include "ir/rebuild.h"
 
 #include "ir/cfg.h"
+#include "ir/uses.h"
 
 void rebuild_start_with_uses(Rebuild *rebuild, Function *function, uint32_t *uses)
 {

@@ -93,6 +93,8 @@ static ALWAYS_INLINE Instruction *rebuild_draft(Rebuild *rebuild, const Instruct
     return draft;
 }
 
+/* A copy of that draft, which later building leaves alone. It takes the place of any other draft.
+ */
 static inline Instruction rebuild_instruction(Rebuild *rebuild, Value old)
 {
     return *rebuild_draft(rebuild, &rebuild->old->instructions.items[old]);

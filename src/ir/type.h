@@ -81,6 +81,16 @@ static inline bool type_is_pointer(Type type)
     return type_kind(type) == KIND_POINTER;
 }
 
+static inline bool type_is_scalar_integer(Type type)
+{
+    return type_is_integer(type) && !type_is_vector(type);
+}
+
+static inline bool type_is_scalar_pointer(Type type)
+{
+    return type_is_pointer(type) && !type_is_vector(type);
+}
+
 static inline Type type_integer(uint32_t bits)
 {
     return SCALAR_TYPE(KIND_INTEGER, bits);
@@ -133,6 +143,12 @@ static inline uint32_t type_element_bits(Type type)
 static inline uint32_t type_bits(Type type)
 {
     return type_element_bits(type) * type_lanes(type);
+}
+
+/* A scalar integer that a uint64_t can hold. */
+static inline bool type_is_narrow_integer(Type type)
+{
+    return type_is_scalar_integer(type) && type_bits(type) <= 64;
 }
 
 /* The stored bits of a float's significand, without the implied one. */

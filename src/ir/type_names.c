@@ -81,7 +81,7 @@ static bool take_number(String *name, char letter, uint32_t highest, uint32_t *n
         return false;
     uint32_t end = 1;
     uint32_t sum = 0;
-    for (; end < name->length && name->data[end] >= '0' && name->data[end] <= '9'; end++)
+    for (; end < name->length && is_digit(name->data[end]); end++)
         if ((sum = sum * 10 + (uint32_t)(name->data[end] - '0')) > highest)
             return false;
     if (end == 1)

@@ -1,8 +1,6 @@
-/* Counts uses, and so finds what is live.
- *
- * One backward sweep meets every use before its definition, except the arguments of an edge that
+/* One backward sweep meets every use before its definition, except the arguments of an edge that
  * goes backwards. What those bring to life after the sweep has passed is counted afterwards. */
-#include "ir/cfg.h"
+#include "ir/uses.h"
 
 typedef struct {
     const Body *body;

@@ -10,16 +10,6 @@ typedef struct {
     Type result, a, b, c;
 } Typed;
 
-static bool is_scalar_integer(Type type)
-{
-    return type_is_integer(type) && !type_is_vector(type);
-}
-
-static bool is_scalar_pointer(Type type)
-{
-    return type_is_pointer(type) && !type_is_vector(type);
-}
-
 /* Both are scalars, or vectors of one length. */
 static bool same_shape(Type a, Type b)
 {
@@ -126,10 +116,10 @@ static bool call_fits(const Typed *typed)
         Type type = type_of(body, operands.items[index + 1]);
         Type wanted = signature->parameters[index].type;
         bool is_copied = signature->parameters[index].passing & PASS_BY_VALUE;
-        if (is_copied ? !is_scalar_pointer(type) : type != wanted)
+        if (is_copied ? !type_is_scalar_pointer(type) : type != wanted)
             return false;
     }
-    return is_scalar_pointer(type_of(body, operands.items[0])) &&
+    return type_is_scalar_pointer(type_of(body, operands.items[0])) &&
            (!typed->result || type_is_sized(typed->result));
 }
 
@@ -143,7 +133,7 @@ static bool is_atomic_operand(const Typed *typed, Type type)
 
 static bool access_fits(const Typed *typed, Type type)
 {
-    return is_scalar_pointer(typed->a) && type_is_sized(type) &&
+    return type_is_scalar_pointer(typed->a) && type_is_sized(type) &&
            (typed->instruction->access.order == ORDER_NONE || is_atomic_operand(typed, type));
 }
 
@@ -153,7 +143,7 @@ static bool update_fits(const Typed *typed)
     Type type = typed->result;
     return access_fits(typed, type) && typed->b == type &&
            (opcode == OP_ATOMIC_XCHG ||
-            (opcode >= OP_ATOMIC_FADD ? type_is_float(type) : is_scalar_integer(type)));
+            (opcode >= OP_ATOMIC_FADD ? type_is_float(type) : type_is_scalar_integer(type)));
 }
 
 static bool masked_fits(const Typed *typed)
@@ -161,7 +151,7 @@ static bool masked_fits(const Typed *typed)
     Opcode opcode = typed->instruction->opcode;
     bool may_scatter = opcode == OP_MASKED_LOAD || opcode == OP_MASKED_STORE;
     return type_is_vector(typed->c) && is_mask_for(typed->b, typed->c) &&
-           (is_scalar_pointer(typed->a) ||
+           (type_is_scalar_pointer(typed->a) ||
             (may_scatter && type_is_pointer(typed->a) && same_shape(typed->a, typed->c))) &&
            typed->result == (opcode_is(opcode, WRITES) ? TYPE_VOID : typed->c);
 }
@@ -222,20 +212,22 @@ static bool types_fit(const Typed *typed)
                 b == type_without_pointers(typed->function->types, a));
     case OP_BUILD: return build_fits(typed);
     case OP_EXTRACT_ELEMENT:
-        return type_is_vector(a) && result == type_element(a) && is_scalar_integer(b);
+        return type_is_vector(a) && result == type_element(a) && type_is_scalar_integer(b);
     case OP_INSERT_ELEMENT:
-        return type_is_vector(a) && result == a && b == type_element(a) && is_scalar_integer(c);
+        return type_is_vector(a) && result == a && b == type_element(a) &&
+               type_is_scalar_integer(c);
     case OP_SHUFFLE: return shuffle_fits(typed);
     case OP_REDUCE: return reduction_fits(typed);
     case OP_EXTRACT_VALUE: return is_member(typed, a, instruction->b, result);
     case OP_INSERT_VALUE: return result == a && is_member(typed, a, instruction->c, b);
-    case OP_ALLOCA: return is_scalar_pointer(result) && is_scalar_integer(a);
+    case OP_ALLOCA: return type_is_scalar_pointer(result) && type_is_scalar_integer(a);
     case OP_LOAD: return access_fits(typed, result);
     case OP_STORE: return access_fits(typed, b);
     case OP_CMPXCHG: return access_fits(typed, result) && b == result && c == result;
     case OP_MEMCPY:
-    case OP_MEMMOVE: return is_scalar_pointer(a) && is_scalar_pointer(b) && is_scalar_integer(c);
-    case OP_MEMSET: return is_scalar_pointer(a) && b == TYPE_I8 && is_scalar_integer(c);
+    case OP_MEMMOVE:
+        return type_is_scalar_pointer(a) && type_is_scalar_pointer(b) && type_is_scalar_integer(c);
+    case OP_MEMSET: return type_is_scalar_pointer(a) && b == TYPE_I8 && type_is_scalar_integer(c);
     case OP_MASKED_LOAD:
     case OP_EXPAND_LOAD:
     case OP_MASKED_STORE:
@@ -243,16 +235,16 @@ static bool types_fit(const Typed *typed)
     case OP_LIFETIME_START:
     case OP_LIFETIME_END:
     case OP_STACK_RESTORE:
-    case OP_VA_START: return is_scalar_pointer(a) && result == TYPE_VOID;
-    case OP_STACK_SAVE: return is_scalar_pointer(result);
-    case OP_VA_ARG: return is_scalar_pointer(a) && type_is_sized(result);
+    case OP_VA_START: return type_is_scalar_pointer(a) && result == TYPE_VOID;
+    case OP_STACK_SAVE: return type_is_scalar_pointer(result);
+    case OP_VA_ARG: return type_is_scalar_pointer(a) && type_is_sized(result);
     case OP_CALL: return call_fits(typed);
     case OP_TRAP:
     case OP_DEBUG_TRAP: return result == TYPE_VOID;
     case OP_CYCLE_COUNTER:
     case OP_STEADY_COUNTER: return result == TYPE_I64;
     case OP_BRANCH: return a == TYPE_I1;
-    case OP_SWITCH: return is_scalar_integer(a);
+    case OP_SWITCH: return type_is_scalar_integer(a);
     case OP_RETURN: return a == typed->function->symbol->function.signature.result.type;
     default: return family_fits(typed);
     }

@@ -92,7 +92,7 @@ Value translate_assembly(Legalizer *pass, const Instruction *source)
 /* An integer too wide for the usual registers goes whole in a restricted one. */
 static bool is_restricted(const Legalizer *pass, Type type)
 {
-    return type_is_integer(type) && !type_is_vector(type) &&
+    return type_is_scalar_integer(type) &&
            type_bits(type) > type_bits(pass->target->widest_integer);
 }
 
@@ -105,7 +105,7 @@ static Value intrinsic_operand(Legalizer *pass, Value old)
     Type type = type_here(pass, value);
     if (is_legal(pass, type) || is_restricted(pass, type))
         return to_whole_register(pass, value);
-    if (type_is_integer(type) && !type_is_vector(type))
+    if (type_is_scalar_integer(type))
         return convert(pass, OP_ZEXT, holder_of(pass, type_bits(type)), value);
     Indices registers = {0};
     add_registers(pass, &registers, value);

@@ -126,8 +126,7 @@ static Value narrow_division(Legalizer *pass, const Instruction *source)
 
 Value combine(Legalizer *pass, const Instruction *source)
 {
-    if (!type_is_integer(source->type) || type_is_vector(source->type) || source->type == TYPE_I1 ||
-        type_bits(source->type) > 64)
+    if (!type_is_narrow_integer(source->type) || source->type == TYPE_I1)
         return NO_VALUE;
     if (source->opcode == OP_ZEXT || source->opcode == OP_SEXT)
         return is_legal(pass, source->type) ? widen_load(pass, source) : NO_VALUE;

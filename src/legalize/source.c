@@ -59,12 +59,10 @@ static Value translate_address(Legalizer *pass, const Instruction *source)
     SymbolId id = module_resolve(module, source->c, &offset);
     const Symbol *symbol = module_symbol(module, id);
     uint32_t seen_in = type_address_space(source->type);
-    uint32_t home = symbol->space;
+    uint32_t home = target_home_space(pass->target, symbol->space);
     if (symbol->kind == SYMBOL_FUNCTION) {
         id = source->c;
         home = seen_in;
-    } else if (home == target_space(pass->target, SPACE_GENERIC)) {
-        home = target_space(pass->target, SPACE_GLOBAL);
     }
     Type type = address_type(pass, home);
     Value address =

@@ -1,8 +1,8 @@
 /* Computes each pointer in the space that it is known to be in, since a generic access costs the
  * machine a test of which window the address is in, and a wider address. The same rebuild moves
  * constant offsets to the outside. */
-#include "ir/cfg.h"
 #include "ir/rebuild.h"
+#include "ir/uses.h"
 #include "opt/offsets.h"
 #include "opt/opt.h"
 #include "opt/spaces.h"

@@ -21,7 +21,7 @@ Value underlying_object(const Body *body, Value pointer)
 Extent extent_of(Function *function, const Instruction *access)
 {
     const Body *body = &function->body;
-    Type type = access->opcode == OP_LOAD ? access->type : type_of(body, access->b);
+    Type type = accessed_type(body, access);
     Instruction address = *at(body, access->a);
     Extent extent = {.base = access->a,
                      .size = (uint32_t)type_store_size(function->types, type),

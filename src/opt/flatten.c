@@ -1,6 +1,7 @@
 /* Removes the branches that are cheaper to do without. */
 #include "ir/cfg.h"
 #include "ir/rebuild.h"
+#include "ir/uses.h"
 #include "opt/flow.h"
 
 enum { MOST_HOISTED = 3, MOST_SELECTS = 6, LONGEST_SIDE = 16, NOT_HOISTABLE = 1000 };

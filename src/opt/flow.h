@@ -1,4 +1,5 @@
-/* The steps of simplify_function. Those with a result say whether they changed anything. */
+/* The steps of simplify_function and promote_allocas. Those with a result say whether they changed
+ * anything. */
 #ifndef PTXC_OPT_FLOW_H
 #define PTXC_OPT_FLOW_H
 
@@ -7,6 +8,9 @@
 
 /* Sends edges past the branches whose outcome they settle. */
 bool thread_jumps(Function *function);
+
+/* Replaces each phi that only ever has one value by that value. */
+void drop_redundant_phis(Function *function);
 
 /* Skips empty blocks, and turns short branches into selects and into compound conditions. */
 bool flatten_branches(Function *function);

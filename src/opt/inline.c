@@ -1,7 +1,7 @@
 /* Copies callees in from the top down, in one rebuild: a call in a branch that the arguments rule
  * out is never reached. */
-#include "ir/cfg.h"
 #include "ir/rebuild.h"
+#include "ir/uses.h"
 #include "opt/alias.h"
 #include "opt/import.h"
 #include "opt/opt.h"

@@ -1,9 +1,10 @@
 /* Merges neighbouring loads, and neighbouring stores, of one block into vector accesses. A merged
  * load stands where its first member stood, and a merged store where its last did. */
-#include "ir/cfg.h"
 #include "ir/rebuild.h"
+#include "ir/uses.h"
 #include "opt/alias.h"
 #include "opt/opt.h"
+#include "opt/pointers.h"
 #include "opt/reinterpret.h"
 
 enum {
@@ -39,11 +40,6 @@ typedef struct {
     uint32_t *uses;      /* NULL until they are needed */
     Group **groups;      /* by value; NULL until there is one */
 } Merger;
-
-static Type accessed_type(const Body *body, const Instruction *access)
-{
-    return access->opcode == OP_LOAD ? access->type : type_of(body, access->b);
-}
 
 static bool has_mergeable_type(const Function *function, Type type)
 {

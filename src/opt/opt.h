@@ -29,9 +29,6 @@ void inline_calls(Function *function, const InlinePlan *plan);
 /* Splits allocas into scalars and keeps those in registers. */
 void promote_allocas(Function *function, const Target *target);
 
-/* Replaces each phi that only ever has one value by that value. Part of promote_allocas. */
-void drop_redundant_phis(Function *function, const Target *target);
-
 /* Folds, threads and flattens the branches of a function that `is_raw`, and drops its needless
  * loads. */
 void simplify_function(Function *function, const Target *target);

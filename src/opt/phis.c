@@ -2,7 +2,7 @@
  * that cycles of them go too. */
 #include "ir/cfg.h"
 #include "ir/rebuild.h"
-#include "opt/opt.h"
+#include "opt/flow.h"
 
 /* A nest of loops takes about one for each level. */
 enum { MOST_SWEEPS = 12 };
@@ -70,9 +70,8 @@ static bool has_redundant_phi(const Phis *phis)
     return false;
 }
 
-void drop_redundant_phis(Function *function, const Target *target)
+void drop_redundant_phis(Function *function)
 {
-    (void)target;
     const Body *body = &function->body;
     if (!body_has(body, OP_PHI))
         return;

@@ -40,6 +40,12 @@ static inline Derivation derivation_of(const PointerTrace *trace, Value value)
     return trace->derivations[value_index(value)];
 }
 
+/* Of a load or store. */
+static inline Type accessed_type(const Body *body, const Instruction *access)
+{
+    return access->opcode == OP_LOAD ? access->type : type_of(body, access->b);
+}
+
 static inline bool opcode_is_copy(Opcode opcode)
 {
     return opcode == OP_MEMCPY || opcode == OP_MEMMOVE;

@@ -299,12 +299,13 @@ static bool promote_once(Function *function)
 
 void promote_allocas(Function *function, const Target *target)
 {
+    (void)target;
     EACH(round, MOST_ROUNDS) {
         if (!body_has(&function->body, OP_ALLOCA) ||
             !(promote_once(function) || split_chosen_loads(function)))
             return;
         function->is_raw = true;
         arena_reset(function->scratch);
-        drop_redundant_phis(function, target);
+        drop_redundant_phis(function);
     }
 }

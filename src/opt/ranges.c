@@ -12,14 +12,9 @@ enum {
     LONGEST_HARMLESS_STEP = 16,
 };
 
-static bool is_tracked(Type type)
-{
-    return type_is_integer(type) && !type_is_vector(type) && type_bits(type) <= 64;
-}
-
 static Range whole_range(Type type)
 {
-    int64_t high = (int64_t)low_mask(is_tracked(type) ? type_bits(type) - 1 : 63);
+    int64_t high = (int64_t)low_mask(type_is_narrow_integer(type) ? type_bits(type) - 1 : 63);
     return (Range){-high - 1, high};
 }
 
@@ -216,10 +211,10 @@ static Range range_of_instruction(const Ranges *ranges, Value value, uint32_t de
     case OP_ZEXT:
     case OP_TRUNC: {
         Range source = range_at(ranges, instruction->a, depth);
-        bool is_kept =
-            instruction->opcode == OP_ZEXT
-                ? source.low >= 0
-                : is_tracked(type_of(ranges->body, instruction->a)) && contains(whole, source);
+        bool is_kept = instruction->opcode == OP_ZEXT
+                           ? source.low >= 0
+                           : type_is_narrow_integer(type_of(ranges->body, instruction->a)) &&
+                                 contains(whole, source);
         return is_kept ? source : whole;
     }
     case OP_SELECT: {
@@ -252,7 +247,7 @@ static Range range_at(const Ranges *ranges, Value value, uint32_t depth)
     Type type = type_of(body, value);
     Range range = whole_range(type);
     uint64_t bits;
-    if (!is_tracked(type))
+    if (!type_is_narrow_integer(type))
         return range;
     if (constant_read(body, value, &bits))
         return (Range){sign_extend(bits, type_bits(type)), sign_extend(bits, type_bits(type))};
@@ -288,7 +283,7 @@ static uint32_t possible_outcomes(const Ranges *ranges, const Instruction *compa
         else if (!(relation.predicate & IF_EQUAL))
             outcomes &= PREDICATE_NE;
     }
-    if (!is_tracked(type_of(ranges->body, compare->a)))
+    if (!type_is_narrow_integer(type_of(ranges->body, compare->a)))
         return outcomes;
     Range a = range_at(ranges, compare->a, depth), b = range_at(ranges, compare->b, depth);
     if (a.high < b.low || b.high < a.low)
@@ -309,7 +304,7 @@ static Truth truth_of_overflow(const Ranges *ranges, const Instruction *test, ui
     Range a = range_at(ranges, test->a, depth), b = range_at(ranges, test->b, depth), exact;
     Range allowed = whole_range(type);
     bool is_unsigned = index % 2 == 0;
-    if (!is_tracked(type) || (is_unsigned && (a.low < 0 || b.low < 0)))
+    if (!type_is_narrow_integer(type) || (is_unsigned && (a.low < 0 || b.low < 0)))
         return NOT_KNOWN;
     if (is_unsigned)
         allowed = (Range){0, (int64_t)low_mask(min_u32(type_bits(type), 63))};

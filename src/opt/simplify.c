@@ -16,7 +16,7 @@ void simplify_function(Function *function, const Target *target)
         if (function->body.blocks.count == 1)
             return;
         bool has_changed = thread_jumps(function);
-        drop_redundant_phis(function, target);
+        drop_redundant_phis(function);
         arena_reset(function->scratch);
         has_changed |= flatten_branches(function);
         if (!has_changed)

@@ -1,7 +1,7 @@
 #include "opt/slices.h"
 
-#include "ir/cfg.h"
 #include "ir/constant.h"
+#include "ir/uses.h"
 
 enum {
     LARGEST_SLICED = LIMIT_INTEGER_BITS / 8, /* so that any part of it can be an integer */
@@ -39,10 +39,8 @@ uint32_t accessed_member_offset(const Types *types, Type type, uint32_t index)
 
 uint64_t access_size(const Function *function, const Body *body, const Instruction *access)
 {
-    if (access->opcode == OP_LOAD)
-        return type_store_size(function->types, access->type);
-    if (access->opcode == OP_STORE)
-        return type_store_size(function->types, type_of(body, access->b));
+    if (access->opcode == OP_LOAD || access->opcode == OP_STORE)
+        return type_store_size(function->types, accessed_type(body, access));
     return constant_payload(at(body, access->c));
 }
 
@@ -142,10 +140,8 @@ static void mark_access(Slicer *slicer, const Instruction *access)
         if (!admit_access(slicer, pointer, size))
             continue;
         uint32_t start = sliced_byte(slicing, pointer);
-        if (access->opcode == OP_LOAD)
-            mark_value(slicer, start, access->type);
-        else if (access->opcode == OP_STORE)
-            mark_value(slicer, start, type_of(body, access->b));
+        if (access->opcode == OP_LOAD || access->opcode == OP_STORE)
+            mark_value(slicer, start, accessed_type(body, access));
         else
             mark_range(slicer, start, (uint32_t)size, BYTE_TOUCHED | BYTE_WHOLE);
     }

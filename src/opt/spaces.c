@@ -36,11 +36,6 @@ static Fact passed_on(const Inference *inference, Fact fact, Type type)
     return fact;
 }
 
-static bool is_scalar_pointer(Type type)
-{
-    return type_is_pointer(type) && !type_is_vector(type);
-}
-
 static Fact fact_of_address(const Inference *inference, const Instruction *address)
 {
     const Symbol *symbol = module_symbol(inference->function->module, address->c);
@@ -49,7 +44,7 @@ static Fact fact_of_address(const Inference *inference, const Instruction *addre
     if (symbol->kind != SYMBOL_VARIABLE || (symbol->attributes & handles))
         return fact_in(space, true);
     if (space == inference->generic)
-        space = symbol->space == inference->generic ? inference->global : symbol->space;
+        space = target_home_space(inference->target, symbol->space);
     return fact_in(space, !(symbol->attributes & VARIABLE_CONSTANT));
 }
 
@@ -58,7 +53,7 @@ static void infer_constants(Inference *inference)
     const Constants *constants = inference->body->constants;
     EACH(index, constants->values.count) {
         const Instruction *constant = &constants->values.items[index];
-        if (!is_scalar_pointer(constant->type) || constant->opcode == OP_UNDEF)
+        if (!type_is_scalar_pointer(constant->type) || constant->opcode == OP_UNDEF)
             continue;
         Fact fact = constant->opcode == OP_ADDRESS
                         ? fact_of_address(inference, constant)
@@ -136,7 +131,7 @@ static bool follow_edge(Inference *inference, const Edge *edge)
     bool has_changed = false;
     EACH(index, arguments.count) {
         Type type = inference->body->instructions.items[first_phi + index].type;
-        if (!is_scalar_pointer(type))
+        if (!type_is_scalar_pointer(type))
             continue;
         Fact *held = &inference->facts.of_instructions[first_phi + index];
         Fact fact = joined(inference, *held, *fact_of(&inference->facts, arguments.items[index]));
@@ -160,9 +155,9 @@ static bool sweep(Inference *inference, bool is_last_resort)
             Fact *fact = &inference->facts.of_instructions[value];
             bool from_host = inference->is_kernel && is_from_host(inference, instruction);
             if (is_last_resort && instruction->opcode == OP_PHI &&
-                is_scalar_pointer(instruction->type))
+                type_is_scalar_pointer(instruction->type))
                 *fact = fact_in(type_address_space(instruction->type), true);
-            else if (is_scalar_pointer(instruction->type))
+            else if (type_is_scalar_pointer(instruction->type))
                 *fact = passed_on(inference, infer(inference, value, from_host), instruction->type);
             fact->is_from_host = from_host;
         }

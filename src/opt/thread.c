@@ -3,6 +3,7 @@
  * so they become variables that each entering block assigns. */
 #include "ir/cfg.h"
 #include "ir/fold.h"
+#include "ir/uses.h"
 #include "opt/flow.h"
 #include "opt/variables.h"
 

@@ -5,6 +5,14 @@
 #include "read/number_map.h"
 #include "read/reader.h"
 
+typedef struct {
+    String directory, name;
+    uint32_t number; /* for SourceLine.file; set by unit_number_files */
+} DebugFile;
+
+/* Adds the files to the module's, in an order that does not depend on the one given. */
+void unit_number_files(const Unit *unit, DebugFile *files, uint32_t count);
+
 /* Names a node in the syntax's own way; 0 is none. */
 typedef uint32_t DebugKey;
 

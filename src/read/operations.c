@@ -241,8 +241,7 @@ static void require_size(const Reader *reader, Type type)
 Value make_alloca(Reader *reader, Type type, Value count, uint64_t align, uint32_t space)
 {
     require_size(reader, type);
-    if (count && (!type_is_integer(reader_type(reader, count)) ||
-                  type_is_vector(reader_type(reader, count))))
+    if (count && (!type_is_scalar_integer(reader_type(reader, count))))
         READER_FAIL(reader, "the count of an alloca must be an integer");
     Type width = type_without_pointers(reader->types, type_pointer(space));
     uint64_t size = type_size(reader->types, type), known_count = 1;
@@ -307,7 +306,7 @@ Value make_compare_exchange(Reader *reader, Instruction exchange, Order failure,
 /* Zero is the null pointer. */
 Value make_block_address(Reader *reader, Type type, uint32_t place)
 {
-    if (!type_is_pointer(type) || type_is_vector(type))
+    if (!type_is_scalar_pointer(type))
         READER_FAIL(reader, "a blockaddress is a pointer, not %s", reader_type_name(reader, type));
     return constant_bits(reader->function, type, (uint64_t)place + 1);
 }
@@ -365,8 +364,7 @@ void mark_invariant(Reader *reader, Value value)
 void mark_range(Reader *reader, Value value, uint64_t low, uint64_t high)
 {
     Instruction *call = made_here(reader, value, OP_TARGET);
-    if (!call || !type_is_integer(call->type) || type_is_vector(call->type) ||
-        type_bits(call->type) > 64)
+    if (!call || !type_is_narrow_integer(call->type))
         return;
     uint64_t mask = low_mask(type_bits(call->type));
     uint32_t bits = max_u32(bit_length((high - 1) & mask), 1);

@@ -41,8 +41,7 @@ void reader_pass_by_value(const Reader *reader, Parameter *parameter, Type point
                           Position position)
 {
     Failure *failure = reader->function->failure;
-    if (!type_is_sized(pointee) || !type_is_pointer(parameter->type) ||
-        type_is_vector(parameter->type))
+    if (!type_is_sized(pointee) || !type_is_scalar_pointer(parameter->type))
         fail(failure, position, "byval needs a pointer, and a type with a size for it to point at");
     if (type_size(reader->types, pointee) > LIMIT_VALUE_BYTES)
         fail(failure, position, "the argument passes the limit of %d bytes", LIMIT_VALUE_BYTES);

@@ -4,7 +4,7 @@
 static bool type_fits(const IntrinsicValue *wanted, Type type)
 {
     if (wanted->any_space)
-        return type_is_pointer(type) && !type_is_vector(type);
+        return type_is_scalar_pointer(type);
     return wanted->type == TYPE_VOID ? type_is_sized(type) : wanted->type == type;
 }
 

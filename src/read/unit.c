@@ -1,7 +1,5 @@
 #include "read/unit.h"
 
-#include <stdlib.h>
-
 #include "ir/constant.h"
 #include "ir/initializer.h"
 
@@ -245,48 +243,4 @@ void unit_set_alias(const Unit *unit, SymbolId alias, const Function *constants,
     symbol->space = (uint8_t)type_address_space(type);
     symbol->alias.target = address.symbol;
     symbol->alias.offset = address.addend;
-}
-
-typedef struct {
-    String path;
-    DebugFile *file;
-} FilePath;
-
-static String full_path(Arena *arena, const DebugFile *file)
-{
-    String name = file->name, directory = file->directory;
-    bool is_absolute = string_starts_with(name, STRING("/")) ||
-                       string_starts_with(name, STRING("\\")) ||
-                       (name.length > 1 && name.data[1] == ':');
-    if (is_absolute || directory.length == 0)
-        return name;
-    Text path = {.arena = arena};
-    text_reserve(&path, (size_t)directory.length + 1 + name.length);
-    text_add(&path, directory);
-    if (directory.data[directory.length - 1] != '/')
-        text_add_char(&path, '/');
-    text_add(&path, name);
-    return text_string(&path);
-}
-
-static int compare_paths(const void *left, const void *right)
-{
-    String a = ((const FilePath *)left)->path, b = ((const FilePath *)right)->path;
-    uint32_t common = min_u32(a.length, b.length);
-    int order = common ? memcmp(a.data, b.data, common) : 0;
-    return order ? order : (a.length > b.length) - (a.length < b.length);
-}
-
-void unit_number_files(const Unit *unit, DebugFile *files, uint32_t count)
-{
-    Module *module = unit->module;
-    FilePath *paths = NEW_UNSET(module->arena, FilePath, count);
-    EACH(index, count)
-        paths[index] = (FilePath){full_path(module->arena, &files[index]), &files[index]};
-    qsort(paths, count, sizeof *paths, compare_paths);
-    EACH(index, count) {
-        if (index == 0 || !string_equal(paths[index].path, paths[index - 1].path))
-            PUSH(module->arena, module->debug_files, paths[index].path);
-        paths[index].file->number = module->debug_files.count;
-    }
 }

@@ -49,14 +49,6 @@ void unit_read_special_variable(const Unit *unit, String name, Function *constan
 
 void unit_set_alias(const Unit *unit, SymbolId alias, const Function *constants, Value target);
 
-typedef struct {
-    String directory, name;
-    uint32_t number; /* for SourceLine.file; set by unit_number_files */
-} DebugFile;
-
-/* Adds the files to the module's, in an order that does not depend on the one given. */
-void unit_number_files(const Unit *unit, DebugFile *files, uint32_t count);
-
 /* Gives the size that a function has when so many of its instructions have a result. */
 static inline uint32_t estimated_size(uint32_t results)
 {

@@ -79,8 +79,7 @@ static Value deinterleave(Reader *reader, const Call *call)
 static Value make_active_lanes(Reader *reader, const Call *call)
 {
     Type result = call->signature.result.type, type = call_argument_type(call, 0);
-    if (call->signature.count != 2 || !type_is_vector(result) || !type_is_integer(type) ||
-        type_is_vector(type))
+    if (call->signature.count != 2 || !type_is_vector(result) || !type_is_scalar_integer(type))
         return NO_VALUE;
     Value left = make_binary(reader, OP_USUB_SAT, 0, type, call->arguments[1], call->arguments[0]);
     Value *lanes = NEW_UNSET(reader->scratch, Value, type_lanes(result));
@@ -198,8 +197,7 @@ static Value match_lanes(Reader *reader, const Call *call)
 /* One lane at a time, as several may name the same bucket. */
 static Value update_buckets(Reader *reader, const Call *call, Opcode update)
 {
-    if (!has_mask_at(call, 2) || !type_is_integer(call_argument_type(call, 1)) ||
-        type_is_vector(call_argument_type(call, 1)))
+    if (!has_mask_at(call, 2) || !type_is_scalar_integer(call_argument_type(call, 1)))
         return NO_VALUE;
     Type type = type_vector(call_argument_type(call, 1), 1);
     uint32_t align = type_align(reader->types, type_element(type));

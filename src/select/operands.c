@@ -73,16 +73,14 @@ static bool fold_offset(const Body *body, Operand *address)
 /* Whether the constant is a name that an access to the space can use. */
 static bool names_memory_in(const Selector *selector, const Instruction *constant, uint32_t space)
 {
-    uint32_t generic = target_space(selector->target, SPACE_GENERIC);
     if (constant->opcode == OP_SLOT)
-        return space != generic;
+        return space != target_space(selector->target, SPACE_GENERIC);
     if (constant->opcode != OP_ADDRESS)
         return false;
     const Module *module = selector->function->module;
     int64_t offset = 0;
     const Symbol *symbol = module_symbol(module, module_resolve(module, constant->c, &offset));
-    uint32_t home =
-        symbol->space == generic ? target_space(selector->target, SPACE_GLOBAL) : symbol->space;
+    uint32_t home = target_home_space(selector->target, symbol->space);
     return symbol->kind == SYMBOL_VARIABLE && home == space && offset == 0;
 }
 

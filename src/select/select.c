@@ -1,6 +1,6 @@
 /* The backward walk. An instruction is selected if it has an effect or something selected reads its
  * register; what a rule covers is simply never read. */
-#include "ir/cfg.h"
+#include "ir/uses.h"
 #include "select/selector.h"
 
 static inline void mark_reads(Selector *selector)

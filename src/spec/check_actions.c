@@ -116,7 +116,7 @@ static void check_promotion(Checker *checker, const LegalityRow *row, Type type)
 
 static bool lowering_fits(Lowering lowering, Opcode opcode, Type type)
 {
-    bool is_integer = type_is_integer(type) && !type_is_vector(type);
+    bool is_integer = type_is_scalar_integer(type);
     switch (lowering) {
     case LOWERING_THROUGH_FMA: return is_one_of(opcode, "fadd fsub fmul") && type_is_float(type);
     case LOWERING_AS_INTEGER: return is_one_of(opcode, "select freeze and or xor") && !is_integer;

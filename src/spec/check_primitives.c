@@ -58,8 +58,8 @@ static void check_resizing(const Checker *checker, Type wide)
     const Spec *spec = checker->target.spec;
     EACH(index, spec->types.count) {
         Type narrow = SPEC_TABLE(spec, SpecType, types)[index].type;
-        if (!checker->target.is_legal[index] || !type_is_integer(narrow) ||
-            type_is_vector(narrow) || type_bits(narrow) >= type_bits(wide))
+        if (!checker->target.is_legal[index] || !type_is_scalar_integer(narrow) ||
+            type_bits(narrow) >= type_bits(wide))
             continue;
         demand(checker, OP_TRUNC, narrow, wide, "");
         demand(checker, OP_ZEXT, wide, narrow, "");

@@ -240,6 +240,8 @@ typedef struct {
     Condition condition;
 } Modifier;
 
+static_assert(MODE_APPROXIMATE_SQRT < 1 << 24, "the last mode fits among the properties below");
+
 /* What can be told of a root at a glance, which rules out most rules in one comparison. */
 static inline uint64_t rule_traits(uint32_t properties, uint16_t flags, uint8_t detail,
                                    uint8_t first_opcode, uint8_t second_opcode)

@@ -60,7 +60,7 @@ static void assign_classes(Target *target)
         Type type = SPEC_TABLE(spec, SpecType, types)[row.type].type;
         if (!row.is_restricted && type_is_vector(type))
             target->vectors[target->vector_count++] = type;
-        if (!row.is_restricted && type_is_integer(type) && !type_is_vector(type) &&
+        if (!row.is_restricted && type_is_scalar_integer(type) &&
             type_bits(type) > type_bits(target->widest_integer))
             target->widest_integer = type;
     }

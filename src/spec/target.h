@@ -84,6 +84,13 @@ static inline uint32_t target_space(const Target *target, SpaceRole role)
     return target->spec->spaces_by_role[role];
 }
 
+/* The space that a variable lives in: one that is declared in the generic space is global. */
+static inline uint32_t target_home_space(const Target *target, uint32_t declared)
+{
+    return declared == target_space(target, SPACE_GENERIC) ? target_space(target, SPACE_GLOBAL)
+                                                           : declared;
+}
+
 /* The row that applies, or NULL to expand. `source` is TYPE_VOID unless the opcode CONVERTS. The
  * caller passes the needs of a row that `raises` to target_require. */
 const LegalityRow *target_legality(const Target *target, Opcode opcode, Type type, Type source,

@@ -347,7 +347,7 @@ bool decode_integer(Decoder *decoder, uint64_t id, uint64_t *number)
         constant->type == IMPLIED_I32 ? TYPE_I32 : type_entry(decoder, constant->type)->type;
     *number = (uint64_t)field_as_signed(recall_field(decoder, constant, 0));
     *number &= type == TYPE_I1 ? 1 : UINT64_MAX;
-    return type_is_integer(type) && !type_is_vector(type);
+    return type_is_scalar_integer(type);
 }
 
 const Global *decode_cast_global(Decoder *decoder, uint64_t id)

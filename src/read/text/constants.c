@@ -8,9 +8,9 @@ static void require_type(const Parser *parser, bool fits, Type type)
              name_of_type(parser, type));
 }
 
-static bool is_scalar(Type type, TypeKind kind)
+static bool is_scalar_float(Type type)
 {
-    return type_kind(type) == kind && !type_is_vector(type);
+    return type_is_float(type) && !type_is_vector(type);
 }
 
 const Global *find_global(const Parser *parser)
@@ -31,7 +31,7 @@ static Value parse_address(Parser *parser, Type type)
     if (global->symbol == NO_SYMBOL)
         FAIL(parser, "%.*s has no address", SHOW(token_spelling(parser)));
     bool is_alias = module_symbol(parser->unit->unit.module, global->symbol)->kind == SYMBOL_ALIAS;
-    if (is_alias ? !is_scalar(type, KIND_POINTER) : type != type_pointer(global->space))
+    if (is_alias ? !type_is_scalar_pointer(type) : type != type_pointer(global->space))
         FAIL(parser, "%.*s has type %s, not %s", SHOW(token_spelling(parser)),
              name_of_type(parser, type_pointer(global->space)), name_of_type(parser, type));
     advance(parser);
@@ -178,7 +178,7 @@ Value parse_constant(Parser *parser, Type type)
     Value value;
     switch (token->kind) {
     case TOKEN_INTEGER:
-        require_type(parser, is_scalar(type, KIND_INTEGER), type);
+        require_type(parser, type_is_scalar_integer(type), type);
         value = recall_integer(parser, type, token->number);
         break;
     case TOKEN_BOOLEAN:
@@ -187,17 +187,17 @@ Value parse_constant(Parser *parser, Type type)
         break;
     case TOKEN_NULL:
     case TOKEN_ZERO:
-        require_type(
-            parser, token->kind == TOKEN_NULL ? is_scalar(type, KIND_POINTER) : type_is_sized(type),
-            type);
+        require_type(parser,
+                     token->kind == TOKEN_NULL ? type_is_scalar_pointer(type) : type_is_sized(type),
+                     type);
         value = constant_zero(function, type);
         break;
     case TOKEN_UNDEF: value = constant_undef(function, type); break;
     case TOKEN_LONG_INTEGER:
-        require_type(parser, is_scalar(type, KIND_INTEGER), type);
+        require_type(parser, type_is_scalar_integer(type), type);
         return parse_long_integer(parser, type);
     case TOKEN_REAL:
-        require_type(parser, is_scalar(type, KIND_FLOAT), type);
+        require_type(parser, is_scalar_float(type), type);
         return parse_real(parser, type);
     case TOKEN_SAME_ADDRESS: advance(parser); return parse_address(parser, type);
     case TOKEN_GLOBAL: return parse_address(parser, type);
@@ -218,7 +218,7 @@ Value take_constant(Parser *parser, const char *at, Type type)
 {
     bool is_negative = *at == '-';
     Digits digits = scan_digits(at + is_negative);
-    if (!digits.is_short || !ends_word(*digits.end) || !is_scalar(type, KIND_INTEGER)) {
+    if (!digits.is_short || !ends_word(*digits.end) || !type_is_scalar_integer(type)) {
         seek(parser, at);
         return parse_constant(parser, type);
     }
@@ -235,11 +235,11 @@ Value parse_typed_constant(Parser *parser)
 void parse_initializer(Parser *parser, InitializerWriter *writer, Type type, uint64_t offset)
 {
     const Token *token = &parser->token;
-    if (token->kind == TOKEN_INTEGER && is_scalar(type, KIND_INTEGER) && type_bits(type) <= 64) {
+    if (token->kind == TOKEN_INTEGER && type_is_narrow_integer(type)) {
         initializer_write_bits(writer, offset, token->number & low_mask(type_bits(type)),
                                (type_bits(type) + 7) / 8);
         advance(parser);
-    } else if (token->kind == TOKEN_REAL && is_scalar(type, KIND_FLOAT) && type != TYPE_F128) {
+    } else if (token->kind == TOKEN_REAL && is_scalar_float(type) && type != TYPE_F128) {
         initializer_write_bits(writer, offset, parse_real_bits(parser, type), type_bits(type) / 8);
     } else if (token->kind == TOKEN_BYTES) {
         initializer_write_bytes(writer, offset, parse_bytes(parser, type));

@@ -1,0 +1,14 @@
+/* How often each value is used, and so which are live. */
+#ifndef PTXC_IR_USES_H
+#define PTXC_IR_USES_H
+
+#include "ir/function.h"
+
+/* For each instruction, how many live instructions and edges use it, in scratch memory. One with
+ * an effect counts as a use of itself, so zero means dead; cycles of unused phis are dead. */
+uint32_t *count_uses(const Function *function);
+
+/* Stands in for count_uses where dead code may stay: no count is zero. */
+uint32_t *take_all_as_used(const Function *function);
+
+#endif

@@ -25,3 +25,8 @@ def test_compile_time_is_measured_on_a_folder(tmp_path):
     (tmp_path / "broken.ll").write_text("oops")
     report = benchmark("compile_time.py", tmp_path)
     assert "\nsaxpy " in report and "left out: ptxc refuses it" in report and "stripped" in report
+
+
+def test_every_awkward_shape_compiles():
+    report = benchmark("growth.py", "--count", "64")
+    assert report.count("times as long") == 15

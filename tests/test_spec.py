@@ -436,6 +436,7 @@ def test_explain_points_at_the_lines_it_reports(ptxc, overlay):
         ("--explain fmul f33", "unknown type 'f33'; did you mean 'f32'"),
         ("--explain load p1", "legalised as an integer"),
         ("--explain add i32 --target amdgnc", "did you mean 'amdgcn'"),
+        ("--explain add i32 -mcpu=sm_35", "'sm_35' is too old; the target starts at sm_50"),
         ("--explain add i32 --arch sm90", "unknown GPU 'sm90'; did you mean 'sm_90'"),
         ("--explain add i32 --ptx 6.9", "unknown PTX version 6.9"),
         ("--explain add i32 --arch sm_90 --ptx 7.0", "sm_90 needs PTX 7.8 or later"),

@@ -70,6 +70,8 @@ void write_line(Writer *writer, Location location)
         chain[depth++] = line;
     if (!depth)
         return;
+    if (line && depth == most)
+        depth = 1;
 
     uint32_t *open = writer->open_lines, level = 0;
     while (level + 1 < depth && level < writer->open_line_count &&

@@ -18,7 +18,7 @@ typedef struct {
     uint32_t block; /* 1 + the block where that happened */
 } Holder;
 
-/* Deeper chains of inlining lose their outer calls. */
+/* Of a deeper chain of inlining, only the innermost place is written. */
 enum { MOST_INLINED_DEPTH = 64 };
 
 typedef struct {

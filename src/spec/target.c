@@ -1,5 +1,16 @@
 #include "spec/target.h"
 
+/* Old build scripts name sm_35, for which the nearest spelling would be poor advice. */
+static bool is_older_than(const Spec *spec, String name, const Gpu *oldest)
+{
+    String known = string_from(spec_text(spec, oldest->name));
+    uint32_t stem = name.length;
+    while (stem > 0 && is_digit(name.data[stem - 1]))
+        stem--;
+    return name.length == known.length && string_starts_with(known, string_slice(name, 0, stem)) &&
+           memcmp(name.data, known.data, name.length) < 0;
+}
+
 static uint32_t find_gpu(const Spec *spec, String name, Failure *failure)
 {
     if (name.length == 0)
@@ -8,6 +19,9 @@ static uint32_t find_gpu(const Spec *spec, String name, Failure *failure)
     const Gpu *found = spec_find_gpu(spec, name);
     if (found)
         return (uint32_t)(found - gpus);
+    if (is_older_than(spec, name, &gpus[0]))
+        fail_option(failure, "the GPU '%.*s' is too old; the target starts at %s", SHOW(name),
+                    spec_text(spec, gpus[0].name));
     Nearest nearest = {.word = name};
     EACH(index, spec->gpus.count)
         nearest_offer(&nearest, string_from(spec_text(spec, gpus[index].name)));

@@ -1,0 +1,220 @@
+"""Shows how compile time grows on input of awkward shapes, from one size to ten times it."""
+
+import argparse
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from modules import PTXC
+
+RUNS = 3
+
+
+def lines(pieces: Iterable[str]) -> str:
+    return "".join(f"{piece}\n" for piece in pieces)
+
+
+def kernel(body: str, parameters: str = "ptr %p, i32 %n", after: str = "") -> str:
+    return f"define ptx_kernel void @k({parameters}) {after} {{\nentry:\n{body}ret void\n}}\n"
+
+
+def loop_nest(count: int) -> str:
+    heads = lines(
+        f"br label %h{i}\nh{i}:\n"
+        f"%i{i} = phi i32 [0, %{f'h{i - 1}' if i else 'entry'}], [%j{i}, %t{i}]"
+        for i in range(count)
+    )
+    tails = lines(
+        f"br label %t{i}\nt{i}:\n%j{i} = add i32 %i{i}, 1\nstore volatile i32 %j{i}, ptr %p\n"
+        f"%c{i} = icmp ult i32 %j{i}, %n\nbr i1 %c{i}, label %h{i}, label %x{i}\nx{i}:"
+        for i in reversed(range(count))
+    )
+    return kernel(heads + tails)
+
+
+def loop_nest_over_an_alloca(count: int) -> str:
+    heads = lines(f"br label %h{i}\nh{i}:" for i in range(count))
+    tails = lines(
+        f"%v{i} = load i32, ptr %a\n%w{i} = add i32 %v{i}, 1\nstore i32 %w{i}, ptr %a\n"
+        f"%c{i} = icmp ult i32 %w{i}, %n\nbr i1 %c{i}, label %h{i}, label %x{i}\nx{i}:"
+        for i in reversed(range(count))
+    )
+    return kernel(f"%a = alloca i32\nstore i32 0, ptr %a\n{heads}{tails}store i32 %w0, ptr %p\n")
+
+
+def irreducible_ladder(count: int) -> str:
+    rungs = lines(
+        f"b{i}:\n%c{i} = load volatile i1, ptr %p\n"
+        f"br i1 %c{i}, label %b{i + 1}, label %b{(i * 7919) % count}"
+        for i in range(count)
+    )
+    return kernel(f"br label %b0\n{rungs}b{count}:\n")
+
+
+def parameters(count: int) -> str:
+    listed = ", ".join(f"i32 %a{i}" for i in range(count))
+    stores = lines(f"store volatile i32 %a{i}, ptr %p" for i in range(count))
+    callee = f"define void @f(ptr %p, {listed}) noinline {{\n{stores}ret void\n}}\n"
+    return callee + kernel(f"call void @f(ptr %p, {', '.join(['i32 %n'] * count)})\n")
+
+
+def wide_vectors(count: int) -> str:
+    vector = f"<{count // 8} x float>"
+    inserts = lines(
+        f"%v{i + 1} = insertelement {vector} %v{i}, float 1.0, i32 {i * 3 % (count // 8)}\n"
+        f"%e{i} = extractelement {vector} %v{i + 1}, i32 {i}\nstore volatile float %e{i}, ptr %p"
+        for i in range(count // 8)
+    )
+    doubled = f"%sum = fadd {vector} %v{count // 8}, %v0\nstore {vector} %sum, ptr %p\n"
+    return kernel(f"%v0 = load {vector}, ptr %p\n{inserts}{doubled}")
+
+
+def debug_module(body: str, nodes: str) -> str:
+    return (
+        kernel(body, after="!dbg !2")
+        + '!llvm.dbg.cu = !{!0}\n!1 = !DIFile(filename: "k.cu", directory: "")\n'
+        + "!0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1)\n"
+        + f'!2 = distinct !DISubprogram(name: "k", file: !1, unit: !0)\n{nodes}'
+    )
+
+
+def scope_chain(count: int) -> str:
+    stores = lines(f"store volatile i32 0, ptr %p, !dbg !{count + 3 + i}" for i in range(count))
+    nodes = lines(
+        f"!{i + 3} = distinct !DILexicalBlock(scope: !{i + 2}, file: !1)\n"
+        f"!{count + 3 + i} = !DILocation(line: {i + 1}, scope: !{count + 2 - i})"
+        for i in range(count)
+    )
+    return debug_module(stores, nodes)
+
+
+def inlined_at_chain(count: int) -> str:
+    stores = lines(f"store volatile i32 0, ptr %p, !dbg !{i + 3}" for i in range(count))
+    nodes = lines(
+        f"!{i + 3} = !DILocation(line: {i + 1}, scope: !2, inlinedAt: !{i + 4})"
+        for i in range(count)
+    )
+    return debug_module(stores, f"{nodes}!{count + 3} = !DILocation(line: 1, scope: !2)\n")
+
+
+def giant_initializer(count: int) -> str:
+    rows = ", ".join(
+        f"%row {{i32 {i}, double {i}.5, ptr getelementptr (i8, ptr @t, i64 {i})}}"
+        for i in range(count)
+    )
+    before = "%row = type {i32, double, ptr}\n@t = global i8 0\n"
+    return f"{before}@g = global [{count} x %row] [{rows}]\n"
+
+
+def scattered_numbers(count: int) -> str:
+    step = 1 << 12
+    sums = lines(f"%{(i + 2) * step} = add i32 %{(i + 1) * step}, %n" for i in range(count))
+    return kernel(f"%{step} = add i32 %n, 1\n{sums}store i32 %{(count + 1) * step}, ptr %p\n")
+
+
+def round_constants(count: int) -> str:
+    return kernel(
+        lines(
+            f"%v{i} = xor i64 %n, {i << 40}\nstore volatile i64 %v{i}, ptr %p" for i in range(count)
+        ),
+        "ptr %p, i64 %n",
+    )
+
+
+def constant_expressions(count: int) -> str:
+    shared = "ptr addrspacecast (ptr addrspace(3) @s to ptr)"
+    stores = lines(
+        f"store i32 %n, ptr getelementptr (i32, {shared}, i64 {i * 5})" for i in range(count)
+    )
+    return "@s = external addrspace(3) global [0 x i32]\n" + kernel(stores)
+
+
+def struct_types(count: int) -> str:
+    types = lines(f"%t{i} = type {{[{i + 1} x i8], i32}}" for i in range(count))
+    steps = lines(
+        f"%q{i} = getelementptr %t{i}, ptr %p, i32 0, i32 1\nstore i32 %n, ptr %q{i}"
+        for i in range(count)
+    )
+    return types + kernel(steps)
+
+
+def exits_to_one_phi(count: int) -> str:
+    tests = lines(
+        f"%c{i} = icmp eq i32 %n, {i}\nbr i1 %c{i}, label %out, label %b{i}\nb{i}:"
+        for i in range(count)
+    )
+    inputs = ", ".join(f"[{i}, %{f'b{i - 1}' if i else 'entry'}]" for i in range(count + 1))
+    return kernel(f"{tests}br label %out\nout:\n%r = phi i32 {inputs}\nstore i32 %r, ptr %p\n")
+
+
+def inlined_calls(count: int) -> str:
+    callee = (
+        "define internal void @f(ptr %p, i32 %n) {\n%a = alloca i32\nstore i32 %n, ptr %a\n"
+        "%v = load i32, ptr %a\nstore volatile i32 %v, ptr %p\nret void\n}\n"
+    )
+    return callee + kernel(lines(f"call void @f(ptr %p, i32 {i})" for i in range(count)))
+
+
+def assembly_statements(count: int) -> str:
+    return kernel(
+        lines(
+            f'call void asm sideeffect "st.b32 [$0+{i * 4}], $1;", "l,r"(ptr %p, i32 %n)'
+            for i in range(count)
+        )
+    )
+
+
+SHAPES: list[Callable[[int], str]] = [
+    loop_nest,
+    loop_nest_over_an_alloca,
+    irreducible_ladder,
+    parameters,
+    wide_vectors,
+    scope_chain,
+    inlined_at_chain,
+    giant_initializer,
+    scattered_numbers,
+    round_constants,
+    constant_expressions,
+    struct_types,
+    exits_to_one_phi,
+    inlined_calls,
+    assembly_statements,
+]
+
+
+def cpu_seconds(module: Path) -> float:
+    command = [str(PTXC), str(module), "--arch", "sm_90", "-j", "1", "-o", os.devnull]
+    _, status, usage = os.wait4(os.posix_spawn(command[0], command, os.environ), 0)
+    if status:
+        sys.exit(f"ptxc refuses {module.stem}")
+    return usage.ru_utime + usage.ru_stime
+
+
+def measure(shape: Callable[[int], str], count: int, folder: Path) -> tuple[int, float]:
+    """The module's size, and the least time that it takes."""
+    module = folder / f"{shape.__name__}.ll"
+    size = module.write_text(shape(count))
+    return size, min(cpu_seconds(module) for _ in range(RUNS))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench-growth", description=__doc__)
+    parser.add_argument("--count", type=int, default=6000, help="of parts, at the smaller size")
+    parser.add_argument("--only", default="", metavar="REGEX", help="the shapes to try")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        for shape in (shape for shape in SHAPES if re.search(arguments.only, shape.__name__)):
+            _, small = measure(shape, arguments.count, Path(folder))
+            size, large = measure(shape, arguments.count * 10, Path(folder))
+            print(
+                f"{shape.__name__:26} {size / 1e6:5.1f} MB in {large * 1e3:7.1f} ms, "
+                f"{large / small:5.1f} times as long as a tenth of it"
+            )
+
+
+if __name__ == "__main__":
+    main()

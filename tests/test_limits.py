@@ -50,6 +50,11 @@ def chained_types(depth: int) -> str:
     return f"%t1 = type {{i8}}\n{links}{copying(f'%t{depth}')}"
 
 
+def chained_aliases(depth: int) -> str:
+    links = "".join(f"@a{n + 1} = alias void (), ptr @a{n}\n" for n in range(depth))
+    return f"define void @a0() {{ ret void }}\n{links}"
+
+
 def nested_constant(depth: int) -> str:
     return f"@g = global i8 {'add (i8 1, i8 ' * depth}0{')' * depth}"
 
@@ -146,6 +151,7 @@ AS_SPEC = "--check /dev/null --spec"
 CASES = {
     "nested types": Case("NESTING", nested_type),
     "chained types": Case("NESTING", chained_types),
+    "chained aliases": Case("NESTING", chained_aliases),
     "nested constants": Case("NESTING", nested_constant),
     "nested constants in bitcode": Case(
         "NESTING", lambda n: stream(returning(*sums(n, lambda _: 2)))

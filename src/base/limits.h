@@ -4,7 +4,7 @@
 
 enum {
     LIMIT_SOURCE_BYTES = 1 << 30,      /* all inputs, libraries and specs together */
-    LIMIT_NESTING = 256,               /* of types, constants and YAML */
+    LIMIT_NESTING = 256,               /* of types, constants, aliases and YAML */
     LIMIT_INTEGER_BITS = 8192,         /* in one integer type */
     LIMIT_LANES = 16384,               /* in one vector type */
     LIMIT_ADDRESS_SPACE = 127,         /* the highest number */

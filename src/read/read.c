@@ -3,7 +3,19 @@
 #include "read/bitcode/index.h"
 #include "read/text/index.h"
 
-/* Each walk marks its path, so that no alias is followed twice. */
+/* Every use of an alias follows its whole chain. */
+static void check_chain_length(const Module *module, const Symbol *alias)
+{
+    const Symbol *link = alias;
+    for (uint32_t length = 0; link->kind == SYMBOL_ALIAS; length++) {
+        if (length == LIMIT_NESTING)
+            fail(module->arena->failure, alias->position,
+                 "this chain of aliases passes the limit of %d", LIMIT_NESTING);
+        link = module_symbol(module, link->alias.target);
+    }
+}
+
+/* Each walk marks its path, so that the search for a cycle follows no alias twice. */
 static void check_aliases(const Module *module)
 {
     SymbolId *walks = NULL;
@@ -20,6 +32,7 @@ static void check_aliases(const Module *module)
         if (walks[id] == start)
             fail(module->arena->failure, last->position, "the alias @%.*s stands for itself",
                  SHOW(last->name));
+        check_chain_length(module, module_symbol(module, start));
     }
 }
 

@@ -140,7 +140,7 @@ def test_only_a_generic_atomic_is_tested_for_the_stack(ptxc, space, is_tested):
     [
         ("sm_52", ["membar.sys", "atom.global.add.u32", "membar.sys"]),
         ("sm_60", ["membar.sys", "atom.sys.global.add.u32", "membar.sys"]),
-        ("sm_70", ["fence.sc.sys", "atom.acq_rel.sys.global.add.u32"]),
+        ("sm_70", ["fence.sc.sys", "atom.acquire.sys.global.add.u32"]),
     ],
 )
 def test_a_sequential_update_keeps_its_order(ptxc, gpu, expected):

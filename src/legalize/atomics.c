@@ -190,10 +190,9 @@ static Access access_here(const Legalizer *pass, Opcode opcode, Access access)
     Access own = {.space = access.space};
     if (target_has_feature(pass->target, FEATURE_ORDERED_MEMORY)) {
         own.order = access.order;
+        /* The fence before it releases. NVIDIA's ABI for atomics asks no more of an update. */
         if (access.order == ORDER_SEQUENTIAL)
-            own.order = is_update           ? ORDER_ACQUIRE_RELEASE
-                        : opcode == OP_LOAD ? ORDER_ACQUIRE
-                                            : ORDER_RELEASE;
+            own.order = opcode == OP_STORE ? ORDER_RELEASE : ORDER_ACQUIRE;
     } else if (!is_update) {
         own.manner = MANNER_VOLATILE;
         return own;

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from execution import machine
 
 TID = "call i32 @llvm.nvvm.read.ptx.sreg.tid.x()"
 OPAQUE = "declare void @opaque(ptr)\n"
@@ -295,6 +296,19 @@ class TestAddresses:
         body = f"""%j = add {flag} i32 %i, 3; %q = getelementptr inbounds i32, ptr {base}, i32 %j;
             store i32 0, ptr %q"""
         assert ("+12]" in self.kernel(ptxc, "ptr %p, i32 %i", body)) == is_split
+
+    def test_guarded_accesses_in_a_row_share_their_address(self, ptxc):
+        body = "; ".join(
+            f"""%j{k} = add nsw i32 %i, {k}; %c{k} = icmp slt i32 %j{k}, 4;
+            br i1 %c{k}, label %then{k}, label %next{k}; then{k}:;
+            %q{k} = getelementptr inbounds i8, ptr %p, i32 %j{k}; store i8 {k}, ptr %q{k};
+            br label %next{k}; next{k}:"""
+            for k in range(1, 5)
+        )
+        ptx = self.kernel(ptxc, "ptr %p, i32 %i", body)
+        assert len(set(re.findall(r"st\.global\.\w+ \[(%rd\d+)\+", ptx))) == 1
+        launch = machine.Launch("k", [machine.Buffer(bytes(6)), (1).to_bytes(4, "little")])
+        assert machine.run(ptx, [launch])[0].buffers == [bytes([0, 0, 1, 2, 0, 0])]
 
 
 class TestMerging:

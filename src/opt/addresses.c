@@ -7,6 +7,8 @@
 #include "opt/opt.h"
 #include "opt/spaces.h"
 
+enum { LONGEST_HOISTED = 8 }; /* instructions */
+
 /* An inferred pointer's entry in the rebuild's `values` is in its own space. */
 typedef struct {
     Rebuild rebuild;
@@ -207,6 +209,33 @@ static void carry(Rebuild *rebuild, const Edge *edge)
     }
 }
 
+static bool may_be_part_of_address(Opcode opcode)
+{
+    return opcode == OP_PTRADD || opcode == OP_ZEXT || opcode == OP_SEXT || opcode == OP_MUL ||
+           opcode == OP_SHL || opcode == OP_ADD || opcode == OP_OR;
+}
+
+/* A row of guarded accesses, `if (i + k < n) use(p[i + k])`, has one address but for the offsets.
+ * No guarded block dominates the next, so for them to share it, it is built before the branch. */
+static void hoist_leading_addresses(Addressing *pass, BlockId guarded)
+{
+    const Body *old = pass->rebuild.old;
+    const Block *block = block_at(old, guarded);
+    if (block->entry_count != 1 || block->phi_count != 0 || block->edge_count != 1 ||
+        block->subtree_end != guarded + 1)
+        return;
+    Value end = block->first;
+    for (Value value = block->first;
+         value < block->first + LONGEST_HOISTED && may_be_part_of_address(opcode_of(old, value));
+         value++)
+        if (opcode_of(old, value) == OP_PTRADD &&
+            hides_constant_offset(pass->target, old, at(old, value)))
+            end = value + 1;
+    for (Value value = block->first; value < end; value++)
+        if (pass->rebuild.uses[value])
+            pass->rebuild.values[value] = rewrite(pass, value);
+}
+
 static void rewrite_block(Addressing *pass, BlockId id)
 {
     Rebuild *rebuild = &pass->rebuild;
@@ -219,6 +248,8 @@ static void rewrite_block(Addressing *pass, BlockId id)
     }
     for (Value value; (value = rebuild_next(rebuild));)
         rebuild->values[value] = rewrite(pass, value);
+    EACH(index, block_terminator(rebuild->old, id)->opcode == OP_BRANCH ? 2U : 0U)
+        hoist_leading_addresses(pass, block_edge(rebuild->old, id, index)->target);
     rebuild_terminator_on(rebuild, id, plain_value(pass, block_terminator(rebuild->old, id)->a));
 }
 

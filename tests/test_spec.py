@@ -80,6 +80,7 @@ MISTAKES = [
     ("spaces: {x: {number: 128}}", "128", "a number from 0 to 127"),
     ("spaces: {x: {number: 9, window: ture}}", "ture", "did you mean 'true'"),
     ("elements: {i8: [a, b, c]}", "[", "one spelling, or an unsigned and a signed"),
+    ("parameter_bytes: {usal: 1}", "usal", "did you mean 'usual'"),
     ("widest_access: 12", "12", "a power of two"),
     ("accesses: [{bytes: 4, lanes: 1}]", "[", "must allow a single byte"),
     ("accesses: [{bytes: 1, lanes: 1, space: globl}]", "globl", "did you mean 'global'"),

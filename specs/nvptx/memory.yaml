@@ -28,6 +28,9 @@ elements:
   v2f16: b32
   v2bf16: b32
 
+# Of one kernel. More than the usual needs the feature large_parameters.
+parameter_bytes: {usual: 4352, most: 32764}
+
 widest_access: 32
 
 accesses:

@@ -2,9 +2,6 @@
 
 #include "emit/names.h"
 
-/* The bytes that a kernel's parameters may take, without the feature for more and with it. */
-enum { USUAL_PARAMETER_BYTES = 4352, MOST_PARAMETER_BYTES = 32764 };
-
 static void write_name(Text *text, String stem, uint32_t number)
 {
     text_add_char(text, ' ');
@@ -140,6 +137,24 @@ void write_device_function_head(Text *text, const Module *module, const Target *
         TEXT_ADD(text, "\n.noreturn");
 }
 
+static void check_parameter_bytes(Arena *arena, Target *target, const Symbol *kernel,
+                                  uint64_t bytes)
+{
+    const Spec *spec = target->spec;
+    if (bytes > spec->most_parameter_bytes)
+        fail(arena->failure, kernel->position,
+             "the parameters of kernel '%.*s' pass PTX's limit of %u bytes", SHOW(kernel->name),
+             spec->most_parameter_bytes);
+    if (bytes <= spec->usual_parameter_bytes)
+        return;
+    Text what = {.arena = arena};
+    text_format(&what, "a kernel with more than %u bytes of parameters",
+                spec->usual_parameter_bytes);
+    text_add_char(&what, '\0');
+    target_require(target, spec->features[FEATURE_LARGE_PARAMETERS], what.bytes.items,
+                   arena->failure, kernel->position);
+}
+
 void write_kernel_head(Text *text, const Module *module, Target *target, const Symbol *kernel,
                        String label)
 {
@@ -149,15 +164,8 @@ void write_kernel_head(Text *text, const Module *module, Target *target, const S
         fail(failure, kernel->position, "a kernel cannot return a value");
     TEXT_ADD(text, ".entry ");
     text_add(text, label);
-    uint64_t bytes = write_parameters(text, module->types, target, signature, true);
-    if (bytes > MOST_PARAMETER_BYTES)
-        fail(failure, kernel->position,
-             "the parameters of kernel '%.*s' pass PTX's limit of %d bytes", SHOW(kernel->name),
-             MOST_PARAMETER_BYTES);
-    if (bytes > USUAL_PARAMETER_BYTES)
-        target_require(target, target->spec->features[FEATURE_LARGE_PARAMETERS],
-                       "a kernel with more than 4352 bytes of parameters", failure,
-                       kernel->position);
+    check_parameter_bytes(text->arena, target, kernel,
+                          write_parameters(text, module->types, target, signature, true));
 }
 
 /* A dimension that is not given, before one that is, counts as 1. False if none is given. */

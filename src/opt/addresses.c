@@ -82,28 +82,23 @@ static Value rewrite_pointer(Addressing *pass, Value old)
     return build(builder, pointer);
 }
 
-/* The answer to a test of an inferred pointer's space, which is named after how the space is spelt;
- * or NO_VALUE. */
+/* Any other space may overlap one of these. */
+static bool is_basic_space(const Target *target, uint32_t space)
+{
+    for (SpaceRole role = SPACE_GLOBAL; role <= SPACE_LOCAL; role++)
+        if (target_space(target, role) == space)
+            return space != NO_SPACE;
+    return false;
+}
+
+/* The answer to a test of an inferred pointer's space, or NO_VALUE. */
 static Value answer_space_test(const Addressing *pass, const Instruction *test, Value pointer)
 {
-    const Spec *spec = pass->target->spec;
-    const String stem = STRING("llvm.nvvm.isspacep");
-    IntrinsicName spelt = spec_intrinsic_name(spec, test->c);
-    String name = string_from(spelt.text);
-    uint32_t asked = NO_SPACE, space = space_of(pass, pointer);
-    bool is_known = false;
-    for (SpaceRole role = SPACE_GLOBAL; role <= SPACE_LOCAL && string_starts_with(name, stem);
-         role++) {
-        const Space *candidate = spec_space(spec, target_space(pass->target, role));
-        if (!candidate)
-            continue;
-        is_known |= candidate->number == space;
-        if (string_equal(string_slice(name, stem.length, name.length),
-                         string_from(spec_text(spec, candidate->spelling))))
-            asked = candidate->number;
-    }
-    return is_known && asked != NO_SPACE ? constant_bits(pass->function, TYPE_I1, asked == space)
-                                         : NO_VALUE;
+    uint32_t asked = spec_intrinsic(pass->target->spec, test->c)->tested_space;
+    uint32_t space = space_of(pass, pointer);
+    if (!is_basic_space(pass->target, asked) || !is_basic_space(pass->target, space))
+        return NO_VALUE;
+    return constant_bits(pass->function, TYPE_I1, asked == space);
 }
 
 static Value rewrite_listed(Addressing *pass, Instruction instruction)

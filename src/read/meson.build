@@ -5,6 +5,7 @@ sources += files(
   'call.c',
   'intrinsics.c',
   'lines.c',
+  'link.c',
   'number_map.c',
   'operations.c',
   'read.c',

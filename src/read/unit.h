@@ -26,11 +26,15 @@ typedef struct {
     bool is_chosen; /* the symbol is as this unit declares or defines it, not as another does */
 } Global;
 
+/* unit.c */
+
 /* Settles the layout, if the unit is the first. Comes before any type is made. */
 void unit_set_target(const Unit *unit, String triple, String layout, Position position);
 
 void unit_set_source_name(const Unit *unit, String name);
 void unit_add_assembly(const Unit *unit, String text);
+
+/* link.c */
 
 /* Whether the name is an intrinsic's or a special variable's. */
 bool name_is_reserved(String name);

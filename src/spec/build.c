@@ -13,7 +13,7 @@ static void check_document(const Tree *document)
         TREE_FAIL(format, "this ptxc reads 'format: 1', not format %.*s", SHOW(format->text));
     tree_check_keys(document, "format define target architectures versions gpus features registers "
                               "immediates spaces elements widest_access accesses orders scopes "
-                              "legality modifiers rules intrinsics");
+                              "parameter_bytes legality modifiers rules intrinsics");
 }
 
 static void read_file(Loader *loader, const Source *source, uint32_t layer)

@@ -116,6 +116,8 @@ static const Intrinsic *read_intrinsic(Loader *loader, const Instance *instance,
     if (below && tree_text(below).length)
         intrinsic->result_bits =
             (uint8_t)max_u32(bit_length(tree_number(below, 1, UINT32_MAX) - 1), 1);
+    const Tree *tested = tree_optional(entry, "tests");
+    intrinsic->tested_space = tested ? loader_space(loader, tested)->number : NO_SPACE;
     intrinsic->effects = read_effects(tree_optional(entry, "effects"));
     intrinsic->needs = needs_read(loader, tree_optional(entry, "needs"));
     intrinsic->until = needs_read(loader, tree_optional(entry, "until"));
@@ -253,7 +255,7 @@ void load_intrinsics(Loader *loader)
 {
     Collector collector = {.loader = loader};
     axes_expand(loader, "intrinsics",
-                "name type emit is axes only except needs until effects below", add_instance,
+                "name type emit is axes only except needs until effects below tests", add_instance,
                 &collector);
     if (collector.forms.count)
         qsort(collector.forms.items, collector.forms.count, sizeof(Form), compare_forms);

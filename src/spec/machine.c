@@ -202,6 +202,15 @@ static void load_accesses(Loader *loader)
               "'accesses' must allow a single byte in every space and on every GPU");
 }
 
+static void load_parameter_bytes(Loader *loader)
+{
+    const Tree *limits = loader_mapping(loader, "parameter_bytes");
+    tree_check_keys(limits, "usual most");
+    const Tree *usual = tree_optional(limits, "usual"), *most = tree_optional(limits, "most");
+    loader->header.usual_parameter_bytes = usual ? tree_number(usual, 0, UINT32_MAX) : UINT32_MAX;
+    loader->header.most_parameter_bytes = most ? tree_number(most, 0, UINT32_MAX) : UINT32_MAX;
+}
+
 static void load_orders_and_scopes(Loader *loader)
 {
     const Tree *orders = loader_mapping(loader, "orders");
@@ -225,4 +234,5 @@ void load_machine(Loader *loader)
     load_elements(loader);
     load_accesses(loader);
     load_orders_and_scopes(loader);
+    load_parameter_bytes(loader);
 }

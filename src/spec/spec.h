@@ -300,7 +300,8 @@ typedef struct {
     bool has_successor : 1; /* and the next instance takes over there */
     bool is_last : 1;       /* of those with this name */
     bool returns_struct : 1;
-    uint8_t result_bits; /* if not 0, only so many low bits of the result can be set */
+    uint8_t result_bits;  /* if not 0, only so many low bits of the result can be set */
+    uint8_t tested_space; /* it says whether its pointer lies in this one; or NO_SPACE */
     SpecPlace place;
 } Intrinsic;
 
@@ -322,6 +323,9 @@ typedef struct {
     SpecString default_triple;
     bool writes_ptx;
     uint8_t default_gpu;
+    /* The bytes that a kernel's parameters may take, without FEATURE_LARGE_PARAMETERS and with it.
+     */
+    uint32_t usual_parameter_bytes, most_parameter_bytes;
     uint16_t widest_access;                   /* in bytes; caps the access shapes */
     uint8_t spaces_by_role[SPACE_ROLE_COUNT]; /* numbers, or NO_SPACE */
     Needs features[FEATURE_COUNT];

@@ -10,8 +10,14 @@ define:
 
 intrinsics:
   - name: llvm.nvvm.isspacep.${where}
-    axes: {where: [global, shared, const, local]}
+    axes:
+      where:
+        global: {space: global}
+        shared: {space: shared}
+        const: {space: constant}
+        local: {space: local}
     type: i1 (reg p0 p)
+    tests: ${where.space}
     effects: none
     emit: isspacep.${where} $r, $p
 

@@ -1,0 +1,152 @@
+/* How the symbols of a unit join the module. */
+#include "ir/constant.h"
+#include "ir/initializer.h"
+#include "read/unit.h"
+
+bool name_is_reserved(String name)
+{
+    return string_starts_with(name, STRING("llvm.")) &&
+           !string_equal(name, STRING("llvm.nvvm.reflect"));
+}
+
+typedef enum {
+    CLAIM_NONE,
+    CLAIM_COPY,
+    CLAIM_LINK_ONCE,
+    CLAIM_WEAK,
+    CLAIM_COMMON,
+    CLAIM_SOLE
+} Claim;
+
+static Claim claim_of(const Symbol *symbol)
+{
+    if (!symbol->is_defined)
+        return CLAIM_NONE;
+    switch ((Linkage)symbol->linkage) {
+    case LINKAGE_AVAILABLE: return CLAIM_COPY;
+    case LINKAGE_LINK_ONCE:
+    case LINKAGE_LINK_ONCE_ODR: return CLAIM_LINK_ONCE;
+    case LINKAGE_WEAK: return CLAIM_WEAK;
+    case LINKAGE_COMMON: return CLAIM_COMMON;
+    default: return CLAIM_SOLE;
+    }
+}
+
+static _Noreturn void fail_clash(const Unit *unit, const Symbol *old, const Symbol *new,
+                                 const char *what)
+{
+    const Source *other = sources_locate(unit->module->sources, old->position).source;
+    String file = other ? other->name : STRING("another file");
+    fail(unit->module->arena->failure, new->position, "@%.*s %s in %.*s", SHOW(new->name), what,
+         SHOW(file));
+}
+
+static bool replaces(const Unit *unit, const Symbol *old, const Symbol *new)
+{
+    Claim held = claim_of(old), made = claim_of(new);
+    if (unit->role == READ_LIBRARY && held > CLAIM_COPY)
+        return false;
+    if (old->kind != new->kind && old->kind != SYMBOL_ALIAS &&new->kind != SYMBOL_ALIAS)
+        fail_clash(unit, old, new,
+                   old->kind == SYMBOL_FUNCTION ? "is a variable here but a function"
+                                                : "is a function here but a variable");
+    if (held == CLAIM_SOLE && made == CLAIM_SOLE)
+        fail_clash(unit, old, new, "is already defined");
+    if (held == CLAIM_NONE && made == CLAIM_NONE)
+        return old->linkage == LINKAGE_WEAK;
+    const Types *types = unit->module->types;
+    if (held == CLAIM_COMMON && made == CLAIM_COMMON && old->kind == SYMBOL_VARIABLE &&
+        new->kind == SYMBOL_VARIABLE)
+        return type_size(types, new->variable.type) > type_size(types, old->variable.type);
+    return made > held;
+}
+
+Global unit_link(const Unit *unit, const Symbol *symbol, bool has_name)
+{
+    Module *module = unit->module;
+    SymbolId private_id = NO_SYMBOL;
+    SymbolId *id = has_name && symbol->linkage != LINKAGE_INTERNAL
+                       ? name_table_slot(module->arena, &module->exported, symbol->name)
+                       : &private_id;
+    bool is_new = *id == NO_SYMBOL;
+    if (is_new) {
+        *id = module->symbols.count;
+        PUSH(module->arena, module->symbols, (Symbol){0});
+    }
+    Symbol *linked = module_symbol(module, *id);
+    bool is_chosen = is_new || replaces(unit, linked, symbol);
+    if (is_chosen) {
+        bool is_retained = linked->is_retained;
+        *linked = *symbol;
+        linked->is_retained = is_retained;
+        if (unit->role == READ_LIBRARY && symbol->is_defined)
+            linked->linkage = LINKAGE_INTERNAL;
+    }
+    return (Global){
+        .name = symbol->name, .symbol = *id, .space = symbol->space, .is_chosen = is_chosen};
+}
+
+Global unit_declare_intrinsic(const Unit *unit, const Symbol *function)
+{
+    if (function->is_defined)
+        fail(unit->module->arena->failure, function->position,
+             "@%.*s cannot be defined, as its name is an intrinsic's", SHOW(function->name));
+    return (Global){.name = function->name,
+                    .builtin = builtin_find(unit->options->spec, function->name)};
+}
+
+static SymbolId symbol_behind(const Function *constants, Value value)
+{
+    Relocation address;
+    return value && constant_as_address(constants, value, &address) ? address.symbol : NO_SYMBOL;
+}
+
+static void add_constructor(const Unit *unit, Function *constants, Value entry, bool is_destructor,
+                            Position position)
+{
+    Module *module = unit->module;
+    Type type = type_of(&constants->body, entry);
+    uint64_t priority;
+    if (type_kind(type) != KIND_STRUCT || type_member_count(module->types, type) < 2 ||
+        !constant_read(&constants->body, constant_member(constants, entry, 0), &priority))
+        fail(constants->failure, position,
+             "a constructor or destructor must be given as a priority and a function");
+    SymbolId function = symbol_behind(constants, constant_member(constants, entry, 1));
+    if (function != NO_SYMBOL)
+        PUSH(module->arena, module->constructors,
+             (Constructor){function, (uint32_t)priority, is_destructor});
+}
+
+void unit_read_special_variable(const Unit *unit, String name, Function *constants, Value value,
+                                Position position)
+{
+    const Body *body = &constants->body;
+    if (unit->role == READ_LIBRARY || opcode_of(body, value) != OP_COMPOSITE)
+        return;
+    bool retains =
+        string_equal(name, STRING("llvm.used")) || string_equal(name, STRING("llvm.compiler.used"));
+    bool destructs = string_equal(name, STRING("llvm.global_dtors"));
+    bool constructs = string_equal(name, STRING("llvm.global_ctors"));
+    Values entries = operands_of(body, at(body, value));
+    EACH(index, entries.count) {
+        SymbolId retained = retains ? symbol_behind(constants, entries.items[index]) : NO_SYMBOL;
+        if (retained != NO_SYMBOL)
+            module_symbol(unit->module, retained)->is_retained = true;
+        if (constructs || destructs)
+            add_constructor(unit, constants, entries.items[index], destructs, position);
+    }
+}
+
+void unit_set_alias(const Unit *unit, SymbolId alias, const Function *constants, Value target)
+{
+    Symbol *symbol = module_symbol(unit->module, alias);
+    Type type = type_of(&constants->body, target);
+    Relocation address;
+    if (!type_is_pointer(type) || !constant_as_address(constants, target, &address) ||
+        address.symbol == NO_SYMBOL)
+        fail(constants->failure, symbol->position,
+             "the alias @%.*s must stand for a symbol plus a constant", SHOW(symbol->name));
+    symbol->space = (uint8_t)type_address_space(type);
+    symbol->alias.target = address.symbol;
+    symbol->alias.offset = address.addend;
+}

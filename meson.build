@@ -37,16 +37,32 @@ for_size = is_release ? ['-Os', '-fno-asynchronous-unwind-tables'] : []
 
 subdir('specs')
 subdir('src')
-subdir('src/cli')
 
-# Linux caches a file in the pieces that it was written in, and a process maps each piece by itself.
-# The linker writes single pages. A copy, like an installed ptxc, starts 0.1 ms sooner.
-ptxc = custom_target(
-  input: linked,
-  output: 'ptxc',
-  command: [find_program('cp'), '-f', '@INPUT@', '@OUTPUT@'],
-  build_by_default: true,
+# On a small module, most of the time goes to starting the process.
+quick_start = []
+if not is_instrumented and compiler.links(
+  'const char *yaml_get_version_string(void); int main(void) { return !yaml_get_version_string(); }',
+  args: ['-static', '-lyaml'],
+  name: 'a static program',
 )
+  quick_start = ['-static', '-fno-pic', '-Wl,--gc-sections', '-lyaml', '-lm']
+  static_start = files('src/cli/static_start.c')
+  if compiler.links(import('fs').read(static_start[0]) + 'int main(void) { return 0; }', args: '-static', name: 'a quicker start')
+    command_sources += static_start
+  endif
+endif
+
+ptxc = executable(
+  'ptxc',
+  command_sources,
+  c_args: ['-D_DEFAULT_SOURCE', for_size],
+  objects: compiler_objects,
+  include_directories: public_headers,
+  dependencies: quick_start.length() > 0 ? threads : system_libraries,
+  link_args: whole_program + quick_start,
+  install: true,
+)
+meson.override_find_program('ptxc', ptxc)
 
 # The libraries are made from one object in which every name but ptxc_* is local, so that none
 # clashes with a name in the program that links them.

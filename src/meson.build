@@ -13,6 +13,7 @@ subdir('emit')
 subdir('driver')
 sources += files('compile.c')
 subdir('api')
+subdir('cli')
 
 # Compiled once, for the executable and for every library.
 compiler_objects = []

@@ -71,6 +71,20 @@ enum {
 };
 static_assert((int)STAGE_WAIT < (int)MOST_STAGES, "each stage has a place in a stopwatch");
 
+#ifdef PTXC_VERIFY_PASSES
+/* The reader has verified its input, so what fails here is a fault of the pass, and says so. */
+OUT_OF_LINE static void verify_after(const Pass *pass, const Function *function)
+{
+    Failure inner;
+    Function checked = *function;
+    checked.failure = &inner;
+    if (setjmp(inner.boundary))
+        fail(function->failure, inner.position, "internal error after '%s': %s", pass->name,
+             inner.message);
+    verify_function(&checked, pass->run_in == legalize);
+}
+#endif
+
 static void run_passes(Worker *worker, Function *function, SymbolId id, uint32_t required)
 {
     const Compilation *compilation = worker->compilation;
@@ -87,7 +101,7 @@ static void run_passes(Worker *worker, Function *function, SymbolId id, uint32_t
         else
             pass->run_in(worker, function);
 #ifdef PTXC_VERIFY_PASSES
-        verify_function(function, pass->run_in == legalize);
+        verify_after(pass, function);
 #endif
         stopwatch_charge(&worker->stopwatch, STAGE_PASSES + index);
     }

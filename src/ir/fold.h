@@ -18,12 +18,12 @@ Value evaluate(Function *function, const Instruction *instruction);
 /* False if `fold` would surely leave the instruction as it is. */
 static inline bool may_fold(const Instruction *instruction)
 {
-    const OpcodeInfo *info = &OPCODE_INFO[instruction->opcode];
-    Value a = instruction->a & info->masks[0], b = instruction->b & info->masks[1];
-    Value c = instruction->c & info->masks[2];
+    Value a = operand_in(instruction, 0), b = operand_in(instruction, 1);
+    Value c = operand_in(instruction, 2);
     bool has_clue = value_is_constant(a | b | c) | (a == b) | ((b == c) & (b != NO_VALUE));
-    return (has_clue & !(info->properties & (PINNED | READS | WRITES))) |
-           ((info->properties & LOOKS_BACK) != 0);
+    uint32_t properties = OPCODE_INFO[instruction->opcode].properties;
+    return (has_clue & !(properties & (PINNED | READS | WRITES))) |
+           ((properties & LOOKS_BACK) != 0);
 }
 
 #endif

@@ -114,12 +114,16 @@ typedef struct {
 static_assert(sizeof(Instruction) == 24, "instructions are kept small to stay in cache");
 static_assert(OPCODE_COUNT <= 256, "an opcode is one byte");
 
-/* The value_index of field a, b or c; NO_VALUE if it is a plain number or part of a list. Passes
- * treat all three fields alike through this, which leaves no branch to mispredict. */
+/* Field a, b or c; NO_VALUE if it is a plain number or part of a list. Passes treat all three
+ * fields alike through this, which leaves no branch to mispredict. */
+static inline Value operand_in(const Instruction *instruction, uint32_t field)
+{
+    return instruction->operands[field] & OPCODE_INFO[instruction->opcode].masks[field];
+}
+
 static inline Value operand_index(const Instruction *instruction, uint32_t field)
 {
-    return value_index(instruction->operands[field] &
-                       OPCODE_INFO[instruction->opcode].masks[field]);
+    return value_index(operand_in(instruction, field));
 }
 
 static inline uint64_t instruction_align(const Instruction *access)

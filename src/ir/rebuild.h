@@ -102,7 +102,8 @@ static inline Instruction rebuild_instruction(Rebuild *rebuild, Value old)
 
 Value rebuild_copy(Rebuild *rebuild, Value old);
 
-/* The same with no folding or reuse, for a pass whose changes make room for neither. */
+/* The same, but only an instruction with a list is folded or reused: for a pass whose changes
+ * make room for neither. */
 Value rebuild_copy_exactly(Rebuild *rebuild, Value old);
 
 /* Fills `arguments` with what the old edge carries in the new body. */

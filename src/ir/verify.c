@@ -289,12 +289,6 @@ static _Noreturn void fail_types(const Function *function, const Instruction *in
                   opcode_name(instruction->opcode), SHOW(text_string(&text)), result);
 }
 
-static inline Type operand_type(const Body *body, const Instruction *instruction, uint32_t field)
-{
-    return type_of(body,
-                   instruction->operands[field] & OPCODE_INFO[instruction->opcode].masks[field]);
-}
-
 /* The checks of an instruction with a list look at that for themselves. */
 static inline void check_types(const Function *function, const Instruction *instruction,
                                bool is_legal)
@@ -303,9 +297,9 @@ static inline void check_types(const Function *function, const Instruction *inst
     Typed typed = {function,
                    instruction,
                    instruction->type,
-                   operand_type(body, instruction, 0),
-                   operand_type(body, instruction, 1),
-                   operand_type(body, instruction, 2)};
+                   type_of(body, operand_in(instruction, 0)),
+                   type_of(body, operand_in(instruction, 1)),
+                   type_of(body, operand_in(instruction, 2))};
     if (!(is_legal ? legal_types_fit(&typed) : types_fit(&typed)))
         fail_types(function, instruction);
 }

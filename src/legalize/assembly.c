@@ -4,8 +4,6 @@
 /* The same bits in a type of another kind or width. Widening fills with zeros. */
 static Value reinterpret(Legalizer *pass, Type type, Value value)
 {
-    if (type == type_here(pass, value))
-        return value;
     if (type_bits(type) == bits_here(pass, value))
         return bitcast(pass, type, value);
     return bitcast(

@@ -121,9 +121,8 @@ static uint16_t flags_from_options(const Legalizer *pass)
 /* Whether a constant among the operands is more than a number, and so needs translating. */
 static inline bool has_elaborate_constant(const Body *body, const Instruction *instruction)
 {
-    const uint32_t *masks = OPCODE_INFO[instruction->opcode].masks;
     EACH(field, 3) {
-        Value operand = instruction->operands[field] & masks[field];
+        Value operand = operand_in(instruction, field);
         if (value_is_constant(operand) && !is_plain_number(at(body, operand)))
             return true;
     }

@@ -1,63 +1,85 @@
 /* One backward sweep meets every use before its definition, except the arguments of an edge that
- * goes backwards. What those bring to life after the sweep has passed is counted afterwards. */
+ * goes backwards. Those, and what they bring to life, are counted afterwards. */
 #include "ir/uses.h"
 
 typedef struct {
     const Body *body;
     uint32_t *uses;
-    uint32_t *passed_over; /* for each value that the sweep found dead, its block plus one */
+    BlockId *blocks; /* set only for phis */
     Indices revived;
     Arena *scratch;
 } Count;
 
+/* A use of a value that the sweep has passed. */
 static inline void add_late_use(Count *count, Value value)
 {
     Value index = value_index(value);
-    if ((count->uses[index]++ == 0) & (count->passed_over[index] != 0))
+    if (count->uses[index]++ == 0)
         PUSH(count->scratch, count->revived, index);
 }
 
-static void use_arguments(Count *count, BlockId block, Value phi)
+static void sweep_phis(Count *count, BlockId id, Indices *carried)
 {
     const Body *body = count->body;
-    uint32_t index = phi - block_at(body, block)->first;
-    const uint32_t *entries = body->entries.items + block_at(body, block)->first_entry;
-    const Value *arguments = body->lists.items + index;
-    for (uint32_t left = block_at(body, block)->entry_count; left > 0; left--)
-        add_late_use(count, arguments[body->edges.items[*entries++].arguments]);
-}
-
-static void use_list(Count *count, BlockId block, Value user)
-{
-    const Instruction *instruction = &count->body->instructions.items[user];
-    if (instruction->opcode == OP_PHI) {
-        use_arguments(count, block, user);
-        return;
-    }
-    Values list = operands_of(count->body, instruction);
-    EACH(index, list.count)
-        count->uses[value_index(list.items[index])]++;
-}
-
-static void sweep(Count *count, BlockId block)
-{
-    const Instruction *instructions = count->body->instructions.items;
-    uint32_t *uses = count->uses;
-    EACH_INSTRUCTION_BACKWARDS(value, count->body, block) {
-        const Instruction *instruction = &instructions[value];
-        if ((uses[value] += instruction_has_effect(instruction)) == 0) {
-            count->passed_over[value] = block + 1;
-        } else if (instruction->opcode == OP_PHI ||
-                   OPCODE_INFO[instruction->opcode].operands == LIST) {
-            use_list(count, block, value);
-        } else {
-            Value a = operand_index(instruction, 0), b = operand_index(instruction, 1);
-            Value c = operand_index(instruction, 2);
-            uses[a]++;
-            uses[b]++;
-            uses[c]++;
+    const Block *block = block_at(body, id);
+    const uint32_t *phi_uses = count->uses + block->first;
+    uint32_t phi_count = block->phi_count;
+    EACH(index, phi_count)
+        count->blocks[block->first + index] = id;
+    EACH(entry, block->entry_count) {
+        const Edge *edge = block_entry(body, id, entry);
+        const Value *arguments = body->lists.items + edge->arguments;
+        if (edge->source < id) {
+            EACH(index, phi_count)
+                count->uses[value_index(arguments[index])] += phi_uses[index] != 0;
+            continue;
+        }
+        RESERVE(count->scratch, *carried, phi_count);
+        EACH(index, phi_count) {
+            carried->items[carried->count] = arguments[index];
+            carried->count += phi_uses[index] != 0;
         }
     }
+}
+
+static void sweep(const Body *body, uint32_t *uses, const Block *block)
+{
+    uint32_t *first = uses + block->first + block->phi_count;
+    const Instruction *instruction = body->instructions.items + block->end;
+    for (uint32_t *own = uses + block->end; own-- > first;) {
+        instruction--;
+        if ((*own += instruction_has_effect(instruction)) == 0)
+            continue;
+        uint32_t count = OPCODE_INFO[instruction->opcode].operands;
+        Value a = operand_index(instruction, 0), b = operand_index(instruction, 1);
+        uses[a]++;
+        uses[b]++;
+        if (count < 3)
+            continue;
+        if (count == 3) {
+            uses[value_index(instruction->c)]++;
+            continue;
+        }
+        const Value *list = body->lists.items + instruction->a;
+        for (uint32_t left = instruction->b; left > 0; left--)
+            uses[value_index(*list++)]++;
+    }
+}
+
+static void revive(Count *count, Value value)
+{
+    const Body *body = count->body;
+    const Instruction *instruction = &body->instructions.items[value];
+    if (instruction->opcode != OP_PHI) {
+        Values operands = operands_of(body, instruction);
+        EACH(index, operands.count)
+            add_late_use(count, operands.items[index]);
+        return;
+    }
+    BlockId block = count->blocks[value];
+    const Value *arguments = body->lists.items + (value - block_at(body, block)->first);
+    EACH(entry, block_at(body, block)->entry_count)
+        add_late_use(count, arguments[block_entry(body, block, entry)->arguments]);
 }
 
 uint32_t *count_uses(const Function *function)
@@ -66,19 +88,19 @@ uint32_t *count_uses(const Function *function)
     Count count = {
         .body = body,
         .uses = NEW(function->scratch, uint32_t, body->instructions.count),
-        .passed_over = NEW(function->scratch, uint32_t, body->instructions.count),
+        .blocks = NEW_UNSET(function->scratch, BlockId, body->instructions.count),
         .scratch = function->scratch,
     };
-    for (BlockId block = body->blocks.count; block-- > 0;)
-        sweep(&count, block);
-    while (count.revived.count > 0) {
-        Value value = POP(count.revived);
-        Values operands = operands_of(body, at(body, value));
-        if (opcode_of(body, value) == OP_PHI)
-            use_arguments(&count, count.passed_over[value] - 1, value);
-        EACH(index, operands.count)
-            add_late_use(&count, operands.items[index]);
+    Indices carried = {0};
+    for (BlockId block = body->blocks.count; block-- > 0;) {
+        sweep(body, count.uses, block_at(body, block));
+        if (block_at(body, block)->phi_count != 0)
+            sweep_phis(&count, block, &carried);
     }
+    EACH(index, carried.count)
+        add_late_use(&count, carried.items[index]);
+    while (count.revived.count > 0)
+        revive(&count, POP(count.revived));
     return count.uses;
 }
 

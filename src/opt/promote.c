@@ -1,4 +1,5 @@
 /* Scalar replacement: each slice of an alloca becomes a variable, and so SSA values. */
+#include "ir/uses.h"
 #include "opt/flow.h"
 #include "opt/opt.h"
 #include "opt/reinterpret.h"
@@ -263,10 +264,10 @@ static void carry(Rebuild *rebuild, const Edge *edge)
     variables_carry(&((Promotion *)rebuild)->variables, rebuild, edge);
 }
 
-static bool plan(Promotion *promotion, Function *function)
+static bool plan(Promotion *promotion, Function *function, const uint32_t *uses)
 {
     const Slicing *slicing = &promotion->slicing;
-    if (!slice_allocas(&promotion->slicing, function))
+    if (!slice_allocas(&promotion->slicing, function, uses))
         return false;
     variables_start(&promotion->variables, function, slicing->slices.count);
     EACH(index, slicing->slices.count)
@@ -280,9 +281,10 @@ static bool promote_once(Function *function)
 {
     Promotion promotion;
     Rebuild *rebuild = &promotion.rebuild;
-    if (!plan(&promotion, function))
+    uint32_t *uses = count_uses(function);
+    if (!plan(&promotion, function, uses))
         return false;
-    rebuild_start(rebuild, function);
+    rebuild_start_with_uses(rebuild, function, uses);
     rebuild->carry = carry;
     EACH_BLOCK(block, rebuild->old) {
         if (!rebuild_enter(rebuild, block))

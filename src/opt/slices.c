@@ -1,7 +1,6 @@
 #include "opt/slices.h"
 
 #include "ir/constant.h"
-#include "ir/uses.h"
 
 enum {
     LARGEST_SLICED = LIMIT_INTEGER_BITS / 8, /* so that any part of it can be an integer */
@@ -238,9 +237,9 @@ static void cut_alloca(Slicer *slicer, SlicedAlloca *alloca)
     alloca->slice_end = slicing->slices.count;
 }
 
-bool slice_allocas(Slicing *slicing, const Function *function)
+bool slice_allocas(Slicing *slicing, const Function *function, const uint32_t *uses)
 {
-    *slicing = (Slicing){.trace = trace_pointers(function, count_uses(function))};
+    *slicing = (Slicing){.trace = trace_pointers(function, uses)};
     uint32_t bytes = choose_allocas(slicing, function);
     if (!slicing->allocas)
         return false;

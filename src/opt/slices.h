@@ -26,7 +26,7 @@ typedef struct {
 } Slicing;
 
 /* False if every alloca must stay in memory. */
-bool slice_allocas(Slicing *slicing, const Function *function);
+bool slice_allocas(Slicing *slicing, const Function *function, const uint32_t *uses);
 
 static inline const SlicedAlloca *sliced_alloca(const Slicing *slicing, Value pointer)
 {

@@ -7,65 +7,84 @@ typedef struct {
     uint32_t parent, semidominator, dominator;
     uint32_t ancestor, best;
     uint32_t bucket, next_in_bucket;
-    uint32_t edges_tried;
+    uint32_t other_entries; /* a list of the edges into it, but for its parent's */
+    uint32_t entry_count;
+    uint32_t next_edge, edges_left;
     uint32_t subtree_size, place, next_free_place;
 } Vertex;
 
+/* A list is the index, from 1, of its newest entry. */
 typedef struct {
-    const Body *body;
+    uint32_t source, next;
+} Entry;
+
+typedef struct {
+    Body *body;
     Vertex *vertices;
     uint32_t count;
-    uint32_t *vertex_of;  /* by block */
-    uint32_t *postorder;  /* vertices */
-    uint32_t *last_entry; /* by block, the last edge into it, from 1 */
-    uint32_t *earlier_entry;
+    uint32_t *vertex_of; /* by block */
+    uint32_t *postorder; /* vertices */
+    Entry *entries;
     uint32_t *stack;
 } Search;
 
 /* What is searched last comes first in reverse postorder. So the edges are tried from the latest
- * target to the earliest, which keeps blocks close to the order that they were written in. */
-static const Edge *edge_to_try(const Body *body, BlockId block, uint32_t tried)
+ * target to the earliest, which keeps blocks close to the order that they were written in. They are
+ * tried backwards, and round, from the one that this gives. */
+static uint32_t first_edge_to_try(const Body *body, const Block *block)
 {
-    uint32_t count = block_at(body, block)->edge_count;
-    const Edge *edges = block_edge(body, block, 0);
+    if (block->edge_count < 2)
+        return 0;
+    uint32_t last = block->edge_count - 1;
+    const Edge *edges = &body->edges.items[block->first_edge];
     bool first_is_latest =
-        block_at(body, edges[0].target)->first > block_at(body, edges[count - 1].target)->first;
-    return &edges[first_is_latest ? (count - tried) % count : count - 1 - tried];
+        block_at(body, edges[0].target)->first > block_at(body, edges[last].target)->first;
+    return first_is_latest ? 0 : last;
 }
 
 static void search_depth_first(Search *search)
 {
     const Body *body = search->body;
-    uint32_t finished = 0;
-    search->vertices[1] = (Vertex){.block = ENTRY_BLOCK, .semidominator = 1, .best = 1};
-    search->vertex_of[ENTRY_BLOCK] = search->count = 1;
-    for (uint32_t current = 1; current != 0;) {
-        Vertex *vertex = &search->vertices[current];
-        if (vertex->edges_tried == block_at(body, vertex->block)->edge_count) {
-            search->postorder[finished++] = current;
-            current = vertex->parent;
-            continue;
-        }
-        const Edge *edge = edge_to_try(body, vertex->block, vertex->edges_tried++);
-        uint32_t index = (uint32_t)(edge - body->edges.items);
-        search->earlier_entry[index] = search->last_entry[edge->target];
-        search->last_entry[edge->target] = index + 1;
-        if (search->vertex_of[edge->target] == 0) {
-            uint32_t next = search->vertex_of[edge->target] = ++search->count;
-            search->vertices[next] = (Vertex){
-                .block = edge->target, .parent = current, .semidominator = next, .best = next};
-            current = next;
+    uint32_t count = 0, finished = 0, entry_count = 0, current = 0;
+    for (BlockId found = ENTRY_BLOCK; found != NO_BLOCK;) {
+        const Block *block = block_at(body, found);
+        search->vertex_of[found] = ++count;
+        Vertex *vertex = &search->vertices[count];
+        *vertex = (Vertex){.block = found,
+                           .parent = current,
+                           .entry_count = current != 0,
+                           .next_edge = first_edge_to_try(body, block),
+                           .edges_left = block->edge_count};
+        current = count;
+        for (found = NO_BLOCK; found == NO_BLOCK;) {
+            if (vertex->edges_left-- == 0) {
+                search->postorder[finished++] = current;
+                if ((current = vertex->parent) == 0)
+                    break;
+                vertex = &search->vertices[current];
+                block = block_at(body, vertex->block);
+                continue;
+            }
+            BlockId target = body->edges.items[block->first_edge + vertex->next_edge].target;
+            vertex->next_edge = (vertex->next_edge ? vertex->next_edge : block->edge_count) - 1;
+            if (search->vertex_of[target] == 0) {
+                found = target;
+                break;
+            }
+            Vertex *known = &search->vertices[search->vertex_of[target]];
+            search->entries[entry_count++] = (Entry){current, known->other_entries};
+            known->other_entries = entry_count;
+            known->entry_count++;
         }
     }
+    search->count = count;
 }
 
-/* The vertex with the least semidominator on the linked path above `start`. */
-static uint32_t evaluate(Search *search, uint32_t start)
+OUT_OF_LINE static void compress_path(Search *search, uint32_t start)
 {
     Vertex *vertices = search->vertices;
     uint32_t depth = 0;
-    for (uint32_t v = start; vertices[v].ancestor && vertices[vertices[v].ancestor].ancestor;
-         v = vertices[v].ancestor)
+    for (uint32_t v = start; vertices[vertices[v].ancestor].ancestor; v = vertices[v].ancestor)
         search->stack[depth++] = v;
     while (depth > 0) {
         Vertex *vertex = &vertices[search->stack[--depth]];
@@ -74,30 +93,41 @@ static uint32_t evaluate(Search *search, uint32_t start)
             vertex->best = above->best;
         vertex->ancestor = above->ancestor;
     }
+}
+
+/* The vertex with the least semidominator on the path above `start`, which is linked. */
+static inline uint32_t least_above(Search *search, uint32_t start)
+{
+    const Vertex *vertices = search->vertices;
+    if (vertices[vertices[start].ancestor].ancestor)
+        compress_path(search, start);
     return vertices[start].best;
 }
 
 static void find_dominators(Search *search)
 {
     Vertex *vertices = search->vertices;
-    for (uint32_t v = search->count; v > 1; v--) {
+    for (uint32_t v = search->count; v > 0; v--) {
         Vertex *vertex = &vertices[v];
-        for (uint32_t entry = search->last_entry[vertex->block]; entry != 0;
-             entry = search->earlier_entry[entry - 1]) {
-            uint32_t source = search->vertex_of[search->body->edges.items[entry - 1].source];
-            vertex->semidominator =
-                min_u32(vertex->semidominator, vertices[evaluate(search, source)].semidominator);
+        for (uint32_t next = vertex->bucket; next != 0; next = vertices[next].next_in_bucket) {
+            uint32_t best = least_above(search, next);
+            vertices[next].dominator = vertices[best].semidominator < v ? best : v;
         }
-        vertex->next_in_bucket = vertices[vertex->semidominator].bucket;
-        vertices[vertex->semidominator].bucket = v;
+        uint32_t least = vertex->parent;
+        for (uint32_t next = vertex->other_entries; next != 0;) {
+            Entry entry = search->entries[next - 1];
+            least = min_u32(least, entry.source <= v
+                                       ? entry.source
+                                       : vertices[least_above(search, entry.source)].semidominator);
+            next = entry.next;
+        }
+        vertex->semidominator = vertex->dominator = least;
+        vertex->best = v;
         vertex->ancestor = vertex->parent;
-
-        Vertex *parent = &vertices[vertex->parent];
-        for (; parent->bucket != 0; parent->bucket = vertices[parent->bucket].next_in_bucket) {
-            Vertex *waiting = &vertices[parent->bucket];
-            uint32_t best = evaluate(search, parent->bucket);
-            waiting->dominator =
-                vertices[best].semidominator < waiting->semidominator ? best : vertex->parent;
+        /* A parent that is the semidominator is the dominator too. */
+        if (least != vertex->parent) {
+            vertex->next_in_bucket = vertices[least].bucket;
+            vertices[least].bucket = v;
         }
     }
     for (uint32_t v = 2; v <= search->count; v++)
@@ -106,38 +136,52 @@ static void find_dominators(Search *search)
 }
 
 /* Each block takes the next free stretch of its dominator's, with room for its own subtree. */
-static void assign_places(Search *search)
+static void place_blocks(Search *search, Arena *scratch)
 {
+    Body *body = search->body;
     Vertex *vertices = search->vertices;
+    const Block *blocks = COPY_ITEMS(scratch, body->blocks);
+    body->blocks.count = search->count;
     for (uint32_t v = search->count; v > 0; v--)
         vertices[vertices[v].dominator].subtree_size += ++vertices[v].subtree_size;
+    uint32_t entry_count = 0;
     for (uint32_t index = search->count; index-- > 0;) {
         Vertex *vertex = &vertices[search->postorder[index]];
-        vertex->place = vertices[vertex->dominator].next_free_place;
-        vertices[vertex->dominator].next_free_place += vertex->subtree_size;
-        vertex->next_free_place = vertex->place + 1;
+        Vertex *dominator = &vertices[vertex->dominator];
+        BlockId place = vertex->place = dominator->next_free_place;
+        dominator->next_free_place += vertex->subtree_size;
+        vertex->next_free_place = place + 1;
+
+        Block *block = block_at(body, place);
+        *block = blocks[vertex->block];
+        block->is_loop_header = block->is_irreducible = false;
+        block->dominator = dominator->place;
+        block->subtree_end = place + vertex->subtree_size;
+        block->first_entry = entry_count;
+        block->entry_count = 0;
+        entry_count += vertex->entry_count;
     }
+    body->entries.count = entry_count;
 }
 
-static void renumber(Function *function, const Search *search)
+static void renumber_edges(const Search *search)
 {
-    Body *body = &function->body;
-    const Vertex *vertices = search->vertices;
-    const Block *blocks =
-        arena_copy(function->scratch, body->blocks.items, body->blocks.count * sizeof(Block));
-    body->blocks.count = search->count;
-    for (uint32_t v = 1; v <= search->count; v++) {
-        const Vertex *vertex = &vertices[v];
-        Block *block = block_at(body, vertex->place);
-        *block = blocks[vertex->block];
-        block->dominator = v == 1 ? NO_BLOCK : vertices[vertex->dominator].place;
-        block->subtree_end = vertex->place + vertex->subtree_size;
-        block->is_loop_header = block->is_irreducible = false;
-        block->entry_count = 0;
-        EACH(index, block->edge_count) {
-            Edge *edge = block_edge(body, vertex->place, index);
-            edge->source = vertex->place;
-            edge->target = vertices[search->vertex_of[edge->target]].place;
+    const Body *body = search->body;
+    EACH_BLOCK(source, body) {
+        uint32_t index = block_at(body, source)->first_edge;
+        for (uint32_t end = index + block_at(body, source)->edge_count; index < end; index++) {
+            Edge *edge = &body->edges.items[index];
+            BlockId place = search->vertices[search->vertex_of[edge->target]].place;
+            Block *target = block_at(body, place);
+            edge->source = source;
+            edge->target = place;
+            body->entries.items[target->first_entry + target->entry_count++] = index;
+            if (place > source)
+                continue;
+            if (dominates(body, place, source))
+                target->is_loop_header = true;
+            else
+                target->is_irreducible = true;
         }
     }
 }
@@ -172,23 +216,23 @@ void list_entries(Function *function)
 void order_blocks(Function *function)
 {
     Arena *scratch = function->scratch;
-    const Body *body = &function->body;
+    Body *body = &function->body;
     uint32_t count = body->blocks.count;
     Search search = {
         .body = body,
         .vertices = NEW_UNSET(scratch, Vertex, count + 1),
         .vertex_of = NEW(scratch, uint32_t, count),
         .postorder = NEW_UNSET(scratch, uint32_t, count),
-        .last_entry = NEW(scratch, uint32_t, count),
-        .earlier_entry = NEW_UNSET(scratch, uint32_t, body->edges.count),
+        .entries = NEW_UNSET(scratch, Entry, body->edges.count),
         .stack = NEW_UNSET(scratch, uint32_t, count),
     };
-    search.vertices[0] = (Vertex){0};
+    search.vertices[0] = (Vertex){.place = NO_BLOCK};
+    body->entries.count = 0;
+    RESERVE(function->arena, body->entries, body->edges.count);
     search_depth_first(&search);
     find_dominators(&search);
-    assign_places(&search);
-    renumber(function, &search);
-    list_entries(function);
+    place_blocks(&search, scratch);
+    renumber_edges(&search);
 }
 
 BlockId *find_blocks_of_values(const Function *function)

@@ -2,7 +2,8 @@
 
 enum { DEEPEST = 5, SMALL_CONSTANT = 1 << 16 };
 
-/* An index as `rest` plus a constant, both at the width of the address. */
+/* An index as `rest` plus a constant, both at the width of the address. Where the constant is zero
+ * the index stays as it is, and there is no `rest`. */
 typedef struct {
     Value rest;
     uint64_t constant;
@@ -15,6 +16,11 @@ typedef struct {
     Value small; /* an extension in it whose result is known to be far from wrapping, if any */
 } Splitter;
 
+static bool may_hold_constant(Opcode opcode)
+{
+    return opcode == OP_ADD || opcode == OP_OR || opcode == OP_SHL || opcode == OP_MUL;
+}
+
 /* Whether extending the result is the same as extending the operands. */
 static bool commutes_with(const Instruction *instruction, Opcode extension)
 {
@@ -22,12 +28,6 @@ static bool commutes_with(const Instruction *instruction, Opcode extension)
         return instruction->flags & DISJOINT;
     return extension == OP_NONE ||
            (instruction->flags & (extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP));
-}
-
-static Value widened(const Splitter *splitter, Value value, Opcode extension)
-{
-    return splitter->builder ? build_resize(splitter->builder, extension, splitter->type, value)
-                             : NO_VALUE;
 }
 
 static Value with_constant(const Splitter *splitter, Opcode opcode, Value value, uint64_t bits)
@@ -38,70 +38,67 @@ static Value with_constant(const Splitter *splitter, Opcode opcode, Value value,
                         constant_bits(splitter->builder->function, splitter->type, bits));
 }
 
-static Split split(const Splitter *splitter, Value index, Opcode extension, uint32_t depth);
-
-static uint64_t constant_in(const Splitter *splitter, Value index, Opcode extension, uint32_t depth)
+static Value rest_of(const Splitter *splitter, Split split, Value index, Opcode extension)
 {
-    Splitter finder = {NULL, splitter->body, splitter->type, splitter->small};
-    return split(&finder, index, extension, depth).constant;
+    if (split.constant != 0 || !splitter->builder)
+        return split.rest;
+    return build_resize(splitter->builder, extension, splitter->type, index);
 }
 
-/* Only called to build if the index has a constant part. */
-static Split split_operation(const Splitter *splitter, Instruction operation, Opcode extension,
-                             uint32_t depth)
+static Split split(const Splitter *splitter, Value index, Opcode extension, uint32_t depth);
+
+static Split split_sum(const Splitter *splitter, const Instruction *sum, uint32_t depth)
 {
+    Split a = split(splitter, sum->a, OP_NONE, depth), b = split(splitter, sum->b, OP_NONE, depth);
+    Split whole = {NO_VALUE, a.constant + b.constant};
+    if (whole.constant != 0 && splitter->builder)
+        whole.rest = build_binary(splitter->builder, OP_ADD, a.constant ? a.rest : sum->a,
+                                  b.constant ? b.rest : sum->b);
+    return whole;
+}
+
+static Split split_operation(const Splitter *splitter, const Instruction *operation,
+                             Opcode extension, uint32_t depth)
+{
+    Opcode opcode = operation->opcode;
+    uint32_t width = type_bits(operation->type);
     uint64_t bits;
-    if (!constant_read(splitter->body, operation.b, &bits)) {
-        /* Under an extension, this would trade one narrow addition for a wide one. */
-        if (operation.opcode != OP_ADD || extension != OP_NONE)
-            return (Split){0};
-        Split a = split(splitter, operation.a, extension, depth);
-        Split b = split(splitter, operation.b, extension, depth);
-        Value sum =
-            splitter->builder ? build_binary(splitter->builder, OP_ADD, a.rest, b.rest) : NO_VALUE;
-        return (Split){sum, a.constant + b.constant};
-    }
-    uint32_t width = type_bits(operation.type);
-    Split inner = split(splitter, operation.a, extension, depth);
-    if (operation.opcode == OP_SHL)
-        return bits < width ? (Split){with_constant(splitter, OP_SHL, inner.rest, bits),
-                                      inner.constant << bits}
-                            : (Split){0};
-    if (extension != OP_ZEXT)
+    /* Under an extension, splitting a sum would trade one narrow addition for a wide one. */
+    if (!constant_read(splitter->body, operation->b, &bits))
+        return opcode == OP_ADD && extension == OP_NONE ? split_sum(splitter, operation, depth)
+                                                        : (Split){0};
+    if (opcode == OP_SHL && bits >= width)
+        return (Split){0};
+    if (opcode != OP_SHL && extension != OP_ZEXT)
         bits = (uint64_t)sign_extend(bits, width);
-    if (operation.opcode == OP_MUL)
-        return (Split){with_constant(splitter, OP_MUL, inner.rest, bits), inner.constant * bits};
-    return (Split){inner.rest, inner.constant + bits};
+    Split inner = split(splitter, operation->a, extension, depth);
+    if (opcode == OP_ADD || opcode == OP_OR)
+        return (Split){rest_of(splitter, inner, operation->a, extension), inner.constant + bits};
+    if (inner.constant == 0)
+        return inner;
+    return (Split){with_constant(splitter, opcode, inner.rest, bits),
+                   opcode == OP_SHL ? inner.constant << bits : inner.constant * bits};
 }
 
 static Split split(const Splitter *splitter, Value index, Opcode extension, uint32_t depth)
 {
-    if (splitter->builder && constant_in(splitter, index, extension, depth) == 0)
-        return (Split){widened(splitter, index, extension), 0};
     if (depth == 0 || value_is_constant(index))
         return (Split){0};
-    Instruction instruction = *at(splitter->body, index);
-    switch (instruction.opcode) {
-    case OP_SEXT:
-    case OP_ZEXT:
-        if (extension != OP_NONE)
-            return (Split){0};
+    const Instruction *instruction = at(splitter->body, index);
+    if (extension == OP_NONE &&
+        (instruction->opcode == OP_SEXT || instruction->opcode == OP_ZEXT)) {
+        const Instruction *narrow = at(splitter->body, instruction->a);
         if (index == splitter->small)
-            return split_operation(splitter, *at(splitter->body, instruction.a), OP_SEXT,
-                                   depth - 1);
-        if ((instruction.flags & NON_NEGATIVE) &&
-            !commutes_with(at(splitter->body, instruction.a), OP_ZEXT))
-            return split(splitter, instruction.a, OP_SEXT, depth - 1);
-        return split(splitter, instruction.a, instruction.opcode, depth - 1);
-    case OP_ADD:
-    case OP_OR:
-    case OP_SHL:
-    case OP_MUL:
-        if (!commutes_with(&instruction, extension))
+            return split_operation(splitter, narrow, OP_SEXT, depth - 1);
+        bool is_signed = (instruction->flags & NON_NEGATIVE) && !commutes_with(narrow, OP_ZEXT);
+        extension = is_signed ? OP_SEXT : instruction->opcode;
+        if (--depth == 0 || value_is_constant(instruction->a))
             return (Split){0};
-        return split_operation(splitter, instruction, extension, depth - 1);
-    default: return (Split){0};
+        instruction = narrow;
     }
+    if (!may_hold_constant(instruction->opcode) || !commutes_with(instruction, extension))
+        return (Split){0};
+    return split_operation(splitter, instruction, extension, depth - 1);
 }
 
 static bool is_variable_step(const Body *body, const Instruction *instruction)
@@ -150,29 +147,32 @@ static Value find_small_extension(const Target *target, const Body *body, const 
                : NO_VALUE;
 }
 
-static Splitter splitter_for(const Target *target, const Body *body, const Instruction *step)
+static Splitter splitter_for(Builder *builder, const Target *target, const Body *body,
+                             const Instruction *step)
 {
-    return (Splitter){NULL, body, type_of(body, step->b), find_small_extension(target, body, step)};
+    return (Splitter){builder, body, type_of(body, step->b),
+                      find_small_extension(target, body, step)};
 }
 
 bool hides_constant_offset(const Target *target, const Body *body, const Instruction *step)
 {
     if (!is_variable_step(body, step))
         return false;
-    Splitter finder = splitter_for(target, body, step);
+    Splitter finder = splitter_for(NULL, target, body, step);
     return constant_step(body, step->a) != 0 ||
-           constant_in(&finder, step->b, OP_NONE, DEEPEST) != 0;
+           split(&finder, step->b, OP_NONE, DEEPEST).constant != 0;
 }
 
 Value build_step(Builder *builder, const Target *target, Instruction step)
 {
-    if (!hides_constant_offset(target, builder->body, &step))
+    if (!is_variable_step(builder->body, &step))
         return build(builder, step);
-    Splitter splitter = splitter_for(target, builder->body, &step);
-    splitter.builder = builder;
+    Splitter splitter = splitter_for(builder, target, builder->body, &step);
     Split index = split(&splitter, step.b, OP_NONE, DEEPEST);
     uint64_t offset = constant_step(builder->body, step.a);
-    Value base = with_constant(&splitter, OP_PTRADD, step.a, 0 - offset);
-    base = build_binary(builder, OP_PTRADD, base, index.rest);
+    if (offset == 0 && index.constant == 0)
+        return build(builder, step);
+    Value base = offset ? with_constant(&splitter, OP_PTRADD, step.a, 0 - offset) : step.a;
+    base = build_binary(builder, OP_PTRADD, base, index.constant ? index.rest : step.b);
     return with_constant(&splitter, OP_PTRADD, base, offset + index.constant);
 }

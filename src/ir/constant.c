@@ -15,7 +15,7 @@ static const uint32_t *list_of(const Constants *constants, const Instruction *co
 
 /* Numbers and symbols that are neighbours get slots that are, and collisions move them on together,
  * so that a large table costs one cache miss for many. */
-static inline uint32_t first_slot(const Instruction *constant, const uint32_t *list)
+static ALWAYS_INLINE uint32_t first_slot(const Instruction *constant, const uint32_t *list)
 {
     if (list)
         return instruction_hash(constant, list);
@@ -50,9 +50,25 @@ COLD static void grow_table(Arena *arena, Constants *constants)
     }
 }
 
-static Value add_constant(Function *function, const Instruction *constant, const uint32_t *list)
+/* Gives the newest of the values its slot. */
+static inline Value fill_slot(Function *function, Value *slot)
 {
     Constants *constants = function->body.constants;
+    Value value = *slot = (constants->values.count - 1) | CONSTANT_BIT;
+    if (constants->values.count * 2 >= constants->table_size)
+        grow_table(function->arena, constants);
+    return value;
+}
+
+OUT_OF_LINE static Value intern(Function *function, const Instruction *constant,
+                                const uint32_t *list)
+{
+    Constants *constants = function->body.constants;
+    if (constants->table_size == 0)
+        grow_table(function->arena, constants);
+    Value *slot = find_slot(constants, constant, list);
+    if (*slot != NO_VALUE)
+        return *slot;
     PUSH(function->arena, constants->values, *constant);
     if (list) {
         LAST(constants->values).a = constants->lists.count;
@@ -60,18 +76,7 @@ static Value add_constant(Function *function, const Instruction *constant, const
         EACH(index, constant->b)
             constants->lists.items[constants->lists.count++] = list[index];
     }
-    return (constants->values.count - 1) | CONSTANT_BIT;
-}
-
-static inline Value intern(Function *function, const Instruction *constant, const uint32_t *list)
-{
-    Constants *constants = function->body.constants;
-    if (constants->values.count * 2 >= constants->table_size)
-        grow_table(function->arena, constants);
-    Value *slot = find_slot(constants, constant, list);
-    if (*slot == NO_VALUE)
-        *slot = add_constant(function, constant, list);
-    return *slot;
+    return fill_slot(function, slot);
 }
 
 Value constant_intern(Function *function, Instruction constant)
@@ -79,16 +84,42 @@ Value constant_intern(Function *function, Instruction constant)
     return intern(function, &constant, NULL);
 }
 
-/* Most constants come this way, so it has the search to itself, with no list in it. */
-__attribute__((flatten)) static Value with_payload(Function *function, Opcode opcode, Type type,
-                                                   uint64_t bits, uint32_t c)
+static inline Instruction describe(Opcode opcode, Type type, uint64_t bits, uint32_t c)
 {
-    Instruction constant = {.opcode = (uint8_t)opcode,
-                            .type = type,
-                            .a = (uint32_t)bits,
-                            .b = (uint32_t)(bits >> 32),
-                            .c = c};
-    return intern(function, &constant, NULL);
+    return (Instruction){.opcode = (uint8_t)opcode,
+                         .type = type,
+                         .a = (uint32_t)bits,
+                         .b = (uint32_t)(bits >> 32),
+                         .c = c};
+}
+
+OUT_OF_LINE static Value with_payload(Function *function, Opcode opcode, Type type, uint64_t bits,
+                                      uint32_t c)
+{
+    return constant_intern(function, describe(opcode, type, bits, c));
+}
+
+OUT_OF_LINE static Value add_number(Function *function, Type type, uint64_t bits, Value *slot)
+{
+    PUSH(function->arena, function->body.constants->values, describe(OP_CONSTANT, type, bits, 0));
+    return fill_slot(function, slot);
+}
+
+/* Most constants are numbers, so they have a search to themselves that stays in registers. */
+static ALWAYS_INLINE Value intern_number(Function *function, Type type, uint64_t bits)
+{
+    const Constants *constants = function->body.constants;
+    if (constants->table_size == 0)
+        return with_payload(function, OP_CONSTANT, type, bits, 0);
+    Instruction wanted = describe(OP_CONSTANT, type, bits, 0);
+    for (uint32_t index = first_slot(&wanted, NULL);; index += NEIGHBOURS + 1) {
+        Value *slot = &constants->table[index & (constants->table_size - 1)];
+        if (*slot == NO_VALUE)
+            return add_number(function, type, bits, slot);
+        const Instruction *kept = &constants->values.items[*slot & ~CONSTANT_BIT];
+        if (constant_payload(kept) == bits && kept->type == type && kept->opcode == OP_CONSTANT)
+            return *slot;
+    }
 }
 
 static uint32_t width_of(const Function *function, Type type)
@@ -100,7 +131,7 @@ Value constant_words(Function *function, Type type, const uint64_t *words, uint3
 {
     uint32_t width = width_of(function, type);
     if (width <= 64)
-        return with_payload(function, OP_CONSTANT, type, count ? words[0] & low_mask(width) : 0, 0);
+        return intern_number(function, type, count ? words[0] & low_mask(width) : 0);
     uint32_t list[MOST_WORDS * 2];
     uint32_t length = (width + 31) / 32;
     EACH(index, length) {
@@ -111,12 +142,19 @@ Value constant_words(Function *function, Type type, const uint64_t *words, uint3
     return intern(function, &wide, list);
 }
 
+OUT_OF_LINE static Value with_other_bits(Function *function, Type type, uint64_t bits)
+{
+    return constant_splat(function, type, constant_words(function, type_element(type), &bits, 1));
+}
+
 Value constant_bits(Function *function, Type type, uint64_t bits)
 {
-    uint32_t width = width_of(function, type);
-    if (width <= 64 && !type_is_vector(type))
-        return with_payload(function, OP_CONSTANT, type, bits & low_mask(width), 0);
-    return constant_splat(function, type, constant_words(function, type_element(type), &bits, 1));
+    uint32_t width = type >> TYPE_KIND_BITS; /* if it is a scalar integer */
+    if (!type_is_integer(type))
+        width = type_is_vector(type) ? 0 : width_of(function, type);
+    if (width - 1 >= 64)
+        return with_other_bits(function, type, bits);
+    return intern_number(function, type, bits & UINT64_MAX >> (64 - width));
 }
 
 Value constant_signed(Function *function, Type type, int64_t number)
@@ -163,7 +201,7 @@ Value constant_zero(Function *function, Type type)
 {
     if (type_is_vector(type) || type_is_aggregate(type) || !type_is_sized(type))
         return with_payload(function, OP_ZERO, type, 0, 0);
-    return constant_words(function, type, NULL, 0);
+    return constant_bits(function, type, 0);
 }
 
 Value constant_undef(Function *function, Type type)

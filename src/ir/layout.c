@@ -58,26 +58,6 @@ static bool read_item(Layout *layout, String item)
     }
 }
 
-bool layout_parse(Layout *layout, String text)
-{
-    *layout = (Layout){.pointer_bits = {64}, .pointer_align = {8}, .text = text};
-    for (uint32_t bytes = 1; bytes <= 8; bytes *= 2)
-        set_rule(layout, 'i', bytes * 8, min_u32(bytes, 4));
-    for (uint32_t start = 0, end = 0; start < text.length; start = ++end) {
-        while (end < text.length && text.data[end] != '-')
-            end++;
-        if (end == start || !read_item(layout, string_slice(text, start, end)))
-            return false;
-    }
-    for (uint32_t space = 1; space <= LIMIT_ADDRESS_SPACE; space++) {
-        if (layout->pointer_bits[space] == 0) {
-            layout->pointer_bits[space] = layout->pointer_bits[0];
-            layout->pointer_align[space] = layout->pointer_align[0];
-        }
-    }
-    return true;
-}
-
 /* An integer takes the rule of the next width that has one, or else of the widest. */
 static uint32_t integer_align(const Layout *layout, uint32_t bits)
 {
@@ -103,23 +83,65 @@ uint32_t layout_exact_align(const Layout *layout, char letter, uint32_t bits)
     return (uint32_t)ceil_power_of_two((bits + 7) / 8);
 }
 
+bool layout_parse(Layout *layout, String text)
+{
+    *layout = (Layout){.pointer_bits = {64}, .pointer_align = {8}, .text = text};
+    for (uint32_t bytes = 1; bytes <= 8; bytes *= 2)
+        set_rule(layout, 'i', bytes * 8, min_u32(bytes, 4));
+    for (uint32_t start = 0, end = 0; start < text.length; start = ++end) {
+        while (end < text.length && text.data[end] != '-')
+            end++;
+        if (end == start || !read_item(layout, string_slice(text, start, end)))
+            return false;
+    }
+    for (uint32_t space = 1; space <= LIMIT_ADDRESS_SPACE; space++) {
+        if (layout->pointer_bits[space] == 0) {
+            layout->pointer_bits[space] = layout->pointer_bits[0];
+            layout->pointer_align[space] = layout->pointer_align[0];
+        }
+    }
+    for (uint32_t bytes = 1; bytes < COUNT_OF(layout->integer_align); bytes++)
+        layout->integer_align[bytes] = (uint16_t)integer_align(layout, bytes * 8);
+    EACH(format, COUNT_OF(layout->float_align))
+        layout->float_align[format] =
+            (uint16_t)layout_exact_align(layout, 'f', type_bits(SCALAR_TYPE(KIND_FLOAT, format)));
+    return true;
+}
+
+/* The size of a pointer, a float or an integer of up to eight whole bytes, and its alignment. */
+typedef struct {
+    uint32_t size, align; /* the alignment is 0 for any other type */
+} Extent;
+
+static ALWAYS_INLINE Extent usual_extent(const Layout *layout, Type type)
+{
+    uint32_t payload = type >> TYPE_KIND_BITS; /* with the lanes above it */
+    if (type_is_integer(type) && payload % 8 == 0 && payload <= 64)
+        return (Extent){payload / 8, layout->integer_align[payload / 8]};
+    if (type_is_float(type) && payload <= FLOAT_QUAD)
+        return (Extent){1U << max_u32(payload, 1), layout->float_align[payload]};
+    if (type_is_pointer(type) && payload <= LIMIT_ADDRESS_SPACE)
+        return (Extent){(layout->pointer_bits[payload] + 7U) / 8, layout->pointer_align[payload]};
+    return (Extent){0};
+}
+
 uint32_t type_align(const Types *types, Type type)
 {
     const Layout *layout = &types->layout;
+    uint32_t align = usual_extent(layout, type).align;
+    if (align)
+        return align;
     if (type_is_aggregate(type))
         return type_aggregate(types, type)->align;
     if (type_is_vector(type))
         return layout_exact_align(layout, 'v', type_bits(type_without_pointers(types, type)));
-    switch (type_kind(type)) {
-    case KIND_POINTER: return layout->pointer_align[type_address_space(type)];
-    case KIND_INTEGER: return integer_align(layout, type_bits(type));
-    case KIND_FLOAT: return layout_exact_align(layout, 'f', type_bits(type));
-    default: return 1;
-    }
+    return type_is_integer(type) ? integer_align(layout, type_bits(type)) : 1;
 }
 
 uint64_t type_store_size(const Types *types, Type type)
 {
+    if (type_is_integer(type) && type >> TYPE_LANES_SHIFT == 0)
+        return ((type >> TYPE_KIND_BITS) + 7) / 8;
     if (type_is_aggregate(type))
         return type_aggregate(types, type)->size;
     return type_is_sized(type) ? (type_bits(type_without_pointers(types, type)) + 7) / 8 : 0;
@@ -127,5 +149,9 @@ uint64_t type_store_size(const Types *types, Type type)
 
 uint64_t type_size(const Types *types, Type type)
 {
-    return align_up(type_store_size(types, type), type_align(types, type));
+    if (type_is_aggregate(type))
+        return type_aggregate(types, type)->size;
+    Extent usual = usual_extent(&types->layout, type);
+    return usual.align ? align_up(usual.size, usual.align)
+                       : align_up(type_store_size(types, type), type_align(types, type));
 }

@@ -168,6 +168,9 @@ typedef struct {
         uint32_t bits;
     } rules[48];
     uint32_t rule_count;
+    /* What the rules say of the commonest types: integers of whole bytes, and each FloatFormat. */
+    uint16_t integer_align[sizeof(uint64_t) + 1];
+    uint16_t float_align[FLOAT_QUAD + 1];
     uint32_t stack_space; /* of an alloca that names none */
     String text;
 } Layout;

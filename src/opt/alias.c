@@ -37,7 +37,6 @@ Extent extent_of(Function *function, const Instruction *access)
             extent.offset = offset;
         }
     }
-    extent.object = underlying_object(body, extent.base);
     return extent;
 }
 
@@ -81,9 +80,10 @@ bool may_overlap(const Function *function, const Target *target, const Extent *a
     if (a->space != b->space && is_separate_space(target, a->space) &&
         is_separate_space(target, b->space))
         return false;
-    const Instruction *first = at(&function->body, a->object);
-    const Instruction *second = at(&function->body, b->object);
-    if (a->object == b->object || !is_named_object(first) || !is_named_object(second))
+    const Body *body = &function->body;
+    const Instruction *first = at(body, underlying_object(body, a->base));
+    const Instruction *second = at(body, underlying_object(body, b->base));
+    if (first == second || !is_named_object(first) || !is_named_object(second))
         return true;
     if (is_defined_variable(function, first) && is_defined_variable(function, second))
         return first->c == second->c;

@@ -6,9 +6,8 @@
 #include "spec/target.h"
 
 typedef struct {
-    Value base;   /* the address but for its constant offset */
-    Value object; /* and but for its variable ones and casts, as far as those are followed */
     int64_t offset;
+    Value base; /* the address but for its constant offset */
     uint32_t size;
     uint8_t space;
 } Extent;

@@ -10,6 +10,7 @@
 enum {
     REACH = 48, /* how many memory operations away a neighbour is looked for */
     WIDEST = 32,
+    FILTER_BITS = 9, /* of a hash of where an access starts */
 };
 
 typedef enum { EVENT_GONE, EVENT_LOAD, EVENT_STORE, EVENT_BARRIER } EventKind;
@@ -18,8 +19,8 @@ typedef struct {
     Value value;
     uint8_t kind;
     uint8_t manner;
-    bool is_mergeable;
-    uint32_t align; /* up to WIDEST */
+    bool is_taken;  /* into a group */
+    uint8_t widest; /* group that it may start, in bytes */
     Extent extent;
 } Event;
 
@@ -37,7 +38,7 @@ typedef struct {
     Function *function;
     const Target *target;
     ARRAY(Event) events; /* of the current block */
-    uint32_t *uses;      /* NULL until they are needed */
+    Indices leaders;     /* those of them that may start a group */
     Group **groups;      /* by value; NULL until there is one */
 } Merger;
 
@@ -52,9 +53,8 @@ static bool has_mergeable_type(const Function *function, Type type)
 
 static bool may_touch_memory(const Instruction *instruction)
 {
-    if (instruction->opcode == OP_ASM || instruction->opcode == OP_TARGET)
-        return instruction->flags & EFFECTS;
-    return opcode_is(instruction->opcode, READS | WRITES);
+    uint32_t properties = OPCODE_INFO[instruction->opcode].properties;
+    return (properties & (READS | WRITES | (instruction->flags & EFFECTS ? HAS_EFFECTS : 0))) != 0;
 }
 
 /* The machine reads a kernel's parameters as operands, with no load to save. */
@@ -64,33 +64,83 @@ static bool is_free_to_read(const Merger *merger, uint32_t space)
            symbol_is_kernel(merger->function->symbol);
 }
 
-static void add_event(Merger *merger, Value value)
+/* Gives each event only its value. The terminator needs none, as nothing is moved past it. */
+static void list_events(Merger *merger, const Block *block)
 {
-    Function *function = merger->function;
-    const Instruction *instruction = at(&function->body, value);
-    Opcode opcode = instruction->opcode;
-    Event event = {.value = value, .kind = EVENT_BARRIER};
-    if ((opcode == OP_LOAD || opcode == OP_STORE) && access_is_simple(instruction->access)) {
-        event.kind = opcode == OP_LOAD ? EVENT_LOAD : EVENT_STORE;
-        event.manner = instruction->access.manner;
-        event.extent = extent_of(function, instruction);
-        event.is_mergeable =
-            has_mergeable_type(function, accessed_type(&function->body, instruction)) &&
-            !is_free_to_read(merger, event.extent.space);
-        uint64_t known = known_alignment(function, instruction->a);
-        event.align = max_u32((uint32_t)min_u64(instruction_align(instruction), WIDEST),
-                              (uint32_t)min_u64(known, WIDEST));
-    }
-    PUSH(function->scratch, merger->events, event);
+    const Instruction *instructions = merger->function->body.instructions.items;
+    merger->events.count = 0;
+    for (Value value = block->first + block->phi_count; value < block->end - 1; value++)
+        if (may_touch_memory(&instructions[value]))
+            PUSH(merger->function->scratch, merger->events,
+                 (Event){.value = value, .kind = EVENT_BARRIER});
 }
 
-static bool is_neighbour(const Event *leader, const Event *event, uint32_t width)
+static uint32_t hash_of_place(const Event *event, uint32_t distance)
 {
+    uint32_t place = (uint32_t)event->extent.offset + distance + (event->extent.base << 12) +
+                     ((uint32_t)event->kind << 30);
+    return place * UINT32_C(0x9E3779B1) >> (32 - FILTER_BITS);
+}
+
+/* The most bytes that an access from this one's address on may have. */
+static uint32_t widest_from(const Merger *merger, const Event *event)
+{
+    const Function *function = merger->function;
+    const Instruction *access = at(&function->body, event->value);
+    if (is_free_to_read(merger, event->extent.space) ||
+        !has_mergeable_type(function, accessed_type(&function->body, access)))
+        return 0;
+    uint32_t widest = min_u32(target_widest_access(merger->target, event->extent.space), WIDEST);
+    uint32_t align = (uint32_t)min_u64(instruction_align(access), widest);
+    if (align == widest)
+        return align;
+    return max_u32(align, (uint32_t)min_u64(known_alignment(function, access->a), widest));
+}
+
+/* Most accesses have none that starts where they end. A filter tells so, before anything is asked
+ * about alignment. Returns the most bytes that a group might have. */
+static uint32_t find_leaders(Merger *merger)
+{
+    Function *function = merger->function;
+    uint64_t starts[(1 << FILTER_BITS) / 64] = {0};
+    EACH(index, merger->events.count) {
+        Event *event = &merger->events.items[index];
+        const Instruction *access = &function->body.instructions.items[event->value];
+        if ((access->opcode != OP_LOAD && access->opcode != OP_STORE) ||
+            !access_is_simple(access->access))
+            continue;
+        event->kind = access->opcode == OP_LOAD ? EVENT_LOAD : EVENT_STORE;
+        event->manner = access->access.manner;
+        event->extent = extent_of(function, access);
+        uint32_t hash = hash_of_place(event, 0);
+        starts[hash / 64] |= UINT64_C(1) << hash % 64;
+    }
+    uint32_t widest = 0;
+    merger->leaders.count = 0;
+    EACH(index, merger->events.count) {
+        Event *event = &merger->events.items[index];
+        uint32_t hash = hash_of_place(event, event->extent.size);
+        if (!(starts[hash / 64] >> hash % 64 & 1) || event->kind == EVENT_BARRIER)
+            continue;
+        event->widest = (uint8_t)widest_from(merger, event);
+        if (event->widest <= event->extent.size)
+            continue;
+        widest = max_u32(widest, event->widest);
+        PUSH(function->scratch, merger->leaders, index);
+    }
+    return widest;
+}
+
+static bool is_neighbour(const Function *function, const Event *leader, const Event *event,
+                         uint32_t width)
+{
+    const Body *body = &function->body;
     int64_t distance = event->extent.offset - leader->extent.offset;
     return event->extent.base == leader->extent.base && event->kind == leader->kind &&
-           event->is_mergeable && event->manner == leader->manner &&
+           !event->is_taken && event->manner == leader->manner &&
            event->extent.size == leader->extent.size && distance >= 0 && distance < width &&
-           distance % leader->extent.size == 0;
+           (distance & (leader->extent.size - 1)) == 0 &&
+           has_mergeable_type(function, accessed_type(body, at(body, event->value)));
 }
 
 /* Fills `members` with the events that make up `width` bytes from the leader's on, if they all
@@ -107,7 +157,7 @@ static bool find_members(const Merger *merger, uint32_t leader, uint32_t width, 
             index += (uint32_t)step;
             if (index >= merger->events.count || events[index].kind == EVENT_BARRIER || !missing)
                 break;
-            if (!is_neighbour(&events[leader], &events[index], width))
+            if (!is_neighbour(merger->function, &events[leader], &events[index], width))
                 continue;
             uint32_t lane =
                 (uint32_t)(events[index].extent.offset - events[leader].extent.offset) / size;
@@ -151,13 +201,6 @@ static Type merged_type(const Function *function, const Group *group)
     return type_vector(TYPE_I32, group->extent.size / 4);
 }
 
-static bool is_live(Merger *merger, Value value)
-{
-    if (!merger->uses)
-        merger->uses = count_uses(merger->function);
-    return merger->uses[value] != 0;
-}
-
 static void try_merging(Merger *merger, uint32_t leader, uint32_t width)
 {
     Event *events = merger->events.items;
@@ -170,8 +213,7 @@ static void try_merging(Merger *merger, uint32_t leader, uint32_t width)
         anchor = (events[leader].kind == EVENT_LOAD ? min_u32 : max_u32)(anchor, members[index]);
     Function *function = merger->function;
     EACH(index, count) {
-        if (!can_move(merger, members[index], anchor) ||
-            !is_live(merger, events[members[index]].value))
+        if (!can_move(merger, members[index], anchor))
             return;
     }
     if (!merger->groups)
@@ -184,7 +226,7 @@ static void try_merging(Merger *merger, uint32_t leader, uint32_t width)
         Event *member = &events[members[index]];
         group->members[index] = member->value;
         merger->groups[member->value] = group;
-        member->is_mergeable = false;
+        member->is_taken = true;
         if (members[index] != anchor)
             member->kind = EVENT_GONE;
     }
@@ -192,20 +234,17 @@ static void try_merging(Merger *merger, uint32_t leader, uint32_t width)
     events[anchor].extent = group->extent;
 }
 
-static void merge_in_block(Merger *merger)
+static void merge_in_block(Merger *merger, const Block *block)
 {
-    uint32_t widest = 0;
-    EACH(index, merger->events.count) {
-        const Event *event = &merger->events.items[index];
-        if (event->is_mergeable && event->align > event->extent.size)
-            widest = max_u32(widest, event->align);
-    }
-    for (uint32_t width = widest; width > 1; width /= 2) {
-        EACH(index, merger->events.count) {
-            const Event *event = &merger->events.items[index];
-            if (event->is_mergeable && event->align >= width && event->extent.size < width &&
-                width <= target_widest_access(merger->target, event->extent.space))
-                try_merging(merger, index, width);
+    list_events(merger, block);
+    if (merger->events.count < 2)
+        return;
+    for (uint32_t width = (uint32_t)floor_power_of_two(find_leaders(merger) | 1); width > 1;
+         width /= 2) {
+        EACH(index, merger->leaders.count) {
+            const Event *event = &merger->events.items[merger->leaders.items[index]];
+            if (!event->is_taken && event->widest >= width && event->extent.size < width)
+                try_merging(merger, merger->leaders.items[index], width);
         }
     }
 }
@@ -277,16 +316,10 @@ void merge_accesses(Function *function, const Target *target)
     if (!body_has(body, OP_LOAD) && !body_has(body, OP_STORE))
         return;
     Merger merger = {.function = function, .target = target};
-    EACH_BLOCK(block, body) {
-        merger.events.count = 0;
-        EACH_INSTRUCTION(value, body, block) {
-            if (may_touch_memory(&body->instructions.items[value]))
-                add_event(&merger, value);
-        }
-        merge_in_block(&merger);
-    }
+    EACH_BLOCK(block, body)
+        merge_in_block(&merger, block_at(body, block));
     if (!merger.groups)
         return;
-    rebuild_start_with_uses(&merger.rebuild, function, merger.uses);
+    rebuild_start_with_uses(&merger.rebuild, function, take_all_as_used(function));
     rebuild_with(&merger.rebuild, visit);
 }

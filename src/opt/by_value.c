@@ -33,9 +33,9 @@ static bool needs_copy(const Copying *pass, const Function *function, const Body
     if (usage == 0 || argument->opcode != OP_ARGUMENT ||
         argument->type != type_pointer(target_space(pass->target, SPACE_GENERIC)))
         return false;
+    if (!is_only_launched(function))
+        return true;
     uint32_t passing = argument_parameter(function, argument)->passing;
-    if (!(passing & PASS_BY_VALUE) || !is_only_launched(function))
-        return passing & PASS_BY_VALUE;
     return usage != USAGE_INDEXED &&
            !((passing & PASS_GRID_CONSTANT) && may_take_parameter_address(*pass->target));
 }
@@ -73,9 +73,9 @@ void copy_by_value_arguments(Function *function, const Target *target)
     if (!has_by_value_parameter(&function->symbol->function.signature) ||
         !has_inferable_spaces(target))
         return;
-    Copying pass = {.target = target, .trace = trace_pointers(function, NULL)};
-    EACH(value, function->body.instructions.count) {
-        if (!needs_copy(&pass, function, &function->body, value))
+    Copying pass = {.target = target, .trace = trace_arguments(function, PASS_BY_VALUE)};
+    EACH(index, pass.trace.roots.count) {
+        if (!needs_copy(&pass, function, &function->body, pass.trace.roots.items[index]))
             continue;
         function->copies_late = casts_to_parameter_space(&function->body, target);
         if (!function->copies_late) {

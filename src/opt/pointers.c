@@ -54,75 +54,85 @@ static bool is_null_test(const Body *body, const Instruction *compare)
            constant_is_zero(body, compare->b);
 }
 
-static void trace_instruction(PointerTrace *trace, const Function *function, Site site)
+/* Some operand of the instruction may be derived from a root. */
+static void trace_user(PointerTrace *trace, const Function *function, Site site)
 {
     const Body *body = &function->body;
-    const Instruction *instruction = at(body, site.value);
+    const Instruction *user = &body->instructions.items[site.value];
     Derivation *result = &trace->derivations[site.value];
-    switch (instruction->opcode) {
-    case OP_ALLOCA:
-        PUSH(function->scratch, trace->allocas, site.value);
-        result->root = site.value;
-        return;
-    case OP_ARGUMENT:
-        if (type_is_pointer(instruction->type))
-            result->root = site.value;
-        return;
-    case OP_PTRADD:
-        if (derivation_of(trace, instruction->a).root)
-            *result = advanced(body, derivation_of(trace, instruction->a), instruction->b);
-        return;
-    case OP_ADDRSPACECAST: *result = derivation_of(trace, instruction->a); return;
+    switch (user->opcode) {
+    case OP_PTRADD: *result = advanced(body, derivation_of(trace, user->a), user->b); return;
+    case OP_ADDRSPACECAST: *result = derivation_of(trace, user->a); return;
     case OP_LIFETIME_START:
-    case OP_LIFETIME_END:
-        if (derivation_of(trace, instruction->a).root)
-            PUSH(function->scratch, trace->accesses, site);
-        return;
+    case OP_LIFETIME_END: PUSH(function->scratch, trace->accesses, site); return;
     case OP_LOAD:
     case OP_STORE:
     case OP_MEMCPY:
     case OP_MEMMOVE:
     case OP_MEMSET:
-        if (trace_access(trace, body, instruction))
+        if (trace_access(trace, body, user))
             PUSH(function->scratch, trace->accesses, site);
         return;
     case OP_ICMP:
-        if (!is_null_test(body, instruction))
+        if (!is_null_test(body, user))
             break;
-        note(trace, instruction->a, USAGE_COMPARED);
+        note(trace, user->a, USAGE_COMPARED);
         return;
     default: break;
     }
-    if (OPCODE_INFO[instruction->opcode].operands == LIST) {
-        note_escapes(trace, operands_of(body, instruction));
-        return;
-    }
-    EACH(field, 3)
-        note(trace, operand_index(instruction, field), USAGE_ESCAPES);
+    note_escapes(trace, operands_of(body, user));
 }
 
-PointerTrace trace_pointers(const Function *function, const uint32_t *uses)
+static void trace_edges(PointerTrace *trace, const Body *body, BlockId id, const uint32_t *uses)
+{
+    const Block *block = block_at(body, id);
+    EACH(entry, block->entry_count) {
+        const Value *arguments = edge_arguments(body, block_entry(body, id, entry)).items;
+        EACH(index, block->phi_count)
+            note(trace, arguments[index], !uses || uses[block->first + index] ? USAGE_ESCAPES : 0);
+    }
+}
+
+/* The roots are the allocas or, with a `passing`, the pointers that are passed so. */
+static PointerTrace trace_pointers(const Function *function, uint32_t passing, const uint32_t *uses)
 {
     const Body *body = &function->body;
-    PointerTrace trace = {
-        .derivations = NEW(function->scratch, Derivation, body->instructions.count),
-        .usages = NEW(function->scratch, uint8_t, body->instructions.count),
-    };
+    Derivation *derivations = NEW(function->scratch, Derivation, body->instructions.count);
+    PointerTrace trace = {.derivations = derivations,
+                          .usages = NEW(function->scratch, uint8_t, body->instructions.count)};
+    const Instruction *instructions = body->instructions.items;
+    Opcode root_opcode = passing ? OP_ARGUMENT : OP_ALLOCA;
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block) {
-            if (!uses || uses[value])
-                trace_instruction(&trace, function, (Site){value, block});
-        }
-        EACH(index, block_at(body, block)->edge_count) {
-            const Edge *edge = block_edge(body, block, index);
-            Values arguments = edge_arguments(body, edge);
-            EACH(phi, arguments.count) {
-                if (!uses || uses[block_at(body, edge->target)->first + phi])
-                    note(&trace, arguments.items[phi], USAGE_ESCAPES);
+            const Instruction *instruction = &instructions[value];
+            bool may_use_root = (derivations[operand_index(instruction, 0)].root |
+                                 derivations[operand_index(instruction, 1)].root) != NO_VALUE;
+            if (may_use_root || OPCODE_INFO[instruction->opcode].operands > 2) {
+                if (!uses || uses[value])
+                    trace_user(&trace, function, (Site){value, block});
+            } else if (instruction->opcode == root_opcode && (!uses || uses[value]) &&
+                       (!passing ||
+                        (type_is_pointer(instruction->type) &&
+                         (argument_parameter(function, instruction)->passing & passing)))) {
+                PUSH(function->scratch, trace.roots, value);
+                derivations[value].root = value;
             }
         }
     }
+    EACH_BLOCK(block, body)
+        if (block_at(body, block)->phi_count != 0)
+            trace_edges(&trace, body, block, uses);
     return trace;
+}
+
+PointerTrace trace_allocas(const Function *function, const uint32_t *uses)
+{
+    return trace_pointers(function, 0, uses);
+}
+
+PointerTrace trace_arguments(const Function *function, uint32_t passing)
+{
+    return trace_pointers(function, passing, NULL);
 }
 
 void replace_by_copy(Function *function, Value value, Value pointer)

@@ -28,12 +28,15 @@ typedef struct {
 typedef struct {
     Derivation *derivations;
     uint8_t *usages;
-    Indices allocas;
+    Indices roots;
     ARRAY(Site) accesses; /* loads, stores, copies, fills and lifetime markers, in block order */
 } PointerTrace;
 
 /* Without `uses`, dead instructions count too. */
-PointerTrace trace_pointers(const Function *function, const uint32_t *uses);
+PointerTrace trace_allocas(const Function *function, const uint32_t *uses);
+
+/* Of the pointers that are passed in any of these ways. */
+PointerTrace trace_arguments(const Function *function, uint32_t passing);
 
 static inline Derivation derivation_of(const PointerTrace *trace, Value value)
 {

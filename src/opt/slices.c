@@ -53,8 +53,8 @@ static uint32_t choose_allocas(Slicing *slicing, const Function *function)
 {
     const Body *body = &function->body;
     uint32_t total = 0;
-    EACH(index, slicing->trace.allocas.count) {
-        Value value = slicing->trace.allocas.items[index];
+    EACH(index, slicing->trace.roots.count) {
+        Value value = slicing->trace.roots.items[index];
         uint64_t size;
         if ((slicing->trace.usages[value] & (USAGE_INDEXED | USAGE_ESCAPES)) ||
             !constant_read(body, at(body, value)->a, &size) || size > LARGEST_SLICED ||
@@ -239,7 +239,7 @@ static void cut_alloca(Slicer *slicer, SlicedAlloca *alloca)
 
 bool slice_allocas(Slicing *slicing, const Function *function, const uint32_t *uses)
 {
-    *slicing = (Slicing){.trace = trace_pointers(function, uses)};
+    *slicing = (Slicing){.trace = trace_allocas(function, uses)};
     uint32_t bytes = choose_allocas(slicing, function);
     if (!slicing->allocas)
         return false;
@@ -251,8 +251,8 @@ bool slice_allocas(Slicing *slicing, const Function *function, const uint32_t *u
     mark_accesses(&slicer);
 
     bool has_any = false;
-    EACH(index, slicing->trace.allocas.count) {
-        SlicedAlloca **alloca = &slicing->allocas[slicing->trace.allocas.items[index]];
+    EACH(index, slicing->trace.roots.count) {
+        SlicedAlloca **alloca = &slicing->allocas[slicing->trace.roots.items[index]];
         if (*alloca && is_mostly_copied(&slicer, *alloca))
             *alloca = NULL;
         if (*alloca)

@@ -76,20 +76,22 @@ static bool is_by_value(const Inference *inference, const Instruction *argument)
     return argument_parameter(inference->function, argument)->passing & PASS_BY_VALUE;
 }
 
+/* Whether the value is a kernel's argument, or a part of one. */
 static bool is_from_host(const Inference *inference, const Instruction *instruction)
 {
-    switch (instruction->opcode) {
-    case OP_ARGUMENT: return !is_by_value(inference, instruction);
-    case OP_LOAD:
-        return fact_of(&inference->facts, instruction->a)->space ==
-               target_space(inference->target, SPACE_PARAMETER);
-    case OP_EXTRACT_VALUE:
-    case OP_EXTRACT_ELEMENT:
-    case OP_INTTOPTR: return fact_of(&inference->facts, instruction->a)->is_from_host;
-    default: return false;
+    while (instruction->opcode == OP_INTTOPTR || instruction->opcode == OP_EXTRACT_VALUE ||
+           instruction->opcode == OP_EXTRACT_ELEMENT) {
+        if (value_is_constant(instruction->a))
+            return false;
+        instruction = at(inference->body, instruction->a);
     }
+    if (instruction->opcode == OP_ARGUMENT)
+        return !is_by_value(inference, instruction);
+    return instruction->opcode == OP_LOAD && fact_of(&inference->facts, instruction->a)->space ==
+                                                 target_space(inference->target, SPACE_PARAMETER);
 }
 
+/* Of a pointer that is no phi and no offset from another. */
 static Fact infer(const Inference *inference, Value value, bool is_from_host)
 {
     const Facts *facts = &inference->facts;
@@ -97,8 +99,6 @@ static Fact infer(const Inference *inference, Value value, bool is_from_host)
     uint32_t space = type_address_space(instruction->type);
     bool is_generic = space == inference->generic;
     switch (instruction->opcode) {
-    case OP_PHI: return *fact_of(facts, value);
-    case OP_PTRADD:
     case OP_FREEZE: return *fact_of(facts, instruction->a);
     case OP_SELECT:
         return joined(inference, *fact_of(facts, instruction->b), *fact_of(facts, instruction->c));
@@ -150,16 +150,19 @@ static bool sweep(Inference *inference, bool is_last_resort)
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block) {
             const Instruction *instruction = &body->instructions.items[value];
-            if (opcode_is_on_numbers(instruction->opcode))
+            if (!type_is_scalar_pointer(instruction->type))
                 continue;
             Fact *fact = &inference->facts.of_instructions[value];
-            bool from_host = inference->is_kernel && is_from_host(inference, instruction);
-            if (is_last_resort && instruction->opcode == OP_PHI &&
-                type_is_scalar_pointer(instruction->type))
-                *fact = fact_in(type_address_space(instruction->type), true);
-            else if (type_is_scalar_pointer(instruction->type))
+            if (instruction->opcode == OP_PTRADD) {
+                *fact = *fact_of(&inference->facts, instruction->a);
+                fact->is_from_host = false;
+            } else if (instruction->opcode != OP_PHI) {
+                bool from_host = inference->is_kernel && is_from_host(inference, instruction);
                 *fact = passed_on(inference, infer(inference, value, from_host), instruction->type);
-            fact->is_from_host = from_host;
+                fact->is_from_host = from_host;
+            } else if (is_last_resort) {
+                *fact = fact_in(type_address_space(instruction->type), true);
+            }
         }
         EACH(index, block_at(body, block)->edge_count)
             has_changed |= follow_edge(inference, block_edge(body, block, index));
@@ -191,7 +194,7 @@ Facts infer_spaces(const Function *function, const Target *target)
                   NEW(function->scratch, Fact, body->constants->values.count)},
     };
     if (inference.is_kernel && has_unproven_argument(&function->symbol->function.signature))
-        inference.trace = trace_pointers(function, NULL);
+        inference.trace = trace_arguments(function, PASS_NO_ALIAS);
     infer_constants(&inference);
     for (uint32_t sweeps = 1; sweep(&inference, sweeps == MOST_SWEEPS) && sweeps < MOST_SWEEPS;)
         sweeps++;

@@ -10,7 +10,7 @@ typedef struct {
     uint8_t space;
     bool is_reached;     /* a pointer that is not undefined on every path; else the rest is zero */
     bool may_change : 1; /* the memory behind it, while the kernel runs */
-    bool is_from_host : 1; /* a kernel's argument, or a part of one; of any type */
+    bool is_from_host : 1; /* a kernel's argument, or a part of one */
     bool is_inferred;      /* its type is generic and its space is not */
 } Fact;
 

@@ -137,7 +137,7 @@ void share_stack_slots(Function *function, const Target *target)
     const Body *body = &function->body;
     if (!body_has(body, OP_ALLOCA) || !body_has(body, OP_LIFETIME_END))
         return;
-    Sharing sharing = {.function = function, .trace = trace_pointers(function, NULL)};
+    Sharing sharing = {.function = function, .trace = trace_allocas(function, NULL)};
     choose_sharers(&sharing);
     if (sharing.count < 2)
         return;

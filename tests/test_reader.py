@@ -248,6 +248,15 @@ def test_decimals_round_as_python_does(ptxc):
         for reach in (3, 25, 320)
         for _ in range(100)
     ]
+    texts += ["0.0e999", "1.0e99999999999", "1.0e-99999999999", "0." + "0" * 2000 + "1e2000"]
+    texts += ["9" * 2000 + ".0e-2320", "9" * 2000 + ".0", "1.0e308", "1.0e309", "2.0e-324"]
+
+    # Halfway between neighbours and a hair to either side, where only the last digit decides.
+    edges = [0, 1, 2, 2**52 - 1, 2**52, 2**53 - 1, (0x7FF << 52) - 1]
+    for bits in edges + [chance.randrange(0x7FF << 52) for _ in range(100)]:
+        power, fraction = divmod(bits, 2**52)
+        halfway = (2 * (fraction + 2**52 * (power > 0)) + 1) * 2 ** max(power, 1) * 5**1076
+        texts += [f"{halfway}.0e-1076", f"{halfway}.{'0' * 900}1e-1076", f"{halfway - 1}.9e-1076"]
     found = initial_bytes(ptxc, [f"double|{text}" for text in texts])
     assert found == [struct.pack("<d", float(text)) for text in texts]
 

@@ -3,6 +3,7 @@ sources += files(
   'body.c',
   'calls.c',
   'constants.c',
+  'decimal.c',
   'globals.c',
   'index.c',
   'instructions.c',

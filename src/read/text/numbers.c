@@ -1,22 +1,13 @@
 /* Literals that the lexer does not convert: long integers, and floats. */
 #include <stdlib.h>
 
+#include "read/text/decimal.h"
 #include "read/text/parser.h"
 
 static _Noreturn void fail_number(const Parser *parser, Type type)
 {
     FAIL(parser, "'%.*s' is not a number of type %s", SHOW(token_spelling(parser)),
          name_of_type(parser, type));
-}
-
-static void multiply_add(uint64_t *words, uint32_t count, uint32_t factor, uint64_t carry)
-{
-    EACH(index, count) {
-        uint64_t low = (words[index] & UINT32_MAX) * factor + carry;
-        uint64_t high = (words[index] >> 32) * factor + (low >> 32);
-        words[index] = high << 32 | (low & UINT32_MAX);
-        carry = high >> 32;
-    }
 }
 
 /* s0x takes its highest set bit for the sign. */
@@ -69,20 +60,6 @@ static uint64_t read_hex(const Parser *parser, Type type, String digits)
     return bits;
 }
 
-/* strtod reads the decimal point of the host's locale, so it is given digits and an exponent. */
-static double convert_exactly(const Parser *parser, const char *start, const char *end,
-                              int64_t exponent)
-{
-    Text text = {.arena = parser->reader.scratch};
-    for (; start < end; start++)
-        if (*start != '.')
-            text_add_char(&text, *start);
-    text_add_char(&text, 'e');
-    text_add_signed(&text, exponent);
-    text_add_char(&text, '\0');
-    return strtod(text.bytes.items, NULL);
-}
-
 static int64_t read_exponent(const Parser *parser, Type type, const char *at)
 {
     if (at == parser->cursor)
@@ -132,7 +109,7 @@ static double read_magnitude(const Parser *parser, Type type, const char *start)
     if (type == TYPE_F128 && !(is_short && is_exact_as_double(digits, exponent)))
         FAIL(parser, "a decimal fp128 must be short and exact; write this one in hexadecimal");
     if (!is_short)
-        return convert_exactly(parser, start, at, exponent);
+        return nearest_double((String){start, (uint32_t)(at - start)}, exponent);
     double scale = 1;
     EACH(turn, llabs(exponent))
         scale *= 10;

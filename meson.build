@@ -35,31 +35,19 @@ link_time = find_program('make', required: false).found() ? ['-flto=auto'] : ['-
 whole_program = is_release and compiler.get_id() == 'gcc' ? link_time + ['-fno-asynchronous-unwind-tables'] : []
 for_size = is_release ? ['-Os', '-fno-asynchronous-unwind-tables'] : []
 
+subdir('src/cli/bare')
 subdir('specs')
 subdir('src')
-
-# On a small module, most of the time goes to starting the process.
-quick_start = []
-if not is_instrumented and compiler.links(
-  'const char *yaml_get_version_string(void); int main(void) { return !yaml_get_version_string(); }',
-  args: ['-static', '-lyaml'],
-  name: 'a static program',
-)
-  quick_start = ['-static', '-fno-pic', '-Wl,--gc-sections', '-lyaml', '-lm']
-  static_start = files('src/cli/static_start.c')
-  if compiler.links(import('fs').read(static_start[0]) + 'int main(void) { return 0; }', args: '-static', name: 'a quicker start')
-    command_sources += static_start
-  endif
-endif
 
 ptxc = executable(
   'ptxc',
   command_sources,
+  start_sources,
   c_args: ['-D_DEFAULT_SOURCE', for_size],
   objects: compiler_objects,
   include_directories: public_headers,
-  dependencies: quick_start.length() > 0 ? threads : system_libraries,
-  link_args: whole_program + quick_start,
+  dependencies: start_dependencies,
+  link_args: whole_program + start_arguments,
   install: true,
 )
 meson.override_find_program('ptxc', ptxc)

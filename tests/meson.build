@@ -20,6 +20,7 @@ if not is_instrumented and compiler.has_function('__libc_malloc')
   test_programs += executable(
     'starved',
     command_sources,
+    hosted_sources,
     'cli/starve.c',
     c_args: '-D_DEFAULT_SOURCE',
     include_directories: public_headers,

@@ -6,7 +6,7 @@ import struct
 import pytest
 from execution import machine
 from execution.machine import Buffer, Launch
-from toolchain import llvm_tool, run
+from toolchain import BUILD, PTXC, llvm_tool, run
 
 LEVELS = ["-O0", "-O2"]
 FLUSHING = '"denormal-fp-math-f32"="preserve-sign,preserve-sign"'
@@ -298,9 +298,11 @@ def test_neighbouring_short_vectors_are_merged(ptxc, vector, size, count):
     assert outcome(ptx, b"".join(members)) == b"".join(reversed(members))
 
 
-def test_an_alloca_after_dead_code_stays_dynamic_whatever_the_heap_holds(ptxc, monkeypatch):
+def test_an_alloca_after_dead_code_stays_dynamic_whatever_the_heap_holds(monkeypatch):
     """glibc fills new memory with ones here, which as an instruction would read as a constant."""
     monkeypatch.setenv("MALLOC_PERTURB_", "254")
+    on_glibc = BUILD / "tests/starved"
+    program = on_glibc if on_glibc.exists() else PTXC
     dead = " ".join(f"%dead{index} = add i64 %n, {index}" for index in range(20))
     source = f"""
         declare void @use(ptr)
@@ -310,4 +312,4 @@ def test_an_alloca_after_dead_code_stays_dynamic_whatever_the_heap_holds(ptxc, m
           call void @use(ptr %p)
           ret void
         }}"""
-    assert "alloca.u64" in ptxc(source, "-O0")
+    assert "alloca.u64" in run(program, "-O0", "-", input=source)

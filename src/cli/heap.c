@@ -10,13 +10,10 @@
 
 enum { HUGE_PAGE = 2 << 20, HEAP_BYTES = 256 << 20, PAST_FIRST_HEAP = 256 << 10, HEADERS = 64 };
 
-/* With less input than this, a compile touches too little memory to repay a huge page. */
-enum { LARGE_INPUT = 48 << 10 };
-
 /* Page faults would be a quarter of a large compile's time, and one huge page costs only as much as
  * sixty of them. So the heap grows once, by far more than a usual compile needs, and blocks that
  * are never touched fill it up to its first huge page. Whatever fails here, malloc still works. */
-static void use_huge_pages(void)
+void use_huge_pages(void)
 {
     if (!mallopt(M_MMAP_THRESHOLD, HEAP_BYTES / 8) || !mallopt(M_TOP_PAD, HEAP_BYTES))
         return;
@@ -32,18 +29,10 @@ static void use_huge_pages(void)
         fillers[1] = malloc(gap);
 }
 
-void prepare_heap(size_t input_bytes)
-{
-    static size_t total;
-    if (total < LARGE_INPUT && (total += input_bytes) >= LARGE_INPUT)
-        use_huge_pages();
-}
-
 #else
 
-void prepare_heap(size_t input_bytes)
+void use_huge_pages(void)
 {
-    (void)input_bytes;
 }
 
 #endif

@@ -2,9 +2,7 @@
 #ifndef PTXC_CLI_HEAP_H
 #define PTXC_CLI_HEAP_H
 
-#include <stddef.h>
-
-/* Called for each input as it is read, with its size. */
-void prepare_heap(size_t input_bytes);
+/* Called at most once, when the input shows that the heap will be large. */
+void use_huge_pages(void);
 
 #endif

@@ -15,6 +15,8 @@
 
 enum {
     FIRST_BUFFER = 64 << 10,
+    /* With less input than this, a compile touches too little memory to repay a huge page. */
+    LARGE_INPUT = 48 << 10,
     /* The library refuses anything longer, so an endless stream is not read to its end. */
     LONGEST_INPUT = 1 << 30,
 };
@@ -70,6 +72,8 @@ ptxc_source input_read(Input *input)
         read_stream(file, &source);
     if (!is_standard)
         close(file);
-    prepare_heap(source.size);
+    static size_t total;
+    if (total < LARGE_INPUT && (total += source.size) >= LARGE_INPUT)
+        use_huge_pages();
     return source;
 }

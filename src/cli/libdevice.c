@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,13 +23,14 @@ static void check_memory(bool has_failed)
 
 static char *resolved(const char *path)
 {
-    char *real = realpath(path, NULL);
-    check_memory(!real);
-    return real;
+    char real[PATH_MAX];
+    bool is_found = realpath(path, real);
+    check_memory(!is_found);
+    return is_found ? format_string("%s", real) : NULL;
 }
 
 /* In a pattern, a star ends a name and stands for any ending. Of several matches, the last by name
- * is most likely the newest. glob would do, but it adds a name resolver to a static program. */
+ * is most likely the newest. */
 static const char *matching(const char *folder, const char *pattern)
 {
     if (!folder || !*folder)
@@ -42,15 +44,23 @@ static const char *matching(const char *folder, const char *pattern)
     while (prefix[-1] != '/')
         prefix--;
     folder = format_string("%s%.*s", folder, (int)(prefix - pattern), pattern);
-    struct dirent **entries;
-    const char *path = NULL;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    check_memory(count < 0);
-    for (; count > 0 && !path; count--) {
-        const char *name = entries[count - 1]->d_name;
-        if (name[0] != '.' && strncmp(name, prefix, (size_t)(star - prefix)) == 0)
-            path = matching(format_string("%s%s", folder, name), star + 1);
+    DIR *listing = opendir(folder);
+    check_memory(!listing);
+    if (!listing)
+        return NULL;
+    const char *path = NULL, *last = "";
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        const char *name = entry->d_name;
+        if (name[0] == '.' || strncmp(name, prefix, (size_t)(star - prefix)) != 0 ||
+            strcmp(name, last) < 0)
+            continue;
+        const char *found = matching(format_string("%s%s", folder, name), star + 1);
+        if (found) {
+            path = found;
+            last = format_string("%s", name);
+        }
     }
+    closedir(listing);
     return path;
 }
 

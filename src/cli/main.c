@@ -1,6 +1,5 @@
 /* The ptxc command: files in, libptxc, files out. */
 #include <ptxc.h>
-#include <stdio.h>
 
 #include "cli/dependencies.h"
 #include "cli/help.h"
@@ -52,8 +51,7 @@ static Output run(ptxc_job *job, Command *command)
         require_success(job, ptxc_print_spec(job));
     else
         require_success(job, ptxc_compile(job));
-    if (*ptxc_times(job))
-        fputs(ptxc_times(job), stderr);
+    report_text(ptxc_times(job));
 
     Output output = {.path = command->task == CHECK ? "-" : command->output};
     output.bytes = ptxc_output(job, &output.size);

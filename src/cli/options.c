@@ -1,7 +1,5 @@
 #include "cli/options.h"
 
-#include <ctype.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -17,7 +15,7 @@ typedef struct {
     size_t module_count;
     const char *triple;
     const char *machine;
-    long newest_version; /* among the features */
+    const char *newest_version; /* the digits, among the features */
     bool wants_explanation;
     bool wants_dependencies;
     bool writes_no_ptx;
@@ -41,14 +39,18 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
 /* "+ptx84" is version 8.4. As in llc, the newest of several counts. */
 static void set_feature(Parser *parser, const char *feature)
 {
     const char *name = feature + (*feature == '+');
-    if (starts_with(name, "ptx") && strlen(name) == strlen("ptx84") && isdigit((uint8_t)name[3])) {
-        long version = strtol(name + 3, NULL, 10);
-        if (version >= parser->newest_version) {
-            parser->newest_version = version;
+    if (starts_with(name, "ptx") && strlen(name) == strlen("ptx84") && is_digit(name[3])) {
+        if (!parser->newest_version || strcmp(name + 3, parser->newest_version) >= 0) {
+            parser->newest_version = name + 3;
             set_option(parser, "ptx", (char[]){name[3], '.', name[4], '\0'});
         }
     } else if (starts_with(name, "sm_")) {
@@ -60,9 +62,9 @@ static void set_feature(Parser *parser, const char *feature)
 
 static void set_features(Parser *parser, const char *list)
 {
-    char *rest = require_memory(strdup(list));
-    for (const char *feature; (feature = strtok_r(rest, ",", &rest));)
-        set_feature(parser, feature);
+    for (size_t length; *list; list += length + (list[length] == ','))
+        if ((length = strcspn(list, ",")) > 0)
+            set_feature(parser, format_string("%.*s", (int)length, list));
 }
 
 static ColorChoice color_named(const char *name)
@@ -122,7 +124,7 @@ static const char *meaning_of(const Spelling *spelling, const char *value)
         if (length != strlen(value) || strncmp(choice, value, length) != 0)
             continue;
         const char *meaning = choice[length] == '=' ? choice + length + 1 : choice;
-        return require_memory(strndup(meaning, strcspn(meaning, " ")));
+        return format_string("%.*s", (int)strcspn(meaning, " "), meaning);
     }
     const char *list = "";
     for (const char *choice = spelling->choices; *choice; choice = strchr(choice, ' ') + 1) {
@@ -156,7 +158,7 @@ static void parse_option(Parser *parser, const char *word)
     size_t length = strcspn(name, "=");
     const char *attached = name[length] ? name + length + 1 : NULL;
     const Spelling *spelling = find_spelling(name, length);
-    if (!spelling && length > 1 && isdigit((uint8_t)name[1])) {
+    if (!spelling && length > 1 && is_digit(name[1])) {
         spelling = find_spelling(name, 1);
         spelling = spelling && spelling->form == NUMBER ? spelling : NULL;
         attached = name + 1;

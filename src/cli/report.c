@@ -26,29 +26,30 @@ static bool uses_color(void)
            !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
-static void write_in_handler(const char *message)
+void report_text(const char *text)
 {
-    ssize_t written = write(STDERR_FILENO, message, strlen(message));
-    (void)written;
+    for (ssize_t written = 0; *text && written >= 0; text += written > 0 ? written : 0)
+        written = write(STDERR_FILENO, text, strlen(text));
 }
 
 /* The handler is reset on entry, so the signal now ends the process, as a shell expects. */
 static void on_interrupt(int number)
 {
-    write_in_handler("ptxc: interrupted\n");
+    report_text("ptxc: interrupted\n");
     raise(number);
 }
 
 static void on_lost_page(int number)
 {
     (void)number;
-    write_in_handler("ptxc: error: an input was cut short while it was being read\n");
+    report_text("ptxc: error: an input was cut short while it was being read\n");
     _exit(EXIT_BAD_INPUT);
 }
 
 static void handle(int number, void (*handler)(int))
 {
-    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESETHAND};
+    struct sigaction action = {.sa_handler = handler,
+                               .sa_flags = handler == SIG_IGN ? 0 : SA_RESETHAND};
     struct sigaction inherited;
     if (sigaction(number, &action, &inherited) == 0 && inherited.sa_handler == SIG_IGN)
         sigaction(number, &inherited, NULL);
@@ -58,8 +59,8 @@ void report_signals(void)
 {
     handle(SIGINT, on_interrupt);
     handle(SIGBUS, on_lost_page);
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    handle(SIGPIPE, SIG_IGN);
+    handle(SIGXFSZ, SIG_IGN);
 }
 
 void die(int status, const char *format, ...)
@@ -72,9 +73,11 @@ void die(int status, const char *format, ...)
     for (char *at = message; *at; at++)
         if ((unsigned char)*at < ' ' || *at == '\x7F')
             *at = '?';
-    fprintf(stderr,
-            uses_color() ? "\033[1mptxc: \033[31merror: \033[39m%s\033[0m\n" : "ptxc: error: %s\n",
-            message);
+    char line[sizeof message + 64];
+    snprintf(line, sizeof line,
+             uses_color() ? "\033[1mptxc: \033[31merror: \033[39m%s\033[0m\n" : "ptxc: error: %s\n",
+             message);
+    report_text(line);
     exit(status);
 }
 
@@ -89,7 +92,7 @@ void require_success(const ptxc_job *job, ptxc_status status)
         return;
     const ptxc_diagnostic *diagnostic;
     for (size_t index = 0; (diagnostic = ptxc_get_diagnostic(job, index)); index++)
-        fputs(uses_color() ? diagnostic->colored_text : diagnostic->text, stderr);
+        report_text(uses_color() ? diagnostic->colored_text : diagnostic->text);
     exit(status == PTXC_BAD_OPTION ? EXIT_BAD_COMMAND : EXIT_BAD_INPUT);
 }
 

@@ -13,6 +13,9 @@ void report_choose_color(ColorChoice choice);
 /* Makes an interrupt say so, and a closed pipe or a limit on file size an ordinary error. */
 void report_signals(void);
 
+/* To standard error, as it is. A signal handler may call it. */
+void report_text(const char *text);
+
 _Noreturn void die(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* "cannot VERB 'PATH': what errno says" */

@@ -1,6 +1,5 @@
 #include "cli/spellings.h"
 
-#include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -110,11 +109,16 @@ const Spelling *find_spelling(const char *name, size_t length)
     return NULL;
 }
 
+static unsigned lower_case(char letter)
+{
+    return (unsigned char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+}
+
 /* The letters on either side of a gap in a name, in no order, so that a swap changes little. */
 static unsigned pair_at(const char *name, size_t length, size_t gap)
 {
-    unsigned left = gap > 0 ? (unsigned)tolower((unsigned char)name[gap - 1]) : 0;
-    unsigned right = gap < length ? (unsigned)tolower((unsigned char)name[gap]) : 0;
+    unsigned left = gap > 0 ? lower_case(name[gap - 1]) : 0;
+    unsigned right = gap < length ? lower_case(name[gap]) : 0;
     return left < right ? left << 8 | right : right << 8 | left;
 }
 

@@ -25,6 +25,12 @@ void stopwatch_charge(Stopwatch *stopwatch, uint32_t stage)
     stopwatch->last_reading = now;
 }
 
+static void report_line(Text *report, uint64_t nanoseconds, const char *name)
+{
+    unsigned long long microseconds = (nanoseconds + 500) / 1000;
+    text_format(report, "%6llu.%03llu ms  %s\n", microseconds / 1000, microseconds % 1000, name);
+}
+
 void report_times(Text *report, const Compilation *compilation, const char *const *names)
 {
     uint64_t total = 0;
@@ -34,8 +40,8 @@ void report_times(Text *report, const Compilation *compilation, const char *cons
         uint64_t spent = compilation->stopwatch.spent[stage];
         EACH(index, compilation->worker_count)
             spent += compilation->workers[index]->stopwatch.spent[stage];
-        text_format(report, "%10.3f ms  %s\n", (double)spent / 1e6, names[stage]);
+        report_line(report, spent, names[stage]);
         total += spent;
     }
-    text_format(report, "%10.3f ms  total\n", (double)total / 1e6);
+    report_line(report, total, "total");
 }

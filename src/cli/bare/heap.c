@@ -1,0 +1,165 @@
+/* malloc for a program that asks for few blocks, most of them large, and ends soon. Fresh memory is
+ * cut from one region after another; freed blocks wait in a list by address, joined where they
+ * touch, and the first that fits is used again. */
+#include "cli/heap.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "cli/bare/kernel.h"
+
+typedef struct Block {
+    size_t size; /* with this header */
+    struct Block *next;
+} Block;
+
+enum {
+    FIRST_REGION = 512 << 10,
+    HUGE_PAGE = 2 << 20,
+    REGION = 16 << 20,
+    /* A block this large has a mapping of its own, which goes back to the system. */
+    LARGE_BLOCK = REGION / 2,
+};
+
+static struct {
+    atomic_flag lock;
+    char *next, *end;
+    Block *freed;
+    Block first_region[FIRST_REGION / sizeof(Block)];
+} heap;
+
+static void lock(void)
+{
+    while (atomic_flag_test_and_set_explicit(&heap.lock, memory_order_acquire))
+        KERNEL(sched_yield, 0);
+}
+
+static void unlock(void)
+{
+    atomic_flag_clear_explicit(&heap.lock, memory_order_release);
+}
+
+/* One huge page costs only as much as seventy faults on small ones. */
+static char *map_memory(size_t size)
+{
+    long memory = KERNEL(mmap, NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+    if (memory < 0)
+        return NULL;
+    KERNEL(madvise, memory, size, MADV_HUGEPAGE);
+    return (char *)memory;
+}
+
+static void start_region(void)
+{
+    char *region = map_memory(REGION);
+    if (!region)
+        return;
+    heap.next = region + -(uintptr_t)region % HUGE_PAGE;
+    heap.end = region + REGION;
+}
+
+static Block *cut_fresh(size_t size)
+{
+    if (!heap.next) {
+        heap.next = (char *)heap.first_region;
+        heap.end = heap.next + FIRST_REGION;
+    }
+    if (size > (size_t)(heap.end - heap.next))
+        start_region();
+    if (size > (size_t)(heap.end - heap.next))
+        return NULL;
+    heap.next += size;
+    return (Block *)(heap.next - size);
+}
+
+static Block *end_of(Block *block)
+{
+    return block + block->size / sizeof *block;
+}
+
+static Block *cut(size_t size)
+{
+    for (Block **link = &heap.freed, *block; (block = *link); link = &block->next) {
+        if (block->size < size)
+            continue;
+        *link = block->next;
+        if (block->size > size) {
+            Block *rest = *link = block + size / sizeof *block;
+            *rest = (Block){block->size - size, block->next};
+        }
+        return block;
+    }
+    return cut_fresh(size);
+}
+
+static void give_back(Block *block)
+{
+    Block **link = &heap.freed;
+    while (*link && end_of(*link) < block)
+        link = &(*link)->next;
+    block->next = *link;
+    if (*link && end_of(*link) == block) {
+        (*link)->size += block->size;
+        block = *link;
+    }
+    *link = block;
+    if (end_of(block) == block->next)
+        *block = (Block){block->size + block->next->size, block->next->next};
+    if ((char *)end_of(block) == heap.next) {
+        heap.next = (char *)block;
+        *link = block->next;
+    }
+}
+
+void *malloc(size_t size)
+{
+    if (size > PTRDIFF_MAX)
+        return NULL;
+    size = (size + 2 * sizeof(Block) - 1) & -sizeof(Block);
+    lock();
+    Block *block = size >= LARGE_BLOCK ? (Block *)map_memory(size) : cut(size);
+    unlock();
+    if (!block)
+        return NULL;
+    block->size = size;
+    return block + 1;
+}
+
+void free(void *memory)
+{
+    if (!memory)
+        return;
+    Block *block = (Block *)memory - 1;
+    if (block->size >= LARGE_BLOCK) {
+        KERNEL(munmap, block, block->size);
+        return;
+    }
+    lock();
+    give_back(block);
+    unlock();
+}
+
+void *calloc(size_t count, size_t size)
+{
+    void *memory = __builtin_mul_overflow(count, size, &size) ? NULL : malloc(size);
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
+void *realloc(void *memory, size_t size)
+{
+    void *moved = malloc(size);
+    if (!moved || !memory)
+        return moved;
+    size_t held = ((Block *)memory - 1)->size - sizeof(Block);
+    memcpy(moved, memory, held < size ? held : size);
+    free(memory);
+    return moved;
+}
+
+void use_huge_pages(void)
+{
+    start_region();
+}

@@ -1,0 +1,130 @@
+/* Copying, filling, comparing and searching bytes. A short run is done by its two ends, which may
+ * overlap, so that no loop has to guess its length. */
+#include <emmintrin.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef __m128i Vector;
+
+/* Above this, the processor's own string instructions win. */
+enum { VECTOR = sizeof(Vector), LONG_RUN = 2048 };
+
+static Vector load(const char *at)
+{
+    return _mm_loadu_si128((const Vector *)at);
+}
+
+static void store(char *at, Vector bytes)
+{
+    _mm_storeu_si128((Vector *)at, bytes);
+}
+
+static unsigned equal_bytes(Vector a, Vector b)
+{
+    return (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(a, b));
+}
+
+static inline void move_ends(char *to, const char *from, size_t size, size_t width)
+{
+    uint64_t first, last;
+    __builtin_memcpy(&first, from, width);
+    __builtin_memcpy(&last, from + size - width, width);
+    __builtin_memcpy(to, &first, width);
+    __builtin_memcpy(to + size - width, &last, width);
+}
+
+__attribute__((always_inline)) static inline void move_short(char *to, const char *from,
+                                                             size_t size)
+{
+    if (size >= 8)
+        move_ends(to, from, size, 8);
+    else if (size >= 4)
+        move_ends(to, from, size, 4);
+    else if (size >= 2)
+        move_ends(to, from, size, 2);
+    else if (size)
+        *to = *from;
+}
+
+/* Right for any overlap in a short run, and in a long one if `to` is the lower. */
+void *memcpy(void *target, const void *source, size_t size)
+{
+    char *to = target;
+    const char *from = source;
+    if (size <= VECTOR) {
+        move_short(to, from, size);
+    } else if (size < LONG_RUN) {
+        Vector last = load(from + size - VECTOR);
+        for (size_t done = 0; done < size - VECTOR; done += VECTOR)
+            store(to + done, load(from + done));
+        store(to + size - VECTOR, last);
+    } else {
+        __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
+    }
+    return target;
+}
+
+void *memmove(void *target, const void *source, size_t size)
+{
+    char *to = target;
+    const char *from = source;
+    if (size <= VECTOR || (uintptr_t)to - (uintptr_t)from >= size)
+        return memcpy(to, from, size);
+    Vector first = load(from);
+    for (; size > VECTOR; size -= VECTOR)
+        store(to + size - VECTOR, load(from + size - VECTOR));
+    store(to, first);
+    return target;
+}
+
+void *memset(void *target, int byte, size_t size)
+{
+    char *to = target;
+    Vector bytes = _mm_set1_epi8((char)byte);
+    if (size <= VECTOR) {
+        move_short(to, (const char *)&bytes, size);
+    } else if (size < LONG_RUN) {
+        for (size_t done = 0; done + 2 * VECTOR < size; done += 2 * VECTOR) {
+            store(to + done, bytes);
+            store(to + done + VECTOR, bytes);
+        }
+        store(size > 2 * VECTOR ? to + size - 2 * VECTOR : to, bytes);
+        store(to + size - VECTOR, bytes);
+    } else {
+        __asm__ volatile("rep stosb" : "+D"(to), "+c"(size) : "a"(byte) : "memory");
+    }
+    return target;
+}
+
+int memcmp(const void *left, const void *right, size_t size)
+{
+    const unsigned char *a = left, *b = right, *end = a + size;
+    for (; end - a >= 8 && __builtin_memcmp(a, b, 8) == 0; a += 8)
+        b += 8;
+    for (; a < end; a++, b++)
+        if (*a != *b)
+            return *a - *b;
+    return 0;
+}
+
+/* clang asks for this where only equality counts. */
+int bcmp(const void *left, const void *right, size_t size)
+{
+    return memcmp(left, right, size);
+}
+
+/* An aligned load never crosses into another page, so it may read around the bytes given. */
+void *memchr(const void *bytes, int byte, size_t size)
+{
+    if (size == 0)
+        return NULL;
+    const char *start = bytes;
+    size_t skipped = (uintptr_t)start % VECTOR, offset = 0;
+    Vector wanted = _mm_set1_epi8((char)byte);
+    unsigned found = equal_bytes(load(start - skipped), wanted) >> skipped;
+    for (size_t next = VECTOR - skipped; !found && next < size; next += VECTOR) {
+        offset = next;
+        found = equal_bytes(load(start + offset), wanted);
+    }
+    return found && (offset += (size_t)__builtin_ctz(found)) < size ? (char *)start + offset : NULL;
+}

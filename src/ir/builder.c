@@ -1,128 +1,213 @@
 #include "ir/builder.h"
 
 #include "ir/fold.h"
-#include "ir/hash.h"
 
 enum { SMALLEST_TABLE = 32 };
 
+static void make_table(Builder *builder, uint32_t size)
+{
+    builder->table = NEW(builder->function->scratch, Value, size);
+    builder->table_mask = size - 1;
+}
+
 void builder_start(Builder *builder, Function *function, uint32_t expected)
 {
+    uint32_t size = (uint32_t)ceil_power_of_two(max_u32(expected / 2, SMALLEST_TABLE));
     *builder = (Builder){
         .function = function,
         .body = &function->body,
         .block = NO_BLOCK,
-        .table_size = (uint32_t)ceil_power_of_two(max_u32(expected / 2, SMALLEST_TABLE)),
-        .first_user_count = expected + 1,
+        .room = min_u32(expected + 2, LIMIT_INSTRUCTIONS),
+        .table_room = size / 2,
     };
-    builder->first_users = NEW(function->scratch, Reusable, builder->first_user_count);
-    builder->table = NEW(function->scratch, Reusable, builder->table_size);
-    RESERVE(function->arena, function->body.instructions, expected);
+    make_table(builder, size);
+    RESERVE(function->arena, function->body.instructions, builder->room - 1);
+    builder->values = NEW_UNSET(function->scratch, ValueState, builder->room);
+    builder->values[NO_VALUE] = (ValueState){NO_VALUE, ENTRY_BLOCK};
 }
 
-static ALWAYS_INLINE Reusable *find_entry(const Builder *builder, const Instruction *wanted,
-                                          const Value *list)
+/* Returns the last value, so that its caller can end with it. */
+COLD static Value make_room(Builder *builder)
+{
+    uint32_t count = builder->body->instructions.count;
+    function_grow(builder->function, builder->location);
+    builder->room = min_u32(builder->body->instructions.capacity, count * 2);
+    builder->values = memcpy(NEW_UNSET(builder->function->scratch, ValueState, builder->room),
+                             builder->values, count * sizeof(ValueState));
+    return count - 1;
+}
+
+static ALWAYS_INLINE Value append(Builder *builder, InstructionHead head, Value a, Value b, Value c)
+{
+    Body *body = builder->body;
+    Value value = body->instructions.count++;
+    Instruction *instruction = &body->instructions.items[value];
+    builder->values[value] = (ValueState){NO_VALUE, builder->block};
+    instruction->location = builder->location;
+    set_instruction(instruction, head, a, b, c);
+    body->opcodes[head_opcode(head)] = true;
+    return value + 1 < builder->room ? value : make_room(builder);
+}
+
+OUT_OF_LINE Value append_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c)
+{
+    return append(builder, head, a, b, c);
+}
+
+/* With a list, `a` says only where it lies, so a digest of the list stands in for it. */
+static inline uint32_t hash_fields(InstructionHead head, Value a, Value b, Value c)
+{
+    uint64_t operands = (a | (uint64_t)b << 32) + (head + c) * UINT64_C(0xC2B2AE3D27D4EB4F);
+    return (uint32_t)((operands ^ operands >> 32) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+}
+
+static uint32_t digest_list(const Value *list, uint32_t count)
+{
+    uint32_t digest = 0;
+    EACH(index, count)
+        digest = (uint32_t)((digest ^ list[index]) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+    return digest;
+}
+
+static void grow_table(Builder *builder)
 {
     const Body *body = builder->body;
-    for (uint32_t index = instruction_hash(wanted, list);; index++) {
-        Reusable *entry = &builder->table[index & (builder->table_size - 1)];
-        if (entry->value == NO_VALUE ||
-            instruction_equal(wanted, list, &body->instructions.items[entry->value],
-                              body->lists.items))
-            return entry;
-    }
-}
-
-COLD static void grow_table(Builder *builder)
-{
-    const Reusable *old = builder->table;
-    builder->table_size *= 2;
-    builder->table = NEW(builder->function->scratch, Reusable, builder->table_size);
-    EACH(index, builder->table_size / 2) {
-        if (old[index].value == NO_VALUE)
+    const Value *old = builder->table;
+    uint32_t size = builder->table_mask + 1;
+    make_table(builder, size * 4);
+    builder->table_room = size * 2 - size / 2;
+    EACH(place, size) {
+        if (old[place] == NO_VALUE)
             continue;
-        const Instruction *kept = at(builder->body, old[index].value);
-        bool has_list = OPCODE_INFO[kept->opcode].operands == LIST;
-        *find_entry(builder, kept, has_list ? operands_of(builder->body, kept).items : NULL) =
-            old[index];
+        const Instruction *kept = &body->instructions.items[old[place]];
+        Value a = OPCODE_INFO[kept->opcode].operands == LIST
+                      ? digest_list(body->lists.items + kept->a, kept->b)
+                      : kept->a;
+        uint32_t index = hash_fields(head_of(kept), a, kept->b, kept->c);
+        while (builder->table[index & builder->table_mask] != NO_VALUE)
+            index++;
+        builder->table[index & builder->table_mask] = old[place];
     }
 }
 
-COLD static void grow_first_users(Builder *builder)
+/* The table already names the value that this gives. */
+COLD static Value append_to_full_table(Builder *builder, InstructionHead head, Value a, Value b,
+                                       Value c)
 {
-    Reusable *grown =
-        NEW(builder->function->scratch, Reusable, builder->body->instructions.count * 2);
-    builder->first_users =
-        memcpy(grown, builder->first_users, builder->first_user_count * sizeof *grown);
-    builder->first_user_count = builder->body->instructions.count * 2;
+    Value value = append_fields(builder, head, a, b, c);
+    grow_table(builder);
+    return value;
 }
 
-/* `entry` holds an equal instruction, or is free for this one. */
-static ALWAYS_INLINE Value reuse_or_append(Builder *builder, Instruction *draft, const Value *list,
-                                           Reusable *entry)
+static inline bool is_in_scope(const Builder *builder, Value value)
 {
-    if (entry->value != NO_VALUE && builder->states.items[entry->block].is_in_scope)
-        return entry->value;
-    if (list)
-        draft->a = function_add_list(builder->function, list, draft->b);
-    entry->block = builder->block;
-    return entry->value = build_exact_draft(builder, draft);
+    return builder->states.items[builder->values[value].block].is_in_scope;
 }
 
-static ALWAYS_INLINE Reusable *find_in_table(Builder *builder, const Instruction *wanted,
-                                             const Value *list)
+static ALWAYS_INLINE bool has_fields(const Builder *builder, Value value, InstructionHead head,
+                                     Value a, Value b, Value c)
 {
-    if (builder->table_count >= builder->table_size / 2)
-        grow_table(builder);
-    Reusable *entry = find_entry(builder, wanted, list);
-    builder->table_count += entry->value == NO_VALUE;
-    return entry;
+    const Instruction *kept = &builder->body->instructions.items[value];
+    return ((head_of(kept) ^ head) | (kept->a ^ a) | (kept->b ^ b) | (kept->c ^ c)) == 0;
 }
 
-OUT_OF_LINE static Value build_later_user(Builder *builder, Instruction *draft, Value newest)
+/* `entry` holds the first user of the newest operand. */
+OUT_OF_LINE static Value reuse_later_user(Builder *builder, InstructionHead head, Value a, Value b,
+                                          Value c, Value *entry)
 {
-    if (newest >= builder->first_user_count)
-        grow_first_users(builder);
-    Reusable *entry = &builder->first_users[newest];
-    if (entry->value != NO_VALUE &&
-        !instruction_equal(draft, NULL, &builder->body->instructions.items[entry->value], NULL))
-        entry = find_in_table(builder, draft, NULL);
-    return reuse_or_append(builder, draft, NULL, entry);
+    for (uint32_t index = hash_fields(head, a, b, c);
+         *entry != NO_VALUE && !has_fields(builder, *entry, head, a, b, c); index++)
+        entry = &builder->table[index & builder->table_mask];
+    if (*entry != NO_VALUE && is_in_scope(builder, *entry))
+        return *entry;
+    builder->table_room -= *entry == NO_VALUE;
+    *entry = builder->body->instructions.count;
+    return builder->table_room ? append_fields(builder, head, a, b, c)
+                               : append_to_full_table(builder, head, a, b, c);
 }
 
 /* Most instructions are the first to use their newest operand. Those are found through it, with no
  * hash and in memory that was just touched; only the others need the table. */
-Value build_folded_draft(Builder *builder, Instruction *draft)
+static ALWAYS_INLINE Value reuse(Builder *builder, InstructionHead head, Value a, Value b, Value c,
+                                 Value newest)
 {
-    if (opcode_is(draft->opcode, PINNED | READS | WRITES))
-        return build_exact_draft(builder, draft);
+    Value *first_user = &builder->values[newest].first_user;
+    if (*first_user != NO_VALUE)
+        return reuse_later_user(builder, head, a, b, c, first_user);
+    *first_user = builder->body->instructions.count;
+    return append_fields(builder, head, a, b, c);
+}
+
+/* As signed numbers, constants come before NO_VALUE. */
+static inline Value newer(Value a, Value b)
+{
+    return (int32_t)a > (int32_t)b ? a : b;
+}
+
+OUT_OF_LINE Value reuse_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c)
+{
+    const OpcodeInfo *info = &OPCODE_INFO[head_opcode(head)];
+    if (info->properties & (PINNED | READS | WRITES))
+        return append_fields(builder, head, a, b, c);
     Value newest =
-        max_u32(max_u32(operand_index(draft, 0), operand_index(draft, 1)), operand_index(draft, 2));
-    if (newest >= builder->first_user_count || builder->first_users[newest].value != NO_VALUE)
-        return build_later_user(builder, draft, newest);
-    return reuse_or_append(builder, draft, NULL, &builder->first_users[newest]);
+        newer(newer(a & info->masks[0], b & info->masks[1]), value_index(c & info->masks[2]));
+    return reuse(builder, head, a, b, c, newest);
 }
 
-Value build_draft(Builder *builder, Instruction *draft)
+OUT_OF_LINE static Value fold_and_build(Builder *builder, InstructionHead head, Value a, Value b,
+                                        Value c)
 {
-    Value folded = may_fold(draft) ? fold(builder->function, draft) : NO_VALUE;
-    return folded != NO_VALUE ? folded : build_folded_draft(builder, draft);
+    Instruction instruction;
+    set_instruction(&instruction, head, a, b, c);
+    Value folded = fold(builder->function, &instruction);
+    return folded != NO_VALUE ? folded : build_folded(builder, instruction);
 }
 
-Value build_list(Builder *builder, Instruction instruction, const Value *operands, uint32_t count)
+OUT_OF_LINE Value build_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c)
 {
-    static const Value NO_OPERANDS[1];
-    const Value *list = count ? operands : NO_OPERANDS;
-    if (instruction.opcode == OP_BUILD) {
-        Value folded = fold_build(builder->function, instruction.type, list, count);
+    const OpcodeInfo *info = &OPCODE_INFO[head_opcode(head)];
+    if (info->properties & (PINNED | READS | WRITES))
+        return append_fields(builder, head, a, b, c);
+    Value second = b & info->masks[1];
+    if (info->operands == 0 || may_fold(builder->body, head, a, second, c))
+        return fold_and_build(builder, head, a, b, c);
+    return reuse(builder, head, a, b, c, newer(a, second));
+}
+
+static bool has_list(const Builder *builder, Value value, InstructionHead head, const Value *list,
+                     uint32_t count, uint32_t c)
+{
+    const Body *body = builder->body;
+    const Instruction *kept = &body->instructions.items[value];
+    return has_fields(builder, value, head, kept->a, count, c) &&
+           values_equal(list, body->lists.items + kept->a, count);
+}
+
+Value build_listed(Builder *builder, InstructionHead head, const Value *operands, uint32_t count,
+                   uint32_t c)
+{
+    Function *function = builder->function;
+    if (head_opcode(head) == OP_BUILD) {
+        Value folded = fold_build(function, head_type(head), operands, count);
         if (folded != NO_VALUE)
             return folded;
     }
-    Instruction *draft = builder_draft_of(builder, instruction);
-    draft->b = count;
-    if (instruction_is_pure(draft))
-        return reuse_or_append(builder, draft, list, find_in_table(builder, draft, list));
-    draft->a = function_add_list(builder->function, list, count);
-    return build_exact_draft(builder, draft);
+    Instruction instruction;
+    set_instruction(&instruction, head, 0, count, c);
+    if (instruction_is_pure(&instruction)) {
+        Value *entry;
+        uint32_t index = hash_fields(head, digest_list(operands, count), count, c);
+        do
+            entry = &builder->table[index++ & builder->table_mask];
+        while (*entry != NO_VALUE && !has_list(builder, *entry, head, operands, count, c));
+        if (*entry != NO_VALUE && is_in_scope(builder, *entry))
+            return *entry;
+        builder->table_room -= *entry == NO_VALUE;
+        *entry = builder->body->instructions.count;
+    }
+    uint32_t list = function_add_list(function, operands, count);
+    return builder->table_room ? append_fields(builder, head, list, count, c)
+                               : append_to_full_table(builder, head, list, count, c);
 }
 
 Instruction compare_instruction(const Body *body, uint32_t predicate, Value a, Value b)

@@ -4,10 +4,11 @@
 
 #include "ir/constant.h"
 
+/* What is known of a value while the body is being built. */
 typedef struct {
-    Value value;
+    Value first_user; /* the first that can be reused and has this as its newest operand */
     BlockId block;
-} Reusable;
+} ValueState;
 
 /* What is known of a block while the body is being built. */
 typedef struct {
@@ -24,58 +25,49 @@ typedef struct {
 
     ARRAY(BlockState) states;
     Indices earlier_entry; /* for each edge, the one before it into the same block, from 1 */
-    Reusable *first_users; /* by the newest operand */
-    uint32_t first_user_count;
-    Reusable *table;
-    uint32_t table_size, table_count;
+    ValueState *values;
+    uint32_t room; /* in `values` and in the body's instructions; always more than they hold */
+    Value *table;  /* the reusable values that are no operand's first user */
+    uint32_t table_mask, table_room;
 } Builder;
 
 /* Builds into the function's body, which must be empty. `expected` is a guess at its size. */
 void builder_start(Builder *builder, Function *function, uint32_t expected);
 
-/* The place of the next instruction. Whoever fills it in builds nothing else before passing it to
- * one of the three functions below, or dropping it. */
-static inline Instruction *builder_draft(Builder *builder)
-{
-    return function_draft(builder->function, builder->location);
-}
+/* The instruction's value, which may be a constant or an earlier value. It has no list. */
+Value build_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c);
 
-/* The draft's value, which may be a constant or an earlier value. It has no list. */
-Value build_draft(Builder *builder, Instruction *draft);
-
-/* The same, for one that has been through `fold`. */
-Value build_folded_draft(Builder *builder, Instruction *draft);
+/* The same, for one that `fold` would leave as it is. */
+Value reuse_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c);
 
 /* Appends it as it is. */
-static inline Value build_exact_draft(Builder *builder, Instruction *draft)
+Value append_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c);
+
+/* The same three, for an instruction that is written out. */
+static ALWAYS_INLINE Value build(Builder *builder, Instruction new)
 {
-    draft->location = builder->location;
-    return function_commit(builder->body, draft);
+    return build_fields(builder, head_of(&new), new.a, new.b, new.c);
 }
 
-static ALWAYS_INLINE Instruction *builder_draft_of(Builder *builder, Instruction instruction)
+static ALWAYS_INLINE Value build_folded(Builder *builder, Instruction new)
 {
-    Instruction *draft = builder_draft(builder);
-    *draft = instruction;
-    return draft;
+    return reuse_fields(builder, head_of(&new), new.a, new.b, new.c);
 }
 
-static ALWAYS_INLINE Value build(Builder *builder, Instruction instruction)
+static ALWAYS_INLINE Value build_exactly(Builder *builder, Instruction new)
 {
-    return build_draft(builder, builder_draft_of(builder, instruction));
+    return append_fields(builder, head_of(&new), new.a, new.b, new.c);
 }
 
-static ALWAYS_INLINE Value build_folded(Builder *builder, Instruction instruction)
-{
-    return build_folded_draft(builder, builder_draft_of(builder, instruction));
-}
+/* As build_fields, for an instruction that has a list in place of a and b. */
+Value build_listed(Builder *builder, InstructionHead head, const Value *operands, uint32_t count,
+                   uint32_t c);
 
-static ALWAYS_INLINE Value build_exactly(Builder *builder, Instruction instruction)
+static ALWAYS_INLINE Value build_list(Builder *builder, Instruction new, const Value *operands,
+                                      uint32_t count)
 {
-    return build_exact_draft(builder, builder_draft_of(builder, instruction));
+    return build_listed(builder, head_of(&new), operands, count, new.c);
 }
-
-Value build_list(Builder *builder, Instruction instruction, const Value *operands, uint32_t count);
 
 static inline Value build_unary(Builder *builder, Opcode opcode, Type type, Value a)
 {

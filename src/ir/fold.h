@@ -15,15 +15,42 @@ Value fold_build(Function *function, Type type, const Value *members, uint32_t c
 /* The result of a scalar instruction whose operands are all constants, or NO_VALUE. */
 Value evaluate(Function *function, const Instruction *instruction);
 
-/* False if `fold` would surely leave the instruction as it is. */
-static inline bool may_fold(const Instruction *instruction)
+/* What an instruction's operands may show that lets it fold. Any opcode may fold without these if
+ * b is zero, or is a constant and a has the same opcode. */
+enum {
+    CLUE_NONE_NEEDED = 1 << 0,
+    CLUE_RESIZED = 1 << 1,   /* a is a truncation or an extension */
+    CLUE_ASSEMBLED = 1 << 2, /* a was put together from members */
+    CLUE_CONSTANT = 1 << 3,  /* b is one */
+    CLUE_LARGE = 1 << 4,     /* and no less than the width, as all ones is */
+};
+
+typedef struct {
+    uint8_t wanted; /* by an instruction with this opcode */
+    uint8_t given;  /* by an operand a with this opcode */
+} Clues;
+
+extern const Clues CLUES[OPCODE_COUNT];
+
+/* False if `fold` would surely leave the instruction as it is, as it does most. It has an operand
+ * a, and b is NO_VALUE if that field is not a value. */
+static ALWAYS_INLINE bool may_fold(const Body *body, InstructionHead head, Value a, Value b,
+                                   Value c)
 {
-    Value a = operand_in(instruction, 0), b = operand_in(instruction, 1);
-    Value c = operand_in(instruction, 2);
-    bool has_clue = value_is_constant(a | b | c) | (a == b) | ((b == c) & (b != NO_VALUE));
-    uint32_t properties = OPCODE_INFO[instruction->opcode].properties;
-    return (has_clue & !(properties & (PINNED | READS | WRITES))) |
-           ((properties & LOOKS_BACK) != 0);
+    if (value_is_constant(a) || a == b || c != NO_VALUE)
+        return true;
+    Opcode opcode = head_opcode(head);
+    Opcode first = body->instructions.items[a].opcode;
+    uint32_t wanted = CLUES[opcode].wanted;
+    if (wanted & (CLUE_NONE_NEEDED | CLUES[first].given))
+        return true;
+    if (!value_is_constant(b))
+        return false;
+    if (first == opcode)
+        return true;
+    uint64_t number = constant_payload(at(body, b));
+    bool is_large = number >= head_type(head) >> TYPE_KIND_BITS;
+    return number == 0 || (wanted & (CLUE_CONSTANT | is_large * CLUE_LARGE));
 }
 
 #endif

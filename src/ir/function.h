@@ -49,7 +49,7 @@ typedef struct {
     ARRAY(Edge) edges;
     Indices entries;
     Constants *constants;
-    uint64_t opcodes[4]; /* a bit for each one that occurs, so that idle passes can be skipped */
+    bool opcodes[OPCODE_COUNT]; /* which ones occur, so that idle passes can be skipped */
 } Body;
 
 /* One constraint of inline assembly, clobbers aside. The outputs come first. */
@@ -140,6 +140,14 @@ typedef struct {
     uint32_t count;
 } Values;
 
+static inline bool values_equal(const Value *a, const Value *b, uint32_t count)
+{
+    EACH(index, count)
+        if (a[index] != b[index])
+            return false;
+    return true;
+}
+
 /* An optional operand that is absent shows as NO_VALUE. */
 static inline Values operands_of(const Body *body, const Instruction *instruction)
 {
@@ -153,7 +161,7 @@ static inline Values operands_of(const Body *body, const Instruction *instructio
 
 static inline bool body_has(const Body *body, Opcode opcode)
 {
-    return body->opcodes[opcode / 64] >> opcode % 64 & 1;
+    return body->opcodes[opcode];
 }
 
 static inline Block *block_at(const Body *body, BlockId block)
@@ -209,7 +217,7 @@ static inline Instruction *function_draft(Function *function, Location location)
 /* Makes the draft part of the body. */
 static inline Value function_commit(Body *body, const Instruction *draft)
 {
-    body->opcodes[draft->opcode / 64] |= UINT64_C(1) << draft->opcode % 64;
+    body->opcodes[draft->opcode] = true;
     return body->instructions.count++;
 }
 

@@ -54,13 +54,11 @@ enum {
     KEEP_SUBNORMALS = 1 << 15,
 };
 
-static_assert((int)HAS_EFFECTS == (int)MAY_WRITE, "the one serves as a mask for the other");
-
 typedef enum {
     MANNER_PLAIN,
-    MANNER_VOLATILE,
     MANNER_INVARIANT, /* nothing writes the memory while the kernel runs */
     MANNER_UNIFORM,   /* invariant, and every thread of the warp gives one address */
+    MANNER_VOLATILE,  /* last; see instruction_has_effect */
 } Manner;
 
 typedef enum {
@@ -114,6 +112,44 @@ typedef struct {
 static_assert(sizeof(Instruction) == 24, "instructions are kept small to stay in cache");
 static_assert(OPCODE_COUNT <= 256, "an opcode is one byte");
 
+/* All of an instruction but its operands and location. With those it travels in registers, where a
+ * struct would go through memory and make each wide load wait for the narrow stores before it. */
+typedef uint64_t InstructionHead;
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+              "a head is stored as the fields that it holds");
+
+static inline InstructionHead plain_head(Opcode opcode, Type type)
+{
+    return opcode | (InstructionHead)type << 32;
+}
+
+static inline InstructionHead head_of(const Instruction *instruction)
+{
+    return instruction->opcode | (InstructionHead)instruction->detail << 8 |
+           (InstructionHead)instruction->flags << 16 | (InstructionHead)instruction->type << 32;
+}
+
+static inline Opcode head_opcode(InstructionHead head)
+{
+    return (Opcode)(uint8_t)head;
+}
+
+static inline Type head_type(InstructionHead head)
+{
+    return (Type)(head >> 32);
+}
+
+/* Leaves the location unset. */
+static inline void set_instruction(Instruction *instruction, InstructionHead head, Value a, Value b,
+                                   Value c)
+{
+    memcpy(instruction, &head, sizeof head);
+    instruction->a = a;
+    instruction->b = b;
+    instruction->c = c;
+}
+
 /* Field a, b or c; NO_VALUE if it is a plain number or part of a list. Passes treat all three
  * fields alike through this, which leaves no branch to mispredict. */
 static inline Value operand_in(const Instruction *instruction, uint32_t field)
@@ -153,19 +189,27 @@ static inline uint32_t copy_source_align(const Instruction *copy)
     return 1U << (copy->detail >> 4);
 }
 
+static inline bool access_is_read_only(Access access)
+{
+    return access.manner == MANNER_INVARIANT || access.manner == MANNER_UNIFORM;
+}
+
 /* Neither volatile nor atomic. */
 static inline bool access_is_simple(Access access)
 {
     return (access.manner != MANNER_VOLATILE) & (access.order == ORDER_NONE);
 }
 
+/* The bits of `flags` that hold an Access's manner and, above it, its order; and one beyond them.
+ */
+enum { MANNER_AND_ORDER = 0x1F, ALWAYS_AN_EFFECT = 1 << 16 };
+
 /* Whether it must run even if its result is unused. */
 static inline bool instruction_has_effect(const Instruction *instruction)
 {
-    /* Every pass asks this of every instruction, so it has no branch to mispredict. */
-    uint32_t properties = OPCODE_INFO[instruction->opcode].properties;
-    bool is_strict_load = (instruction->opcode == OP_LOAD) & !access_is_simple(instruction->access);
-    return (properties & (WRITES | (instruction->flags & HAS_EFFECTS))) | is_strict_load;
+    /* Every pass asks this of every instruction, so it is one comparison. */
+    return ((instruction->flags | ALWAYS_AN_EFFECT) & OPCODE_INFO[instruction->opcode].effects) >=
+           MANNER_VOLATILE;
 }
 
 /* Whether it is a function of its operands alone, so that it may be moved and reused. */

@@ -1,10 +1,19 @@
-#include "ir/opcodes.h"
+#include "ir/instruction.h"
 
 #define MASK(operands, field) ((operands) % LIST > (field) ? UINT32_MAX : 0)
 
+#define EFFECT_FLAGS(opcode, properties)           \
+    ((properties)&WRITES        ? ALWAYS_AN_EFFECT \
+     : (properties)&HAS_EFFECTS ? MAY_WRITE        \
+     : (opcode) == OP_LOAD      ? MANNER_AND_ORDER \
+                                : 0)
+
 const OpcodeInfo OPCODE_INFO[OPCODE_COUNT] = {
-#define X(id, name, operands, properties) \
-    {{MASK(operands, 0), MASK(operands, 1), MASK(operands, 2)}, properties, operands},
+#define X(id, name, operands, properties)                       \
+    {{MASK(operands, 0), MASK(operands, 1), MASK(operands, 2)}, \
+     EFFECT_FLAGS(OP_##id, properties),                         \
+     properties,                                                \
+     operands},
     OPCODES(X)
 #undef X
 };

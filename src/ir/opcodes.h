@@ -21,8 +21,7 @@ enum {
     ACCESSES = 1 << 8,     /* its flags are an Access */
     INTRINSIC = 1 << 9,    /* LLVM calls it llvm.NAME */
     LOWERED = 1 << 10,     /* only legalisation makes it */
-    LOOKS_BACK = 1 << 11,  /* may fold by what made its operand, even with no constant in it */
-    HAS_EFFECTS = 1 << 13, /* its flags say what it may do */
+    HAS_EFFECTS = 1 << 11, /* its flags say what it may do */
 
     CAST = LANEWISE | CONVERTS,
     MATH = LANEWISE | INTRINSIC,
@@ -137,9 +136,9 @@ enum {
     X(FREXP_EXPONENT,  "frexp.exponent",  1, LANEWISE | BY_SOURCE) \
     X(IS_FPCLASS,      "is.fpclass",      1, MATH | BY_SOURCE) /* b: LLVM's mask of classes */ \
     \
-    X(TRUNC,           "trunc",           1, CAST | LOOKS_BACK) \
-    X(ZEXT,            "zext",            1, CAST | LOOKS_BACK) \
-    X(SEXT,            "sext",            1, CAST | LOOKS_BACK) \
+    X(TRUNC,           "trunc",           1, CAST) \
+    X(ZEXT,            "zext",            1, CAST) \
+    X(SEXT,            "sext",            1, CAST) \
     X(FPTRUNC,         "fptrunc",         1, CAST) \
     X(FPEXT,           "fpext",           1, CAST) \
     X(FPTOUI,          "fptoui",          1, CAST) \
@@ -148,13 +147,13 @@ enum {
     X(SITOFP,          "sitofp",          1, CAST) \
     X(FPTOUI_SAT,      "fptoui.sat",      1, CAST | INTRINSIC) \
     X(FPTOSI_SAT,      "fptosi.sat",      1, CAST | INTRINSIC) \
-    X(PTRTOINT,        "ptrtoint",        1, CAST | LOOKS_BACK) \
-    X(INTTOPTR,        "inttoptr",        1, CAST | LOOKS_BACK) \
+    X(PTRTOINT,        "ptrtoint",        1, CAST) \
+    X(INTTOPTR,        "inttoptr",        1, CAST) \
     X(ADDRSPACECAST,   "addrspacecast",   1, CAST) \
-    X(BITCAST,         "bitcast",         1, LOOKS_BACK) \
+    X(BITCAST,         "bitcast",         1, 0) \
     \
     X(ICMP,            "icmp",            2, LANEWISE | BY_SOURCE) /* detail: a Predicate */ \
-    X(FCMP,            "fcmp",            2, LANEWISE | BY_SOURCE | LOOKS_BACK) \
+    X(FCMP,            "fcmp",            2, LANEWISE | BY_SOURCE) \
     X(SELECT,          "select",          3, LANEWISE) /* a may be a scalar when b is not */ \
     X(FREEZE,          "freeze",          1, LANEWISE) \
     /* b: bytes, as an integer of a's width and shape. NO_SIGNED_WRAP stands for inbounds. */ \
@@ -162,12 +161,12 @@ enum {
     X(PTRMASK,         "ptrmask",         2, MATH) \
     \
     X(BUILD,           "build",        LIST, 0) /* a vector or aggregate from its members */ \
-    X(EXTRACT_ELEMENT, "extractelement",  2, BY_SOURCE | LOOKS_BACK) \
+    X(EXTRACT_ELEMENT, "extractelement",  2, BY_SOURCE) \
     X(INSERT_ELEMENT,  "insertelement",   3, 0) /* vector, element, index */ \
     X(SHUFFLE,         "shufflevector",   3, 0) /* c: a constant vector of i32 */ \
     /* detail: the opcode that joins lanes. b: the start value, optional. */ \
     X(REDUCE,          "reduce",          2, 0) \
-    X(EXTRACT_VALUE,   "extractvalue",    1, LOOKS_BACK) /* b: the index; one level at a time */ \
+    X(EXTRACT_VALUE,   "extractvalue",    1, 0) /* b: the index; one level at a time */ \
     X(INSERT_VALUE,    "insertvalue",     2, 0) /* c: the index */ \
     \
     /* Where memory is touched, a is the address and detail the log2 of its alignment. */ \
@@ -270,6 +269,7 @@ typedef enum {
 
 typedef struct {
     uint32_t masks[3]; /* for each of a, b and c, all ones if it is a value */
+    uint32_t effects;  /* the flags that can give it one; see instruction_has_effect */
     uint16_t properties;
     uint8_t operands;
 } OpcodeInfo;

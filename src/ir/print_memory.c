@@ -44,11 +44,10 @@ static Printed print_load(Printer *printer, const Instruction *load)
 {
     Type type = load->c ? load->c : load->type;
     Access access = load->access;
-    const char *text =
-        spell(printer, "load%s%s %s, %s%s%s%s", access.order ? " atomic" : "",
-              spell_volatile(access), spell_type(printer, type), spell_pointer(printer, load),
-              spell_order(printer, access), spell_align(printer, load),
-              access.manner >= MANNER_INVARIANT ? ", !invariant.load !{}" : "");
+    const char *text = spell(
+        printer, "load%s%s %s, %s%s%s%s", access.order ? " atomic" : "", spell_volatile(access),
+        spell_type(printer, type), spell_pointer(printer, load), spell_order(printer, access),
+        spell_align(printer, load), access_is_read_only(access) ? ", !invariant.load !{}" : "");
     Printed loaded = print_line(printer, type, text);
     return load->type == TYPE_VOID
                ? loaded

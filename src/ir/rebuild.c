@@ -123,7 +123,9 @@ Value rebuild_copy(Rebuild *rebuild, Value old)
     const Instruction *instruction = &rebuild->old->instructions.items[old];
     if (OPCODE_INFO[instruction->opcode].operands == LIST)
         return copy_listed(rebuild, instruction);
-    return build_draft(&rebuild->builder, rebuild_draft(rebuild, instruction));
+    return build_fields(
+        &rebuild->builder, head_of(instruction), rebuild_field(rebuild, instruction, 0),
+        rebuild_field(rebuild, instruction, 1), rebuild_field(rebuild, instruction, 2));
 }
 
 Value rebuild_copy_exactly(Rebuild *rebuild, Value old)
@@ -131,7 +133,9 @@ Value rebuild_copy_exactly(Rebuild *rebuild, Value old)
     const Instruction *instruction = &rebuild->old->instructions.items[old];
     if (OPCODE_INFO[instruction->opcode].operands == LIST)
         return copy_listed(rebuild, instruction);
-    return build_exact_draft(&rebuild->builder, rebuild_draft(rebuild, instruction));
+    return append_fields(
+        &rebuild->builder, head_of(instruction), rebuild_field(rebuild, instruction, 0),
+        rebuild_field(rebuild, instruction, 1), rebuild_field(rebuild, instruction, 2));
 }
 
 void rebuild_arguments(Rebuild *rebuild, const Edge *edge)
@@ -160,7 +164,7 @@ bool edges_agree(const Body *body, const Edge *a, const Edge *b)
 {
     Values left = edge_arguments(body, a);
     return a->target == b->target &&
-           memcmp(left.items, edge_arguments(body, b).items, left.count * sizeof(Value)) == 0;
+           values_equal(left.items, edge_arguments(body, b).items, left.count);
 }
 
 const Edge *rebuild_decided_edge(const Rebuild *rebuild, BlockId block, Value operand)

@@ -80,24 +80,15 @@ static inline Value rebuild_field(const Rebuild *rebuild, const Instruction *old
     return old->operands[field] - index + rebuild->values[index];
 }
 
-/* The builder's draft, as an old instruction that has no list with its operands' new values. */
-static ALWAYS_INLINE Instruction *rebuild_draft(Rebuild *rebuild, const Instruction *old)
+/* An old instruction that has no list, with its operands' new values. */
+static ALWAYS_INLINE Instruction rebuild_instruction(const Rebuild *rebuild, Value old)
 {
-    Instruction *draft = builder_draft(&rebuild->builder);
-    Value a = rebuild_field(rebuild, old, 0), b = rebuild_field(rebuild, old, 1);
-    Value c = rebuild_field(rebuild, old, 2);
-    memcpy(draft, old, offsetof(Instruction, a));
-    draft->a = a;
-    draft->b = b;
-    draft->c = c;
-    return draft;
-}
-
-/* A copy of that draft, which later building leaves alone. It takes the place of any other draft.
- */
-static inline Instruction rebuild_instruction(Rebuild *rebuild, Value old)
-{
-    return *rebuild_draft(rebuild, &rebuild->old->instructions.items[old]);
+    const Instruction *original = &rebuild->old->instructions.items[old];
+    Instruction instruction = *original;
+    instruction.a = rebuild_field(rebuild, original, 0);
+    instruction.b = rebuild_field(rebuild, original, 1);
+    instruction.c = rebuild_field(rebuild, original, 2);
+    return instruction;
 }
 
 Value rebuild_copy(Rebuild *rebuild, Value old);

@@ -15,6 +15,14 @@
 
 enum { WORD_BYTES = 4 }; /* of an i32, in which bytes are packed, copied and swapped */
 
+/* An operation, without its detail, that was found legal as it stands on an operand a of a type. */
+typedef struct {
+    InstructionHead head;
+    Type source;
+} Precedent;
+
+enum { PRECEDENT_BITS = 7 };
+
 typedef struct {
     Rebuild rebuild;
     Builder *builder;
@@ -29,6 +37,9 @@ typedef struct {
     bool keeps_subnormals;    /* the instruction that is being expanded does, so its steps must */
     bool has_copied_argument; /* one passed by value, to the stack */
     uint32_t variadic_offset, variadic_size, variadic_align; /* the area that calls share */
+
+    Precedent
+        precedents[1 << PRECEDENT_BITS]; /* a cache, which spares most instructions the spec */
 } Legalizer;
 
 /* source.c: from the source body's values and pointer types to the new body's. */
@@ -40,11 +51,11 @@ Value cast_address(Legalizer *pass, Value address, uint32_t from, uint32_t to);
 Value combine(Legalizer *pass, const Instruction *source);
 
 /* lower.c */
-Value lower_draft(Legalizer *pass, Instruction *draft); /* the builder's */
+Value lower_fields(Legalizer *pass, InstructionHead head, Value a, Value b, Value c);
 
-static ALWAYS_INLINE Value lower(Legalizer *pass, Instruction instruction)
+static ALWAYS_INLINE Value lower(Legalizer *pass, Instruction new)
 {
-    return lower_draft(pass, builder_draft_of(pass->builder, instruction));
+    return lower_fields(pass, head_of(&new), new.a, new.b, new.c);
 }
 
 const LegalityRow *find_action(Legalizer *pass, const Instruction *instruction, Type key);

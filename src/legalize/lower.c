@@ -144,20 +144,44 @@ static bool is_division(Opcode opcode)
     return opcode >= OP_UDIV && opcode <= OP_SREM;
 }
 
-OUT_OF_LINE static Value lower_by_action(Legalizer *pass, Instruction instruction)
+static inline Precedent precedent_of(const Legalizer *pass, InstructionHead head, Value a)
 {
+    return (Precedent){head & ~head_of(&(Instruction){.detail = UINT8_MAX}), type_here(pass, a)};
+}
+
+static inline Precedent *place_of(Legalizer *pass, Precedent precedent)
+{
+    uint64_t hash =
+        (precedent.head + ((uint64_t)precedent.source << 8)) * UINT64_C(0x9E3779B97F4A7C15);
+    return &pass->precedents[hash >> (64 - PRECEDENT_BITS)];
+}
+
+static Value lower_legal(Legalizer *pass, Instruction instruction, Type key)
+{
+    if (key != instruction.type && type_is_vector(instruction.type))
+        return build_vector_compare(pass, instruction);
+    if (is_division(instruction.opcode) && pass->options.optimizes) {
+        Value quotient = divide_by_constant(pass, instruction);
+        if (quotient != NO_VALUE)
+            return quotient;
+    } else {
+        Precedent precedent = precedent_of(pass, head_of(&instruction), instruction.a);
+        *place_of(pass, precedent) = precedent;
+    }
+    return build_folded(pass->builder, instruction);
+}
+
+OUT_OF_LINE static Value lower_by_action(Legalizer *pass, InstructionHead head, Value a, Value b,
+                                         Value c)
+{
+    Instruction instruction = {0};
+    set_instruction(&instruction, head, a, b, c);
     if (instruction.opcode >= OP_EXTRACT_ELEMENT && instruction.opcode <= OP_REDUCE)
         return lower_vector(pass, instruction);
     Type key = key_type(pass, &instruction);
     const LegalityRow *row = find_action(pass, &instruction, key);
-    if (row && row->action == ACTION_LEGAL && has_legal_types(pass, &instruction, key)) {
-        if (key != instruction.type && type_is_vector(instruction.type))
-            return build_vector_compare(pass, instruction);
-        Value quotient = is_division(instruction.opcode) && pass->options.optimizes
-                             ? divide_by_constant(pass, instruction)
-                             : NO_VALUE;
-        return quotient != NO_VALUE ? quotient : build_folded(pass->builder, instruction);
-    }
+    if (row && row->action == ACTION_LEGAL && has_legal_types(pass, &instruction, key))
+        return lower_legal(pass, instruction, key);
     if (++pass->depth > DEEPEST_EXPANSION)
         refuse(pass, &instruction);
     bool outer_keeps_subnormals = pass->keeps_subnormals;
@@ -168,29 +192,31 @@ OUT_OF_LINE static Value lower_by_action(Legalizer *pass, Instruction instructio
     return value;
 }
 
-/* Most instructions are scalar operations that the first row for their type calls legal, with no
- * ifs or buts. */
-static inline bool is_plainly_legal(const Legalizer *pass, const Instruction *instruction)
+static ALWAYS_INLINE Value lower_folded(Legalizer *pass, InstructionHead head, Value a, Value b,
+                                        Value c)
 {
-    const Target *target = pass->target;
-    Opcode opcode = instruction->opcode;
-    Type key = key_type(pass, instruction);
-    uint32_t type_index = spec_type_index(target->spec, key);
-    const LegalityRow *row = spec_legality(target->spec, opcode, type_index);
-    return row && row->action == ACTION_LEGAL && row->needs == NEEDS_NOTHING &&
-           (row->condition.when | row->condition.unless) == 0 && target->is_legal[type_index] &&
-           (OPCODE_INFO[opcode].properties & (LANEWISE | CONVERTS)) == LANEWISE &&
-           !type_is_vector(key) && !is_division(opcode) &&
-           (opcode != OP_SELECT || is_legal(pass, TYPE_I1));
+    Precedent wanted = precedent_of(pass, head, a);
+    const Precedent *known = place_of(pass, wanted);
+    if (known->head == wanted.head && known->source == wanted.source)
+        return reuse_fields(&pass->rebuild.builder, head, a, b, c);
+    return lower_by_action(pass, head, a, b, c);
 }
 
-Value lower_draft(Legalizer *pass, Instruction *draft)
+OUT_OF_LINE static Value fold_and_lower(Legalizer *pass, InstructionHead head, Value a, Value b,
+                                        Value c)
 {
-    if (pass->keeps_subnormals && type_is_float(type_here(pass, draft->a)))
-        draft->flags |= KEEP_SUBNORMALS;
-    Value folded = may_fold(draft) ? fold(pass->function, draft) : NO_VALUE;
-    if (folded != NO_VALUE)
-        return folded;
-    return is_plainly_legal(pass, draft) ? build_folded_draft(pass->builder, draft)
-                                         : lower_by_action(pass, *draft);
+    Instruction new;
+    set_instruction(&new, head, a, b, c);
+    if (pass->keeps_subnormals && type_is_float(type_here(pass, a)))
+        new.flags |= KEEP_SUBNORMALS;
+    Value folded = fold(pass->function, &new);
+    return folded != NO_VALUE ? folded : lower_folded(pass, head_of(&new), new.a, new.b, new.c);
+}
+
+OUT_OF_LINE Value lower_fields(Legalizer *pass, InstructionHead head, Value a, Value b, Value c)
+{
+    Value second = b & OPCODE_INFO[head_opcode(head)].masks[1];
+    if (pass->keeps_subnormals || may_fold(pass->body, head, a, second, c))
+        return fold_and_lower(pass, head, a, b, c);
+    return lower_folded(pass, head, a, b, c);
 }

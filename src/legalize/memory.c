@@ -13,8 +13,8 @@ Memory source_memory(Legalizer *pass, Value old_pointer, uint64_t align, Access 
         FAIL(pass, "%s has no address space %u", spec_text(spec, spec->name), number);
     require(pass, space->needs, "this address space");
     access.space = number & LIMIT_ADDRESS_SPACE;
-    bool is_read_only = access.manner == MANNER_INVARIANT || access.manner == MANNER_UNIFORM;
-    if (!space->is_ordered || (is_read_only && number != target_space(pass->target, SPACE_GLOBAL)))
+    if (!space->is_ordered ||
+        (access_is_read_only(access) && number != target_space(pass->target, SPACE_GLOBAL)))
         access = (Access){.space = access.space};
     return (Memory){source_value(pass, old_pointer), (uint32_t)min_u64(align, 1U << 30), access};
 }

@@ -118,64 +118,39 @@ static uint16_t flags_from_options(const Legalizer *pass)
     return pass->target->contraction == CONTRACT_ALWAYS ? ALLOW_CONTRACT : 0;
 }
 
-/* Whether a constant among the operands is more than a number, and so needs translating. */
-static inline bool has_elaborate_constant(const Body *body, const Instruction *instruction)
-{
-    EACH(field, 3) {
-        Value operand = operand_in(instruction, field);
-        if (value_is_constant(operand) && !is_plain_number(at(body, operand)))
-            return true;
-    }
-    return false;
-}
-
-/* The builder's draft, as the source instruction with new values and no pointers. */
-static ALWAYS_INLINE Instruction *draft_operation(Legalizer *pass, const Instruction *source)
-{
-    Instruction *draft;
-    if (has_elaborate_constant(pass->body, source)) {
-        Instruction instruction = *source;
-        EACH(index, OPCODE_INFO[source->opcode].operands)
-            instruction.operands[index] = source_value(pass, source->operands[index]);
-        draft = builder_draft_of(pass->builder, instruction);
-    } else {
-        draft = rebuild_draft(&pass->rebuild, source);
-    }
-    draft->type = type_without_pointers(pass->types, source->type);
-    return draft;
-}
-
 static Value translate_operation(Legalizer *pass, const Instruction *source)
 {
-    Instruction *draft = draft_operation(pass, source);
+    Instruction new = *source;
+    new.type = type_without_pointers(pass->types, source->type);
+    EACH(index, OPCODE_INFO[source->opcode].operands)
+        new.operands[index] = source_value(pass, source->operands[index]);
     switch (source->opcode) {
     case OP_PTRADD:
-        draft->opcode = OP_ADD;
-        draft->flags = 0;
+        new.opcode = OP_ADD;
+        new.flags = 0;
         break;
     case OP_PTRMASK: {
-        Value address = draft->a;
-        return binary(pass, OP_AND, address, resize(pass, OP_ZEXT, draft->type, draft->b));
+        Value address = new.a;
+        return binary(pass, OP_AND, address, resize(pass, OP_ZEXT, new.type, new.b));
     }
     case OP_PTRTOINT:
-    case OP_INTTOPTR: return resize(pass, OP_ZEXT, draft->type, draft->a);
+    case OP_INTTOPTR: return resize(pass, OP_ZEXT, new.type, new.a);
     case OP_ADDRSPACECAST:
         if (source->type == type_pointer(target_space(pass->target, SPACE_PARAMETER)) &&
             !pass->options.keeps_interfaces)
             return cast_to_parameter(pass, source->a);
-        return cast_address(pass, draft->a,
-                            type_address_space(type_of(pass->rebuild.old, source->a)),
+        return cast_address(pass, new.a, type_address_space(type_of(pass->rebuild.old, source->a)),
                             type_address_space(source->type));
-    case OP_EXTRACT_VALUE: return part_at(pass, draft->a, draft->b);
-    case OP_INSERT_VALUE: return with_part(pass, draft->a, draft->c, draft->b);
+    case OP_EXTRACT_VALUE: return part_at(pass, new.a, new.b);
+    case OP_INSERT_VALUE: return with_part(pass, new.a, new.c, new.b);
     case OP_FADD:
     case OP_FSUB:
     case OP_FMUL:
     case OP_FDIV:
-    case OP_SQRT: draft->flags |= flags_from_options(pass); break;
+    case OP_SQRT: new.flags |= flags_from_options(pass); break;
     default: break;
     }
-    return lower_draft(pass, draft);
+    return lower(pass, new);
 }
 
 static Value translate_access(Legalizer *pass, const Instruction *source)

@@ -178,7 +178,7 @@ static Value rewrite(Addressing *pass, Value old)
 {
     const Instruction *instruction = &pass->rebuild.old->instructions.items[old];
     if (opcode_is_on_numbers(instruction->opcode))
-        return build_draft(&pass->rebuild.builder, rebuild_draft(&pass->rebuild, instruction));
+        return rebuild_copy(&pass->rebuild, old);
     const Fact *fact = &pass->facts.of_instructions[old];
     if (fact->is_inferred && !fact->is_from_host)
         return rewrite_pointer(pass, old);

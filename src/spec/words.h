@@ -7,7 +7,7 @@
 #define ACCESS_HOLE_WORDS "space order scope lanes element" /* from HOLE_SPACE on */
 #define ACTION_WORDS "legal promote expand custom libcall"
 #define CAPTURE_WORDS "any reg imm address tuple var"
-#define MANNER_WORDS "plain volatile invariant uniform"
+#define MANNER_WORDS "plain invariant uniform volatile"
 #define ORDER_WORDS "unordered_access relaxed acquire release acq_rel seq_cst"
 #define SCOPE_WORDS "unscoped thread block cluster device system"
 #define SPACE_ROLE_WORDS "generic global shared constant local parameter"

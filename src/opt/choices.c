@@ -8,8 +8,10 @@ enum { DEEPEST = 3 };
 static bool may_choose_alloca(const Body *body, Value pointer, uint32_t depth)
 {
     const Instruction *source = at(body, pointer);
-    if (source->opcode == OP_PTRADD && value_is_constant(source->b))
-        source = at(body, source->a);
+    /* An alloca that the inliner has moved is reached by one step more. */
+    EACH(step, 2)
+        if (source->opcode == OP_PTRADD && value_is_constant(source->b))
+            source = at(body, source->a);
     if (source->opcode != OP_SELECT || depth == 0)
         return source->opcode == OP_ALLOCA;
     return may_choose_alloca(body, source->b, depth - 1) ||

@@ -318,8 +318,4 @@ void inline_calls(Function *function, const InlinePlan *plan)
     } while (advance(&inliner));
     fill_entry_block(&inliner);
     rebuild_finish(rebuild);
-
-    arena_reset(function->scratch);
-    rebuild_start(rebuild, function);
-    rebuild_with(rebuild, rebuild_copy);
 }

@@ -253,8 +253,9 @@ static Range range_at(const Ranges *ranges, Value value, uint32_t depth)
         return (Range){sign_extend(bits, type_bits(type)), sign_extend(bits, type_bits(type))};
     if (depth > 0)
         range = range_of_instruction(ranges, value, depth - 1);
-    if (range.low < 0 && unsigned_width(body, value) < type_bits(type))
-        range = both(range, (Range){0, (int64_t)~known_zeros(body, value)});
+    uint64_t zeros = range.low < 0 ? known_zeros(body, value) : 0;
+    if (zeros >> (type_bits(type) - 1) & 1)
+        range = both(range, (Range){0, (int64_t)~zeros});
     EACH_NEAR_RELATION(index, ranges)
     {
         Relation relation = ranges->relations.items[index];
@@ -285,7 +286,10 @@ static uint32_t possible_outcomes(const Ranges *ranges, const Instruction *compa
     }
     if (!type_is_narrow_integer(type_of(ranges->body, compare->a)))
         return outcomes;
-    Range a = range_at(ranges, compare->a, depth), b = range_at(ranges, compare->b, depth);
+    Range b = range_at(ranges, compare->b, depth);
+    if (contains(b, whole_range(type_of(ranges->body, compare->b))))
+        return outcomes;
+    Range a = range_at(ranges, compare->a, depth);
     if (a.high < b.low || b.high < a.low)
         outcomes &= PREDICATE_NE;
     if (a.low == a.high && b.low == b.high && a.low == b.low)

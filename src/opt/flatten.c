@@ -1,7 +1,6 @@
 /* Removes the branches that are cheaper to do without. */
 #include "ir/cfg.h"
 #include "ir/rebuild.h"
-#include "ir/uses.h"
 #include "opt/flow.h"
 
 enum { MOST_HOISTED = 3, MOST_SELECTS = 6, LONGEST_SIDE = 16, NOT_HOISTABLE = 1000 };
@@ -239,16 +238,16 @@ static bool skip_empty_blocks(Function *function, const uint32_t *uses)
     return has_skipped;
 }
 
-bool flatten_branches(Function *function)
+bool flatten_branches(Function *function, uint32_t *uses)
 {
-    const uint32_t *uses = count_uses(function);
+    /* Skipping a block leaves every value as live as it was. */
     bool has_work = skip_empty_blocks(function, uses);
     for (BlockId block = 0; block < function->body.blocks.count && !has_work; block++)
         has_work = find_shape(&function->body, uses, block).kind != SHAPE_NONE;
     if (!has_work)
         return false;
     Rebuild rebuild;
-    rebuild_start(&rebuild, function);
+    rebuild_start_with_uses(&rebuild, function, uses);
     EACH_BLOCK(block, rebuild.old) {
         if (!rebuild_enter(&rebuild, block))
             continue;

@@ -1,5 +1,5 @@
 /* The steps of simplify_function and promote_allocas. Those with a result say whether they changed
- * anything. */
+ * anything. Those that take `uses` are given the body's, from count_uses. */
 #ifndef PTXC_OPT_FLOW_H
 #define PTXC_OPT_FLOW_H
 
@@ -7,13 +7,13 @@
 #include "spec/target.h"
 
 /* Sends edges past the branches whose outcome they settle. */
-bool thread_jumps(Function *function);
+bool thread_jumps(Function *function, uint32_t *uses);
 
 /* Replaces each phi that only ever has one value by that value. */
-void drop_redundant_phis(Function *function);
+bool drop_redundant_phis(Function *function);
 
 /* Skips empty blocks, and turns short branches into selects and into compound conditions. */
-bool flatten_branches(Function *function);
+bool flatten_branches(Function *function, uint32_t *uses);
 
 /* Turns a load through a select that may give an alloca into a branch to two loads. */
 bool split_chosen_loads(Function *function);

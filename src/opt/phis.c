@@ -10,12 +10,17 @@ enum { MOST_SWEEPS = 12 };
 typedef struct {
     const Body *body;
     const BlockId *blocks;
-    Value *meanings; /* of each phi: itself, another value, or NO_VALUE before it is first met */
+    Value *meanings; /* by value: itself, or for a phi another value; NO_VALUE until that is met */
 } Phis;
 
 static Value meaning_of(const Phis *phis, Value value)
 {
-    return opcode_of(phis->body, value) == OP_PHI ? phis->meanings[value] : value;
+    return value_is_constant(value) ? value : phis->meanings[value];
+}
+
+static bool is_undefined(const Body *body, Value value)
+{
+    return value_is_constant(value) && opcode_of(body, value) == OP_UNDEF;
 }
 
 static Value find_meaning(const Phis *phis, BlockId block, uint32_t index)
@@ -25,12 +30,12 @@ static Value find_meaning(const Phis *phis, BlockId block, uint32_t index)
     Value only = NO_VALUE;
     EACH(entry, block_at(body, block)->entry_count) {
         Value argument =
-            meaning_of(phis, edge_arguments(body, block_entry(body, block, entry)).items[index]);
+            meaning_of(phis, body->lists.items[block_entry(body, block, entry)->arguments + index]);
         if (argument == NO_VALUE || argument == only || argument == phi)
             continue;
-        if (only == NO_VALUE || opcode_of(body, only) == OP_UNDEF)
+        if (only == NO_VALUE || is_undefined(body, only))
             only = argument;
-        else if (opcode_of(body, argument) != OP_UNDEF)
+        else if (!is_undefined(body, argument))
             return phi;
     }
     if (value_is_constant(only))
@@ -39,60 +44,67 @@ static Value find_meaning(const Phis *phis, BlockId block, uint32_t index)
                                                                                              : phi;
 }
 
-/* False if the sweeps do not settle. */
-static bool find_meanings(Phis *phis)
+/* Whether the sweeps settle, and find some phi redundant. */
+static bool find_meanings(Phis *phis, Indices joins)
 {
     EACH(sweep, MOST_SWEEPS) {
-        bool has_changed = false;
-        EACH_BLOCK(block, phis->body) {
-            EACH(index, block_at(phis->body, block)->phi_count) {
-                Value meaning = find_meaning(phis, block, index);
-                Value *held = &phis->meanings[block_at(phis->body, block)->first + index];
-                has_changed |= meaning != *held;
-                *held = meaning;
+        bool has_changed = false, has_cycle = false, has_redundant = false;
+        EACH(join, joins.count) {
+            const Block *block = block_at(phis->body, joins.items[join]);
+            has_cycle |= block->is_loop_header || block->is_irreducible;
+            EACH(index, block->phi_count) {
+                Value phi = block->first + index;
+                Value meaning = find_meaning(phis, joins.items[join], index);
+                has_changed |= meaning != phis->meanings[phi];
+                has_redundant |= meaning != phi;
+                phis->meanings[phi] = meaning;
             }
         }
-        if (!has_changed)
-            return true;
+        if (!has_changed || !has_cycle)
+            return has_redundant;
     }
     return false;
 }
 
-static bool has_redundant_phi(const Phis *phis)
+static bool replace_by_meanings(const Phis *phis, Values values)
 {
-    EACH_BLOCK(block, phis->body) {
-        const Block *header = block_at(phis->body, block);
-        for (Value phi = header->first; phi < header->first + header->phi_count; phi++) {
-            if (phis->meanings[phi] != phi)
-                return true;
-        }
+    bool has_changed = false;
+    EACH(index, values.count) {
+        Value meaning = meaning_of(phis, values.items[index]);
+        has_changed |= meaning != values.items[index];
+        values.items[index] = meaning;
     }
-    return false;
+    return has_changed;
 }
 
-void drop_redundant_phis(Function *function)
+bool drop_redundant_phis(Function *function)
 {
     const Body *body = &function->body;
     if (!body_has(body, OP_PHI))
-        return;
+        return false;
     Phis phis = {body, find_blocks_of_values(function),
-                 NEW(function->scratch, Value, body->instructions.count)};
-    if (!find_meanings(&phis) || !has_redundant_phi(&phis))
-        return;
+                 NEW_UNSET(function->scratch, Value, body->instructions.count)};
+    EACH(value, body->instructions.count)
+        phis.meanings[value] = body->instructions.items[value].opcode == OP_PHI ? NO_VALUE : value;
+    Indices joins = {0};
+    EACH_BLOCK(block, body)
+        if (block_at(body, block)->phi_count != 0)
+            PUSH(function->scratch, joins, block);
+    if (!find_meanings(&phis, joins))
+        return false;
     /* With nothing left to use them, the rebuild drops them. */
+    bool has_changed = false;
     EACH_BLOCK(block, body) {
-        EACH_INSTRUCTION(value, body, block) {
-            Values operands = operands_of(body, at(body, value));
-            EACH(index, operands.count)
-                operands.items[index] = meaning_of(&phis, operands.items[index]);
-        }
-        EACH(edge, block_at(body, block)->edge_count) {
-            Values arguments = edge_arguments(body, block_edge(body, block, edge));
-            EACH(index, arguments.count)
-                arguments.items[index] = meaning_of(&phis, arguments.items[index]);
-        }
+        EACH_INSTRUCTION(value, body, block)
+            has_changed |= replace_by_meanings(&phis, operands_of(body, at(body, value)));
+        EACH(edge, block_at(body, block)->edge_count)
+            has_changed |=
+                replace_by_meanings(&phis, edge_arguments(body, block_edge(body, block, edge)));
     }
+    if (!has_changed)
+        return false;
     Rebuild rebuild;
     rebuild_start(&rebuild, function);
     rebuild_with(&rebuild, rebuild_copy);
+    return true;
 }

@@ -1,4 +1,5 @@
 /* Does for a front end's raw output a little of what an optimiser would have done. */
+#include "ir/uses.h"
 #include "opt/flow.h"
 #include "opt/opt.h"
 
@@ -15,10 +16,15 @@ void simplify_function(Function *function, const Target *target)
         propagate_facts(function, target);
         if (function->body.blocks.count == 1)
             return;
-        bool has_changed = thread_jumps(function);
-        drop_redundant_phis(function);
         arena_reset(function->scratch);
-        has_changed |= flatten_branches(function);
+        uint32_t *uses = count_uses(function);
+        bool has_changed = thread_jumps(function, uses);
+        bool has_dropped = drop_redundant_phis(function);
+        if (has_changed || has_dropped) {
+            arena_reset(function->scratch);
+            uses = count_uses(function);
+        }
+        has_changed |= flatten_branches(function, uses);
         if (!has_changed)
             return;
         promote_allocas(function, target);

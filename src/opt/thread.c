@@ -3,7 +3,6 @@
  * so they become variables that each entering block assigns. */
 #include "ir/cfg.h"
 #include "ir/fold.h"
-#include "ir/uses.h"
 #include "opt/flow.h"
 #include "opt/variables.h"
 
@@ -224,13 +223,13 @@ static void rebuild_block(Threader *threader, BlockId block)
     rebuild_terminator(rebuild, block);
 }
 
-bool thread_jumps(Function *function)
+bool thread_jumps(Function *function, uint32_t *uses)
 {
     Body *body = &function->body;
     Arena *scratch = function->scratch;
     Threader threader = {
         .function = function,
-        .uses = count_uses(function),
+        .uses = uses,
         .variable_of = NEW(scratch, uint32_t, body->instructions.count),
         .assigned_by = NEW(scratch, uint32_t, body->instructions.count),
     };

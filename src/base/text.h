@@ -35,6 +35,13 @@ static inline void text_add_char(Text *text, char character)
     PUSH(text->arena, text->bytes, character);
 }
 
+/* For a caller that has reserved room, and keeps the end of the text itself. */
+static inline char *write_string(char *to, String string)
+{
+    return (char *)memcpy(to, string.data, string.length) + string.length;
+}
+
+#define WRITE_LITERAL(to, literal) write_string(to, STRING(literal))
 #define TEXT_ADD(text, literal) text_add(text, STRING(literal))
 
 static inline String text_string(const Text *text)

@@ -10,21 +10,21 @@ typedef struct {
 } Expansion;
 
 /* Also copies each tied input to its output, which then stands for it. */
-static void bind_operands(Expansion *expansion, Value value)
+static void bind_operands(Expansion *expansion, const Operand *operands)
 {
     Writer *writer = expansion->writer;
-    const Operand *argument = operands_for(writer, value);
-    Value result = results_of(writer->body, value).first;
+    const Operand *argument = operands + 1;
+    Value result = results_of(writer->body, operands[0]).first;
     EACH(index, expansion->assembly->constraint_count) {
         const Constraint *constraint = &expansion->assembly->constraints[index];
         if (constraint->is_output && !constraint->is_indirect) {
-            expansion->operands[index] = (Operand){OPERAND_REGISTER, .value = result++};
+            expansion->operands[index] = result++;
         } else if (constraint->tied_to < 0) {
             expansion->operands[index] = *argument++;
         } else {
             Operand output = expansion->operands[index] = expansion->operands[constraint->tied_to];
-            write_copy(writer, NULL, type_of(writer->body, output.value),
-                       register_of(writer, output.value), argument++);
+            write_copy(writer, NULL, type_of(writer->body, output), register_of(writer, output),
+                       *argument++);
         }
     }
 }
@@ -65,21 +65,21 @@ static uint32_t take_operand_number(Expansion *expansion)
     return number;
 }
 
-static void write_negated(Expansion *expansion, const Operand *operand)
+static void write_negated(Expansion *expansion, Operand operand)
 {
     Writer *writer = expansion->writer;
     uint64_t bits;
-    if (operand->form != OPERAND_IMMEDIATE || !constant_read(writer->body, operand->value, &bits))
+    if (!operand_is_immediate(operand) || !constant_read(writer->body, operand, &bits))
         function_fail(writer->function, expansion->instruction->location,
                       "the inline assembly modifier 'n' needs an immediate operand");
     text_add_signed(&writer->text,
-                    sign_extend(0 - bits, type_bits(type_of(writer->body, operand->value))));
+                    sign_extend(0 - bits, type_bits(type_of(writer->body, operand))));
 }
 
 static void write_numbered(Expansion *expansion, uint32_t number, String modifier)
 {
     Writer *writer = expansion->writer;
-    const Operand *operand = &expansion->operands[number];
+    Operand operand = expansion->operands[number];
     bool is_memory = expansion->assembly->constraints[number].letter == 'm';
     if (string_equal(modifier, STRING("n"))) {
         write_negated(expansion, operand);
@@ -124,9 +124,9 @@ static void write_escape(Expansion *expansion)
     }
 }
 
-void write_assembly(Writer *writer, Value value)
+void write_assembly(Writer *writer, const Operand *operands)
 {
-    const Instruction *instruction = at(writer->body, value);
+    const Instruction *instruction = at(writer->body, operands[0]);
     const Assembly *assembly = &writer->function->assemblies.items[instruction->c];
     Expansion expansion = {
         .writer = writer,
@@ -135,7 +135,7 @@ void write_assembly(Writer *writer, Value value)
         .operands = NEW_UNSET(writer->function->scratch, Operand, assembly->constraint_count),
         .rest = assembly->text,
     };
-    bind_operands(&expansion, value);
+    bind_operands(&expansion, operands);
     if (!assembly->text.length)
         return;
     text_add_char(&writer->text, '\t');

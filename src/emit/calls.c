@@ -4,20 +4,21 @@
 
 typedef struct {
     const Instruction *call;
-    const Operand *operand;
+    Operand operand;
     SymbolId function;          /* NO_SYMBOL for a routine, or an address that is no function's */
     const Signature *signature; /* that the slots are declared by */
     bool is_direct;             /* else PTX needs a register and a prototype */
 } Callee;
 
-static Callee find_callee(const Writer *writer, Value call)
+static Callee find_callee(const Writer *writer, const Statement *call)
 {
     const Function *caller = writer->function;
-    Callee callee = {.call = at(writer->body, call), .operand = operands_for(writer, call)};
+    const Operand *operands = operands_for(writer, call);
+    Callee callee = {.call = at(writer->body, operands[0]), .operand = operands[1]};
     callee.signature = &caller->calls.items[callee.call->c];
-    if (callee.operand->form != OPERAND_IMMEDIATE)
+    if (!operand_is_immediate(callee.operand))
         return callee;
-    const Instruction *address = at(writer->body, callee.operand->value);
+    const Instruction *address = at(writer->body, callee.operand);
     if (address->opcode == OP_ROUTINE) {
         callee.is_direct = true;
         return callee;
@@ -44,11 +45,11 @@ static void declare_slot(Text *text, Slot slot, String stem, uint32_t number)
     TEXT_ADD(text, ";\n");
 }
 
-void write_call_start(Writer *writer, Value start)
+void write_call_start(Writer *writer)
 {
     const Types *types = writer->function->types;
-    Value call = start;
-    while (opcode_of(writer->body, call) != OP_CALL)
+    const Statement *call = writer->statement;
+    while (opcode_of(writer->body, *operands_for(writer, call)) != OP_CALL)
         call++;
     const Signature *signature = find_callee(writer, call).signature;
 
@@ -106,12 +107,12 @@ static void write_arguments(Text *text, const Types *types, const Signature *sig
     text_add_char(text, ')');
 }
 
-void write_call(Writer *writer, Value call)
+void write_call(Writer *writer)
 {
     Text *text = &writer->text;
     const Types *types = writer->function->types;
-    Callee callee = find_callee(writer, call);
-    bool needs_register = !callee.is_direct && callee.operand->form == OPERAND_IMMEDIATE;
+    Callee callee = find_callee(writer, writer->statement);
+    bool needs_register = !callee.is_direct && operand_is_immediate(callee.operand);
     if (needs_register)
         write_callee_register(writer, &callee);
     if (!callee.is_direct) {

@@ -81,7 +81,7 @@ static void write_with_rule(const Explainer *explainer, String statements, SpecP
         if (rule.file && statements.data[index] == '\n' && index &&
             statements.data[index - 1] == ';') {
             TEXT_ADD(text, " // ");
-            write_harmless(text, string_from(spec_text(explainer->spec, rule.file)));
+            write_harmless(text, spec_string(explainer->spec, rule.file));
             text_format(text, ":%u", rule.line);
         }
         text_add_char(text, statements.data[index]);

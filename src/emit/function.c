@@ -4,9 +4,14 @@
 /* A guess at the text of an instruction, which saves growing the buffer. */
 enum { USUAL_STATEMENT_BYTES = 32 };
 
+#define BLOCK_LABEL LABEL_PREFIX "BB"
+
+/* A label or a branch is no longer. */
+enum { LONGEST_BRANCH = 64 };
+
 static void write_label(Writer *writer, BlockId block)
 {
-    TEXT_ADD(&writer->text, LABEL_PREFIX "BB");
+    TEXT_ADD(&writer->text, BLOCK_LABEL);
     text_add_unsigned(&writer->text, block);
 }
 
@@ -25,9 +30,9 @@ static void write_edge_copies(Writer *writer, const Spelling *guard, BlockId tar
     const Block *block = block_at(writer->body, target);
     EACH(index, block->phi_count) {
         Value phi = block->first + index;
-        if (copies[index].form != OPERAND_NONE)
+        if (copies[index] != NO_VALUE)
             write_copy(writer, guard, type_of(writer->body, phi), inlet_of(writer, phi),
-                       &copies[index]);
+                       copies[index]);
     }
 }
 
@@ -35,16 +40,23 @@ static void write_jump(Writer *writer, BlockId target)
 {
     if (target == writer->block + 1)
         return;
-    TEXT_ADD(&writer->text, "\tbra.uni ");
-    write_label(writer, target);
-    TEXT_ADD(&writer->text, ";\n");
+    char *at = WRITE_LITERAL(text_reserve(&writer->text, LONGEST_BRANCH), "\tbra.uni " BLOCK_LABEL);
+    text_commit(&writer->text, WRITE_LITERAL(write_decimal(at, target), ";\n"));
 }
 
-static const Spelling *condition_of(Writer *writer, const Operand *condition)
+static void write_guarded_jump(Writer *writer, const Spelling *guard, bool is_negated,
+                               BlockId target)
 {
-    if (condition->form == OPERAND_REGISTER)
-        return register_of(writer, condition->value);
-    return &holder_of(writer, condition->value)->spelling;
+    char *at = WRITE_LITERAL(text_reserve(&writer->text, LONGEST_BRANCH), "\t@!") - !is_negated;
+    at = WRITE_LITERAL(copy_spelling(at, guard), " bra " BLOCK_LABEL);
+    text_commit(&writer->text, WRITE_LITERAL(write_decimal(at, target), ";\n"));
+}
+
+static const Spelling *condition_of(Writer *writer, Operand condition)
+{
+    if (operand_is_register(condition))
+        return register_of(writer, condition);
+    return &holder_of(writer, condition)->spelling;
 }
 
 /* One edge is taken by a guarded branch. The copies of the other follow that, and so run only on
@@ -56,7 +68,7 @@ static void write_branch(Writer *writer, const Operand *operands)
                          block_edge(writer->body, block, 1)->target};
     const Operand *copies[] = {operands + 1,
                                operands + 1 + block_at(writer->body, targets[0])->phi_count};
-    const Spelling *condition = condition_of(writer, operands);
+    const Spelling *condition = condition_of(writer, operands[0]);
     if (targets[0] == targets[1]) {
         write_edge_copies(writer, NULL, targets[1], copies[1]);
         write_edge_copies(writer, condition, targets[0], copies[0]);
@@ -66,16 +78,12 @@ static void write_branch(Writer *writer, const Operand *operands)
 
     uint32_t guarded = targets[0] == block + 1 || (targets[1] <= block && targets[0] > block);
     write_edge_copies(writer, NULL, targets[guarded], copies[guarded]);
-    text_add(&writer->text, guarded ? STRING("\t@!") : STRING("\t@"));
-    write_spelling(writer, condition);
-    TEXT_ADD(&writer->text, " bra ");
-    write_label(writer, targets[guarded]);
-    TEXT_ADD(&writer->text, ";\n");
+    write_guarded_jump(writer, condition, guarded, targets[guarded]);
     write_edge_copies(writer, NULL, targets[!guarded], copies[!guarded]);
     write_jump(writer, targets[!guarded]);
 }
 
-static void write_jump_table(Writer *writer, const Operand *index)
+static void write_jump_table(Writer *writer, Operand index)
 {
     Text *text = &writer->text;
     write_label(writer, writer->block);
@@ -91,21 +99,31 @@ static void write_jump_table(Writer *writer, const Operand *index)
     TEXT_ADD(text, "_targets;\n");
 }
 
-static void write_structure(Writer *writer, Value value, Opcode opcode)
+static void write_shadow_copy(Writer *writer, Value phi)
 {
-    const Operand *operands = operands_for(writer, value);
-    switch (opcode) {
-    case OP_PHI: write_shadow_copy(writer, value); break;
-    case OP_CALL_START: write_call_start(writer, value); break;
-    case OP_CALL: write_call(writer, value); break;
+    const Spelling *own = register_of(writer, phi);
+    inlet_of(writer, phi);
+    write_copy(writer, NULL, type_of(writer->body, phi), own, writer->selection->homes[phi]);
+}
+
+OUT_OF_LINE static void write_without_rule(Writer *writer, const Instruction *instruction,
+                                           const Operand *operands)
+{
+    if (writer->statement->moves_constants)
+        move_constants(writer, operands + 1, operands_of(writer->body, instruction).count);
+    switch (instruction->opcode) {
+    case OP_TARGET: write_intrinsic(writer, operands, instruction->c); break;
+    case OP_PHI: write_shadow_copy(writer, operands[0]); break;
+    case OP_CALL_START: write_call_start(writer); break;
+    case OP_CALL: write_call(writer); break;
     case OP_CALL_END: TEXT_ADD(&writer->text, "\t}\n"); break;
-    case OP_ASM: write_assembly(writer, value); break;
-    case OP_BRANCH: write_branch(writer, operands); break;
-    case OP_SWITCH: write_jump_table(writer, operands); break;
+    case OP_ASM: write_assembly(writer, operands); break;
+    case OP_BRANCH: write_branch(writer, operands + 1); break;
+    case OP_SWITCH: write_jump_table(writer, operands[1]); break;
     case OP_RETURN: TEXT_ADD(&writer->text, "\tret;\n"); break;
     case OP_JUMP: {
         BlockId target = block_edge(writer->body, writer->block, 0)->target;
-        write_edge_copies(writer, NULL, target, operands);
+        write_edge_copies(writer, NULL, target, operands + 1);
         write_jump(writer, target);
         break;
     }
@@ -114,54 +132,55 @@ static void write_structure(Writer *writer, Value value, Opcode opcode)
     }
 }
 
-/* Returns the place of the rule or intrinsic behind the text. */
-static SpecPlace write_instruction(Writer *writer, Value value, const Instruction *instruction)
+static void write_by_rule(Writer *writer, const Instruction *instruction, const Operand *operands)
 {
-    const Choice *choice = &writer->selection->choices[value];
-    if (choice->rule) {
-        const Rule *rule = &SPEC_TABLE(writer->spec, Rule, rules)[choice->rule];
-        if (choice->moves_constants)
-            move_constants(writer, operands_for(writer, value), rule->capture_count);
-        if (instruction->opcode == OP_MOVE && opcode_of(writer->body, instruction->a) == OP_SLOT)
-            writer->emitted.takes_parameter_address |=
-                at(writer->body, instruction->a)->detail == SLOT_PARAMETER;
-        write_template(writer, value, rule->pieces);
-        return rule->place;
-    }
-    if (choice->moves_constants)
-        move_constants(writer, operands_for(writer, value),
-                       operands_of(writer->body, instruction).count);
-    if (instruction->opcode == OP_TARGET) {
-        write_intrinsic(writer, value, instruction->c);
-        return spec_intrinsic(writer->spec, instruction->c)->place;
-    }
-    write_structure(writer, value, instruction->opcode);
-    return (SpecPlace){0};
+    const Rule *rule = &SPEC_TABLE(writer->spec, Rule, rules)[writer->statement->rule];
+    if (writer->statement->moves_constants)
+        move_constants(writer, operands + 1, rule->capture_count);
+    if (instruction->opcode == OP_MOVE && opcode_of(writer->body, instruction->a) == OP_SLOT)
+        writer->emitted.takes_parameter_address |=
+            at(writer->body, instruction->a)->detail == SLOT_PARAMETER;
+    write_template(writer, operands, rule->pieces);
+}
+
+/* Of the statement at hand, whose text has been written from `start` on. */
+COLD static void note_explanation(Writer *writer, const Instruction *instruction, uint32_t start)
+{
+    Explanation explanation = {start, writer->text.bytes.count,
+                               .position =
+                                   function_position(writer->function, instruction->location)};
+    if (writer->statement->rule)
+        explanation.rule = SPEC_TABLE(writer->spec, Rule, rules)[writer->statement->rule].place;
+    else if (instruction->opcode == OP_TARGET)
+        explanation.rule = spec_intrinsic(writer->spec, instruction->c)->place;
+    if (explanation.end > start)
+        PUSH(writer->lasting, writer->emitted.explanations, explanation);
 }
 
 static void write_block(Writer *writer, EmitOptions options)
 {
     const Body *body = writer->body;
     if (needs_label(body, writer->block)) {
-        write_label(writer, writer->block);
-        TEXT_ADD(&writer->text, ":\n");
+        char *at = WRITE_LITERAL(text_reserve(&writer->text, LONGEST_BRANCH), BLOCK_LABEL);
+        text_commit(&writer->text, WRITE_LITERAL(write_decimal(at, writer->block), ":\n"));
     }
     const Block *block = block_at(body, writer->block);
-    if (block->is_loop_header && block->unroll == UNROLL_NEVER)
+    if (block->unroll == UNROLL_NEVER && block->is_loop_header)
         TEXT_ADD(&writer->text, "\t.pragma \"nounroll\";\n");
 
-    EACH_INSTRUCTION(value, body, writer->block) {
-        if (!writer->selection->choices[value].is_emitted)
-            continue;
+    for (Value value = NO_VALUE; value != block->end - 1; writer->statement++) {
+        const Operand *operands = operands_for(writer, writer->statement);
+        value = operands[0];
         const Instruction *instruction = &body->instructions.items[value];
         if (instruction->location & ORIGIN_BIT)
             write_line(writer, instruction->location);
         uint32_t start = writer->text.bytes.count;
-        SpecPlace rule = write_instruction(writer, value, instruction);
-        if (options.explains && writer->text.bytes.count > start)
-            PUSH(writer->lasting, writer->emitted.explanations,
-                 (Explanation){start, writer->text.bytes.count,
-                               function_position(writer->function, instruction->location), rule});
+        if (writer->statement->rule)
+            write_by_rule(writer, instruction, operands);
+        else
+            write_without_rule(writer, instruction, operands);
+        if (options.explains)
+            note_explanation(writer, instruction, start);
     }
 }
 
@@ -176,15 +195,15 @@ static void write_declarations(Text *text, const Writer *writer)
         TEXT_ADD(text, "];\n");
     }
     EACH(index, writer->spec->classes.count) {
-        if (!writer->register_counts[index])
+        if (!writer->banks[index].count)
             continue;
         const RegisterClass *class = &SPEC_TABLE(writer->spec, RegisterClass, classes)[index];
         TEXT_ADD(text, "\t.reg ");
-        text_add(text, string_from(spec_text(writer->spec, class->declare)));
+        text_add(text, spec_string(writer->spec, class->declare));
         text_add_char(text, ' ');
-        text_add(text, string_from(spec_text(writer->spec, class->prefix)));
+        text_add(text, spec_string(writer->spec, class->prefix));
         text_add_char(text, '<');
-        text_add_unsigned(text, writer->register_counts[index] + 1);
+        text_add_unsigned(text, writer->banks[index].count + 1);
         TEXT_ADD(text, ">;\n");
     }
 }
@@ -225,9 +244,11 @@ EmittedFunction emit_function(const Function *function, const Selection *selecti
         .spec = target->spec,
         .lasting = arena,
         .text = {.arena = scratch},
-        .registers = NEW(scratch, Spelling, body->instructions.count),
-        .shadows = NEW(scratch, Spelling, selection->shadow_count),
-        .immediates = NEW(scratch, Spelling, body->constants->values.count),
+        .modes = target_modes(target, function->flushes_f32),
+        .statement = selection->statements,
+        .spellings = {NEW(scratch, Spelling, selection->value_count),
+                      NEW(scratch, Spelling, body->constants->values.count)},
+        .banks = NEW(scratch, Bank, target->spec->classes.count),
         .holders = NEW(scratch, Holder, body->constants->values.count),
     };
     text_reserve(&writer.text, (size_t)body->instructions.count * USUAL_STATEMENT_BYTES);

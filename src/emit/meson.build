@@ -7,6 +7,7 @@ sources += files(
   'module.c',
   'names.c',
   'operands.c',
+  'registers.c',
   'signature.c',
   'template.c',
   'variable_order.c',

@@ -1,50 +1,5 @@
-/* Registers, constants and the moves between them. */
+/* Operands, and the moves that put them in registers. */
 #include "emit/writer.h"
-
-static inline uint32_t class_index(const Writer *writer, Type type)
-{
-    uint32_t index = writer->target->classes[spec_type_index(writer->spec, type)];
-    if (index == NO_CLASS)
-        fail(writer->function->failure, writer->function->symbol->position,
-             "this function needs a register for %s, and the target has none",
-             type_name(writer->function->scratch, writer->function->types, type));
-    return index;
-}
-
-static inline void spell_new_register(Writer *writer, Spelling *spelling, Type type)
-{
-    static_assert(LONGEST_PREFIX + 10 <= sizeof spelling->text, "a register number has 10 digits");
-    uint32_t index = class_index(writer, type);
-    const RegisterClass *class = &SPEC_TABLE(writer->spec, RegisterClass, classes)[index];
-    memcpy(spelling->text, spec_text(writer->spec, class->prefix), LONGEST_PREFIX);
-    char *at =
-        write_decimal(spelling->text + class->prefix_length, ++writer->register_counts[index]);
-    spelling->length = (uint8_t)(at - spelling->text);
-}
-
-const Spelling *inlet_of(Writer *writer, Value phi)
-{
-    uint32_t shadow = writer->selection->choices[phi].shadow;
-    if (!shadow)
-        return register_of(writer, phi);
-    Spelling *spelling = &writer->shadows[shadow - 1];
-    if (!spelling->length)
-        spell_new_register(writer, spelling, type_of(writer->body, phi));
-    return spelling;
-}
-
-const Spelling *assign_register(Writer *writer, Value value)
-{
-    Spelling *spelling = &writer->registers[value];
-    Value home = writer->selection->choices[value].home;
-    if (!home)
-        spell_new_register(writer, spelling, type_of(writer->body, value));
-    else if (opcode_of(writer->body, home) == OP_PHI)
-        *spelling = *inlet_of(writer, home);
-    else
-        *spelling = *register_of(writer, home);
-    return spelling;
-}
 
 /* The bits from `start` on. What is undefined reads as zero. */
 static uint64_t bits_of(const Body *body, Value constant, uint32_t start)
@@ -114,25 +69,11 @@ static void write_slot(Writer *writer, const Instruction *slot)
     text_add_unsigned(text, slot->c);
 }
 
-static void write_first_number(Writer *writer, Value constant, Spelling *spelling)
+static void spell_constant(Writer *writer, Value value)
 {
     Text *text = &writer->text;
-    uint32_t start = text->bytes.count;
-    write_number(text, type_of(writer->body, constant), bits_of(writer->body, constant, 0));
-    uint32_t length = text->bytes.count - start;
-    text_reserve(text, sizeof spelling->text); /* so that a fixed-size copy stays in bounds */
-    memcpy(spelling->text, text->bytes.items + start, sizeof spelling->text);
-    spelling->length = length <= sizeof spelling->text ? (uint8_t)length : 0;
-}
-
-static void write_constant(Writer *writer, Value value)
-{
-    Text *text = &writer->text;
-    Spelling *known = &writer->immediates[value & ~CONSTANT_BIT];
     const Instruction *constant = at(writer->body, value);
-    if (known->length) {
-        write_spelling(writer, known);
-    } else if (constant->opcode == OP_SLOT) {
+    if (constant->opcode == OP_SLOT) {
         write_slot(writer, constant);
     } else if (constant->opcode == OP_ADDRESS) {
         write_address(writer, constant);
@@ -146,80 +87,82 @@ static void write_constant(Writer *writer, Value value)
         write_number(text, TYPE_I64, bits_of(writer->body, value, 64));
         text_add_char(text, '}');
     } else {
-        write_first_number(writer, value, known);
+        write_number(text, constant->type, bits_of(writer->body, value, 0));
     }
 }
 
-void write_other_operand(Writer *writer, const Operand *operand)
-{
-    switch (operand->form) {
-    case OPERAND_NONE: return;
-    case OPERAND_REGISTER: write_spelling(writer, register_of(writer, operand->value)); break;
-    case OPERAND_IMMEDIATE: write_constant(writer, operand->value); break;
-    case OPERAND_MOVED: write_spelling(writer, &holder_of(writer, operand->value)->spelling); break;
-    case OPERAND_TUPLE:
-        EACH(index, operand->count) {
-            if (index)
-                TEXT_ADD(&writer->text, ", ");
-            write_operand(writer, &writer->selection->operands.items[operand->first + index]);
-        }
-        return;
-    }
-    write_offset(&writer->text, operand->offset);
-}
-
-static void start_copy(Writer *writer, const Spelling *guard, Type type,
-                       const Spelling *destination)
+/* Keeps the text for the next time, if it fits. */
+static void write_new_constant(Writer *writer, Value constant)
 {
     Text *text = &writer->text;
-    const RegisterClass *classes = SPEC_TABLE(writer->spec, RegisterClass, classes);
-    text_add_char(text, '\t');
-    if (guard) {
-        text_add_char(text, '@');
-        write_spelling(writer, guard);
-        text_add_char(text, ' ');
+    Spelling *spelling = spelling_of(writer, constant);
+    uint32_t start = text->bytes.count;
+    spell_constant(writer, constant);
+    uint32_t length = text->bytes.count - start;
+    text_reserve(text, sizeof spelling->text); /* so that a fixed-size copy stays in bounds */
+    memcpy(spelling->text, text->bytes.items + start, sizeof spelling->text);
+    spelling->length = length <= sizeof spelling->text ? (uint8_t)length : 0;
+}
+
+void write_other_operand(Writer *writer, Operand operand)
+{
+    if (operand_form(operand) == OPERAND_SUM) {
+        const Operand *sum = parts_of(writer, operand);
+        write_operand(writer, sum[0]);
+        write_offset(&writer->text, (int32_t)sum[1]);
+    } else if (operand_is_immediate(operand)) {
+        write_new_constant(writer, operand);
+    } else if (operand_is_register(operand)) {
+        write_spelling(writer, assign_register(writer, operand));
+    } else if (operand_form(operand) == OPERAND_MOVED) {
+        write_spelling(writer, &holder_of(writer, operand)->spelling);
+    } else {
+        const Operand *tuple = parts_of(writer, operand);
+        EACH(index, tuple[0]) {
+            if (index)
+                TEXT_ADD(&writer->text, ", ");
+            write_operand(writer, tuple[1 + index]);
+        }
     }
-    TEXT_ADD(text, "mov");
-    write_word(writer, classes[class_index(writer, type)].declare);
-    text_add_char(text, ' ');
-    write_spelling(writer, destination);
-    TEXT_ADD(text, ", ");
 }
 
 void write_copy(Writer *writer, const Spelling *guard, Type type, const Spelling *destination,
-                const Operand *source)
+                Operand source)
 {
-    if (source->form == OPERAND_REGISTER &&
-        memcmp(register_of(writer, source->value), destination, sizeof *destination) == 0)
+    if (operand_is_register(source) &&
+        memcmp(register_of(writer, source), destination, sizeof *destination) == 0)
         return;
-    start_copy(writer, guard, type, destination);
+    Text *text = &writer->text;
+    if (guard) {
+        TEXT_ADD(text, "\t@");
+        write_spelling(writer, guard);
+        TEXT_ADD(text, " mov");
+    } else {
+        TEXT_ADD(text, "\tmov");
+    }
+    const RegisterClass *classes = SPEC_TABLE(writer->spec, RegisterClass, classes);
+    write_word(writer, classes[class_index(writer, type)].declare);
+    char *at = text_reserve(text, sizeof " , " + sizeof *destination);
+    at = copy_spelling(WRITE_LITERAL(at, " "), destination);
+    text_commit(text, WRITE_LITERAL(at, ", "));
     write_operand(writer, source);
-    TEXT_ADD(&writer->text, ";\n");
-}
-
-void write_shadow_copy(Writer *writer, Value phi)
-{
-    start_copy(writer, NULL, type_of(writer->body, phi), register_of(writer, phi));
-    write_spelling(writer, inlet_of(writer, phi));
-    TEXT_ADD(&writer->text, ";\n");
+    TEXT_ADD(text, ";\n");
 }
 
 void move_constants(Writer *writer, const Operand *operands, uint32_t count)
 {
     EACH(index, count) {
-        const Operand *operand = &operands[index];
-        if (operand->form == OPERAND_TUPLE)
-            move_constants(writer, &writer->selection->operands.items[operand->first],
-                           operand->count);
-        if (operand->form != OPERAND_MOVED)
+        Operand operand = operands[index];
+        if (operand_form(operand) == OPERAND_TUPLE)
+            move_constants(writer, parts_of(writer, operand) + 1, parts_of(writer, operand)[0]);
+        if (operand_form(operand) != OPERAND_MOVED)
             continue;
-        Holder *holder = holder_of(writer, operand->value);
+        Holder *holder = holder_of(writer, operand);
         if (holder->block == writer->block + 1)
             continue;
-        Type type = type_of(writer->body, operand->value);
+        Type type = type_of(writer->body, operand_value(operand));
         holder->block = writer->block + 1;
         spell_new_register(writer, &holder->spelling, type);
-        write_copy(writer, NULL, type, &holder->spelling,
-                   &(Operand){OPERAND_IMMEDIATE, .value = operand->value});
+        write_copy(writer, NULL, type, &holder->spelling, operand_value(operand));
     }
 }

@@ -1,121 +1,131 @@
-/* Fills in the template of a rule or an intrinsic. */
+/* Fills in the template of a rule or an intrinsic. Its operands start with its instruction. */
 #include "emit/writer.h"
 
-typedef struct {
-    Writer *writer;
-    const Instruction *root;
-    const Operand *operands;
-    Results results;
-} Filling;
-
-/* The spec's strings may be read this far, whatever their length. */
-enum { SHORT_TEXT = 32 };
-
-/* Needs room for SHORT_TEXT bytes more than it writes. Returns the end. */
-static inline char *copy_literal(char *to, const char *literal, size_t length)
-{
-    if (length <= SHORT_TEXT)
-        memcpy(to, literal, SHORT_TEXT);
-    else
-        memcpy(to, literal, length);
-    return to + length;
-}
+/* A piece with a short text takes no more, if its hole is one register, number or short word. */
+enum { PIECE_ROOM = 2 * SHORT_STRING };
 
 void write_word(Writer *writer, SpecString word)
 {
     Text *text = &writer->text;
-    const char *letters = spec_text(writer->spec, word);
-    size_t length = strlen(letters);
-    text_commit(text, copy_literal(text_reserve(text, length + SHORT_TEXT), letters, length));
+    String string = spec_string(writer->spec, word);
+    if (string.length > SHORT_STRING) {
+        text_add(text, string);
+        return;
+    }
+    memcpy(text_reserve(text, SHORT_STRING), string.data, SHORT_STRING);
+    text->bytes.count += string.length;
 }
 
-static void write_results(const Filling *filling, const Piece *piece)
+static void write_results(Writer *writer, Value root, const Piece *piece)
 {
-    Writer *writer = filling->writer;
-    uint32_t count = piece->count ? piece->count : filling->results.count;
+    Results results = results_of(writer->body, root);
+    uint32_t count = piece->count ? piece->count : results.count;
     bool has_braces = count > 1 && !piece->is_bare;
     if (has_braces)
         text_add_char(&writer->text, '{');
     EACH(index, count) {
         if (index)
             TEXT_ADD(&writer->text, ", ");
-        write_spelling(writer, register_of(writer, filling->results.first + piece->first + index));
+        write_spelling(writer, register_of(writer, results.first + piece->first + index));
     }
     if (has_braces)
         text_add_char(&writer->text, '}');
 }
 
-static void write_operands(const Filling *filling, const Piece *piece)
+static void write_operands(Writer *writer, const Operand *operands, const Piece *piece)
 {
-    Writer *writer = filling->writer;
-    const Operand *operands = &filling->operands[piece->first];
-    bool has_braces = (piece->count > 1 || operands->form == OPERAND_TUPLE) && !piece->is_bare;
+    bool has_braces =
+        (piece->count > 1 || operand_form(*operands) == OPERAND_TUPLE) && !piece->is_bare;
     if (has_braces)
         text_add_char(&writer->text, '{');
     EACH(index, piece->count) {
         if (index)
             TEXT_ADD(&writer->text, ", ");
-        write_operand(writer, &operands[index]);
+        write_operand(writer, operands[index]);
     }
     if (has_braces)
         text_add_char(&writer->text, '}');
 }
 
-static void write_modifier(const Filling *filling, const Piece *piece)
+static void write_width(Writer *writer, Value value)
 {
-    Writer *writer = filling->writer;
-    const Modifier *modifier = &SPEC_TABLE(writer->spec, Modifier, modifiers)[piece->first];
+    text_add_unsigned(&writer->text, type_bits(type_of(writer->body, value)));
+}
+
+/* The value of an operand, or of the base of an address. */
+static Value value_behind(const Writer *writer, Operand operand)
+{
+    if (operand_form(operand) == OPERAND_TUPLE)
+        return NO_VALUE;
+    return operand_form(operand) == OPERAND_SUM ? *parts_of(writer, operand)
+                                                : operand_value(operand);
+}
+
+/* The registers that a load or store transfers. */
+static uint32_t count_lanes(const Writer *writer, const Instruction *access)
+{
+    if (access->opcode != OP_STORE)
+        return results_of(writer->body, (Value)(access - writer->body->instructions.items)).count;
+    const Instruction *stored = &writer->body->instructions.items[value_index(access->b)];
+    return stored->opcode == OP_TUPLE ? stored->b : 1;
+}
+
+static SpecString modifier_word(const Writer *writer, const Instruction *root, uint32_t number)
+{
+    const Modifier *modifier = &SPEC_TABLE(writer->spec, Modifier, modifiers)[number];
     uint32_t properties =
-        target_properties(writer->target, filling->root, writer->function->flushes_f32);
-    if (condition_holds(modifier->condition, properties))
-        write_word(writer, modifier->text);
+        opcode_is(root->opcode, ACCESSES) ? 0 : flags_with_modes(root->flags, writer->modes);
+    return condition_holds(modifier->condition, properties) ? modifier->text : 0;
 }
 
 static bool is_plain_access(const Instruction *access)
 {
-    return (access->opcode == OP_LOAD || access->opcode == OP_STORE) &&
-           access->access.order == ORDER_NONE;
+    return ((access->opcode == OP_LOAD) | (access->opcode == OP_STORE)) &
+           (access->access.order == ORDER_NONE);
 }
 
-static void write_order(Writer *writer, const Instruction *access)
+static SpecString order_word(const Spec *spec, const Instruction *access)
 {
     if (!is_plain_access(access))
-        write_word(writer, writer->spec->orders[access->access.order]);
-    else if (access->access.manner == MANNER_VOLATILE)
-        write_word(writer, writer->spec->volatile_spelling);
+        return spec->orders[access->access.order];
+    return access->access.manner == MANNER_VOLATILE ? spec->volatile_spelling : 0;
 }
 
-/* The registers that a load or store transfers. */
-static uint32_t count_lanes(const Filling *filling)
+static SpecString element_word(const Writer *writer, const Instruction *access)
 {
-    if (filling->root->opcode != OP_STORE)
-        return filling->results.count;
-    const Instruction *stored = at(filling->writer->body, filling->root->b);
-    return stored->opcode == OP_TUPLE ? stored->b : 1;
+    const Spec *spec = writer->spec;
+    Type type = access->c;
+    if (type_is_vector(type) && count_lanes(writer, access) > 1)
+        type = type_element(type);
+    const SpecType *element = &SPEC_TABLE(spec, SpecType, types)[spec_type_index(spec, type)];
+    return access->access.is_signed && element->signed_access ? element->signed_access
+                                                              : element->access;
 }
 
-static void write_lanes(const Filling *filling)
+#define NO_WORD UINT32_MAX
+
+/* What the hole comes to, if that is one of the spec's strings. */
+static inline SpecString word_for(const Writer *writer, const Instruction *root, const Piece *piece)
 {
-    uint32_t lanes = count_lanes(filling);
-    if (lanes > 1) {
-        TEXT_ADD(&filling->writer->text, ".v");
-        text_add_unsigned(&filling->writer->text, lanes);
+    const Spec *spec = writer->spec;
+    switch (piece->hole) {
+    case HOLE_MODIFIER: return modifier_word(writer, root, piece->first);
+    case HOLE_SPACE: return spec_space(spec, root->access.space)->spelling;
+    case HOLE_ORDER: return order_word(spec, root);
+    case HOLE_SCOPE: return is_plain_access(root) ? 0 : spec->scopes[root->access.scope];
+    case HOLE_LANES: return type_is_vector(root->c) ? NO_WORD : 0;
+    case HOLE_ELEMENT: return element_word(writer, root);
+    default: return NO_WORD;
     }
 }
 
-static void write_element(const Filling *filling)
+static void write_lanes(Writer *writer, const Instruction *access)
 {
-    const Spec *spec = filling->writer->spec;
-    const Instruction *access = filling->root;
-    Type type = count_lanes(filling) > 1 ? type_element(access->c) : access->c;
-    const SpecType *element = &SPEC_TABLE(spec, SpecType, types)[spec_type_index(spec, type)];
-    bool is_signed = access->access.is_signed && element->signed_access;
-    write_word(filling->writer, is_signed ? element->signed_access : element->access);
-}
-
-static void write_width(Writer *writer, Value value)
-{
-    text_add_unsigned(&writer->text, type_bits(type_of(writer->body, value)));
+    uint32_t lanes = count_lanes(writer, access);
+    if (lanes > 1) {
+        TEXT_ADD(&writer->text, ".v");
+        text_add_unsigned(&writer->text, lanes);
+    }
 }
 
 /* Returns the piece after the template. */
@@ -129,96 +139,102 @@ static const Piece *skip_template(const Piece *piece)
     return piece;
 }
 
-static const Piece *fill(const Filling *filling, const Piece *piece);
+static const Piece *fill(Writer *writer, const Operand *operands, const Piece *piece);
 
 /* Returns the piece after the last alternative. */
-static const Piece *write_choice(const Filling *filling, const Piece *choice)
+static const Piece *write_choice(Writer *writer, const Operand *operands, const Piece *choice)
 {
-    const Writer *writer = filling->writer;
     uint64_t picked;
-    if (!constant_read(writer->body, filling->operands[choice->first].value, &picked) ||
+    if (!constant_read(writer->body, value_behind(writer, operands[1 + choice->first]), &picked) ||
         picked >= choice->count)
-        function_fail(writer->function, filling->root->location,
+        function_fail(writer->function, at(writer->body, operands[0])->location,
                       "operand %u must be a constant below %u", choice->first + 1U, choice->count);
     const Piece *piece = choice + 1;
     EACH(index, choice->count)
-        piece = index == picked ? fill(filling, piece) : skip_template(piece);
+        piece = index == picked ? fill(writer, operands, piece) : skip_template(piece);
     return piece;
 }
 
-/* Returns the next piece. */
-OUT_OF_LINE static const Piece *fill_hole(const Filling *filling, const Piece *piece)
+/* Any hole but the end. Returns the next piece. */
+OUT_OF_LINE static const Piece *fill_hole(Writer *writer, const Operand *operands,
+                                          const Piece *piece)
 {
-    Writer *writer = filling->writer;
-    const Instruction *root = filling->root;
-    switch ((Hole)piece->hole) {
-    case HOLE_END: break;
-    case HOLE_RESULT: write_results(filling, piece); break;
-    case HOLE_OPERAND: write_operands(filling, piece); break;
-    case HOLE_MODIFIER: write_modifier(filling, piece); break;
-    case HOLE_CHOICE: return write_choice(filling, piece);
-    case HOLE_SPACE:
-        write_word(writer, spec_space(writer->spec, root->access.space)->spelling);
+    const Operand *operand = &operands[1 + piece->first];
+    Value root = operands[0];
+    switch (piece->hole) {
+    case HOLE_RESULT: write_results(writer, root, piece); break;
+    case HOLE_OPERAND: write_operands(writer, operand, piece); break;
+    case HOLE_CHOICE: return write_choice(writer, operands, piece);
+    case HOLE_LANES: write_lanes(writer, at(writer->body, root)); break;
+    case HOLE_BITS_OF_OPERAND: write_width(writer, value_behind(writer, *operand)); break;
+    case HOLE_BITS_OF_RESULT:
+        write_width(writer, results_of(writer->body, root).first + piece->first);
         break;
-    case HOLE_ORDER: write_order(writer, root); break;
-    case HOLE_SCOPE:
-        if (!is_plain_access(root))
-            write_word(writer, writer->spec->scopes[root->access.scope]);
-        break;
-    case HOLE_LANES: write_lanes(filling); break;
-    case HOLE_ELEMENT: write_element(filling); break;
-    case HOLE_BITS_OF_RESULT: write_width(writer, filling->results.first + piece->first); break;
-    case HOLE_BITS_OF_OPERAND: write_width(writer, filling->operands[piece->first].value); break;
+    default: write_word(writer, word_for(writer, at(writer->body, root), piece));
     }
     return piece + 1;
 }
 
-/* Returns the piece after the template. The end of the text stays in a register until a hole comes
- * to more than one register or number. */
-static const Piece *fill(const Filling *filling, const Piece *piece)
+/* Returns the piece after the template. The end of the text stays in a register for as long as each
+ * text is short and each hole comes to a register, a number or a short word. */
+static const Piece *fill(Writer *writer, const Operand *operands, const Piece *piece)
 {
-    Writer *writer = filling->writer;
     Text *text = &writer->text;
-    const char *strings = spec_text(writer->spec, 0);
-    for (char *at = text_reserve(text, 0);; piece++) {
-        size_t room = (size_t)piece->length + SHORT_TEXT + sizeof(Spelling);
-        if (room >= (size_t)(text->bytes.items + text->bytes.capacity - at)) {
-            text_commit(text, at);
-            at = text_reserve(text, room);
-        }
-        at = copy_literal(at, strings + piece->text, piece->length);
-        const Spelling *spelling = NULL;
-        if (piece->hole == HOLE_OPERAND && piece->count == 1)
-            spelling = known_spelling(writer, &filling->operands[piece->first]);
-        else if (piece->hole == HOLE_RESULT && filling->results.count == 1)
-            spelling = register_of(writer, filling->results.first);
-        if (spelling) {
-            at = copy_spelling(at, spelling);
-            continue;
-        }
+    const char *strings = SPEC_TABLE(writer->spec, char, strings);
+    for (;;) {
+        char *at = text_reserve(text, PIECE_ROOM);
+        const char *limit = text->bytes.items + text->bytes.capacity - PIECE_ROOM;
+        do {
+            const char *literal = strings + piece->text;
+            size_t length = (uint8_t)*literal;
+            memcpy(at, literal + 1, SHORT_STRING);
+            if (piece->shortcut != NO_SHORTCUT) {
+                at += length;
+                const Spelling *spelling = known_spelling(writer, operands[piece->shortcut]);
+                if (!spelling)
+                    goto hole;
+                at = copy_spelling(at, spelling);
+                continue;
+            }
+            if (length > SHORT_STRING) {
+                text_commit(text, at);
+                write_word(writer, piece->text);
+                if (piece->hole == HOLE_END)
+                    return piece + 1;
+                goto committed;
+            }
+            at += length;
+            if (piece->hole == HOLE_END) {
+                text_commit(text, at);
+                return piece + 1;
+            }
+            SpecString word =
+                word_for(writer, &writer->body->instructions.items[operands[0]], piece);
+            if (word == NO_WORD || (length = (uint8_t)strings[word]) > SHORT_STRING)
+                goto hole;
+            memcpy(at, strings + word + 1, SHORT_STRING);
+            at += length;
+        } while (piece++, at <= limit);
         text_commit(text, at);
-        if (piece->hole == HOLE_END)
-            return piece + 1;
-        piece = fill_hole(filling, piece) - 1;
-        at = text->bytes.items + text->bytes.count;
+        continue;
+    hole:
+        text_commit(text, at);
+    committed:
+        piece = fill_hole(writer, operands, piece);
     }
 }
 
-void write_template(Writer *writer, Value value, uint32_t first_piece)
+void write_template(Writer *writer, const Operand *operands, uint32_t first_piece)
 {
-    Filling filling = {
-        .writer = writer,
-        .root = &writer->body->instructions.items[value],
-        .operands = operands_for(writer, value),
-        .results = results_of(writer->body, value),
-    };
-    fill(&filling, &SPEC_TABLE(writer->spec, Piece, pieces)[first_piece]);
+    if (writer->body->instructions.items[operands[0]].type != TYPE_VOID)
+        register_of(writer, operands[0]);
+    fill(writer, operands, &SPEC_TABLE(writer->spec, Piece, pieces)[first_piece]);
 }
 
-void write_intrinsic(Writer *writer, Value value, uint32_t instance)
+void write_intrinsic(Writer *writer, const Operand *operands, uint32_t instance)
 {
     SpecHalves mnemonic = spec_instance(writer->spec, instance)->mnemonic;
     write_word(writer, mnemonic.head);
     write_word(writer, mnemonic.tail);
-    write_template(writer, value, spec_intrinsic(writer->spec, instance)->pieces);
+    write_template(writer, operands, spec_intrinsic(writer->spec, instance)->pieces);
 }

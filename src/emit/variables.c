@@ -91,7 +91,7 @@ static void write_declarator(const VariableWriter *writer, const Symbol *variabl
     Text *text = writer->text;
     const Spec *spec = writer->target->spec;
     const Space *space = spec_space(spec, target_space(writer->target, role_of(writer, variable)));
-    text_add(text, string_from(spec_text(spec, space->spelling)));
+    text_add(text, spec_string(spec, space->spelling));
     if (variable->attributes & VARIABLE_MANAGED) {
         require(writer, FEATURE_MANAGED, "a managed variable", variable);
         TEXT_ADD(text, " .attribute(.managed)");

@@ -18,6 +18,14 @@ typedef struct {
     uint32_t block; /* 1 + the block where that happened */
 } Holder;
 
+/* The registers of one class. Mostly, a name is the one before with its last digit stepped up. */
+typedef struct {
+    Spelling last;
+    Spelling step; /* zeros, but for a one in the place of the last digit */
+    uint32_t count;
+    uint32_t last_before_carry;
+} Bank;
+
 /* Of a deeper chain of inlining, only the innermost place is written. */
 enum { MOST_INLINED_DEPTH = 64 };
 
@@ -32,11 +40,13 @@ typedef struct {
     Text text;
     BlockId block;
 
-    Spelling *registers; /* by value */
-    Spelling *shadows;
-    Spelling *immediates; /* by constant; only numbers that fit */
-    Holder *holders;      /* by constant */
-    uint32_t register_counts[MOST_CLASSES];
+    Modes modes;
+    const Statement *statement; /* at hand */
+
+    /* Of registers, by value; and of immediates, by constant, if they fit. */
+    Spelling *spellings[2];
+    Holder *holders; /* by constant */
+    Bank *banks;     /* by class */
     bool names_frame;
 
     uint32_t prototype_count;
@@ -48,9 +58,16 @@ typedef struct {
     NameTable inlined_numbers; /* from 1, among the inlined functions of `emitted` */
 } Writer;
 
-static inline const Operand *operands_for(const Writer *writer, Value value)
+/* The statement's instruction, and then its operands. */
+static inline const Operand *operands_for(const Writer *writer, const Statement *statement)
 {
-    return &writer->selection->operands.items[writer->selection->choices[value].first_operand];
+    return &writer->selection->operands.items[statement->first_operand];
+}
+
+/* Where a tuple or a sum has its parts. */
+static inline const Operand *parts_of(const Writer *writer, Operand operand)
+{
+    return &writer->selection->operands.items[operand & OPERAND_INDEX];
 }
 
 /* Needs room for the whole struct. Returns the end of its text. */
@@ -67,43 +84,49 @@ static inline void write_spelling(Writer *writer, const Spelling *spelling)
     text_commit(text, copy_spelling(text_reserve(text, sizeof *spelling), spelling));
 }
 
-static inline Holder *holder_of(const Writer *writer, Value constant)
+static inline Spelling *spelling_of(const Writer *writer, Value value)
 {
-    return &writer->holders[constant & ~CONSTANT_BIT];
+    return &writer->spellings[value_is_constant(value)][value & OPERAND_INDEX];
 }
 
-/* template.c */
-void write_word(Writer *writer, SpecString word);
-void write_template(Writer *writer, Value value, uint32_t first_piece);
-void write_intrinsic(Writer *writer, Value value, uint32_t instance);
+static inline Holder *holder_of(const Writer *writer, Operand constant)
+{
+    return &writer->holders[constant & OPERAND_INDEX];
+}
 
-/* operands.c */
+/* template.c. The operands start with the instruction. */
+void write_word(Writer *writer, SpecString word);
+void write_template(Writer *writer, const Operand *operands, uint32_t first_piece);
+void write_intrinsic(Writer *writer, const Operand *operands, uint32_t instance);
+
+/* registers.c */
+uint32_t class_index(const Writer *writer, Type type);
+void spell_new_register(Writer *writer, Spelling *spelling, Type type);
 const Spelling *assign_register(Writer *writer, Value value);
 const Spelling *inlet_of(Writer *writer, Value phi);
-void write_other_operand(Writer *writer, const Operand *operand);
 
 /* Registers are numbered in the order of their first mention. */
 static inline const Spelling *register_of(Writer *writer, Value value)
 {
-    const Spelling *spelling = &writer->registers[value];
+    const Spelling *spelling = &writer->spellings[0][value];
     return spelling->length ? spelling : assign_register(writer, value);
 }
 
-/* NULL unless it is a register or number that was spelled before. The two take one path, since no
- * branch predictor can tell which comes next. */
-static inline const Spelling *known_spelling(const Writer *writer, const Operand *operand)
+/* operands.c */
+void write_other_operand(Writer *writer, Operand operand);
+
+/* NULL unless it is a register or an immediate that was spelled before. The two take one path,
+ * since no branch predictor can tell which comes next. */
+static inline const Spelling *known_spelling(const Writer *writer, Operand operand)
 {
-    bool is_plain = (operand->form == OPERAND_REGISTER) | (operand->form == OPERAND_IMMEDIATE);
-    if (!is_plain || operand->offset != 0)
+    if (operand & OPERAND_HAS_FORM)
         return NULL;
-    const Spelling *tables[] = {writer->registers, writer->immediates};
-    const Spelling *spelling =
-        &tables[value_is_constant(operand->value)][operand->value & ~CONSTANT_BIT];
+    const Spelling *spelling = spelling_of(writer, operand);
     return spelling->length ? spelling : NULL;
 }
 
 /* A tuple's members are parted by commas, without braces. */
-static inline void write_operand(Writer *writer, const Operand *operand)
+static inline void write_operand(Writer *writer, Operand operand)
 {
     const Spelling *spelling = known_spelling(writer, operand);
     if (spelling)
@@ -114,18 +137,17 @@ static inline void write_operand(Writer *writer, const Operand *operand)
 
 /* Writes nothing if the source is the destination. The guard may be NULL. */
 void write_copy(Writer *writer, const Spelling *guard, Type type, const Spelling *destination,
-                const Operand *source);
-void write_shadow_copy(Writer *writer, Value phi);
+                Operand source);
 
 /* Puts each OPERAND_MOVED among the operands in a register, unless the block has done so. */
 void move_constants(Writer *writer, const Operand *operands, uint32_t count);
 
 /* calls.c */
-void write_call_start(Writer *writer, Value start);
-void write_call(Writer *writer, Value call);
+void write_call_start(Writer *writer);
+void write_call(Writer *writer);
 
 /* assembly.c */
-void write_assembly(Writer *writer, Value value);
+void write_assembly(Writer *writer, const Operand *operands);
 
 /* lines.c */
 void write_line(Writer *writer, Location location);

@@ -5,48 +5,58 @@
 
 #include "ir/function.h"
 
-typedef enum {
-    OPERAND_NONE,      /* an edge's argument that needs no copy */
-    OPERAND_REGISTER,  /* that of the instruction `value` */
-    OPERAND_IMMEDIATE, /* the constant `value`: a number, a symbol or a slot */
-    OPERAND_MOVED,     /* the constant `value`, which is first moved into a register */
-    OPERAND_TUPLE,     /* `count` other operands from `first` */
-} OperandForm;
+/* A value, which stands for its register or, if it is a constant, for itself; or one of the forms
+ * below, with an index in the bits of OPERAND_INDEX. */
+typedef uint32_t Operand;
 
-typedef struct {
-    OperandForm form;
-    union {
-        struct {
-            Value value;
-            int32_t offset; /* added to an address */
-        };
-        struct {
-            uint32_t first, count;
-        };
-    };
-} Operand;
+#define OPERAND_INDEX UINT32_C(0x1FFFFFFF)
+#define OPERAND_HAS_FORM UINT32_C(0x40000000) /* is in each form */
+#define OPERAND_MOVED UINT32_C(0xC0000000)    /* a constant that is first moved into a register */
+#define OPERAND_TUPLE UINT32_C(0x40000000)    /* among the operands: a count, and the members */
+#define OPERAND_SUM UINT32_C(0x60000000)      /* among the operands: an address, and its offset */
 
-/* What becomes of one instruction. Its operands are a rule's captures, or else the instruction's
- * own; a terminator's are followed by the arguments of each edge in turn.
+static inline uint32_t operand_form(Operand operand)
+{
+    return operand & ~OPERAND_INDEX;
+}
+
+static inline bool operand_is_register(Operand operand)
+{
+    return operand <= OPERAND_INDEX;
+}
+
+static inline bool operand_is_immediate(Operand operand)
+{
+    return operand_form(operand) == CONSTANT_BIT;
+}
+
+/* Of an operand that is neither a tuple nor a sum. */
+static inline Value operand_value(Operand operand)
+{
+    return operand & ~OPERAND_HAS_FORM;
+}
+
+/* An instruction that is written out, being neither dead nor folded into its users.
  *
- * Edges write a phi's inlet, before their terminator. That is the phi's own register unless its old
+ * Its run of operands starts with the instruction itself. A rule's captures follow, or else the
+ * instruction's own operands. A terminator's go on with the arguments of each edge in turn, which
+ * are NO_VALUE where they need no copy. */
+typedef struct {
+    uint32_t first_operand;
+    uint16_t rule; /* among the spec's; 0 for what the emitter spells itself */
+    bool moves_constants;
+} Statement;
+
+/* Edges write a phi's inlet, before their terminator. That is the phi's own register unless its old
  * value is still wanted then, in which case it is a shadow that is copied at the head of the block.
  */
 typedef struct {
-    uint32_t first_operand;
-    /* The phi whose inlet, or the result of inline assembly whose register, this value is computed
-     * into; NO_VALUE if it has a register to itself. */
-    Value home;
-    uint32_t shadow; /* of a phi: from 1, or 0 for none */
-    uint16_t rule;   /* among the spec's; 0 for what the emitter spells itself */
-    bool is_emitted; /* neither dead nor folded into its users */
-    bool moves_constants;
-} Choice;
-
-typedef struct {
-    Choice *choices; /* by value */
+    Statement *statements; /* in order, block after block */
     ARRAY(Operand) operands;
-    uint32_t shadow_count;
+    /* By value, the phi whose inlet, or the result of inline assembly whose register, it is
+     * computed into; for a phi, its shadow. NO_VALUE for none. */
+    Value *homes;
+    uint32_t value_count; /* with the shadows, which are numbered after the instructions */
 } Selection;
 
 /* The values that an instruction defines lie side by side: itself, or the OP_RESULTs after it. */

@@ -6,12 +6,13 @@ typedef struct {
     const Instruction *root;
     uint32_t captured; /* a bit for each capture that is set */
     Value captures[MOST_CAPTURES];
-    uint8_t kinds[MOST_CAPTURES];
 } Match;
 
-static uint32_t properties_of(const Selector *selector, const Instruction *instruction)
+/* What a pattern's qualifiers and a rule's condition test. */
+static inline uint32_t flags_of(const Selector *selector, const Instruction *instruction)
 {
-    return target_properties(selector->target, instruction, selector->function->flushes_f32);
+    uint32_t properties = flags_with_modes(instruction->flags, selector->modes);
+    return opcode_is(instruction->opcode, ACCESSES) ? instruction->flags : properties;
 }
 
 /* Work is never repeated, nor moved to another block, where it might run more often. */
@@ -32,7 +33,6 @@ static inline bool match_capture(Match *match, const Node *node, Value value)
         return match->captures[node->capture] == value;
     match->captured |= 1U << node->capture;
     match->captures[node->capture] = value;
-    match->kinds[node->capture] = node->capture_kind;
     if (node->capture_kind == CAPTURE_TUPLE)
         return opcode_of(match->selector->body, value) == OP_TUPLE;
     if (node->capture_kind == CAPTURE_IMMEDIATE)
@@ -47,10 +47,8 @@ static bool match_literal(const Body *body, const Node *node, Value value)
            bits == (node->bits & low_mask(type_bits(type_of(body, value))));
 }
 
-static inline bool has_qualifiers(const Node *node, const Instruction *instruction,
-                                  uint32_t properties)
+static inline bool has_qualifiers(const Node *node, const Instruction *instruction, uint32_t flags)
 {
-    uint32_t flags = opcode_is(instruction->opcode, ACCESSES) ? instruction->flags : properties;
     return (!node->has_detail | (node->detail == instruction->detail)) &
            ((flags & node->flags_mask) == node->flags);
 }
@@ -61,7 +59,7 @@ static bool match_operation(Match *match, const Node *node, Value value)
 {
     const Instruction *instruction = at(match->selector->body, value);
     return node->opcode == instruction->opcode && can_fold(match, value, instruction) &&
-           has_qualifiers(node, instruction, properties_of(match->selector, instruction)) &&
+           has_qualifiers(node, instruction, flags_of(match->selector, instruction)) &&
            match_operands(match, node, instruction);
 }
 
@@ -91,35 +89,12 @@ static bool match_operands(Match *match, const Node *node, const Instruction *in
     return true;
 }
 
-static inline uint64_t traits_of(const Selector *selector, const Instruction *root)
+static inline uint64_t traits_of(const Selector *selector, const Instruction *root, Value first,
+                                 Value second)
 {
-    const Body *body = selector->body;
-    const Instruction *instructions = body->instructions.items;
-    Value first = operand_index(root, 0), second = operand_index(root, 1);
-    if (OPCODE_INFO[root->opcode].operands == LIST) {
-        Values list = operands_of(body, root);
-        first = list.count > 0 ? value_index(list.items[0]) : NO_VALUE;
-        second = list.count > 1 ? value_index(list.items[1]) : NO_VALUE;
-    }
-    uint32_t properties = properties_of(selector, root);
-    return rule_traits(properties,
-                       opcode_is(root->opcode, ACCESSES) ? root->flags : (uint16_t)properties,
-                       root->detail, instructions[first].opcode, instructions[second].opcode);
-}
-
-static ALWAYS_INLINE const Rule *find_rule(Match *match, const Rule *rule, uint64_t traits)
-{
-    const Target *target = match->selector->target;
-    for (; rule; rule = next_rule(rule)) {
-        if ((traits & rule->traits_mask) != rule->traits || !target_has(target, rule->needs))
-            continue;
-        match->captured = 0;
-        if (rule->takes_any_operands ||
-            match_operands(match, &SPEC_TABLE(target->spec, Node, nodes)[rule->pattern],
-                           match->root))
-            break;
-    }
-    return rule;
+    const Instruction *instructions = selector->body->instructions.items;
+    return rule_traits(flags_of(selector, root), root->detail, instructions[first].opcode,
+                       instructions[second].opcode);
 }
 
 static inline Operand operand_for_capture(Selector *selector, const Instruction *root, Value value,
@@ -128,22 +103,32 @@ static inline Operand operand_for_capture(Selector *selector, const Instruction 
     if (kind == CAPTURE_ADDRESS)
         return operand_for_address(selector, value, root->access.space);
     if (kind == CAPTURE_IMMEDIATE || (root->opcode == OP_MOVE && value_is_constant(value)))
-        return (Operand){OPERAND_IMMEDIATE, .value = value};
+        return value;
     return operand_for(selector, value, kind == CAPTURE_REGISTER);
 }
 
-static void add_captures(Selector *selector, const Match *match, const Rule *rule)
+static inline uint32_t add_rule(Selector *selector, Value value, const Rule *rule)
 {
-    const Instruction *root = match->root;
-    const Node *operands = &SPEC_TABLE(selector->target->spec, Node, nodes)[rule->pattern + 1];
-    bool is_direct = rule->takes_any_operands;
-    const Value *values = is_direct ? root->operands : match->captures;
-    uint32_t count = rule->capture_count;
-    add_operands(selector, count);
-    EACH(index, count) {
-        CaptureKind kind = is_direct ? operands[index].capture_kind : match->kinds[index];
-        set_operand(selector, index, operand_for_capture(selector, root, values[index], kind));
+    uint32_t number = (uint32_t)(rule - SPEC_TABLE(selector->spec, Rule, rules));
+    return add_statement(selector, value, number, rule->capture_count);
+}
+
+OUT_OF_LINE static void add_captures(Selector *selector, Value value, const Rule *rule,
+                                     const Value *captures)
+{
+    const Instruction *root = &selector->body->instructions.items[value];
+    bool has_homes = may_have_homes(selector, value);
+    if (has_homes && !writes_early(selector, rule->pieces)) {
+        settle_homes(selector, value);
+        has_homes = false;
     }
+    uint32_t first = add_rule(selector, value, rule);
+    EACH(index, rule->capture_count)
+        set_operand(
+            selector, first + index,
+            operand_for_capture(selector, root, captures[index], rule_capture_kind(rule, index)));
+    if (has_homes)
+        settle_homes(selector, value);
 }
 
 COLD static void require(const Selector *selector, const Rule *rule, const Instruction *root,
@@ -159,29 +144,93 @@ COLD static void require(const Selector *selector, const Rule *rule, const Instr
                    function_position(function, root->location));
 }
 
-const Rule *match_rule(Selector *selector, Value value)
+static inline Type listed_type(const Body *body, const Instruction *root)
 {
-    const Spec *spec = selector->target->spec;
-    const Instruction *root = &selector->body->instructions.items[value];
-    Type type = opcode_is(root->opcode, BY_SOURCE) ? type_of(selector->body, root->a) : root->type;
-    uint64_t traits = traits_of(selector, root);
+    return opcode_is(root->opcode, BY_SOURCE) ? type_of(body, root->a) : root->type;
+}
 
+static inline const Rule *find_rule(Match *match, const Rule *rule, uint64_t traits)
+{
+    const Target *target = match->selector->target;
+    for (; rule; rule = next_rule(rule)) {
+        if ((traits & rule->traits_mask) != rule->traits || !target_has(target, rule->needs))
+            continue;
+        match->captured = 0;
+        if (match_operands(match, &SPEC_TABLE(target->spec, Node, nodes)[rule->pattern],
+                           match->root))
+            break;
+    }
+    return rule;
+}
+
+/* The whole search, from `rule` on and then among the rules for every type. */
+OUT_OF_LINE static void match_patterns(Selector *selector, Value value, const Rule *rule,
+                                       uint64_t traits)
+{
+    const Function *function = selector->function;
+    const Instruction *root = &selector->body->instructions.items[value];
     Match match;
     match.selector = selector;
     match.root = root;
-    const Rule *rule =
-        find_rule(&match, spec_rules(spec, root->opcode, spec_type_index(spec, type)), traits);
+    rule = find_rule(&match, rule, traits);
     if (!rule)
-        rule = find_rule(&match, spec_rules(spec, root->opcode, 0), traits);
+        rule = find_rule(&match, spec_rules(selector->spec, root->opcode, 0), traits);
     if (!rule)
-        function_fail(selector->function, root->location, "the spec has no rule for this %s on %s",
-                      opcode_name(root->opcode),
-                      type_name(selector->function->scratch, selector->function->types, type));
-
+        function_fail(
+            function, root->location, "the spec has no rule for this %s on %s",
+            opcode_name(root->opcode),
+            type_name(function->scratch, function->types, listed_type(selector->body, root)));
     if (rule->required != NEEDS_NOTHING)
-        require(selector, rule, root, type);
+        require(selector, rule, root, listed_type(selector->body, root));
+    add_captures(selector, value, rule, match.captures);
+}
 
-    selector->choice->rule = (uint16_t)(rule - SPEC_TABLE(spec, Rule, rules));
-    add_captures(selector, &match, rule);
-    return rule;
+OUT_OF_LINE static void match_list(Selector *selector, Value value, const Rule *rule)
+{
+    const Instruction *root = &selector->body->instructions.items[value];
+    Values list = operands_of(selector->body, root);
+    Value first = list.count > 0 ? value_index(list.items[0]) : NO_VALUE;
+    Value second = list.count > 1 ? value_index(list.items[1]) : NO_VALUE;
+    match_patterns(selector, value, rule, traits_of(selector, root, first, second));
+}
+
+/* Most instructions take a rule that their traits alone decide, and their operands as they are. All
+ * three fields are then treated alike, whatever they hold, which leaves few branches. */
+void select_by_rule(Selector *selector, Value value, const Instruction *root)
+{
+    const Spec *spec = selector->spec;
+    const Instruction *instructions = selector->body->instructions.items;
+    const uint16_t *firsts = spec_first_rules(spec, root->opcode);
+    uint32_t number = firsts[spec_type_index(spec, listed_type(selector->body, root))];
+    const Rule *rule = &SPEC_TABLE(spec, Rule, rules)[number ? number : firsts[0]];
+    if (OPCODE_INFO[root->opcode].operands == LIST) {
+        match_list(selector, value, rule);
+        return;
+    }
+
+    Value a = operand_index(root, 0), b = operand_index(root, 1), c = operand_index(root, 2);
+    uint64_t traits = traits_of(selector, root, a, b);
+    while ((traits & rule->traits_mask) != rule->traits) {
+        if (rule++->is_last) {
+            match_patterns(selector, value, NULL, traits);
+            return;
+        }
+    }
+    if (!rule->is_direct) {
+        match_patterns(selector, value, rule, traits);
+        return;
+    }
+
+    uint32_t constants = root->a >> 31 | root->b >> 31 << 1 | root->c >> 31 << 2;
+    bool is_unusual = stands_for_others(instructions[a].opcode) |
+                      stands_for_others(instructions[b].opcode) |
+                      stands_for_others(instructions[c].opcode) | rule->takes_address;
+    if (is_unusual | may_have_homes(selector, value) |
+        (constants & (rule->in_registers | selector->moved_operands))) {
+        add_captures(selector, value, rule, root->operands);
+        return;
+    }
+    uint32_t first = add_rule(selector, value, rule);
+    memcpy(&selector->selection.operands.items[first], root->operands, sizeof root->operands);
+    selector->readers[a] = selector->readers[b] = selector->readers[c] = selector->block + 1;
 }

@@ -71,27 +71,29 @@ static bool may_be_live(const Selector *selector, Value phi, BlockId header)
 /* The phi's inlet is written where the walk stands. */
 static void write_inlet(Selector *selector, Value phi)
 {
-    if (!selector->blocks_of_values)
-        return;
     BlockId header = selector->blocks_of_values[phi];
-    Choice *choice = &selector->selection.choices[phi];
-    if (!choice->shadow && dominates(selector->body, header, selector->block) &&
+    Value *shadow = &selector->selection.homes[phi];
+    if (!*shadow && dominates(selector->body, header, selector->block) &&
         may_be_live(selector, phi, header))
-        choice->shadow = ++selector->selection.shadow_count;
+        *shadow = selector->selection.value_count++;
 }
 
-void settle_homes(Selector *selector, Results results)
+void settle_homes(Selector *selector, Value value)
 {
+    if (!selector->blocks_of_values)
+        return;
+    Results results = results_of(selector->body, value);
     EACH(index, results.count) {
-        Value home = selector->selection.choices[results.first + index].home;
-        if (opcode_of(selector->body, home) == OP_PHI)
+        Value home = selector->selection.homes[results.first + index];
+        if (selector->body->instructions.items[home].opcode == OP_PHI)
             write_inlet(selector, home);
     }
 }
 
 static bool can_take_home(const Selector *selector, Value value)
 {
-    return opcode_of(selector->body, value) != OP_PHI && !selector->selection.choices[value].home;
+    return selector->body->instructions.items[value].opcode != OP_PHI &&
+           !selector->selection.homes[value];
 }
 
 void offer_home(Selector *selector, Value value, Value home)
@@ -99,7 +101,7 @@ void offer_home(Selector *selector, Value value, Value home)
     const Block *block = block_at(selector->body, selector->block);
     if (value >= block->first && value < block->end && selector->uses[value] == 1 &&
         can_take_home(selector, value))
-        selector->selection.choices[value].home = home;
+        selector->selection.homes[value] = home;
 }
 
 /* Nothing in a loop with one back edge writes the inlet but that edge, so a value from anywhere in
@@ -108,28 +110,26 @@ static void offer_inlet_in_loop(Selector *selector, Value value, Value phi, Bloc
 {
     if (selector->has_one_back_edge[header] && selector->blocks_of_values[value] >= header &&
         can_take_home(selector, value))
-        selector->selection.choices[value].home = phi;
+        selector->selection.homes[value] = phi;
 }
 
 static Operand select_argument(Selector *selector, const Edge *edge, Value argument, Value phi)
 {
     const Body *body = selector->body;
     if (!selector->uses[phi] || opcode_of(body, argument) == OP_UNDEF)
-        return (Operand){.form = OPERAND_NONE};
+        return NO_VALUE;
     if (value_is_constant(argument))
-        return (Operand){OPERAND_IMMEDIATE, .value = argument};
+        return argument;
 
     Operand operand = operand_for(selector, argument, true);
-    mark_read(selector, operand);
     bool is_only_way =
         block_at(body, edge->source)->edge_count == 1 ||
         block_edge(body, edge->source, 0)->target != block_edge(body, edge->source, 1)->target;
     if (dominates(body, edge->target, edge->source))
-        offer_inlet_in_loop(selector, operand.value, phi, edge->target);
-    else if (is_only_way && operand.value == argument)
+        offer_inlet_in_loop(selector, operand, phi, edge->target);
+    else if (is_only_way && operand == argument)
         offer_home(selector, argument, phi);
-    return selector->selection.choices[operand.value].home == phi ? (Operand){.form = OPERAND_NONE}
-                                                                  : operand;
+    return selector->selection.homes[operand] == phi ? NO_VALUE : operand;
 }
 
 void select_edges(Selector *selector, uint32_t first_operand)
@@ -137,22 +137,25 @@ void select_edges(Selector *selector, uint32_t first_operand)
     const Body *body = selector->body;
     uint32_t edge_count = block_at(body, selector->block)->edge_count;
     uint32_t next = first_operand;
+    bool goes_back = false;
     EACH(index, edge_count) {
         const Edge *edge = block_edge(body, selector->block, index);
         Values arguments = edge_arguments(body, edge);
         Value phis = block_at(body, edge->target)->first;
+        goes_back |= edge->target <= selector->block;
         EACH(place, arguments.count)
             set_operand(selector, next++,
                         select_argument(selector, edge, arguments.items[place], phis + place));
     }
+    if (!goes_back || !selector->blocks_of_values)
+        return;
 
     /* Only now is it known what the terminator and all of its copies read. */
-    const Operand *copy =
-        &selector->selection.operands.items[selector->choice->first_operand + first_operand];
+    const Operand *copy = &selector->selection.operands.items[first_operand];
     EACH(index, edge_count) {
         const Block *target = block_at(body, block_edge(body, selector->block, index)->target);
         EACH(place, target->phi_count) {
-            if (copy++->form != OPERAND_NONE)
+            if (*copy++ != NO_VALUE)
                 write_inlet(selector, target->first + place);
         }
     }

@@ -3,74 +3,41 @@
 #include "ir/uses.h"
 #include "select/selector.h"
 
-static inline void mark_reads(Selector *selector)
-{
-    const Operand *operands = selector->selection.operands.items;
-    const Operand *end = operands + selector->selection.operands.count;
-    for (operands += selector->choice->first_operand; operands < end; operands++)
-        mark_read(selector, *operands);
-}
-
-/* Whether a later statement of the template might read a register that an earlier one wrote. */
-static bool has_several_statements(const Spec *spec, uint32_t first_piece)
-{
-    const Piece *piece = &SPEC_TABLE(spec, Piece, pieces)[first_piece];
-    for (; piece->hole != HOLE_END; piece++)
-        if (piece->hole == HOLE_CHOICE || memchr(spec_text(spec, piece->text), ';', piece->length))
-            return true;
-    return false;
-}
-
-/* One statement reads all its operands before it writes, so a result may take the register of an
- * operand that is not read again. */
-OUT_OF_LINE static void write_to_homes(Selector *selector, Value value, uint32_t first_piece)
-{
-    Results results = results_of(selector->body, value);
-    bool has_home = false;
-    EACH(index, results.count)
-        has_home |= selector->selection.choices[results.first + index].home != NO_VALUE;
-    if (!has_home)
-        return;
-    if (has_several_statements(selector->target->spec, first_piece))
-        mark_reads(selector);
-    settle_homes(selector, results);
-}
-
-static inline void finish_template(Selector *selector, Value value, uint32_t first_piece)
-{
-    const Instruction *next = &selector->body->instructions.items[value + 1];
-    if (selector->choice->home != NO_VALUE || next->opcode == OP_RESULT)
-        write_to_homes(selector, value, first_piece);
-    mark_reads(selector);
-}
+/* For each instruction; a guess that saves growing their array. */
+enum { USUAL_OPERANDS = 4 };
 
 OUT_OF_LINE static void select_intrinsic(Selector *selector, Value value, const Instruction *call)
 {
-    const Spec *spec = selector->target->spec;
+    const Spec *spec = selector->spec;
     const Intrinsic *intrinsic = spec_intrinsic(spec, call->c);
+    bool is_early = writes_early(selector, intrinsic->pieces);
+    if (!is_early)
+        settle_homes(selector, value);
     Values arguments = operands_of(selector->body, call);
-    add_operands(selector, arguments.count);
+    uint32_t first = add_statement(selector, value, 0, arguments.count);
     EACH(index, arguments.count) {
-        Value argument = arguments.items[index];
+        Operand argument = arguments.items[index];
         ArgumentKind kind = spec_parameter(spec, intrinsic, index)->kind;
-        if (kind == ARGUMENT_IMMEDIATE && value_is_constant(argument))
-            set_operand(selector, index, (Operand){OPERAND_IMMEDIATE, .value = argument});
-        else
-            set_operand(selector, index, operand_for(selector, argument, kind != ARGUMENT_ANY));
+        if (kind != ARGUMENT_IMMEDIATE || !value_is_constant(argument))
+            argument = operand_for(selector, argument, kind != ARGUMENT_ANY);
+        set_operand(selector, first + index, argument);
     }
-    finish_template(selector, value, intrinsic->pieces);
+    if (is_early)
+        settle_homes(selector, value);
 }
 
 /* A tied input is copied to its output first, unless it can be computed there. */
 static Operand select_tied_input(Selector *selector, Value input, Value output)
 {
     if (value_is_constant(input))
-        return (Operand){OPERAND_IMMEDIATE, .value = input};
-    Operand operand = operand_for(selector, input, true);
-    Value home = selector->selection.choices[output].home;
-    if (operand.value == input)
+        return input;
+    Value source = without_renamings(selector, input), home = selector->selection.homes[output];
+    if (source == input)
         offer_home(selector, input, home ? home : output);
-    return operand;
+    /* The text may write an output before it reads an input, unless the two are one. */
+    if (home != source)
+        mark_read(selector, source);
+    return source;
 }
 
 OUT_OF_LINE static void select_assembly(Selector *selector, Value value,
@@ -78,89 +45,97 @@ OUT_OF_LINE static void select_assembly(Selector *selector, Value value,
 {
     const Assembly *assembly = &selector->function->assemblies.items[instruction->c];
     Values arguments = operands_of(selector->body, instruction);
-    Results results = results_of(selector->body, value);
-    uint32_t *result_of_output =
-        NEW_UNSET(selector->function->scratch, uint32_t, assembly->constraint_count);
-    uint32_t result_count = 0, count = 0;
+    Value result = results_of(selector->body, value).first;
+    Value *result_of_output =
+        NEW_UNSET(selector->function->scratch, Value, assembly->constraint_count);
 
-    add_operands(selector, arguments.count);
+    uint32_t first = add_statement(selector, value, 0, arguments.count), count = 0;
     EACH(index, assembly->constraint_count) {
         const Constraint *constraint = &assembly->constraints[index];
         if (constraint->is_output && !constraint->is_indirect) {
-            result_of_output[index] = results.first + result_count++;
+            result_of_output[index] = result++;
             continue;
         }
-        Value argument = arguments.items[count];
-        Operand operand;
+        Operand operand = arguments.items[count];
         if (constraint->tied_to >= 0)
-            operand = select_tied_input(selector, argument, result_of_output[constraint->tied_to]);
-        else if (constraint->letter == 'i' && value_is_constant(argument))
-            operand = (Operand){OPERAND_IMMEDIATE, .value = argument};
-        else
-            operand = operand_for(selector, argument, true);
-        set_operand(selector, count++, operand);
-
-        /* The text may write an output before it reads an input, unless the two are one. */
-        if (constraint->tied_to < 0 ||
-            selector->selection.choices[result_of_output[constraint->tied_to]].home !=
-                operand.value)
-            mark_read(selector, operand);
+            operand = select_tied_input(selector, operand, result_of_output[constraint->tied_to]);
+        else if (constraint->letter != 'i' || !value_is_constant(operand))
+            operand = operand_for(selector, operand, true);
+        set_operand(selector, first + count++, operand);
     }
-    settle_homes(selector, results);
-    mark_reads(selector);
+    settle_homes(selector, value);
+    EACH(index, count)
+        mark_read(selector, selector->selection.operands.items[first + index]);
 }
 
-OUT_OF_LINE static void select_call(Selector *selector, const Instruction *call)
+OUT_OF_LINE static void select_call(Selector *selector, Value value, const Instruction *call)
 {
-    Value callee = operands_of(selector->body, call).items[0];
+    Operand callee = operands_of(selector->body, call).items[0];
     Opcode opcode = opcode_of(selector->body, callee);
-    add_operands(selector, 1);
-    if (opcode == OP_ADDRESS || opcode == OP_ROUTINE)
-        set_operand(selector, 0, (Operand){OPERAND_IMMEDIATE, .value = callee});
-    else
-        set_operand(selector, 0, operand_for(selector, callee, true));
-    mark_reads(selector);
+    uint32_t first = add_statement(selector, value, 0, 1);
+    if (opcode != OP_ADDRESS && opcode != OP_ROUTINE)
+        callee = operand_for(selector, callee, true);
+    set_operand(selector, first, callee);
 }
 
-static void select_terminator(Selector *selector, const Instruction *terminator)
+static void select_terminator(Selector *selector, const Block *block)
 {
     const Body *body = selector->body;
+    const Instruction *terminator = &body->instructions.items[block->end - 1];
     bool has_condition = terminator->opcode == OP_BRANCH || terminator->opcode == OP_SWITCH;
-    uint32_t count = has_condition;
-    EACH(index, block_at(body, selector->block)->edge_count)
-        count += block_at(body, block_edge(body, selector->block, index)->target)->phi_count;
-    add_operands(selector, count);
-    if (has_condition) {
-        Operand condition = operand_for(selector, terminator->a, true);
-        set_operand(selector, 0, condition);
-        mark_read(selector, condition);
-    }
-    if (count > has_condition)
-        select_edges(selector, has_condition);
+    uint32_t phi_count = 0;
+    EACH(index, block->edge_count)
+        phi_count += block_at(body, block_edge(body, selector->block, index)->target)->phi_count;
+    uint32_t first = add_statement(selector, block->end - 1, 0, has_condition + phi_count);
+    if (has_condition)
+        set_operand(selector, first, operand_for(selector, terminator->a, true));
+    if (phi_count)
+        select_edges(selector, first + has_condition);
 }
 
 static void select_instruction(Selector *selector, Value value, const Instruction *instruction)
 {
-    selector->choice = &selector->selection.choices[value];
-    selector->choice->is_emitted = true;
-    switch ((Opcode)instruction->opcode) {
-    case OP_RESULT:
-        selector->choice->is_emitted = false;
-        selector->readers[instruction->a] = selector->block + 1;
-        break;
-    case OP_PHI: selector->choice->is_emitted = selector->choice->shadow != 0; break;
-    case OP_CALL_START:
-    case OP_CALL_END: break;
-    case OP_CALL: select_call(selector, instruction); break;
+    static const bool HAS_NO_RULES[OPCODE_COUNT] = {
+        [OP_RESULT] = true, [OP_CALL_START] = true, [OP_CALL_END] = true,
+        [OP_CALL] = true,   [OP_ASM] = true,        [OP_TARGET] = true};
+    if (!HAS_NO_RULES[instruction->opcode]) {
+        select_by_rule(selector, value, instruction);
+        return;
+    }
+    switch (instruction->opcode) {
+    case OP_RESULT: mark_read(selector, instruction->a); break;
+    case OP_CALL: select_call(selector, value, instruction); break;
     case OP_ASM: select_assembly(selector, value, instruction); break;
     case OP_TARGET: select_intrinsic(selector, value, instruction); break;
-    case OP_JUMP:
-    case OP_BRANCH:
-    case OP_SWITCH:
-    case OP_RETURN:
-    case OP_UNREACHABLE: select_terminator(selector, instruction); break;
-    default: finish_template(selector, value, match_rule(selector, value)->pieces);
+    default: add_statement(selector, value, 0, 0);
     }
+}
+
+static void select_block(Selector *selector, const Block *block)
+{
+    const Instruction *instructions = selector->body->instructions.items;
+    select_terminator(selector, block);
+    Value phis_end = block->first + block->phi_count;
+    for (Value value = block->end - 1; value-- > phis_end;)
+        if (selector->readers[value] | instruction_has_effect(&instructions[value]))
+            select_instruction(selector, value, &instructions[value]);
+    if (!block->is_loop_header)
+        return;
+    for (Value phi = phis_end; phi-- > block->first;)
+        if (selector->selection.homes[phi] && selector->readers[phi])
+            add_statement(selector, phi, 0, 0);
+}
+
+/* Constants of types without a register are left over from before legalisation. */
+static bool has_moved_constants(const Body *body, const Target *target)
+{
+    const SpecType *types = SPEC_TABLE(target->spec, SpecType, types);
+    bool has_any = false;
+    EACH(index, body->constants->values.count) {
+        uint32_t type = spec_type_index(target->spec, body->constants->values.items[index].type);
+        has_any |= (target->classes[type] != NO_CLASS) & !types[type].has_immediates;
+    }
+    return has_any;
 }
 
 Selection select_function(const Function *function, Target *target)
@@ -171,19 +146,20 @@ Selection select_function(const Function *function, Target *target)
         .function = function,
         .body = body,
         .target = target,
-        .selection.choices = NEW(function->scratch, Choice, count),
+        .spec = target->spec,
+        .modes = target_modes(target, function->flushes_f32),
+        .selection.statements = NEW_UNSET(function->scratch, Statement, count) + count,
+        .selection.homes = NEW(function->scratch, Value, count),
+        .selection.value_count = count,
         .uses = count_uses(function),
         .readers = NEW(function->scratch, uint32_t, count),
+        .moved_operands = has_moved_constants(body, target) ? UINT32_MAX : 0,
     };
-    RESERVE(function->scratch, selector.selection.operands, 2 * count);
+    RESERVE(function->scratch, selector.selection.operands, USUAL_OPERANDS * count);
     prepare_for_loops(&selector);
-
-    for (selector.block = body->blocks.count; selector.block-- > 0;) {
-        EACH_INSTRUCTION_BACKWARDS(value, body, selector.block) {
-            const Instruction *instruction = &body->instructions.items[value];
-            if (selector.readers[value] || instruction_has_effect(instruction))
-                select_instruction(&selector, value, instruction);
-        }
-    }
+    for (selector.block = body->blocks.count; selector.block-- > 0;)
+        select_block(&selector, block_at(body, selector.block));
+    if (selector.selection.operands.count > OPERAND_INDEX)
+        fail_memory(function->failure);
     return selector.selection;
 }

@@ -10,12 +10,14 @@ typedef struct {
     const Function *function;
     const Body *body;
     Target *target;
-    Selection selection;
+    const Spec *spec;
+    Modes modes;
+    Selection selection; /* whose first statement is that of the instruction at hand */
     const uint32_t *uses;
     /* By value: 1 + the block of the nearest later instruction that reads its register, or 0. */
     uint32_t *readers;
     BlockId block;
-    Choice *choice; /* of the instruction at hand */
+    uint32_t moved_operands; /* all ones if the type of some constant has no immediates, else 0 */
 
     /* Only if the function has loops with phis. */
     const bool *has_one_back_edge; /* by header */
@@ -23,52 +25,61 @@ typedef struct {
     const BlockId *innermost_cycles; /* see find_innermost_cycles */
 } Selector;
 
-/* Within one register class, these only give their operand another name. */
-static inline bool is_renaming(Opcode opcode)
+/* Whether an operand with this opcode may stand for other registers than its own. Within one
+ * register class, a bitcast or a freeze only gives its operand another name. */
+static inline bool stands_for_others(Opcode opcode)
 {
-    return opcode == OP_BITCAST || opcode == OP_FREEZE;
+    static const bool STANDS[OPCODE_COUNT] = {
+        [OP_BITCAST] = true, [OP_FREEZE] = true, [OP_TUPLE] = true};
+    return STANDS[opcode];
+}
+
+static inline void mark_read(Selector *selector, Value value)
+{
+    /* Nothing asks who reads NO_VALUE, and a branch here would often be mispredicted. */
+    selector->readers[value_index(value)] = selector->block + 1;
 }
 
 /* operands.c. Each of these describes an operand of the instruction at hand. */
+Value without_renamings(const Selector *selector, Value value);
+
+/* These also mark the registers as read. */
 Operand any_operand_for(Selector *selector, Value value, bool needs_register);
 Operand operand_for_address(Selector *selector, Value value, uint32_t space);
 
 /* The same as any_operand_for, with no call for a plain register. */
 static inline Operand operand_for(Selector *selector, Value value, bool needs_register)
 {
-    Opcode opcode = opcode_of(selector->body, value);
-    if (value_is_constant(value) || opcode == OP_TUPLE || is_renaming(opcode))
+    if (value_is_constant(value) ||
+        stands_for_others(selector->body->instructions.items[value].opcode))
         return any_operand_for(selector, value, needs_register);
-    return (Operand){OPERAND_REGISTER, .value = value};
+    mark_read(selector, value);
+    return value;
 }
 
-/* Returns the index of the first. */
+/* Returns the index of the first. There is always room for three more. */
 static inline uint32_t reserve_operands(Selector *selector, uint32_t count)
 {
-    RESERVE(selector->function->scratch, selector->selection.operands, count);
+    RESERVE(selector->function->scratch, selector->selection.operands, count + 3);
     return (selector->selection.operands.count += count) - count;
 }
 
-/* Makes room for the instruction's own operands, ahead of the members of any tuples. */
-static inline void add_operands(Selector *selector, uint32_t count)
+/* Returns the index of the first of its `count` operands. */
+static inline uint32_t add_statement(Selector *selector, Value value, uint32_t rule, uint32_t count)
 {
-    selector->choice->first_operand = reserve_operands(selector, count);
+    uint32_t first = reserve_operands(selector, 1 + count);
+    selector->selection.operands.items[first] = value;
+    *--selector->selection.statements = (Statement){first, (uint16_t)rule, false};
+    return first + 1;
 }
 
 static inline void set_operand(Selector *selector, uint32_t index, Operand operand)
 {
-    selector->selection.operands.items[selector->choice->first_operand + index] = operand;
+    selector->selection.operands.items[index] = operand;
 }
 
-static inline void mark_read(Selector *selector, Operand operand)
-{
-    /* Nothing asks who reads NO_VALUE, and a branch here would often be mispredicted. */
-    Value value = operand.value * (operand.form == OPERAND_REGISTER);
-    selector->readers[value] = selector->block + 1;
-}
-
-/* match.c. Finds the best rule, and adds its captures as operands. */
-const Rule *match_rule(Selector *selector, Value value);
+/* match.c. Adds a statement by the best rule. */
+void select_by_rule(Selector *selector, Value value, const Instruction *root);
 
 /* phis.c */
 void prepare_for_loops(Selector *selector);
@@ -78,6 +89,20 @@ void select_edges(Selector *selector, uint32_t first_operand);
 void offer_home(Selector *selector, Value value, Value home);
 
 /* Called where the results are written: gives a shadow to each of their homes that needs one. */
-void settle_homes(Selector *selector, Results results);
+void settle_homes(Selector *selector, Value value);
+
+/* One statement reads all its operands before it writes, so a result may take the register of an
+ * operand that is not read again. Homes are then settled before the operands are marked as read;
+ * for a template of several statements, after. */
+static inline bool writes_early(const Selector *selector, uint32_t first_piece)
+{
+    return SPEC_TABLE(selector->spec, Piece, pieces)[first_piece].has_several_statements;
+}
+
+static inline bool may_have_homes(const Selector *selector, Value value)
+{
+    return (selector->selection.homes[value] != NO_VALUE) |
+           (selector->body->instructions.items[value + 1].opcode == OP_RESULT);
+}
 
 #endif

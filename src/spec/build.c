@@ -39,7 +39,7 @@ const Spec *spec_build(Arena *arena, Source *const *files, uint32_t file_count,
     /* Index 0 of each of these stands for none. */
     loader_string(loader, STRING(""));
     APPEND(loader, types)->type = TYPE_VOID;
-    APPEND(loader, pieces)->hole = HOLE_END;
+    APPEND(loader, pieces)->shortcut = NO_SHORTCUT;
 
     load_gpus(loader);
     load_machine(loader);

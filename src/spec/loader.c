@@ -21,6 +21,7 @@ uint32_t loader_share(Loader *loader, NameTable *runs, const void *items, size_t
 SpecString loader_string(Loader *loader, String text)
 {
     uint32_t start = loader->strings.bytes.count;
+    text_add_char(&loader->strings, (char)min_u32(text.length, LONG_STRING));
     text_add(&loader->strings, text);
     text_add_char(&loader->strings, '\0');
     return SHARE(loader, strings.bytes, shared_strings, start);
@@ -41,7 +42,7 @@ SpecString loader_text(Loader *loader, const Tree *tree)
 
 String loader_string_at(const Loader *loader, SpecString string)
 {
-    return string_from(loader->strings.bytes.items + string);
+    return string_from(loader->strings.bytes.items + string + 1);
 }
 
 SpecPlace loader_place(Loader *loader, const Tree *tree)

@@ -81,7 +81,6 @@ static void load_class(Loader *loader, const Tree *name, const Tree *entry)
         added->prefix = loader_text(loader, prefix);
         if (prefix->text.length > LONGEST_PREFIX)
             TREE_FAIL(entry, "the prefix passes the limit of %d characters", LONGEST_PREFIX);
-        added->prefix_length = (uint8_t)prefix->text.length;
         EACH(earlier, loader->classes.count - 1)
             if (loader->classes.items[earlier].prefix == added->prefix)
                 TREE_FAIL(entry, "another class has the same prefix");
@@ -134,10 +133,11 @@ static void load_spaces(Loader *loader)
         space->is_ordered = tree_flag(tree_optional(entry, "ordered"));
         space->has_window = tree_flag(tree_optional(entry, "window"));
         space->needs = needs_read(loader, tree_optional(entry, "needs"));
-        EACH(earlier, index)
-            if (loader->spaces.items[earlier].number == space->number)
-                TREE_FAIL(entry, "the address space %.*s has the same number",
-                          SHOW(spaces->keys[earlier]->text));
+        uint8_t *place = &loader->header.spaces_by_number[space->number];
+        if (*place)
+            TREE_FAIL(entry, "the address space %.*s has the same number",
+                      SHOW(spaces->keys[*place - 1]->text));
+        *place = (uint8_t)(index + 1);
         uint32_t role = words_find(SPACE_ROLE_WORDS, name->text);
         if (role != NO_WORD)
             loader->header.spaces_by_role[role] = space->number;

@@ -8,7 +8,7 @@ uint32_t pattern_store(Loader *loader, const Pattern *pattern)
     return SHARE(loader, nodes, shared_nodes, start);
 }
 
-static bool only_matches_constants(const Node *node)
+bool pattern_only_matches_constants(const Node *node)
 {
     return node->kind == NODE_LITERAL ||
            (node->kind == NODE_CAPTURE && node->capture_kind == CAPTURE_IMMEDIATE);
@@ -22,7 +22,7 @@ static bool capture_subsumes(const Node *general, const Node *special, const Nod
                earlier->capture == special->capture;
     captured[general->capture] = special;
     if (general->capture_kind == CAPTURE_IMMEDIATE)
-        return only_matches_constants(special);
+        return pattern_only_matches_constants(special);
     return general->capture_kind < CAPTURE_TUPLE || special->capture_kind == general->capture_kind;
 }
 

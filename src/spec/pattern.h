@@ -38,4 +38,6 @@ static inline bool operation_has_result(Opcode opcode)
     return !only_writes && opcode != OP_FENCE;
 }
 
+bool pattern_only_matches_constants(const Node *node);
+
 #endif

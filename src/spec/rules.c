@@ -179,30 +179,56 @@ static bool is_shadowed(const Loader *loader, const Candidate *first, const Cand
 
 static void note_traits(Rule *rule, const Node *root)
 {
-    uint8_t opcodes[2] = {OP_NONE, OP_NONE};
+    uint8_t opcodes[2] = {OP_NONE, OP_NONE}, masks[2] = {0, 0};
     const Node *operand = root + 1;
     EACH(index, min_u32(root->operand_count, COUNT_OF(opcodes))) {
         if (operand->kind == NODE_OPERATION)
             opcodes[index] = operand->opcode;
+        if (operand->kind == NODE_OPERATION || pattern_only_matches_constants(operand))
+            masks[index] = UINT8_MAX;
         operand += operand->size;
     }
-    rule->traits = rule_traits(rule->condition.when, root->flags,
-                               root->has_detail ? root->detail : 0, opcodes[0], opcodes[1]);
-    rule->traits_mask = rule_traits(rule->condition.when | rule->condition.unless, root->flags_mask,
-                                    root->has_detail ? UINT8_MAX : 0, opcodes[0] ? UINT8_MAX : 0,
-                                    opcodes[1] ? UINT8_MAX : 0);
+    /* An access has no properties. A flag that is wanted, but not in the mask, is never seen. */
+    Condition condition = rule->condition;
+    uint32_t mask = root->flags_mask, flags = root->flags;
+    bool is_possible = !condition.when;
+    if (!opcode_is(root->opcode, ACCESSES)) {
+        is_possible = !(flags & condition.unless);
+        flags |= condition.when;
+        mask |= condition.when | condition.unless;
+    }
+    rule->traits = is_possible ? rule_traits(flags, root->has_detail ? root->detail : 0, opcodes[0],
+                                             opcodes[1])
+                               : UINT64_MAX;
+    rule->traits_mask = rule_traits(mask, root->has_detail ? UINT8_MAX : 0, masks[0], masks[1]);
 }
 
-static bool takes_any_operands(const Node *root)
+/* A capture that comes twice has the kind that it has the first time. */
+static void note_captures(Rule *rule, const Node *root)
+{
+    uint32_t seen = 0;
+    EACH(index, root->size) {
+        const Node *node = &root[index];
+        if (node->kind != NODE_CAPTURE || seen >> node->capture & 1)
+            continue;
+        seen |= 1U << node->capture;
+        rule->capture_kinds |= (uint32_t)node->capture_kind << node->capture * CAPTURE_KIND_BITS;
+        rule->in_registers |= (uint8_t)((node->capture_kind == CAPTURE_REGISTER) << node->capture);
+        rule->takes_address |= node->capture_kind == CAPTURE_ADDRESS;
+    }
+}
+
+/* Whether the captures are just the root's operands, in order, and the traits say if they match. */
+static bool captures_operands(const Node *root)
 {
     EACH(index, root->operand_count) {
         const Node *operand = &root[1 + index];
         if (operand->kind != NODE_CAPTURE || operand->capture != index ||
-            operand->type != TYPE_VOID || operand->capture_kind == CAPTURE_IMMEDIATE ||
-            operand->capture_kind >= CAPTURE_TUPLE)
+            operand->type != TYPE_VOID || operand->capture_kind >= CAPTURE_TUPLE ||
+            (operand->capture_kind == CAPTURE_IMMEDIATE && index >= 2))
             return false;
     }
-    return OPCODE_INFO[root->opcode].operands != LIST;
+    return root->operand_count == OPCODE_INFO[root->opcode].operands && root->operand_count != LIST;
 }
 
 static void add_rule(Loader *loader, const Candidate *candidate)
@@ -218,8 +244,11 @@ static void add_rule(Loader *loader, const Candidate *candidate)
     rule->needs = candidate->rule.needs;
     rule->required = candidate->rule.required;
     rule->capture_count = candidate->rule.capture_count;
-    note_traits(rule, &loader->nodes.items[rule->pattern]);
-    rule->takes_any_operands = takes_any_operands(&loader->nodes.items[rule->pattern]);
+    const Node *root = &loader->nodes.items[rule->pattern];
+    note_traits(rule, root);
+    note_captures(rule, root);
+    rule->is_direct =
+        captures_operands(root) && rule->needs == NEEDS_NOTHING && rule->required == NEEDS_NOTHING;
     rule->is_last = true;
     rule->place = candidate->rule.place;
 }
@@ -235,7 +264,9 @@ void load_rules(Loader *loader)
               compare_candidates);
 
     loader->first_rule.items = NEW(loader->arena, uint16_t, pair_key(OPCODE_COUNT, 0));
-    APPEND(loader, rules)->is_last = true;
+    Rule *none = APPEND(loader, rules);
+    none->traits = UINT64_MAX;
+    none->is_last = true;
     const Candidate *first = collector.candidates.items;
     EACH(index, collector.candidates.count) {
         const Candidate *candidate = &collector.candidates.items[index];

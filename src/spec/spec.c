@@ -13,10 +13,10 @@ IntrinsicName spec_intrinsic_name(const Spec *spec, uint32_t instance)
 
 static bool spells(const Spec *spec, SpecHalves halves, String text)
 {
-    String head = string_from(spec_text(spec, halves.head));
+    String head = spec_string(spec, halves.head);
     return string_starts_with(text, head) &&
            string_equal(string_slice(text, head.length, text.length),
-                        string_from(spec_text(spec, halves.tail)));
+                        spec_string(spec, halves.tail));
 }
 
 bool spec_find_intrinsic(const Spec *spec, String name, uint32_t *instance)
@@ -36,17 +36,8 @@ const Gpu *spec_find_gpu(const Spec *spec, String name)
 {
     const Gpu *gpus = SPEC_TABLE(spec, Gpu, gpus);
     EACH(index, spec->gpus.count)
-        if (string_equal(name, string_from(spec_text(spec, gpus[index].name))))
+        if (string_equal(name, spec_string(spec, gpus[index].name)))
             return &gpus[index];
-    return NULL;
-}
-
-const Space *spec_space(const Spec *spec, uint32_t number)
-{
-    const Space *spaces = SPEC_TABLE(spec, Space, spaces);
-    EACH(index, spec->spaces.count)
-        if (spaces[index].number == number)
-            return &spaces[index];
     return NULL;
 }
 

@@ -5,9 +5,12 @@
 
 #include "ir/instruction.h"
 
-/* A NUL-terminated string among the spec's; 0 is the empty one. At least 32 readable bytes follow
- * the last, so that short ones may be copied with a fixed-size move. */
+/* A string among the spec's: a byte with its length, or LONG_STRING for that or more, then its text
+ * and a NUL. 0 is the empty one. */
 typedef uint32_t SpecString;
+
+/* SHORT_STRING bytes of any string can be read, so that most are copied with a fixed-size move. */
+enum { SHORT_STRING = 32, LONG_STRING = UINT8_MAX };
 
 /* A string in two parts. The thousands of names and mnemonics of intrinsics share a few hundred. */
 typedef struct {
@@ -83,7 +86,6 @@ typedef struct {
     SpecString constraints; /* its letters in inline assembly */
     Type type;              /* the first that it holds */
     Needs needs;
-    uint8_t prefix_length;
     SpecPlace place;
 } RegisterClass;
 
@@ -227,11 +229,17 @@ typedef enum {
  * with commas, in braces unless it `is_bare`. */
 typedef struct {
     SpecString text;
-    uint16_t length;
+    uint16_t first, count;
+    /* Most pieces are a short text and one register or number. For those, where the hole's value is
+     * among the root and its operands, from 0; for the others, NO_SHORTCUT. */
+    uint8_t shortcut;
     uint8_t hole;
     bool is_bare;
-    uint16_t first, count;
+    /* In a template's first piece: it may read a register after it has written one. */
+    bool has_several_statements;
 } Piece;
+
+enum { NO_SHORTCUT = UINT8_MAX };
 
 /* A suffix that depends on the root's properties, such as .ftz. */
 typedef struct {
@@ -240,14 +248,15 @@ typedef struct {
     Condition condition;
 } Modifier;
 
-static_assert(MODE_APPROXIMATE_SQRT < 1 << 24, "the last mode fits among the properties below");
+static_assert(MODE_APPROXIMATE_SQRT < 1 << 24, "the last mode fits among the flags below");
 
-/* What can be told of a root at a glance, which rules out most rules in one comparison. */
-static inline uint64_t rule_traits(uint32_t properties, uint16_t flags, uint8_t detail,
-                                   uint8_t first_opcode, uint8_t second_opcode)
+/* What can be told of a root at a glance, which rules out most rules in one comparison. The flags
+ * are its Access if it has one, and else its properties. A constant's opcode is OP_NONE here. */
+static inline uint64_t rule_traits(uint32_t flags, uint8_t detail, uint8_t first_opcode,
+                                   uint8_t second_opcode)
 {
-    return properties | (uint64_t)flags << 24 | (uint64_t)detail << 40 |
-           (uint64_t)first_opcode << 48 | (uint64_t)second_opcode << 56;
+    return flags | (uint32_t)detail << 24 | (uint64_t)first_opcode << 32 |
+           (uint64_t)second_opcode << 40;
 }
 
 /* The rules for an operation and type are tried in order: the largest pattern first, then the one
@@ -260,10 +269,21 @@ typedef struct {
     Needs needs;
     Needs required; /* once it is chosen; these raise the version, or are an error */
     uint8_t capture_count;
-    bool takes_any_operands : 1; /* and captures them in order, so they need no matching */
+    uint8_t in_registers; /* a bit for each capture that takes no immediate */
+    bool is_direct : 1;   /* it needs nothing, and the traits are all its pattern asks */
+    bool takes_address : 1;
     bool is_last : 1;
+    uint32_t capture_kinds; /* see rule_capture_kind */
     SpecPlace place;
 } Rule;
+
+enum { CAPTURE_KIND_BITS = 32 / MOST_CAPTURES };
+
+static inline CaptureKind rule_capture_kind(const Rule *rule, uint32_t capture)
+{
+    return (CaptureKind)(rule->capture_kinds >> capture * CAPTURE_KIND_BITS &
+                         low_mask(CAPTURE_KIND_BITS));
+}
 
 typedef enum {
     ARGUMENT_ANY,
@@ -326,8 +346,9 @@ typedef struct {
     /* The bytes that a kernel's parameters may take, without FEATURE_LARGE_PARAMETERS and with it.
      */
     uint32_t usual_parameter_bytes, most_parameter_bytes;
-    uint16_t widest_access;                   /* in bytes; caps the access shapes */
-    uint8_t spaces_by_role[SPACE_ROLE_COUNT]; /* numbers, or NO_SPACE */
+    uint16_t widest_access;                            /* in bytes; caps the access shapes */
+    uint8_t spaces_by_role[SPACE_ROLE_COUNT];          /* numbers, or NO_SPACE */
+    uint8_t spaces_by_number[LIMIT_ADDRESS_SPACE + 1]; /* among `spaces`, from 1; or 0 */
     Needs features[FEATURE_COUNT];
     SpecString orders[ORDER_COUNT];
     SpecString scopes[SCOPE_COUNT];
@@ -350,7 +371,14 @@ typedef struct {
 
 static inline const char *spec_text(const Spec *spec, SpecString string)
 {
-    return SPEC_TABLE(spec, char, strings) + string;
+    return SPEC_TABLE(spec, char, strings) + string + 1;
+}
+
+static inline String spec_string(const Spec *spec, SpecString string)
+{
+    const char *text = spec_text(spec, string);
+    uint32_t length = (uint8_t)text[-1];
+    return length < LONG_STRING ? (String){text, length} : string_from(text);
 }
 
 static inline uint32_t spec_type_slot(Type type)
@@ -377,9 +405,15 @@ static inline const LegalityRow *spec_legality(const Spec *spec, Opcode opcode, 
     return row ? &SPEC_TABLE(spec, LegalityRow, legality)[row] : NULL;
 }
 
+/* By type index. Rule 0 stands for none, and matches nothing. */
+static inline const uint16_t *spec_first_rules(const Spec *spec, Opcode opcode)
+{
+    return &SPEC_TABLE(spec, uint16_t, first_rule)[opcode * spec->types.count];
+}
+
 static inline const Rule *spec_rules(const Spec *spec, Opcode opcode, uint32_t type_index)
 {
-    uint32_t rule = SPEC_TABLE(spec, uint16_t, first_rule)[opcode * spec->types.count + type_index];
+    uint32_t rule = spec_first_rules(spec, opcode)[type_index];
     return rule ? &SPEC_TABLE(spec, Rule, rules)[rule] : NULL;
 }
 
@@ -432,7 +466,11 @@ bool spec_find_intrinsic(const Spec *spec, String name, uint32_t *instance);
 const Gpu *spec_find_gpu(const Spec *spec, String name);
 
 /* NULL if the target has no such address space. */
-const Space *spec_space(const Spec *spec, uint32_t number);
+static inline const Space *spec_space(const Spec *spec, uint32_t number)
+{
+    uint32_t place = number <= LIMIT_ADDRESS_SPACE ? spec->spaces_by_number[number] : 0;
+    return place ? &SPEC_TABLE(spec, Space, spaces)[place - 1] : NULL;
+}
 
 /* The class that an inline-assembly constraint names, or NULL. */
 const RegisterClass *spec_constraint_class(const Spec *spec, char letter);

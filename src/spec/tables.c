@@ -1,8 +1,6 @@
 /* Joins the loader's tables into one block of bytes. */
 #include "spec/sections.h"
 
-enum { STRING_PADDING = 32 };
-
 static SpecTable add_table(Text *block, const void *items, uint32_t count, size_t item_size)
 {
     SpecTable table = {block->bytes.count, count};
@@ -25,7 +23,7 @@ const Spec *lay_out(Loader *loader)
 {
     loader->first_legality.count = compact(loader->first_legality.items, loader->types.count);
     loader->first_rule.count = compact(loader->first_rule.items, loader->types.count);
-    EACH(index, STRING_PADDING)
+    EACH(index, SHORT_STRING)
         text_add_char(&loader->strings, '\0');
 
     Spec *header = &loader->header;

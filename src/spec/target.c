@@ -3,7 +3,7 @@
 /* Old build scripts name sm_35, for which the nearest spelling would be poor advice. */
 static bool is_older_than(const Spec *spec, String name, const Gpu *oldest)
 {
-    String known = string_from(spec_text(spec, oldest->name));
+    String known = spec_string(spec, oldest->name);
     uint32_t stem = name.length;
     while (stem > 0 && is_digit(name.data[stem - 1]))
         stem--;
@@ -24,7 +24,7 @@ static uint32_t find_gpu(const Spec *spec, String name, Failure *failure)
                     spec_text(spec, gpus[0].name));
     Nearest nearest = {.word = name};
     EACH(index, spec->gpus.count)
-        nearest_offer(&nearest, string_from(spec_text(spec, gpus[index].name)));
+        nearest_offer(&nearest, spec_string(spec, gpus[index].name));
     fail_option(failure, "unknown GPU '%.*s'; did you mean '%.*s'?", SHOW(name),
                 SHOW(nearest.best));
 }

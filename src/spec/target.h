@@ -112,18 +112,31 @@ static inline uint32_t target_widest_access(const Target *target, uint32_t space
     return max_u32(target->accesses[space].widest, 1);
 }
 
-/* What conditions test: the instruction's flags, as the options alter them, and the modes. */
+/* What the options and a function's modes do to the flags of its instructions. */
+typedef struct {
+    uint32_t added, kept;
+} Modes;
+
+static inline Modes target_modes(const Target *target, bool flushes_f32)
+{
+    return (Modes){target->modes | (flushes_f32 ? MODE_FLUSH : 0),
+                   target->contraction == CONTRACT_NEVER ? ~(uint32_t)ALLOW_CONTRACT : UINT32_MAX};
+}
+
+/* What conditions test, for an instruction that is no access. */
+static inline uint32_t flags_with_modes(uint32_t flags, Modes modes)
+{
+    uint32_t unflushed = (flags & KEEP_SUBNORMALS) * (MODE_FLUSH / KEEP_SUBNORMALS);
+    return (flags | modes.added) & modes.kept & ~unflushed;
+}
+
+/* The same for any instruction. */
 static inline uint32_t target_properties(const Target *target, const Instruction *instruction,
                                          bool flushes_f32)
 {
     if (opcode_is(instruction->opcode, ACCESSES))
         return 0;
-    uint32_t properties = instruction->flags | target->modes;
-    if (flushes_f32 && !(properties & KEEP_SUBNORMALS))
-        properties |= MODE_FLUSH;
-    if (target->contraction == CONTRACT_NEVER)
-        properties &= ~(uint32_t)ALLOW_CONTRACT;
-    return properties;
+    return flags_with_modes(instruction->flags, target_modes(target, flushes_f32));
 }
 
 #endif

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t enclosures; /* open brackets and braces, within the statement */
     bool is_in_choice;
     bool has_piece;
+    bool has_several_statements;
 } Splitter;
 
 /* Gives what is left of the text. */
@@ -24,6 +25,17 @@ static String take_mnemonic(const Splitter *splitter, String text)
     return string_slice(text, length, text.length);
 }
 
+static uint8_t find_shortcut(String text, Hole hole, Group group)
+{
+    if (text.length > SHORT_STRING)
+        return NO_SHORTCUT;
+    if (hole == HOLE_RESULT && group.first == 0 && group.count <= 1)
+        return 0;
+    if (hole == HOLE_OPERAND && group.count == 1)
+        return (uint8_t)min_u32(1 + group.first, NO_SHORTCUT);
+    return NO_SHORTCUT;
+}
+
 static uint32_t add_piece(Splitter *splitter, Hole hole, Group group, bool is_bare)
 {
     Loader *loader = splitter->loader;
@@ -33,9 +45,15 @@ static uint32_t add_piece(Splitter *splitter, Hole hole, Group group, bool is_ba
     splitter->has_piece = true;
     if (text.length > UINT16_MAX)
         TREE_FAIL(splitter->scanner.tree, "the template passes the limit of %d bytes", UINT16_MAX);
-    SpecString stored = loader_string(loader, text);
-    *APPEND(loader, pieces) = (Piece){stored,  (uint16_t)text.length, (uint8_t)hole,
-                                      is_bare, (uint16_t)group.first, (uint16_t)group.count};
+    splitter->has_several_statements |=
+        hole == HOLE_CHOICE || (hole != HOLE_END && memchr(text.data, ';', text.length));
+    Piece piece = {.text = loader_string(loader, text),
+                   .first = (uint16_t)group.first,
+                   .count = (uint16_t)group.count,
+                   .shortcut = find_shortcut(text, hole, group),
+                   .hole = (uint8_t)hole,
+                   .is_bare = is_bare};
+    *APPEND(loader, pieces) = piece;
     splitter->text.bytes.count = 0;
     return loader->pieces.count - 1;
 }
@@ -217,5 +235,6 @@ uint32_t template_split(Loader *loader, const Tree *tree, const TemplateScope *s
     if (blocks)
         scanner_fail(scanner, "'}'");
     add_piece(&splitter, HOLE_END, (Group){0}, false);
+    loader->pieces.items[start].has_several_statements = splitter.has_several_statements;
     return SHARE(loader, pieces, shared_pieces, start);
 }

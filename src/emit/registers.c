@@ -1,0 +1,69 @@
+/* The names of registers. */
+#include "emit/writer.h"
+
+uint32_t class_index(const Writer *writer, Type type)
+{
+    uint32_t index = writer->target->classes[spec_type_index(writer->spec, type)];
+    if (index == NO_CLASS)
+        fail(writer->function->failure, writer->function->symbol->position,
+             "this function needs a register for %s, and the target has none",
+             type_name(writer->function->scratch, writer->function->types, type));
+    return index;
+}
+
+OUT_OF_LINE static void spell_anew(Writer *writer, Bank *bank, Spelling *spelling)
+{
+    static_assert(LONGEST_PREFIX + 10 <= sizeof bank->last.text, "a register number has 10 digits");
+    const RegisterClass *classes = SPEC_TABLE(writer->spec, RegisterClass, classes);
+    String prefix = spec_string(writer->spec, classes[bank - writer->banks].prefix);
+    char *text = memcpy(bank->last.text, prefix.data, LONGEST_PREFIX);
+    bank->last.length = (uint8_t)(write_decimal(text + prefix.length, bank->count) - text);
+    bank->step = (Spelling){0};
+    bank->step.text[bank->last.length - 1] = 1;
+    bank->last_before_carry = bank->count / 10 * 10 + 9;
+    *spelling = bank->last;
+}
+
+void spell_new_register(Writer *writer, Spelling *spelling, Type type)
+{
+    Bank *bank = &writer->banks[class_index(writer, type)];
+    if (++bank->count > bank->last_before_carry) {
+        spell_anew(writer, bank, spelling);
+        return;
+    }
+    /* Compilers make one vector addition of this. */
+    uint8_t name[sizeof(Spelling)], step[sizeof(Spelling)];
+    memcpy(name, &bank->last, sizeof name);
+    memcpy(step, &bank->step, sizeof step);
+    EACH(index, sizeof name)
+        name[index] += step[index];
+    memcpy(&bank->last, name, sizeof name);
+    memcpy(spelling, name, sizeof name);
+}
+
+const Spelling *inlet_of(Writer *writer, Value phi)
+{
+    Value shadow = writer->selection->homes[phi];
+    Spelling *spelling = &writer->spellings[0][shadow ? shadow : phi];
+    if (!spelling->length)
+        spell_new_register(writer, spelling, writer->body->instructions.items[phi].type);
+    return spelling;
+}
+
+OUT_OF_LINE static const Spelling *share_register(Writer *writer, Spelling *spelling, Value home)
+{
+    bool is_phi = writer->body->instructions.items[home].opcode == OP_PHI;
+    *spelling = *(is_phi ? inlet_of(writer, home) : register_of(writer, home));
+    return spelling;
+}
+
+const Spelling *assign_register(Writer *writer, Value value)
+{
+    const Instruction *instruction = &writer->body->instructions.items[value];
+    Spelling *spelling = &writer->spellings[0][value];
+    Value home = writer->selection->homes[value];
+    if (home && instruction->opcode != OP_PHI)
+        return share_register(writer, spelling, home);
+    spell_new_register(writer, spelling, instruction->type);
+    return spelling;
+}

@@ -245,10 +245,18 @@ Value build_offset(Builder *builder, Value pointer, int64_t bytes)
     return build_binary(builder, OP_PTRADD, pointer, constant_signed(function, integer, bytes));
 }
 
-BlockId builder_new_block(Builder *builder)
+BlockId builder_new_blocks(Builder *builder, uint32_t count)
 {
-    PUSH(builder->function->scratch, builder->states, (BlockState){.dominator = NO_BLOCK});
-    return function_add_block(builder->function);
+    Body *body = builder->body;
+    BlockId first = body->blocks.count;
+    RESERVE(builder->function->arena, body->blocks, count);
+    RESERVE(builder->function->scratch, builder->states, count);
+    EACH(index, count) {
+        body->blocks.items[first + index] = (Block){.dominator = NO_BLOCK};
+        builder->states.items[first + index] = (BlockState){.dominator = NO_BLOCK};
+    }
+    body->blocks.count = builder->states.count = first + count;
+    return first;
 }
 
 void builder_enter(Builder *builder, BlockId block, BlockId dominator)
@@ -273,18 +281,14 @@ Value build_phi(Builder *builder, Type type)
 void build_edge(Builder *builder, BlockId target, Value match, const Value *arguments,
                 uint32_t count)
 {
-    Function *function = builder->function;
-    uint32_t list = count ? function_add_list(function, arguments, count) : 0;
-    function_add_edge(function, (Edge){builder->block, target, list, match});
-    BlockState *state = &builder->states.items[target];
-    PUSH(function->scratch, builder->earlier_entry, state->last_entry);
-    state->last_entry = builder->body->edges.count;
+    build_listed_edge(builder, target, match,
+                      function_add_list(builder->function, arguments, count));
 }
 
 void build_terminator(Builder *builder, Opcode opcode, Value operand)
 {
-    Value last = build_exactly(builder, (Instruction){.opcode = (uint8_t)opcode, .a = operand});
-    block_at(builder->body, builder->block)->end = last + 1;
+    block_at(builder->body, builder->block)->end = builder->body->instructions.count + 1;
+    append_fields(builder, plain_head(opcode, TYPE_VOID), operand, NO_VALUE, NO_VALUE);
 }
 
 void build_jump(Builder *builder, BlockId target, const Value *arguments, uint32_t count)
@@ -297,8 +301,9 @@ bool builder_resume(Builder *builder, BlockId block)
 {
     Body *body = builder->body;
     uint32_t entry = builder->states.items[block].last_entry;
-    if (entry == 0 || entry != body->edges.count || LAST(builder->earlier_entry) != 0 ||
-        LAST(body->instructions).opcode != OP_JUMP)
+    /* No one of the three can be predicted, but their union can. */
+    if (entry == 0 || ((entry != body->edges.count) | (LAST(builder->earlier_entry) != 0) |
+                       (LAST(body->instructions).opcode != OP_JUMP)))
         return false;
     body->instructions.count--;
     body->edges.count--;

@@ -93,8 +93,15 @@ Value build_offset(Builder *builder, Value pointer, int64_t bytes);
 
 /* Blocks are built one at a time, each after those that dominate it. `dominator` is one of those,
  * best the nearest: its values, and those of its own dominators, are the ones reused. */
-BlockId builder_new_block(Builder *builder);
 void builder_enter(Builder *builder, BlockId block, BlockId dominator);
+
+/* Returns the first; the others follow it. */
+BlockId builder_new_blocks(Builder *builder, uint32_t count);
+
+static inline BlockId builder_new_block(Builder *builder)
+{
+    return builder_new_blocks(builder, 1);
+}
 
 /* A block's phis are built straight after entering it. */
 Value build_phi(Builder *builder, Type type);
@@ -104,6 +111,16 @@ void build_edge(Builder *builder, BlockId target, Value match, const Value *argu
                 uint32_t count);
 void build_terminator(Builder *builder, Opcode opcode, Value operand);
 void build_jump(Builder *builder, BlockId target, const Value *arguments, uint32_t count);
+
+/* As build_edge, for arguments that are among the body's lists already. */
+static ALWAYS_INLINE void build_listed_edge(Builder *builder, BlockId target, Value match,
+                                            uint32_t arguments)
+{
+    function_add_edge(builder->function, (Edge){builder->block, target, arguments, match});
+    BlockState *state = &builder->states.items[target];
+    PUSH(builder->function->scratch, builder->earlier_entry, state->last_entry);
+    state->last_entry = builder->earlier_entry.count;
+}
 
 /* If the only edge into `block` so far is the jump that ended the last block built, takes that
  * jump back, so that the last block goes on in place of `block`. */

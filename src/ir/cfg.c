@@ -186,33 +186,6 @@ static void renumber_edges(const Search *search)
     }
 }
 
-void list_entries(Function *function)
-{
-    Body *body = &function->body;
-    EACH_BLOCK(block, body)
-        EACH(index, block_at(body, block)->edge_count)
-            block_at(body, block_edge(body, block, index)->target)->entry_count++;
-    uint32_t total = 0;
-    EACH_BLOCK(block, body) {
-        block_at(body, block)->first_entry = total;
-        total += block_at(body, block)->entry_count;
-        block_at(body, block)->entry_count = 0;
-    }
-    body->entries.count = 0;
-    RESERVE(function->arena, body->entries, total);
-    body->entries.count = total;
-    EACH_BLOCK(block, body) {
-        EACH(index, block_at(body, block)->edge_count) {
-            BlockId to = block_edge(body, block, index)->target;
-            Block *target = block_at(body, to);
-            body->entries.items[target->first_entry + target->entry_count++] =
-                block_at(body, block)->first_edge + index;
-            target->is_loop_header |= dominates(body, to, block);
-            target->is_irreducible |= to < block && !dominates(body, to, block);
-        }
-    }
-}
-
 void order_blocks(Function *function)
 {
     Arena *scratch = function->scratch;

@@ -12,9 +12,6 @@
  * that closes a cycle goes backwards. */
 void order_blocks(Function *function);
 
-/* The last step of order_blocks, for blocks that are in order and have their dominators. */
-void list_entries(Function *function);
-
 static inline bool dominates(const Body *body, BlockId a, BlockId b)
 {
     return a <= b && b < block_at(body, a)->subtree_end;

@@ -29,7 +29,7 @@ void function_clear_body(Function *function)
     body->entries.count = 0;
     memset(body->opcodes, 0, sizeof body->opcodes);
     /* An empty list, too, then lies somewhere. */
-    RESERVE(function->arena, body->lists, 1U);
+    function_reserve_lists(function, 1);
     PUSH(function->arena, body->instructions, (Instruction){.opcode = OP_NONE});
 }
 
@@ -106,30 +106,18 @@ void function_grow(Function *function, Location location)
     body->instructions.capacity = min_u32(body->instructions.capacity, LIMIT_INSTRUCTIONS);
 }
 
-uint32_t function_add_list(Function *function, const Value *values, uint32_t count)
+void function_grow_lists(Function *function, uint32_t count)
 {
     Indices *lists = &function->body.lists;
-    uint32_t start = lists->count;
-    if ((uint64_t)start + count > LIMIT_OPERANDS)
+    if ((uint64_t)lists->count + count > LIMIT_OPERANDS)
         function_fail(function, LAST(function->body.instructions).location,
                       "this function grows past the limit of %d operands", LIMIT_OPERANDS);
     RESERVE(function->arena, *lists, count);
-    EACH(index, count)
-        lists->items[start + index] = values[index];
-    lists->count += count;
-    return start;
+    lists->capacity = min_u32(lists->capacity, LIMIT_OPERANDS);
 }
 
 BlockId function_add_block(Function *function)
 {
     PUSH(function->arena, function->body.blocks, (Block){.dominator = NO_BLOCK});
     return function->body.blocks.count - 1;
-}
-
-void function_add_edge(Function *function, Edge edge)
-{
-    Block *source = block_at(&function->body, edge.source);
-    if (source->edge_count++ == 0)
-        source->first_edge = function->body.edges.count;
-    PUSH(function->arena, function->body.edges, edge);
 }

@@ -203,6 +203,7 @@ static inline Values edge_arguments(const Body *body, const Edge *edge)
 /* The rest appends to `function->body` just what it is given. Readers use it; passes go through
  * the builder. */
 COLD void function_grow(Function *function, Location location);
+COLD void function_grow_lists(Function *function, uint32_t count);
 
 /* The place of the next instruction, to be filled in. Writing it there, and not copying it, spares
  * the processor a wait for the stores of its fields. */
@@ -228,13 +229,36 @@ static inline Value function_append(Function *function, Instruction instruction)
     return function_commit(&function->body, draft);
 }
 
+/* The place of the next list, with room for `count` values. */
+static inline Value *function_reserve_lists(Function *function, uint32_t count)
+{
+    Indices *lists = &function->body.lists;
+    if (count > lists->capacity - lists->count)
+        function_grow_lists(function, count);
+    return lists->items + lists->count;
+}
+
 /* Returns the start of the copy among the body's lists. */
-uint32_t function_add_list(Function *function, const Value *values, uint32_t count);
+static inline uint32_t function_add_list(Function *function, const Value *values, uint32_t count)
+{
+    Value *list = function_reserve_lists(function, count);
+    uint32_t start = function->body.lists.count;
+    function->body.lists.count += count;
+    EACH(index, count)
+        list[index] = values[index];
+    return start;
+}
 
 /* The block has no instructions until its `first` and `end` are set. */
 BlockId function_add_block(Function *function);
 
 /* The edges of one block must be added together. */
-void function_add_edge(Function *function, Edge edge);
+static inline void function_add_edge(Function *function, Edge edge)
+{
+    Body *body = &function->body;
+    PUSH(function->arena, body->edges, edge);
+    Block *source = block_at(body, edge.source);
+    source->first_edge = body->edges.count - ++source->edge_count;
+}
 
 #endif

@@ -20,13 +20,12 @@ void rebuild_start_with_uses(Rebuild *rebuild, Function *function, uint32_t *use
     };
     function_clear_body(function);
     builder_start(&rebuild->builder, function, old.instructions.count + old.instructions.count / 4);
-    RESERVE(function->arena, function->body.blocks, old.blocks.count);
     RESERVE(function->arena, function->body.edges, old.edges.count);
-    RESERVE(function->arena, function->body.lists, old.lists.count);
-    RESERVE(scratch, rebuild->builder.states, old.blocks.count);
+    function_reserve_lists(function, old.lists.count);
     RESERVE(scratch, rebuild->builder.earlier_entry, old.edges.count);
+    builder_new_blocks(&rebuild->builder, old.blocks.count);
     EACH_BLOCK(block, &old) {
-        rebuild->blocks[block] = builder_new_block(&rebuild->builder);
+        rebuild->blocks[block] = block;
         rebuild->exits[block] = NO_BLOCK;
     }
 }
@@ -38,16 +37,17 @@ void rebuild_start(Rebuild *rebuild, Function *function)
 
 static bool has_later_entries(const Block *block)
 {
-    return block->is_loop_header || block->is_irreducible;
+    return block->is_loop_header | block->is_irreducible;
 }
 
-bool rebuild_enter(Rebuild *rebuild, BlockId block)
+__attribute__((flatten)) bool rebuild_enter(Rebuild *rebuild, BlockId block)
 {
     Builder *builder = &rebuild->builder;
     const Block *old = block_at(rebuild->old, block);
     BlockId fresh = rebuild->blocks[block];
-    BlockId dominator = block == ENTRY_BLOCK ? NO_BLOCK : rebuild->exits[old->dominator];
+    BlockId dominator = NO_BLOCK;
     if (block != ENTRY_BLOCK) {
+        dominator = rebuild->exits[old->dominator];
         bool may_be_entered = builder->states.items[fresh].last_entry != 0 || old->is_irreducible;
         if (dominator == NO_BLOCK || !may_be_entered)
             return false;
@@ -56,12 +56,13 @@ bool rebuild_enter(Rebuild *rebuild, BlockId block)
     rebuild->next = old->first + old->phi_count;
     rebuild->last = old->end - 1;
     rebuild->phi_index = 0;
-    builder->location = at(rebuild->old, old->first)->location;
+    builder->location = rebuild->old->instructions.items[old->first].location;
 
-    uint32_t arguments = builder->body->edges.count ? LAST(builder->body->edges).arguments : 0;
     rebuild->is_resumed = !has_later_entries(old) && builder_resume(builder, fresh);
     if (rebuild->is_resumed) {
-        rebuild->resumed_arguments = arguments;
+        /* The edge that was taken back still lies after the last. */
+        const Body *body = builder->body;
+        rebuild->resumed_arguments = body->edges.items[body->edges.count].arguments;
     } else {
         builder_enter(builder, fresh, dominator);
         block_at(builder->body, fresh)->unroll = old->unroll;
@@ -138,26 +139,52 @@ Value rebuild_copy_exactly(Rebuild *rebuild, Value old)
         rebuild_field(rebuild, instruction, 1), rebuild_field(rebuild, instruction, 2));
 }
 
+/* Writes the new values of the edge's arguments for live phis, and counts them. */
+static inline uint32_t copy_arguments(const Rebuild *rebuild, const Edge *edge, Value *copies)
+{
+    Values arguments = edge_arguments(rebuild->old, edge);
+    const uint32_t *uses = rebuild->uses + block_at(rebuild->old, edge->target)->first;
+    uint32_t count = 0;
+    EACH(index, arguments.count) {
+        Value old = value_index(arguments.items[index]);
+        copies[count] = arguments.items[index] - old + rebuild->values[old];
+        count += uses[index] != 0;
+    }
+    return count;
+}
+
 void rebuild_arguments(Rebuild *rebuild, const Edge *edge)
 {
-    rebuild->arguments.count = 0;
+    Indices *arguments = &rebuild->arguments;
+    arguments->count = 0;
     if (rebuild->carry) {
         rebuild->carry(rebuild, edge);
         return;
     }
-    Values arguments = edge_arguments(rebuild->old, edge);
-    Value first_phi = block_at(rebuild->old, edge->target)->first;
-    EACH(index, arguments.count)
-        if (rebuild->uses[first_phi + index] != 0)
-            PUSH(rebuild->builder.function->scratch, rebuild->arguments,
-                 rebuild_value(rebuild, arguments.items[index]));
+    RESERVE(rebuild->builder.function->scratch, *arguments,
+            block_at(rebuild->old, edge->target)->phi_count);
+    arguments->count = copy_arguments(rebuild, edge, arguments->items);
+}
+
+static ALWAYS_INLINE void copy_edge(Rebuild *rebuild, const Edge *edge)
+{
+    Function *function = rebuild->builder.function;
+    uint32_t phi_count = block_at(rebuild->old, edge->target)->phi_count;
+    uint32_t list = 0;
+    if (rebuild->carry) {
+        rebuild_arguments(rebuild, edge);
+        list = function_add_list(function, rebuild->arguments.items, rebuild->arguments.count);
+    } else if (phi_count != 0) {
+        list = function->body.lists.count;
+        function->body.lists.count =
+            list + copy_arguments(rebuild, edge, function_reserve_lists(function, phi_count));
+    }
+    build_listed_edge(&rebuild->builder, rebuild->blocks[edge->target], edge->match, list);
 }
 
 void rebuild_edge(Rebuild *rebuild, const Edge *edge)
 {
-    rebuild_arguments(rebuild, edge);
-    build_edge(&rebuild->builder, rebuild->blocks[edge->target], edge->match,
-               rebuild->arguments.items, rebuild->arguments.count);
+    copy_edge(rebuild, edge);
 }
 
 bool edges_agree(const Body *body, const Edge *a, const Edge *b)
@@ -191,18 +218,26 @@ void rebuild_terminator_on(Rebuild *rebuild, BlockId block, Value operand)
 {
     Builder *builder = &rebuild->builder;
     const Instruction *terminator = block_terminator(rebuild->old, block);
+    Opcode opcode = terminator->opcode;
+    const Edge *edges = rebuild->old->edges.items;
+    uint32_t index = block_at(rebuild->old, block)->first_edge;
+    uint32_t count = block_at(rebuild->old, block)->edge_count;
     builder->location = terminator->location;
     rebuild->exits[block] = builder->block;
-    const Edge *decided = rebuild_decided_edge(rebuild, block, operand);
+
+    bool may_be_decided =
+        count != 0 && opcode != OP_JUMP &&
+        (value_is_constant(operand) || edges[index].target == edges[index + count - 1].target);
+    const Edge *decided = may_be_decided ? rebuild_decided_edge(rebuild, block, operand) : NULL;
     if (decided) {
         rebuild_arguments(rebuild, decided);
         build_jump(builder, rebuild->blocks[decided->target], rebuild->arguments.items,
                    rebuild->arguments.count);
         return;
     }
-    EACH(index, block_at(rebuild->old, block)->edge_count)
-        rebuild_edge(rebuild, block_edge(rebuild->old, block, index));
-    build_terminator(builder, terminator->opcode, operand);
+    for (uint32_t end = index + count; index < end; index++)
+        copy_edge(rebuild, &edges[index]);
+    build_terminator(builder, opcode, operand);
 }
 
 void rebuild_terminator(Rebuild *rebuild, BlockId block)
@@ -211,35 +246,43 @@ void rebuild_terminator(Rebuild *rebuild, BlockId block)
     rebuild_terminator_on(rebuild, block, rebuild_value(rebuild, terminator->a));
 }
 
-static bool has_same_edges(const Body *old, const Body *body)
+/* Most passes leave the edges alone, and then the old order and analysis still hold. If this finds
+ * otherwise, what it has copied by then does no harm. */
+static bool keep_analysis(Function *function, const Body *old)
 {
-    if (old->blocks.count != body->blocks.count)
+    Body *body = &function->body;
+    const Block *old_blocks = old->blocks.items;
+    Block *blocks = body->blocks.items;
+    if (body->blocks.count != old->blocks.count || body->edges.count != old->entries.count)
         return false;
     EACH_BLOCK(block, old) {
-        uint32_t count = block_at(old, block)->edge_count;
-        if (block_at(body, block)->edge_count != count)
+        if (blocks[block].edge_count != old_blocks[block].edge_count)
             return false;
-        EACH(index, count)
-            if (block_edge(old, block, index)->target != block_edge(body, block, index)->target)
-                return false;
+        blocks[block].is_loop_header = old_blocks[block].is_loop_header;
+        blocks[block].is_irreducible = old_blocks[block].is_irreducible;
+        blocks[block].dominator = old_blocks[block].dominator;
+        blocks[block].subtree_end = old_blocks[block].subtree_end;
+        blocks[block].first_entry = old_blocks[block].first_entry;
+        blocks[block].entry_count = old_blocks[block].entry_count;
+    }
+    uint32_t count = old->entries.count;
+    RESERVE(function->arena, body->entries, count);
+    body->entries.count = count;
+    EACH(index, count) {
+        const Edge *edge = &old->edges.items[old->entries.items[index]];
+        uint32_t entry = old->entries.items[index] - old_blocks[edge->source].first_edge +
+                         blocks[edge->source].first_edge;
+        if (body->edges.items[entry].target != edge->target)
+            return false;
+        body->entries.items[index] = entry;
     }
     return true;
 }
 
-/* Most passes leave the edges alone, and then the old order and dominators still hold. */
 void rebuild_finish(Rebuild *rebuild)
 {
-    const Body *old = rebuild->old;
-    Body *body = rebuild->builder.body;
-    if (!has_same_edges(old, body)) {
+    if (!keep_analysis(rebuild->builder.function, rebuild->old))
         order_blocks(rebuild->builder.function);
-        return;
-    }
-    EACH_BLOCK(block, body) {
-        block_at(body, block)->dominator = block_at(old, block)->dominator;
-        block_at(body, block)->subtree_end = block_at(old, block)->subtree_end;
-    }
-    list_entries(rebuild->builder.function);
 }
 
 void rebuild_with(Rebuild *rebuild, Value (*visit)(Rebuild *rebuild, Value old))

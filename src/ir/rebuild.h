@@ -58,13 +58,18 @@ void rebuild_phis(Rebuild *rebuild, BlockId block);
 /* The next live instruction before the terminator, or NO_VALUE. Sets the builder's location. */
 static inline Value rebuild_next(Rebuild *rebuild)
 {
-    while (rebuild->next < rebuild->last && rebuild->uses[rebuild->next] == 0)
-        rebuild->next++;
-    rebuild->builder.location = rebuild->old->instructions.items[rebuild->next].location;
-    if (rebuild->next < rebuild->last)
-        return rebuild->next++;
-    rebuild->exits[rebuild->block] = rebuild->builder.block;
-    return NO_VALUE;
+    Value value = rebuild->next;
+    /* The terminator has an effect, so this stops there at the latest. */
+    while (rebuild->uses[value] == 0)
+        value++;
+    rebuild->builder.location = rebuild->old->instructions.items[value].location;
+    if (value == rebuild->last) {
+        rebuild->next = value;
+        rebuild->exits[rebuild->block] = rebuild->builder.block;
+        return NO_VALUE;
+    }
+    rebuild->next = value + 1;
+    return value;
 }
 
 static inline Value rebuild_value(const Rebuild *rebuild, Value old)

@@ -4,6 +4,7 @@
 #include "cli/heap.h"
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,13 +53,18 @@ static char *map_memory(size_t size)
     return (char *)memory;
 }
 
-static void start_region(void)
+/* Under a limit on memory, a smaller region may still be had. */
+static bool start_region(size_t needed)
 {
-    char *region = map_memory(REGION);
-    if (!region)
-        return;
-    heap.next = region + -(uintptr_t)region % HUGE_PAGE;
-    heap.end = region + REGION;
+    for (size_t size = REGION; size >= needed + HUGE_PAGE; size /= 2) {
+        char *region = map_memory(size);
+        if (region) {
+            heap.next = region + -(uintptr_t)region % HUGE_PAGE;
+            heap.end = region + size;
+            return true;
+        }
+    }
+    return false;
 }
 
 static Block *cut_fresh(size_t size)
@@ -67,9 +73,7 @@ static Block *cut_fresh(size_t size)
         heap.next = (char *)heap.first_region;
         heap.end = heap.next + FIRST_REGION;
     }
-    if (size > (size_t)(heap.end - heap.next))
-        start_region();
-    if (size > (size_t)(heap.end - heap.next))
+    if (size > (size_t)(heap.end - heap.next) && !start_region(size))
         return NULL;
     heap.next += size;
     return (Block *)(heap.next - size);
@@ -161,5 +165,5 @@ void *realloc(void *memory, size_t size)
 
 void use_huge_pages(void)
 {
-    start_region();
+    start_region(0);
 }

@@ -16,6 +16,9 @@ long kernel_start_thread(long flags, void *stack, int *identity, void *(*run)(vo
 /* Where a signal handler returns to. */
 void kernel_resume(void);
 
+/* What the kernel told the process as it started, such as AT_RANDOM; or 0. */
+unsigned long kernel_fact(unsigned long kind);
+
 /* The C library's way to fail: -1, with the number in errno. Only the first thread may ask. */
 long with_errno(long result);
 

@@ -1,5 +1,6 @@
 # As much of a C library as the command calls, for Linux on x86-64. See docs/architecture.md.
 bare_names = [
+  'clock.c',
   'errors.c',
   'files.c',
   'folders.c',

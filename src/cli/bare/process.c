@@ -20,15 +20,22 @@ static struct {
 } thread_block;
 
 /* The kernel leaves the number of words, the words, the environment and then a list of facts. */
-void start_program(long *stack)
+unsigned long kernel_fact(unsigned long kind)
 {
-    char **words = (char **)(stack + 1);
-    char **end = environment = words + stack[0] + 1;
+    char **end = environment;
     while (*end)
         end++;
     for (const Elf64_auxv_t *fact = (Elf64_auxv_t *)(end + 1); fact->a_type != AT_NULL; fact++)
-        if (fact->a_type == AT_RANDOM)
-            memcpy(&thread_block.canary, (void *)fact->a_un.a_val, sizeof(long));
+        if (fact->a_type == kind)
+            return fact->a_un.a_val;
+    return 0;
+}
+
+void start_program(long *stack)
+{
+    char **words = (char **)(stack + 1);
+    environment = words + stack[0] + 1;
+    memcpy(&thread_block.canary, (void *)kernel_fact(AT_RANDOM), sizeof thread_block.canary);
     KERNEL(arch_prctl, ARCH_SET_FS, &thread_block);
     exit(main((int)stack[0], words));
 }

@@ -1,4 +1,4 @@
-/* Threads that return nothing, the number of processors, and the clock. */
+/* Threads that return nothing, and the number of processors. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 
 #include <errno.h>
@@ -7,7 +7,6 @@
 #include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "cli/bare/kernel.h"
@@ -88,9 +87,4 @@ long sysconf(int name)
     if (name == _SC_PAGESIZE)
         return PAGE_BYTES;
     return name == _SC_NPROCESSORS_ONLN ? count_processors() : -1;
-}
-
-int timespec_get(struct timespec *now, int base)
-{
-    return KERNEL(clock_gettime, CLOCK_REALTIME, now) == 0 ? base : 0;
 }

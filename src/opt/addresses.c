@@ -30,35 +30,45 @@ static uint32_t space_of(const Addressing *pass, Value old)
                                   : type_address_space(type_of(pass->rebuild.old, old));
 }
 
-/* The new value of any old one, in its old type. */
-static inline Value plain_value(Addressing *pass, Value old)
+static Value generic_value(Addressing *pass, Value old)
 {
-    if (value_is_constant(old))
-        return old;
-    const Fact *fact = &pass->facts.of_instructions[old];
-    if (!fact->is_inferred)
-        return pass->rebuild.values[old];
-    if (fact->is_from_host)
+    if (pass->facts.of_instructions[old].is_from_host)
         return pass->originals[old];
     return build_unary(&pass->rebuild.builder, OP_ADDRSPACECAST, type_of(pass->rebuild.old, old),
                        pass->rebuild.values[old]);
 }
 
-/* The new value of an old pointer that is in the space, or else undefined. */
-static Value specific_value(Addressing *pass, Value old, uint32_t space)
+/* The new value of any old one, in its old type. */
+static ALWAYS_INLINE Value plain_value(Addressing *pass, Value old)
+{
+    Value index = value_index(old);
+    if (pass->facts.of_instructions[index].is_inferred)
+        return generic_value(pass, old);
+    return old - index + pass->rebuild.values[index];
+}
+
+static Value converted_value(Addressing *pass, Value old, uint32_t space)
 {
     const Instruction *pointer = at(pass->rebuild.old, old);
     Type type = type_pointer(space);
-    if (pointer->type != type && !is_inferred(pass, old))
-        return constant_undef(pass->function, type);
-    if (pointer->type == type || !value_is_constant(old))
+    if (pointer->type == type)
         return rebuild_value(&pass->rebuild, old);
+    if (!is_inferred(pass, old))
+        return constant_undef(pass->function, type);
     return constant_address(pass->function, type, pointer->c, (int64_t)constant_payload(pointer));
 }
 
+/* The new value of an old pointer that is in the space, or else undefined. */
+static inline Value specific_value(Addressing *pass, Value old, uint32_t space)
+{
+    if (pass->facts.of_instructions[value_index(old)].is_inferred)
+        return pass->rebuild.values[old];
+    return converted_value(pass, old, space);
+}
+
+/* Of an inferred pointer that is neither from the host nor an OP_PTRADD. */
 static Value rewrite_pointer(Addressing *pass, Value old)
 {
-    Builder *builder = &pass->rebuild.builder;
     Instruction pointer = *at(pass->rebuild.old, old);
     uint32_t space = space_of(pass, old);
     pointer.type = type_pointer(space);
@@ -66,12 +76,6 @@ static Value rewrite_pointer(Addressing *pass, Value old)
     case OP_ALLOCA: pointer.a = plain_value(pass, pointer.a); break;
     case OP_ADDRSPACECAST: return specific_value(pass, pointer.a, space);
     case OP_FREEZE: pointer.a = specific_value(pass, pointer.a, space); break;
-    case OP_PTRADD:
-        pointer.a = specific_value(pass, pointer.a, space);
-        pointer.b = build_resize(builder, OP_SEXT,
-                                 type_without_pointers(pass->function->types, pointer.type),
-                                 plain_value(pass, pointer.b));
-        return build_step(builder, pass->target, pointer);
     case OP_SELECT:
         pointer.a = plain_value(pass, pointer.a);
         pointer.b = specific_value(pass, pointer.b, space);
@@ -79,7 +83,26 @@ static Value rewrite_pointer(Addressing *pass, Value old)
         break;
     default: break;
     }
-    return build(builder, pointer);
+    return build(&pass->rebuild.builder, pointer);
+}
+
+OUT_OF_LINE static Value rewrite_step(Addressing *pass, Value old)
+{
+    Builder *builder = &pass->rebuild.builder;
+    Instruction step = pass->rebuild.old->instructions.items[old];
+    const Fact *fact = &pass->facts.of_instructions[old];
+    step.b = rebuild_value(&pass->rebuild, step.b);
+    if (!fact->is_inferred) {
+        step.a = rebuild_value(&pass->rebuild, step.a);
+        return build_step(builder, pass->target, &step);
+    }
+    Type index_type = type_without_pointers(pass->function->types, step.type);
+    step.type = type_pointer(fact->space);
+    step.a = specific_value(pass, step.a, fact->space);
+    if (type_without_pointers(pass->function->types, step.type) != index_type)
+        step.b = build_resize(builder, OP_SEXT,
+                              type_without_pointers(pass->function->types, step.type), step.b);
+    return build_step(builder, pass->target, &step);
 }
 
 /* Any other space may overlap one of these. */
@@ -101,12 +124,12 @@ static Value answer_space_test(const Addressing *pass, const Instruction *test, 
     return constant_bits(pass->function, TYPE_I1, asked == space);
 }
 
-static Value rewrite_listed(Addressing *pass, Instruction instruction)
+static Value rewrite_listed(Addressing *pass, const Instruction *user)
 {
-    Values operands = operands_of(pass->rebuild.old, &instruction);
-    if (instruction.opcode == OP_TARGET && instruction.type == TYPE_I1 && operands.count == 1 &&
+    Values operands = operands_of(pass->rebuild.old, user);
+    if (user->type == TYPE_I1 && user->opcode == OP_TARGET && operands.count == 1 &&
         is_inferred(pass, operands.items[0])) {
-        Value answer = answer_space_test(pass, &instruction, operands.items[0]);
+        Value answer = answer_space_test(pass, user, operands.items[0]);
         if (answer)
             return answer;
     }
@@ -115,7 +138,7 @@ static Value rewrite_listed(Addressing *pass, Instruction instruction)
     RESERVE(pass->function->scratch, *list, operands.count);
     EACH(index, operands.count)
         list->items[index] = plain_value(pass, operands.items[index]);
-    return build_list(&pass->rebuild.builder, instruction, list->items, operands.count);
+    return build_list(&pass->rebuild.builder, *user, list->items, operands.count);
 }
 
 static bool is_writable(const Addressing *pass, uint32_t space)
@@ -133,7 +156,6 @@ static bool takes_specific(const Addressing *pass, const Instruction *user, uint
     case OP_ICMP: return space_of(pass, user->a) == space_of(pass, user->b);
     case OP_LIFETIME_START:
     case OP_LIFETIME_END:
-    case OP_LOAD:
     case OP_MASKED_LOAD:
     case OP_EXPAND_LOAD: return operand == 0;
     case OP_MEMCPY:
@@ -151,14 +173,25 @@ static bool is_invariant_load(const Addressing *pass, const Instruction *load)
            address->space == target_space(pass->target, SPACE_GLOBAL);
 }
 
+static Value rewrite_access(Addressing *pass, const Instruction *old)
+{
+    Instruction access = *old;
+    const Fact *address = fact_of(&pass->facts, old->a);
+    bool is_load = old->opcode == OP_LOAD;
+    access.a = address->is_inferred && (is_load || is_writable(pass, address->space))
+                   ? specific_value(pass, old->a, address->space)
+                   : plain_value(pass, old->a);
+    if (!is_load)
+        access.b = plain_value(pass, old->b);
+    else if (is_invariant_load(pass, old))
+        access.access.manner = MANNER_INVARIANT;
+    return build_exactly(&pass->rebuild.builder, access);
+}
+
 static Value rewrite_user(Addressing *pass, const Instruction *user)
 {
-    Builder *builder = &pass->rebuild.builder;
-    uint32_t count = OPCODE_INFO[user->opcode].operands;
-    if (count == LIST)
-        return rewrite_listed(pass, *user);
     Instruction instruction = *user;
-    EACH(index, count) {
+    EACH(index, OPCODE_INFO[user->opcode].operands) {
         Value old = user->operands[index];
         if (!is_inferred(pass, old) || !takes_specific(pass, user, index)) {
             instruction.operands[index] = plain_value(pass, old);
@@ -168,25 +201,55 @@ static Value rewrite_user(Addressing *pass, const Instruction *user)
         if (user->opcode == OP_ADDRSPACECAST)
             return instruction.a;
     }
-    if (is_invariant_load(pass, user))
-        instruction.access.manner = MANNER_INVARIANT;
-    return user->opcode == OP_PTRADD ? build_step(builder, pass->target, instruction)
-                                     : build(builder, instruction);
+    return build(&pass->rebuild.builder, instruction);
 }
 
-static Value rewrite(Addressing *pass, Value old)
+OUT_OF_LINE static Value rewrite_other(Addressing *pass, Value old)
 {
     const Instruction *instruction = &pass->rebuild.old->instructions.items[old];
-    if (opcode_is_on_numbers(instruction->opcode))
-        return rebuild_copy(&pass->rebuild, old);
     const Fact *fact = &pass->facts.of_instructions[old];
     if (fact->is_inferred && !fact->is_from_host)
         return rewrite_pointer(pass, old);
-    Value value = rewrite_user(pass, instruction);
+    Value value = instruction->opcode == OP_LOAD || instruction->opcode == OP_STORE
+                      ? rewrite_access(pass, instruction)
+                  : OPCODE_INFO[instruction->opcode].operands == LIST
+                      ? rewrite_listed(pass, instruction)
+                      : rewrite_user(pass, instruction);
     if (!fact->is_inferred)
         return value;
     pass->originals[old] = value;
     return build_unary(&pass->rebuild.builder, OP_ADDRSPACECAST, type_pointer(fact->space), value);
+}
+
+/* Whether a glance shows that it neither takes nor gives a scalar pointer. */
+static bool is_without_pointers(const Body *body, const Instruction *instruction)
+{
+    switch (instruction->opcode) {
+    case OP_ICMP: return !type_is_pointer(type_of(body, instruction->a));
+    case OP_FCMP:
+    case OP_SELECT:
+    case OP_EXTRACT_ELEMENT:
+    case OP_EXTRACT_VALUE:
+    case OP_INSERT_ELEMENT:
+    case OP_BITCAST: return !type_is_pointer(instruction->type);
+    default: return opcode_is_on_numbers(instruction->opcode);
+    }
+}
+
+static Value rewrite(Addressing *pass, Value old)
+{
+    Rebuild *rebuild = &pass->rebuild;
+    const Instruction *instruction = &rebuild->old->instructions.items[old];
+    if (instruction->opcode == OP_PTRADD)
+        return rewrite_step(pass, old);
+    if (!is_without_pointers(rebuild->old, instruction))
+        return rewrite_other(pass, old);
+    /* Neighbours have one base only once equal indices are one value, and an aggregate is dear to
+     * legalise for nothing. The rest can wait for legalisation to fold and reuse it. */
+    Instruction copy = rebuild_instruction(rebuild, old);
+    bool may_be_index = copy.type == TYPE_I32 || copy.type == TYPE_I64;
+    return may_be_index || copy.opcode == OP_EXTRACT_VALUE ? build(&rebuild->builder, copy)
+                                                           : build_exactly(&rebuild->builder, copy);
 }
 
 static void carry(Rebuild *rebuild, const Edge *edge)
@@ -226,9 +289,13 @@ static void hoist_leading_addresses(Addressing *pass, BlockId guarded)
         if (opcode_of(old, value) == OP_PTRADD &&
             hides_constant_offset(pass->target, old, at(old, value)))
             end = value + 1;
-    for (Value value = block->first; value < end; value++)
+    for (Value value = block->first; value < end; value++) {
         if (pass->rebuild.uses[value])
-            pass->rebuild.values[value] = rewrite(pass, value);
+            pass->rebuild.values[value] = opcode_of(old, value) == OP_PTRADD
+                                              ? rewrite_step(pass, value)
+                                              : rebuild_copy(&pass->rebuild, value);
+        pass->rebuild.uses[value] = 0; /* so that its own block passes over it */
+    }
 }
 
 static void rewrite_block(Addressing *pass, BlockId id)

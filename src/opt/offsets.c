@@ -163,16 +163,16 @@ bool hides_constant_offset(const Target *target, const Body *body, const Instruc
            split(&finder, step->b, OP_NONE, DEEPEST).constant != 0;
 }
 
-Value build_step(Builder *builder, const Target *target, Instruction step)
+Value build_step(Builder *builder, const Target *target, const Instruction *step)
 {
-    if (!is_variable_step(builder->body, &step))
-        return build(builder, step);
-    Splitter splitter = splitter_for(builder, target, builder->body, &step);
-    Split index = split(&splitter, step.b, OP_NONE, DEEPEST);
-    uint64_t offset = constant_step(builder->body, step.a);
+    if (!is_variable_step(builder->body, step))
+        return build(builder, *step);
+    Splitter splitter = splitter_for(builder, target, builder->body, step);
+    Split index = split(&splitter, step->b, OP_NONE, DEEPEST);
+    uint64_t offset = constant_step(builder->body, step->a);
     if (offset == 0 && index.constant == 0)
-        return build(builder, step);
-    Value base = offset ? with_constant(&splitter, OP_PTRADD, step.a, 0 - offset) : step.a;
-    base = build_binary(builder, OP_PTRADD, base, index.constant ? index.rest : step.b);
+        return build(builder, *step);
+    Value base = offset ? with_constant(&splitter, OP_PTRADD, step->a, 0 - offset) : step->a;
+    base = build_binary(builder, OP_PTRADD, base, index.constant ? index.rest : step->b);
     return with_constant(&splitter, OP_PTRADD, base, offset + index.constant);
 }

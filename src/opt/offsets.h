@@ -8,6 +8,6 @@
 
 /* Each takes an OP_PTRADD. */
 bool hides_constant_offset(const Target *target, const Body *body, const Instruction *step);
-Value build_step(Builder *builder, const Target *target, Instruction step);
+Value build_step(Builder *builder, const Target *target, const Instruction *step);
 
 #endif

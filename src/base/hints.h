@@ -11,4 +11,7 @@
 /* The same, for one so rare that its callers are laid out as if it never ran. */
 #define COLD __attribute__((cold, noinline))
 
+/* A condition that holds on the path that should run straight through. */
+#define USUALLY(condition) __builtin_expect(!!(condition), 1)
+
 #endif

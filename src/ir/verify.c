@@ -290,8 +290,7 @@ static _Noreturn void fail_types(const Function *function, const Instruction *in
 }
 
 /* The checks of an instruction with a list look at that for themselves. */
-static inline void check_types(const Function *function, const Instruction *instruction,
-                               bool is_legal)
+static void check_types(const Function *function, const Instruction *instruction, bool is_legal)
 {
     const Body *body = &function->body;
     Typed typed = {function,
@@ -325,43 +324,86 @@ static String name_in_source(const Function *function, Value value)
 typedef struct {
     const Function *function;
     BlockId *scope_ends; /* by value: 0 until it is passed */
-} Verifier;
+    uint32_t count;
+} Walk;
 
-static inline bool is_available(const Verifier *verifier, BlockId block, Value index)
+/* A constant is available everywhere, as NO_VALUE is. */
+static inline bool is_available(Walk walk, BlockId block, Value value)
 {
-    return index < verifier->function->body.instructions.count &&
-           block < verifier->scope_ends[index];
-}
-
-static _Noreturn void fail_use(const Function *function, Value user, Value value)
-{
-    Location location = at(&function->body, user)->location;
-    if (value >= function->body.instructions.count)
-        function_fail(function, location, "an operand does not exist");
-    function_fail(function, location,
-                  "%.*s is used here, but is not defined first on every path that leads here",
-                  SHOW(name_in_source(function, value)));
+    return block < walk.scope_ends[value < walk.count ? value : NO_VALUE];
 }
 
 /* `user` stands in `block`; a value on an edge is used by the terminator. */
-static inline void check_use(const Verifier *verifier, BlockId block, Value user, Value value)
+static inline void check_use(Walk walk, BlockId block, Value user, Value value)
 {
-    if (!is_available(verifier, block, value_index(value)))
-        fail_use(verifier->function, user, value);
+    if (!is_available(walk, block, value))
+        function_fail(walk.function, at(&walk.function->body, user)->location,
+                      "%.*s is used here, but is not defined first on every path that leads here",
+                      SHOW(name_in_source(walk.function, value)));
 }
 
-static inline void check_operands(const Verifier *verifier, BlockId block, Value user)
+static inline void check_operands(Walk walk, BlockId block, Value user,
+                                  const Instruction *instruction)
 {
-    const Body *body = &verifier->function->body;
-    const Instruction *instruction = &body->instructions.items[user];
     if (OPCODE_INFO[instruction->opcode].operands != LIST &&
-        is_available(verifier, block, operand_index(instruction, 0)) &&
-        is_available(verifier, block, operand_index(instruction, 1)) &&
-        is_available(verifier, block, operand_index(instruction, 2)))
+        is_available(walk, block, operand_in(instruction, 0)) &&
+        is_available(walk, block, operand_in(instruction, 1)) &&
+        is_available(walk, block, operand_in(instruction, 2)))
         return;
-    Values operands = operands_of(body, instruction);
+    Values operands = operands_of(&walk.function->body, instruction);
     EACH(index, operands.count)
-        check_use(verifier, block, user, operands.items[index]);
+        check_use(walk, block, user, operands.items[index]);
+}
+
+static void check_edges(Walk walk, BlockId block)
+{
+    const Function *function = walk.function;
+    const Body *body = &function->body;
+    const Block *source = block_at(body, block);
+    const Instruction *terminator = block_terminator(body, block);
+    EACH(index, source->edge_count) {
+        const Edge *edge = block_edge(body, block, index);
+        if (terminator->opcode == OP_SWITCH && index > 0 &&
+            type_of(body, edge->match) != type_of(body, terminator->a))
+            function_fail(function, terminator->location,
+                          "a case of the switch differs in type from its operand");
+        Values arguments = edge_arguments(body, edge);
+        const Instruction *phis = &body->instructions.items[block_at(body, edge->target)->first];
+        EACH(place, arguments.count) {
+            check_use(walk, block, source->end - 1, arguments.items[place]);
+            if (type_of(body, arguments.items[place]) != phis[place].type)
+                function_fail(function, phis[place].location,
+                              "a value of the phi differs from it in type");
+        }
+    }
+}
+
+/* Returns the walk's `scope_ends`, which are 0 for the values of blocks that were dropped. */
+static const BlockId *check_uses(const Function *function)
+{
+    const Body *body = &function->body;
+    const Instruction *instructions = body->instructions.items;
+    Walk walk = {function, NEW(function->scratch, BlockId, body->instructions.count),
+                 body->instructions.count};
+    walk.scope_ends[NO_VALUE] = NO_BLOCK;
+    EACH_BLOCK(block, body) {
+        BlockId scope_end = block_at(body, block)->subtree_end;
+        EACH_INSTRUCTION(value, body, block) {
+            check_operands(walk, block, value, &instructions[value]);
+            walk.scope_ends[value] = scope_end;
+        }
+        check_edges(walk, block);
+    }
+    return walk.scope_ends;
+}
+
+void verify_input(const Function *function, Indices unchecked)
+{
+    const BlockId *scope_ends = check_uses(function);
+    EACH(index, unchecked.count)
+        if (scope_ends[unchecked.items[index]])
+            check_types(function, &function->body.instructions.items[unchecked.items[index]],
+                        false);
 }
 
 static bool edge_count_fits(Opcode terminator, uint32_t count)
@@ -371,50 +413,42 @@ static bool edge_count_fits(Opcode terminator, uint32_t count)
     return count == (terminator == OP_BRANCH ? 2U : terminator == OP_JUMP);
 }
 
-static void check_edges(const Verifier *verifier, BlockId block)
+static void check_existence(const Function *function, const Instruction *user, Values operands)
 {
-    const Function *function = verifier->function;
-    const Body *body = &function->body;
-    const Block *source = block_at(body, block);
-    const Instruction *terminator = block_terminator(body, block);
-    if (!edge_count_fits(terminator->opcode, source->edge_count))
-        function_fail(function, terminator->location, "a '%s' cannot have %u edges",
-                      opcode_name(terminator->opcode), source->edge_count);
-    EACH(index, source->edge_count) {
-        const Edge *edge = block_edge(body, block, index);
-        if (terminator->opcode == OP_SWITCH && index > 0 &&
-            type_of(body, edge->match) != type_of(body, terminator->a))
-            function_fail(function, terminator->location,
-                          "a case of the switch differs in type from its operand");
-        Values arguments = edge_arguments(body, edge);
-        EACH(place, arguments.count) {
-            const Instruction *phi = at(body, block_at(body, edge->target)->first + place);
-            check_use(verifier, block, source->end - 1, arguments.items[place]);
-            if (type_of(body, arguments.items[place]) != phi->type)
-                function_fail(function, phi->location,
-                              "a value of the phi differs from it in type");
-        }
-    }
+    EACH(index, operands.count)
+        if (value_index(operands.items[index]) >= function->body.instructions.count)
+            function_fail(function, user->location, "an operand does not exist");
 }
 
-void verify_function(const Function *function, bool is_legal)
+/* What a reader cannot get wrong, but a pass might. */
+static void check_shape(const Function *function, BlockId block)
 {
     const Body *body = &function->body;
-    Verifier verifier = {function, NEW(function->scratch, BlockId, body->instructions.count)};
-    verifier.scope_ends[NO_VALUE] = NO_BLOCK;
-    EACH_BLOCK(block, body) {
-        Value last_phi = block_at(body, block)->first + block_at(body, block)->phi_count - 1;
-        EACH_INSTRUCTION(value, body, block) {
-            const Instruction *instruction = &body->instructions.items[value];
-            Opcode opcode = instruction->opcode;
-            if ((opcode == OP_PHI) != (value <= last_phi) ||
-                opcode_is(opcode, ENDS_BLOCK) != (value == value_end - 1))
-                function_fail(function, instruction->location,
-                              "a '%s' is out of place in its block", opcode_name(opcode));
-            check_operands(&verifier, block, value);
-            check_types(function, instruction, is_legal);
-            verifier.scope_ends[value] = block_at(body, block)->subtree_end;
-        }
-        check_edges(&verifier, block);
+    const Block *own = block_at(body, block);
+    EACH_INSTRUCTION(value, body, block) {
+        const Instruction *instruction = &body->instructions.items[value];
+        Opcode opcode = instruction->opcode;
+        if ((opcode == OP_PHI) != (value < own->first + own->phi_count) ||
+            opcode_is(opcode, ENDS_BLOCK) != (value == own->end - 1))
+            function_fail(function, instruction->location, "a '%s' is out of place in its block",
+                          opcode_name(opcode));
+        check_existence(function, instruction, operands_of(body, instruction));
     }
+    const Instruction *terminator = block_terminator(body, block);
+    if (!edge_count_fits(terminator->opcode, own->edge_count))
+        function_fail(function, terminator->location, "a '%s' cannot have %u edges",
+                      opcode_name(terminator->opcode), own->edge_count);
+    EACH(index, own->edge_count)
+        check_existence(function, terminator, edge_arguments(body, block_edge(body, block, index)));
+}
+
+COLD void verify_function(const Function *function, bool is_legal)
+{
+    const Body *body = &function->body;
+    EACH_BLOCK(block, body)
+        check_shape(function, block);
+    check_uses(function);
+    EACH_BLOCK(block, body)
+        EACH_INSTRUCTION(value, body, block)
+            check_types(function, &body->instructions.items[value], is_legal);
 }

@@ -28,14 +28,17 @@ Value make_compare(Reader *reader, Opcode opcode, uint16_t flags, uint32_t predi
                    Value b)
 {
     Type type = reader_type(reader, a);
-    return reader_make(
+    bool fits = type_kind(type) == (opcode == OP_FCMP ? KIND_FLOAT : KIND_INTEGER) &&
+                type == reader_type(reader, b);
+    return reader_make_checked(
         reader,
         (Instruction){.opcode = (uint8_t)opcode,
                       .detail = (uint8_t)predicate,
                       .flags = flags & (FAST_MATH | KEEP_SUBNORMALS),
                       .type = type_is_vector(type) ? type_with_element(type, TYPE_I1) : TYPE_I1,
                       .a = a,
-                      .b = b});
+                      .b = b},
+        fits);
 }
 
 Value make_select(Reader *reader, uint16_t flags, Value condition, Value if_true, Value if_false)
@@ -79,98 +82,6 @@ Value make_resize(Reader *reader, Opcode extension, uint32_t bits, Value value)
                       type_with_element(type, type_integer(bits)), value);
 }
 
-/* Whether every lane is one integer constant, and if so which. */
-static bool read_index(const Reader *reader, Value index, uint64_t *number)
-{
-    if (!value_is_constant(index))
-        return false;
-    const Instruction *constant = at(reader->body, index);
-    uint32_t bits = type_element_bits(constant->type);
-    *number = 0;
-    if (constant->opcode == OP_ZERO)
-        return true;
-    if (constant->opcode == OP_COMPOSITE) {
-        Values lanes = operands_of(reader->body, constant);
-        EACH(lane, lanes.count)
-            if (lanes.items[lane] != lanes.items[0])
-                return false;
-        index = lanes.items[0];
-    }
-    if (!constant_read(reader->body, index, number))
-        return false;
-    *number = (uint64_t)sign_extend(*number, bits);
-    return true;
-}
-
-/* The pointer or vector of pointers that a getelementptr gives. */
-static Type address_type(const Reader *reader, Value base, const Value *indices, uint32_t count)
-{
-    Type type = reader_type(reader, base);
-    if (!type_is_pointer(type))
-        READER_FAIL(reader, "getelementptr needs a pointer, not %s",
-                    reader_type_name(reader, type));
-    EACH(step, count) {
-        Type index = reader_type(reader, indices[step]);
-        if (!type_is_integer(index))
-            READER_FAIL(reader, "an index must be an integer, not %s",
-                        reader_type_name(reader, index));
-        if (!type_is_vector(index))
-            continue;
-        if (type_is_vector(type) && type_lanes(type) != type_lanes(index))
-            READER_FAIL(reader, "the vectors of a getelementptr differ in length");
-        type = type_with_element(index, type_element(type));
-    }
-    return type;
-}
-
-static Value add_scaled(Reader *reader, uint16_t flags, Value pointer, Value index, uint64_t size)
-{
-    Type type = reader_type(reader, pointer);
-    Type offset_type = type_without_pointers(reader->types, type);
-    Value offset = make_resize(reader, OP_SEXT, type_element_bits(offset_type), index);
-    offset = make_spread(reader, type, offset);
-    if (size != 1)
-        offset = make_binary(reader, OP_MUL, flags, offset_type, offset,
-                             constant_bits(reader->function, offset_type, size));
-    return make_binary(reader, OP_PTRADD, flags & NO_SIGNED_WRAP, type, pointer, offset);
-}
-
-/* The constant steps are summed and taken last, where an access can absorb them. */
-Value make_element_address(Reader *reader, uint16_t flags, Type type, Value base,
-                           const Value *indices, uint32_t count)
-{
-    const Types *types = reader->types;
-    Type result = address_type(reader, base, indices, count);
-    Value pointer = make_spread(reader, result, base);
-    uint64_t bytes = 0;
-    EACH(step, count) {
-        uint64_t number;
-        bool is_known = read_index(reader, indices[step], &number);
-        if (step > 0 && type_kind(type) == KIND_STRUCT) {
-            if (!is_known || number >= type_member_count(types, type))
-                READER_FAIL(reader, "an index into %s must be a constant that names a member",
-                            reader_type_name(reader, type));
-            bytes += type_member_offset(types, type, number);
-            type = type_member(types, type, number);
-            continue;
-        }
-        if (step > 0 ? !type_is_aggregate(type) && !type_is_vector(type) : !type_is_sized(type))
-            READER_FAIL(reader, "getelementptr cannot index into %s",
-                        reader_type_name(reader, type));
-        if (step > 0)
-            type = type_member(types, type, 0);
-        uint64_t size = type_size(types, type);
-        if (is_known)
-            bytes += number * size;
-        else if (size != 0)
-            pointer = add_scaled(reader, flags, pointer, indices[step], size);
-    }
-    if (bytes == 0)
-        return reader_make_copy(reader, pointer);
-    Value offset = constant_bits(reader->function, type_without_pointers(types, result), bytes);
-    return make_binary(reader, OP_PTRADD, flags & NO_SIGNED_WRAP, result, pointer, offset);
-}
-
 static Type vector_type(const Reader *reader, Value vector)
 {
     Type type = reader_type(reader, vector);
@@ -212,7 +123,11 @@ Value make_extract_value(Reader *reader, Value aggregate, const uint32_t *path, 
 {
     EACH(step, length) {
         Type type = member_type(reader, reader_type(reader, aggregate), path[step]);
-        aggregate = make_binary(reader, OP_EXTRACT_VALUE, 0, type, aggregate, path[step]);
+        aggregate = reader_make_checked(
+            reader,
+            (Instruction){
+                .opcode = OP_EXTRACT_VALUE, .type = type, .a = aggregate, .b = path[step]},
+            true);
     }
     return reader_make_copy(reader, aggregate);
 }

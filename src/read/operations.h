@@ -2,7 +2,7 @@
 #ifndef PTXC_READ_OPERATIONS_H
 #define PTXC_READ_OPERATIONS_H
 
-#include "read/reader.h"
+#include "read/element_address.h"
 
 static inline Value make_unary(Reader *reader, Opcode opcode, uint16_t flags, Type type, Value a)
 {
@@ -29,10 +29,6 @@ Value make_spread(Reader *reader, Type shape, Value value);
 
 /* An integer, or a vector of them, cut or extended to this width. */
 Value make_resize(Reader *reader, Opcode extension, uint32_t bits, Value value);
-
-/* getelementptr. `flags` are NO_SIGNED_WRAP for inbounds or nusw, and NO_UNSIGNED_WRAP for nuw. */
-Value make_element_address(Reader *reader, uint16_t flags, Type type, Value base,
-                           const Value *indices, uint32_t count);
 
 Value make_extract_element(Reader *reader, Value vector, Value index);
 Value make_insert_element(Reader *reader, Value vector, Value element, Value index);

@@ -55,11 +55,15 @@ Value reader_new_forward(Reader *reader, Type type, Position position)
     return (reader->forwards.count - 1) | FORWARD_BIT;
 }
 
-Value reader_make_constant(Reader *reader, Instruction *expression)
+Value reader_commit(Reader *reader, Instruction *draft)
 {
-    verify_types(reader->function, expression);
-    expression->location = NO_POSITION;
-    return constant_expression(reader->function, *expression);
+    if (reader->makes_constants) {
+        verify_types(reader->function, draft);
+        draft->location = NO_POSITION;
+        return constant_expression(reader->function, *draft);
+    }
+    PUSH(reader->scratch, reader->unchecked, reader->body->instructions.count);
+    return function_commit(reader->body, draft);
 }
 
 Value reader_make_list(Reader *reader, Instruction instruction, const Value *operands,
@@ -67,7 +71,9 @@ Value reader_make_list(Reader *reader, Instruction instruction, const Value *ope
 {
     instruction.a = function_add_list(reader->function, operands, count);
     instruction.b = count;
-    return reader_make(reader, instruction);
+    /* These two have no rule of their own: their makers hold them to a signature. */
+    return reader_make_checked(reader, instruction,
+                               instruction.opcode == OP_ASM || instruction.opcode == OP_TARGET);
 }
 
 Value reader_make_copy(Reader *reader, Value value)
@@ -89,7 +95,8 @@ void reader_enter(Reader *reader, BlockId block)
     reader->location = symbol->position;
     EACH(index, signature->count) {
         Type type = signature->parameters[index].type;
-        reader_make(reader, (Instruction){.opcode = OP_ARGUMENT, .type = type, .a = index});
+        reader_make_checked(reader, (Instruction){.opcode = OP_ARGUMENT, .type = type, .a = index},
+                            true);
     }
 }
 
@@ -101,8 +108,9 @@ Value reader_make_phi(Reader *reader, Type type)
         READER_FAIL(reader, "the entry block cannot have a phi");
     if (block->first + block->phi_count++ != reader->body->instructions.count)
         READER_FAIL(reader, "a phi must come before the other instructions of its block");
-    return reader_make(
-        reader, (Instruction){.opcode = OP_PHI, .type = type, .a = reader->phi_inputs.count});
+    return reader_make_checked(
+        reader, (Instruction){.opcode = OP_PHI, .type = type, .a = reader->phi_inputs.count},
+        type_is_sized(type));
 }
 
 void reader_add_phi_input(Reader *reader, Value phi, Value value, BlockId source)
@@ -141,7 +149,9 @@ void reader_end_block(Reader *reader, Opcode terminator, Value operand)
 {
     if (terminator == OP_SWITCH)
         check_cases(reader);
-    reader_make(reader, (Instruction){.opcode = (uint8_t)terminator, .a = operand});
+    reader_make_checked(reader, (Instruction){.opcode = (uint8_t)terminator, .a = operand},
+                        terminator == OP_JUMP ||
+                            (terminator == OP_BRANCH && reader_type(reader, operand) == TYPE_I1));
     block_at(reader->body, reader->block)->end = reader->body->instructions.count;
     reader->block = NO_BLOCK;
 }
@@ -291,5 +301,5 @@ void reader_finish(Reader *reader)
     order_blocks(reader->function);
     if (reader->loop_hints.count)
         hint_headers(reader);
-    verify_function(reader->function, false);
+    verify_input(reader->function, reader->unchecked);
 }

@@ -43,6 +43,7 @@ typedef struct {
     bool makes_constants; /* what is made is a constant expression, not an instruction */
     bool has_byte_types;  /* such as b32 */
 
+    Indices unchecked; /* the instructions whose types are left to the verifier */
     ARRAY(Forward) forwards;
     bool has_early_use; /* something other than a phi may hold a stand-in */
     ARRAY(PhiInput) phi_inputs;
@@ -87,15 +88,27 @@ static inline Type reader_type(const Reader *reader, Value value)
 /* The caller sets `has_early_use` whenever it gives a stand-in to anything but a phi. */
 Value reader_new_forward(Reader *reader, Type type, Position position);
 
-Value reader_make_constant(Reader *reader, Instruction *expression);
+static ALWAYS_INLINE Instruction *reader_draft(Reader *reader, Instruction instruction)
+{
+    Instruction *draft = function_draft(reader->function, reader->location);
+    instruction.location = reader->location;
+    *draft = instruction;
+    return draft;
+}
+
+Value reader_commit(Reader *reader, Instruction *draft);
 
 static ALWAYS_INLINE Value reader_make(Reader *reader, Instruction instruction)
 {
-    Instruction *draft = function_draft(reader->function, reader->location);
-    *draft = instruction;
-    draft->location = reader->location;
-    return reader->makes_constants ? reader_make_constant(reader, draft)
-                                   : function_commit(reader->body, draft);
+    return reader_commit(reader, reader_draft(reader, instruction));
+}
+
+/* The same, but if the caller sees that the types fit the opcode, they are not checked again. */
+static ALWAYS_INLINE Value reader_make_checked(Reader *reader, Instruction instruction, bool fits)
+{
+    Instruction *draft = reader_draft(reader, instruction);
+    return fits && !reader->makes_constants ? function_commit(reader->body, draft)
+                                            : reader_commit(reader, draft);
 }
 
 Value reader_make_list(Reader *reader, Instruction instruction, const Value *operands,

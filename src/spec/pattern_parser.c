@@ -335,7 +335,7 @@ Pattern expression_parse(Loader *loader, const Tree *tree, Type result, const Ty
     EACH(index, root->size) {
         Opcode opcode = root[index].opcode;
         if (opcode_is(opcode, ENDS_BLOCK) || opcode == OP_CALL || opcode == OP_ASM ||
-            opcode == OP_TARGET || opcode == OP_ALLOCA)
+            opcode == OP_TARGET || opcode == OP_ALLOCA || opcode == OP_PHI)
             TREE_FAIL(tree, "an intrinsic cannot stand for %s", opcode_name(opcode));
         if ((opcode == OP_ICMP || opcode == OP_FCMP) && !root[index].has_detail)
             TREE_FAIL(tree, "%s needs a predicate", opcode_name(opcode));

@@ -1,5 +1,5 @@
 /* The syntax of attributes. One that is not known is skipped, with any arguments in brackets. */
-#include "read/text/parser.h"
+#include "read/text/cursor.h"
 
 static uint64_t parse_power_of_two(Parser *parser, uint64_t limit)
 {
@@ -117,10 +117,9 @@ static void parse_denormal_modes(Parser *parser, FunctionAttributes *attributes)
 }
 
 /* LLVM reads a group that is never defined as an empty one. */
-static void add_group(Parser *parser, FunctionAttributes *attributes)
+static void add_group(const TextUnit *unit, uint32_t key, FunctionAttributes *attributes)
 {
-    const TextUnit *unit = parser->unit;
-    uint32_t number = number_map_find(&unit->group_numbers, (uint32_t)parser->token.number);
+    uint32_t number = number_map_find(&unit->group_numbers, key);
     if (number != 0)
         attributes_merge(attributes, &unit->groups.items[number - 1]);
 }
@@ -154,7 +153,9 @@ void parse_function_attributes(Parser *parser, FunctionAttributes *attributes)
         case TOKEN_ADDRSPACE: parse_address_space(parser); continue;
         case TOKEN_ALIGN:
         case TOKEN_ALIGNSTACK: parse_alignment(parser); continue;
-        case TOKEN_GROUP: add_group(parser, attributes); break;
+        case TOKEN_GROUP:
+            add_group(parser->unit, (uint32_t)parser->token.number, attributes);
+            break;
         case TOKEN_FUNCTION_BITS: attributes->bits |= (uint16_t)parser->token.value; break;
         case TOKEN_SPARES: attributes->spared_effects |= (uint16_t)parser->token.value; break;
         case TOKEN_NORETURN: attributes->never_returns = true; break;
@@ -162,4 +163,20 @@ void parse_function_attributes(Parser *parser, FunctionAttributes *attributes)
         }
         advance(parser);
     }
+}
+
+/* Most calls have one group or none, and then metadata or the next instruction. */
+void take_function_attributes(Parser *parser, const char *at, FunctionAttributes *attributes)
+{
+    Cursor cursor = {parser, at};
+    Digits group;
+    if (STARTS_WITH(at, " #") && (group = scan_digits(at + 2)).is_short) {
+        add_group(parser->unit, group.value, attributes);
+        cursor.at = group.end;
+    }
+    char next = settle(&cursor);
+    if (next == ',' || next == '%')
+        cursor_finish(&cursor);
+    else
+        parse_function_attributes(hand_over(&cursor), attributes);
 }

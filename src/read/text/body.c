@@ -1,42 +1,82 @@
 /* The body of a function: its parameters, blocks and statements. */
 #include "read/text/cursor.h"
 
-static void parse_statement(Parser *parser)
+/* Each of these starts at a token, and leaves the cursor at one. */
+
+static ALWAYS_INLINE void take_statement(Cursor *cursor)
 {
+    Parser *parser = cursor->parser;
     Reader *reader = &parser->reader;
-    Cursor cursor = cursor_start(parser);
     Token name;
     name.kind = TOKEN_END;
-    name.start = cursor.at;
-    reader->location = position_of(parser, cursor.at);
-    if (*cursor.at == '%') {
-        take_name(&cursor, &name);
-        take_mark(&cursor, '=');
+    name.start = cursor->at;
+    reader->location = position_of(parser, cursor->at);
+    if (*cursor->at == '%') {
+        take_name(cursor, &name);
+        TAKE_MARK(cursor, " = ");
     }
     Value first = reader->body->instructions.count;
-    Value result = take_instruction(parser, cursor.at);
+    Value result = take_back(cursor, take_instruction(parser, cursor->at));
     if (type_of(reader->body, result) != TYPE_VOID)
         define_value(parser, &name, result);
     else if (name.kind == TOKEN_LOCAL)
         FAIL_AT(parser, name.start, "the instruction has no result to name");
-    if (*parser->token.start == ',' || *parser->token.start == '!')
-        take_attachments(parser, first, result);
+    if (TAKE_TEXT(cursor, "\n  %"))
+        cursor->at--;
+    else if (*cursor->at == ',' || settle(cursor) == ',' || *cursor->at == '!')
+        cursor->at = take_attachments(parser, cursor->at, first, result);
 }
 
-static void parse_block(Parser *parser)
+/* A debug record says nothing that PTX needs. */
+static ALWAYS_INLINE bool take_record(Cursor *cursor)
 {
-    bool has_label = looking_at(parser, TOKEN_LABEL);
-    Token no_name = {.kind = TOKEN_END, .start = parser->token.start};
-    reader_enter(&parser->reader, define_block(parser, has_label ? &parser->token : &no_name));
-    if (has_label)
-        parser->token.start = skip_blanks(parser, parser->cursor);
-    while (parser->reader.block != NO_BLOCK) {
-        if (*parser->token.start == '#' && (resume(parser), accept(parser, TOKEN_RECORD)))
-            skip(parser);
-        else
-            parse_statement(parser);
+    const char *open = scan_name(cursor->at + 1);
+    const char *end = STARTS_WITH(cursor->at, "#dbg_") && *open == '('
+                          ? scan_group(open, cursor->parser->unit->end)
+                          : NULL;
+    if (end) {
+        cursor->at = end;
+        settle(cursor);
+        return true;
     }
-    resume(parser);
+    bool is_record = accept(hand_over(cursor), TOKEN_RECORD);
+    if (is_record)
+        skip(cursor->parser);
+    return take_back(cursor, is_record);
+}
+
+/* Takes any label. Gives NO_BLOCK where the blocks end. */
+static ALWAYS_INLINE BlockId take_label(Cursor *cursor)
+{
+    Parser *parser = cursor->parser;
+    Digits digits = scan_digits(cursor->at);
+    Token name = {
+        .kind = TOKEN_LABEL, .is_numbered = true, .start = cursor->at, .number = digits.value};
+    if (digits.is_short && *digits.end == ':') {
+        cursor->at = digits.end + 1;
+    } else if (looking_at(hand_over(cursor), TOKEN_LABEL)) {
+        name = parser->token;
+        cursor->at = parser->cursor;
+    } else if (parser->reader.body->blocks.count &&
+               (looking_at(parser, '}') || looking_at(parser, TOKEN_USELISTORDER))) {
+        return NO_BLOCK;
+    } else {
+        name.kind = TOKEN_END;
+    }
+    settle(cursor);
+    return define_block(parser, &name);
+}
+
+static void take_blocks(Parser *parser, const char *start)
+{
+    Cursor cursor = {parser, skip_blanks(parser, start)};
+    for (BlockId block; (block = take_label(&cursor)) != NO_BLOCK;) {
+        reader_enter(&parser->reader, block);
+        do
+            if (*cursor.at != '#' || !take_record(&cursor))
+                take_statement(&cursor);
+        while (parser->reader.block != NO_BLOCK);
+    }
 }
 
 /* The index has checked the list, so only the names matter. */
@@ -71,10 +111,7 @@ void read_text_body(const Unit *unit, Function *function)
     seek(&parser, name);
     advance(&parser);
     name_parameters(&parser);
-    seek(&parser, text->start + symbol->function.body_start + 1);
-    do
-        parse_block(&parser);
-    while (!looking_at(&parser, '}') && !looking_at(&parser, TOKEN_USELISTORDER));
+    take_blocks(&parser, text->start + symbol->function.body_start + 1);
     check_all_defined(&parser);
     reader_finish(&parser.reader);
 }

@@ -3,7 +3,6 @@
 
 typedef struct {
     Value value; /* of an ordinary call */
-    Global undeclared;
     bool is_assembly, has_side_effects;
     String text, constraints;
 } Callee;
@@ -19,7 +18,18 @@ static void parse_assembly(Parser *parser, Callee *callee)
     callee->constraints = parse_string(parser);
 }
 
-/* Returns the global that it names, if it names one. An intrinsic needs no declaration. */
+/* An intrinsic needs no declaration. */
+static const Global *declare_intrinsic(Parser *parser)
+{
+    if (!name_is_reserved(parser->token.text))
+        return NULL;
+    Global *global = &parser->undeclared;
+    *global = (Global){.name = token_key(parser, parser->reader.scratch)};
+    global->builtin = builtin_find(parser->unit->unit.options->spec, global->name);
+    return global;
+}
+
+/* Returns the global that it names, if it names one. Only the next token's start is set. */
 static const Global *parse_callee(Parser *parser, Callee *callee, uint32_t space)
 {
     if (looking_at(parser, TOKEN_ASM)) {
@@ -27,15 +37,8 @@ static const Global *parse_callee(Parser *parser, Callee *callee, uint32_t space
         return NULL;
     }
     const Global *global = NULL;
-    if (looking_at(parser, TOKEN_GLOBAL)) {
-        global = find_global(parser);
-        if (!global && name_is_reserved(parser->token.text)) {
-            callee->undeclared.name = token_key(parser, parser->reader.scratch);
-            callee->undeclared.builtin =
-                builtin_find(parser->unit->unit.options->spec, callee->undeclared.name);
-            global = &callee->undeclared;
-        }
-    }
+    if (looking_at(parser, TOKEN_GLOBAL) && !(global = find_global(parser)))
+        global = declare_intrinsic(parser);
     if (!global) {
         callee->value = parse_value(parser, type_pointer(space));
         return NULL;
@@ -43,14 +46,8 @@ static const Global *parse_callee(Parser *parser, Callee *callee, uint32_t space
     if (global->symbol != NO_SYMBOL)
         callee->value =
             constant_address(parser->reader.function, type_pointer(space), global->symbol, 0);
-    advance(parser);
+    parser->token.start = parser->cursor;
     return global;
-}
-
-static inline void add_argument(Parser *parser, Parameter parameter, Value value)
-{
-    PUSH(parser->reader.scratch, parser->parameters, parameter);
-    PUSH(parser->reader.scratch, parser->stack, value);
 }
 
 static void parse_metadata_argument(Parser *parser, Call *call)
@@ -62,82 +59,114 @@ static void parse_metadata_argument(Parser *parser, Call *call)
     }
     while (!looking_at(parser, ',') && !looking_at(parser, ')'))
         skip(parser);
-    if (stand_in != NO_VALUE)
-        add_argument(parser, (Parameter){.type = TYPE_I32}, stand_in);
+    if (stand_in == NO_VALUE)
+        return;
+    PUSH(parser->reader.scratch, parser->parameters, (Parameter){.type = TYPE_I32});
+    PUSH(parser->reader.scratch, parser->stack, stand_in);
 }
 
 static ALWAYS_INLINE void take_argument(Cursor *cursor, Call *call)
 {
     Parser *parser = cursor->parser;
     Word word = next_word(cursor);
-    if (word.keyword->kind == TOKEN_ELLIPSIS)
-        FAIL_AT(parser, cursor->at, "PTX cannot pass variable arguments on");
-    if (word.keyword->kind == TOKEN_TYPE && word.keyword->value == TYPE_METADATA) {
-        seek(parser, word.end);
-        parse_metadata_argument(parser, call);
-        *cursor = cursor_start(parser);
-        return;
+    if (!word.keyword->is_scalar) {
+        if (word.keyword->kind == TOKEN_ELLIPSIS)
+            FAIL(hand_over(cursor), "PTX cannot pass variable arguments on");
+        if (word.keyword->kind == TOKEN_TYPE && word.keyword->value == TYPE_METADATA) {
+            seek(parser, word.end);
+            parse_metadata_argument(parser, call);
+            *cursor = cursor_start(parser);
+            return;
+        }
     }
     parser->pointee = TYPE_VOID;
-    Parameter parameter = {.type = take_type(cursor, word, true)};
-    (void)TAKE_WORD(cursor, "noundef");
-    if (*cursor->at != '%' && !is_digit(*cursor->at)) {
-        parse_parameter_attributes(hand_over(cursor), &parameter, &call->attributes);
-        *cursor = cursor_start(parser);
+    Type type = take_type(cursor, word, parse_value_type);
+    PUSH(parser->reader.scratch, parser->parameters, (Parameter){.type = type});
+    if (*cursor->at != '%') {
+        (void)TAKE_TEXT(cursor, "noundef ");
+        if (*cursor->at != '%' && STARTS[(uint8_t)*cursor->at] != STARTS_NUMBER) {
+            parse_parameter_attributes(hand_over(cursor), &LAST(parser->parameters),
+                                       &call->attributes);
+            *cursor = cursor_start(parser);
+        }
     }
-    add_argument(parser, parameter, take_value(cursor, parameter.type, false));
+    Value value = take_value(cursor, type, false);
+    PUSH(parser->reader.scratch, parser->stack, value);
 }
 
-static void parse_arguments(Parser *parser, Call *call)
+static ALWAYS_INLINE void take_arguments(Cursor *cursor, Call *call)
 {
+    Parser *parser = cursor->parser;
     parser->parameters.count = 0;
-    if (call->global && call->global->builtin.kind == BUILTIN_IGNORED && looking_at(parser, '(')) {
-        skip(parser);
+    if (call->global && call->global->builtin.kind == BUILTIN_IGNORED && settle(cursor) == '(') {
+        skip(hand_over(cursor));
+        *cursor = cursor_start(parser);
         return;
     }
-    Cursor cursor = cursor_start(parser);
-    take_mark(&cursor, '(');
-    for (bool has_more = *cursor.at != ')'; has_more; has_more = take_operand_comma(&cursor))
-        take_argument(&cursor, call);
-    take_mark(&cursor, ')');
-    hand_over(&cursor);
+    TAKE_MARK(cursor, "(");
+    if (settle(cursor) != ')')
+        do
+            take_argument(cursor, call);
+        while (*cursor->at != ')' && take_operand_comma(cursor));
+    TAKE_MARK(cursor, ")");
 }
 
-/* A call names either its result's type or the function's. */
-static FunctionType parse_call_type(Parser *parser, bool *is_whole)
+/* What a call says before its callee. */
+typedef struct {
+    Range range;
+    uint32_t space;
+    FunctionType type;
+    bool is_whole; /* it names the function's type, and not only the result's */
+} Head;
+
+static ALWAYS_INLINE void take_head(Cursor *cursor, Call *call, Head *head)
 {
-    const char *at = parser->token.start;
-    FunctionType type = {.result = parse_any_type(parser)};
-    *is_whole = type.result == TYPE_FUNCTION;
-    if (*is_whole)
-        type = parser->function_type;
-    if (type.result != TYPE_VOID)
-        check_value_type(parser, type.result, at);
-    return type;
+    Parser *parser = cursor->parser;
+    Word word = take_flags(cursor, next_word(cursor), &call->flags);
+    if (TAKE_TEXT(cursor, "noundef "))
+        word = next_word(cursor);
+    if (word.keyword->kind != TOKEN_TYPE && *cursor->at != '{' && *cursor->at != '<') {
+        head->range = parse_parameter_attributes(hand_over(cursor), &call->signature.result,
+                                                 &call->attributes);
+        if (looking_at(parser, TOKEN_ADDRSPACE))
+            head->space = parse_address_space(parser);
+        *cursor = cursor_start(parser);
+        word = next_word(cursor);
+    }
+    if (TAKE_TEXT(cursor, "void @")) {
+        cursor->at--;
+        return;
+    }
+    const char *at = cursor->at;
+    head->type.result = take_type(cursor, word, parse_any_type);
+    head->is_whole = head->type.result == TYPE_FUNCTION;
+    if (head->is_whole)
+        head->type = parser->function_type;
+    if (head->type.result != TYPE_VOID && (head->is_whole || !word.keyword->is_scalar))
+        check_value_type(parser, head->type.result, skip_blanks(parser, at));
 }
 
-Value parse_call(Parser *parser)
+Value take_call(Parser *parser, const char *at)
 {
     Reader *reader = &parser->reader;
+    Cursor cursor = {parser, at};
     Call call = {0};
-    for (; looking_at(parser, TOKEN_FLAG); advance(parser))
-        call.flags |= (uint16_t)parser->token.value;
-    Signature *signature = &call.signature;
-    Range range = parse_parameter_attributes(parser, &signature->result, &call.attributes);
-    uint32_t space = looking_at(parser, TOKEN_ADDRSPACE) ? parse_address_space(parser) : 0;
-    bool is_whole;
-    FunctionType type = parse_call_type(parser, &is_whole);
+    Head head = {0};
     Callee callee = {0};
-    call.global = parse_callee(parser, &callee, space);
-    parse_arguments(parser, &call);
-    parse_function_attributes(parser, &call.attributes);
-    if (looking_at(parser, '['))
+    take_head(&cursor, &call, &head);
+    call.global = parse_callee(hand_over(&cursor), &callee, head.space);
+    cursor = cursor_start(parser);
+    take_arguments(&cursor, &call);
+    take_function_attributes(parser, cursor.at, &call.attributes);
+    if (*parser->token.start == '[')
         skip(parser); /* operand bundles */
 
+    Signature *signature = &call.signature;
+    FunctionType type = head.type;
     signature->result.type = type.result;
     signature->parameters = parser->parameters.items;
     signature->count = parser->parameters.count;
-    signature->fixed_count = is_whole ? type.count : signature->count;
+    signature->fixed_count = head.is_whole ? type.count : signature->count;
     signature->is_variadic = type.is_variadic;
     parser->stack.count -= signature->count;
     call.arguments = parser->stack.items + parser->stack.count;
@@ -146,8 +175,8 @@ Value parse_call(Parser *parser)
                                   callee.has_side_effects);
     if (callee.value == NO_VALUE) {
         Value result = make_intrinsic_call(reader, &call);
-        if (range.low != range.high)
-            mark_range(reader, result, range.low, range.high);
+        if (head.range.low != head.range.high)
+            mark_range(reader, result, head.range.low, head.range.high);
         return result;
     }
     if (signature->count < signature->fixed_count ||

@@ -159,18 +159,6 @@ static Value parse_expression(Parser *parser, Type type)
     return value;
 }
 
-/* A body uses a few integers over and over, and this finds them sooner than the function's table.
- */
-static inline Value recall_integer(Parser *parser, Type type, uint64_t number)
-{
-    RecentInteger *recent =
-        &parser->integers[scatter(number * 31 + type, COUNT_OF(parser->integers))];
-    if (recent->type != type || recent->number != number)
-        *recent = (RecentInteger){number, type,
-                                  constant_signed(parser->reader.function, type, (int64_t)number)};
-    return recent->value;
-}
-
 Value parse_constant(Parser *parser, Type type)
 {
     Function *function = parser->reader.function;
@@ -179,7 +167,7 @@ Value parse_constant(Parser *parser, Type type)
     switch (token->kind) {
     case TOKEN_INTEGER:
         require_type(parser, type_is_scalar_integer(type), type);
-        value = recall_integer(parser, type, token->number);
+        value = constant_signed(function, type, (int64_t)token->number);
         break;
     case TOKEN_BOOLEAN:
         require_type(parser, type == TYPE_I1, type);
@@ -214,16 +202,22 @@ Value parse_constant(Parser *parser, Type type)
     return value;
 }
 
-Value take_constant(Parser *parser, const char *at, Type type)
+OUT_OF_LINE static Value take_rare_value(Parser *parser, const char *at, Type type, bool is_in_phi)
 {
-    bool is_negative = *at == '-';
-    Digits digits = scan_digits(at + is_negative);
-    if (!digits.is_short || !ends_word(*digits.end) || !type_is_scalar_integer(type)) {
-        seek(parser, at);
-        return parse_constant(parser, type);
-    }
-    parser->token.start = skip_blanks(parser, digits.end);
-    return recall_integer(parser, type, is_negative ? 0 - (uint64_t)digits.value : digits.value);
+    seek(parser, at);
+    if (looking_at(parser, TOKEN_LOCAL) && !parser->reader.makes_constants)
+        return take_local(parser, parser->token.start, type, is_in_phi);
+    return parse_constant(parser, type);
+}
+
+Value take_other_value(Parser *parser, const char *at, Type type, bool is_in_phi)
+{
+    Cursor cursor = {parser, at};
+    uint64_t number;
+    if (!type_is_narrow_integer(type) || !take_integer(&cursor, &number))
+        return take_rare_value(parser, at, type, is_in_phi);
+    cursor_finish(&cursor);
+    return constant_bits(parser->reader.function, type, number);
 }
 
 Value parse_typed_constant(Parser *parser)

@@ -2,10 +2,11 @@
  *
  * Instructions are most of a module, and in them the grammar knows what to expect. So it goes
  * through them with a cursor, which stays in a register. Each step takes the usual form of its part
- * from the text itself, and hands any other form, and every error, to the parser's tokens.
+ * from the text itself, and hands any other form, and every error, to the parser's tokens. Blanks
+ * are no exception: a step expects those that LLVM prints, and looks for others only if it fails.
  *
  * A function that starts a cursor needs only the start of the parser's token. It leaves only that
- * behind too, so a caller that wants the token calls `resume`. */
+ * behind too, perhaps among blanks, so a caller that wants the token calls `resume`. */
 #ifndef PTXC_READ_TEXT_CURSOR_H
 #define PTXC_READ_TEXT_CURSOR_H
 
@@ -13,7 +14,7 @@
 
 typedef struct {
     Parser *parser;
-    const char *at; /* the start of the next token */
+    const char *at; /* the start of the next token, or of any blank before it */
 } Cursor;
 
 static ALWAYS_INLINE Cursor cursor_start(Parser *parser)
@@ -45,22 +46,30 @@ static ALWAYS_INLINE uint32_t take_back(Cursor *cursor, uint32_t found)
     return found;
 }
 
-static ALWAYS_INLINE void move_past(Cursor *cursor, const char *end)
+/* Goes to the start of the next token, and gives its first character. */
+static ALWAYS_INLINE char settle(Cursor *cursor)
 {
-    cursor->at = skip_blanks(cursor->parser, end);
+    cursor->at = skip_blanks(cursor->parser, cursor->at);
+    return *cursor->at;
 }
 
-static ALWAYS_INLINE void take_mark(Cursor *cursor, char mark)
-{
-    if (*cursor->at != mark)
-        fail_expecting_mark(hand_over(cursor), mark);
-    move_past(cursor, cursor->at + 1);
-}
+/* Takes just this text, if it is at the cursor. */
+#define TAKE_TEXT(cursor, literal) \
+    (STARTS_WITH((cursor)->at, literal) && ((cursor)->at += sizeof(literal) - 1, true))
+
+/* lexer.c. Just past the mark, which must be the next token. */
+const char *pass_mark(Parser *parser, const char *at, char mark);
+
+/* Takes a mark, which is usually written with the blanks that `usual` has around it. */
+#define TAKE_MARK(cursor, usual)       \
+    (USUALLY(TAKE_TEXT(cursor, usual)) \
+         ? (void)0                     \
+         : (void)((cursor)->at = pass_mark((cursor)->parser, (cursor)->at, usual[*usual == ' '])))
 
 /* Takes a comma, unless metadata follows it. */
 static ALWAYS_INLINE bool take_operand_comma(Cursor *cursor)
 {
-    if (*cursor->at != ',')
+    if (*cursor->at != ',' && settle(cursor) != ',')
         return false;
     const char *next = skip_blanks(cursor->parser, cursor->at + 1);
     if (*next == '!')
@@ -69,109 +78,145 @@ static ALWAYS_INLINE bool take_operand_comma(Cursor *cursor)
     return true;
 }
 
-/* Takes the keyword, if it is next. */
-#define TAKE_WORD(cursor, literal)                                                              \
-    (STARTS_WITH((cursor)->at, literal) && is_whole_word((cursor)->at + sizeof(literal) - 1) && \
-     (move_past(cursor, (cursor)->at + sizeof(literal) - 1), true))
-
-static ALWAYS_INLINE bool is_whole_word(const char *end)
-{
-    return *end == ' ' || (scan_name(end) == end && *end != ':');
-}
-
 static ALWAYS_INLINE Word next_word(const Cursor *cursor)
 {
-    return find_word(&cursor->parser->unit->keywords, cursor->at);
+    Word word;
+    return guess_word(&cursor->parser->unit->keywords, cursor->at, &word)
+               ? word
+               : find_next_word(cursor->parser, cursor->at);
+}
+
+/* A branch, unlike arithmetic, lets what follows the space be read before the space is. */
+static ALWAYS_INLINE void take_word(Cursor *cursor, Word word)
+{
+    cursor->at = USUALLY(*word.end == ' ') ? word.end + 1
+                                           : scan_any_blanks(word.end, cursor->parser->unit->end);
 }
 
 /* Takes the word that is next, and gives the one after it. */
 static ALWAYS_INLINE Word word_after(Cursor *cursor, Word word)
 {
-    move_past(cursor, word.end);
+    take_word(cursor, word);
     return next_word(cursor);
 }
 
-static ALWAYS_INLINE uint64_t take_unsigned(Cursor *cursor)
+/* lexer.c. Just past the word, which must be the next token. */
+const char *pass_word(Parser *parser, const char *at, const char *usual);
+
+/* Takes a word, which is usually written with the spaces that `usual` has around it. A space must
+ * end it, and what is before the cursor must have ended. */
+#define TAKE_WORD(cursor, usual)       \
+    (USUALLY(TAKE_TEXT(cursor, usual)) \
+         ? (void)0                     \
+         : (void)((cursor)->at = pass_word((cursor)->parser, (cursor)->at, usual)))
+
+static ALWAYS_INLINE Word take_flags(Cursor *cursor, Word word, uint16_t *flags)
 {
-    Digits digits = scan_digits(cursor->at);
-    if (!digits.is_short || !ends_word(*digits.end)) {
-        uint64_t number = parse_unsigned(hand_over(cursor));
-        take_back(cursor, 0);
-        return number;
+    for (; word.keyword->kind == TOKEN_FLAG; word = word_after(cursor, word))
+        *flags |= (uint16_t)word.keyword->value;
+    return word;
+}
+
+/* Takes an integer of a few digits, if one is at the cursor. */
+static ALWAYS_INLINE bool take_integer(Cursor *cursor, uint64_t *number)
+{
+    bool is_negative = *cursor->at == '-';
+    Digits digits = scan_digits(cursor->at + is_negative);
+    if (!digits.is_short || !ends_word(*digits.end))
+        return false;
+    *number = is_negative ? 0 - (uint64_t)digits.value : digits.value;
+    cursor->at = digits.end;
+    return true;
+}
+
+/* Types */
+
+/* One of parse_any_type, parse_type and parse_value_type. */
+typedef Type TypeParser(Parser *parser);
+
+/* types.c. Reads on from `at`, where `word` is, and gives what `parse` would. */
+Type take_other_type(Parser *parser, const char *at, Word word, TypeParser *parse);
+
+/* Whether a type cannot go on with this character, as it does with `*`, `(` or `addrspace`. */
+static ALWAYS_INLINE bool ends_type(char next)
+{
+    return next == '%' || (!is_blank(next) && next != '*' && next != '(' && next != 'a');
+}
+
+/* `word` is next. */
+static ALWAYS_INLINE Type take_type(Cursor *cursor, Word word, TypeParser *parse)
+{
+    if (USUALLY(word.keyword->is_scalar)) {
+        if (*word.end == ' ' && USUALLY(ends_type(word.end[1]))) {
+            cursor->at = word.end + 1;
+            return word.keyword->value;
+        }
+        if (*word.end == ',') {
+            cursor->at = word.end;
+            return word.keyword->value;
+        }
     }
-    move_past(cursor, digits.end);
-    return digits.value;
+    return take_back(cursor, take_other_type(cursor->parser, cursor->at, word, parse));
 }
 
-/* types.c. Reads on from `at`, where `word` is; with parse_type unless it `is_of_value`. */
-Type take_other_type(Parser *parser, const char *at, Word word, bool is_of_value);
+/* Values and blocks */
 
-/* `word` is next. A type goes on if `*`, `(` or `addrspace` follows it. */
-static ALWAYS_INLINE Type take_type(Cursor *cursor, Word word, bool is_of_value)
-{
-    Type type = word.keyword->value;
-    const char *next = skip_blanks(cursor->parser, word.end);
-    if (word.keyword->kind != TOKEN_TYPE || !type_is_sized(type) || *next == '*' || *next == '(' ||
-        STARTS_WITH(next, "addr"))
-        return take_back(cursor, take_other_type(cursor->parser, cursor->at, word, is_of_value));
-    cursor->at = next;
-    return type;
-}
-
-/* Takes the name of a local. One in quotes, or with a long number, is left to the lexer. */
-static ALWAYS_INLINE void take_name(Cursor *cursor, Token *name)
-{
-    const char *text = cursor->at + 1;
-    Digits digits = scan_digits(text);
-    const char *end = digits.is_short ? digits.end : scan_name(text);
-    if (end == text || (!digits.is_short && is_digit(*text))) {
-        *name = hand_over(cursor)->token;
-        end = cursor->parser->cursor;
-    } else {
-        *name = (Token){.kind = TOKEN_LOCAL,
-                        .is_numbered = digits.is_short,
-                        .start = cursor->at,
-                        .text = {text, (uint32_t)(end - text)},
-                        .number = digits.value};
-    }
-    move_past(cursor, end);
-}
+/* locals.c. Each of these reads on from `at`; the first two are given a '%'. */
+const char *scan_other_local(Parser *parser, const char *at, Token *name);
+Value take_local(Parser *parser, const char *at, Type type, bool is_in_phi);
+BlockId take_block(Parser *parser, const char *at);
 
 /* constants.c. Reads on from `at`. */
-Value take_constant(Parser *parser, const char *at, Type type);
-
-/* locals.c. Each reads on from `at`. */
 Value take_other_value(Parser *parser, const char *at, Type type, bool is_in_phi);
-BlockId take_block(Parser *parser, const char *at);
+
+/* Takes the name of a local, whose '%' is at the cursor. Its `text` is not set if it is a number.
+ */
+static ALWAYS_INLINE void take_name(Cursor *cursor, Token *name)
+{
+    Digits digits = scan_digits(cursor->at + 1);
+    name->kind = TOKEN_LOCAL;
+    name->start = cursor->at;
+    name->is_numbered = digits.is_short;
+    name->number = digits.value;
+    cursor->at = digits.is_short ? digits.end : scan_other_local(cursor->parser, cursor->at, name);
+}
 
 /* Most operands are instructions that have a number. */
 static ALWAYS_INLINE Value take_value(Cursor *cursor, Type type, bool is_in_phi)
 {
     Parser *parser = cursor->parser;
-    if (*cursor->at == '%') {
-        const NumberMap *numbered = &parser->locals.numbered;
-        const Body *body = parser->reader.body;
-        Digits digits = scan_digits(cursor->at + 1);
-        Value value = digits.is_short && digits.value < numbered->dense_count
-                          ? numbered->dense[digits.value]
-                          : NO_VALUE;
-        if (value < body->instructions.count && body->instructions.items[value].type == type) {
-            move_past(cursor, digits.end);
+    if (*cursor->at != '%')
+        return take_back(cursor, take_other_value(parser, cursor->at, type, is_in_phi));
+    const NumberMap *numbered = &parser->locals.numbered;
+    const Body *body = parser->reader.body;
+    Digits digits = scan_digits(cursor->at + 1);
+    if (USUALLY(digits.is_short && digits.value < numbered->dense_count)) {
+        Value value = numbered->dense[digits.value];
+        if (USUALLY(value < body->instructions.count &&
+                    body->instructions.items[value].type == type)) {
+            cursor->at = digits.end;
             return value;
         }
     }
-    return take_back(cursor, take_other_value(parser, cursor->at, type, is_in_phi));
+    return take_back(cursor, take_local(parser, cursor->at, type, is_in_phi));
 }
 
-/* instructions.c */
+/* Instructions. Each of these reads on from `at`. */
 
-/* Reads on from `at`. NO_VALUE, or a value of type void, if there is no result. */
+/* instructions.c. NO_VALUE, or a value of type void, if there is no result. */
 Value take_instruction(Parser *parser, const char *at);
 
 /* `, align N`, or else 0. */
-uint64_t take_alignment(Parser *parser);
+uint64_t take_alignment(Parser *parser, const char *at);
 
-/* metadata.c. Those that follow an instruction, whose first part is `first`. */
-void take_attachments(Parser *parser, Value first, Value result);
+/* calls.c. What follows `call`, `invoke` or `callbr`. */
+Value take_call(Parser *parser, const char *at);
+
+/* attributes.c. Those of a call. */
+void take_function_attributes(Parser *parser, const char *at, FunctionAttributes *attributes);
+
+/* metadata.c. Those that follow an instruction, whose first part is `first`. Returns the start of
+ * the token after them. */
+const char *take_attachments(Parser *parser, const char *at, Value first, Value result);
 
 #endif

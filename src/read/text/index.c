@@ -124,11 +124,11 @@ static void index_node(Index *index)
     uint32_t *offset = number_map_slot(index->arena, &index->unit->nodes, number);
     if (*offset)
         FAIL(parser, "%.*s is defined twice", SHOW(token_spelling(parser)));
-    Cursor cursor = {.parser = parser};
-    move_past(&cursor, parser->cursor);
-    take_mark(&cursor, '=');
+    Cursor cursor = {parser, parser->cursor};
+    TAKE_MARK(&cursor, " = ");
+    settle(&cursor);
     *offset = offset_of(index, cursor.at);
-    if (STARTS_WITH(cursor.at, "!DIFile") && is_whole_word(cursor.at + strlen("!DIFile")))
+    if (STARTS_WITH(cursor.at, "!DIFile") && ends_word(cursor.at[strlen("!DIFile")]))
         PUSH(index->arena, index->files, number);
     if (index->unit->unit.options->checks_all)
         PUSH(index->arena, index->unchecked, cursor.at);

@@ -9,14 +9,12 @@ typedef struct {
     uint32_t predicate;
 } Operation;
 
-/* Each of these takes the word that is next, and gives the one that is next afterwards. */
+typedef struct {
+    Value value;
+    Type type;
+} Operand;
 
-static ALWAYS_INLINE Word take_flags(Cursor *cursor, Word word, uint16_t *flags)
-{
-    for (; word.keyword->kind == TOKEN_FLAG; word = word_after(cursor, word))
-        *flags |= (uint16_t)word.keyword->value;
-    return word;
-}
+/* These two take the word that is next, and give the one that is next afterwards. */
 
 static ALWAYS_INLINE Word take_predicate(Cursor *cursor, Word word, Operation *compare)
 {
@@ -39,129 +37,164 @@ static ALWAYS_INLINE Word take_operation(Cursor *cursor, Word word, Operation *o
     return operation->kind == TOKEN_COMPARE ? take_predicate(cursor, word, operation) : word;
 }
 
-static Value take_operand_at(Parser *parser, const char *at)
+static Operand take_operand_at(Parser *parser, const char *at)
 {
     Cursor cursor = {parser, at};
-    Type type = take_type(&cursor, next_word(&cursor), true);
+    Type type = take_type(&cursor, next_word(&cursor), parse_value_type);
     if (parser->reader.makes_constants)
-        return take_constant(parser, cursor.at, type);
+        return (Operand){take_other_value(parser, cursor.at, type, false), type};
     Value value = take_value(&cursor, type, false);
     cursor_finish(&cursor);
-    return value;
+    return (Operand){value, type};
 }
 
 /* A type and a value. */
-static ALWAYS_INLINE Value take_operand(Cursor *cursor)
+static ALWAYS_INLINE Operand take_operand(Cursor *cursor)
 {
-    return take_back(cursor, take_operand_at(cursor->parser, cursor->at));
+    Operand operand = take_operand_at(cursor->parser, cursor->at);
+    *cursor = cursor_start(cursor->parser);
+    return operand;
 }
 
 /* The same after a comma. */
-static ALWAYS_INLINE Value take_next_operand(Cursor *cursor)
+static ALWAYS_INLINE Operand take_next_operand(Cursor *cursor)
 {
-    take_mark(cursor, ',');
+    TAKE_MARK(cursor, ", ");
     return take_operand(cursor);
 }
 
-static inline void push(Parser *parser, uint32_t item)
+/* The same, where it is likely to be a generic pointer. */
+static ALWAYS_INLINE Operand take_address(Cursor *cursor)
 {
-    PUSH(parser->reader.scratch, parser->stack, item);
+    if (!STARTS_WITH(cursor->at, ", ptr %") || cursor->parser->reader.makes_constants)
+        return take_next_operand(cursor);
+    cursor->at += strlen(", ptr ");
+    return (Operand){take_value(cursor, type_pointer(0), false), type_pointer(0)};
 }
 
-/* What was pushed since the stack held `base` items. It lasts until the next push. */
-static inline Values pop_since(Parser *parser, uint32_t base)
+/* An index that is a plain number needs no constant. */
+static ALWAYS_INLINE void take_index(Cursor *cursor, Descent *descent)
 {
-    Values items = {parser->stack.items + base, parser->stack.count - base};
-    parser->stack.count = base;
-    return items;
+    Parser *parser = cursor->parser;
+    if (parser->reader.makes_constants && SPELLS(hand_over(cursor), "inrange"))
+        cursor->at = parser->cursor;
+    Type type = take_type(cursor, next_word(cursor), parse_value_type);
+    uint64_t number;
+    if (*cursor->at != '%' && type_is_narrow_integer(type) && take_integer(cursor, &number))
+        descend_by_number(descent, (uint64_t)sign_extend(number, type_bits(type)));
+    else if (parser->reader.makes_constants)
+        descend_by_value(descent, take_back(cursor, parse_constant(hand_over(cursor), type)), type);
+    else
+        descend_by_value(descent, take_value(cursor, type, false), type);
 }
 
-static Value take_element_address(Parser *parser, Cursor cursor, Word word, uint16_t flags)
+static Value take_element_address(Parser *parser, const char *at, Word word, uint16_t flags)
 {
+    Cursor cursor = {parser, at};
+    Type type = take_type(&cursor, word, parse_type);
+    Operand base = take_address(&cursor);
+    Descent descent;
+    descent_start(&descent, &parser->reader, flags, type, base.value, base.type);
+    while (take_operand_comma(&cursor))
+        take_index(&cursor, &descent);
+    cursor_finish(&cursor);
+    return descent_finish(&descent);
+}
+
+static uint32_t take_member_number(Cursor *cursor)
+{
+    uint64_t number;
+    if (*cursor->at != '-' && take_integer(cursor, &number))
+        return (uint32_t)number;
+    number = parse_unsigned(hand_over(cursor));
+    return take_back(cursor, (uint32_t)min_u64(number, UINT32_MAX));
+}
+
+static Value take_member_access(Parser *parser, const char *at, Value whole, bool inserts)
+{
+    Cursor cursor = {parser, at};
+    Value member = inserts ? take_next_operand(&cursor).value : NO_VALUE;
     uint32_t base = parser->stack.count;
-    Type type = take_type(&cursor, word, false);
-    take_mark(&cursor, ',');
+    TAKE_MARK(&cursor, ", ");
     do {
-        if (parser->reader.makes_constants)
-            (void)TAKE_WORD(&cursor, "inrange");
-        push(parser, take_operand(&cursor));
+        uint32_t index = take_member_number(&cursor);
+        PUSH(parser->reader.scratch, parser->stack, index);
     } while (take_operand_comma(&cursor));
     cursor_finish(&cursor);
-    Values operands = pop_since(parser, base);
-    return make_element_address(&parser->reader, flags, type, operands.items[0], operands.items + 1,
-                                operands.count - 1);
-}
-
-static Value take_member_access(Parser *parser, Cursor cursor, Value whole, bool inserts)
-{
-    Value member = inserts ? take_next_operand(&cursor) : NO_VALUE;
-    uint32_t base = parser->stack.count;
-    take_mark(&cursor, ',');
-    do
-        push(parser, (uint32_t)min_u64(take_unsigned(&cursor), UINT32_MAX));
-    while (take_operand_comma(&cursor));
-    cursor_finish(&cursor);
-    Values path = pop_since(parser, base);
+    Values path = {parser->stack.items + base, parser->stack.count - base};
+    parser->stack.count = base;
     return inserts ? make_insert_value(&parser->reader, whole, member, path.items, path.count)
                    : make_extract_value(&parser->reader, whole, path.items, path.count);
 }
 
-static ALWAYS_INLINE Value make_pairwise(Reader *reader, Operation operation, Type type, Value a,
-                                         Value b)
+static Value take_cast(Parser *parser, const char *at, Operation operation, Value value)
 {
-    if (operation.kind == TOKEN_BINARY)
-        return make_binary(reader, operation.opcode, operation.flags, type, a, b);
-    return make_compare(reader, operation.opcode, operation.flags, operation.predicate, a, b);
+    Cursor cursor = {parser, at};
+    TAKE_WORD(&cursor, " to ");
+    Word word = next_word(&cursor);
+    Type type = word.keyword->value;
+    if (word.keyword->is_scalar && STARTS_WITH(word.end, "\n  %"))
+        cursor.at = word.end;
+    else
+        type = take_type(&cursor, word, parse_value_type);
+    cursor_finish(&cursor);
+    return make_cast(&parser->reader, operation.opcode, operation.flags, type, value);
 }
 
 /* The rest of an operation whose operands each have a type, after the first of them. */
-static Value take_other_operands(Parser *parser, Operation operation, Value a)
+static Value take_other_operands(Parser *parser, const char *at, Operation operation, Operand a)
 {
     Reader *reader = &parser->reader;
-    Cursor cursor = cursor_start(parser);
+    Cursor cursor = {parser, at};
+    cursor_finish(&cursor);
     switch (operation.kind) {
-    case TOKEN_CAST: {
-        if (!TAKE_WORD(&cursor, "to"))
-            fail_expecting(hand_over(&cursor), "'to'");
-        Type type = take_type(&cursor, next_word(&cursor), true);
-        cursor_finish(&cursor);
-        return make_cast(reader, operation.opcode, operation.flags, type, a);
-    }
-    case TOKEN_FNEG: return make_unary(reader, OP_FNEG, operation.flags, reader_type(reader, a), a);
+    case TOKEN_CAST: return take_cast(parser, at, operation, a.value);
+    case TOKEN_FNEG: return make_unary(reader, OP_FNEG, operation.flags, a.type, a.value);
     case TOKEN_EXTRACTVALUE:
     case TOKEN_INSERTVALUE:
-        return take_member_access(parser, cursor, a, operation.kind == TOKEN_INSERTVALUE);
+        return take_member_access(parser, at, a.value, operation.kind == TOKEN_INSERTVALUE);
     default: break;
     }
-    Value b = take_next_operand(&cursor);
-    if (operation.kind == TOKEN_BINARY || operation.kind == TOKEN_COMPARE)
-        return make_pairwise(reader, operation, reader_type(reader, a), a, b);
+    Value b = take_next_operand(&cursor).value;
+    if (operation.kind == TOKEN_BINARY)
+        return make_binary(reader, operation.opcode, operation.flags, a.type, a.value, b);
+    if (operation.kind == TOKEN_COMPARE)
+        return make_compare(reader, operation.opcode, operation.flags, operation.predicate, a.value,
+                            b);
     if (operation.kind == TOKEN_EXTRACTELEMENT)
-        return make_extract_element(reader, a, b);
-    Value c = take_next_operand(&cursor);
+        return make_extract_element(reader, a.value, b);
+    Value c = take_next_operand(&cursor).value;
     if (operation.kind == TOKEN_SELECT)
-        return make_select(reader, operation.flags, a, b, c);
-    return operation.kind == TOKEN_INSERTELEMENT ? make_insert_element(reader, a, b, c)
-                                                 : make_shuffle(reader, a, b, c);
+        return make_select(reader, operation.flags, a.value, b, c);
+    return operation.kind == TOKEN_INSERTELEMENT ? make_insert_element(reader, a.value, b, c)
+                                                 : make_shuffle(reader, a.value, b, c);
 }
 
 static ALWAYS_INLINE Value take_computation(Cursor *cursor, Word word)
 {
     Parser *parser = cursor->parser;
+    Reader *reader = &parser->reader;
     Operation operation;
     word = take_operation(cursor, word, &operation);
     if (operation.kind == TOKEN_GETELEMENTPTR)
-        return take_element_address(parser, *cursor, word, operation.flags);
-    Type type = take_type(cursor, word, true);
+        return take_element_address(parser, cursor->at, word, operation.flags);
+    Type type = take_type(cursor, word, parse_value_type);
     Value a = take_value(cursor, type, false);
-    if (operation.kind != TOKEN_BINARY && operation.kind != TOKEN_COMPARE) {
-        cursor_finish(cursor);
-        return take_other_operands(parser, operation, a);
-    }
-    take_mark(cursor, ',');
+    if (operation.kind != TOKEN_BINARY && operation.kind != TOKEN_COMPARE)
+        return take_other_operands(parser, cursor->at, operation, (Operand){a, type});
+    TAKE_MARK(cursor, ", ");
     Value b = take_value(cursor, type, false);
     cursor_finish(cursor);
-    return make_pairwise(&parser->reader, operation, type, a, b);
+    if (operation.kind == TOKEN_COMPARE)
+        return make_compare(reader, operation.opcode, operation.flags, operation.predicate, a, b);
+    Instruction binary = {.opcode = (uint8_t)operation.opcode,
+                          .flags = operation.flags,
+                          .type = type,
+                          .a = a,
+                          .b = b};
+    return reader_make_checked(reader, binary,
+                               type_kind(type) ==
+                                   (operation.opcode >= OP_FADD ? KIND_FLOAT : KIND_INTEGER));
 }
 
 static Value parse_expression_anew(Parser *parser)
@@ -177,9 +210,13 @@ static Value parse_expression_anew(Parser *parser)
     bool was_constant = parser->reader.makes_constants;
     parser->reader.makes_constants = true;
     cursor = cursor_start(parser);
-    Value value = operation.kind == TOKEN_GETELEMENTPTR
-                      ? take_element_address(parser, cursor, next_word(&cursor), operation.flags)
-                      : take_other_operands(parser, operation, take_operand(&cursor));
+    Value value;
+    if (operation.kind == TOKEN_GETELEMENTPTR) {
+        value = take_element_address(parser, cursor.at, next_word(&cursor), operation.flags);
+    } else {
+        Operand first = take_operand(&cursor);
+        value = take_other_operands(parser, cursor.at, operation, first);
+    }
     parser->reader.makes_constants = was_constant;
     resume(parser);
     expect(parser, ')');
@@ -213,77 +250,118 @@ static Value take_phi(Parser *parser, const char *at)
 {
     Cursor cursor = {parser, at};
     uint16_t flags = 0;
-    Type type = take_type(&cursor, take_flags(&cursor, next_word(&cursor), &flags), true);
+    Type type =
+        take_type(&cursor, take_flags(&cursor, next_word(&cursor), &flags), parse_value_type);
     Value phi = reader_make_phi(&parser->reader, type);
     for (bool has_more = *cursor.at == '['; has_more; has_more = take_operand_comma(&cursor)) {
-        take_mark(&cursor, '[');
+        TAKE_MARK(&cursor, "[ ");
         Value value = take_value(&cursor, type, true);
-        take_mark(&cursor, ',');
+        TAKE_MARK(&cursor, ", ");
         reader_add_phi_input(&parser->reader, phi, value,
                              take_back(&cursor, take_block(parser, cursor.at)));
-        take_mark(&cursor, ']');
+        TAKE_MARK(&cursor, " ]");
     }
     cursor_finish(&cursor);
     return phi;
 }
 
-uint64_t take_alignment(Parser *parser)
+/* Takes `, align N` in its usual form. Gives 0 for anything else. */
+static ALWAYS_INLINE uint32_t take_usual_alignment(Cursor *cursor)
 {
-    Cursor cursor = cursor_start(parser);
-    if (!take_operand_comma(&cursor))
+    if (!STARTS_WITH(cursor->at, ", align "))
         return 0;
-    const char *at = cursor.at;
-    if (!TAKE_WORD(&cursor, "align"))
-        fail_expecting(hand_over(&cursor), "'align' or metadata");
-    Digits digits = scan_digits(cursor.at);
-    if (!digits.is_short || !is_power_of_two(digits.value) || !ends_word(*digits.end)) {
-        seek(parser, at);
-        return parse_alignment(parser);
-    }
-    parser->token.start = skip_blanks(parser, digits.end);
+    Digits digits = scan_digits(cursor->at + strlen(", align "));
+    if (!digits.is_short || !is_power_of_two(digits.value) || !ends_word(*digits.end))
+        return 0;
+    cursor->at = digits.end;
     return digits.value;
 }
 
-static Value take_load_or_store(Parser *parser, const char *at, Opcode opcode)
+uint64_t take_alignment(Parser *parser, const char *at)
 {
     Cursor cursor = {parser, at};
-    Instruction access = {.opcode = (uint8_t)opcode};
+    uint32_t align = take_usual_alignment(&cursor);
+    if (align || !take_operand_comma(&cursor)) {
+        cursor_finish(&cursor);
+        return align;
+    }
+    if (!looking_at(hand_over(&cursor), TOKEN_ALIGN))
+        fail_expecting(parser, "'align' or metadata");
+    return parse_alignment(parser);
+}
+
+static Value take_alloca(Parser *parser, const char *at)
+{
+    Cursor cursor = {parser, at};
+    while (STARTS[(uint8_t)settle(&cursor)] == STARTS_WORD &&
+           !next_word(&cursor).keyword->is_scalar && looking_at(hand_over(&cursor), TOKEN_WORD))
+        cursor.at = parser->cursor; /* inalloca */
+    Type type = take_type(&cursor, next_word(&cursor), parse_type);
+    Value count = NO_VALUE;
+    uint64_t align = take_usual_alignment(&cursor);
+    uint32_t space = 0;
+    for (; take_operand_comma(&cursor); cursor = cursor_start(parser)) {
+        if (looking_at(hand_over(&cursor), TOKEN_ALIGN))
+            align = parse_alignment(parser);
+        else if (looking_at(parser, TOKEN_ADDRSPACE))
+            space = parse_address_space(parser);
+        else
+            count = parse_typed_value(parser);
+    }
+    cursor_finish(&cursor);
+    return make_alloca(&parser->reader, type, count, align, space);
+}
+
+static ALWAYS_INLINE Value take_load_or_store(Parser *parser, const char *at, Opcode opcode)
+{
+    Cursor cursor = {parser, at};
+    Access access = {0};
     Word word = next_word(&cursor);
     bool is_atomic = word.keyword->kind == TOKEN_ATOMIC;
     if (is_atomic)
         word = word_after(&cursor, word);
     if (word.keyword->kind == TOKEN_VOLATILE) {
-        access.access.manner = MANNER_VOLATILE;
+        access.manner = MANNER_VOLATILE;
         word = word_after(&cursor, word);
     }
-    access.type = take_type(&cursor, word, true);
-    if (opcode == OP_STORE)
-        access.b = take_value(&cursor, access.type, false);
-    access.a = take_next_operand(&cursor);
-    if (is_atomic)
-        access.access = parse_atomicity(hand_over(&cursor), access.access);
-    return make_access(&parser->reader, access, take_alignment(parser));
+    Type type = take_type(&cursor, word, parse_value_type);
+    Value value = opcode == OP_STORE ? take_value(&cursor, type, false) : NO_VALUE;
+    Operand address = take_address(&cursor);
+    if (is_atomic) {
+        access = parse_atomicity(hand_over(&cursor), access);
+        cursor = cursor_start(parser);
+    }
+    uint64_t align = take_alignment(parser, cursor.at);
+    Instruction made = {.opcode = (uint8_t)opcode,
+                        .access = access,
+                        .type = opcode == OP_LOAD ? type : TYPE_VOID,
+                        .a = address.value,
+                        .b = value};
+    if (is_atomic || align == 0 || !type_is_sized(type))
+        return make_access(&parser->reader, made, align);
+    made.detail = align_detail(align);
+    return reader_make_checked(&parser->reader, made, type_is_scalar_pointer(address.type));
 }
 
 static ALWAYS_INLINE void take_edge(Cursor *cursor)
 {
     Parser *parser = cursor->parser;
-    if (!TAKE_WORD(cursor, "label"))
-        fail_expecting(hand_over(cursor), "'label'");
+    TAKE_WORD(cursor, "label ");
     reader_add_edge(&parser->reader, take_back(cursor, take_block(parser, cursor->at)), NO_VALUE);
 }
 
 static void take_branch(Parser *parser, const char *at)
 {
     Cursor cursor = {parser, at};
-    bool is_jump = *at == 'l'; /* no type but `label` starts so */
-    Value condition = is_jump ? NO_VALUE : take_operand(&cursor);
-    EACH(index, is_jump ? 1U : 2U) {
-        if (!is_jump)
-            take_mark(&cursor, ',');
+    Value condition = NO_VALUE;
+    if (settle(&cursor) != 'l') { /* no type but `label` starts so */
+        condition = take_operand(&cursor).value;
+        TAKE_MARK(&cursor, ", ");
         take_edge(&cursor);
+        TAKE_MARK(&cursor, ", ");
     }
-    reader_end_block(&parser->reader, is_jump ? OP_JUMP : OP_BRANCH, condition);
+    take_edge(&cursor);
+    reader_end_block(&parser->reader, condition ? OP_BRANCH : OP_JUMP, condition);
 }
 
 Value take_instruction(Parser *parser, const char *at)
@@ -293,17 +371,16 @@ Value take_instruction(Parser *parser, const char *at)
     TokenKind kind = word.keyword->kind;
     if (kind >= TOKEN_BINARY && kind <= TOKEN_INSERTVALUE)
         return take_computation(&cursor, word);
-    move_past(&cursor, word.end);
+    take_word(&cursor, word);
     switch (kind) {
-    case TOKEN_LOAD: return take_load_or_store(parser, cursor.at, OP_LOAD);
-    case TOKEN_STORE: return take_load_or_store(parser, cursor.at, OP_STORE);
+    case TOKEN_LOAD:
+    case TOKEN_STORE:
+        return take_load_or_store(parser, cursor.at, kind == TOKEN_LOAD ? OP_LOAD : OP_STORE);
     case TOKEN_PHI: return take_phi(parser, cursor.at);
+    case TOKEN_ALLOCA: return take_alloca(parser, cursor.at);
     case TOKEN_BR: take_branch(parser, cursor.at); return NO_VALUE;
-    case TOKEN_TAIL:
-        if (!TAKE_WORD(&cursor, "call"))
-            fail_expecting(hand_over(&cursor), "'call'");
-        return parse_call(hand_over(&cursor));
-    case TOKEN_CALL: return parse_call(hand_over(&cursor));
+    case TOKEN_TAIL: TAKE_WORD(&cursor, "call "); return take_call(parser, cursor.at);
+    case TOKEN_CALL: return take_call(parser, cursor.at);
     default: seek(parser, at); return parse_rare_instruction(parser);
     }
 }

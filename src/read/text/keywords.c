@@ -2,16 +2,21 @@
 
 #include "read/text/parser.h"
 
-#define KEYWORD(spelling, kind, value)             \
-    {                                              \
-        spelling, sizeof spelling - 1, kind, value \
+#define IS_SCALAR(type) ((type) % (1 << TYPE_KIND_BITS) - 1U <= KIND_POINTER - 1U)
+#define KEYWORD(spelling, kind, value)                                                      \
+    {                                                                                       \
+        spelling, sizeof spelling - 1, kind, (kind) == TOKEN_TYPE &&IS_SCALAR(value), value \
     }
 #define ORDERED(outcomes) (outcomes) << 8
 #define OR_UNORDERED(outcomes) ((outcomes) | IF_UNORDERED) << 8
 
-/* Attributes that mean nothing to PTX are left out, and are skipped like any unknown word. */
+/* No text is taken for the entry of all other words. */
+enum { NO_LENGTH = CHUNK_SIZE + 1 };
+
+/* Attributes that mean nothing to PTX are skipped like any unknown word, and only the commonest are
+ * here. Of the keywords that start alike, the first is found soonest. */
 const Keyword KEYWORDS[] = {
-    KEYWORD("", TOKEN_WORD, 0),
+    {"", NO_LENGTH, TOKEN_WORD, false, 0},
 
     KEYWORD("i1", TOKEN_TYPE, TYPE_I1),
     KEYWORD("i8", TOKEN_TYPE, TYPE_I8),
@@ -32,24 +37,6 @@ const Keyword KEYWORDS[] = {
     KEYWORD("ppc_fp128", TOKEN_TYPE, TYPE_FOREIGN),
     KEYWORD("x86_mmx", TOKEN_TYPE, TYPE_FOREIGN),
     KEYWORD("x86_amx", TOKEN_TYPE, TYPE_FOREIGN),
-    KEYWORD("addrspace", TOKEN_ADDRSPACE, 0),
-    KEYWORD("x", TOKEN_X, 0),
-    KEYWORD("vscale", TOKEN_VSCALE, 0),
-    KEYWORD("opaque", TOKEN_OPAQUE, 0),
-    KEYWORD("...", TOKEN_ELLIPSIS, 0),
-
-    KEYWORD("false", TOKEN_BOOLEAN, 0),
-    KEYWORD("true", TOKEN_BOOLEAN, 1),
-    KEYWORD("null", TOKEN_NULL, 0),
-    KEYWORD("undef", TOKEN_UNDEF, 0),
-    KEYWORD("poison", TOKEN_UNDEF, 0),
-    KEYWORD("none", TOKEN_UNDEF, 0),
-    KEYWORD("zeroinitializer", TOKEN_ZERO, 0),
-    KEYWORD("c", TOKEN_BYTES, 0),
-    KEYWORD("splat", TOKEN_SPLAT, 0),
-    KEYWORD("asm", TOKEN_ASM, 0),
-    KEYWORD("dso_local_equivalent", TOKEN_SAME_ADDRESS, 0),
-    KEYWORD("no_cfi", TOKEN_SAME_ADDRESS, 0),
 
     KEYWORD("add", TOKEN_BINARY, OP_ADD),
     KEYWORD("sub", TOKEN_BINARY, OP_SUB),
@@ -88,10 +75,10 @@ const Keyword KEYWORDS[] = {
     KEYWORD("fneg", TOKEN_FNEG, 0),
     KEYWORD("select", TOKEN_SELECT, 0),
     KEYWORD("getelementptr", TOKEN_GETELEMENTPTR, 0),
+    KEYWORD("extractvalue", TOKEN_EXTRACTVALUE, 0),
     KEYWORD("extractelement", TOKEN_EXTRACTELEMENT, 0),
     KEYWORD("insertelement", TOKEN_INSERTELEMENT, 0),
     KEYWORD("shufflevector", TOKEN_SHUFFLEVECTOR, 0),
-    KEYWORD("extractvalue", TOKEN_EXTRACTVALUE, 0),
     KEYWORD("insertvalue", TOKEN_INSERTVALUE, 0),
     KEYWORD("freeze", TOKEN_FREEZE, 0),
     KEYWORD("phi", TOKEN_PHI, 0),
@@ -113,16 +100,6 @@ const Keyword KEYWORDS[] = {
     KEYWORD("tail", TOKEN_TAIL, 0),
     KEYWORD("musttail", TOKEN_TAIL, 0),
     KEYWORD("notail", TOKEN_TAIL, 0),
-    KEYWORD("indirectbr", TOKEN_INDIRECTBR, 0),
-    KEYWORD("callbr", TOKEN_CALLBR, 0),
-    KEYWORD("catchswitch", TOKEN_UNSUPPORTED, 0),
-    KEYWORD("catchpad", TOKEN_UNSUPPORTED, 0),
-    KEYWORD("catchret", TOKEN_UNSUPPORTED, 0),
-    KEYWORD("cleanuppad", TOKEN_UNSUPPORTED, 0),
-    KEYWORD("cleanupret", TOKEN_UNSUPPORTED, 0),
-    KEYWORD("blockaddress", TOKEN_BLOCKADDRESS, 0),
-    KEYWORD("ptrauth", TOKEN_UNSUPPORTED, 0),
-    KEYWORD("ifunc", TOKEN_UNSUPPORTED, 0),
 
     KEYWORD("nuw", TOKEN_FLAG, NO_UNSIGNED_WRAP),
     KEYWORD("nsw", TOKEN_FLAG, NO_SIGNED_WRAP),
@@ -171,6 +148,30 @@ const Keyword KEYWORDS[] = {
     KEYWORD("volatile", TOKEN_VOLATILE, 0),
     KEYWORD("syncscope", TOKEN_SYNCSCOPE, 0),
 
+    KEYWORD("noundef", TOKEN_WORD, 0),
+    KEYWORD("nonnull", TOKEN_WORD, 0),
+    KEYWORD("dereferenceable", TOKEN_WORD, 0),
+    KEYWORD("captures", TOKEN_WORD, 0),
+
+    KEYWORD("addrspace", TOKEN_ADDRSPACE, 0),
+    KEYWORD("x", TOKEN_X, 0),
+    KEYWORD("vscale", TOKEN_VSCALE, 0),
+    KEYWORD("opaque", TOKEN_OPAQUE, 0),
+    KEYWORD("...", TOKEN_ELLIPSIS, 0),
+
+    KEYWORD("false", TOKEN_BOOLEAN, 0),
+    KEYWORD("true", TOKEN_BOOLEAN, 1),
+    KEYWORD("null", TOKEN_NULL, 0),
+    KEYWORD("undef", TOKEN_UNDEF, 0),
+    KEYWORD("poison", TOKEN_UNDEF, 0),
+    KEYWORD("none", TOKEN_UNDEF, 0),
+    KEYWORD("zeroinitializer", TOKEN_ZERO, 0),
+    KEYWORD("c", TOKEN_BYTES, 0),
+    KEYWORD("splat", TOKEN_SPLAT, 0),
+    KEYWORD("asm", TOKEN_ASM, 0),
+    KEYWORD("dso_local_equivalent", TOKEN_SAME_ADDRESS, 0),
+    KEYWORD("no_cfi", TOKEN_SAME_ADDRESS, 0),
+
     KEYWORD("align", TOKEN_ALIGN, 0),
     KEYWORD("alignstack", TOKEN_ALIGNSTACK, 0),
     KEYWORD("byval", TOKEN_BYVAL, 0),
@@ -194,6 +195,17 @@ const Keyword KEYWORDS[] = {
     KEYWORD("prefix", TOKEN_EXTRA_DATA, 0),
     KEYWORD("prologue", TOKEN_EXTRA_DATA, 0),
     KEYWORD("personality", TOKEN_EXTRA_DATA, 0),
+
+    KEYWORD("indirectbr", TOKEN_INDIRECTBR, 0),
+    KEYWORD("callbr", TOKEN_CALLBR, 0),
+    KEYWORD("catchswitch", TOKEN_UNSUPPORTED, 0),
+    KEYWORD("catchpad", TOKEN_UNSUPPORTED, 0),
+    KEYWORD("catchret", TOKEN_UNSUPPORTED, 0),
+    KEYWORD("cleanuppad", TOKEN_UNSUPPORTED, 0),
+    KEYWORD("cleanupret", TOKEN_UNSUPPORTED, 0),
+    KEYWORD("blockaddress", TOKEN_BLOCKADDRESS, 0),
+    KEYWORD("ptrauth", TOKEN_UNSUPPORTED, 0),
+    KEYWORD("ifunc", TOKEN_UNSUPPORTED, 0),
 
     KEYWORD("private", TOKEN_LINKAGE, LINKAGE_INTERNAL),
     KEYWORD("internal", TOKEN_LINKAGE, LINKAGE_INTERNAL),
@@ -226,8 +238,7 @@ void keyword_table_fill(KeywordTable *table)
 {
     memset(table, 0, sizeof *table);
     for (uint32_t index = 1; index < COUNT_OF(KEYWORDS); index++) {
-        const Keyword *keyword = &KEYWORDS[index];
-        uint32_t slot = keyword_slot(load_chunk(keyword->spelling), keyword->length);
+        uint32_t slot = keyword_slot(KEYWORDS[index].spelling);
         while (table->slots[slot % sizeof table->slots])
             slot++;
         table->slots[slot % sizeof table->slots] = (uint8_t)index;
@@ -238,8 +249,8 @@ Word find_any_word(const KeywordTable *table, const char *at)
 {
     const char *end = scan_name(at);
     uint32_t length = (uint32_t)(end - at);
-    Chunk head = word_head(at, min_u32(length, CHUNK_SIZE));
-    for (uint32_t slot = keyword_slot(head, length); *end != ':'; slot++) {
+    const char *head = length > 2 ? at : (char[4]){at[0], length > 1 ? at[1] : '\0'};
+    for (uint32_t slot = keyword_slot(head); *end != ':'; slot++) {
         const Keyword *keyword = &KEYWORDS[table->slots[slot % sizeof table->slots]];
         if (keyword == KEYWORDS ||
             (keyword->length == length && memcmp(keyword->spelling, at, length) == 0))

@@ -105,13 +105,14 @@ typedef enum {
 } TokenKind;
 
 typedef struct {
-    char spelling[26];
+    char spelling[25];
     uint8_t length;
     uint8_t kind;
+    bool is_scalar; /* an integer, float or pointer type */
     uint32_t value;
 } Keyword;
 
-enum { KEYWORD_SLOT_BITS = 11 };
+enum { KEYWORD_SLOT_BITS = 10 };
 
 /* A hash table of indices into KEYWORDS, whose first entry stands for all other words. C cannot
  * hash strings as it compiles, so each unit fills one in, which takes about a microsecond. */
@@ -123,19 +124,13 @@ extern const Keyword KEYWORDS[];
 
 void keyword_table_fill(KeywordTable *table);
 
-/* The first `length` bytes, at most a chunk's, and then zeros. */
-static inline Chunk word_head(const char *word, uint32_t length)
+/* A word's first slot comes from its first three bytes, so that it is found before the word's end
+ * is. The bits kept of the third are zero in what may follow a shorter word: a space, a comma, a
+ * star or a line's end. With this factor, no keyword is pushed into the first slot of another. */
+static inline uint32_t keyword_slot(const char *word)
 {
-    static const uint64_t ONES_THEN_ZEROS[4] = {UINT64_MAX, UINT64_MAX};
-    return load_chunk(word) & load_chunk((const char *)ONES_THEN_ZEROS + CHUNK_SIZE - length);
-}
-
-/* With this factor no two keywords share a slot, which is faster but not needed. */
-static inline uint32_t keyword_slot(Chunk head, uint32_t length)
-{
-    uint64_t number;
-    memcpy(&number, &head, sizeof number);
-    return (uint32_t)((number + length) * UINT64_C(0x417AD73FA9C68839) >> (64 - KEYWORD_SLOT_BITS));
+    return ((uint32_t)little_endian_32(word) & 0x51FFFF) * UINT32_C(0x6CE74025) >>
+           (32 - KEYWORD_SLOT_BITS);
 }
 
 typedef struct {
@@ -145,17 +140,14 @@ typedef struct {
 
 Word find_any_word(const KeywordTable *table, const char *at);
 
-/* Most words fit in a chunk, are made of small letters and digits, and are in their first slot. */
-static ALWAYS_INLINE Word find_word(const KeywordTable *table, const char *at)
+/* Whether the text is the keyword in its first slot, as most words are. */
+static ALWAYS_INLINE bool guess_word(const KeywordTable *table, const char *at, Word *word)
 {
-    Chunk chunk = load_chunk(at);
-    uint32_t length = first_match(~(in_range(chunk, 'a', 'z') | in_range(chunk, '0', '9')));
-    Chunk head = word_head(at, length);
-    const Keyword *keyword = &KEYWORDS[table->slots[keyword_slot(head, length)]];
-    if (none_match((Matches)(head != load_chunk(keyword->spelling))) && keyword->length == length &&
-        ends_word(at[length]))
-        return (Word){keyword, at + length};
-    return find_any_word(table, at);
+    const Keyword *keyword = &KEYWORDS[table->slots[keyword_slot(at)]];
+    *word = (Word){keyword, at + keyword->length};
+    return USUALLY(first_mismatch((Matches)(load_chunk(at) == load_chunk(keyword->spelling))) ==
+                       keyword->length &&
+                   ends_word(*word->end));
 }
 
 #endif

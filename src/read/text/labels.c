@@ -13,7 +13,7 @@ static uint32_t *place_slot(Parser *parser, const Symbol *function, const Token 
         text_add_unsigned(&key, label->number);
     } else if (label) {
         text_add_char(&key, '%');
-        text_add(&key, label->is_quoted ? unescape(scratch, label->text) : label->text);
+        text_add(&key, label->has_escapes ? unescape(scratch, label->text) : label->text);
     }
     return name_table_slot(scratch, &parser->label_places, text_string(&key));
 }

@@ -1,5 +1,5 @@
 /* Text to tokens. */
-#include "read/text/parser.h"
+#include "read/text/cursor.h"
 
 enum { MOST_SHORT_DIGITS = 18 };
 
@@ -28,12 +28,11 @@ static inline const char *read_digits(Token *token, const char *at)
 
 OUT_OF_LINE static void lex_quoted(Parser *parser, uint32_t kind, const char *quote)
 {
-    const char *end = memchr(quote + 1, '"', (size_t)(parser->unit->end - quote - 1));
+    const char *end = scan_string(quote, parser->unit->end, &parser->token.has_escapes);
     if (!end)
         FAIL(parser, "the string is never closed");
-    finish(parser, kind, quote + 1, end);
-    parser->token.is_quoted = true;
-    parser->cursor++;
+    finish(parser, kind, quote + 1, end - 1);
+    parser->cursor = end;
 }
 
 OUT_OF_LINE static void fail_name(const Parser *parser)
@@ -112,7 +111,9 @@ OUT_OF_LINE static void classify_word(Parser *parser, const char *word, const ch
 
 OUT_OF_LINE static void lex_word(Parser *parser, const char *at)
 {
-    Word word = find_word(&parser->unit->keywords, at);
+    Word word;
+    if (!guess_word(&parser->unit->keywords, at, &word))
+        word = find_any_word(&parser->unit->keywords, at);
     finish(parser, word.keyword->kind, at, word.end);
     parser->token.value = word.keyword->value;
     if (word.keyword->kind != TOKEN_WORD)
@@ -184,7 +185,7 @@ void seek(Parser *parser, const char *at)
 {
     at = skip_blanks(parser, at);
     parser->token.start = at;
-    parser->token.is_numbered = parser->token.is_quoted = false;
+    parser->token.is_numbered = parser->token.has_escapes = false;
     Start start = STARTS[(uint8_t)*at];
     if (start == STARTS_WORD) {
         lex_word(parser, at);
@@ -202,6 +203,35 @@ void seek(Parser *parser, const char *at)
     } else {
         lex_rare(parser, at);
     }
+}
+
+Word find_next_word(const Parser *parser, const char *at)
+{
+    at = skip_blanks(parser, at);
+    return ends_word(*at) ? (Word){KEYWORDS, at} : find_any_word(&parser->unit->keywords, at);
+}
+
+const char *pass_mark(Parser *parser, const char *at, char mark)
+{
+    at = skip_blanks(parser, at);
+    if (*at != mark) {
+        seek(parser, at);
+        fail_expecting_mark(parser, mark);
+    }
+    return at + 1;
+}
+
+const char *pass_word(Parser *parser, const char *at, const char *usual)
+{
+    usual += *usual == ' ';
+    String word = {usual, (uint32_t)strlen(usual) - 1};
+    seek(parser, at);
+    if (!string_equal(token_spelling(parser), word)) {
+        Text quoted = {.arena = parser->reader.scratch};
+        text_format(&quoted, "'%.*s'%c", SHOW(word), '\0');
+        fail_expecting(parser, quoted.bytes.items);
+    }
+    return parser->cursor;
 }
 
 uint32_t peek(Parser *parser)
@@ -244,8 +274,6 @@ void fail_expecting_mark(const Parser *parser, char mark)
 
 String unescape(Arena *arena, String text)
 {
-    if (!memchr(text.data, '\\', text.length))
-        return text;
     char *plain = NEW_UNSET(arena, char, text.length);
     uint32_t length = 0;
     for (const char *at = text.data, *end = at + text.length; at < end; at++) {
@@ -265,8 +293,9 @@ String unescape(Arena *arena, String text)
 String parse_string(Parser *parser)
 {
     String text = parser->token.text;
+    bool has_escapes = parser->token.has_escapes;
     expect_keyword(parser, TOKEN_STRING, "a string");
-    return unescape(parser->reader.function->arena, text);
+    return has_escapes ? unescape(parser->reader.function->arena, text) : text;
 }
 
 uint64_t parse_unsigned(Parser *parser)

@@ -13,6 +13,20 @@ static inline bool is_block(uint32_t meaning)
     return (meaning & (CONSTANT_BIT | BLOCK_BIT)) == BLOCK_BIT;
 }
 
+/* A name in quotes, or with a long number, is left to the lexer. */
+const char *scan_other_local(Parser *parser, const char *at, Token *name)
+{
+    const char *end = scan_name(at + 1);
+    if (end == at + 1 || is_digit(at[1])) {
+        seek(parser, at);
+        *name = parser->token;
+        return parser->cursor;
+    }
+    name->has_escapes = false;
+    name->text = (String){at + 1, (uint32_t)(end - at - 1)};
+    return end;
+}
+
 static ALWAYS_INLINE uint32_t *find_local(Parser *parser, const Token *name)
 {
     Arena *scratch = parser->reader.scratch;
@@ -22,7 +36,7 @@ static ALWAYS_INLINE uint32_t *find_local(Parser *parser, const Token *name)
         name_table_reserve(scratch, &parser->locals.named,
                            parser->reader.function->symbol->function.size);
     return name_table_slot(scratch, &parser->locals.named,
-                           name->is_quoted ? unescape(scratch, name->text) : name->text);
+                           name->has_escapes ? unescape(scratch, name->text) : name->text);
 }
 
 /* Where the meaning of a name that is being defined goes. What has no name gets the next number. */
@@ -36,13 +50,14 @@ static inline uint32_t *find_defined(Parser *parser, const Token *name)
     return find_local(parser, name);
 }
 
-static _Noreturn void fail_defined_twice(const Parser *parser, const Token *name)
+static _Noreturn void fail_defined_twice(Parser *parser, const Token *name)
 {
     if (name->kind != TOKEN_LOCAL && name->kind != TOKEN_LABEL)
         FAIL_AT(parser, name->start, "this has no name, so it is %%%u, which is something else",
                 parser->locals.next_number - 1);
-    FAIL_AT(parser, name->start, "%%%.*s is defined twice, or is both a value and a label",
-            SHOW(name->text));
+    seek(parser, name->start);
+    FAIL(parser, "%%%.*s is defined twice, or is both a value and a label",
+         SHOW(parser->token.text));
 }
 
 static void settle_forward(Parser *parser, const Token *name, Value stand_in, Value value)
@@ -67,7 +82,7 @@ void define_value(Parser *parser, const Token *name, Value value)
     *meaning = value;
 }
 
-static Value take_local(Parser *parser, const char *at, Type type, bool is_in_phi)
+Value take_local(Parser *parser, const char *at, Type type, bool is_in_phi)
 {
     Reader *reader = &parser->reader;
     Cursor cursor = {parser, at};
@@ -86,11 +101,6 @@ static Value take_local(Parser *parser, const char *at, Type type, bool is_in_ph
     reader->has_early_use |= value_is_forward(value) && !is_in_phi;
     cursor_finish(&cursor);
     return value;
-}
-
-Value take_other_value(Parser *parser, const char *at, Type type, bool is_in_phi)
-{
-    return *at == '%' ? take_local(parser, at, type, is_in_phi) : take_constant(parser, at, type);
 }
 
 Value parse_value(Parser *parser, Type type)
@@ -117,7 +127,7 @@ static uint32_t new_block(Parser *parser, const Token *name)
 BlockId take_block(Parser *parser, const char *at)
 {
     Cursor cursor = {parser, at};
-    if (*at != '%')
+    if (*at != '%' && settle(&cursor) != '%')
         fail_expecting(hand_over(&cursor), "the name of a block");
     Token name;
     take_name(&cursor, &name);

@@ -177,7 +177,7 @@ static ALWAYS_INLINE Attachment attachment_named(String name)
 #undef IS
 }
 
-static void parse_attachment(Parser *parser, Value first, Value result)
+OUT_OF_LINE static void parse_attachment(Parser *parser, Value first, Value result)
 {
     Reader *reader = &parser->reader;
     Attachment kind = attachment_named(parser->token.text);
@@ -204,37 +204,44 @@ static ALWAYS_INLINE bool take_usual_attachment(Cursor *cursor, Value first)
 {
     Parser *parser = cursor->parser;
     const TextUnit *unit = parser->unit;
-    const char *name = cursor->at + 1;
-    if (*cursor->at != '!' || STARTS[(uint8_t)*name] != STARTS_WORD)
+    const char *end = cursor->at + strlen(", !dbg");
+    bool is_location = STARTS_WITH(cursor->at, ", !dbg !");
+    if (!is_location) {
+        const char *name = cursor->at + strlen(", !");
+        if (!STARTS_WITH(cursor->at, ", !") || STARTS[(uint8_t)*name] != STARTS_WORD)
+            return false;
+        end = scan_name(name);
+        if (!STARTS_WITH(end, " !") ||
+            attachment_named((String){name, (uint32_t)(end - name)}) != OF_NO_USE)
+            return false;
+    }
+    Digits node = scan_digits(end + strlen(" !"));
+    if (!node.is_short || unit->unit.options->checks_all)
         return false;
-    const char *end = scan_name(name);
-    Attachment kind = attachment_named((String){name, (uint32_t)(end - name)});
-    Digits node = scan_digits(end + 2);
-    if (kind > LOCATION || !STARTS_WITH(end, " !") || !node.is_short ||
-        unit->unit.options->checks_all)
-        return false;
-    if (kind == LOCATION && unit->has_lines) {
+    if (is_location && unit->has_lines) {
         uint32_t offset = number_map_find(&unit->nodes, node.value);
         if (offset == 0)
             return false;
         reader_set_line(&parser->reader, first, read_line(parser, unit->start + offset));
     }
-    move_past(cursor, node.end);
+    cursor->at = node.end;
     return true;
 }
 
 /* An instruction may have taken the first comma already. */
-void take_attachments(Parser *parser, Value first, Value result)
+const char *take_attachments(Parser *parser, const char *at, Value first, Value result)
 {
-    Cursor cursor = cursor_start(parser);
+    Cursor cursor = {parser, at};
     do {
-        move_past(&cursor, cursor.at + (*cursor.at == ','));
         if (!take_usual_attachment(&cursor, first)) {
-            parse_attachment(hand_over(&cursor), first, result);
+            seek(parser, cursor.at + (*cursor.at == ','));
+            parse_attachment(parser, first, result);
             cursor = cursor_start(parser);
         }
-    } while (*cursor.at == ',');
-    cursor_finish(&cursor);
+        if (TAKE_TEXT(&cursor, "\n  %"))
+            return cursor.at - 1;
+    } while (*cursor.at == ',' || settle(&cursor) == ',');
+    return cursor.at;
 }
 
 void check_metadata(Parser *parser)

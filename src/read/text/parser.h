@@ -41,8 +41,8 @@ typedef struct {
 typedef struct {
     uint8_t kind;
     bool is_numbered; /* a label, local or global that is named by `number` */
-    bool is_quoted;
-    uint32_t value; /* see TokenKind */
+    bool has_escapes; /* it is in quotes, and has a backslash */
+    uint32_t value;   /* see TokenKind */
     const char *start;
     String text; /* without its sigil, quotes or colon; not unescaped */
     uint64_t number;
@@ -73,12 +73,6 @@ typedef struct {
 } RecentLine;
 
 typedef struct {
-    uint64_t number;
-    Type type;
-    Value value;
-} RecentInteger;
-
-typedef struct {
     const char *cursor; /* just past the token */
     Token token;
     const TextUnit *unit;
@@ -93,10 +87,9 @@ typedef struct {
     bool defines_types;         /* named types may still be unread */
     Type pointee;               /* of the last typed pointer; void after `ptr` */
     FunctionType function_type; /* the last one */
-    bool is_in_type;
-    NameTable expressions; /* the constant of each, by its text */
+    Global undeclared;          /* the intrinsic that is being called, if it has no declaration */
+    NameTable expressions;      /* the constant of each, by its text */
     SpeltType spelt_types[8][2];
-    RecentInteger integers[64];
 } Parser;
 
 /* lexer.c */
@@ -123,6 +116,9 @@ static ALWAYS_INLINE const char *skip_blanks(const Parser *parser, const char *a
         return at + 3;
     return scan_any_blanks(at, parser->unit->end);
 }
+
+/* The word, if any, that is the first token at or after `at`. */
+Word find_next_word(const Parser *parser, const char *at);
 
 static inline Position position_of(const Parser *parser, const char *at)
 {
@@ -176,12 +172,6 @@ static inline String token_spelling(const Parser *parser)
 #define SPELLS(parser, literal) string_equal(token_spelling(parser), STRING(literal))
 #define ACCEPT_WORD(parser, literal) (SPELLS(parser, literal) && (advance(parser), true))
 
-/* A comma that is followed by more than metadata. Any comma is consumed. */
-static inline bool accept_operand_comma(Parser *parser)
-{
-    return accept(parser, ',') && !looking_at(parser, TOKEN_METADATA);
-}
-
 /* The kind of the token after this one. */
 uint32_t peek(Parser *parser);
 
@@ -201,9 +191,9 @@ String unescape(Arena *arena, String text);
 static inline String token_key(const Parser *parser, Arena *arena)
 {
     const Token *token = &parser->token;
-    return token->is_numbered ? token_spelling(parser)
-           : token->is_quoted ? unescape(arena, token->text)
-                              : token->text;
+    return token->is_numbered   ? token_spelling(parser)
+           : token->has_escapes ? unescape(arena, token->text)
+                                : token->text;
 }
 
 /* The result lasts as long as the parser's function. */
@@ -276,10 +266,6 @@ Value parse_rare_instruction(Parser *parser);
 
 /* Adds a scope and an order. */
 Access parse_atomicity(Parser *parser, Access access);
-
-/* calls.c */
-
-Value parse_call(Parser *parser);
 
 /* locals.c */
 

@@ -1,25 +1,6 @@
 /* The instructions that are too rare to be worth a cursor. */
 #include "read/text/cursor.h"
 
-static Value parse_alloca(Parser *parser)
-{
-    while (looking_at(parser, TOKEN_WORD))
-        advance(parser);
-    Type type = parse_type(parser);
-    Value count = NO_VALUE;
-    uint64_t align = 0;
-    uint32_t space = 0;
-    while (accept_operand_comma(parser)) {
-        if (looking_at(parser, TOKEN_ALIGN))
-            align = parse_alignment(parser);
-        else if (looking_at(parser, TOKEN_ADDRSPACE))
-            space = parse_address_space(parser);
-        else
-            count = parse_typed_value(parser);
-    }
-    return make_alloca(&parser->reader, type, count, align, space);
-}
-
 static Order parse_order(Parser *parser)
 {
     Order order = parser->token.value;
@@ -65,9 +46,10 @@ static Value parse_atomic(Parser *parser, bool compares)
     }
     access.access = parse_atomicity(parser, access.access);
     if (!compares)
-        return make_access(&parser->reader, access, take_alignment(parser));
+        return make_access(&parser->reader, access, take_alignment(parser, parser->token.start));
     Order failure = parse_order(parser);
-    return make_compare_exchange(&parser->reader, access, failure, take_alignment(parser));
+    return make_compare_exchange(&parser->reader, access, failure,
+                                 take_alignment(parser, parser->token.start));
 }
 
 static Value parse_fence(Parser *parser)
@@ -143,7 +125,8 @@ static void parse_indirect_branch(Parser *parser)
 
 static Value parse_call_branch(Parser *parser)
 {
-    Value result = parse_call(parser);
+    Value result = take_call(parser, parser->token.start);
+    resume(parser);
     expect_keyword(parser, TOKEN_TO, "'to'");
     parse_edge(parser, NO_VALUE);
     expect(parser, '[');
@@ -165,7 +148,8 @@ static void parse_return(Parser *parser)
 /* Nothing on a GPU throws, so an invoke always returns and no landing pad is reached. */
 static Value parse_invoke(Parser *parser)
 {
-    Value result = parse_call(parser);
+    Value result = take_call(parser, parser->token.start);
+    resume(parser);
     expect_keyword(parser, TOKEN_TO, "'to'");
     parse_edge(parser, NO_VALUE);
     if (!ACCEPT_WORD(parser, "unwind"))
@@ -199,7 +183,6 @@ Value parse_rare_instruction(Parser *parser)
         fail_expecting(parser, "an instruction");
     advance(parser);
     switch (kind) {
-    case TOKEN_ALLOCA: return parse_alloca(parser);
     case TOKEN_FREEZE: return parse_freeze(parser);
     case TOKEN_CMPXCHG: return parse_atomic(parser, true);
     case TOKEN_ATOMICRMW: return parse_atomic(parser, false);

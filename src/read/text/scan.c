@@ -56,6 +56,19 @@ const char *scan_any_blanks(const char *at, const char *end)
     }
 }
 
+const char *scan_string(const char *at, const char *end, bool *has_backslash)
+{
+    *has_backslash = false;
+    for (at++; at < end; at += CHUNK_SIZE) {
+        Chunk chunk = load_chunk(at);
+        uint32_t length = first_match((Matches)(chunk == '"'));
+        *has_backslash |= first_match((Matches)(chunk == '\\')) < length;
+        if (length < CHUNK_SIZE)
+            return at + length + 1;
+    }
+    return NULL;
+}
+
 /* Where a string or comment starts, or the source may end. */
 static Matches find_interruptions(Chunk chunk)
 {

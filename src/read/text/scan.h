@@ -41,6 +41,15 @@ static inline uint32_t first_match(Matches matches)
 #endif
 }
 
+static inline uint32_t first_mismatch(Matches matches)
+{
+#if defined(__SSE2__) && !defined(PTXC_PORTABLE_SCAN)
+    return (uint32_t)__builtin_ctz((uint32_t)_mm_movemask_epi8((__m128i)matches) + 1);
+#else
+    return first_match(~matches);
+#endif
+}
+
 static inline bool none_match(Matches matches)
 {
 #if defined(__SSE2__) && !defined(PTXC_PORTABLE_SCAN)
@@ -54,6 +63,11 @@ static inline bool none_match(Matches matches)
 static inline Matches in_range(Chunk chunk, uint8_t lowest, uint8_t highest)
 {
     return (Matches)(chunk + (uint8_t)(128 - lowest)) < (signed char)(highest - lowest - 127);
+}
+
+static inline Matches out_of_range(Chunk chunk, uint8_t lowest, uint8_t highest)
+{
+    return (Matches)(chunk + (uint8_t)(128 - lowest)) > (signed char)(highest - lowest - 128);
 }
 
 /* The end of a run of the characters that names are made of: letters, digits and -$._ */
@@ -107,19 +121,32 @@ typedef struct {
     bool is_short;
 } Digits;
 
-/* It joins them in pairs, fours and eights, with no branch to mispredict. */
-static ALWAYS_INLINE Digits scan_digits(const char *at)
+/* They are joined in pairs, fours and eights, with no loop to mispredict. */
+static inline uint32_t join_digits(const char *at, uint32_t length)
 {
-    uint32_t length = first_match(~in_range(load_chunk(at), '0', '9'));
     uint64_t digits = little_endian_64(at) << (0 - 8 * length) % 64 & UINT64_C(0x0F0F0F0F0F0F0F0F);
     uint64_t pairs = digits * (10 << 8 | 1) >> 8 & UINT64_C(0x00FF00FF00FF00FF);
     uint64_t fours = pairs * (100 << 16 | 1) >> 16 & UINT64_C(0x0000FFFF0000FFFF);
-    return (Digits){at + length, (uint32_t)(fours * (UINT64_C(10000) << 32 | 1) >> 32),
-                    length - 1 < 8};
+    return (uint32_t)(fours * (UINT64_C(10000) << 32 | 1) >> 32);
+}
+
+/* Most numbers have at most four digits, which take half the work. */
+static ALWAYS_INLINE Digits scan_digits(const char *at)
+{
+    uint32_t length = first_match(out_of_range(load_chunk(at), '0', '9'));
+    if (USUALLY(length - 1 < 4)) {
+        uint32_t digits = (uint32_t)little_endian_32(at) << (0 - 8 * length) % 32 & 0x0F0F0F0F;
+        uint32_t pairs = digits * (10 << 8 | 1) >> 8 & 0x00FF00FF;
+        return (Digits){at + length, pairs * (100 << 16 | 1) >> 16, true};
+    }
+    return (Digits){at + length, join_digits(at, length), length - 1 < 8};
 }
 
 /* The end of the comment that starts at `at`; `at` itself if none does; NULL if it has no end. */
 const char *scan_comment(const char *at, const char *end);
+
+/* Just past the quote that closes the one at `at`, or NULL if there is none. */
+const char *scan_string(const char *at, const char *end, bool *has_backslash);
 
 /* Just past the bracket that closes the one at `at`, or NULL if there is none. */
 const char *scan_group(const char *at, const char *end);

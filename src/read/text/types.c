@@ -132,34 +132,9 @@ static Type parse_compound_type(Parser *parser)
 
 static Type parse_nested_type(Parser *parser)
 {
-    bool was_in_type = parser->is_in_type;
-    parser->is_in_type = true;
     enter_nesting(parser);
     Type type = parse_compound_type(parser);
     leave_nesting(parser);
-    parser->is_in_type = was_in_type;
-    return type;
-}
-
-/* Some front ends spell a struct of a hundred members in one instruction after another, so a
- * type in brackets is first looked for among the last two that started the same. */
-static Type recall_compound_type(Parser *parser)
-{
-    const char *start = parser->token.start;
-    if (parser->is_in_type || (*start != '{' && *start != '[' && *start != '<'))
-        return parse_nested_type(parser);
-    String rest = {start, (uint32_t)(parser->unit->end - start)};
-    SpeltType *recent =
-        parser->spelt_types[scatter(little_endian_64(start), COUNT_OF(parser->spelt_types))];
-    EACH(age, 2)
-        if (recent[age].text.length && string_starts_with(rest, recent[age].text)) {
-            seek(parser, start + recent[age].text.length);
-            return recent[age].type;
-        }
-    Type type = parse_nested_type(parser);
-    const char *end = scan_group(start, parser->unit->end);
-    recent[1] = recent[0];
-    recent[0] = (SpeltType){{start, end ? (uint32_t)(end - start) : 0}, type};
     return type;
 }
 
@@ -238,7 +213,7 @@ static Type parse_whole_type(Parser *parser)
     } else if (parser->defines_types && skip_pointee(parser)) {
         type = TYPE_OPAQUE;
     } else {
-        type = recall_compound_type(parser);
+        type = parse_nested_type(parser);
     }
     parser->pointee = TYPE_VOID;
     return at_suffix(parser) ? parse_suffixes(parser, type) : type;
@@ -286,22 +261,80 @@ Type parse_value_type(Parser *parser)
     return type;
 }
 
-/* The next commonest are `ptr addrspace(3)` and `i32*`, with a name after them. */
-Type take_other_type(Parser *parser, const char *at, Word word, bool is_of_value)
+/* A type, and the end of its text. TYPE_VOID stands for one that is left to the tokens. */
+typedef struct {
+    Type type;
+    const char *end;
+} TakenType;
+
+/* Some front ends spell a struct of a hundred members in one instruction after another, so a
+ * type in brackets is first looked for among the last two that started the same. */
+static TakenType recall_bracketed_type(Parser *parser, const char *start)
 {
-    const char *digit = word.end + strlen(" addrspace(");
-    Type type = word.keyword->kind == TOKEN_TYPE ? word.keyword->value : TYPE_VOID;
-    if (type_is_pointer(type) && STARTS_WITH(word.end, " addrspace(") && is_digit(*digit) &&
-        STARTS_WITH(digit + 1, ") %")) {
-        parser->token.start = digit + 3;
-        return type_pointer((uint32_t)(*digit - '0'));
-    }
-    if (type_is_sized(type) && STARTS_WITH(word.end, "* %")) {
-        parser->token.start = word.end + 2;
-        return type_pointer(0);
-    }
+    String rest = {start, (uint32_t)(parser->unit->end - start)};
+    SpeltType *recent =
+        parser->spelt_types[scatter(little_endian_64(start), COUNT_OF(parser->spelt_types))];
+    EACH(age, 2)
+        if (recent[age].text.length && string_starts_with(rest, recent[age].text))
+            return (TakenType){recent[age].type, start + recent[age].text.length};
+    seek(parser, start);
+    Type type = parse_nested_type(parser);
+    const char *end = scan_group(start, parser->unit->end);
+    if (!end)
+        return (TakenType){TYPE_VOID, start};
+    recent[1] = recent[0];
+    recent[0] = (SpeltType){{start, (uint32_t)(end - start)}, type};
+    return (TakenType){type, end};
+}
+
+static TakenType take_named_type(Parser *parser, const char *at)
+{
+    const TextUnit *unit = parser->unit;
     seek(parser, at);
-    return is_of_value ? parse_value_type(parser) : parse_type(parser);
+    uint32_t number = name_table_find(&unit->type_names, token_key(parser, parser->reader.scratch));
+    return (TakenType){number ? unit->named_types.items[number - 1].type : TYPE_VOID,
+                       parser->cursor};
+}
+
+static ALWAYS_INLINE bool take_address_space(Cursor *cursor, uint32_t *space)
+{
+    const char *digit = cursor->at + strlen(" addrspace(");
+    if (!STARTS_WITH(cursor->at, " addrspace(") || !is_digit(digit[0]) || digit[1] != ')')
+        return false;
+    *space = (uint32_t)(*digit - '0');
+    cursor->at = digit + 2;
+    return true;
+}
+
+Type take_other_type(Parser *parser, const char *at, Word word, TypeParser *parse)
+{
+    TakenType base = {word.keyword->is_scalar ? word.keyword->value : TYPE_VOID, word.end};
+    if (*at == '{' || *at == '[' || *at == '<')
+        base = recall_bracketed_type(parser, at);
+    else if (*at == '%')
+        base = take_named_type(parser, at);
+
+    Cursor cursor = {parser, base.end};
+    Type type = base.type;
+    uint32_t space = 0;
+    bool is_whole = type_is_sized(type);
+    if (take_address_space(&cursor, &space) && *cursor.at != '*') {
+        is_whole = word.keyword->is_scalar && type_is_pointer(type);
+        type = type_pointer(space);
+    }
+    for (parser->pointee = TYPE_VOID; TAKE_TEXT(&cursor, "*"); space = 0) {
+        parser->pointee = type;
+        type = type_pointer(space);
+    }
+    char next = settle(&cursor);
+    if (!is_whole || next == '*' || next == '(' || STARTS_WITH(cursor.at, "addr")) {
+        seek(parser, at);
+        return parse(parser);
+    }
+    if (parse == parse_value_type)
+        check_value_type(parser, type, at);
+    cursor_finish(&cursor);
+    return type;
 }
 
 void define_named_types(Parser *parser)

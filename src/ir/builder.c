@@ -99,11 +99,6 @@ COLD static Value append_to_full_table(Builder *builder, InstructionHead head, V
     return value;
 }
 
-static inline bool is_in_scope(const Builder *builder, Value value)
-{
-    return builder->states.items[builder->values[value].block].is_in_scope;
-}
-
 static ALWAYS_INLINE bool has_fields(const Builder *builder, Value value, InstructionHead head,
                                      Value a, Value b, Value c)
 {
@@ -118,7 +113,7 @@ OUT_OF_LINE static Value reuse_later_user(Builder *builder, InstructionHead head
     for (uint32_t index = hash_fields(head, a, b, c);
          *entry != NO_VALUE && !has_fields(builder, *entry, head, a, b, c); index++)
         entry = &builder->table[index & builder->table_mask];
-    if (*entry != NO_VALUE && is_in_scope(builder, *entry))
+    if (*entry != NO_VALUE && builder_has_in_scope(builder, *entry))
         return *entry;
     builder->table_room -= *entry == NO_VALUE;
     *entry = builder->body->instructions.count;
@@ -200,7 +195,7 @@ Value build_listed(Builder *builder, InstructionHead head, const Value *operands
         do
             entry = &builder->table[index++ & builder->table_mask];
         while (*entry != NO_VALUE && !has_list(builder, *entry, head, operands, count, c));
-        if (*entry != NO_VALUE && is_in_scope(builder, *entry))
+        if (*entry != NO_VALUE && builder_has_in_scope(builder, *entry))
             return *entry;
         builder->table_room -= *entry == NO_VALUE;
         *entry = builder->body->instructions.count;

@@ -103,6 +103,12 @@ static inline BlockId builder_new_block(Builder *builder)
     return builder_new_blocks(builder, 1);
 }
 
+/* Whether a value that is built already may be used in the current block. */
+static inline bool builder_has_in_scope(const Builder *builder, Value value)
+{
+    return builder->states.items[builder->values[value_index(value)].block].is_in_scope;
+}
+
 /* A block's phis are built straight after entering it. */
 Value build_phi(Builder *builder, Type type);
 

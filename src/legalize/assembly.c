@@ -11,6 +11,12 @@ static Value reinterpret(Legalizer *pass, Type type, Value value)
         resize(pass, OP_ZEXT, integer_of(pass, type_bits(type)), as_integer(pass, value)));
 }
 
+/* Whether a value in the new body is just a register of that type, and not its parts. */
+static inline bool is_plain_register(const Legalizer *pass, Value value, Type type)
+{
+    return type_here(pass, value) == type && is_legal(pass, type);
+}
+
 static const RegisterClass *class_of(const Legalizer *pass, const Assembly *assembly,
                                      uint32_t index)
 {
@@ -43,40 +49,41 @@ static Value assembly_operand(Legalizer *pass, const Assembly *assembly, uint32_
         return assembly_immediate(pass, old);
     const RegisterClass *class = class_of(pass, assembly, index);
     Value value = source_value(pass, old);
+    if (class && !value_is_constant(value) && is_plain_register(pass, value, class->type))
+        return value;
     if (type_is_aggregate(type_here(pass, value)))
         FAIL(pass, "no register constraint can hold an aggregate");
     if (class && !assembly->constraints[index].is_indirect)
         value = to_whole_register(pass, reinterpret(pass, class->type, value));
     else if (!is_legal(pass, type_here(pass, value)))
         FAIL(pass, "a memory constraint needs an address");
-    return value_is_constant(value)
-               ? build_unary(pass->builder, OP_MOVE, type_here(pass, value), value)
-               : value;
+    return value_is_constant(value) ? move_to_register(pass, value) : value;
 }
 
-Value translate_assembly(Legalizer *pass, const Instruction *source)
+OUT_OF_LINE Value translate_assembly(Legalizer *pass, const Instruction *source)
 {
     const Assembly *assembly = &pass->function->assemblies.items[source->c];
     const Value *old = operands_of(pass->rebuild.old, source).items;
-    Indices operands = {0};
-    Indices results = {0};
-    RESERVE(pass->scratch, operands, assembly->constraint_count);
-    RESERVE(pass->scratch, results, assembly->constraint_count);
+    Value *operands = new_values(pass, assembly->constraint_count * 2);
+    Values results = {operands + assembly->constraint_count, 0};
+    uint32_t count = 0;
     EACH(index, assembly->constraint_count) {
         const Constraint *constraint = &assembly->constraints[index];
         if (constraint->is_output && !constraint->is_indirect) {
-            PUSH(pass->scratch, results, class_of(pass, assembly, index)->type);
+            results.items[results.count++] = class_of(pass, assembly, index)->type;
         } else {
-            Value operand = assembly_operand(pass, assembly, index, *old++);
-            PUSH(pass->scratch, operands, operand);
+            operands[count] = assembly_operand(pass, assembly, index, old[count]);
+            count++;
         }
     }
-    build_with_results(pass, *source, &operands, results.items, results.count);
+    build_with_results(pass, *source, &(Values){operands, count}, results.items, results.count);
 
     bool is_struct = type_is_aggregate(source->type);
     EACH(index, results.count) {
         Type type = is_struct ? part_type(pass, source->type, index)
                               : type_without_pointers(pass->types, source->type);
+        if (is_plain_register(pass, results.items[index], type))
+            continue;
         if (type_is_aggregate(type))
             FAIL(pass, "no register constraint can hold an aggregate");
         results.items[index] =
@@ -101,7 +108,9 @@ static Value intrinsic_operand(Legalizer *pass, Value old)
         return number(pass, TYPE_I32, 0);
     Value value = source_value(pass, old);
     Type type = type_here(pass, value);
-    if (is_legal(pass, type) || is_restricted(pass, type))
+    if (is_legal(pass, type))
+        return value;
+    if (is_restricted(pass, type))
         return to_whole_register(pass, value);
     if (type_is_scalar_integer(type))
         return convert(pass, OP_ZEXT, holder_of(pass, type_bits(type)), value);
@@ -129,25 +138,25 @@ static uint32_t available_instance(Legalizer *pass, uint32_t index)
     return index;
 }
 
-Value translate_intrinsic(Legalizer *pass, const Instruction *source)
+OUT_OF_LINE Value translate_intrinsic(Legalizer *pass, const Instruction *source)
 {
     Instruction call = *source;
     call.c = available_instance(pass, source->c);
     Values old = operands_of(pass->rebuild.old, source);
-    Indices operands = {0};
-    EACH(index, old.count) {
-        Value operand = intrinsic_operand(pass, old.items[index]);
-        PUSH(pass->scratch, operands, operand);
-    }
+    Values operands = {new_values(pass, old.count), old.count};
+    EACH(index, old.count)
+        operands.items[index] = intrinsic_operand(pass, old.items[index]);
     Type type = type_without_pointers(pass->types, source->type);
-    if (is_restricted(pass, type) || is_legal(pass, type)) {
-        Value result = type;
-        build_with_results(pass, call, &operands, &result, 1);
-        return from_whole_register(pass, result);
+    if (type == TYPE_VOID || is_legal(pass, type) || is_restricted(pass, type)) {
+        call.type = type;
+        Value result = build_list(pass->builder, call, operands.items, operands.count);
+        if (type == TYPE_VOID)
+            return NO_VALUE;
+        return is_restricted(pass, type) ? from_whole_register(pass, result) : result;
     }
     Indices results = {0};
     add_register_types(pass, &results, type);
     build_with_results(pass, call, &operands, results.items, results.count);
     uint32_t taken = 0;
-    return type == TYPE_VOID ? NO_VALUE : take_registers(pass, type, &results, &taken);
+    return take_registers(pass, type, &results, &taken);
 }

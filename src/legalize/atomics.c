@@ -225,7 +225,7 @@ static Value access_atomically(Legalizer *pass, Opcode opcode, Memory memory, Ty
     return old;
 }
 
-Value translate_atomic(Legalizer *pass, const Instruction *source)
+OUT_OF_LINE Value translate_atomic(Legalizer *pass, const Instruction *source)
 {
     Opcode opcode = source->opcode;
     Memory memory = source_memory(pass, source->a, instruction_align(source), source->access);

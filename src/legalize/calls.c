@@ -26,7 +26,7 @@ static uint32_t pointee_align(const Legalizer *pass, const Parameter *parameter)
     return parameter->align ? parameter->align : type_align(pass->types, parameter->pointee);
 }
 
-Value translate_argument(Legalizer *pass, const Instruction *source)
+OUT_OF_LINE Value translate_argument(Legalizer *pass, const Instruction *source)
 {
     const Symbol *symbol = pass->function->symbol;
     const Parameter *parameter = &symbol->function.signature.parameters[source->a];
@@ -178,9 +178,7 @@ static Value translate_callee(Legalizer *pass, Value old)
         return constant_address(pass->function, type_without_pointers(pass->types, callee->type),
                                 callee->c, 0);
     Value address = source_value(pass, old);
-    return value_is_constant(address)
-               ? build_unary(pass->builder, OP_MOVE, type_here(pass, address), address)
-               : address;
+    return value_is_constant(address) ? move_to_register(pass, address) : address;
 }
 
 Value translate_call(Legalizer *pass, const Instruction *source)

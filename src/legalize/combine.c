@@ -11,12 +11,15 @@ static const Instruction *sole(const Legalizer *pass, Value old, Opcode opcode)
     return instruction->opcode == opcode ? instruction : NULL;
 }
 
+static bool is_word(Type type)
+{
+    return type_is_narrow_integer(type) && type != TYPE_I1;
+}
+
 /* Has the load fill the wider register itself. */
 static Value widen_load(Legalizer *pass, const Instruction *extension)
 {
-    const Instruction *source = sole(pass, extension->a, OP_LOAD);
-    if (!source)
-        return NO_VALUE;
+    const Instruction *source = at(pass->rebuild.old, extension->a);
     Value value = source_value(pass, extension->a);
     if (opcode_of(pass->body, value) == OP_PARTS)
         value = part_at(pass, value, 0);
@@ -28,34 +31,48 @@ static Value widen_load(Legalizer *pass, const Instruction *extension)
     return value;
 }
 
-static Value multiply_halves(Legalizer *pass, const Instruction *source)
+static bool is_extension(const Instruction *instruction)
 {
-    Type type = source->type;
-    uint32_t half = type_bits(type) / 2;
-    if (type != pass->target->widest_integer || !has_operation(pass, OP_UMUL_WIDE, type))
-        return NO_VALUE;
-    Value a = source_value(pass, source->a);
-    Value b = source_value(pass, source->b);
-    uint64_t amount = 0;
-    if (source->opcode == OP_SHL) {
-        if (!constant_read(pass->body, b, &amount) || amount == 0 || amount >= half - 1 ||
-            (opcode_of(pass->body, a) != OP_ZEXT && opcode_of(pass->body, a) != OP_SEXT))
-            return NO_VALUE;
-        b = constant_bits(pass->function, type, UINT64_C(1) << amount);
-    }
-    Instruction wide = {.type = type};
+    return instruction->opcode == OP_ZEXT || instruction->opcode == OP_SEXT;
+}
+
+/* OP_UMUL_WIDE or OP_SMUL_WIDE, if the factors fit in `half` bits that way; else OP_NONE. */
+static Opcode wide_multiplication(const Body *body, Value a, Value b, uint32_t half)
+{
+    if (opcode_of(body, a) != OP_SEXT && unsigned_width(body, a) <= half &&
+        unsigned_width(body, b) <= half)
+        return OP_UMUL_WIDE;
+    return signed_width(body, a) <= half && signed_width(body, b) <= half ? OP_SMUL_WIDE : OP_NONE;
+}
+
+static Value multiply_halves(Legalizer *pass, Type type, Value a, Value b)
+{
+    Type half = type_integer(type_bits(type) / 2);
     if (value_is_constant(a) && value_is_constant(b))
         return NO_VALUE;
-    if (opcode_of(pass->body, a) != OP_SEXT && unsigned_width(pass->body, a) <= half &&
-        unsigned_width(pass->body, b) <= half)
-        wide.opcode = OP_UMUL_WIDE;
-    else if (signed_width(pass->body, a) <= half && signed_width(pass->body, b) <= half)
-        wide.opcode = OP_SMUL_WIDE;
-    else
+    Opcode opcode = wide_multiplication(pass->body, a, b, type_bits(half));
+    if (opcode == OP_NONE)
         return NO_VALUE;
-    wide.a = convert(pass, OP_TRUNC, type_integer(half), a);
-    wide.b = convert(pass, OP_TRUNC, type_integer(half), b);
-    return lower(pass, wide);
+    a = convert(pass, OP_TRUNC, half, a);
+    return lower_fields(pass, plain_head(opcode, type), a, convert(pass, OP_TRUNC, half, b),
+                        NO_VALUE);
+}
+
+/* Nearly every address has one of these: an index, extended and scaled. */
+static Value shift_half(Legalizer *pass, Type type, Value a, Value b)
+{
+    uint32_t bits = type_bits(type) / 2;
+    const Instruction *extension = at(pass->body, a);
+    uint64_t amount = 0;
+    if (!is_extension(extension) || !constant_read(pass->body, b, &amount) || amount == 0 ||
+        amount >= bits - 1)
+        return NO_VALUE;
+    Type half = type_integer(bits);
+    if (type_here(pass, extension->a) != half)
+        return multiply_halves(pass, type, a, number(pass, type, INT64_C(1) << amount));
+    Opcode opcode = extension->opcode == OP_ZEXT ? OP_UMUL_WIDE : OP_SMUL_WIDE;
+    return lower_fields(pass, plain_head(opcode, type), extension->a,
+                        constant_bits(pass->function, half, UINT64_C(1) << amount), NO_VALUE);
 }
 
 static Value extract_field(Legalizer *pass, Opcode opcode, Value old, uint64_t start,
@@ -82,7 +99,8 @@ static Value combine_field(Legalizer *pass, const Instruction *source)
         return NO_VALUE;
     const Instruction *first = at(old, source->a);
     if (!sole(pass, source->a, first->opcode) || OPCODE_INFO[first->opcode].operands != 2 ||
-        !constant_read(old, first->b, &inner))
+        !constant_read(old, first->b, &inner) || !is_word(source->type) ||
+        !is_legal(pass, source->type))
         return NO_VALUE;
     if (source->opcode == OP_AND) {
         bool is_field = (first->opcode == OP_LSHR || first->opcode == OP_ASHR) &&
@@ -124,24 +142,39 @@ static Value narrow_division(Legalizer *pass, const Instruction *source)
     return resize(pass, OP_ZEXT, source->type, lower(pass, division));
 }
 
-Value combine(Legalizer *pass, const Instruction *source)
+static Value or_as_it_stands(Legalizer *pass, const Instruction *source, Value better)
 {
-    if (!type_is_narrow_integer(source->type) || source->type == TYPE_I1)
-        return NO_VALUE;
-    if (source->opcode == OP_ZEXT || source->opcode == OP_SEXT)
-        return is_legal(pass, source->type) ? widen_load(pass, source) : NO_VALUE;
-    if (!pass->options.optimizes)
-        return NO_VALUE;
-    switch (source->opcode) {
-    case OP_MUL:
-    case OP_SHL: return multiply_halves(pass, source);
-    case OP_AND:
-    case OP_LSHR:
-    case OP_ASHR: return is_legal(pass, source->type) ? combine_field(pass, source) : NO_VALUE;
-    case OP_UDIV:
-    case OP_SDIV:
-    case OP_UREM:
-    case OP_SREM: return narrow_division(pass, source);
-    default: return NO_VALUE;
-    }
+    return better != NO_VALUE ? better : translate_operation(pass, source);
+}
+
+OUT_OF_LINE Value translate_extension(Legalizer *pass, const Instruction *source)
+{
+    if (!sole(pass, source->a, OP_LOAD) || !is_word(source->type) || !is_legal(pass, source->type))
+        return translate_operation(pass, source);
+    return or_as_it_stands(pass, source, widen_load(pass, source));
+}
+
+OUT_OF_LINE Value translate_product(Legalizer *pass, const Instruction *source)
+{
+    if (source->type != pass->target->widest_integer || !is_word(source->type) ||
+        !pass->has_wide_multiply || !pass->options.optimizes)
+        return translate_operation(pass, source);
+    Value a = source_value(pass, source->a);
+    Value b = source_value(pass, source->b);
+    return or_as_it_stands(pass, source,
+                           source->opcode == OP_SHL ? shift_half(pass, source->type, a, b)
+                                                    : multiply_halves(pass, source->type, a, b));
+}
+
+OUT_OF_LINE Value translate_field(Legalizer *pass, const Instruction *source)
+{
+    if (!value_is_constant(source->b) || !pass->options.optimizes)
+        return translate_operation(pass, source);
+    return or_as_it_stands(pass, source, combine_field(pass, source));
+}
+
+OUT_OF_LINE Value translate_division(Legalizer *pass, const Instruction *source)
+{
+    return is_word(source->type) && pass->options.optimizes ? narrow_division(pass, source)
+                                                            : translate_operation(pass, source);
 }

@@ -1,9 +1,9 @@
 /* The walk over the source body: phis, instructions and terminators. */
 #include "legalize/legalizer.h"
 
-static Type source_type(const Legalizer *pass, Value old)
+static Type phi_type(const Legalizer *pass, Value old)
 {
-    return type_without_pointers(pass->types, type_of(pass->rebuild.old, old));
+    return type_without_pointers(pass->types, pass->rebuild.old->instructions.items[old].type);
 }
 
 static void split_phis(Legalizer *pass, BlockId block)
@@ -13,16 +13,26 @@ static void split_phis(Legalizer *pass, BlockId block)
     if (old->phi_count == 0)
         return;
     /* No OP_PARTS may come between phis, so all the registers are made first. */
+    Value end = old->first + old->phi_count;
     Indices registers = {0};
-    for (Value phi = old->first; phi < old->first + old->phi_count; phi++)
-        if (rebuild->uses[phi] != 0)
-            add_register_types(pass, &registers, source_type(pass, phi));
-    EACH(index, registers.count)
-        registers.items[index] = rebuild_phi(rebuild, registers.items[index]);
+    bool has_parts = false;
+    for (Value phi = old->first; phi < end; phi++) {
+        if (rebuild->uses[phi] == 0)
+            continue;
+        Type type = phi_type(pass, phi);
+        if (is_legal(pass, type)) {
+            rebuild->values[phi] = rebuild_phi(rebuild, type);
+            continue;
+        }
+        uint32_t index = registers.count;
+        for (add_register_types(pass, &registers, type); index < registers.count; index++)
+            registers.items[index] = rebuild_phi(rebuild, registers.items[index]);
+        has_parts = true;
+    }
     uint32_t taken = 0;
-    for (Value phi = old->first; phi < old->first + old->phi_count; phi++)
-        if (rebuild->uses[phi] != 0)
-            rebuild->values[phi] = take_registers(pass, source_type(pass, phi), &registers, &taken);
+    for (Value phi = old->first; has_parts && phi < end; phi++)
+        if (rebuild->uses[phi] != 0 && rebuild->values[phi] == NO_VALUE)
+            rebuild->values[phi] = take_registers(pass, phi_type(pass, phi), &registers, &taken);
 }
 
 static void carry_registers(Rebuild *rebuild, const Edge *edge)
@@ -68,19 +78,21 @@ void legalize_function(Function *function, Target *target, LegalizeOptions optio
         .target = target,
         .scratch = function->scratch,
         .options = options,
+        .has_wide_multiply = target_is_legal(target, OP_UMUL_WIDE, target->widest_integer),
     };
     Rebuild *rebuild = &pass.rebuild;
     rebuild_start(rebuild, function);
     rebuild->carry = carry_registers;
+    start_holders(&pass);
+    pass.translations = NEW(pass.scratch, Value, pass.body->constants->values.count);
+    const Instruction *sources = rebuild->old->instructions.items;
+    Value *values = rebuild->values;
     EACH_BLOCK(block, rebuild->old) {
         if (!rebuild_enter(rebuild, block))
             continue;
         split_phis(&pass, block);
-        for (Value value; (value = rebuild_next(rebuild));) {
-            const Instruction *source = &rebuild->old->instructions.items[value];
-            Value better = combine(&pass, source);
-            rebuild->values[value] = better != NO_VALUE ? better : translate(&pass, source);
-        }
+        for (Value value; (value = rebuild_next(rebuild));)
+            values[value] = translate(&pass, &sources[value]);
         end_block(&pass, block);
     }
     rebuild_finish(rebuild);

@@ -1,8 +1,9 @@
 /* What the files of the legaliser share.
  *
- * `lower` takes any instruction of any type, without pointers, and builds legal ones that compute
- * it. A value whose type has no register class is an OP_PARTS of the values that stand for it, or a
- * constant. So an expansion is written once, for every type, and what it builds is lowered in turn.
+ * `lower` takes any arithmetic or conversion, of any type but pointers, and builds legal ones that
+ * compute it. A value whose type has no register class is an OP_PARTS of the values that stand for
+ * it, or a constant. So an expansion is written once, for every type, and what it builds is lowered
+ * in turn.
  *
  * C leaves the order of a call's arguments open, so no call here has two that build instructions.
  */
@@ -21,7 +22,18 @@ typedef struct {
     Type source;
 } Precedent;
 
-enum { PRECEDENT_BITS = 7 };
+/* The parts of a type; see parts.c below. */
+typedef struct {
+    Type chunk, rest; /* of the first `chunk_count` parts, and of the others */
+    uint32_t chunk_count, count;
+} Split;
+
+typedef struct {
+    Type type;
+    Split split;
+} KnownSplit;
+
+enum { PRECEDENT_BITS = 7, KNOWN_SPLITS = 16, REGISTER_WIDTHS = 16 };
 
 typedef struct {
     Rebuild rebuild;
@@ -38,17 +50,26 @@ typedef struct {
     bool has_copied_argument; /* one passed by value, to the stack */
     uint32_t variadic_offset, variadic_size, variadic_align; /* the area that calls share */
 
-    Precedent
-        precedents[1 << PRECEDENT_BITS]; /* a cache, which spares most instructions the spec */
+    bool has_wide_multiply;        /* whose result is the widest integer */
+    Type holders[REGISTER_WIDTHS]; /* the narrowest legal integer of at least 2^index bits */
+
+    /* Caches. */
+    Value *translations; /* by source constant, its latest */
+    Precedent precedents[1 << PRECEDENT_BITS];
+    KnownSplit splits[KNOWN_SPLITS];
 } Legalizer;
 
 /* source.c: from the source body's values and pointer types to the new body's. */
 Value translate_constant(Legalizer *pass, Value old);
 Value translate(Legalizer *pass, const Instruction *source);
+Value translate_operation(Legalizer *pass, const Instruction *source); /* as it stands */
 Value cast_address(Legalizer *pass, Value address, uint32_t from, uint32_t to);
 
-/* combine.c: something better than the source instruction's own translation, or NO_VALUE. */
-Value combine(Legalizer *pass, const Instruction *source);
+/* combine.c: these look for something better before they call translate_operation. */
+Value translate_extension(Legalizer *pass, const Instruction *source);
+Value translate_product(Legalizer *pass, const Instruction *source); /* or a left shift */
+Value translate_field(Legalizer *pass, const Instruction *source);   /* a mask or right shift */
+Value translate_division(Legalizer *pass, const Instruction *source);
 
 /* lower.c */
 Value lower_fields(Legalizer *pass, InstructionHead head, Value a, Value b, Value c);
@@ -59,8 +80,14 @@ static ALWAYS_INLINE Value lower(Legalizer *pass, Instruction new)
 }
 
 const LegalityRow *find_action(Legalizer *pass, const Instruction *instruction, Type key);
-void require(Legalizer *pass, Needs needs, const char *what);
+COLD void require_more(Legalizer *pass, Needs needs, const char *what);
 _Noreturn void refuse(Legalizer *pass, const Instruction *instruction);
+
+static inline void require(Legalizer *pass, Needs needs, const char *what)
+{
+    if (needs != NEEDS_NOTHING && !target_has(pass->target, needs))
+        require_more(pass, needs, what);
+}
 
 #define FAIL(pass, ...) function_fail((pass)->function, (pass)->builder->location, __VA_ARGS__)
 
@@ -70,11 +97,7 @@ _Noreturn void refuse(Legalizer *pass, const Instruction *instruction);
  *   a float is the integer of its width;
  *   an integer wider than any register, and a whole number of them, are those limbs, lowest first;
  *   any other integer is its holder, a wider one whose extra bits are garbage. */
-typedef struct {
-    Type chunk, rest; /* of the first `chunk_count` parts, and of the others */
-    uint32_t chunk_count, count;
-} Split;
-
+void start_holders(Legalizer *pass);
 Split split_of(Legalizer *pass, Type type); /* not for aggregates */
 Type holder_of(Legalizer *pass, uint32_t bits);
 Type integer_of(Legalizer *pass, uint64_t bits); /* fails past the limit */
@@ -93,7 +116,7 @@ Value take_registers(Legalizer *pass, Type type, const Indices *registers, uint3
 
 /* Builds the instruction with a result of each type in `results`, and puts the results in their
  * place. `list` may be NULL. */
-void build_with_results(Legalizer *pass, Instruction instruction, const Indices *list,
+void build_with_results(Legalizer *pass, Instruction instruction, const Values *list,
                         Value *results, uint32_t count);
 
 /* Between an integer and its low and high half. A restricted type is then in its one register. */
@@ -160,6 +183,8 @@ typedef struct {
 
 Memory source_memory(Legalizer *pass, Value old_pointer, uint64_t align, Access access);
 Memory memory_at(Legalizer *pass, Memory memory, uint64_t offset);
+Value translate_load(Legalizer *pass, const Instruction *source);
+Value translate_store(Legalizer *pass, const Instruction *source); /* gives NO_VALUE */
 Value load(Legalizer *pass, Memory memory, Type type);
 void store(Legalizer *pass, Memory memory, Value value);
 Value load_piece(Legalizer *pass, Memory memory, Type in_memory, Type type);

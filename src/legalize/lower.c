@@ -5,11 +5,10 @@
 /* Real expansions nest a dozen deep. Past this, a spec has sent them round in a circle. */
 enum { DEEPEST_EXPANSION = 200 };
 
-void require(Legalizer *pass, Needs needs, const char *what)
+void require_more(Legalizer *pass, Needs needs, const char *what)
 {
-    if (!target_has(pass->target, needs))
-        target_require(pass->target, needs, what, pass->function->failure,
-                       function_position(pass->function, pass->builder->location));
+    target_require(pass->target, needs, what, pass->function->failure,
+                   function_position(pass->function, pass->builder->location));
 }
 
 static inline Type key_type(const Legalizer *pass, const Instruction *instruction)
@@ -176,8 +175,6 @@ OUT_OF_LINE static Value lower_by_action(Legalizer *pass, InstructionHead head, 
 {
     Instruction instruction = {0};
     set_instruction(&instruction, head, a, b, c);
-    if (instruction.opcode >= OP_EXTRACT_ELEMENT && instruction.opcode <= OP_REDUCE)
-        return lower_vector(pass, instruction);
     Type key = key_type(pass, &instruction);
     const LegalityRow *row = find_action(pass, &instruction, key);
     if (row && row->action == ACTION_LEGAL && has_legal_types(pass, &instruction, key))

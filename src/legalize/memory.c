@@ -21,7 +21,7 @@ Memory source_memory(Legalizer *pass, Value old_pointer, uint64_t align, Access 
 
 Memory memory_at(Legalizer *pass, Memory memory, uint64_t offset)
 {
-    memory.address = binary_with(pass, OP_ADD, memory.address, (int64_t)offset);
+    memory.address = plus_bytes(pass, memory.address, (int64_t)offset);
     memory.align = (uint32_t)alignment_at(memory.align, offset);
     return memory;
 }
@@ -136,52 +136,124 @@ static Cell span_cell(Span span, uint32_t lane, Value value)
 /* The common case, which needs no plan. */
 static bool is_one_access(const Legalizer *pass, Memory memory, Type type)
 {
-    if (!is_legal(pass, type))
+    if (!is_legal(pass, type) || type_is_vector(type))
         return false;
     uint32_t bytes = type_bits(type) / 8;
-    return !type_is_vector(type) && bytes != 0 && bytes <= memory.align &&
-           target_has_access(pass->target, memory.access.space, bytes, 1);
+    return bytes <= memory.align && target_has_access(pass->target, memory.access.space, bytes, 1);
 }
 
-Value load(Legalizer *pass, Memory memory, Type type)
+/* The next most common: one span, with a lane for each of the value's registers, which all have the
+ * type `own`. */
+static bool is_one_span(Legalizer *pass, Memory memory, Type type, Span *span, Type *own)
 {
-    if (is_one_access(pass, memory, type))
-        return load_piece(pass, memory, type, type);
+    if (type_is_aggregate(type) || !type_is_sized(type))
+        return false;
+    Split split = is_legal(pass, type) ? (Split){type, type, 1, 1} : split_of(pass, type);
+    uint32_t bits = type_bits(type) / split.count, size = type_bits(type) / 8;
+    if (split.count != split.chunk_count || bits % 8 != 0 || !is_power_of_two(size) ||
+        size > memory.align || size > target_widest_access(pass->target, memory.access.space) ||
+        !is_legal(pass, split.chunk))
+        return false;
+    *span = (Span){.size = size};
+    *own = split.chunk;
+    return try_element(pass, span, memory.access.space,
+                       type_is_float(*own) && !type_is_vector(*own) ? *own : type_integer(bits)) &&
+           type_bits(span->holder) == type_bits(*own);
+}
+
+static void load_span(Legalizer *pass, Memory memory, Span span, Value *lanes)
+{
+    EACH(lane, span.lanes)
+        lanes[lane] = span.holder;
+    Memory place = memory_at(pass, memory, span.offset);
+    build_with_results(pass, access_instruction(OP_LOAD, place, span_type(span)), NULL, lanes,
+                       span.lanes);
+}
+
+static void store_span(Legalizer *pass, Memory memory, Span span, const Value *lanes)
+{
+    Value stored = span.lanes == 1 ? lanes[0]
+                                   : build_list(pass->builder, (Instruction){.opcode = OP_TUPLE},
+                                                lanes, span.lanes);
+    store_piece(pass, memory_at(pass, memory, span.offset), span_type(span), stored);
+}
+
+OUT_OF_LINE static Value load_spans(Legalizer *pass, Memory memory, Type type)
+{
+    Value lanes[MOST_LANES];
+    Span span;
+    Type own;
+    if (is_one_span(pass, memory, type, &span, &own)) {
+        load_span(pass, memory, span, lanes);
+        EACH(lane, span.lanes)
+            lanes[lane] = bitcast(pass, own, lanes[lane]);
+        return own == type ? lanes[0] : from_parts(pass, type, lanes, span.lanes);
+    }
     Cells wanted = cells_of_type(pass, type);
     Spans spans = plan_spans(pass, memory, &wanted);
     Cells loaded = {0};
     EACH(index, spans.count) {
-        Span span = spans.items[index];
-        Value lanes[MOST_LANES];
-        EACH(lane, span.lanes)
-            lanes[lane] = span.holder;
-        Memory place = memory_at(pass, memory, span.offset);
-        build_with_results(pass, access_instruction(OP_LOAD, place, span_type(span)), NULL, lanes,
-                           span.lanes);
+        span = spans.items[index];
+        load_span(pass, memory, span, lanes);
         EACH(lane, span.lanes)
             PUSH(pass->scratch, loaded, span_cell(span, lane, lanes[lane]));
     }
     return cells_assemble(pass, &loaded, type, 0);
 }
 
-void store(Legalizer *pass, Memory memory, Value value)
+OUT_OF_LINE static void store_spans(Legalizer *pass, Memory memory, Value value)
 {
     Type type = type_here(pass, value);
-    if (is_one_access(pass, memory, type)) {
-        store_piece(pass, memory, type, value);
+    Value lanes[MOST_LANES];
+    Span span;
+    Type own;
+    if (is_one_span(pass, memory, type, &span, &own)) {
+        const Value *registers = own == type ? &value : parts_of(pass, value).items;
+        EACH(lane, span.lanes)
+            lanes[lane] = bitcast(pass, span.holder, registers[lane]);
+        store_span(pass, memory, span, lanes);
         return;
     }
     Cells cells = cells_of_value(pass, value);
     Spans spans = plan_spans(pass, memory, &cells);
     EACH(index, spans.count) {
-        Span span = spans.items[index];
-        Value lanes[MOST_LANES] = {NO_VALUE};
+        span = spans.items[index];
         EACH(lane, span.lanes)
             lanes[lane] = cells_read(pass, &cells, span_cell(span, lane, NO_VALUE));
-        Value stored =
-            span.lanes == 1
-                ? lanes[0]
-                : build_list(pass->builder, (Instruction){.opcode = OP_TUPLE}, lanes, span.lanes);
-        store_piece(pass, memory_at(pass, memory, span.offset), span_type(span), stored);
+        store_span(pass, memory, span, lanes);
     }
+}
+
+Value load(Legalizer *pass, Memory memory, Type type)
+{
+    return is_one_access(pass, memory, type) ? load_piece(pass, memory, type, type)
+                                             : load_spans(pass, memory, type);
+}
+
+void store(Legalizer *pass, Memory memory, Value value)
+{
+    Type type = type_here(pass, value);
+    if (is_one_access(pass, memory, type))
+        store_piece(pass, memory, type, value);
+    else
+        store_spans(pass, memory, value);
+}
+
+OUT_OF_LINE __attribute__((flatten)) Value translate_load(Legalizer *pass,
+                                                          const Instruction *source)
+{
+    if (source->access.order != ORDER_NONE)
+        return translate_atomic(pass, source);
+    Memory memory = source_memory(pass, source->a, instruction_align(source), source->access);
+    return load(pass, memory, type_without_pointers(pass->types, source->type));
+}
+
+OUT_OF_LINE __attribute__((flatten)) Value translate_store(Legalizer *pass,
+                                                           const Instruction *source)
+{
+    if (source->access.order != ORDER_NONE)
+        return translate_atomic(pass, source);
+    Memory memory = source_memory(pass, source->a, instruction_align(source), source->access);
+    store(pass, memory, source_value(pass, source->b));
+    return NO_VALUE;
 }

@@ -12,13 +12,21 @@ Type integer_of(Legalizer *pass, uint64_t bits)
     return type_integer((uint32_t)bits);
 }
 
+void start_holders(Legalizer *pass)
+{
+    Type holder = pass->target->widest_integer;
+    for (uint32_t index = bit_length(type_bits(holder) - 1) + 1; index-- > 0;) {
+        if (is_legal(pass, type_integer(1U << index)))
+            holder = type_integer(1U << index);
+        pass->holders[index] = holder;
+    }
+}
+
 Type holder_of(Legalizer *pass, uint32_t bits)
 {
     uint32_t widest = type_bits(pass->target->widest_integer);
-    for (uint32_t width = (uint32_t)ceil_power_of_two(bits); width < widest; width *= 2)
-        if (is_legal(pass, type_integer(width)))
-            return type_integer(width);
-    return integer_of(pass, align_up(bits, widest));
+    return bits <= widest ? pass->holders[bit_length(bits - 1)]
+                          : integer_of(pass, align_up(bits, widest));
 }
 
 /* The lanes of the widest legal vector that fits in this one; 1 if none does. */
@@ -34,7 +42,7 @@ static uint32_t chunk_lanes(const Legalizer *pass, Type vector)
     return lanes;
 }
 
-Split split_of(Legalizer *pass, Type type)
+OUT_OF_LINE static Split find_split(Legalizer *pass, Type type)
 {
     if (type_is_vector(type)) {
         uint32_t lanes = chunk_lanes(pass, type);
@@ -51,6 +59,14 @@ Split split_of(Legalizer *pass, Type type)
         count = type_bits(type) / type_bits(part);
     }
     return (Split){part, part, count, count};
+}
+
+Split split_of(Legalizer *pass, Type type)
+{
+    KnownSplit *known = &pass->splits[scatter(type, KNOWN_SPLITS)];
+    if (known->type != type)
+        *known = (KnownSplit){type, find_split(pass, type)};
+    return known->split;
 }
 
 uint32_t part_count(Legalizer *pass, Type type)
@@ -114,7 +130,7 @@ Values parts_of(Legalizer *pass, Value value)
     return (Values){parts, count};
 }
 
-Value part_at(Legalizer *pass, Value value, uint32_t index)
+OUT_OF_LINE static Value find_part_in_chain(Legalizer *pass, Value value, uint32_t index)
 {
     Value link = value;
     EACH(step, LONGEST_CHAIN) {
@@ -128,6 +144,13 @@ Value part_at(Legalizer *pass, Value value, uint32_t index)
         link = whole->a;
     }
     return parts_of(pass, value).items[index];
+}
+
+Value part_at(Legalizer *pass, Value value, uint32_t index)
+{
+    const Instruction *whole = at(pass->body, value);
+    return whole->opcode == OP_PARTS ? pass->body->lists.items[whole->a + index]
+                                     : find_part_in_chain(pass, value, index);
 }
 
 Value from_parts(Legalizer *pass, Type type, const Value *parts, uint32_t count)
@@ -200,7 +223,7 @@ Value take_registers(Legalizer *pass, Type type, const Indices *registers, uint3
     return from_parts(pass, type, parts, count);
 }
 
-void build_with_results(Legalizer *pass, Instruction instruction, const Indices *list,
+void build_with_results(Legalizer *pass, Instruction instruction, const Values *list,
                         Value *results, uint32_t count)
 {
     Builder *builder = pass->builder;

@@ -42,6 +42,11 @@ Value binary_with(Legalizer *pass, Opcode opcode, Value a, int64_t b)
     return binary(pass, opcode, a, number(pass, type_here(pass, a), b));
 }
 
+Value plus_bytes(Legalizer *pass, Value address, int64_t offset)
+{
+    return offset == 0 ? address : binary_with(pass, OP_ADD, address, offset);
+}
+
 Value exactly(Legalizer *pass, Opcode opcode, Type type, Value a, Value b)
 {
     return lower(

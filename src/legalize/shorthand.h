@@ -47,6 +47,13 @@ static inline Value *new_values(Legalizer *pass, uint32_t count)
     return NEW_UNSET(pass->scratch, Value, count);
 }
 
+/* A constant, address or slot. */
+static inline Value move_to_register(Legalizer *pass, Value constant)
+{
+    return reuse_fields(pass->builder, plain_head(OP_MOVE, type_here(pass, constant)), constant,
+                        NO_VALUE, NO_VALUE);
+}
+
 Value number(Legalizer *pass, Type type, int64_t value);
 Value real(Legalizer *pass, Type type, double value);
 Value mask(Legalizer *pass, Type type, uint32_t start, uint32_t end);
@@ -55,6 +62,7 @@ Value unary(Legalizer *pass, Opcode opcode, Value a);
 Value ternary(Legalizer *pass, Opcode opcode, Value a, Value b, Value c);
 Value binary(Legalizer *pass, Opcode opcode, Value a, Value b);
 Value binary_with(Legalizer *pass, Opcode opcode, Value a, int64_t b);
+Value plus_bytes(Legalizer *pass, Value address, int64_t offset);
 
 /* A float operation that ignores the function's flush mode. */
 Value exactly(Legalizer *pass, Opcode opcode, Type type, Value a, Value b);

@@ -22,7 +22,7 @@ static Value move_window(Legalizer *pass, Opcode opcode, Value address, uint32_t
         return earlier->a;
     Instruction move = {.opcode = (uint8_t)opcode, .type = earlier->type, .a = address};
     move.access.space = space_with_window(pass, space)->number & LIMIT_ADDRESS_SPACE;
-    return build(pass->builder, move);
+    return build_folded(pass->builder, move);
 }
 
 Value cast_address(Legalizer *pass, Value address, uint32_t from, uint32_t to)
@@ -65,12 +65,11 @@ static Value translate_address(Legalizer *pass, const Instruction *source)
         home = seen_in;
     }
     Type type = address_type(pass, home);
-    Value address =
-        build_unary(pass->builder, OP_MOVE, type, constant_address(pass->function, type, id, 0));
-    return binary_with(pass, OP_ADD, cast_address(pass, address, home, seen_in), offset);
+    Value address = move_to_register(pass, constant_address(pass->function, type, id, 0));
+    return plus_bytes(pass, cast_address(pass, address, home, seen_in), offset);
 }
 
-static Value translate_members(Legalizer *pass, const Instruction *source)
+OUT_OF_LINE static Value translate_members(Legalizer *pass, const Instruction *source)
 {
     Values old = operands_of(pass->rebuild.old, source);
     Value *members = new_values(pass, old.count);
@@ -93,7 +92,7 @@ static bool has_plain_lanes(const Body *body, const Instruction *composite)
     return true;
 }
 
-Value translate_constant(Legalizer *pass, Value old)
+static Value translate_constant_anew(Legalizer *pass, Value old)
 {
     Instruction constant = *at(pass->body, old);
     switch (constant.opcode) {
@@ -113,64 +112,101 @@ Value translate_constant(Legalizer *pass, Value old)
     }
 }
 
-static uint16_t flags_from_options(const Legalizer *pass)
+/* Much the same addresses come again and again. */
+OUT_OF_LINE Value translate_constant(Legalizer *pass, Value old)
 {
-    return pass->target->contraction == CONTRACT_ALWAYS ? ALLOW_CONTRACT : 0;
+    Value *latest = &pass->translations[old & ~CONSTANT_BIT];
+    if (*latest == NO_VALUE || !builder_has_in_scope(pass->builder, *latest))
+        *latest = translate_constant_anew(pass, old);
+    return *latest;
 }
 
-static Value translate_operation(Legalizer *pass, const Instruction *source)
+/* The source instruction with new values and no pointers. */
+static ALWAYS_INLINE Instruction with_new_values(Legalizer *pass, const Instruction *source)
 {
     Instruction new = *source;
     new.type = type_without_pointers(pass->types, source->type);
-    EACH(index, OPCODE_INFO[source->opcode].operands)
-        new.operands[index] = source_value(pass, source->operands[index]);
-    switch (source->opcode) {
-    case OP_PTRADD:
-        new.opcode = OP_ADD;
-        new.flags = 0;
-        break;
-    case OP_PTRMASK: {
-        Value address = new.a;
-        return binary(pass, OP_AND, address, resize(pass, OP_ZEXT, new.type, new.b));
-    }
-    case OP_PTRTOINT:
-    case OP_INTTOPTR: return resize(pass, OP_ZEXT, new.type, new.a);
-    case OP_ADDRSPACECAST:
-        if (source->type == type_pointer(target_space(pass->target, SPACE_PARAMETER)) &&
-            !pass->options.keeps_interfaces)
-            return cast_to_parameter(pass, source->a);
-        return cast_address(pass, new.a, type_address_space(type_of(pass->rebuild.old, source->a)),
-                            type_address_space(source->type));
-    case OP_EXTRACT_VALUE: return part_at(pass, new.a, new.b);
-    case OP_INSERT_VALUE: return with_part(pass, new.a, new.c, new.b);
-    case OP_FADD:
-    case OP_FSUB:
-    case OP_FMUL:
-    case OP_FDIV:
-    case OP_SQRT: new.flags |= flags_from_options(pass); break;
-    default: break;
-    }
+    new.a = source_value(pass, source->a);
+    if (OPCODE_INFO[source->opcode].operands > 1)
+        new.b = source_value(pass, source->b);
+    if (OPCODE_INFO[source->opcode].operands > 2)
+        new.c = source_value(pass, source->c);
+    return new;
+}
+
+OUT_OF_LINE static Value lower_any_operands(Legalizer *pass, const Instruction *source,
+                                            InstructionHead head)
+{
+    Instruction new = with_new_values(pass, source);
+    return lower_fields(pass, head, new.a, new.b, new.c);
+}
+
+/* Lowers `head` on the source instruction's operands. The usual ones need no call, and so no
+ * registers are saved. */
+static ALWAYS_INLINE Value lower_operands(Legalizer *pass, const Instruction *source,
+                                          InstructionHead head)
+{
+    const Value *values = pass->rebuild.values;
+    Value a = source->a, b = source->b;
+    if (value_is_constant(a) || source->c != NO_VALUE)
+        return lower_any_operands(pass, source, head);
+    if (!value_is_constant(b))
+        b = values[b];
+    else if (!is_plain_number(at(pass->body, b)))
+        return lower_any_operands(pass, source, head);
+    return lower_fields(pass, head, values[a], b, NO_VALUE);
+}
+
+static inline InstructionHead head_without_pointers(const Legalizer *pass,
+                                                    const Instruction *source)
+{
+    return (uint32_t)head_of(source) |
+           plain_head(OP_NONE, type_without_pointers(pass->types, source->type));
+}
+
+OUT_OF_LINE Value translate_operation(Legalizer *pass, const Instruction *source)
+{
+    return lower_operands(pass, source, head_without_pointers(pass, source));
+}
+
+OUT_OF_LINE static Value translate_contracted(Legalizer *pass, const Instruction *source)
+{
+    Instruction new = with_new_values(pass, source);
+    new.flags |= ALLOW_CONTRACT;
     return lower(pass, new);
 }
 
-static Value translate_access(Legalizer *pass, const Instruction *source)
+OUT_OF_LINE static Value translate_pointer(Legalizer *pass, const Instruction *source)
 {
-    if (source->access.order != ORDER_NONE)
-        return translate_atomic(pass, source);
-    Memory memory = source_memory(pass, source->a, instruction_align(source), source->access);
-    if (source->opcode == OP_LOAD)
-        return load(pass, memory, type_without_pointers(pass->types, source->type));
-    store(pass, memory, source_value(pass, source->b));
-    return NO_VALUE;
+    Instruction new = with_new_values(pass, source);
+    if (source->opcode == OP_PTRMASK)
+        return binary(pass, OP_AND, new.a, resize(pass, OP_ZEXT, new.type, new.b));
+    if (source->opcode != OP_ADDRSPACECAST)
+        return resize(pass, OP_ZEXT, new.type, new.a);
+    if (source->type == type_pointer(target_space(pass->target, SPACE_PARAMETER)) &&
+        !pass->options.keeps_interfaces)
+        return cast_to_parameter(pass, source->a);
+    return cast_address(pass, new.a, type_address_space(type_of(pass->rebuild.old, source->a)),
+                        type_address_space(source->type));
 }
 
-OUT_OF_LINE static Value translate_other(Legalizer *pass, const Instruction *source)
+OUT_OF_LINE static Value translate_member(Legalizer *pass, const Instruction *source)
+{
+    Value whole = source_value(pass, source->a);
+    if (source->opcode == OP_EXTRACT_VALUE)
+        return part_at(pass, whole, source->b);
+    return with_part(pass, whole, source->c, source_value(pass, source->b));
+}
+
+OUT_OF_LINE static Value translate_lanes(Legalizer *pass, const Instruction *source)
+{
+    return lower_vector(pass, with_new_values(pass, source));
+}
+
+OUT_OF_LINE static Value translate_rare(Legalizer *pass, const Instruction *source)
 {
     bool keeps = pass->options.keeps_interfaces;
     switch (source->opcode) {
-    case OP_BUILD: return translate_members(pass, source);
-    case OP_LOAD:
-    case OP_STORE: return translate_access(pass, source);
     case OP_MASKED_LOAD:
     case OP_MASKED_STORE:
     case OP_EXPAND_LOAD:
@@ -186,18 +222,59 @@ OUT_OF_LINE static Value translate_other(Legalizer *pass, const Instruction *sou
     case OP_STACK_RESTORE: return keeps ? keep_whole(pass, source) : translate_stack(pass, source);
     case OP_VA_START:
     case OP_VA_ARG: return keeps ? keep_whole(pass, source) : translate_variadic(pass, source);
-    case OP_ARGUMENT: return keeps ? keep_whole(pass, source) : translate_argument(pass, source);
     case OP_CALL: return keeps ? keep_whole(pass, source) : translate_call(pass, source);
-    case OP_ASM: return keeps ? keep_whole(pass, source) : translate_assembly(pass, source);
-    case OP_TARGET: return keeps ? keep_whole(pass, source) : translate_intrinsic(pass, source);
     default:
         return opcode_is(source->opcode, ACCESSES) ? translate_atomic(pass, source)
                                                    : translate_operation(pass, source);
     }
 }
 
-Value translate(Legalizer *pass, const Instruction *source)
+/* Each case ends in a call, so that this is just one jump. */
+OUT_OF_LINE Value translate(Legalizer *pass, const Instruction *source)
 {
-    return opcode_is(source->opcode, LANEWISE) ? translate_operation(pass, source)
-                                               : translate_other(pass, source);
+    bool keeps = pass->options.keeps_interfaces;
+    switch (source->opcode) {
+    case OP_PTRADD:
+        return lower_operands(pass, source,
+                              plain_head(OP_ADD, type_without_pointers(pass->types, source->type)));
+    case OP_ZEXT:
+    case OP_SEXT: return translate_extension(pass, source);
+    case OP_MUL:
+    case OP_SHL: return translate_product(pass, source);
+    case OP_AND:
+    case OP_LSHR:
+    case OP_ASHR: return translate_field(pass, source);
+    case OP_UDIV:
+    case OP_SDIV:
+    case OP_UREM:
+    case OP_SREM: return translate_division(pass, source);
+    case OP_FADD:
+    case OP_FSUB:
+    case OP_FMUL:
+    case OP_FDIV:
+    case OP_SQRT:
+        return pass->target->contraction == CONTRACT_ALWAYS ? translate_contracted(pass, source)
+                                                            : translate_operation(pass, source);
+    case OP_IS_FPCLASS: return lower_any_operands(pass, source, head_of(source));
+    case OP_PTRMASK:
+    case OP_PTRTOINT:
+    case OP_INTTOPTR:
+    case OP_ADDRSPACECAST: return translate_pointer(pass, source);
+    case OP_BUILD: return translate_members(pass, source);
+    case OP_EXTRACT_VALUE:
+    case OP_INSERT_VALUE: return translate_member(pass, source);
+    case OP_EXTRACT_ELEMENT:
+    case OP_INSERT_ELEMENT:
+    case OP_SHUFFLE:
+    case OP_REDUCE: return translate_lanes(pass, source);
+    case OP_LOAD: return translate_load(pass, source);
+    case OP_STORE: return translate_store(pass, source);
+    case OP_ARGUMENT: return keeps ? keep_whole(pass, source) : translate_argument(pass, source);
+    case OP_ASM: return keeps ? keep_whole(pass, source) : translate_assembly(pass, source);
+    case OP_TARGET: return keeps ? keep_whole(pass, source) : translate_intrinsic(pass, source);
+    default:
+        return opcode_is(source->opcode, PINNED | READS | WRITES)
+                   ? translate_rare(pass, source)
+                   : translate_operation(pass, source);
+    }
 }

@@ -10,9 +10,7 @@ Memory slot_memory(Legalizer *pass, SlotKind kind, uint32_t index, uint32_t alig
     Value slot = constant_intern(
         pass->function,
         (Instruction){.opcode = OP_SLOT, .detail = (uint8_t)kind, .type = type, .c = index});
-    return (Memory){build_unary(pass->builder, OP_MOVE, type, slot),
-                    align,
-                    {.space = space & LIMIT_ADDRESS_SPACE}};
+    return (Memory){move_to_register(pass, slot), align, {.space = space & LIMIT_ADDRESS_SPACE}};
 }
 
 uint32_t reserve_frame(Legalizer *pass, uint64_t size, uint64_t align)

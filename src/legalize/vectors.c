@@ -34,24 +34,22 @@ Value lane_of(Legalizer *pass, Value vector, uint32_t lane)
         return vector;
     if (value_is_constant(vector))
         return constant_member(pass->function, vector, lane);
+    const Instruction *whole = at(pass->body, vector);
+    if (whole->opcode == OP_BUILD || (whole->opcode == OP_PARTS && whole->b == type_lanes(type)))
+        return pass->body->lists.items[whole->a + lane];
     if (!is_legal(pass, type)) {
         uint32_t part = find_part(split_of(pass, type), &lane);
         return lane_of(pass, part_at(pass, vector, part), lane);
     }
-    Instruction extract = {.opcode = OP_EXTRACT_ELEMENT,
-                           .type = type_element(type),
-                           .a = vector,
-                           .b = number(pass, TYPE_I32, lane)};
-    Value known = fold(pass->function, &extract);
-    if (known != NO_VALUE)
-        return known;
-    const LegalityRow *row = vector_action(pass, OP_EXTRACT_ELEMENT, type);
+    Instruction extract = {.opcode = OP_EXTRACT_ELEMENT, .type = type_element(type), .a = vector};
+    const LegalityRow *row = find_action(pass, &extract, type);
     if (!row)
         refuse(pass, &extract);
-    if (row->action == ACTION_LEGAL)
-        return build_folded(pass->builder, extract);
-    if (is_by_bytes(row))
-        return bytes_extract(pass, vector, extract.b);
+    if (row->action == ACTION_LEGAL || is_by_bytes(row)) {
+        extract.b = number(pass, TYPE_I32, lane);
+        return is_by_bytes(row) ? bytes_extract(pass, vector, extract.b)
+                                : build_folded(pass->builder, extract);
+    }
     Value halves[2];
     unpack_halves(pass, vector, halves);
     return halves[lane];
@@ -92,6 +90,8 @@ Value from_lanes(Legalizer *pass, Type type, const Value *lanes)
     if (is_legal(pass, type))
         return build_legal_vector(pass, type, lanes);
     Split split = split_of(pass, type);
+    if (split.count == type_lanes(type))
+        return from_parts(pass, type, lanes, split.count);
     Value *parts = new_values(pass, split.count);
     EACH(index, split.count) {
         Type part = index < split.chunk_count ? split.chunk : split.rest;
@@ -246,10 +246,11 @@ Value lower_vector(Legalizer *pass, Instruction instruction)
     uint64_t lane = 0;
     switch (instruction.opcode) {
     case OP_EXTRACT_ELEMENT:
-        /* Folding has dealt with a constant index that is out of range. */
-        if (constant_read_small(pass->body, instruction.b, &lane))
-            return lane_of(pass, instruction.a, (uint32_t)lane);
-        return extract_anywhere(pass, instruction.a, instruction.b);
+        if (!constant_read_small(pass->body, instruction.b, &lane))
+            return extract_anywhere(pass, instruction.a, instruction.b);
+        if (lane >= type_lanes(type_here(pass, instruction.a)))
+            return constant_undef(pass->function, instruction.type);
+        return lane_of(pass, instruction.a, (uint32_t)lane);
     case OP_INSERT_ELEMENT:
         if (!constant_read_small(pass->body, instruction.c, &lane))
             return insert_anywhere(pass, instruction.a, instruction.b, instruction.c);

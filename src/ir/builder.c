@@ -54,6 +54,19 @@ OUT_OF_LINE Value append_fields(Builder *builder, InstructionHead head, Value a,
     return append(builder, head, a, b, c);
 }
 
+Value append_places(Builder *builder, uint32_t count)
+{
+    Value first = builder->body->instructions.count;
+    ValueState state = {NO_VALUE, builder->block};
+    for (Value value = first; value < first + count;) {
+        for (Value end = min_u32(first + count, builder->room); value < end; value++)
+            builder->values[value] = state;
+        if ((builder->body->instructions.count = value) == builder->room)
+            make_room(builder);
+    }
+    return first;
+}
+
 /* With a list, `a` says only where it lies, so a digest of the list stands in for it. */
 static inline uint32_t hash_fields(InstructionHead head, Value a, Value b, Value c)
 {

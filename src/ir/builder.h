@@ -59,6 +59,9 @@ static ALWAYS_INLINE Value build_exactly(Builder *builder, Instruction new)
     return append_fields(builder, head_of(&new), new.a, new.b, new.c);
 }
 
+/* Appends instructions that the caller then fills in, and notes in `opcodes`. Returns the first. */
+Value append_places(Builder *builder, uint32_t count);
+
 /* As build_fields, for an instruction that has a list in place of a and b. */
 Value build_listed(Builder *builder, InstructionHead head, const Value *operands, uint32_t count,
                    uint32_t c);

@@ -129,16 +129,6 @@ Value rebuild_copy(Rebuild *rebuild, Value old)
         rebuild_field(rebuild, instruction, 1), rebuild_field(rebuild, instruction, 2));
 }
 
-Value rebuild_copy_exactly(Rebuild *rebuild, Value old)
-{
-    const Instruction *instruction = &rebuild->old->instructions.items[old];
-    if (OPCODE_INFO[instruction->opcode].operands == LIST)
-        return copy_listed(rebuild, instruction);
-    return append_fields(
-        &rebuild->builder, head_of(instruction), rebuild_field(rebuild, instruction, 0),
-        rebuild_field(rebuild, instruction, 1), rebuild_field(rebuild, instruction, 2));
-}
-
 /* Writes the new values of the edge's arguments for live phis, and counts them. */
 static inline uint32_t copy_arguments(const Rebuild *rebuild, const Edge *edge, Value *copies)
 {

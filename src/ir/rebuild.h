@@ -98,10 +98,6 @@ static ALWAYS_INLINE Instruction rebuild_instruction(const Rebuild *rebuild, Val
 
 Value rebuild_copy(Rebuild *rebuild, Value old);
 
-/* The same, but only an instruction with a list is folded or reused: for a pass whose changes
- * make room for neither. */
-Value rebuild_copy_exactly(Rebuild *rebuild, Value old);
-
 /* Fills `arguments` with what the old edge carries in the new body. */
 void rebuild_arguments(Rebuild *rebuild, const Edge *edge);
 

@@ -103,9 +103,3 @@ uint32_t *count_uses(const Function *function)
         revive(&count, POP(count.revived));
     return count.uses;
 }
-
-uint32_t *take_all_as_used(const Function *function)
-{
-    size_t size = function->body.instructions.count * sizeof(uint32_t);
-    return memset(arena_allocate(function->scratch, size), 0xFF, size);
-}

@@ -8,7 +8,4 @@
  * an effect counts as a use of itself, so zero means dead; cycles of unused phis are dead. */
 uint32_t *count_uses(const Function *function);
 
-/* Stands in for count_uses where dead code may stay: no count is zero. */
-uint32_t *take_all_as_used(const Function *function);
-
 #endif

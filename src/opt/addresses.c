@@ -1,8 +1,7 @@
 /* Computes each pointer in the space that it is known to be in, since a generic access costs the
  * machine a test of which window the address is in, and a wider address. The same rebuild moves
  * constant offsets to the outside. */
-#include "ir/rebuild.h"
-#include "ir/uses.h"
+#include "opt/edit.h"
 #include "opt/offsets.h"
 #include "opt/opt.h"
 #include "opt/spaces.h"
@@ -252,19 +251,11 @@ static Value rewrite(Addressing *pass, Value old)
                                                            : build_exactly(&rebuild->builder, copy);
 }
 
-static void carry(Rebuild *rebuild, const Edge *edge)
+static Value argument_for(Rebuild *rebuild, Value phi, Value old)
 {
     Addressing *pass = (Addressing *)rebuild;
-    Values arguments = edge_arguments(rebuild->old, edge);
-    Value first_phi = block_at(rebuild->old, edge->target)->first;
-    EACH(index, arguments.count) {
-        Value phi = first_phi + index, old = arguments.items[index];
-        if (!rebuild->uses[phi])
-            continue;
-        Value argument = is_inferred(pass, phi) ? specific_value(pass, old, space_of(pass, phi))
-                                                : plain_value(pass, old);
-        PUSH(pass->function->scratch, rebuild->arguments, argument);
-    }
+    const Fact *fact = &pass->facts.of_instructions[phi];
+    return fact->is_inferred ? specific_value(pass, old, fact->space) : plain_value(pass, old);
 }
 
 static bool may_be_part_of_address(Opcode opcode)
@@ -289,30 +280,36 @@ static void hoist_leading_addresses(Addressing *pass, BlockId guarded)
         if (opcode_of(old, value) == OP_PTRADD &&
             hides_constant_offset(pass->target, old, at(old, value)))
             end = value + 1;
-    for (Value value = block->first; value < end; value++) {
-        if (pass->rebuild.uses[value])
-            pass->rebuild.values[value] = opcode_of(old, value) == OP_PTRADD
-                                              ? rewrite_step(pass, value)
-                                              : rebuild_copy(&pass->rebuild, value);
-        pass->rebuild.uses[value] = 0; /* so that its own block passes over it */
-    }
+    for (Value value = block->first; value < end; value++)
+        pass->rebuild.values[value] = opcode_of(old, value) == OP_PTRADD
+                                          ? rewrite_step(pass, value)
+                                          : rebuild_copy(&pass->rebuild, value);
 }
 
 static void rewrite_block(Addressing *pass, BlockId id)
 {
     Rebuild *rebuild = &pass->rebuild;
+    const Instruction *instructions = rebuild->old->instructions.items;
     const Block *block = block_at(rebuild->old, id);
-    for (Value phi = block->first; phi < block->first + block->phi_count; phi++) {
-        Type type =
-            is_inferred(pass, phi) ? type_pointer(space_of(pass, phi)) : type_of(rebuild->old, phi);
-        if (rebuild->uses[phi])
-            rebuild->values[phi] = rebuild_phi(rebuild, type);
+    Value value = block->first, last = block->end - 1;
+    edit_enter(rebuild, id);
+    for (; value < block->first + block->phi_count; value++) {
+        const Fact *fact = &pass->facts.of_instructions[value];
+        Type type = fact->is_inferred ? type_pointer(fact->space) : instructions[value].type;
+        rebuild->builder.location = instructions[value].location;
+        rebuild->values[value] =
+            build_exactly(&rebuild->builder, (Instruction){.opcode = OP_PHI, .type = type});
     }
-    for (Value value; (value = rebuild_next(rebuild));)
+    while (rebuild->values[value] != NO_VALUE) /* hoisted */
+        value++;
+    for (; value < last; value++) {
+        rebuild->builder.location = instructions[value].location;
         rebuild->values[value] = rewrite(pass, value);
-    EACH(index, block_terminator(rebuild->old, id)->opcode == OP_BRANCH ? 2U : 0U)
+    }
+    rebuild->builder.location = instructions[last].location;
+    EACH(index, instructions[last].opcode == OP_BRANCH ? 2U : 0U)
         hoist_leading_addresses(pass, block_edge(rebuild->old, id, index)->target);
-    rebuild_terminator_on(rebuild, id, plain_value(pass, block_terminator(rebuild->old, id)->a));
+    edit_leave(rebuild, id, plain_value(pass, instructions[last].a), argument_for);
 }
 
 static bool has_gain(const Addressing *pass)
@@ -342,13 +339,7 @@ void improve_addresses(Function *function, const Target *target)
     if (!has_gain(&pass))
         return;
     pass.originals = NEW_UNSET(function->scratch, Value, function->body.instructions.count);
-    /* Code that is optimised already has too little dead in it to look for. */
-    uint32_t *uses = function->is_raw ? count_uses(function) : take_all_as_used(function);
-    rebuild_start_with_uses(&pass.rebuild, function, uses);
-    pass.rebuild.carry = carry;
-    EACH_BLOCK(block, pass.rebuild.old) {
-        if (rebuild_enter(&pass.rebuild, block))
-            rewrite_block(&pass, block);
-    }
-    rebuild_finish(&pass.rebuild);
+    edit_start(&pass.rebuild, function);
+    EACH_BLOCK(block, pass.rebuild.old)
+        rewrite_block(&pass, block);
 }

@@ -1,8 +1,8 @@
 /* Merges neighbouring loads, and neighbouring stores, of one block into vector accesses. A merged
  * load stands where its first member stood, and a merged store where its last did. */
-#include "ir/rebuild.h"
 #include "ir/uses.h"
 #include "opt/alias.h"
+#include "opt/edit.h"
 #include "opt/opt.h"
 #include "opt/pointers.h"
 #include "opt/reinterpret.h"
@@ -16,15 +16,6 @@ enum {
 typedef enum { EVENT_GONE, EVENT_LOAD, EVENT_STORE, EVENT_BARRIER } EventKind;
 
 typedef struct {
-    Value value;
-    uint8_t kind;
-    uint8_t manner;
-    bool is_taken;  /* into a group */
-    uint8_t widest; /* group that it may start, in bytes */
-    Extent extent;
-} Event;
-
-typedef struct {
     Value members[WIDEST]; /* by address */
     uint32_t count;
     Value anchor; /* the member whose place it takes */
@@ -34,12 +25,27 @@ typedef struct {
 } Group;
 
 typedef struct {
-    Rebuild rebuild;
+    Extent extent;
+    Group *group; /* that it has joined, or NULL */
+    Value value;
+    uint8_t kind;
+    uint8_t manner;
+    uint8_t widest; /* group that it may start, in bytes */
+} Event;
+
+typedef struct {
+    Value value;
+    BlockId block;
+    Group *group;
+} Member;
+
+typedef struct {
     Function *function;
     const Target *target;
-    ARRAY(Event) events; /* of the current block */
-    Indices leaders;     /* those of them that may start a group */
-    Group **groups;      /* by value; NULL until there is one */
+    ARRAY(Event) events;   /* of the current block */
+    Indices leaders;       /* those of them that may start a group */
+    ARRAY(Member) members; /* of all groups, in the order of the blocks */
+    uint32_t *uses;        /* NULL until they are needed */
 } Merger;
 
 static bool has_mergeable_type(const Function *function, Type type)
@@ -137,7 +143,7 @@ static bool is_neighbour(const Function *function, const Event *leader, const Ev
     const Body *body = &function->body;
     int64_t distance = event->extent.offset - leader->extent.offset;
     return event->extent.base == leader->extent.base && event->kind == leader->kind &&
-           !event->is_taken && event->manner == leader->manner &&
+           !event->group && event->manner == leader->manner &&
            event->extent.size == leader->extent.size && distance >= 0 && distance < width &&
            (distance & (leader->extent.size - 1)) == 0 &&
            has_mergeable_type(function, accessed_type(body, at(body, event->value)));
@@ -201,6 +207,16 @@ static Type merged_type(const Function *function, const Group *group)
     return type_vector(TYPE_I32, group->extent.size / 4);
 }
 
+/* Code that came optimised has too little dead in it to look for. */
+static bool is_live(Merger *merger, Value value)
+{
+    if (!merger->function->is_raw)
+        return true;
+    if (!merger->uses)
+        merger->uses = count_uses(merger->function);
+    return merger->uses[value] != 0;
+}
+
 static void try_merging(Merger *merger, uint32_t leader, uint32_t width)
 {
     Event *events = merger->events.items;
@@ -213,20 +229,19 @@ static void try_merging(Merger *merger, uint32_t leader, uint32_t width)
         anchor = (events[leader].kind == EVENT_LOAD ? min_u32 : max_u32)(anchor, members[index]);
     Function *function = merger->function;
     EACH(index, count) {
-        if (!can_move(merger, members[index], anchor))
+        if (!can_move(merger, members[index], anchor) ||
+            !is_live(merger, events[members[index]].value))
             return;
     }
-    if (!merger->groups)
-        merger->groups = NEW(function->scratch, Group *, function->body.instructions.count);
-    Group *group = NEW(function->scratch, Group, 1);
-    *group =
-        (Group){.count = count, .anchor = events[anchor].value, .extent = events[leader].extent};
+    Group *group = NEW_UNSET(function->scratch, Group, 1);
+    group->count = count;
+    group->anchor = events[anchor].value;
+    group->extent = events[leader].extent;
     group->extent.size = width;
     EACH(index, count) {
         Event *member = &events[members[index]];
         group->members[index] = member->value;
-        merger->groups[member->value] = group;
-        member->is_taken = true;
+        member->group = group;
         if (members[index] != anchor)
             member->kind = EVENT_GONE;
     }
@@ -234,18 +249,24 @@ static void try_merging(Merger *merger, uint32_t leader, uint32_t width)
     events[anchor].extent = group->extent;
 }
 
-static void merge_in_block(Merger *merger, const Block *block)
+static void merge_in_block(Merger *merger, BlockId block)
 {
-    list_events(merger, block);
+    list_events(merger, block_at(&merger->function->body, block));
     if (merger->events.count < 2)
         return;
     for (uint32_t width = (uint32_t)floor_power_of_two(find_leaders(merger) | 1); width > 1;
          width /= 2) {
         EACH(index, merger->leaders.count) {
             const Event *event = &merger->events.items[merger->leaders.items[index]];
-            if (!event->is_taken && event->widest >= width && event->extent.size < width)
+            if (!event->group && event->widest >= width && event->extent.size < width)
                 try_merging(merger, merger->leaders.items[index], width);
         }
+    }
+    EACH(index, merger->leaders.count ? merger->events.count : 0) {
+        const Event *event = &merger->events.items[index];
+        if (event->group)
+            PUSH(merger->function->scratch, merger->members,
+                 (Member){event->value, block, event->group});
     }
 }
 
@@ -270,7 +291,8 @@ static Value load_member(Rebuild *rebuild, Group *group, Value member)
     while (group->members[index] != member)
         index++;
     uint32_t lane_count = type_lanes(group->type) / group->count;
-    Value lanes[WIDEST] = {NO_VALUE};
+    Value lanes[WIDEST];
+    lanes[0] = NO_VALUE;
     EACH(lane, lane_count)
         lanes[lane] = build_member(builder, group->loaded, index * lane_count + lane);
     Instruction whole = {.opcode = OP_BUILD,
@@ -298,16 +320,27 @@ static void store_members(Rebuild *rebuild, const Group *group)
     build(builder, store);
 }
 
-static Value visit(Rebuild *rebuild, Value old)
+static void rewrite(Function *function, const Member *member, const Member *end)
 {
-    Group *group = ((Merger *)rebuild)->groups[old];
-    if (!group)
-        return rebuild_copy_exactly(rebuild, old);
-    if (opcode_of(rebuild->old, old) == OP_LOAD)
-        return load_member(rebuild, group, old);
-    if (old == group->anchor)
-        store_members(rebuild, group);
-    return NO_VALUE;
+    Rebuild rebuild;
+    edit_start(&rebuild, function);
+    EACH_BLOCK(block, rebuild.old) {
+        Value next = block_at(rebuild.old, block)->first;
+        edit_enter(&rebuild, block);
+        for (; member < end && member->block == block; member++) {
+            const Instruction *access = at(rebuild.old, member->value);
+            edit_copy(&rebuild, next, member->value);
+            next = member->value + 1;
+            rebuild.builder.location = access->location;
+            if (access->opcode == OP_LOAD)
+                rebuild.values[member->value] = load_member(&rebuild, member->group, member->value);
+            else if (member->value == member->group->anchor)
+                store_members(&rebuild, member->group);
+        }
+        edit_copy(&rebuild, next, block_at(rebuild.old, block)->end - 1);
+        edit_leave(&rebuild, block,
+                   rebuild_value(&rebuild, block_terminator(rebuild.old, block)->a), NULL);
+    }
 }
 
 void merge_accesses(Function *function, const Target *target)
@@ -317,9 +350,7 @@ void merge_accesses(Function *function, const Target *target)
         return;
     Merger merger = {.function = function, .target = target};
     EACH_BLOCK(block, body)
-        merge_in_block(&merger, block_at(body, block));
-    if (!merger.groups)
-        return;
-    rebuild_start_with_uses(&merger.rebuild, function, take_all_as_used(function));
-    rebuild_with(&merger.rebuild, visit);
+        merge_in_block(&merger, block);
+    if (merger.members.count > 0)
+        rewrite(function, merger.members.items, merger.members.items + merger.members.count);
 }

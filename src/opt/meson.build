@@ -3,6 +3,7 @@ sources += files(
   'alias.c',
   'by_value.c',
   'choices.c',
+  'edit.c',
   'flatten.c',
   'import.c',
   'inline.c',

@@ -51,42 +51,17 @@ static inline String text_string(const Text *text)
 
 enum { LONGEST_DECIMAL = 20 };
 
-/* A digit in each byte, the first in the lowest. All four are worked out at once. */
-static inline uint32_t four_digits(uint32_t number)
-{
-    uint32_t hundreds = number * 5243 >> 19;
-    uint32_t pairs = hundreds | (number - hundreds * 100) << 16;
-    uint32_t tens = pairs * 103 >> 10 & 0x000F000F;
-    return tens | (pairs - tens * 10) << 8;
-}
+/* Needs room for the digits, and for four at least. Returns their end. */
+char *write_decimal(char *to, uint64_t number);
 
-static inline void store_digits(char *to, uint32_t digits)
-{
-    digits |= 0x30303030;
-    to[0] = (char)digits;
-    to[1] = (char)(digits >> 8);
-    to[2] = (char)(digits >> 16);
-    to[3] = (char)(digits >> 24);
-}
+/* The same, with a sign if it is negative. */
+char *write_signed(char *to, int64_t number);
 
-char *write_long_decimal(char *to, uint64_t number);
-
-/* Needs room for the digits, and for four at least. Returns their end.
- * A branch on their number would often be mispredicted. */
-static inline char *write_decimal(char *to, uint64_t number)
-{
-    if (number >= 10000)
-        return write_long_decimal(to, number);
-    uint32_t digits = four_digits((uint32_t)number);
-    uint32_t zeros = trailing_zeros(digits | 1 << 24) / 8;
-    store_digits(to, digits >> 8 * zeros);
-    return to + 4 - zeros;
-}
+/* Exactly `digits` digits, in upper case. */
+char *write_hex(char *to, uint64_t number, uint32_t digits);
 
 void text_add_unsigned(Text *text, uint64_t number);
 void text_add_signed(Text *text, int64_t number);
-
-/* Exactly `digits` digits, in upper case. */
 void text_add_hex(Text *text, uint64_t number, uint32_t digits);
 
 /* For reports and other cold paths. */

@@ -10,7 +10,7 @@ typedef struct {
 } Expansion;
 
 /* Also copies each tied input to its output, which then stands for it. */
-static void bind_operands(Expansion *expansion, const Operand *operands)
+static char *bind_operands(Expansion *expansion, char *to, const Operand *operands)
 {
     Writer *writer = expansion->writer;
     const Operand *argument = operands + 1;
@@ -23,10 +23,11 @@ static void bind_operands(Expansion *expansion, const Operand *operands)
             expansion->operands[index] = *argument++;
         } else {
             Operand output = expansion->operands[index] = expansion->operands[constraint->tied_to];
-            write_copy(writer, NULL, type_of(writer->body, output), register_of(writer, output),
-                       *argument++);
+            to = write_copy(writer, to, NULL, type_of(writer->body, output),
+                            register_of(writer, output), *argument++);
         }
     }
+    return to;
 }
 
 static bool take(Expansion *expansion, String word)
@@ -53,7 +54,7 @@ static _Noreturn void fail_escape(const Expansion *expansion)
                   "this inline assembly has a '$' that names no operand");
 }
 
-static uint32_t take_operand_number(Expansion *expansion)
+static inline uint32_t take_operand_number(Expansion *expansion)
 {
     String *rest = &expansion->rest;
     uint32_t count = expansion->assembly->constraint_count, number = 0, digits = 0;
@@ -65,50 +66,48 @@ static uint32_t take_operand_number(Expansion *expansion)
     return number;
 }
 
-static void write_negated(Expansion *expansion, Operand operand)
+static char *write_negated(Expansion *expansion, char *to, Operand operand)
 {
     Writer *writer = expansion->writer;
     uint64_t bits;
     if (!operand_is_immediate(operand) || !constant_read(writer->body, operand, &bits))
         function_fail(writer->function, expansion->instruction->location,
                       "the inline assembly modifier 'n' needs an immediate operand");
-    text_add_signed(&writer->text,
-                    sign_extend(0 - bits, type_bits(type_of(writer->body, operand))));
+    return write_signed(to, sign_extend(0 - bits, type_bits(type_of(writer->body, operand))));
 }
 
-static void write_numbered(Expansion *expansion, uint32_t number, String modifier)
+static inline char *write_numbered(Expansion *expansion, char *to, uint32_t number)
 {
-    Writer *writer = expansion->writer;
-    Operand operand = expansion->operands[number];
     bool is_memory = expansion->assembly->constraints[number].letter == 'm';
-    if (string_equal(modifier, STRING("n"))) {
-        write_negated(expansion, operand);
-        return;
-    }
-    if (modifier.length > 1 || (modifier.length && !memchr("rca", modifier.data[0], 3)))
-        function_fail(writer->function, expansion->instruction->location,
-                      "inline assembly has no operand modifier '%.*s'", SHOW(modifier));
     if (is_memory)
-        text_add_char(&writer->text, '[');
-    write_operand(writer, operand);
+        *to++ = '[';
+    to = write_operand(expansion->writer, to, expansion->operands[number]);
     if (is_memory)
-        text_add_char(&writer->text, ']');
+        *to++ = ']';
+    return to;
 }
 
-/* What follows a '$'. */
-static void write_escape(Expansion *expansion)
+static char *write_modified(Expansion *expansion, char *to, uint32_t number, String modifier)
 {
-    Text *text = &expansion->writer->text;
-    if (expansion->rest.length && is_digit(expansion->rest.data[0])) {
-        write_numbered(expansion, take_operand_number(expansion), STRING(""));
-    } else if (take(expansion, STRING("$"))) {
-        text_add_char(text, '$');
+    if (string_equal(modifier, STRING("n")))
+        return write_negated(expansion, to, expansion->operands[number]);
+    if (modifier.length > 1 || (modifier.length && !memchr("rca", modifier.data[0], 3)))
+        function_fail(expansion->writer->function, expansion->instruction->location,
+                      "inline assembly has no operand modifier '%.*s'", SHOW(modifier));
+    return write_numbered(expansion, to, number);
+}
+
+/* What follows a '$', if that is no digit. */
+OUT_OF_LINE static char *write_escape(Expansion *expansion, char *to)
+{
+    if (take(expansion, STRING("$"))) {
+        *to++ = '$';
     } else if (take(expansion, STRING("{:uid}"))) {
-        text_add_unsigned(text, expansion->writer->assembly_count);
+        to = write_decimal(to, expansion->writer->assembly_count);
     } else if (take(expansion, STRING("{:comment}"))) {
-        TEXT_ADD(text, "//");
+        to = WRITE_LITERAL(to, "//");
     } else if (take(expansion, STRING("{:private}"))) {
-        TEXT_ADD(text, LABEL_PREFIX "asm_");
+        to = WRITE_LITERAL(to, LABEL_PREFIX "asm_");
     } else if (take(expansion, STRING("("))) {
         /* Of the dialects in $( a $| b $), the first counts. */
     } else if (take(expansion, STRING("|"))) {
@@ -117,14 +116,28 @@ static void write_escape(Expansion *expansion)
     } else if (take(expansion, STRING("{"))) {
         uint32_t number = take_operand_number(expansion);
         take(expansion, STRING(":"));
-        write_numbered(expansion, number, take_until(expansion, '}'));
+        to = write_modified(expansion, to, number, take_until(expansion, '}'));
         take(expansion, STRING("}"));
     } else if (!take(expansion, STRING(")"))) {
         fail_escape(expansion);
     }
+    return to;
 }
 
-void write_assembly(Writer *writer, const Operand *operands)
+/* Takes the text up to the next '$', and leaves room after it. Most such runs are a few bytes. */
+static inline char *write_plain_text(Expansion *expansion, char *to)
+{
+    String rest = expansion->rest;
+    if (expansion->writer->limit - to < (ptrdiff_t)rest.length)
+        to = grow_text(expansion->writer, to, rest.length);
+    uint32_t length = 0;
+    for (; length < rest.length && rest.data[length] != '$'; length++)
+        to[length] = rest.data[length];
+    expansion->rest = string_slice(rest, length, rest.length);
+    return to + length;
+}
+
+OUT_OF_LINE char *write_assembly(Writer *writer, char *to, const Operand *operands)
 {
     const Instruction *instruction = at(writer->body, operands[0]);
     const Assembly *assembly = &writer->function->assemblies.items[instruction->c];
@@ -135,16 +148,18 @@ void write_assembly(Writer *writer, const Operand *operands)
         .operands = NEW_UNSET(writer->function->scratch, Operand, assembly->constraint_count),
         .rest = assembly->text,
     };
-    bind_operands(&expansion, operands);
+    to = bind_operands(&expansion, to, operands);
     if (!assembly->text.length)
-        return;
-    text_add_char(&writer->text, '\t');
-    for (;;) {
-        text_add(&writer->text, take_until(&expansion, '$'));
-        if (!take(&expansion, STRING("$")))
-            break;
-        write_escape(&expansion);
+        return to;
+    to = write_plain_text(&expansion, WRITE_LITERAL(make_room(writer, to), "\t"));
+    while (expansion.rest.length) {
+        expansion.rest = string_slice(expansion.rest, 1, expansion.rest.length);
+        if (expansion.rest.length && is_digit(expansion.rest.data[0]))
+            to = write_numbered(&expansion, to, take_operand_number(&expansion));
+        else
+            to = write_escape(&expansion, to);
+        to = write_plain_text(&expansion, to);
     }
-    text_add_char(&writer->text, '\n');
     writer->assembly_count++;
+    return WRITE_LITERAL(to, "\n");
 }

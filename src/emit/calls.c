@@ -45,7 +45,7 @@ static void declare_slot(Text *text, Slot slot, String stem, uint32_t number)
     TEXT_ADD(text, ";\n");
 }
 
-void write_call_start(Writer *writer)
+char *write_call_start(Writer *writer, char *to)
 {
     const Types *types = writer->function->types;
     const Statement *call = writer->statement;
@@ -53,17 +53,19 @@ void write_call_start(Writer *writer)
         call++;
     const Signature *signature = find_callee(writer, call).signature;
 
+    text_commit(&writer->text, to);
     TEXT_ADD(&writer->text, "\t{\n");
     EACH(index, abi_slot_count(signature))
         declare_slot(&writer->text, abi_parameter_slot(types, signature, index, false),
                      STRING(CALL_ARGUMENT_NAME), index);
     declare_slot(&writer->text, abi_slot(types, &signature->result, false),
                  STRING(CALL_RESULT_NAME), UNNUMBERED);
+    return resume_writing(writer, 0);
 }
 
 static void write_callee(Writer *writer, const Callee *callee)
 {
-    write_operand(writer, callee->operand);
+    text_commit(&writer->text, write_operand(writer, resume_writing(writer, 0), callee->operand));
     if (callee->function == NO_SYMBOL)
         return;
     const Symbol *function = module_symbol(writer->function->module, callee->function);
@@ -107,12 +109,13 @@ static void write_arguments(Text *text, const Types *types, const Signature *sig
     text_add_char(text, ')');
 }
 
-void write_call(Writer *writer)
+char *write_call(Writer *writer, char *to)
 {
     Text *text = &writer->text;
     const Types *types = writer->function->types;
     Callee callee = find_callee(writer, writer->statement);
     bool needs_register = !callee.is_direct && operand_is_immediate(callee.operand);
+    text_commit(text, to);
     if (needs_register)
         write_callee_register(writer, &callee);
     if (!callee.is_direct) {
@@ -137,4 +140,5 @@ void write_call(Writer *writer)
         write_prototype_label(writer);
     }
     TEXT_ADD(text, ";\n");
+    return resume_writing(writer, 0);
 }

@@ -4,15 +4,9 @@
 /* A guess at the text of an instruction, which saves growing the buffer. */
 enum { USUAL_STATEMENT_BYTES = 32 };
 
-#define BLOCK_LABEL LABEL_PREFIX "BB"
-
-/* A label or a branch is no longer. */
-enum { LONGEST_BRANCH = 64 };
-
-static void write_label(Writer *writer, BlockId block)
+static char *write_label(char *to, BlockId block)
 {
-    TEXT_ADD(&writer->text, BLOCK_LABEL);
-    text_add_unsigned(&writer->text, block);
+    return write_decimal(WRITE_LITERAL(to, LABEL_PREFIX "BB"), block);
 }
 
 static bool needs_label(const Body *body, BlockId block)
@@ -24,32 +18,28 @@ static bool needs_label(const Body *body, BlockId block)
     return source + 1 != block || block_terminator(body, source)->opcode == OP_SWITCH;
 }
 
-static void write_edge_copies(Writer *writer, const Spelling *guard, BlockId target,
-                              const Operand *copies)
+static char *write_edge_copies(Writer *writer, char *to, const Spelling *guard, BlockId target,
+                               const Operand *copies)
 {
     const Block *block = block_at(writer->body, target);
     EACH(index, block->phi_count) {
         Value phi = block->first + index;
         if (copies[index] != NO_VALUE)
-            write_copy(writer, guard, type_of(writer->body, phi), inlet_of(writer, phi),
-                       copies[index]);
+            to = write_copy(writer, to, guard, writer->body->instructions.items[phi].type,
+                            inlet_of(writer, phi), copies[index]);
     }
+    return to;
 }
 
-static void write_jump(Writer *writer, BlockId target)
+/* The edge's copies, and a jump unless its target comes next. */
+static char *write_last_edge(Writer *writer, char *to, const Spelling *guard, BlockId target,
+                             const Operand *copies)
 {
+    to = write_edge_copies(writer, to, guard, target, copies);
     if (target == writer->block + 1)
-        return;
-    char *at = WRITE_LITERAL(text_reserve(&writer->text, LONGEST_BRANCH), "\tbra.uni " BLOCK_LABEL);
-    text_commit(&writer->text, WRITE_LITERAL(write_decimal(at, target), ";\n"));
-}
-
-static void write_guarded_jump(Writer *writer, const Spelling *guard, bool is_negated,
-                               BlockId target)
-{
-    char *at = WRITE_LITERAL(text_reserve(&writer->text, LONGEST_BRANCH), "\t@!") - !is_negated;
-    at = WRITE_LITERAL(copy_spelling(at, guard), " bra " BLOCK_LABEL);
-    text_commit(&writer->text, WRITE_LITERAL(write_decimal(at, target), ";\n"));
+        return to;
+    to = write_label(WRITE_LITERAL(make_room(writer, to), "\tbra.uni "), target);
+    return WRITE_LITERAL(to, ";\n");
 }
 
 static const Spelling *condition_of(Writer *writer, Operand condition)
@@ -61,7 +51,7 @@ static const Spelling *condition_of(Writer *writer, Operand condition)
 
 /* One edge is taken by a guarded branch. The copies of the other follow that, and so run only on
  * their own edge. */
-static void write_branch(Writer *writer, const Operand *operands)
+static char *write_branch(Writer *writer, char *to, const Operand *operands)
 {
     BlockId block = writer->block;
     BlockId targets[] = {block_edge(writer->body, block, 0)->target,
@@ -70,83 +60,76 @@ static void write_branch(Writer *writer, const Operand *operands)
                                operands + 1 + block_at(writer->body, targets[0])->phi_count};
     const Spelling *condition = condition_of(writer, operands[0]);
     if (targets[0] == targets[1]) {
-        write_edge_copies(writer, NULL, targets[1], copies[1]);
-        write_edge_copies(writer, condition, targets[0], copies[0]);
-        write_jump(writer, targets[0]);
-        return;
+        to = write_edge_copies(writer, to, NULL, targets[1], copies[1]);
+        return write_last_edge(writer, to, condition, targets[0], copies[0]);
     }
 
-    uint32_t guarded = targets[0] == block + 1 || (targets[1] <= block && targets[0] > block);
-    write_edge_copies(writer, NULL, targets[guarded], copies[guarded]);
-    write_guarded_jump(writer, condition, guarded, targets[guarded]);
-    write_edge_copies(writer, NULL, targets[!guarded], copies[!guarded]);
-    write_jump(writer, targets[!guarded]);
+    uint32_t guarded = (targets[0] == block + 1) | ((targets[1] <= block) & (targets[0] > block));
+    to = write_edge_copies(writer, to, NULL, targets[guarded], copies[guarded]);
+    to = copy_spelling(WRITE_LITERAL(make_room(writer, to), "\t@!") - !guarded, condition);
+    to = WRITE_LITERAL(write_label(WRITE_LITERAL(to, " bra "), targets[guarded]), ";\n");
+    return write_last_edge(writer, to, NULL, targets[!guarded], copies[!guarded]);
 }
 
-static void write_jump_table(Writer *writer, Operand index)
+static char *write_jump_table(Writer *writer, char *to, Operand index)
 {
-    Text *text = &writer->text;
-    write_label(writer, writer->block);
-    TEXT_ADD(text, "_targets: .branchtargets");
-    EACH(edge, block_at(writer->body, writer->block)->edge_count) {
-        text_add(text, edge ? STRING(",\n\t\t") : STRING("\n\t\t"));
-        write_label(writer, block_edge(writer->body, writer->block, edge)->target);
+    BlockId block = writer->block;
+    to = WRITE_LITERAL(write_label(make_room(writer, to), block), "_targets: .branchtargets");
+    EACH(edge, block_at(writer->body, block)->edge_count) {
+        to = write_string(make_room(writer, to), edge ? STRING(",\n\t\t") : STRING("\n\t\t"));
+        to = write_label(to, block_edge(writer->body, block, edge)->target);
     }
-    TEXT_ADD(text, ";\n\tbrx.idx ");
-    write_operand(writer, index);
-    TEXT_ADD(text, ", ");
-    write_label(writer, writer->block);
-    TEXT_ADD(text, "_targets;\n");
+    to = write_operand(writer, WRITE_LITERAL(to, ";\n\tbrx.idx "), index);
+    return WRITE_LITERAL(write_label(WRITE_LITERAL(to, ", "), block), "_targets;\n");
 }
 
-static void write_shadow_copy(Writer *writer, Value phi)
+static char *write_shadow_copy(Writer *writer, char *to, Value phi)
 {
     const Spelling *own = register_of(writer, phi);
     inlet_of(writer, phi);
-    write_copy(writer, NULL, type_of(writer->body, phi), own, writer->selection->homes[phi]);
+    return write_copy(writer, to, NULL, type_of(writer->body, phi), own,
+                      writer->selection->homes[phi]);
 }
 
-OUT_OF_LINE static void write_without_rule(Writer *writer, const Instruction *instruction,
-                                           const Operand *operands)
+static char *write_without_rule(Writer *writer, char *to, const Instruction *instruction,
+                                const Operand *operands)
 {
-    if (writer->statement->moves_constants)
-        move_constants(writer, operands + 1, operands_of(writer->body, instruction).count);
+    to = make_room(writer, to);
     switch (instruction->opcode) {
-    case OP_TARGET: write_intrinsic(writer, operands, instruction->c); break;
-    case OP_PHI: write_shadow_copy(writer, operands[0]); break;
-    case OP_CALL_START: write_call_start(writer); break;
-    case OP_CALL: write_call(writer); break;
-    case OP_CALL_END: TEXT_ADD(&writer->text, "\t}\n"); break;
-    case OP_ASM: write_assembly(writer, operands); break;
-    case OP_BRANCH: write_branch(writer, operands + 1); break;
-    case OP_SWITCH: write_jump_table(writer, operands[1]); break;
-    case OP_RETURN: TEXT_ADD(&writer->text, "\tret;\n"); break;
-    case OP_JUMP: {
-        BlockId target = block_edge(writer->body, writer->block, 0)->target;
-        write_edge_copies(writer, NULL, target, operands + 1);
-        write_jump(writer, target);
-        break;
-    }
+    case OP_TARGET: return write_intrinsic(writer, to, operands, instruction->c);
+    case OP_PHI: return write_shadow_copy(writer, to, operands[0]);
+    case OP_CALL_START: return write_call_start(writer, to);
+    case OP_CALL: return write_call(writer, to);
+    case OP_CALL_END: return WRITE_LITERAL(to, "\t}\n");
+    case OP_ASM: return write_assembly(writer, to, operands);
+    case OP_BRANCH: return write_branch(writer, to, operands + 1);
+    case OP_SWITCH: return write_jump_table(writer, to, operands[1]);
+    case OP_RETURN: return WRITE_LITERAL(to, "\tret;\n");
+    case OP_JUMP:
+        return write_last_edge(writer, to, NULL, block_edge(writer->body, writer->block, 0)->target,
+                               operands + 1);
     /* Without this ptxas would see a path into the next block, and let threads diverge there. */
-    default: TEXT_ADD(&writer->text, "\texit;\n");
+    default: return WRITE_LITERAL(to, "\texit;\n");
     }
 }
 
-static void write_by_rule(Writer *writer, const Instruction *instruction, const Operand *operands)
+static uint32_t count_operands(const Writer *writer, const Instruction *instruction)
 {
-    const Rule *rule = &SPEC_TABLE(writer->spec, Rule, rules)[writer->statement->rule];
-    if (writer->statement->moves_constants)
-        move_constants(writer, operands + 1, rule->capture_count);
-    if (instruction->opcode == OP_MOVE && opcode_of(writer->body, instruction->a) == OP_SLOT)
-        writer->emitted.takes_parameter_address |=
-            at(writer->body, instruction->a)->detail == SLOT_PARAMETER;
-    write_template(writer, operands, rule->pieces);
+    uint32_t rule = writer->statement->rule;
+    return rule ? SPEC_TABLE(writer->spec, Rule, rules)[rule].capture_count
+                : operands_of(writer->body, instruction).count;
+}
+
+static uint32_t offset_of(const Writer *writer, const char *place)
+{
+    return (uint32_t)(place - writer->text.bytes.items);
 }
 
 /* Of the statement at hand, whose text has been written from `start` on. */
-COLD static void note_explanation(Writer *writer, const Instruction *instruction, uint32_t start)
+COLD static void note_explanation(Writer *writer, const Instruction *instruction, uint32_t start,
+                                  const char *end)
 {
-    Explanation explanation = {start, writer->text.bytes.count,
+    Explanation explanation = {start, offset_of(writer, end),
                                .position =
                                    function_position(writer->function, instruction->location)};
     if (writer->statement->rule)
@@ -157,31 +140,33 @@ COLD static void note_explanation(Writer *writer, const Instruction *instruction
         PUSH(writer->lasting, writer->emitted.explanations, explanation);
 }
 
-static void write_block(Writer *writer, EmitOptions options)
+static char *write_block(Writer *writer, char *to, EmitOptions options)
 {
     const Body *body = writer->body;
-    if (needs_label(body, writer->block)) {
-        char *at = WRITE_LITERAL(text_reserve(&writer->text, LONGEST_BRANCH), BLOCK_LABEL);
-        text_commit(&writer->text, WRITE_LITERAL(write_decimal(at, writer->block), ":\n"));
-    }
     const Block *block = block_at(body, writer->block);
+    to = make_room(writer, to);
+    if (needs_label(body, writer->block))
+        to = WRITE_LITERAL(write_label(to, writer->block), ":\n");
     if (block->unroll == UNROLL_NEVER && block->is_loop_header)
-        TEXT_ADD(&writer->text, "\t.pragma \"nounroll\";\n");
+        to = WRITE_LITERAL(to, "\t.pragma \"nounroll\";\n");
 
     for (Value value = NO_VALUE; value != block->end - 1; writer->statement++) {
         const Operand *operands = operands_for(writer, writer->statement);
         value = operands[0];
         const Instruction *instruction = &body->instructions.items[value];
-        if (instruction->location & ORIGIN_BIT)
-            write_line(writer, instruction->location);
-        uint32_t start = writer->text.bytes.count;
+        if (starts_line(writer, instruction->location))
+            to = write_line(writer, to, instruction->location);
+        uint32_t start = offset_of(writer, to);
+        if (writer->statement->moves_constants)
+            to = move_constants(writer, to, operands + 1, count_operands(writer, instruction));
         if (writer->statement->rule)
-            write_by_rule(writer, instruction, operands);
+            to = write_by_rules(writer, to, !options.explains);
         else
-            write_without_rule(writer, instruction, operands);
+            to = write_without_rule(writer, to, instruction, operands);
         if (options.explains)
-            note_explanation(writer, instruction, start);
+            note_explanation(writer, instruction, start, to);
     }
+    return to;
 }
 
 static void write_declarations(Text *text, const Writer *writer)
@@ -231,8 +216,8 @@ static EmittedFunction finish(Writer *writer)
     return emitted;
 }
 
-EmittedFunction emit_function(const Function *function, const Selection *selection, Target *target,
-                              EmitOptions options, Arena *arena)
+OUT_OF_LINE EmittedFunction emit_function(const Function *function, const Selection *selection,
+                                          Target *target, EmitOptions options, Arena *arena)
 {
     const Body *body = &function->body;
     Arena *scratch = function->scratch;
@@ -243,6 +228,7 @@ EmittedFunction emit_function(const Function *function, const Selection *selecti
         .target = target,
         .spec = target->spec,
         .lasting = arena,
+        .emitted.takes_parameter_address = selection->takes_parameter_address,
         .text = {.arena = scratch},
         .modes = target_modes(target, function->flushes_f32),
         .statement = selection->statements,
@@ -251,8 +237,9 @@ EmittedFunction emit_function(const Function *function, const Selection *selecti
         .banks = NEW(scratch, Bank, target->spec->classes.count),
         .holders = NEW(scratch, Holder, body->constants->values.count),
     };
-    text_reserve(&writer.text, (size_t)body->instructions.count * USUAL_STATEMENT_BYTES);
+    char *to = resume_writing(&writer, (size_t)body->instructions.count * USUAL_STATEMENT_BYTES);
     for (; writer.block < body->blocks.count; writer.block++)
-        write_block(&writer, options);
+        to = write_block(&writer, to, options);
+    text_commit(&writer.text, to);
     return finish(&writer);
 }

@@ -4,19 +4,16 @@
 #include "emit/writer.h"
 
 /* The label depends on the name alone, so functions need not agree on a numbering. */
-static void write_name_label(Text *text, uint64_t fingerprint)
+static char *write_name_label(char *to, uint64_t fingerprint)
 {
-    TEXT_ADD(text, LABEL_PREFIX "name_");
-    text_add_hex(text, fingerprint, 16);
+    return write_hex(WRITE_LITERAL(to, LABEL_PREFIX "name_"), fingerprint, 16);
 }
 
-static void write_place(Text *text, const SourceLine *line)
+static char *write_place(char *to, const SourceLine *line)
 {
-    text_add_unsigned(text, line->file);
-    text_add_char(text, ' ');
-    text_add_unsigned(text, line->line);
-    text_add_char(text, ' ');
-    text_add_unsigned(text, line->column);
+    to = WRITE_LITERAL(write_decimal(to, line->file), " ");
+    to = WRITE_LITERAL(write_decimal(to, line->line), " ");
+    return write_decimal(to, line->column);
 }
 
 /* Returns the name's fingerprint. */
@@ -39,37 +36,33 @@ static void note_file(Writer *writer, uint32_t file)
         PUSH(writer->lasting, *files, file);
 }
 
-static void write_directive(Writer *writer, const SourceLine *line, const SourceLine *call)
+static char *write_directive(Writer *writer, char *to, const SourceLine *line,
+                             const SourceLine *call)
 {
-    Text *text = &writer->text;
     note_file(writer, line->file);
-    TEXT_ADD(text, "\t.loc ");
-    write_place(text, line);
+    to = write_place(WRITE_LITERAL(make_room(writer, to), "\t.loc "), line);
     if (call) {
-        TEXT_ADD(text, ", function_name ");
         String name = line->function.length ? line->function : STRING("");
-        write_name_label(text, note_inlined_function(writer, name));
-        TEXT_ADD(text, ", inlined_at ");
-        write_place(text, call);
+        to = write_name_label(WRITE_LITERAL(to, ", function_name "),
+                              note_inlined_function(writer, name));
+        to = write_place(WRITE_LITERAL(to, ", inlined_at "), call);
     }
-    text_add_char(text, '\n');
+    return WRITE_LITERAL(to, "\n");
 }
 
 /* A place can only be named as a call after a .loc of its own, so a chain is written from where it
  * parts from the last one. */
-void write_line(Writer *writer, Location location)
+OUT_OF_LINE char *write_line(Writer *writer, char *to, Location location)
 {
     const SourceLine *lines = writer->function->lines.items;
     uint32_t line = writer->function->origins.items[location & ~ORIGIN_BIT].line;
-    if (writer->open_line_count && writer->open_lines[writer->open_line_count - 1] == line)
-        return;
     uint32_t most =
         target_has_feature(writer->target, FEATURE_INLINED_LINES) ? MOST_INLINED_DEPTH : 1;
     uint32_t chain[MOST_INLINED_DEPTH], depth = 0;
     for (; line && lines[line - 1].file && depth < most; line = lines[line - 1].inlined_at)
         chain[depth++] = line;
     if (!depth)
-        return;
+        return to;
     if (line && depth == most)
         depth = 1;
 
@@ -79,10 +72,12 @@ void write_line(Writer *writer, Location location)
         level++;
     for (; level < depth; level++) {
         open[level] = chain[depth - 1 - level];
-        write_directive(writer, &lines[open[level] - 1],
-                        level ? &lines[open[level - 1] - 1] : NULL);
+        to = write_directive(writer, to, &lines[open[level] - 1],
+                             level ? &lines[open[level - 1] - 1] : NULL);
     }
     writer->open_line_count = depth;
+    writer->open_line = chain[0];
+    return to;
 }
 
 /* ptxas reads only ASCII, and has no escapes; it takes either slash to part folders. */
@@ -108,13 +103,18 @@ static void write_name(Text *text, InlinedFunction function)
 {
     enum { BYTES_IN_LINE = 32 };
     String name = function.name;
-    write_name_label(text, function.fingerprint);
-    text_add_char(text, ':');
-    EACH(index, name.length + 1) {
-        text_add(text, index % BYTES_IN_LINE ? STRING(",") : STRING("\n\t.b8 "));
-        text_add_unsigned(text, index < name.length ? (uint8_t)name.data[index] : 0);
+    char *to = text_reserve(text, WRITING_ROOM);
+    to = WRITE_LITERAL(write_name_label(to, function.fingerprint), ":");
+    for (uint32_t start = 0; start <= name.length; start += BYTES_IN_LINE) {
+        text_commit(text, to);
+        to = WRITE_LITERAL(text_reserve(text, WRITING_ROOM), "\n\t.b8");
+        EACH(index, min_u32(name.length + 1 - start, BYTES_IN_LINE)) {
+            *to++ = index ? ',' : ' ';
+            to = write_decimal(to,
+                               start + index < name.length ? (uint8_t)name.data[start + index] : 0);
+        }
     }
-    text_add_char(text, '\n');
+    text_commit(text, WRITE_LITERAL(to, "\n"));
 }
 
 static void write_names(Text *text, const EmittedFunction *functions, uint32_t count)

@@ -12,6 +12,7 @@ sources += files(
   'template.c',
   'variable_order.c',
   'variables.c',
+  'writer.c',
 )
 
 cold_sources += files('explain.c')

@@ -18,143 +18,122 @@ static uint64_t bits_of(const Body *body, Value constant, uint32_t start)
     return bits;
 }
 
-static void write_number(Text *text, Type type, uint64_t bits)
+static char *write_number(char *to, Type type, uint64_t bits)
 {
-    if (type == TYPE_I1) {
-        text_add_unsigned(text, bits);
-    } else if (type_is_scalar_integer(type)) {
-        text_add_signed(text, sign_extend(bits, type_bits(type)));
-    } else {
-        text_add(text, type == TYPE_F32   ? STRING("0f")
-                       : type == TYPE_F64 ? STRING("0d")
-                                          : STRING("0x"));
-        text_add_hex(text, bits, min_u32(type_bits(type), 64) / 4);
-    }
+    if (type == TYPE_I1)
+        return write_decimal(to, bits);
+    if (type_is_scalar_integer(type))
+        return write_signed(to, sign_extend(bits, type_bits(type)));
+    *to++ = '0';
+    *to++ = type == TYPE_F32 ? 'f' : type == TYPE_F64 ? 'd' : 'x';
+    return write_hex(to, bits, min_u32(type_bits(type), 64) / 4);
 }
 
-static void write_offset(Text *text, int64_t offset)
+static char *write_offset(char *to, int64_t offset)
 {
-    if (offset) {
-        text_add_char(text, '+');
-        text_add_signed(text, offset);
-    }
+    return write_signed(WRITE_LITERAL(to, "+"), offset);
 }
 
-static void write_symbol(Writer *writer, SymbolId id)
+static char *write_address(Writer *writer, char *to, const Instruction *address)
 {
-    PUSH(writer->lasting, writer->emitted.symbols, id);
-    text_add(&writer->text, module_symbol(writer->function->module, id)->label);
-}
-
-static void write_address(Writer *writer, const Instruction *address)
-{
+    const Module *module = writer->function->module;
     int64_t offset = (int64_t)constant_payload(address);
-    write_symbol(writer, module_resolve(writer->function->module, address->c, &offset));
-    write_offset(&writer->text, offset);
+    SymbolId id = module_resolve(module, address->c, &offset);
+    PUSH(writer->lasting, writer->emitted.symbols, id);
+    to = write_long_string(writer, to, module_symbol(module, id)->label);
+    return offset ? write_offset(to, offset) : to;
 }
 
-static void write_slot(Writer *writer, const Instruction *slot)
+static char *write_slot(Writer *writer, char *to, const Instruction *slot)
 {
-    Text *text = &writer->text;
     switch ((SlotKind)slot->detail) {
-    case SLOT_FRAME:
-        writer->names_frame = true;
-        TEXT_ADD(text, FRAME_NAME);
-        return;
-    case SLOT_RESULT: TEXT_ADD(text, RESULT_NAME); return;
-    case SLOT_CALL_RESULT: TEXT_ADD(text, CALL_RESULT_NAME); return;
-    case SLOT_PARAMETER: TEXT_ADD(text, PARAMETER_NAME); break;
-    case SLOT_CALL_ARGUMENT: TEXT_ADD(text, CALL_ARGUMENT_NAME); break;
+    case SLOT_FRAME: writer->names_frame = true; return WRITE_LITERAL(to, FRAME_NAME);
+    case SLOT_RESULT: return WRITE_LITERAL(to, RESULT_NAME);
+    case SLOT_CALL_RESULT: return WRITE_LITERAL(to, CALL_RESULT_NAME);
+    case SLOT_PARAMETER: to = WRITE_LITERAL(to, PARAMETER_NAME); break;
+    case SLOT_CALL_ARGUMENT: to = WRITE_LITERAL(to, CALL_ARGUMENT_NAME); break;
     }
-    text_add_unsigned(text, slot->c);
+    return write_decimal(to, slot->c);
 }
 
-static void spell_constant(Writer *writer, Value value)
+/* The text of a number or slot is kept for the next time, if it fits. */
+OUT_OF_LINE static char *write_constant(Writer *writer, char *to, Value value)
 {
-    Text *text = &writer->text;
-    const Instruction *constant = at(writer->body, value);
-    if (constant->opcode == OP_SLOT) {
-        write_slot(writer, constant);
+    const Body *body = writer->body;
+    const Instruction *constant = &body->constants->values.items[value & ~CONSTANT_BIT];
+    char *end;
+    if (constant->opcode == OP_CONSTANT && constant->detail != WIDE_CONSTANT) {
+        end = write_number(to, constant->type, constant_payload(constant));
+    } else if (constant->opcode == OP_SLOT) {
+        end = write_slot(writer, to, constant);
     } else if (constant->opcode == OP_ADDRESS) {
-        write_address(writer, constant);
+        return write_address(writer, to, constant);
     } else if (constant->opcode == OP_ROUTINE) {
         PUSH(writer->lasting, writer->emitted.routines, constant->c);
-        write_word(writer, constant->c);
+        return write_word(writer, to, constant->c);
     } else if (constant_is_wide(constant->type)) {
-        text_add_char(text, '{');
-        write_number(text, TYPE_I64, bits_of(writer->body, value, 0));
-        TEXT_ADD(text, ", ");
-        write_number(text, TYPE_I64, bits_of(writer->body, value, 64));
-        text_add_char(text, '}');
+        end = write_number(WRITE_LITERAL(to, "{"), TYPE_I64, bits_of(body, value, 0));
+        end = write_number(WRITE_LITERAL(end, ", "), TYPE_I64, bits_of(body, value, 64));
+        return WRITE_LITERAL(end, "}");
     } else {
-        write_number(text, constant->type, bits_of(writer->body, value, 0));
+        end = write_number(to, constant->type, bits_of(body, value, 0));
     }
-}
-
-/* Keeps the text for the next time, if it fits. */
-static void write_new_constant(Writer *writer, Value constant)
-{
-    Text *text = &writer->text;
-    Spelling *spelling = spelling_of(writer, constant);
-    uint32_t start = text->bytes.count;
-    spell_constant(writer, constant);
-    uint32_t length = text->bytes.count - start;
-    text_reserve(text, sizeof spelling->text); /* so that a fixed-size copy stays in bounds */
-    memcpy(spelling->text, text->bytes.items + start, sizeof spelling->text);
+    Spelling *spelling = spelling_of(writer, value);
+    size_t length = (size_t)(end - to);
+    memcpy(spelling, to, sizeof *spelling);
     spelling->length = length <= sizeof spelling->text ? (uint8_t)length : 0;
+    return end;
 }
 
-void write_other_operand(Writer *writer, Operand operand)
+OUT_OF_LINE static char *write_sum(Writer *writer, char *to, const Operand *sum)
 {
-    if (operand_form(operand) == OPERAND_SUM) {
-        const Operand *sum = parts_of(writer, operand);
-        write_operand(writer, sum[0]);
-        write_offset(&writer->text, (int32_t)sum[1]);
-    } else if (operand_is_immediate(operand)) {
-        write_new_constant(writer, operand);
-    } else if (operand_is_register(operand)) {
-        write_spelling(writer, assign_register(writer, operand));
-    } else if (operand_form(operand) == OPERAND_MOVED) {
-        write_spelling(writer, &holder_of(writer, operand)->spelling);
-    } else {
-        const Operand *tuple = parts_of(writer, operand);
-        EACH(index, tuple[0]) {
-            if (index)
-                TEXT_ADD(&writer->text, ", ");
-            write_operand(writer, tuple[1 + index]);
-        }
-    }
+    return write_offset(write_operand(writer, to, sum[0]), (int32_t)sum[1]);
 }
 
-void write_copy(Writer *writer, const Spelling *guard, Type type, const Spelling *destination,
-                Operand source)
+OUT_OF_LINE char *write_operands(Writer *writer, char *to, const Operand *operands, uint32_t count)
+{
+    EACH(index, count)
+        to = write_operand(writer, index ? WRITE_LITERAL(to, ", ") : to, operands[index]);
+    return to;
+}
+
+char *write_other_operand(Writer *writer, char *to, Operand operand)
+{
+    if (operand_form(operand) == OPERAND_SUM)
+        return write_sum(writer, to, parts_of(writer, operand));
+    if (operand_is_immediate(operand))
+        return write_constant(writer, to, operand);
+    if (operand_form(operand) == OPERAND_TUPLE)
+        return write_operands(writer, to, parts_of(writer, operand) + 1,
+                              *parts_of(writer, operand));
+    if (operand_form(operand) == OPERAND_MOVED)
+        return copy_spelling(to, &holder_of(writer, operand)->spelling);
+    return copy_spelling(to, assign_register(writer, operand));
+}
+
+char *write_copy(Writer *writer, char *to, const Spelling *guard, Type type,
+                 const Spelling *destination, Operand source)
 {
     if (operand_is_register(source) &&
         memcmp(register_of(writer, source), destination, sizeof *destination) == 0)
-        return;
-    Text *text = &writer->text;
-    if (guard) {
-        TEXT_ADD(text, "\t@");
-        write_spelling(writer, guard);
-        TEXT_ADD(text, " mov");
-    } else {
-        TEXT_ADD(text, "\tmov");
-    }
+        return to;
+    to = WRITE_LITERAL(make_room(writer, to), "\t");
+    if (guard)
+        to = WRITE_LITERAL(copy_spelling(WRITE_LITERAL(to, "@"), guard), " ");
     const RegisterClass *classes = SPEC_TABLE(writer->spec, RegisterClass, classes);
-    write_word(writer, classes[class_index(writer, type)].declare);
-    char *at = text_reserve(text, sizeof " , " + sizeof *destination);
-    at = copy_spelling(WRITE_LITERAL(at, " "), destination);
-    text_commit(text, WRITE_LITERAL(at, ", "));
-    write_operand(writer, source);
-    TEXT_ADD(text, ";\n");
+    to = write_word(writer, WRITE_LITERAL(to, "mov"), classes[class_index(writer, type)].declare);
+    to = copy_spelling(WRITE_LITERAL(to, " "), destination);
+    to = write_operand(writer, WRITE_LITERAL(to, ", "), source);
+    return WRITE_LITERAL(to, ";\n");
 }
 
-void move_constants(Writer *writer, const Operand *operands, uint32_t count)
+char *move_constants(Writer *writer, char *to, const Operand *operands, uint32_t count)
 {
     EACH(index, count) {
         Operand operand = operands[index];
         if (operand_form(operand) == OPERAND_TUPLE)
-            move_constants(writer, parts_of(writer, operand) + 1, parts_of(writer, operand)[0]);
+            to = move_constants(writer, to, parts_of(writer, operand) + 1,
+                                *parts_of(writer, operand));
         if (operand_form(operand) != OPERAND_MOVED)
             continue;
         Holder *holder = holder_of(writer, operand);
@@ -163,6 +142,7 @@ void move_constants(Writer *writer, const Operand *operands, uint32_t count)
         Type type = type_of(writer->body, operand_value(operand));
         holder->block = writer->block + 1;
         spell_new_register(writer, &holder->spelling, type);
-        write_copy(writer, NULL, type, &holder->spelling, operand_value(operand));
+        to = write_copy(writer, to, NULL, type, &holder->spelling, operand_value(operand));
     }
+    return to;
 }

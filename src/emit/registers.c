@@ -1,44 +1,23 @@
 /* The names of registers. */
 #include "emit/writer.h"
 
-uint32_t class_index(const Writer *writer, Type type)
+void fail_without_class(const Writer *writer, Type type)
 {
-    uint32_t index = writer->target->classes[spec_type_index(writer->spec, type)];
-    if (index == NO_CLASS)
-        fail(writer->function->failure, writer->function->symbol->position,
-             "this function needs a register for %s, and the target has none",
-             type_name(writer->function->scratch, writer->function->types, type));
-    return index;
+    fail(writer->function->failure, writer->function->symbol->position,
+         "this function needs a register for %s, and the target has none",
+         type_name(writer->function->scratch, writer->function->types, type));
 }
 
-OUT_OF_LINE static void spell_anew(Writer *writer, Bank *bank, Spelling *spelling)
+OUT_OF_LINE void spell_after_carry(Writer *writer, Bank *bank)
 {
-    static_assert(LONGEST_PREFIX + 10 <= sizeof bank->last.text, "a register number has 10 digits");
+    static_assert(LONGEST_PREFIX + 10 <= sizeof bank->next.text, "a register number has 10 digits");
     const RegisterClass *classes = SPEC_TABLE(writer->spec, RegisterClass, classes);
     String prefix = spec_string(writer->spec, classes[bank - writer->banks].prefix);
-    char *text = memcpy(bank->last.text, prefix.data, LONGEST_PREFIX);
-    bank->last.length = (uint8_t)(write_decimal(text + prefix.length, bank->count) - text);
+    char *text = memcpy(bank->next.text, prefix.data, LONGEST_PREFIX);
+    bank->next.length = (uint8_t)(write_decimal(text + prefix.length, bank->count) - text);
     bank->step = (Spelling){0};
-    bank->step.text[bank->last.length - 1] = 1;
+    bank->step.text[bank->next.length - 1] = 1;
     bank->last_before_carry = bank->count / 10 * 10 + 9;
-    *spelling = bank->last;
-}
-
-void spell_new_register(Writer *writer, Spelling *spelling, Type type)
-{
-    Bank *bank = &writer->banks[class_index(writer, type)];
-    if (++bank->count > bank->last_before_carry) {
-        spell_anew(writer, bank, spelling);
-        return;
-    }
-    /* Compilers make one vector addition of this. */
-    uint8_t name[sizeof(Spelling)], step[sizeof(Spelling)];
-    memcpy(name, &bank->last, sizeof name);
-    memcpy(step, &bank->step, sizeof step);
-    EACH(index, sizeof name)
-        name[index] += step[index];
-    memcpy(&bank->last, name, sizeof name);
-    memcpy(spelling, name, sizeof name);
 }
 
 const Spelling *inlet_of(Writer *writer, Value phi)
@@ -57,7 +36,7 @@ OUT_OF_LINE static const Spelling *share_register(Writer *writer, Spelling *spel
     return spelling;
 }
 
-const Spelling *assign_register(Writer *writer, Value value)
+OUT_OF_LINE const Spelling *assign_register(Writer *writer, Value value)
 {
     const Instruction *instruction = &writer->body->instructions.items[value];
     Spelling *spelling = &writer->spellings[0][value];

@@ -1,55 +1,36 @@
 /* Fills in the template of a rule or an intrinsic. Its operands start with its instruction. */
 #include "emit/writer.h"
 
-/* A piece with a short text takes no more, if its hole is one register, number or short word. */
-enum { PIECE_ROOM = 2 * SHORT_STRING };
-
-void write_word(Writer *writer, SpecString word)
-{
-    Text *text = &writer->text;
-    String string = spec_string(writer->spec, word);
-    if (string.length > SHORT_STRING) {
-        text_add(text, string);
-        return;
-    }
-    memcpy(text_reserve(text, SHORT_STRING), string.data, SHORT_STRING);
-    text->bytes.count += string.length;
-}
-
-static void write_results(Writer *writer, Value root, const Piece *piece)
+static char *write_results(Writer *writer, char *to, Value root, const Piece *piece)
 {
     Results results = results_of(writer->body, root);
     uint32_t count = piece->count ? piece->count : results.count;
     bool has_braces = count > 1 && !piece->is_bare;
     if (has_braces)
-        text_add_char(&writer->text, '{');
-    EACH(index, count) {
-        if (index)
-            TEXT_ADD(&writer->text, ", ");
-        write_spelling(writer, register_of(writer, results.first + piece->first + index));
-    }
+        *to++ = '{';
+    EACH(index, count)
+        to = write_operand(writer, index ? WRITE_LITERAL(to, ", ") : to,
+                           results.first + piece->first + index);
     if (has_braces)
-        text_add_char(&writer->text, '}');
+        *to++ = '}';
+    return to;
 }
 
-static void write_operands(Writer *writer, const Operand *operands, const Piece *piece)
+static char *write_group(Writer *writer, char *to, const Operand *operands, const Piece *piece)
 {
     bool has_braces =
         (piece->count > 1 || operand_form(*operands) == OPERAND_TUPLE) && !piece->is_bare;
     if (has_braces)
-        text_add_char(&writer->text, '{');
-    EACH(index, piece->count) {
-        if (index)
-            TEXT_ADD(&writer->text, ", ");
-        write_operand(writer, operands[index]);
-    }
+        *to++ = '{';
+    to = write_operands(writer, to, operands, piece->count);
     if (has_braces)
-        text_add_char(&writer->text, '}');
+        *to++ = '}';
+    return to;
 }
 
-static void write_width(Writer *writer, Value value)
+static char *write_width(const Writer *writer, char *to, Value value)
 {
-    text_add_unsigned(&writer->text, type_bits(type_of(writer->body, value)));
+    return write_decimal(to, type_bits(type_of(writer->body, value)));
 }
 
 /* The value of an operand, or of the base of an address. */
@@ -102,36 +83,32 @@ static SpecString element_word(const Writer *writer, const Instruction *access)
                                                               : element->access;
 }
 
-#define NO_WORD UINT32_MAX
-
-/* What the hole comes to, if that is one of the spec's strings. */
-static inline SpecString word_for(const Writer *writer, const Instruction *root, const Piece *piece)
+/* For a hole that comes to one of the spec's strings. */
+OUT_OF_LINE static SpecString word_for(const Writer *writer, Value value, const Piece *piece)
 {
     const Spec *spec = writer->spec;
-    switch (piece->hole) {
-    case HOLE_MODIFIER: return modifier_word(writer, root, piece->first);
-    case HOLE_SPACE: return spec_space(spec, root->access.space)->spelling;
-    case HOLE_ORDER: return order_word(spec, root);
-    case HOLE_SCOPE: return is_plain_access(root) ? 0 : spec->scopes[root->access.scope];
-    case HOLE_LANES: return type_is_vector(root->c) ? NO_WORD : 0;
-    case HOLE_ELEMENT: return element_word(writer, root);
-    default: return NO_WORD;
-    }
+    const Instruction *root = &writer->body->instructions.items[value];
+    if (piece->hole == HOLE_MODIFIER)
+        return modifier_word(writer, root, piece->first);
+    if (piece->hole == HOLE_SPACE)
+        return spec_space(spec, root->access.space)->spelling;
+    if (piece->hole == HOLE_ELEMENT)
+        return element_word(writer, root);
+    if (piece->hole == HOLE_ORDER)
+        return order_word(spec, root);
+    return is_plain_access(root) ? 0 : spec->scopes[root->access.scope];
 }
 
-static void write_lanes(Writer *writer, const Instruction *access)
+static char *write_lanes(const Writer *writer, char *to, const Instruction *access)
 {
     uint32_t lanes = count_lanes(writer, access);
-    if (lanes > 1) {
-        TEXT_ADD(&writer->text, ".v");
-        text_add_unsigned(&writer->text, lanes);
-    }
+    return lanes > 1 ? write_decimal(WRITE_LITERAL(to, ".v"), lanes) : to;
 }
 
-/* Returns the piece after the template. */
-static const Piece *skip_template(const Piece *piece)
+/* Returns the piece after them. */
+static const Piece *skip_templates(const Piece *piece, uint32_t count)
 {
-    for (uint32_t open = 1; open; piece++) {
+    for (uint32_t open = count; open; piece++) {
         if (piece->hole == HOLE_CHOICE)
             open += piece->count;
         open -= piece->hole == HOLE_END;
@@ -139,102 +116,116 @@ static const Piece *skip_template(const Piece *piece)
     return piece;
 }
 
-static const Piece *fill(Writer *writer, const Operand *operands, const Piece *piece);
+static char *fill(Writer *writer, char *to, const Operand *operands, const Piece *piece);
 
-/* Returns the piece after the last alternative. */
-static const Piece *write_choice(Writer *writer, const Operand *operands, const Piece *choice)
+static char *write_choice(Writer *writer, char *to, const Operand *operands, const Piece *choice)
 {
     uint64_t picked;
     if (!constant_read(writer->body, value_behind(writer, operands[1 + choice->first]), &picked) ||
         picked >= choice->count)
         function_fail(writer->function, at(writer->body, operands[0])->location,
                       "operand %u must be a constant below %u", choice->first + 1U, choice->count);
-    const Piece *piece = choice + 1;
-    EACH(index, choice->count)
-        piece = index == picked ? fill(writer, operands, piece) : skip_template(piece);
-    return piece;
+    return fill(writer, to, operands, skip_templates(choice + 1, (uint32_t)picked));
 }
 
-/* Any hole but the end. Returns the next piece. */
-OUT_OF_LINE static const Piece *fill_hole(Writer *writer, const Operand *operands,
-                                          const Piece *piece)
+/* Any piece at all. A choice is written with its alternative. */
+OUT_OF_LINE static char *write_piece(Writer *writer, char *to, const Operand *operands,
+                                     const Piece *piece)
 {
+    const Body *body = writer->body;
     const Operand *operand = &operands[1 + piece->first];
     Value root = operands[0];
+    to = write_word(writer, to, piece->text);
     switch (piece->hole) {
-    case HOLE_RESULT: write_results(writer, root, piece); break;
-    case HOLE_OPERAND: write_operands(writer, operand, piece); break;
-    case HOLE_CHOICE: return write_choice(writer, operands, piece);
-    case HOLE_LANES: write_lanes(writer, at(writer->body, root)); break;
-    case HOLE_BITS_OF_OPERAND: write_width(writer, value_behind(writer, *operand)); break;
+    case HOLE_END: return to;
+    case HOLE_RESULT: return write_results(writer, to, root, piece);
+    case HOLE_OPERAND: return write_group(writer, to, operand, piece);
+    case HOLE_CHOICE: return write_choice(writer, to, operands, piece);
+    case HOLE_LANES: return write_lanes(writer, to, at(body, root));
+    case HOLE_BITS_OF_OPERAND: return write_width(writer, to, value_behind(writer, *operand));
     case HOLE_BITS_OF_RESULT:
-        write_width(writer, results_of(writer->body, root).first + piece->first);
-        break;
-    default: write_word(writer, word_for(writer, at(writer->body, root), piece));
+        return write_width(writer, to, results_of(body, root).first + piece->first);
+    default: return write_word(writer, to, word_for(writer, root, piece));
     }
-    return piece + 1;
 }
 
-/* Returns the piece after the template. The end of the text stays in a register for as long as each
- * text is short and each hole comes to a register, a number or a short word. */
-static const Piece *fill(Writer *writer, const Operand *operands, const Piece *piece)
+static inline char *copy_short_string(char *to, const char *strings, SpecString string)
 {
-    Text *text = &writer->text;
+    size_t length = (uint8_t)strings[string];
+    return (char *)memcpy(to, strings + string + 1, SHORT_STRING) + length;
+}
+
+/* Most pieces are a short text and then a register or number that has been spelled before. */
+static ALWAYS_INLINE char *fill_inline(Writer *writer, char *to, const Operand *operands,
+                                       const Piece *piece)
+{
     const char *strings = SPEC_TABLE(writer->spec, char, strings);
-    for (;;) {
-        char *at = text_reserve(text, PIECE_ROOM);
-        const char *limit = text->bytes.items + text->bytes.capacity - PIECE_ROOM;
-        do {
-            const char *literal = strings + piece->text;
-            size_t length = (uint8_t)*literal;
-            memcpy(at, literal + 1, SHORT_STRING);
-            if (piece->shortcut != NO_SHORTCUT) {
-                at += length;
-                const Spelling *spelling = known_spelling(writer, operands[piece->shortcut]);
-                if (!spelling)
-                    goto hole;
-                at = copy_spelling(at, spelling);
-                continue;
-            }
-            if (length > SHORT_STRING) {
-                text_commit(text, at);
-                write_word(writer, piece->text);
-                if (piece->hole == HOLE_END)
-                    return piece + 1;
-                goto committed;
-            }
-            at += length;
-            if (piece->hole == HOLE_END) {
-                text_commit(text, at);
-                return piece + 1;
-            }
-            SpecString word =
-                word_for(writer, &writer->body->instructions.items[operands[0]], piece);
-            if (word == NO_WORD || (length = (uint8_t)strings[word]) > SHORT_STRING)
-                goto hole;
-            memcpy(at, strings + word + 1, SHORT_STRING);
-            at += length;
-        } while (piece++, at <= limit);
-        text_commit(text, at);
-        continue;
-    hole:
-        text_commit(text, at);
-    committed:
-        piece = fill_hole(writer, operands, piece);
+    for (;; piece++) {
+        to = make_room(writer, to);
+        if (piece->shortcut < SHORTCUT_WORD) {
+            Operand operand = operands[piece->shortcut];
+            const Spelling *spelling = known_spelling(writer, operand);
+            if (spelling)
+                to = copy_spelling(copy_short_string(to, strings, piece->text), spelling);
+            else if (piece->shortcut == 0 || operand_form(operand) == OPERAND_TUPLE)
+                to = write_piece(writer, to, operands, piece);
+            else
+                to = write_other_operand(writer, copy_short_string(to, strings, piece->text),
+                                         operand);
+        } else if (piece->shortcut == SHORTCUT_END) {
+            return copy_short_string(to, strings, piece->text);
+        } else if (piece->shortcut == SHORTCUT_WORD) {
+            to = copy_short_string(to, strings, piece->text);
+            to = write_word(writer, to, word_for(writer, operands[0], piece));
+        } else {
+            to = write_piece(writer, to, operands, piece);
+            if (piece->hole == HOLE_END)
+                return to;
+            if (piece->hole == HOLE_CHOICE)
+                piece = skip_templates(piece + 1, piece->count) - 1;
+        }
     }
 }
 
-void write_template(Writer *writer, const Operand *operands, uint32_t first_piece)
+OUT_OF_LINE static char *fill(Writer *writer, char *to, const Operand *operands, const Piece *piece)
 {
-    if (writer->body->instructions.items[operands[0]].type != TYPE_VOID)
-        register_of(writer, operands[0]);
-    fill(writer, operands, &SPEC_TABLE(writer->spec, Piece, pieces)[first_piece]);
+    return fill_inline(writer, to, operands, piece);
 }
 
-void write_intrinsic(Writer *writer, const Operand *operands, uint32_t instance)
+/* Does what register_of would, with no call for a register of the value's own. */
+static inline void name_result(Writer *writer, Value value, Type type)
 {
-    SpecHalves mnemonic = spec_instance(writer->spec, instance)->mnemonic;
-    write_word(writer, mnemonic.head);
-    write_word(writer, mnemonic.tail);
-    write_template(writer, operands, spec_intrinsic(writer->spec, instance)->pieces);
+    Spelling *spelling = &writer->spellings[0][value];
+    if (type == TYPE_VOID || spelling->length)
+        return;
+    if (writer->selection->homes[value])
+        assign_register(writer, value);
+    else
+        spell_new_register(writer, spelling, type);
+}
+
+OUT_OF_LINE char *write_by_rules(Writer *writer, char *to, bool goes_on)
+{
+    const Instruction *instructions = writer->body->instructions.items;
+    const Statement *statement = writer->statement;
+    const Operand *operands = operands_for(writer, statement);
+    do {
+        name_result(writer, operands[0], instructions[operands[0]].type);
+        to = fill_inline(writer, to, operands,
+                         &SPEC_TABLE(writer->spec, Piece, pieces)[statement->pieces]);
+        operands = operands_for(writer, ++statement);
+    } while (statement->rule && !statement->moves_constants && goes_on &&
+             !starts_line(writer, instructions[operands[0]].location));
+    writer->statement = statement - 1;
+    return to;
+}
+
+char *write_intrinsic(Writer *writer, char *to, const Operand *operands, uint32_t instance)
+{
+    const Spec *spec = writer->spec;
+    SpecHalves mnemonic = spec_instance(spec, instance)->mnemonic;
+    to = write_word(writer, write_word(writer, to, mnemonic.head), mnemonic.tail);
+    name_result(writer, operands[0], type_of(writer->body, operands[0]));
+    return fill(writer, to, operands,
+                &SPEC_TABLE(spec, Piece, pieces)[spec_intrinsic(spec, instance)->pieces]);
 }

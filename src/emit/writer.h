@@ -1,4 +1,8 @@
-/* What the parts that write one function's body share. */
+/* What the parts that write one function's body share.
+ *
+ * The end of the text is passed in as `to` and handed back, so that it stays in a register. After
+ * make_room, WRITING_ROOM bytes may be written. A function that takes the writer makes its own
+ * room, and leaves half of it. */
 #ifndef PTXC_EMIT_WRITER_H
 #define PTXC_EMIT_WRITER_H
 
@@ -20,7 +24,7 @@ typedef struct {
 
 /* The registers of one class. Mostly, a name is the one before with its last digit stepped up. */
 typedef struct {
-    Spelling last;
+    Spelling next; /* unless that needs a carry */
     Spelling step; /* zeros, but for a one in the place of the last digit */
     uint32_t count;
     uint32_t last_before_carry;
@@ -28,6 +32,8 @@ typedef struct {
 
 /* Of a deeper chain of inlining, only the innermost place is written. */
 enum { MOST_INLINED_DEPTH = 64 };
+
+enum { WRITING_ROOM = 256 };
 
 typedef struct {
     const Function *function;
@@ -37,7 +43,8 @@ typedef struct {
     const Spec *spec;
     Arena *lasting; /* holds what `emitted` points to */
     EmittedFunction emitted;
-    Text text;
+    Text text;         /* whose count is behind while `to` is about */
+    const char *limit; /* of `to`, for there to be room */
     BlockId block;
 
     Modes modes;
@@ -55,6 +62,7 @@ typedef struct {
     /* The last .loc, and before it those that it was inlined at. */
     uint32_t open_lines[MOST_INLINED_DEPTH];
     uint32_t open_line_count;
+    uint32_t open_line;        /* the last of them, or 0 */
     NameTable inlined_numbers; /* from 1, among the inlined functions of `emitted` */
 } Writer;
 
@@ -78,10 +86,23 @@ static inline char *copy_spelling(char *to, const Spelling *spelling)
     return to + length;
 }
 
-static inline void write_spelling(Writer *writer, const Spelling *spelling)
+/* Gives the end of the text, with room for `size` bytes and more. */
+static inline char *resume_writing(Writer *writer, size_t size)
 {
     Text *text = &writer->text;
-    text_commit(text, copy_spelling(text_reserve(text, sizeof *spelling), spelling));
+    char *to = text_reserve(text, size + WRITING_ROOM);
+    writer->limit = text->bytes.items + text->bytes.capacity - WRITING_ROOM;
+    return to;
+}
+
+/* writer.c */
+char *grow_text(Writer *writer, char *to, size_t size);
+char *write_long_string(Writer *writer, char *to, String string);
+char *write_word(Writer *writer, char *to, SpecString word);
+
+static inline char *make_room(Writer *writer, char *to)
+{
+    return to <= writer->limit ? to : grow_text(writer, to, 0);
 }
 
 static inline Spelling *spelling_of(const Writer *writer, Value value)
@@ -94,16 +115,34 @@ static inline Holder *holder_of(const Writer *writer, Operand constant)
     return &writer->holders[constant & OPERAND_INDEX];
 }
 
-/* template.c. The operands start with the instruction. */
-void write_word(Writer *writer, SpecString word);
-void write_template(Writer *writer, const Operand *operands, uint32_t first_piece);
-void write_intrinsic(Writer *writer, const Operand *operands, uint32_t instance);
-
 /* registers.c */
-uint32_t class_index(const Writer *writer, Type type);
-void spell_new_register(Writer *writer, Spelling *spelling, Type type);
+COLD _Noreturn void fail_without_class(const Writer *writer, Type type);
+void spell_after_carry(Writer *writer, Bank *bank);
 const Spelling *assign_register(Writer *writer, Value value);
 const Spelling *inlet_of(Writer *writer, Value phi);
+
+static inline uint32_t class_index(const Writer *writer, Type type)
+{
+    uint32_t index = writer->target->classes[spec_type_index(writer->spec, type)];
+    if (index == NO_CLASS)
+        fail_without_class(writer, type);
+    return index;
+}
+
+static inline void spell_new_register(Writer *writer, Spelling *spelling, Type type)
+{
+    Bank *bank = &writer->banks[class_index(writer, type)];
+    if (++bank->count > bank->last_before_carry)
+        spell_after_carry(writer, bank);
+    /* Compilers make one vector addition of this. */
+    uint8_t name[sizeof(Spelling)], step[sizeof(Spelling)];
+    memcpy(name, &bank->next, sizeof name);
+    memcpy(step, &bank->step, sizeof step);
+    memcpy(spelling, name, sizeof name);
+    EACH(index, sizeof name)
+        name[index] += step[index];
+    memcpy(&bank->next, name, sizeof name);
+}
 
 /* Registers are numbered in the order of their first mention. */
 static inline const Spelling *register_of(Writer *writer, Value value)
@@ -112,8 +151,8 @@ static inline const Spelling *register_of(Writer *writer, Value value)
     return spelling->length ? spelling : assign_register(writer, value);
 }
 
-/* operands.c */
-void write_other_operand(Writer *writer, Operand operand);
+/* operands.c. The first needs room. */
+char *write_other_operand(Writer *writer, char *to, Operand operand);
 
 /* NULL unless it is a register or an immediate that was spelled before. The two take one path,
  * since no branch predictor can tell which comes next. */
@@ -126,30 +165,41 @@ static inline const Spelling *known_spelling(const Writer *writer, Operand opera
 }
 
 /* A tuple's members are parted by commas, without braces. */
-static inline void write_operand(Writer *writer, Operand operand)
+static inline char *write_operand(Writer *writer, char *to, Operand operand)
 {
     const Spelling *spelling = known_spelling(writer, operand);
-    if (spelling)
-        write_spelling(writer, spelling);
-    else
-        write_other_operand(writer, operand);
+    to = make_room(writer, to);
+    return spelling ? copy_spelling(to, spelling) : write_other_operand(writer, to, operand);
 }
 
+char *write_operands(Writer *writer, char *to, const Operand *operands, uint32_t count);
+
 /* Writes nothing if the source is the destination. The guard may be NULL. */
-void write_copy(Writer *writer, const Spelling *guard, Type type, const Spelling *destination,
-                Operand source);
+char *write_copy(Writer *writer, char *to, const Spelling *guard, Type type,
+                 const Spelling *destination, Operand source);
 
 /* Puts each OPERAND_MOVED among the operands in a register, unless the block has done so. */
-void move_constants(Writer *writer, const Operand *operands, uint32_t count);
+char *move_constants(Writer *writer, char *to, const Operand *operands, uint32_t count);
+
+/* template.c. The first writes the statement at hand, which has a rule. If it `goes_on`, it also
+ * writes those after it that need nothing but their templates, and leaves the last one at hand. */
+char *write_by_rules(Writer *writer, char *to, bool goes_on);
+char *write_intrinsic(Writer *writer, char *to, const Operand *operands, uint32_t instance);
 
 /* calls.c */
-void write_call_start(Writer *writer);
-void write_call(Writer *writer);
+char *write_call_start(Writer *writer, char *to);
+char *write_call(Writer *writer, char *to);
 
 /* assembly.c */
-void write_assembly(Writer *writer, const Operand *operands);
+char *write_assembly(Writer *writer, char *to, const Operand *operands);
 
 /* lines.c */
-void write_line(Writer *writer, Location location);
+char *write_line(Writer *writer, char *to, Location location);
+
+static inline bool starts_line(const Writer *writer, Location location)
+{
+    return (location & ORIGIN_BIT) &&
+           writer->function->origins.items[location & ~ORIGIN_BIT].line != writer->open_line;
+}
 
 #endif

@@ -43,7 +43,8 @@ static inline Value operand_value(Operand operand)
  * are NO_VALUE where they need no copy. */
 typedef struct {
     uint32_t first_operand;
-    uint16_t rule; /* among the spec's; 0 for what the emitter spells itself */
+    uint32_t pieces; /* the rule's template */
+    uint16_t rule;   /* among the spec's; 0 for what the emitter spells itself */
     bool moves_constants;
 } Statement;
 
@@ -57,6 +58,7 @@ typedef struct {
      * computed into; for a phi, its shadow. NO_VALUE for none. */
     Value *homes;
     uint32_t value_count; /* with the shadows, which are numbered after the instructions */
+    bool takes_parameter_address;
 } Selection;
 
 /* The values that an instruction defines lie side by side: itself, or the OP_RESULTs after it. */

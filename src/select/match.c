@@ -89,40 +89,34 @@ static bool match_operands(Match *match, const Node *node, const Instruction *in
     return true;
 }
 
-static inline uint64_t traits_of(const Selector *selector, const Instruction *root, Value first,
-                                 Value second)
-{
-    const Instruction *instructions = selector->body->instructions.items;
-    return rule_traits(flags_of(selector, root), root->detail, instructions[first].opcode,
-                       instructions[second].opcode);
-}
-
 static inline Operand operand_for_capture(Selector *selector, const Instruction *root, Value value,
                                           CaptureKind kind)
 {
     if (kind == CAPTURE_ADDRESS)
         return operand_for_address(selector, value, root->access.space);
-    if (kind == CAPTURE_IMMEDIATE || (root->opcode == OP_MOVE && value_is_constant(value)))
+    if (root->opcode == OP_MOVE && value_is_constant(value)) {
+        const Instruction *moved = at(selector->body, value);
+        selector->selection.takes_parameter_address |=
+            moved->opcode == OP_SLOT && moved->detail == SLOT_PARAMETER;
         return value;
-    return operand_for(selector, value, kind == CAPTURE_REGISTER);
+    }
+    return kind == CAPTURE_IMMEDIATE ? value
+                                     : operand_for(selector, value, kind == CAPTURE_REGISTER);
 }
 
-static inline uint32_t add_rule(Selector *selector, Value value, const Rule *rule)
-{
-    uint32_t number = (uint32_t)(rule - SPEC_TABLE(selector->spec, Rule, rules));
-    return add_statement(selector, value, number, rule->capture_count);
-}
-
-OUT_OF_LINE static void add_captures(Selector *selector, Value value, const Rule *rule,
-                                     const Value *captures)
+OUT_OF_LINE void add_captures(Selector *selector, Value value, const Rule *rule,
+                              const Value *captures)
 {
     const Instruction *root = &selector->body->instructions.items[value];
-    bool has_homes = may_have_homes(selector, value);
+    bool has_homes = selector->selection.homes[value] != NO_VALUE || root[1].opcode == OP_RESULT;
     if (has_homes && !writes_early(selector, rule->pieces)) {
         settle_homes(selector, value);
         has_homes = false;
     }
-    uint32_t first = add_rule(selector, value, rule);
+    uint32_t first = add_statement(selector, value, rule->capture_count);
+    selector->selection.statements->pieces = rule->pieces;
+    selector->selection.statements->rule =
+        (uint16_t)(rule - SPEC_TABLE(selector->spec, Rule, rules));
     EACH(index, rule->capture_count)
         set_operand(
             selector, first + index,
@@ -149,23 +143,25 @@ static inline Type listed_type(const Body *body, const Instruction *root)
     return opcode_is(root->opcode, BY_SOURCE) ? type_of(body, root->a) : root->type;
 }
 
-static inline const Rule *find_rule(Match *match, const Rule *rule, uint64_t traits)
+static inline bool rule_matches(Match *match, const Rule *rule)
 {
-    const Target *target = match->selector->target;
-    for (; rule; rule = next_rule(rule)) {
-        if ((traits & rule->traits_mask) != rule->traits || !target_has(target, rule->needs))
-            continue;
-        match->captured = 0;
-        if (match_operands(match, &SPEC_TABLE(target->spec, Node, nodes)[rule->pattern],
-                           match->root))
-            break;
-    }
+    const Selector *selector = match->selector;
+    const Node *pattern = &SPEC_TABLE(selector->spec, Node, nodes)[rule->pattern];
+    uint32_t flags = flags_of(selector, match->root);
+    match->captured = 0;
+    return condition_holds(rule->condition, opcode_is(pattern->opcode, ACCESSES) ? 0 : flags) &&
+           has_qualifiers(pattern, match->root, flags) &&
+           target_has(selector->target, rule->needs) && match_operands(match, pattern, match->root);
+}
+
+static inline const Rule *find_rule(Match *match, const Rule *rule, uint32_t traits)
+{
+    while (rule && ((traits & rule->traits_mask) != rule->traits || !rule_matches(match, rule)))
+        rule = next_rule(rule);
     return rule;
 }
 
-/* The whole search, from `rule` on and then among the rules for every type. */
-OUT_OF_LINE static void match_patterns(Selector *selector, Value value, const Rule *rule,
-                                       uint64_t traits)
+OUT_OF_LINE void match_patterns(Selector *selector, Value value, const Rule *rule, uint32_t traits)
 {
     const Function *function = selector->function;
     const Instruction *root = &selector->body->instructions.items[value];
@@ -185,52 +181,15 @@ OUT_OF_LINE static void match_patterns(Selector *selector, Value value, const Ru
     add_captures(selector, value, rule, match.captures);
 }
 
-OUT_OF_LINE static void match_list(Selector *selector, Value value, const Rule *rule)
+OUT_OF_LINE void match_from_start(Selector *selector, Value value)
 {
-    const Instruction *root = &selector->body->instructions.items[value];
-    Values list = operands_of(selector->body, root);
-    Value first = list.count > 0 ? value_index(list.items[0]) : NO_VALUE;
-    Value second = list.count > 1 ? value_index(list.items[1]) : NO_VALUE;
-    match_patterns(selector, value, rule, traits_of(selector, root, first, second));
-}
-
-/* Most instructions take a rule that their traits alone decide, and their operands as they are. All
- * three fields are then treated alike, whatever they hold, which leaves few branches. */
-void select_by_rule(Selector *selector, Value value, const Instruction *root)
-{
-    const Spec *spec = selector->spec;
-    const Instruction *instructions = selector->body->instructions.items;
-    const uint16_t *firsts = spec_first_rules(spec, root->opcode);
-    uint32_t number = firsts[spec_type_index(spec, listed_type(selector->body, root))];
-    const Rule *rule = &SPEC_TABLE(spec, Rule, rules)[number ? number : firsts[0]];
-    if (OPCODE_INFO[root->opcode].operands == LIST) {
-        match_list(selector, value, rule);
-        return;
-    }
-
-    Value a = operand_index(root, 0), b = operand_index(root, 1), c = operand_index(root, 2);
-    uint64_t traits = traits_of(selector, root, a, b);
-    while ((traits & rule->traits_mask) != rule->traits) {
-        if (rule++->is_last) {
-            match_patterns(selector, value, NULL, traits);
-            return;
-        }
-    }
-    if (!rule->is_direct) {
-        match_patterns(selector, value, rule, traits);
-        return;
-    }
-
-    uint32_t constants = root->a >> 31 | root->b >> 31 << 1 | root->c >> 31 << 2;
-    bool is_unusual = stands_for_others(instructions[a].opcode) |
-                      stands_for_others(instructions[b].opcode) |
-                      stands_for_others(instructions[c].opcode) | rule->takes_address;
-    if (is_unusual | may_have_homes(selector, value) |
-        (constants & (rule->in_registers | selector->moved_operands))) {
-        add_captures(selector, value, rule, root->operands);
-        return;
-    }
-    uint32_t first = add_rule(selector, value, rule);
-    memcpy(&selector->selection.operands.items[first], root->operands, sizeof root->operands);
-    selector->readers[a] = selector->readers[b] = selector->readers[c] = selector->block + 1;
+    const Body *body = selector->body;
+    const Instruction *root = &body->instructions.items[value];
+    Values operands = operands_of(body, root);
+    uint8_t opcodes[2] = {OP_NONE, OP_NONE};
+    EACH(index, min_u32(operands.count, COUNT_OF(opcodes)))
+        opcodes[index] = body->instructions.items[value_index(operands.items[index])].opcode;
+    uint32_t type_index = spec_type_index(selector->spec, listed_type(body, root));
+    match_patterns(selector, value, spec_rules(selector->spec, root->opcode, type_index),
+                   rule_traits(root->detail, (uint8_t)root->flags, opcodes[0], opcodes[1]));
 }

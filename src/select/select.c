@@ -6,7 +6,7 @@
 /* For each instruction; a guess that saves growing their array. */
 enum { USUAL_OPERANDS = 4 };
 
-OUT_OF_LINE static void select_intrinsic(Selector *selector, Value value, const Instruction *call)
+static void select_intrinsic(Selector *selector, Value value, const Instruction *call)
 {
     const Spec *spec = selector->spec;
     const Intrinsic *intrinsic = spec_intrinsic(spec, call->c);
@@ -14,7 +14,7 @@ OUT_OF_LINE static void select_intrinsic(Selector *selector, Value value, const 
     if (!is_early)
         settle_homes(selector, value);
     Values arguments = operands_of(selector->body, call);
-    uint32_t first = add_statement(selector, value, 0, arguments.count);
+    uint32_t first = add_statement(selector, value, arguments.count);
     EACH(index, arguments.count) {
         Operand argument = arguments.items[index];
         ArgumentKind kind = spec_parameter(spec, intrinsic, index)->kind;
@@ -40,8 +40,7 @@ static Operand select_tied_input(Selector *selector, Value input, Value output)
     return source;
 }
 
-OUT_OF_LINE static void select_assembly(Selector *selector, Value value,
-                                        const Instruction *instruction)
+static void select_assembly(Selector *selector, Value value, const Instruction *instruction)
 {
     const Assembly *assembly = &selector->function->assemblies.items[instruction->c];
     Values arguments = operands_of(selector->body, instruction);
@@ -49,7 +48,7 @@ OUT_OF_LINE static void select_assembly(Selector *selector, Value value,
     Value *result_of_output =
         NEW_UNSET(selector->function->scratch, Value, assembly->constraint_count);
 
-    uint32_t first = add_statement(selector, value, 0, arguments.count), count = 0;
+    uint32_t first = add_statement(selector, value, arguments.count), count = 0;
     EACH(index, assembly->constraint_count) {
         const Constraint *constraint = &assembly->constraints[index];
         if (constraint->is_output && !constraint->is_indirect) {
@@ -68,11 +67,11 @@ OUT_OF_LINE static void select_assembly(Selector *selector, Value value,
         mark_read(selector, selector->selection.operands.items[first + index]);
 }
 
-OUT_OF_LINE static void select_call(Selector *selector, Value value, const Instruction *call)
+static void select_call(Selector *selector, Value value, const Instruction *call)
 {
     Operand callee = operands_of(selector->body, call).items[0];
     Opcode opcode = opcode_of(selector->body, callee);
-    uint32_t first = add_statement(selector, value, 0, 1);
+    uint32_t first = add_statement(selector, value, 1);
     if (opcode != OP_ADDRESS && opcode != OP_ROUTINE)
         callee = operand_for(selector, callee, true);
     set_operand(selector, first, callee);
@@ -86,44 +85,106 @@ static void select_terminator(Selector *selector, const Block *block)
     uint32_t phi_count = 0;
     EACH(index, block->edge_count)
         phi_count += block_at(body, block_edge(body, selector->block, index)->target)->phi_count;
-    uint32_t first = add_statement(selector, block->end - 1, 0, has_condition + phi_count);
+    uint32_t first = add_statement(selector, block->end - 1, has_condition + phi_count);
     if (has_condition)
         set_operand(selector, first, operand_for(selector, terminator->a, true));
     if (phi_count)
         select_edges(selector, first + has_condition);
 }
 
-static void select_instruction(Selector *selector, Value value, const Instruction *instruction)
+OUT_OF_LINE static void select_without_rule(Selector *selector, Value value,
+                                            const Instruction *instruction)
 {
-    static const bool HAS_NO_RULES[OPCODE_COUNT] = {
-        [OP_RESULT] = true, [OP_CALL_START] = true, [OP_CALL_END] = true,
-        [OP_CALL] = true,   [OP_ASM] = true,        [OP_TARGET] = true};
-    if (!HAS_NO_RULES[instruction->opcode]) {
-        select_by_rule(selector, value, instruction);
-        return;
-    }
     switch (instruction->opcode) {
     case OP_RESULT: mark_read(selector, instruction->a); break;
     case OP_CALL: select_call(selector, value, instruction); break;
     case OP_ASM: select_assembly(selector, value, instruction); break;
     case OP_TARGET: select_intrinsic(selector, value, instruction); break;
-    default: add_statement(selector, value, 0, 0);
+    default: add_statement(selector, value, 0);
+    }
+}
+
+/* Most instructions take a rule that their traits alone decide, and their operands as they are. All
+ * three fields are then treated alike, whatever they hold, which leaves few branches. */
+static inline void select_by_rule(Selector *selector, Value value, const Instruction *instructions)
+{
+    const Spec *spec = selector->spec;
+    const Instruction *root = &instructions[value];
+    Value a = operand_index(root, 0), b = operand_index(root, 1), c = operand_index(root, 2);
+    Value listed = opcode_is(root->opcode, BY_SOURCE) ? a : value;
+    if (OPCODE_INFO[root->opcode].operands == LIST || listed == NO_VALUE) {
+        match_from_start(selector, value);
+        return;
+    }
+    uint8_t first_opcode = instructions[a].opcode, second_opcode = instructions[b].opcode;
+    uint32_t traits = rule_traits(root->detail, (uint8_t)root->flags, first_opcode, second_opcode);
+    uint32_t number =
+        spec_first_rule(spec, root->opcode, spec_type_index(spec, instructions[listed].type));
+    const Rule *rule = &SPEC_TABLE(spec, Rule, rules)[number];
+    for (; (traits & rule->traits_mask) != rule->traits; rule++, number++) {
+        if (rule->is_last) {
+            match_patterns(selector, value, NULL, traits);
+            return;
+        }
+    }
+    if (!rule->is_direct) {
+        match_patterns(selector, value, rule, traits);
+        return;
+    }
+
+    uint32_t constants = (root->a >> 31) + (root->b >> 31) * 2 + (root->c >> 31) * 4;
+    bool stands = stands_for_others(first_opcode);
+    stands |= stands_for_others(second_opcode);
+    stands |= stands_for_others(instructions[c].opcode);
+    if (stands || (constants & (rule->checked_constants | selector->moved_operands)) ||
+        root[1].opcode == OP_RESULT) {
+        add_captures(selector, value, rule, root->operands);
+        return;
+    }
+    if (selector->selection.homes[value])
+        settle_homes(selector, value);
+
+    uint32_t first = add_statement(selector, value, rule->capture_count);
+    Statement *statement = selector->selection.statements;
+    statement->rule = (uint16_t)number;
+    statement->pieces = rule->pieces;
+    memcpy(&selector->selection.operands.items[first], root->operands, sizeof root->operands);
+    if (rule->takes_address) {
+        statement->pieces = access_is_simple(root->access) ? rule->plain_pieces : rule->pieces;
+        set_operand(selector, first, operand_for_address(selector, root->a, root->access.space));
+        a = NO_VALUE;
+    }
+    uint32_t *readers = selector->readers;
+    readers[a] = readers[b] = readers[c] = selector->block + 1;
+}
+
+OUT_OF_LINE static void select_range(Selector *selector, Value first, Value end)
+{
+    static const bool HAS_NO_RULES[OPCODE_COUNT] = {
+        [OP_RESULT] = true, [OP_CALL_START] = true, [OP_CALL_END] = true,
+        [OP_CALL] = true,   [OP_ASM] = true,        [OP_TARGET] = true};
+    const Instruction *instructions = selector->body->instructions.items;
+    for (Value value = end; value-- > first;) {
+        const Instruction *instruction = &instructions[value];
+        if (!(selector->readers[value] | instruction_has_effect(instruction)))
+            continue;
+        if (HAS_NO_RULES[instruction->opcode])
+            select_without_rule(selector, value, instruction);
+        else
+            select_by_rule(selector, value, instructions);
     }
 }
 
 static void select_block(Selector *selector, const Block *block)
 {
-    const Instruction *instructions = selector->body->instructions.items;
     select_terminator(selector, block);
     Value phis_end = block->first + block->phi_count;
-    for (Value value = block->end - 1; value-- > phis_end;)
-        if (selector->readers[value] | instruction_has_effect(&instructions[value]))
-            select_instruction(selector, value, &instructions[value]);
+    select_range(selector, phis_end, block->end - 1);
     if (!block->is_loop_header)
         return;
     for (Value phi = phis_end; phi-- > block->first;)
         if (selector->selection.homes[phi] && selector->readers[phi])
-            add_statement(selector, phi, 0, 0);
+            add_statement(selector, phi, 0);
 }
 
 /* Constants of types without a register are left over from before legalisation. */
@@ -138,7 +199,7 @@ static bool has_moved_constants(const Body *body, const Target *target)
     return has_any;
 }
 
-Selection select_function(const Function *function, Target *target)
+OUT_OF_LINE Selection select_function(const Function *function, Target *target)
 {
     const Body *body = &function->body;
     uint32_t count = body->instructions.count;

@@ -65,11 +65,11 @@ static inline uint32_t reserve_operands(Selector *selector, uint32_t count)
 }
 
 /* Returns the index of the first of its `count` operands. */
-static inline uint32_t add_statement(Selector *selector, Value value, uint32_t rule, uint32_t count)
+static inline uint32_t add_statement(Selector *selector, Value value, uint32_t count)
 {
     uint32_t first = reserve_operands(selector, 1 + count);
     selector->selection.operands.items[first] = value;
-    *--selector->selection.statements = (Statement){first, (uint16_t)rule, false};
+    *--selector->selection.statements = (Statement){.first_operand = first};
     return first + 1;
 }
 
@@ -78,8 +78,14 @@ static inline void set_operand(Selector *selector, uint32_t index, Operand opera
     selector->selection.operands.items[index] = operand;
 }
 
-/* match.c. Adds a statement by the best rule. */
-void select_by_rule(Selector *selector, Value value, const Instruction *root);
+/* match.c. Each adds the instruction's statement. */
+void match_from_start(Selector *selector, Value value);
+
+/* Tries the rules from this one on, if it is not NULL, and then those for every type. */
+void match_patterns(Selector *selector, Value value, const Rule *rule, uint32_t traits);
+
+/* For a rule that has matched. */
+void add_captures(Selector *selector, Value value, const Rule *rule, const Value *captures);
 
 /* phis.c */
 void prepare_for_loops(Selector *selector);
@@ -97,12 +103,6 @@ void settle_homes(Selector *selector, Value value);
 static inline bool writes_early(const Selector *selector, uint32_t first_piece)
 {
     return SPEC_TABLE(selector->spec, Piece, pieces)[first_piece].has_several_statements;
-}
-
-static inline bool may_have_homes(const Selector *selector, Value value)
-{
-    return (selector->selection.homes[value] != NO_VALUE) |
-           (selector->body->instructions.items[value + 1].opcode == OP_RESULT);
 }
 
 #endif

@@ -46,9 +46,10 @@ static uint32_t read_template(Loader *loader, const Instance *instance, const Tr
 {
     uint32_t count = signature->values.count - signature->result_count;
     OperandUse *uses = NEW(loader->arena, OperandUse, count);
-    uint32_t pieces = template_split(
-        loader, emit,
-        &(TemplateScope){OP_TARGET, &signature->names, instance->bindings, uses, mnemonic});
+    uint32_t pieces =
+        template_split(loader, emit,
+                       &(TemplateScope){OP_TARGET, &signature->names, instance->bindings, uses,
+                                        .mnemonic = mnemonic});
     EACH(index, count)
         apply_use(emit, &signature->values.items[signature->result_count + index], uses[index]);
     return pieces;

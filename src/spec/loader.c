@@ -102,10 +102,9 @@ uint8_t loader_type_index(Loader *loader, const Tree *place, Type type)
 
     uint8_t index = (uint8_t)loader->types.count;
     APPEND(loader, types)->type = type;
-    uint32_t slot = spec_type_slot(type);
-    while (loader->header.type_slots[slot])
-        slot = (slot + 1) % TYPE_SLOTS;
-    loader->header.type_slots[slot] = index;
+    uint32_t slot = spec_type_slot(&loader->header, type);
+    loader->header.slot_types[slot] = type;
+    loader->header.slot_indices[slot] = index;
     return index;
 }
 

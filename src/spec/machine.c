@@ -66,6 +66,8 @@ static SpecString read_constraints(Loader *loader, const Tree *list)
         if (tree_text(letters.items[index]).length != 1)
             TREE_FAIL(letters.items[index], "a constraint is one letter");
         text_add(&joined, letters.items[index]->text);
+        uint8_t *place = &loader->header.classes_by_letter[(uint8_t)LAST(joined.bytes)];
+        *place = *place ? *place : (uint8_t)loader->classes.count;
     }
     return loader_string(loader, text_string(&joined));
 }

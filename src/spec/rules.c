@@ -128,9 +128,12 @@ static void add_instance(void *context, const Instance *instance)
                   opcode_name(opcode));
 
     OperandUse uses[MOST_CAPTURES] = {0};
-    candidate.rule.pieces =
-        template_split(loader, tree_required(entry, "emit"),
-                       &(TemplateScope){opcode, &names, instance->bindings, uses, NULL});
+    const Tree *emit = tree_required(entry, "emit");
+    TemplateScope scope = {opcode, &names, instance->bindings, .uses = uses};
+    candidate.rule.pieces = template_split(loader, emit, &scope);
+    scope.is_plain = opcode == OP_LOAD || opcode == OP_STORE;
+    candidate.rule.plain_pieces =
+        scope.is_plain ? template_split(loader, emit, &scope) : candidate.rule.pieces;
     settle_captures(match, &pattern, uses);
     candidate.rule.condition = condition_read(loader, entry);
     candidate.rule.needs = needs_read(loader, tree_optional(entry, "needs"));
@@ -188,19 +191,10 @@ static void note_traits(Rule *rule, const Node *root)
             masks[index] = UINT8_MAX;
         operand += operand->size;
     }
-    /* An access has no properties. A flag that is wanted, but not in the mask, is never seen. */
-    Condition condition = rule->condition;
-    uint32_t mask = root->flags_mask, flags = root->flags;
-    bool is_possible = !condition.when;
-    if (!opcode_is(root->opcode, ACCESSES)) {
-        is_possible = !(flags & condition.unless);
-        flags |= condition.when;
-        mask |= condition.when | condition.unless;
-    }
-    rule->traits = is_possible ? rule_traits(flags, root->has_detail ? root->detail : 0, opcodes[0],
-                                             opcodes[1])
-                               : UINT64_MAX;
-    rule->traits_mask = rule_traits(mask, root->has_detail ? UINT8_MAX : 0, masks[0], masks[1]);
+    rule->traits = rule_traits(root->has_detail ? root->detail : 0, (uint8_t)root->flags,
+                               opcodes[0], opcodes[1]);
+    rule->traits_mask = rule_traits(root->has_detail ? UINT8_MAX : 0, (uint8_t)root->flags_mask,
+                                    masks[0], masks[1]);
 }
 
 /* A capture that comes twice has the kind that it has the first time. */
@@ -213,7 +207,8 @@ static void note_captures(Rule *rule, const Node *root)
             continue;
         seen |= 1U << node->capture;
         rule->capture_kinds |= (uint32_t)node->capture_kind << node->capture * CAPTURE_KIND_BITS;
-        rule->in_registers |= (uint8_t)((node->capture_kind == CAPTURE_REGISTER) << node->capture);
+        if (node->capture_kind == CAPTURE_REGISTER || root->opcode == OP_MOVE)
+            rule->checked_constants |= (uint8_t)(1U << node->capture);
         rule->takes_address |= node->capture_kind == CAPTURE_ADDRESS;
     }
 }
@@ -225,10 +220,22 @@ static bool captures_operands(const Node *root)
         const Node *operand = &root[1 + index];
         if (operand->kind != NODE_CAPTURE || operand->capture != index ||
             operand->type != TYPE_VOID || operand->capture_kind >= CAPTURE_TUPLE ||
-            (operand->capture_kind == CAPTURE_IMMEDIATE && index >= 2))
+            (operand->capture_kind == CAPTURE_IMMEDIATE && index >= 2) ||
+            (operand->capture_kind == CAPTURE_ADDRESS && index > 0))
             return false;
     }
     return root->operand_count == OPCODE_INFO[root->opcode].operands && root->operand_count != LIST;
+}
+
+static bool is_direct(const Loader *loader, const Rule *rule)
+{
+    const Node *root = &loader->nodes.items[rule->pattern];
+    /* The options may take away any flag but those of an Access. */
+    uint32_t decided_flags = opcode_is(root->opcode, ACCESSES) ? UINT8_MAX : 0;
+    return captures_operands(root) && !(root->flags_mask & ~decided_flags) &&
+           !rule->condition.when && !rule->condition.unless && rule->needs == NEEDS_NOTHING &&
+           rule->required == NEEDS_NOTHING &&
+           !loader->pieces.items[rule->pieces].has_several_statements;
 }
 
 static void add_rule(Loader *loader, const Candidate *candidate)
@@ -240,6 +247,7 @@ static void add_rule(Loader *loader, const Candidate *candidate)
     Rule *rule = APPEND(loader, rules);
     rule->pattern = candidate->rule.pattern;
     rule->pieces = candidate->rule.pieces;
+    rule->plain_pieces = candidate->rule.plain_pieces;
     rule->condition = candidate->rule.condition;
     rule->needs = candidate->rule.needs;
     rule->required = candidate->rule.required;
@@ -247,8 +255,7 @@ static void add_rule(Loader *loader, const Candidate *candidate)
     const Node *root = &loader->nodes.items[rule->pattern];
     note_traits(rule, root);
     note_captures(rule, root);
-    rule->is_direct =
-        captures_operands(root) && rule->needs == NEEDS_NOTHING && rule->required == NEEDS_NOTHING;
+    rule->is_direct = is_direct(loader, rule);
     rule->is_last = true;
     rule->place = candidate->rule.place;
 }
@@ -265,7 +272,7 @@ void load_rules(Loader *loader)
 
     loader->first_rule.items = NEW(loader->arena, uint16_t, pair_key(OPCODE_COUNT, 0));
     Rule *none = APPEND(loader, rules);
-    none->traits = UINT64_MAX;
+    none->traits = UINT32_MAX;
     none->is_last = true;
     const Candidate *first = collector.candidates.items;
     EACH(index, collector.candidates.count) {
@@ -277,4 +284,7 @@ void load_rules(Loader *loader)
         if (!is_shadowed(loader, first, candidate))
             add_rule(loader, candidate);
     }
+    uint16_t *firsts = loader->first_rule.items;
+    EACH(key, pair_key(OPCODE_COUNT, 0))
+        firsts[key] = firsts[key] ? firsts[key] : firsts[key - key % MOST_SPEC_TYPES];
 }

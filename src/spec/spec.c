@@ -41,16 +41,6 @@ const Gpu *spec_find_gpu(const Spec *spec, String name)
     return NULL;
 }
 
-const RegisterClass *spec_constraint_class(const Spec *spec, char letter)
-{
-    const RegisterClass *classes = SPEC_TABLE(spec, RegisterClass, classes);
-    EACH(index, spec->classes.count)
-        for (const char *own = spec_text(spec, classes[index].constraints); *own; own++)
-            if (*own == letter)
-                return &classes[index];
-    return NULL;
-}
-
 static void append(NeedsText *words, const char *joint, const char *word)
 {
     size_t length = strlen(words->text);

@@ -10,7 +10,7 @@
 typedef uint32_t SpecString;
 
 /* SHORT_STRING bytes of any string can be read, so that most are copied with a fixed-size move. */
-enum { SHORT_STRING = 32, LONG_STRING = UINT8_MAX };
+enum { SHORT_STRING = 16, LONG_STRING = UINT8_MAX };
 
 /* A string in two parts. The thousands of names and mnemonics of intrinsics share a few hundred. */
 typedef struct {
@@ -230,8 +230,8 @@ typedef enum {
 typedef struct {
     SpecString text;
     uint16_t first, count;
-    /* Most pieces are a short text and one register or number. For those, where the hole's value is
-     * among the root and its operands, from 0; for the others, NO_SHORTCUT. */
+    /* If the hole is one result or operand, its place among the root and its operands, from 0;
+     * otherwise one of the values below. */
     uint8_t shortcut;
     uint8_t hole;
     bool is_bare;
@@ -239,7 +239,8 @@ typedef struct {
     bool has_several_statements;
 } Piece;
 
-enum { NO_SHORTCUT = UINT8_MAX };
+/* Only a piece whose text is short has a shortcut. */
+enum { SHORTCUT_WORD = UINT8_MAX - 2, SHORTCUT_END, NO_SHORTCUT };
 
 /* A suffix that depends on the root's properties, such as .ftz. */
 typedef struct {
@@ -248,32 +249,34 @@ typedef struct {
     Condition condition;
 } Modifier;
 
-static_assert(MODE_APPROXIMATE_SQRT < 1 << 24, "the last mode fits among the flags below");
-
-/* What can be told of a root at a glance, which rules out most rules in one comparison. The flags
- * are its Access if it has one, and else its properties. A constant's opcode is OP_NONE here. */
-static inline uint64_t rule_traits(uint32_t flags, uint8_t detail, uint8_t first_opcode,
+/* What can be told of a root at a glance, which rules out most rules in one comparison. The low
+ * flags hold an Access's manner, order and scope. A constant's opcode is OP_NONE here. */
+static inline uint32_t rule_traits(uint8_t detail, uint8_t low_flags, uint8_t first_opcode,
                                    uint8_t second_opcode)
 {
-    return flags | (uint32_t)detail << 24 | (uint64_t)first_opcode << 32 |
-           (uint64_t)second_opcode << 40;
+    return detail | (uint32_t)low_flags << 8 | (uint32_t)first_opcode << 16 |
+           (uint32_t)second_opcode << 24;
 }
 
 /* The rules for an operation and type are tried in order: the largest pattern first, then the one
  * with more conditions. The loader adds the mirror images of patterns that commute. */
 typedef struct {
-    uint64_t traits, traits_mask; /* that the root must have */
-    uint32_t pattern;             /* its first node */
-    uint32_t pieces;              /* its first piece */
+    uint32_t traits, traits_mask; /* that the root must have */
+    uint8_t capture_count;
+    uint8_t checked_constants; /* a bit for each capture where a constant may not do as it is */
+    /* It is one statement and asks for nothing but its traits; its captures are the root's
+     * operands, and none but the first is an address. */
+    bool is_direct : 1;
+    bool takes_address : 1;
+    bool is_last;
+    uint32_t pieces; /* its first piece */
+    /* The same, without the holes that come to nothing in a simple access of one register. */
+    uint32_t plain_pieces;
+    uint32_t capture_kinds; /* see rule_capture_kind */
+    uint32_t pattern;       /* its first node */
     Condition condition;
     Needs needs;
     Needs required; /* once it is chosen; these raise the version, or are an error */
-    uint8_t capture_count;
-    uint8_t in_registers; /* a bit for each capture that takes no immediate */
-    bool is_direct : 1;   /* it needs nothing, and the traits are all its pattern asks */
-    bool takes_address : 1;
-    bool is_last : 1;
-    uint32_t capture_kinds; /* see rule_capture_kind */
     SpecPlace place;
 } Rule;
 
@@ -335,7 +338,7 @@ typedef struct {
     uint32_t count;
 } SpecTable;
 
-enum { TYPE_SLOTS = 512 };
+enum { TYPE_SLOTS = 2 * MOST_SPEC_TYPES };
 
 typedef struct {
     uint32_t size; /* with all its tables */
@@ -353,13 +356,16 @@ typedef struct {
     SpecString orders[ORDER_COUNT];
     SpecString scopes[SCOPE_COUNT];
     SpecString volatile_spelling;
-    uint8_t type_slots[TYPE_SLOTS]; /* a hash table of type indices; see spec_type_index */
+    uint8_t classes_by_letter[UINT8_MAX + 1]; /* of a constraint; from 1, or 0 */
+    /* A hash table from types to their indices. An empty slot has void, whose index is 0. */
+    Type slot_types[TYPE_SLOTS];
+    uint8_t slot_indices[TYPE_SLOTS];
 
     SpecTable strings, architectures, gpus, versions, requirements;
     SpecTable types, classes, registers, spaces, access_shapes;
     SpecTable legality, rules;
     SpecTable first_legality; /* uint16_t by opcode and type index; 0 is none */
-    SpecTable first_rule;     /* likewise; rules under type index 0 serve every type */
+    SpecTable first_rule;     /* likewise; see spec_first_rule */
     SpecTable nodes, pieces, modifiers;
     SpecTable instances, intrinsics, intrinsic_values;
     SpecTable signatures;     /* uint32_t indices among the intrinsic_values */
@@ -381,19 +387,19 @@ static inline String spec_string(const Spec *spec, SpecString string)
     return length < LONG_STRING ? (String){text, length} : string_from(text);
 }
 
-static inline uint32_t spec_type_slot(Type type)
+/* The one that holds the type, or else the empty one that would. */
+static inline uint32_t spec_type_slot(const Spec *spec, Type type)
 {
-    return type * UINT32_C(0x9E3779B1) / (UINT32_MAX / TYPE_SLOTS + 1);
+    uint32_t slot = type * UINT32_C(0x9E3779B1) / (UINT32_MAX / TYPE_SLOTS + 1);
+    while (spec->slot_types[slot] != type && spec->slot_types[slot] != TYPE_VOID)
+        slot = (slot + 1) % TYPE_SLOTS;
+    return slot;
 }
 
 /* 0 for a type that the spec never names. */
 static inline uint32_t spec_type_index(const Spec *spec, Type type)
 {
-    for (uint32_t slot = spec_type_slot(type);; slot++) {
-        uint32_t index = spec->type_slots[slot % TYPE_SLOTS];
-        if (index == 0 || SPEC_TABLE(spec, SpecType, types)[index].type == type)
-            return index;
-    }
+    return spec->slot_indices[spec_type_slot(spec, type)];
 }
 
 /* Rows and rules are listed under the result's type; under the first operand's for BY_SOURCE; and
@@ -405,15 +411,18 @@ static inline const LegalityRow *spec_legality(const Spec *spec, Opcode opcode, 
     return row ? &SPEC_TABLE(spec, LegalityRow, legality)[row] : NULL;
 }
 
-/* By type index. Rule 0 stands for none, and matches nothing. */
-static inline const uint16_t *spec_first_rules(const Spec *spec, Opcode opcode)
+/* The first to try: the type's own, or else that for every type, or else rule 0, which matches
+ * nothing. */
+static inline uint32_t spec_first_rule(const Spec *spec, Opcode opcode, uint32_t type_index)
 {
-    return &SPEC_TABLE(spec, uint16_t, first_rule)[opcode * spec->types.count];
+    return SPEC_TABLE(spec, uint16_t, first_rule)[opcode * spec->types.count + type_index];
 }
 
 static inline const Rule *spec_rules(const Spec *spec, Opcode opcode, uint32_t type_index)
 {
-    uint32_t rule = spec_first_rules(spec, opcode)[type_index];
+    uint32_t rule = spec_first_rule(spec, opcode, type_index);
+    if (type_index && rule == spec_first_rule(spec, opcode, 0))
+        return NULL;
     return rule ? &SPEC_TABLE(spec, Rule, rules)[rule] : NULL;
 }
 
@@ -473,7 +482,11 @@ static inline const Space *spec_space(const Spec *spec, uint32_t number)
 }
 
 /* The class that an inline-assembly constraint names, or NULL. */
-const RegisterClass *spec_constraint_class(const Spec *spec, char letter);
+static inline const RegisterClass *spec_constraint_class(const Spec *spec, char letter)
+{
+    uint32_t place = spec->classes_by_letter[(uint8_t)letter];
+    return place ? &SPEC_TABLE(spec, RegisterClass, classes)[place - 1] : NULL;
+}
 
 typedef struct {
     char text[512];

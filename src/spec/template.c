@@ -31,8 +31,12 @@ static uint8_t find_shortcut(String text, Hole hole, Group group)
         return NO_SHORTCUT;
     if (hole == HOLE_RESULT && group.first == 0 && group.count <= 1)
         return 0;
-    if (hole == HOLE_OPERAND && group.count == 1)
-        return (uint8_t)min_u32(1 + group.first, NO_SHORTCUT);
+    if (hole == HOLE_OPERAND && group.count == 1 && 1 + group.first < SHORTCUT_WORD)
+        return (uint8_t)(1 + group.first);
+    if (hole == HOLE_MODIFIER || (hole >= HOLE_SPACE && hole != HOLE_LANES))
+        return SHORTCUT_WORD;
+    if (hole == HOLE_END)
+        return SHORTCUT_END;
     return NO_SHORTCUT;
 }
 
@@ -116,7 +120,9 @@ static void add_named(Splitter *splitter, String name)
     }
     if (HOLE_SPACE + word >= HOLE_LANES && root != OP_LOAD && root != OP_STORE)
         TREE_FAIL(splitter->scanner.tree, "only a load or a store has ${%.*s}", SHOW(name));
-    add_piece(splitter, (Hole)(HOLE_SPACE + word), (Group){0}, false);
+    Hole hole = (Hole)(HOLE_SPACE + word);
+    if (!splitter->scope->is_plain || hole == HOLE_SPACE || hole == HOLE_ELEMENT)
+        add_piece(splitter, hole, (Group){0}, false);
 }
 
 static void split_character(Splitter *splitter);

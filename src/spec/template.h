@@ -16,6 +16,7 @@ typedef struct {
     const Groups *names;
     const Bindings *bindings; /* already filled in; only to be suggested */
     OperandUse *uses;         /* zeros, one for each operand */
+    bool is_plain;            /* leave out what a simple access of one register never spells */
     String *mnemonic;         /* if not NULL, gets the first word, which is then in no piece */
 } TemplateScope;
 

@@ -2,27 +2,35 @@
 
 #include "base/bits.h"
 
-static uint64_t mix(uint64_t hash, uint64_t word)
+/* The two products do not wait for each other. */
+static inline uint64_t mix(uint64_t hash, uint64_t first, uint64_t second)
 {
-    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-    return hash ^ hash >> 32;
+    uint64_t low = (hash ^ first) * UINT64_C(0x9E3779B97F4A7C15);
+    uint64_t high = (second ^ second >> 32) * UINT64_C(0xC2B2AE3D27D4EB4F);
+    return (low ^ low >> 32) + high;
 }
 
+/* The reads at the end overlap, so that none is partial. */
 uint32_t string_hash(String string)
 {
     const char *at = string.data;
-    uint32_t left = string.length;
-    uint64_t hash = left;
-    for (; left > 8; left -= 8, at += 8)
-        hash = mix(hash, little_endian_64(at));
-    /* The two reads of the tail overlap where it is short. */
-    uint64_t tail = 0;
-    if (left >= 4)
-        tail = little_endian_32(at) | little_endian_32(at + left - 4) << 32;
-    else if (left > 0)
-        tail = (uint32_t)((uint8_t)at[0] << 8 | (uint8_t)at[left / 2] << 16) |
-               (uint32_t)(uint8_t)at[left - 1] << 24;
-    return (uint32_t)mix(mix(hash, tail), 0);
+    uint32_t length = string.length;
+    uint64_t hash = length, first = 0, second = 0;
+    if (length >= 8) {
+        const char *last = at + length - 8;
+        for (; last - at > 8; at += 16)
+            hash = mix(hash, little_endian_64(at), little_endian_64(at + 8));
+        first = little_endian_64(at < last ? at : last);
+        second = little_endian_64(last);
+    } else if (length >= 4) {
+        first = little_endian_32(at) << 8;
+        second = little_endian_32(at + length - 4);
+    } else if (length > 0) {
+        first = (uint32_t)((uint8_t)at[0] << 8 | (uint8_t)at[length / 2] << 16) |
+                (uint32_t)(uint8_t)at[length - 1] << 24;
+    }
+    hash = mix(hash, first, second);
+    return (uint32_t)((hash ^ hash >> 32) * UINT64_C(0xD6E8FEB86659FD93) >> 32);
 }
 
 enum { LONGEST_COMPARED = 96 };

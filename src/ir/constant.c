@@ -15,15 +15,20 @@ static const uint32_t *list_of(const Constants *constants, const Instruction *co
 
 /* Numbers and symbols that are neighbours get slots that are, and collisions move them on together,
  * so that a large table costs one cache miss for many. */
-static ALWAYS_INLINE uint32_t first_slot(const Instruction *constant, const uint32_t *list)
+static inline uint32_t payload_slot(InstructionHead head, uint64_t bits, uint32_t c)
 {
-    if (list)
-        return instruction_hash(constant, list);
-    Instruction rounded = {
-        .opcode = constant->opcode,
-        .type = constant->type,
-        .operands = {constant->a / NEIGHBOURS, constant->b, constant->c / NEIGHBOURS}};
-    return instruction_hash(&rounded, NULL) + (constant->a ^ constant->c) % NEIGHBOURS;
+    uint64_t sum =
+        (uint32_t)bits / NEIGHBOURS * UINT64_C(0x9E3779B97F4A7C15) +
+        (bits >> 32) * UINT64_C(0xC2B2AE3D27D4EB4F) +
+        c / NEIGHBOURS * UINT64_C(0xD6E8FEB86659FD93) +
+        (head_type(head) + ((uint32_t)head_opcode(head) << 24)) * UINT64_C(0xA0761D6478BD642F);
+    return (uint32_t)(sum >> 32) + ((uint32_t)bits ^ c) % NEIGHBOURS;
+}
+
+static inline uint32_t first_slot(const Instruction *constant, const uint32_t *list)
+{
+    return list ? instruction_hash(constant, list)
+                : payload_slot(head_of(constant), constant_payload(constant), constant->c);
 }
 
 static inline Value *find_slot(const Constants *constants, const Instruction *wanted,
@@ -38,7 +43,7 @@ static inline Value *find_slot(const Constants *constants, const Instruction *wa
     }
 }
 
-COLD static void grow_table(Arena *arena, Constants *constants)
+OUT_OF_LINE static void grow_table(Arena *arena, Constants *constants)
 {
     constants->table_size = max_u32(constants->table_size * 4, FIRST_TABLE_SIZE);
     constants->table = NEW(arena, Value, constants->table_size);
@@ -84,42 +89,51 @@ Value constant_intern(Function *function, Instruction constant)
     return intern(function, &constant, NULL);
 }
 
-static inline Instruction describe(Opcode opcode, Type type, uint64_t bits, uint32_t c)
+/* Most constants have no list, detail or flags, and a search to themselves that stays in registers.
+ */
+
+OUT_OF_LINE static Value add_payload(Function *function, InstructionHead head, uint64_t bits,
+                                     uint32_t c, Value *slot)
 {
-    return (Instruction){.opcode = (uint8_t)opcode,
-                         .type = type,
-                         .a = (uint32_t)bits,
-                         .b = (uint32_t)(bits >> 32),
-                         .c = c};
+    Constants *constants = function->body.constants;
+    RESERVE(function->arena, constants->values, 1U);
+    constants->values.items[constants->values.count++] =
+        (Instruction){.opcode = (uint8_t)head_opcode(head),
+                      .type = head_type(head),
+                      .operands = {(uint32_t)bits, (uint32_t)(bits >> 32), c}};
+    return fill_slot(function, slot);
+}
+
+OUT_OF_LINE static Value add_first_payload(Function *function, Opcode opcode, Type type,
+                                           uint64_t bits, uint32_t c)
+{
+    return constant_intern(function,
+                           (Instruction){.opcode = (uint8_t)opcode,
+                                         .type = type,
+                                         .operands = {(uint32_t)bits, (uint32_t)(bits >> 32), c}});
+}
+
+static ALWAYS_INLINE Value find_payload(Function *function, Opcode opcode, Type type, uint64_t bits,
+                                        uint32_t c)
+{
+    const Constants *constants = function->body.constants;
+    if (constants->table_size == 0)
+        return add_first_payload(function, opcode, type, bits, c);
+    InstructionHead head = plain_head(opcode, type);
+    for (uint32_t index = payload_slot(head, bits, c);; index += NEIGHBOURS + 1) {
+        Value *slot = &constants->table[index & (constants->table_size - 1)];
+        if (*slot == NO_VALUE)
+            return add_payload(function, head, bits, c, slot);
+        const Instruction *kept = &constants->values.items[*slot & ~CONSTANT_BIT];
+        if (constant_payload(kept) == bits && head_of(kept) == head && kept->c == c)
+            return *slot;
+    }
 }
 
 OUT_OF_LINE static Value with_payload(Function *function, Opcode opcode, Type type, uint64_t bits,
                                       uint32_t c)
 {
-    return constant_intern(function, describe(opcode, type, bits, c));
-}
-
-OUT_OF_LINE static Value add_number(Function *function, Type type, uint64_t bits, Value *slot)
-{
-    PUSH(function->arena, function->body.constants->values, describe(OP_CONSTANT, type, bits, 0));
-    return fill_slot(function, slot);
-}
-
-/* Most constants are numbers, so they have a search to themselves that stays in registers. */
-static ALWAYS_INLINE Value intern_number(Function *function, Type type, uint64_t bits)
-{
-    const Constants *constants = function->body.constants;
-    if (constants->table_size == 0)
-        return with_payload(function, OP_CONSTANT, type, bits, 0);
-    Instruction wanted = describe(OP_CONSTANT, type, bits, 0);
-    for (uint32_t index = first_slot(&wanted, NULL);; index += NEIGHBOURS + 1) {
-        Value *slot = &constants->table[index & (constants->table_size - 1)];
-        if (*slot == NO_VALUE)
-            return add_number(function, type, bits, slot);
-        const Instruction *kept = &constants->values.items[*slot & ~CONSTANT_BIT];
-        if (constant_payload(kept) == bits && kept->type == type && kept->opcode == OP_CONSTANT)
-            return *slot;
-    }
+    return find_payload(function, opcode, type, bits, c);
 }
 
 static uint32_t width_of(const Function *function, Type type)
@@ -131,7 +145,7 @@ Value constant_words(Function *function, Type type, const uint64_t *words, uint3
 {
     uint32_t width = width_of(function, type);
     if (width <= 64)
-        return intern_number(function, type, count ? words[0] & low_mask(width) : 0);
+        return with_payload(function, OP_CONSTANT, type, count ? words[0] & low_mask(width) : 0, 0);
     uint32_t list[MOST_WORDS * 2];
     uint32_t length = (width + 31) / 32;
     EACH(index, length) {
@@ -154,7 +168,7 @@ Value constant_bits(Function *function, Type type, uint64_t bits)
         width = type_is_vector(type) ? 0 : width_of(function, type);
     if (width - 1 >= 64)
         return with_other_bits(function, type, bits);
-    return intern_number(function, type, bits & UINT64_MAX >> (64 - width));
+    return find_payload(function, OP_CONSTANT, type, bits & UINT64_MAX >> (64 - width), 0);
 }
 
 Value constant_signed(Function *function, Type type, int64_t number)

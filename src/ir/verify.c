@@ -324,13 +324,12 @@ static String name_in_source(const Function *function, Value value)
 typedef struct {
     const Function *function;
     BlockId *scope_ends; /* by value: 0 until it is passed */
-    uint32_t count;
 } Walk;
 
 /* A constant is available everywhere, as NO_VALUE is. */
 static inline bool is_available(Walk walk, BlockId block, Value value)
 {
-    return block < walk.scope_ends[value < walk.count ? value : NO_VALUE];
+    return block < walk.scope_ends[value_index(value)];
 }
 
 /* `user` stands in `block`; a value on an edge is used by the terminator. */
@@ -383,8 +382,7 @@ static const BlockId *check_uses(const Function *function)
 {
     const Body *body = &function->body;
     const Instruction *instructions = body->instructions.items;
-    Walk walk = {function, NEW(function->scratch, BlockId, body->instructions.count),
-                 body->instructions.count};
+    Walk walk = {function, NEW(function->scratch, BlockId, body->instructions.count)};
     walk.scope_ends[NO_VALUE] = NO_BLOCK;
     EACH_BLOCK(block, body) {
         BlockId scope_end = block_at(body, block)->subtree_end;

@@ -91,8 +91,8 @@ Value reader_new_forward(Reader *reader, Type type, Position position);
 static ALWAYS_INLINE Instruction *reader_draft(Reader *reader, Instruction instruction)
 {
     Instruction *draft = function_draft(reader->function, reader->location);
-    instruction.location = reader->location;
-    *draft = instruction;
+    set_instruction(draft, head_of(&instruction), instruction.a, instruction.b, instruction.c);
+    draft->location = reader->location;
     return draft;
 }
 

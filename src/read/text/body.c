@@ -49,7 +49,7 @@ static ALWAYS_INLINE bool take_record(Cursor *cursor)
 static ALWAYS_INLINE BlockId take_label(Cursor *cursor)
 {
     Parser *parser = cursor->parser;
-    Digits digits = scan_digits(cursor->at);
+    Digits digits = scan_any_digits(cursor->at);
     Token name = {
         .kind = TOKEN_LABEL, .is_numbered = true, .start = cursor->at, .number = digits.value};
     if (digits.is_short && *digits.end == ':') {

@@ -248,9 +248,8 @@ static void find_references(const Unit *unit, Symbol *function)
     parser_start(&parser, text, text->constants);
     for (; next < mentions->count && mentions->items[next] < function->function.body_end; next++) {
         const char *mention = text->start + mentions->items[next];
-        if (name_is_reserved(
-                (String){mention + 1, (uint32_t)(scan_name(mention + 1) - mention - 1)}))
-            continue;
+        if (STARTS_WITH(mention, "@llvm.") && !STARTS_WITH(mention, "@llvm.nvvm.reflect"))
+            continue; /* an intrinsic has no symbol */
         seek(&parser, mention);
         const Global *global = find_global(&parser);
         if (global && global->symbol != NO_SYMBOL)

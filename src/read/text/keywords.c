@@ -152,6 +152,7 @@ const Keyword KEYWORDS[] = {
     KEYWORD("nonnull", TOKEN_WORD, 0),
     KEYWORD("dereferenceable", TOKEN_WORD, 0),
     KEYWORD("captures", TOKEN_WORD, 0),
+    KEYWORD("sideeffect", TOKEN_WORD, 0),
 
     KEYWORD("addrspace", TOKEN_ADDRSPACE, 0),
     KEYWORD("x", TOKEN_X, 0),
@@ -239,9 +240,9 @@ void keyword_table_fill(KeywordTable *table)
     memset(table, 0, sizeof *table);
     for (uint32_t index = 1; index < COUNT_OF(KEYWORDS); index++) {
         uint32_t slot = keyword_slot(KEYWORDS[index].spelling);
-        while (table->slots[slot % sizeof table->slots])
-            slot++;
-        table->slots[slot % sizeof table->slots] = (uint8_t)index;
+        while (table->slots[slot].index)
+            slot = (slot + 1) % COUNT_OF(table->slots);
+        table->slots[slot] = (struct KeywordSlot){(uint8_t)index, KEYWORDS[index].length};
     }
 }
 
@@ -250,10 +251,11 @@ Word find_any_word(const KeywordTable *table, const char *at)
     const char *end = scan_name(at);
     uint32_t length = (uint32_t)(end - at);
     const char *head = length > 2 ? at : (char[4]){at[0], length > 1 ? at[1] : '\0'};
-    for (uint32_t slot = keyword_slot(head); *end != ':'; slot++) {
-        const Keyword *keyword = &KEYWORDS[table->slots[slot % sizeof table->slots]];
-        if (keyword == KEYWORDS ||
-            (keyword->length == length && memcmp(keyword->spelling, at, length) == 0))
+    for (uint32_t index = keyword_slot(head); *end != ':'; index++) {
+        struct KeywordSlot slot = table->slots[index % COUNT_OF(table->slots)];
+        const Keyword *keyword = &KEYWORDS[slot.index];
+        if (slot.index == 0 ||
+            (slot.length == length && texts_equal(keyword->spelling, at, length)))
             return (Word){keyword, end};
     }
     return (Word){KEYWORDS, end};

@@ -117,7 +117,10 @@ enum { KEYWORD_SLOT_BITS = 10 };
 /* A hash table of indices into KEYWORDS, whose first entry stands for all other words. C cannot
  * hash strings as it compiles, so each unit fills one in, which takes about a microsecond. */
 typedef struct {
-    uint8_t slots[1 << KEYWORD_SLOT_BITS];
+    struct KeywordSlot {
+        uint8_t index;
+        uint8_t length; /* the keyword's, here so that the next word is found one load sooner */
+    } slots[1 << KEYWORD_SLOT_BITS];
 } KeywordTable;
 
 extern const Keyword KEYWORDS[];
@@ -143,8 +146,9 @@ Word find_any_word(const KeywordTable *table, const char *at);
 /* Whether the text is the keyword in its first slot, as most words are. */
 static ALWAYS_INLINE bool guess_word(const KeywordTable *table, const char *at, Word *word)
 {
-    const Keyword *keyword = &KEYWORDS[table->slots[keyword_slot(at)]];
-    *word = (Word){keyword, at + keyword->length};
+    const struct KeywordSlot *slot = &table->slots[keyword_slot(at)];
+    const Keyword *keyword = &KEYWORDS[slot->index];
+    *word = (Word){keyword, at + slot->length};
     return USUALLY(first_mismatch((Matches)(load_chunk(at) == load_chunk(keyword->spelling))) ==
                        keyword->length &&
                    ends_word(*word->end));

@@ -1,5 +1,5 @@
 /* The fields of the debug metadata that source lines come from. */
-#include "read/text/parser.h"
+#include "read/text/cursor.h"
 
 /* The fields that matter, of any kind of node. Other nodes are given by their text, or are NULL. */
 typedef struct {
@@ -16,31 +16,86 @@ static const char *node_or_null(const Parser *parser)
     return looking_at(parser, TOKEN_NULL) ? NULL : find_node(parser);
 }
 
-static void read_field(Parser *parser, String field, DebugFields *node)
+typedef enum {
+    OTHER_FIELD,
+    LINE,
+    COLUMN,
+    SCOPE,
+    INLINED_AT,
+    UNIT,
+    FILE_NODE,
+    EMISSION,
+    NAME,
+    LINKAGE_NAME,
+    DIRECTORY
+} Field;
+
+static ALWAYS_INLINE Field field_named(String name)
 {
-#define IS(literal) string_equal(field, STRING(literal))
-    const Token *token = &parser->token;
-    if (IS("line"))
-        node->line = token->kind == TOKEN_INTEGER ? (uint32_t)token->number : 0;
-    else if (IS("column"))
-        node->column = token->kind == TOKEN_INTEGER ? (uint32_t)token->number : 0;
-    else if (IS("scope"))
-        node->scope = node_or_null(parser);
-    else if (IS("inlinedAt"))
-        node->inlined_at = node_or_null(parser);
-    else if (IS("unit"))
-        node->unit = node_or_null(parser);
-    else if (IS("file"))
-        node->file = token->kind == TOKEN_NODE ? (uint32_t)token->number + 1 : 0;
-    else if (IS("emissionKind"))
-        node->has_no_lines = SPELLS(parser, "NoDebug") || SPELLS(parser, "0");
-    else if (IS("name") || IS("filename"))
-        node->name = parse_string(parser);
-    else if (IS("linkageName"))
-        node->linkage_name = parse_string(parser);
-    else if (IS("directory"))
-        node->directory = parse_string(parser);
+#define IS(literal) (name.length == sizeof(literal) - 1 && STARTS_WITH(name.data, literal))
+    return IS("line")                     ? LINE
+           : IS("column")                 ? COLUMN
+           : IS("scope")                  ? SCOPE
+           : IS("inlinedAt")              ? INLINED_AT
+           : IS("unit")                   ? UNIT
+           : IS("file")                   ? FILE_NODE
+           : IS("emissionKind")           ? EMISSION
+           : IS("name") || IS("filename") ? NAME
+           : IS("linkageName")            ? LINKAGE_NAME
+           : IS("directory")              ? DIRECTORY
+                                          : OTHER_FIELD;
 #undef IS
+}
+
+static void read_field(Parser *parser, Field field, DebugFields *node)
+{
+    const Token *token = &parser->token;
+    uint32_t number = token->kind == TOKEN_INTEGER ? (uint32_t)token->number : 0;
+    switch (field) {
+    case LINE: node->line = number; break;
+    case COLUMN: node->column = number; break;
+    case SCOPE: node->scope = node_or_null(parser); break;
+    case INLINED_AT: node->inlined_at = node_or_null(parser); break;
+    case UNIT: node->unit = node_or_null(parser); break;
+    case FILE_NODE: node->file = token->kind == TOKEN_NODE ? (uint32_t)token->number + 1 : 0; break;
+    case EMISSION: node->has_no_lines = SPELLS(parser, "NoDebug") || SPELLS(parser, "0"); break;
+    case NAME: node->name = parse_string(parser); break;
+    case LINKAGE_NAME: node->linkage_name = parse_string(parser); break;
+    case DIRECTORY: node->directory = parse_string(parser); break;
+    case OTHER_FIELD: break;
+    }
+}
+
+/* Takes the label of a field, if one is next. */
+static ALWAYS_INLINE bool take_field_name(Cursor *cursor, String *name)
+{
+    const char *end = scan_name(cursor->at);
+    *name = (String){cursor->at, (uint32_t)(end - cursor->at)};
+    if (*end != ':' || STARTS[(uint8_t)*cursor->at] != STARTS_WORD) {
+        if (!looking_at(hand_over(cursor), TOKEN_LABEL))
+            return false;
+        *name = cursor->parser->token.text;
+        end = cursor->parser->cursor - 1;
+    }
+    cursor->at = end + 1;
+    return true;
+}
+
+static void take_fields(Parser *parser, DebugFields *node)
+{
+    Cursor cursor = cursor_start(parser);
+    TAKE_MARK(&cursor, "(");
+    for (String name; take_field_name(&cursor, &name);) {
+        read_field(hand_over(&cursor), field_named(name), node);
+        cursor.at = parser->cursor;
+        if (parser->token.kind > TOKEN_END && TAKE_TEXT(&cursor, ", "))
+            continue; /* the value is that one token */
+        while (!looking_at(parser, ',') && !looking_at(parser, ')'))
+            skip(parser);
+        if (looking_at(parser, ')'))
+            return;
+        cursor.at = skip_blanks(parser, parser->cursor);
+    }
 }
 
 /* Most nodes are locations, printed as `!DILocation(line: 1, column: 2, scope: !3)`. */
@@ -75,15 +130,7 @@ static DebugFields parse_node(Parser *parser, const char *text)
     ACCEPT_WORD(parser, "distinct");
     node = (DebugFields){.kind = parser->token.text};
     expect_keyword(parser, TOKEN_METADATA, "debug metadata");
-    expect(parser, '(');
-    while (looking_at(parser, TOKEN_LABEL)) {
-        String field = parser->token.text;
-        advance(parser);
-        read_field(parser, field, &node);
-        while (!looking_at(parser, ',') && !looking_at(parser, ')'))
-            skip(parser);
-        accept(parser, ',');
-    }
+    take_fields(parser, &node);
     return node;
 }
 

@@ -26,6 +26,16 @@ const uint8_t STARTS[256] = {
     [';'] = STARTS_COMMENT, ['/'] = STARTS_COMMENT,
 };
 
+Digits scan_any_digits(const char *at)
+{
+    uint32_t length = first_mismatch(in_range(load_chunk(at), '0', '9'));
+    uint64_t digits = little_endian_64(at) << (0 - 8 * length) % 64 & UINT64_C(0x0F0F0F0F0F0F0F0F);
+    uint64_t pairs = digits * (10 << 8 | 1) >> 8 & UINT64_C(0x00FF00FF00FF00FF);
+    uint64_t fours = pairs * (100 << 16 | 1) >> 16 & UINT64_C(0x0000FFFF0000FFFF);
+    return (Digits){at + length, (uint32_t)(fours * (UINT64_C(10000) << 32 | 1) >> 32),
+                    length - 1 < 8};
+}
+
 const char *scan_comment(const char *at, const char *end)
 {
     if (at[0] == ';') {

@@ -65,11 +65,6 @@ static inline Matches in_range(Chunk chunk, uint8_t lowest, uint8_t highest)
     return (Matches)(chunk + (uint8_t)(128 - lowest)) < (signed char)(highest - lowest - 127);
 }
 
-static inline Matches out_of_range(Chunk chunk, uint8_t lowest, uint8_t highest)
-{
-    return (Matches)(chunk + (uint8_t)(128 - lowest)) > (signed char)(highest - lowest - 128);
-}
-
 /* The end of a run of the characters that names are made of: letters, digits and -$._ */
 static inline const char *scan_name(const char *at)
 {
@@ -80,6 +75,18 @@ static inline const char *scan_name(const char *at)
         uint32_t length = first_match(is_part == (chunk == '/'));
         if (length < CHUNK_SIZE)
             return at + length;
+    }
+}
+
+/* Both must be readable to the end of their last chunk. */
+static inline bool texts_equal(const char *a, const char *b, uint32_t length)
+{
+    for (uint32_t done = 0;; done += CHUNK_SIZE) {
+        uint32_t same = first_mismatch((Matches)(load_chunk(a + done) == load_chunk(b + done)));
+        if (done + same >= length)
+            return true;
+        if (same < CHUNK_SIZE)
+            return false;
     }
 }
 
@@ -114,32 +121,28 @@ static inline bool is_blank(char character)
 /* Past any spaces and comments, but for a comment that is never closed. */
 const char *scan_any_blanks(const char *at, const char *end);
 
-/* A run of digits. `value` holds only if it `is_short`, which is from one to eight of them. */
+/* A run of digits. The rest holds only if it `is_short`, which is from one to eight of them. */
 typedef struct {
     const char *end;
     uint32_t value;
     bool is_short;
 } Digits;
 
-/* They are joined in pairs, fours and eights, with no loop to mispredict. */
-static inline uint32_t join_digits(const char *at, uint32_t length)
-{
-    uint64_t digits = little_endian_64(at) << (0 - 8 * length) % 64 & UINT64_C(0x0F0F0F0F0F0F0F0F);
-    uint64_t pairs = digits * (10 << 8 | 1) >> 8 & UINT64_C(0x00FF00FF00FF00FF);
-    uint64_t fours = pairs * (100 << 16 | 1) >> 16 & UINT64_C(0x0000FFFF0000FFFF);
-    return (uint32_t)(fours * (UINT64_C(10000) << 32 | 1) >> 32);
-}
+Digits scan_any_digits(const char *at);
 
-/* Most numbers have at most four digits, which take half the work. */
+/* Most numbers have up to four digits, and a mark or blank after them. That differs from a digit in
+ * one bit, so the end is found sooner than a comparison of chunks would find it. The digits are
+ * then checked, and joined in pairs and fours, with no loop to mispredict. */
 static ALWAYS_INLINE Digits scan_digits(const char *at)
 {
-    uint32_t length = first_match(out_of_range(load_chunk(at), '0', '9'));
-    if (USUALLY(length - 1 < 4)) {
-        uint32_t digits = (uint32_t)little_endian_32(at) << (0 - 8 * length) % 32 & 0x0F0F0F0F;
-        uint32_t pairs = digits * (10 << 8 | 1) >> 8 & 0x00FF00FF;
-        return (Digits){at + length, pairs * (100 << 16 | 1) >> 16, true};
-    }
-    return (Digits){at + length, join_digits(at, length), length - 1 < 8};
+    uint64_t text = little_endian_64(at);
+    uint32_t end_bit =
+        (uint32_t)__builtin_ctzll((~text & UINT64_C(0x1010101000)) | UINT64_C(1) << 44);
+    uint32_t digits = ((uint32_t)text ^ 0x30303030) << (36 - end_bit) % 32;
+    if (!USUALLY(end_bit <= 36 && ((digits | (digits + 0x76767676)) & 0x80808080) == 0))
+        return is_digit(*at) ? scan_any_digits(at) : (Digits){at, 0, false};
+    uint32_t pairs = digits * (10 << 8 | 1) >> 8 & 0x00FF00FF;
+    return (Digits){at + end_bit / 8, pairs * (100 << 16 | 1) >> 16, true};
 }
 
 /* The end of the comment that starts at `at`; `at` itself if none does; NULL if it has no end. */

@@ -20,7 +20,7 @@ static inline bool value_is_constant(Value value)
 /* A value as an index into an array by instruction: NO_VALUE for a constant. */
 static inline Value value_index(Value value)
 {
-    return value & ((Value)value_is_constant(value) - 1);
+    return (int32_t)value > 0 ? value : NO_VALUE;
 }
 
 /* A Position or, with ORIGIN_BIT, an index into the function's origins. */

@@ -7,9 +7,26 @@
 
 /* The life of one function. */
 
+/* A copy of the body that was kept for inlining spares a second reading. */
+static bool take_kept_body(const Compilation *compilation, Function *function)
+{
+    SymbolId id = (SymbolId)(function->symbol - compilation->module.symbols.items);
+    const InlinePlan *plan = &compilation->plan;
+    if (id >= compilation->planned_symbols || !plan->is_inlined[id] || !plan->bodies[id])
+        return false;
+    Function copy = *function_copy(plan->bodies[id], function->arena);
+    copy.failure = function->failure;
+    copy.arena = function->arena;
+    copy.scratch = function->scratch;
+    *function = copy;
+    return true;
+}
+
 static void read_function(Worker *worker, Function *function)
 {
     const Compilation *compilation = worker->compilation;
+    if (take_kept_body(compilation, function))
+        return;
     Override flush = compilation->options->flush_f32;
     if (flush != AS_THE_IR_SAYS)
         function->flushes_f32 = flush == FORCED_ON;

@@ -47,7 +47,8 @@ Function *function_copy(const Function *function, Arena *arena)
     KEEP(arena, body->edges);
     KEEP(arena, body->entries);
     body->constants = arena_copy(arena, body->constants, sizeof *body->constants);
-    body->constants->table = NULL;
+    body->constants->table =
+        arena_copy(arena, body->constants->table, body->constants->table_size * sizeof(Value));
     KEEP(arena, body->constants->values);
     KEEP(arena, body->constants->lists);
     KEEP(arena, copy->calls);

@@ -110,7 +110,7 @@ void function_start(Function *function, const Module *module, const Symbol *symb
 /* Makes `body` empty, keeping its memory. */
 void function_clear_body(Function *function);
 
-/* A copy in `arena` that outlives the original's arenas, for reading only. */
+/* A copy in `arena` that outlives the original's arenas. It has no arenas or failure of its own. */
 Function *function_copy(const Function *function, Arena *arena);
 
 Position function_position(const Function *function, Location location);

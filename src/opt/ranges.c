@@ -12,7 +12,7 @@ enum {
     LONGEST_HARMLESS_STEP = 16,
 };
 
-static Range whole_range(Type type)
+static inline Range whole_range(Type type)
 {
     int64_t high = (int64_t)low_mask(type_is_narrow_integer(type) ? type_bits(type) - 1 : 63);
     return (Range){-high - 1, high};
@@ -241,6 +241,13 @@ static Range range_of_instruction(const Ranges *ranges, Value value, uint32_t de
     }
 }
 
+/* Whether known bits could add nothing to what the ranges of its operands have shown. */
+static bool follows_from_operands(Opcode opcode)
+{
+    return opcode == OP_PHI || opcode == OP_SELECT || opcode == OP_SEXT || opcode == OP_ADD ||
+           opcode == OP_SUB || opcode == OP_MUL || opcode == OP_SMIN || opcode == OP_SMAX;
+}
+
 static Range range_at(const Ranges *ranges, Value value, uint32_t depth)
 {
     const Body *body = ranges->body;
@@ -253,7 +260,9 @@ static Range range_at(const Ranges *ranges, Value value, uint32_t depth)
         return (Range){sign_extend(bits, type_bits(type)), sign_extend(bits, type_bits(type))};
     if (depth > 0)
         range = range_of_instruction(ranges, value, depth - 1);
-    uint64_t zeros = range.low < 0 ? known_zeros(body, value) : 0;
+    bool is_settled =
+        range.low >= 0 || (depth > 0 && follows_from_operands(opcode_of(body, value)));
+    uint64_t zeros = is_settled ? 0 : known_zeros(body, value);
     if (zeros >> (type_bits(type) - 1) & 1)
         range = both(range, (Range){0, (int64_t)~zeros});
     EACH_NEAR_RELATION(index, ranges)

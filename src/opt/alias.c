@@ -104,14 +104,14 @@ static uint64_t object_alignment(const Function *function, const Instruction *ob
     return alignment_at(max_u32(symbol->variable.align, 1), constant_payload(object));
 }
 
-uint64_t known_alignment(const Function *function, Value pointer)
+uint64_t known_alignment(const Function *function, Value pointer, uint64_t least)
 {
     const Body *body = &function->body;
     Value object = underlying_object(body, pointer);
     uint64_t align = object_alignment(function, at(body, object));
-    for (; pointer != object && align > 1; pointer = at(body, pointer)->a) {
+    for (; pointer != object && align > least; pointer = at(body, pointer)->a) {
         if (opcode_of(body, pointer) == OP_PTRADD)
             align = alignment_at(align, ~known_zeros(body, at(body, pointer)->b));
     }
-    return align;
+    return align > least ? align : least;
 }

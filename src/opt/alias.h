@@ -20,7 +20,8 @@ Extent extent_of(Function *function, const Instruction *access);
 
 bool may_overlap(const Function *function, const Target *target, const Extent *a, const Extent *b);
 
-/* The alignment that a pointer is known to have from how it is computed. */
-uint64_t known_alignment(const Function *function, Value pointer);
+/* The alignment that a pointer is known to have from how it is computed, or `least` if that is
+ * more. */
+uint64_t known_alignment(const Function *function, Value pointer, uint64_t least);
 
 #endif

@@ -59,8 +59,9 @@ static bool has_mergeable_type(const Function *function, Type type)
 
 static bool may_touch_memory(const Instruction *instruction)
 {
-    uint32_t properties = OPCODE_INFO[instruction->opcode].properties;
-    return (properties & (READS | WRITES | (instruction->flags & EFFECTS ? HAS_EFFECTS : 0))) != 0;
+    if (!opcode_is(instruction->opcode, READS | WRITES | HAS_EFFECTS))
+        return false;
+    return !opcode_is(instruction->opcode, HAS_EFFECTS) || (instruction->flags & EFFECTS);
 }
 
 /* The machine reads a kernel's parameters as operands, with no load to save. */
@@ -98,9 +99,8 @@ static uint32_t widest_from(const Merger *merger, const Event *event)
         return 0;
     uint32_t widest = min_u32(target_widest_access(merger->target, event->extent.space), WIDEST);
     uint32_t align = (uint32_t)min_u64(instruction_align(access), widest);
-    if (align == widest)
-        return align;
-    return max_u32(align, (uint32_t)min_u64(known_alignment(function, access->a), widest));
+    return align == widest ? align
+                           : (uint32_t)min_u64(known_alignment(function, access->a, align), widest);
 }
 
 /* Most accesses have none that starts where they end. A filter tells so, before anything is asked

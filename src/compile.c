@@ -151,7 +151,7 @@ static void compile_function(Worker *worker, SymbolId id)
         Selection selection = select_function(&function, &worker->target);
         stopwatch_charge(&worker->stopwatch, STAGE_SELECT);
         *result = emit_function(&function, &selection, &worker->target,
-                                (EmitOptions){.explains = options->explains}, &worker->kept);
+                                (EmitOptions){.explains = options->explains}, &worker->text);
     }
     stopwatch_charge(&worker->stopwatch, STAGE_EMIT);
 }
@@ -248,6 +248,7 @@ static void compile_module(Compilation *compilation, Text *output)
         return;
     }
     compile_live_functions(compilation);
+    free_working_memory(compilation);
     if (options->output == OUTPUT_IR)
         print_whole_module(compilation, output);
     else

@@ -49,6 +49,16 @@ static inline String text_string(const Text *text)
     return (String){text->bytes.items ? text->bytes.items : "", text->bytes.count};
 }
 
+/* Gives the text away. The buffer is then empty, and keeps only the room that was after it. */
+static inline String text_take(Text *text)
+{
+    String taken = text_string(text);
+    text->bytes.items += taken.length;
+    text->bytes.capacity -= taken.length;
+    text->bytes.count = 0;
+    return taken;
+}
+
 enum { LONGEST_DECIMAL = 20 };
 
 /* Needs room for the digits, and for four at least. Returns their end. */

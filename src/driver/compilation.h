@@ -25,6 +25,7 @@ typedef struct {
     Arena kept; /* what it hands back */
     Arena function, scratch;
     Target target;
+    Text text;         /* room for that of the next function */
     Text declarations; /* of the intrinsics in printed IR */
     Stopwatch stopwatch;
     uint32_t failed_job; /* UINT32_MAX if none has */
@@ -88,6 +89,10 @@ typedef void (*Job)(Worker *worker, SymbolId function);
 /* Runs the job on each function, on several threads if that repays them. Fails as the first of the
  * functions to fail did, however many threads there are. */
 void run_jobs(Compilation *compilation, Job job, Indices functions);
+
+/* Frees all but what the workers keep, so that the output can take pages that are in use already.
+ */
+void free_working_memory(Compilation *compilation);
 void free_workers(Compilation *compilation);
 
 /* timing.c */

@@ -63,7 +63,7 @@ static void add_worker(Compilation *compilation)
     worker->compilation = compilation;
     worker->kept.failure = worker->function.failure = worker->scratch.failure = &worker->failure;
     worker->target = compilation->target;
-    worker->declarations.arena = &worker->kept;
+    worker->text.arena = worker->declarations.arena = &worker->kept;
     compilation->workers[compilation->worker_count++] = worker;
 }
 
@@ -108,11 +108,17 @@ void run_jobs(Compilation *compilation, Job job, Indices functions)
         fail_like(compilation->arena->failure, &first->failure);
 }
 
-void free_workers(Compilation *compilation)
+void free_working_memory(Compilation *compilation)
 {
     EACH(index, compilation->worker_count) {
-        arena_free(&compilation->workers[index]->kept);
         arena_free(&compilation->workers[index]->function);
         arena_free(&compilation->workers[index]->scratch);
     }
+}
+
+void free_workers(Compilation *compilation)
+{
+    free_working_memory(compilation);
+    EACH(index, compilation->worker_count)
+        arena_free(&compilation->workers[index]->kept);
 }

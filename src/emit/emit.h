@@ -19,7 +19,8 @@ typedef struct {
 
 /* One function's text, and what the rest of the module must supply for it. */
 typedef struct {
-    String text;      /* from brace to brace; empty if the function is only declared */
+    String opening;   /* the brace and the declarations, which are known last */
+    String text;      /* the rest; empty if the function is only declared */
     Indices symbols;  /* that it names, each at least once; never an alias */
     Indices routines; /* SpecStrings */
     Indices called_kernels;
@@ -36,9 +37,10 @@ typedef struct {
 /* Gives a label to each symbol that has none yet. Runs again when a library has been added. */
 void emit_name_symbols(Module *module);
 
-/* What it returns is in `arena`; everything else that it needs is in the function's arenas. */
+/* The text takes the room at the start of the empty `buffer`, which keeps what is left for the next
+ * function. All that is returned is in the buffer's arena. */
 EmittedFunction emit_function(const Function *function, const Selection *selection, Target *target,
-                              EmitOptions options, Arena *arena);
+                              EmitOptions options, Text *buffer);
 
 /* The whole output: the header, each symbol that `is_live`, and `functions`, which is by symbol. */
 void emit_module(Text *output, const Module *module, Target *target, const bool *is_live,

@@ -92,6 +92,7 @@ void write_explained(Explainer *explainer, const EmittedFunction *function)
 {
     uint32_t done = 0;
     Place last = {0};
+    text_add(explainer->text, function->opening);
     EACH(index, function->explanations.count) {
         const Explanation *explanation = &function->explanations.items[index];
         text_add(explainer->text, string_slice(function->text, done, explanation->start));

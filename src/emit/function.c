@@ -1,8 +1,9 @@
 /* The body of a function: its declarations, blocks and branches. */
 #include "emit/writer.h"
 
-/* A guess at the text of an instruction, which saves growing the buffer. */
-enum { USUAL_STATEMENT_BYTES = 32 };
+/* A generous guess at the text of a statement, so that it is seldom copied to a larger buffer; and
+ * the least buffer that is taken, so that small functions share one. */
+enum { STATEMENT_BYTES = 64, LEAST_BUFFER = 16 << 10 };
 
 static char *write_label(char *to, BlockId block)
 {
@@ -169,55 +170,33 @@ static char *write_block(Writer *writer, char *to, EmitOptions options)
     return to;
 }
 
-static void write_declarations(Text *text, const Writer *writer)
+static char *write_opening(Writer *writer, char *to)
 {
     const Function *function = writer->function;
+    bool declares = writer->names_frame;
+    to = WRITE_LITERAL(make_room(writer, to), "{\n");
     if (writer->names_frame) {
-        TEXT_ADD(text, "\t.local .align ");
-        text_add_unsigned(text, max_u32(function->frame_align, 1));
-        TEXT_ADD(text, " .b8 " FRAME_NAME "[");
-        text_add_unsigned(text, max_u32(function->frame_size, 1));
-        TEXT_ADD(text, "];\n");
+        to =
+            write_decimal(WRITE_LITERAL(to, "\t.local .align "), max_u32(function->frame_align, 1));
+        to = write_decimal(WRITE_LITERAL(to, " .b8 " FRAME_NAME "["),
+                           max_u32(function->frame_size, 1));
+        to = WRITE_LITERAL(to, "];\n");
     }
     EACH(index, writer->spec->classes.count) {
         if (!writer->banks[index].count)
             continue;
         const RegisterClass *class = &SPEC_TABLE(writer->spec, RegisterClass, classes)[index];
-        TEXT_ADD(text, "\t.reg ");
-        text_add(text, spec_string(writer->spec, class->declare));
-        text_add_char(text, ' ');
-        text_add(text, spec_string(writer->spec, class->prefix));
-        text_add_char(text, '<');
-        text_add_unsigned(text, writer->banks[index].count + 1);
-        TEXT_ADD(text, ">;\n");
+        to = write_word(writer, WRITE_LITERAL(to, "\t.reg "), class->declare);
+        to = write_word(writer, WRITE_LITERAL(to, " "), class->prefix);
+        to = write_decimal(WRITE_LITERAL(to, "<"), writer->banks[index].count + 1);
+        to = WRITE_LITERAL(to, ">;\n");
+        declares = true;
     }
-}
-
-/* Puts the declarations, which are known last, in front, and moves all to the lasting arena. */
-static EmittedFunction finish(Writer *writer)
-{
-    Text head = {.arena = writer->function->scratch};
-    TEXT_ADD(&head, "{\n");
-    write_declarations(&head, writer);
-    if (head.bytes.count > 2)
-        text_add_char(&head, '\n');
-    TEXT_ADD(&writer->text, "}\n");
-
-    EmittedFunction emitted = writer->emitted;
-    uint32_t shift = head.bytes.count, length = shift + writer->text.bytes.count;
-    char *text = NEW_UNSET(writer->lasting, char, length);
-    memcpy(text, head.bytes.items, shift);
-    memcpy(text + shift, writer->text.bytes.items, writer->text.bytes.count);
-    emitted.text = (String){text, length};
-    EACH(index, emitted.explanations.count) {
-        emitted.explanations.items[index].start += shift;
-        emitted.explanations.items[index].end += shift;
-    }
-    return emitted;
+    return declares ? WRITE_LITERAL(to, "\n") : to;
 }
 
 OUT_OF_LINE EmittedFunction emit_function(const Function *function, const Selection *selection,
-                                          Target *target, EmitOptions options, Arena *arena)
+                                          Target *target, EmitOptions options, Text *buffer)
 {
     const Body *body = &function->body;
     Arena *scratch = function->scratch;
@@ -227,19 +206,27 @@ OUT_OF_LINE EmittedFunction emit_function(const Function *function, const Select
         .selection = selection,
         .target = target,
         .spec = target->spec,
-        .lasting = arena,
+        .lasting = buffer->arena,
         .emitted.takes_parameter_address = selection->takes_parameter_address,
-        .text = {.arena = scratch},
+        .text = *buffer,
         .modes = target_modes(target, function->flushes_f32),
         .statement = selection->statements,
         .spellings = {NEW(scratch, Spelling, selection->value_count),
                       NEW(scratch, Spelling, body->constants->values.count)},
         .banks = NEW(scratch, Bank, target->spec->classes.count),
-        .holders = NEW(scratch, Holder, body->constants->values.count),
     };
-    char *to = resume_writing(&writer, (size_t)body->instructions.count * USUAL_STATEMENT_BYTES);
+    uint32_t guess = selection->statement_count * STATEMENT_BYTES + 2 * WRITING_ROOM;
+    char *to =
+        resume_writing(&writer, guess < buffer->bytes.capacity ? 0 : max_u32(guess, LEAST_BUFFER));
     for (; writer.block < body->blocks.count; writer.block++)
         to = write_block(&writer, to, options);
-    text_commit(&writer.text, to);
-    return finish(&writer);
+    to = WRITE_LITERAL(to, "}\n");
+    uint32_t length = offset_of(&writer, to);
+    text_commit(&writer.text, write_opening(&writer, to));
+
+    *buffer = writer.text;
+    String whole = text_take(buffer);
+    writer.emitted.text = string_slice(whole, 0, length);
+    writer.emitted.opening = string_slice(whole, length, whole.length);
+    return writer.emitted;
 }

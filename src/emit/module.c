@@ -208,8 +208,8 @@ static size_t estimate_size(const Module *module, const bool *is_live,
     size_t size = USUAL_HEAD_BYTES;
     EACH(id, module->symbols.count)
         if (is_live[id])
-            size += functions[id].text.length + 2 * module_symbol(module, id)->label.length +
-                    USUAL_HEAD_BYTES;
+            size += functions[id].opening.length + functions[id].text.length +
+                    2 * module_symbol(module, id)->label.length + USUAL_HEAD_BYTES;
     return size;
 }
 

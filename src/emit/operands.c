@@ -129,6 +129,9 @@ char *write_copy(Writer *writer, char *to, const Spelling *guard, Type type,
 
 char *move_constants(Writer *writer, char *to, const Operand *operands, uint32_t count)
 {
+    if (!writer->holders)
+        writer->holders =
+            NEW(writer->function->scratch, Holder, writer->body->constants->values.count);
     EACH(index, count) {
         Operand operand = operands[index];
         if (operand_form(operand) == OPERAND_TUPLE)

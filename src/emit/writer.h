@@ -52,7 +52,7 @@ typedef struct {
 
     /* Of registers, by value; and of immediates, by constant, if they fit. */
     Spelling *spellings[2];
-    Holder *holders; /* by constant */
+    Holder *holders; /* by constant; NULL until one is moved */
     Bank *banks;     /* by class */
     bool names_frame;
 

@@ -53,6 +53,7 @@ typedef struct {
  */
 typedef struct {
     Statement *statements; /* in order, block after block */
+    uint32_t statement_count;
     ARRAY(Operand) operands;
     /* By value, the phi whose inlet, or the result of inline assembly whose register, it is
      * computed into; for a phi, its shadow. NO_VALUE for none. */

@@ -203,13 +203,14 @@ OUT_OF_LINE Selection select_function(const Function *function, Target *target)
 {
     const Body *body = &function->body;
     uint32_t count = body->instructions.count;
+    Statement *end = NEW_UNSET(function->scratch, Statement, count) + count;
     Selector selector = {
         .function = function,
         .body = body,
         .target = target,
         .spec = target->spec,
         .modes = target_modes(target, function->flushes_f32),
-        .selection.statements = NEW_UNSET(function->scratch, Statement, count) + count,
+        .selection.statements = end,
         .selection.homes = NEW(function->scratch, Value, count),
         .selection.value_count = count,
         .uses = count_uses(function),
@@ -222,5 +223,6 @@ OUT_OF_LINE Selection select_function(const Function *function, Target *target)
         select_block(&selector, block_at(body, selector.block));
     if (selector.selection.operands.count > OPERAND_INDEX)
         fail_memory(function->failure);
+    selector.selection.statement_count = (uint32_t)(end - selector.selection.statements);
     return selector.selection;
 }

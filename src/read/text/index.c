@@ -117,14 +117,15 @@ static const char *scan_usual_node(const TextUnit *unit, const char *at)
     return *open == (open == at + 1 ? '{' : '(') ? scan_group(open, unit->end) : NULL;
 }
 
-static void index_node(Index *index)
+/* Reads on from `at`, just past its name. Returns the end of its text, or the start of the next
+ * token. */
+static const char *index_node(Index *index, const char *name, uint32_t number, const char *at)
 {
     Parser *parser = &index->parser;
-    uint32_t number = (uint32_t)parser->token.number;
     uint32_t *offset = number_map_slot(index->arena, &index->unit->nodes, number);
     if (*offset)
-        FAIL(parser, "%.*s is defined twice", SHOW(token_spelling(parser)));
-    Cursor cursor = {parser, parser->cursor};
+        FAIL_AT(parser, name, "%.*s is defined twice", (int)(at - name), name);
+    Cursor cursor = {parser, at};
     TAKE_MARK(&cursor, " = ");
     settle(&cursor);
     *offset = offset_of(index, cursor.at);
@@ -134,9 +135,22 @@ static void index_node(Index *index)
         PUSH(index->arena, index->unchecked, cursor.at);
     const char *end = scan_usual_node(index->unit, cursor.at);
     if (end)
-        seek(parser, end);
-    else
-        skip_metadata(hand_over(&cursor));
+        return end;
+    skip_metadata(hand_over(&cursor));
+    return parser->token.start;
+}
+
+/* They come in a run, one to a line. */
+static void index_nodes(Index *index)
+{
+    Parser *parser = &index->parser;
+    const char *name = parser->token.start, *end;
+    Digits number = {parser->cursor, (uint32_t)parser->token.number, true};
+    do {
+        end = index_node(index, name, number.value, number.end);
+        name = end + 1;
+    } while (STARTS_WITH(end, "\n!") && (number = scan_digits(name + 1)).is_short);
+    seek(parser, end);
 }
 
 static void index_named_metadata(Index *index)
@@ -206,7 +220,7 @@ static void index_entity(Index *index)
 {
     Parser *parser = &index->parser;
     switch (parser->token.kind) {
-    case TOKEN_NODE: index_node(index); return;
+    case TOKEN_NODE: index_nodes(index); return;
     case TOKEN_METADATA: index_named_metadata(index); return;
     case TOKEN_DEFINE: index_function(index, true); return;
     case TOKEN_DECLARE: index_function(index, false); return;

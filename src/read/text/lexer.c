@@ -5,7 +5,8 @@ enum { MOST_SHORT_DIGITS = 18 };
 
 void parser_start(Parser *parser, const TextUnit *unit, Function *function)
 {
-    *parser = (Parser){.unit = unit};
+    *parser = (Parser){.unit = unit,
+                       .origin = unit->unit.source->start - (Position)(uintptr_t)unit->start};
     reader_start(&parser->reader, &unit->unit, function);
 }
 

@@ -47,8 +47,24 @@ Value parse_long_integer(Parser *parser, Type type)
     return constant_words(parser->reader.function, type, words, count);
 }
 
+/* Eight digits, the highest first. A letter has one bit that no decimal digit has. */
+static uint32_t join_hex_digits(const char *at)
+{
+    uint64_t text = __builtin_bswap64(little_endian_64(at));
+    uint64_t digits =
+        (text & UINT64_C(0x0F0F0F0F0F0F0F0F)) + 9 * (text >> 6 & UINT64_C(0x0101010101010101));
+    uint64_t pairs = (digits | digits >> 4) & UINT64_C(0x00FF00FF00FF00FF);
+    uint64_t fours = (pairs | pairs >> 8) & UINT64_C(0x0000FFFF0000FFFF);
+    return (uint32_t)(fours | fours >> 16);
+}
+
+/* LLVM prints most floats that are not round with all sixteen digits of a double. */
 static uint64_t read_hex(const Parser *parser, Type type, String digits)
 {
+    Chunk chunk = load_chunk(digits.data);
+    if (digits.length == CHUNK_SIZE &&
+        first_mismatch(in_range(chunk, '0', '9') | in_range(chunk | 0x20, 'a', 'f')) == CHUNK_SIZE)
+        return (uint64_t)join_hex_digits(digits.data) << 32 | join_hex_digits(digits.data + 8);
     uint64_t bits = 0;
     EACH(index, digits.length) {
         if (hex_digit(digits.data[index]) > 15 || bits >> 60)
@@ -70,9 +86,9 @@ static int64_t read_exponent(const Parser *parser, Type type, const char *at)
         fail_number(parser, type);
     uint64_t size = 0;
     for (; digits < parser->cursor; digits++) {
-        if (hex_digit(*digits) > 9)
+        if (!is_digit(*digits))
             fail_number(parser, type);
-        size = min_u64(size * 10 + hex_digit(*digits), UINT32_MAX);
+        size = min_u64(size * 10 + (uint64_t)(*digits - '0'), UINT32_MAX);
     }
     return is_negative ? -(int64_t)size : (int64_t)size;
 }
@@ -94,13 +110,16 @@ static bool is_exact_as_double(uint64_t digits, int64_t exponent)
 static double read_magnitude(const Parser *parser, Type type, const char *start)
 {
     enum { EXACT_DIGITS = 15, EXACT_POWER = 22 };
+    static const double POWERS[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     const char *at = start, *point = NULL;
     uint64_t digits = 0;
-    for (; hex_digit(*at) <= 9 || (*at == '.' && !point); at++) {
+    for (; is_digit(*at) || (*at == '.' && !point); at++) {
         if (*at == '.')
             point = at;
         else
-            digits = digits * 10 + hex_digit(*at);
+            digits = digits * 10 + (uint64_t)(*at - '0');
     }
     if (!point || point == start)
         fail_number(parser, type);
@@ -110,9 +129,7 @@ static double read_magnitude(const Parser *parser, Type type, const char *start)
         FAIL(parser, "a decimal fp128 must be short and exact; write this one in hexadecimal");
     if (!is_short)
         return nearest_double((String){start, (uint32_t)(at - start)}, exponent);
-    double scale = 1;
-    EACH(turn, llabs(exponent))
-        scale *= 10;
+    double scale = POWERS[llabs(exponent)];
     return exponent < 0 ? (double)digits / scale : (double)digits * scale;
 }
 

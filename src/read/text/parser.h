@@ -76,6 +76,7 @@ typedef struct {
     const char *cursor; /* just past the token */
     Token token;
     const TextUnit *unit;
+    Position origin; /* what an address is short of its position */
     Reader reader;
     Locals locals;
     NameTable label_places; /* see labels.c */
@@ -122,7 +123,7 @@ Word find_next_word(const Parser *parser, const char *at);
 
 static inline Position position_of(const Parser *parser, const char *at)
 {
-    return parser->unit->unit.source->start + (Position)(at - parser->unit->start);
+    return parser->origin + (Position)(uintptr_t)at;
 }
 
 static inline Position token_position(const Parser *parser)

@@ -39,11 +39,13 @@ Digits scan_any_digits(const char *at)
 const char *scan_comment(const char *at, const char *end)
 {
     if (at[0] == ';') {
-        for (uint32_t length = CHUNK_SIZE; length == CHUNK_SIZE && at < end; at += length) {
+        for (; at < end; at += CHUNK_SIZE) {
             Chunk chunk = load_chunk(at);
-            length = first_match((Matches)((chunk == '\n') | (chunk == '\r')));
+            uint32_t line_ends = match_bits((Matches)((chunk == '\n') | (chunk == '\r')));
+            if (line_ends)
+                return at + trailing_zeros(line_ends);
         }
-        return at < end ? at : end;
+        return end;
     }
     if (at[0] != '/' || at[1] != '*')
         return at;
@@ -53,13 +55,22 @@ const char *scan_comment(const char *at, const char *end)
     return NULL;
 }
 
-/* A comment after a label stands far to the right. */
+/* A comment after a label stands far to the right. Other runs of blanks are short. */
 const char *scan_any_blanks(const char *at, const char *end)
 {
     for (;;) {
-        while (STARTS[(uint8_t)*at] == STARTS_SPACE)
-            at += 1 + first_match((Matches)(load_chunk(at + 1) != ' '));
-        const char *after = STARTS[(uint8_t)*at] == STARTS_COMMENT ? scan_comment(at, end) : NULL;
+        if (STARTS_WITH(at, "    ")) {
+            uint32_t others;
+            while (!(others = match_bits((Matches)(load_chunk(at) == ' ')) ^ UINT16_MAX))
+                at += CHUNK_SIZE;
+            at += trailing_zeros(others);
+        }
+        Start start = STARTS[(uint8_t)*at];
+        if (start == STARTS_SPACE) {
+            at++;
+            continue;
+        }
+        const char *after = start == STARTS_COMMENT ? scan_comment(at, end) : NULL;
         if (!after || after == at)
             return at;
         at = after;
@@ -79,42 +90,51 @@ const char *scan_string(const char *at, const char *end, bool *has_backslash)
     return NULL;
 }
 
-/* Where a string or comment starts, or the source may end. */
-static Matches find_interruptions(Chunk chunk)
-{
-    return (Matches)((chunk == '"') | (chunk == ';') | (chunk == '/') | (chunk == 0));
-}
-
-/* Steps over one character, or the string or comment that it starts. NULL at the end. */
+/* Steps over the string or comment that starts at `at`, or else one character. NULL if it has no
+ * end. */
 static inline const char *step_over(const char *at, const char *end)
 {
-    if (at >= end)
-        return NULL;
-    if (*at == '"') {
-        at = memchr(at + 1, '"', (size_t)(end - at - 1));
-        return at ? at + 1 : NULL;
-    }
-    const char *after = *at == ';' || *at == '/' ? scan_comment(at, end) : at;
+    if (*at == '"')
+        return scan_string(at, end, &(bool){false});
+    const char *after = scan_comment(at, end);
     return after == at ? at + 1 : after;
+}
+
+/* The scanners below take two chunks at a time, and go through the marks in them bit by bit. Only a
+ * string or a comment makes them start afresh. */
+enum { STRIDE = 2 * CHUNK_SIZE };
+
+static inline uint32_t stride_bits(Matches first, Matches second)
+{
+    return match_bits(first) | match_bits(second) << CHUNK_SIZE;
+}
+
+static inline Matches find_group_marks(Chunk chunk, uint8_t open, uint8_t close)
+{
+    return (Matches)((chunk == '"') | (chunk == ';') | (chunk == '/') | (chunk == open) |
+                     (chunk == close));
 }
 
 const char *scan_group(const char *at, const char *end)
 {
     uint8_t open = (uint8_t)*at++;
     uint8_t close = open == '(' ? ')' : open + 2; /* true of [, { and < */
-    for (uint32_t depth = 1; at;) {
-        Chunk chunk = load_chunk(at);
-        uint32_t length =
-            first_match(find_interruptions(chunk) | (Matches)((chunk == open) | (chunk == close)));
-        if (length == CHUNK_SIZE) {
-            at += CHUNK_SIZE;
-            continue;
+    for (uint32_t depth = 1; at && at < end;) {
+        const char *start = at;
+        uint32_t marks = stride_bits(find_group_marks(load_chunk(start), open, close),
+                                     find_group_marks(load_chunk(start + CHUNK_SIZE), open, close));
+        for (at += STRIDE; marks; marks &= marks - 1) {
+            const char *mark = start + trailing_zeros(marks);
+            if (*mark == (char)close) {
+                if (--depth == 0)
+                    return mark + 1;
+            } else if (*mark == (char)open) {
+                depth++;
+            } else {
+                at = step_over(mark, end);
+                break;
+            }
         }
-        at += length;
-        depth += (uint32_t)((*at == (char)open) - (*at == (char)close));
-        if (depth == 0)
-            return at + 1;
-        at = step_over(at, end);
     }
     return NULL;
 }
@@ -128,7 +148,7 @@ static uint32_t sum_lanes(Chunk counts)
 }
 
 /* With one bit set, the marks that matter in a body come to fewer: NUL is @, and ; is {. */
-static Matches find_body_marks(Chunk chunk)
+static inline Matches find_body_marks(Chunk chunk)
 {
     Chunk folded = chunk | '@';
     return (Matches)((folded == '@') | (folded == '{') | (chunk == '}') | (chunk == '"') |
@@ -141,26 +161,28 @@ const char *scan_body(const char *at, const char *end, BodyNotes *notes)
     static const Matches LANES = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     for (uint32_t depth = 0;;) {
         Chunk counts = {0};
-        EACH(turn, UINT8_MAX) {
-            Chunk chunk = load_chunk(at);
-            Chunk is_sign = (Chunk)(chunk == '=');
-            Matches marks = find_body_marks(chunk);
-            if (none_match(marks)) {
-                counts -= is_sign;
-                at += CHUNK_SIZE;
-                continue;
+        EACH(turn, UINT8_MAX / 2) {
+            const char *start = at;
+            Chunk first = load_chunk(start), second = load_chunk(start + CHUNK_SIZE);
+            Matches first_signs = (Matches)(first == '='), second_signs = (Matches)(second == '=');
+            uint32_t marks = stride_bits(find_body_marks(first), find_body_marks(second));
+            for (at += STRIDE; marks; marks &= marks - 1) {
+                signed char length = (signed char)trailing_zeros(marks);
+                const char *mark = start + length;
+                depth += (uint32_t)((*mark == '{') - (*mark == '}'));
+                if (*mark == '@') {
+                    PUSH(notes->arena, *notes->mentions, (uint32_t)(mark - notes->origin));
+                } else if (*mark < '{' || depth == 0) {
+                    first_signs &= LANES < length;
+                    second_signs &= LANES + CHUNK_SIZE < length;
+                    at = mark < end ? step_over(mark, end) : NULL;
+                    if (at && depth > 0)
+                        break;
+                    notes->results += sum_lanes(counts - (Chunk)first_signs - (Chunk)second_signs);
+                    return at;
+                }
             }
-            uint32_t length = first_match(marks);
-            counts -= is_sign & (Chunk)(LANES < (signed char)length);
-            at += length;
-            if (*at == '@')
-                PUSH(notes->arena, *notes->mentions, (uint32_t)(at - notes->origin));
-            depth += (uint32_t)((*at == '{') - (*at == '}'));
-            at = step_over(at, end);
-            if (!at || depth == 0) {
-                notes->results += sum_lanes(counts);
-                return at;
-            }
+            counts -= (Chunk)first_signs + (Chunk)second_signs;
         }
         notes->results += sum_lanes(counts);
     }

@@ -50,12 +50,17 @@ static inline uint32_t first_mismatch(Matches matches)
 #endif
 }
 
-static inline bool none_match(Matches matches)
+/* A bit for each lane, the first lowest. */
+static inline uint32_t match_bits(Matches matches)
 {
 #if defined(__SSE2__) && !defined(PTXC_PORTABLE_SCAN)
-    return _mm_movemask_epi8((__m128i)matches) == 0;
+    return (uint32_t)_mm_movemask_epi8((__m128i)matches);
 #else
-    return first_match(matches) == CHUNK_SIZE;
+    /* A product gathers one bit of each byte in its top byte. */
+    uint64_t gather = UINT64_C(0x0102040810204080), ones = UINT64_C(0x0101010101010101);
+    const char *lanes = (const char *)&matches;
+    return (uint32_t)((little_endian_64(lanes) & ones) * gather >> 56 |
+                      (little_endian_64(lanes + 8) & ones) * gather >> 56 << 8);
 #endif
 }
 

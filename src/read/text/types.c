@@ -331,7 +331,7 @@ Type take_other_type(Parser *parser, const char *at, Word word, TypeParser *pars
         seek(parser, at);
         return parse(parser);
     }
-    if (parse == parse_value_type)
+    if (parse == parse_value_type && !type_is_scalar_pointer(type))
         check_value_type(parser, type, at);
     cursor_finish(&cursor);
     return type;

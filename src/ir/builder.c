@@ -2,7 +2,7 @@
 
 #include "ir/fold.h"
 
-enum { SMALLEST_TABLE = 32 };
+enum { SPARE_VALUES = 48 }; /* for what even a small body grows by */
 
 static void make_table(Builder *builder, uint32_t size)
 {
@@ -12,16 +12,23 @@ static void make_table(Builder *builder, uint32_t size)
 
 void builder_start(Builder *builder, Function *function, uint32_t expected)
 {
-    uint32_t size = (uint32_t)ceil_power_of_two(max_u32(expected / 2, SMALLEST_TABLE));
+    Body *body = &function->body;
+    /* Memory that was touched before is worth keeping, even if it leaves little to spare. */
+    uint32_t ample = min_u32(expected + expected / 4 + SPARE_VALUES, LIMIT_INSTRUCTIONS);
+    if (body->instructions.capacity <= expected + expected / 16) {
+        body->instructions.items = memcpy(NEW_UNSET(function->arena, Instruction, ample),
+                                          body->instructions.items, sizeof(Instruction));
+        body->instructions.capacity = ample;
+    }
+    uint32_t size = (uint32_t)ceil_power_of_two(ample / 2);
     *builder = (Builder){
         .function = function,
-        .body = &function->body,
+        .body = body,
         .block = NO_BLOCK,
-        .room = min_u32(expected + 2, LIMIT_INSTRUCTIONS),
+        .room = min_u32(body->instructions.capacity, ample),
         .table_room = size / 2,
     };
     make_table(builder, size);
-    RESERVE(function->arena, function->body.instructions, builder->room - 1);
     builder->values = NEW_UNSET(function->scratch, ValueState, builder->room);
     builder->values[NO_VALUE] = (ValueState){NO_VALUE, ENTRY_BLOCK};
 }
@@ -40,12 +47,12 @@ COLD static Value make_room(Builder *builder)
 static ALWAYS_INLINE Value append(Builder *builder, InstructionHead head, Value a, Value b, Value c)
 {
     Body *body = builder->body;
-    Value value = body->instructions.count++;
-    Instruction *instruction = &body->instructions.items[value];
-    builder->values[value] = (ValueState){NO_VALUE, builder->block};
+    Instruction *instruction = &body->instructions.items[body->instructions.count];
     instruction->location = builder->location;
     set_instruction(instruction, head, a, b, c);
     body->opcodes[head_opcode(head)] = true;
+    Value value = body->instructions.count++;
+    builder->values[value] = (ValueState){NO_VALUE, builder->block};
     return value + 1 < builder->room ? value : make_room(builder);
 }
 
@@ -71,7 +78,7 @@ Value append_places(Builder *builder, uint32_t count)
 static inline uint32_t hash_fields(InstructionHead head, Value a, Value b, Value c)
 {
     uint64_t operands = (a | (uint64_t)b << 32) + (head + c) * UINT64_C(0xC2B2AE3D27D4EB4F);
-    return (uint32_t)((operands ^ operands >> 32) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+    return (uint32_t)(operands * UINT64_C(0x9E3779B97F4A7C15) >> 32);
 }
 
 static uint32_t digest_list(const Value *list, uint32_t count)
@@ -116,7 +123,7 @@ static ALWAYS_INLINE bool has_fields(const Builder *builder, Value value, Instru
                                      Value a, Value b, Value c)
 {
     const Instruction *kept = &builder->body->instructions.items[value];
-    return ((head_of(kept) ^ head) | (kept->a ^ a) | (kept->b ^ b) | (kept->c ^ c)) == 0;
+    return ((kept->a ^ a) | (kept->b ^ b)) == 0 && head_of(kept) == head && kept->c == c;
 }
 
 /* `entry` holds the first user of the newest operand. */
@@ -136,20 +143,14 @@ OUT_OF_LINE static Value reuse_later_user(Builder *builder, InstructionHead head
 
 /* Most instructions are the first to use their newest operand. Those are found through it, with no
  * hash and in memory that was just touched; only the others need the table. */
-static ALWAYS_INLINE Value reuse(Builder *builder, InstructionHead head, Value a, Value b, Value c,
-                                 Value newest)
+OUT_OF_LINE Value reuse_by_newest(Builder *builder, InstructionHead head, Value a, Value b, Value c,
+                                  Value newest)
 {
     Value *first_user = &builder->values[newest].first_user;
     if (*first_user != NO_VALUE)
         return reuse_later_user(builder, head, a, b, c, first_user);
     *first_user = builder->body->instructions.count;
-    return append_fields(builder, head, a, b, c);
-}
-
-/* As signed numbers, constants come before NO_VALUE. */
-static inline Value newer(Value a, Value b)
-{
-    return (int32_t)a > (int32_t)b ? a : b;
+    return append(builder, head, a, b, c);
 }
 
 OUT_OF_LINE Value reuse_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c)
@@ -157,9 +158,9 @@ OUT_OF_LINE Value reuse_fields(Builder *builder, InstructionHead head, Value a, 
     const OpcodeInfo *info = &OPCODE_INFO[head_opcode(head)];
     if (info->properties & (PINNED | READS | WRITES))
         return append_fields(builder, head, a, b, c);
-    Value newest =
-        newer(newer(a & info->masks[0], b & info->masks[1]), value_index(c & info->masks[2]));
-    return reuse(builder, head, a, b, c, newest);
+    Value newest = newer_value(newer_value(a & info->masks[0], b & info->masks[1]),
+                               value_index(c & info->masks[2]));
+    return reuse_by_newest(builder, head, a, b, c, newest);
 }
 
 OUT_OF_LINE static Value fold_and_build(Builder *builder, InstructionHead head, Value a, Value b,
@@ -177,9 +178,11 @@ OUT_OF_LINE Value build_fields(Builder *builder, InstructionHead head, Value a, 
     if (info->properties & (PINNED | READS | WRITES))
         return append_fields(builder, head, a, b, c);
     Value second = b & info->masks[1];
-    if (info->operands == 0 || may_fold(builder->body, head, a, second, c))
+    if (info->operands == 0)
+        return reuse_by_newest(builder, head, a, b, c, NO_VALUE);
+    if (may_fold(builder->body, head, a, second, c))
         return fold_and_build(builder, head, a, b, c);
-    return reuse(builder, head, a, b, c, newer(a, second));
+    return reuse_by_newest(builder, head, a, b, c, newer_value(a, second));
 }
 
 static bool has_list(const Builder *builder, Value value, InstructionHead head, const Value *list,

@@ -40,10 +40,21 @@ Value build_fields(Builder *builder, InstructionHead head, Value a, Value b, Val
 /* The same, for one that `fold` would leave as it is. */
 Value reuse_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c);
 
+/* The same, for one that is pure. `newest` is its latest operand, or NO_VALUE if all are constants.
+ */
+Value reuse_by_newest(Builder *builder, InstructionHead head, Value a, Value b, Value c,
+                      Value newest);
+
+/* As signed numbers, constants come before NO_VALUE. */
+static inline Value newer_value(Value a, Value b)
+{
+    return (int32_t)a > (int32_t)b ? a : b;
+}
+
 /* Appends it as it is. */
 Value append_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c);
 
-/* The same three, for an instruction that is written out. */
+/* build_fields, reuse_fields and append_fields, for an instruction that is written out. */
 static ALWAYS_INLINE Value build(Builder *builder, Instruction new)
 {
     return build_fields(builder, head_of(&new), new.a, new.b, new.c);

@@ -31,22 +31,23 @@ const Clues CLUES[OPCODE_COUNT] = {
     [OP_BUILD] = {0, CLUE_ASSEMBLED},
 };
 
-static Value refold(Function *function, Instruction *instruction, Opcode opcode, Value a, Value b)
+OUT_OF_LINE static Value refold(Function *function, Instruction *instruction, Opcode opcode,
+                                Value a, Value b)
 {
     *instruction =
         (Instruction){.opcode = (uint8_t)opcode, .type = instruction->type, .a = a, .b = b};
     return fold(function, instruction);
 }
 
-static Value refold_with(Function *function, Instruction *instruction, Opcode opcode, Value a,
-                         uint64_t b)
+OUT_OF_LINE static Value refold_with(Function *function, Instruction *instruction, Opcode opcode,
+                                     Value a, uint64_t b)
 {
     Type type = type_without_pointers(function->types, instruction->type);
     return refold(function, instruction, opcode, a, constant_bits(function, type, b));
 }
 
 /* (x + inner) + outer. A promise not to wrap holds for the sum if both steps go forwards. */
-static Value fold_offsets(Function *function, Instruction *instruction, uint64_t outer)
+OUT_OF_LINE static Value fold_offsets(Function *function, Instruction *instruction, uint64_t outer)
 {
     const Body *body = &function->body;
     Instruction first = *at(body, instruction->a);
@@ -54,14 +55,15 @@ static Value fold_offsets(Function *function, Instruction *instruction, uint64_t
     if (first.opcode != instruction->opcode || !constant_read(body, first.b, &inner))
         return NO_VALUE;
     Type type = type_of(body, first.b);
-    bool is_forwards = ((inner | outer | (inner + outer)) >> (type_bits(type) - 1)) == 0;
+    bool is_forwards = ((inner | outer | (inner + outer)) >> (type_integer_bits(type) - 1)) == 0;
     instruction->flags &= is_forwards ? first.flags : 0;
     instruction->a = first.a;
     instruction->b = constant_bits(function, type, inner + outer);
     return fold(function, instruction);
 }
 
-static Value fold_bitwise(Function *function, Instruction *instruction, uint64_t b, uint64_t ones)
+OUT_OF_LINE static Value fold_bitwise(Function *function, Instruction *instruction, uint64_t b,
+                                      uint64_t ones)
 {
     const Body *body = &function->body;
     Opcode opcode = instruction->opcode;
@@ -87,10 +89,10 @@ static Value fold_bitwise(Function *function, Instruction *instruction, uint64_t
     return refold_with(function, instruction, opcode, first.a, both);
 }
 
-static Value fold_shift(Function *function, Instruction *instruction, uint64_t amount)
+OUT_OF_LINE static Value fold_shift(Function *function, Instruction *instruction, uint64_t amount)
 {
     const Body *body = &function->body;
-    uint32_t width = type_bits(instruction->type);
+    uint32_t width = type_integer_bits(instruction->type);
     Instruction first = *at(body, instruction->a);
     uint64_t inner = 0;
     if (amount >= width)
@@ -102,13 +104,12 @@ static Value fold_shift(Function *function, Instruction *instruction, uint64_t a
 }
 
 /* A scalar operation whose second operand is the constant `b`. */
-static Value fold_with_constant(Function *function, Instruction *instruction, uint64_t b)
+OUT_OF_LINE static Value fold_with_constant(Function *function, Instruction *instruction,
+                                            uint64_t b)
 {
     Value a = instruction->a;
-    uint64_t ones = low_mask(type_bits(type_of(&function->body, instruction->b)));
+    uint64_t ones = low_mask(type_integer_bits(instruction->type));
     switch (instruction->opcode) {
-    case OP_ADD:
-    case OP_PTRADD: return b == 0 ? a : fold_offsets(function, instruction, b);
     case OP_SUB: {
         /* Only the lowest number has no negative. */
         uint16_t flags = b == ones / 2 + 1 ? 0 : instruction->flags & NO_SIGNED_WRAP;
@@ -142,6 +143,13 @@ static Value fold_with_constant(Function *function, Instruction *instruction, ui
     }
 }
 
+OUT_OF_LINE static Value fold_funnel_shift(Function *function, Instruction *instruction)
+{
+    if (!constant_is_zero(&function->body, instruction->c))
+        return NO_VALUE;
+    return instruction->opcode == OP_FSHL ? instruction->a : instruction->b;
+}
+
 static Value fold_arithmetic(Function *function, Instruction *instruction)
 {
     uint64_t b = 0;
@@ -158,7 +166,7 @@ static Value fold_arithmetic(Function *function, Instruction *instruction)
     }
 }
 
-static Value fold_integer_compare(Function *function, Instruction *instruction)
+OUT_OF_LINE static Value fold_integer_compare(Function *function, Instruction *instruction)
 {
     const Body *body = &function->body;
     uint32_t predicate = instruction->detail;
@@ -191,7 +199,7 @@ static Value fold_select(Function *function, Instruction *instruction)
     return opcode_of(body, instruction->b) == OP_UNDEF ? instruction->c : NO_VALUE;
 }
 
-static Value fold_resize(Function *function, Instruction *instruction)
+OUT_OF_LINE static Value fold_resize(Function *function, Instruction *instruction)
 {
     const Body *body = &function->body;
     Instruction first = *at(body, instruction->a);
@@ -205,7 +213,7 @@ static Value fold_resize(Function *function, Instruction *instruction)
     if (instruction->opcode == OP_TRUNC) {
         if (original == instruction->type)
             return first.a;
-        bool narrows = type_bits(instruction->type) < type_bits(original);
+        bool narrows = type_integer_bits(instruction->type) < type_integer_bits(original);
         return refold(function, instruction, narrows ? OP_TRUNC : first.opcode, first.a, NO_VALUE);
     }
     if (first.opcode == OP_ZEXT || first.opcode == instruction->opcode)
@@ -218,7 +226,7 @@ static Value fold_resize(Function *function, Instruction *instruction)
     return NO_VALUE;
 }
 
-static Value fold_bitcast(Function *function, Instruction *instruction)
+OUT_OF_LINE static Value fold_bitcast(Function *function, Instruction *instruction)
 {
     Instruction first = *at(&function->body, instruction->a);
     if (first.type == instruction->type)
@@ -233,7 +241,8 @@ static Value fold_bitcast(Function *function, Instruction *instruction)
 }
 
 /* A cast that undoes `inverse` gives back the original, unless that lost bits on the way. */
-static Value fold_round_trip(Function *function, Instruction *instruction, Opcode inverse)
+OUT_OF_LINE static Value fold_round_trip(Function *function, Instruction *instruction,
+                                         Opcode inverse)
 {
     const Instruction *first = at(&function->body, instruction->a);
     if (first->opcode != inverse || type_of(&function->body, first->a) != instruction->type)
@@ -243,7 +252,7 @@ static Value fold_round_trip(Function *function, Instruction *instruction, Opcod
     return is_whole ? first->a : NO_VALUE;
 }
 
-static Value fold_extract(Function *function, Instruction *instruction)
+OUT_OF_LINE static Value fold_extract(Function *function, Instruction *instruction)
 {
     const Body *body = &function->body;
     bool is_lane = instruction->opcode == OP_EXTRACT_ELEMENT;
@@ -282,23 +291,16 @@ static void put_constant_second(Instruction *instruction)
         instruction->detail = (uint8_t)predicate_swapped(instruction->detail);
 }
 
-Value fold(Function *function, Instruction *instruction)
+/* Every case ends in a call or at once, so that no register is saved for one that fails early. */
+OUT_OF_LINE static Value apply_identities(Function *function, Instruction *instruction)
 {
-    if (value_is_constant(instruction->a) &&
-        OPCODE_INFO[instruction->opcode].operands % LIST != 0) {
-        Value result = evaluate(function, instruction);
-        if (result != NO_VALUE)
-            return result;
-        if (opcode_of(&function->body, instruction->a) == OP_ADDRESS &&
-            (instruction->opcode == OP_ADDRSPACECAST ||
-             (instruction->opcode == OP_PTRADD &&
-              opcode_of(&function->body, instruction->b) == OP_CONSTANT)))
-            return constant_expression(function, *instruction);
-        put_constant_second(instruction);
-    }
+    uint64_t b = 0;
     switch (instruction->opcode) {
     case OP_ADD:
     case OP_PTRADD:
+        if (!constant_read(&function->body, instruction->b, &b))
+            return NO_VALUE;
+        return b == 0 ? instruction->a : fold_offsets(function, instruction, b);
     case OP_SUB:
     case OP_MUL:
     case OP_UMUL_HIGH:
@@ -317,10 +319,7 @@ Value fold(Function *function, Instruction *instruction)
             return NO_VALUE;
         return constant_bits(function, instruction->type, instruction->detail != 0);
     case OP_FSHL:
-    case OP_FSHR:
-        if (!constant_is_zero(&function->body, instruction->c))
-            return NO_VALUE;
-        return instruction->opcode == OP_FSHL ? instruction->a : instruction->b;
+    case OP_FSHR: return fold_funnel_shift(function, instruction);
     case OP_SELECT: return fold_select(function, instruction);
     case OP_FREEZE:
         if (opcode_of(&function->body, instruction->a) != OP_UNDEF)
@@ -336,6 +335,28 @@ Value fold(Function *function, Instruction *instruction)
     case OP_EXTRACT_VALUE: return fold_extract(function, instruction);
     default: return NO_VALUE;
     }
+}
+
+OUT_OF_LINE static Value fold_constant_first(Function *function, Instruction *instruction)
+{
+    const Body *body = &function->body;
+    Opcode kind = opcode_of(body, instruction->a);
+    Value result = kind == OP_CONSTANT ? evaluate(function, instruction) : NO_VALUE;
+    if (result != NO_VALUE)
+        return result;
+    if (kind == OP_ADDRESS &&
+        (instruction->opcode == OP_ADDRSPACECAST ||
+         (instruction->opcode == OP_PTRADD && opcode_of(body, instruction->b) == OP_CONSTANT)))
+        return constant_expression(function, *instruction);
+    put_constant_second(instruction);
+    return apply_identities(function, instruction);
+}
+
+Value fold(Function *function, Instruction *instruction)
+{
+    if (value_is_constant(operand_in(instruction, 0)))
+        return fold_constant_first(function, instruction);
+    return apply_identities(function, instruction);
 }
 
 Value fold_build(Function *function, Type type, const Value *members, uint32_t count)

@@ -16,7 +16,7 @@ Value fold_build(Function *function, Type type, const Value *members, uint32_t c
 Value evaluate(Function *function, const Instruction *instruction);
 
 /* What an instruction's operands may show that lets it fold. Any opcode may fold without these if
- * b is zero, or is a constant and a has the same opcode. */
+ * b is zero, or if b is a constant and a is the same opcode with another. */
 enum {
     CLUE_NONE_NEEDED = 1 << 0,
     CLUE_RESIZED = 1 << 1,   /* a is a truncation or an extension */
@@ -40,16 +40,16 @@ static ALWAYS_INLINE bool may_fold(const Body *body, InstructionHead head, Value
     if (value_is_constant(a) || a == b || c != NO_VALUE)
         return true;
     Opcode opcode = head_opcode(head);
-    Opcode first = body->instructions.items[a].opcode;
+    const Instruction *first = &body->instructions.items[a];
     uint32_t wanted = CLUES[opcode].wanted;
-    if (wanted & (CLUE_NONE_NEEDED | CLUES[first].given))
+    if (wanted & (CLUE_NONE_NEEDED | CLUES[first->opcode].given))
         return true;
     if (!value_is_constant(b))
         return false;
-    if (first == opcode)
+    if ((first->opcode == opcode) & value_is_constant(first->b))
         return true;
     uint64_t number = constant_payload(at(body, b));
-    bool is_large = number >= head_type(head) >> TYPE_KIND_BITS;
+    bool is_large = number >= type_integer_bits(head_type(head));
     return number == 0 || (wanted & (CLUE_CONSTANT | is_large * CLUE_LARGE));
 }
 

@@ -10,32 +10,43 @@ static uint64_t zeros_outside(uint32_t low, uint32_t length)
     return low_mask(low) | ~low_mask(length);
 }
 
-static uint64_t zeros_at(const Body *body, Value value, uint32_t depth);
+static uint64_t zeros_of(const Body *body, const Instruction *instruction, uint32_t depth);
 
-static uint64_t zeros_of_binary(const Instruction *instruction, uint64_t a, uint64_t b)
+/* Constants are half of all operands, and need no call. */
+static ALWAYS_INLINE uint64_t zeros_at(const Body *body, Value value, uint32_t depth)
 {
-    uint32_t length_a = bit_length(~a);
-    uint32_t length_b = bit_length(~b);
-    switch (instruction->opcode) {
+    const Instruction *instruction = at(body, value);
+    if (!type_is_narrow_integer(instruction->type))
+        return 0;
+    if (instruction->opcode == OP_CONSTANT)
+        return ~constant_payload(instruction);
+    return zeros_of(body, instruction, depth) | ~UINT64_C(1)
+                                                    << (type_integer_bits(instruction->type) - 1);
+}
+
+static uint64_t zeros_of_binary(Opcode opcode, uint64_t a, uint64_t b)
+{
+    switch (opcode) {
     case OP_AND: return a | b;
     case OP_ADD:
         if ((~a & ~b) == 0)
             return a & b;
-        return zeros_outside(trailing_zeros(~(a & b)), max_u32(length_a, length_b) + 1);
+        return zeros_outside(trailing_zeros(~(a & b)), bit_length(~(a & b)) + 1);
     case OP_SUB: return low_mask(trailing_zeros(~(a & b)));
     case OP_MUL:
     case OP_UMUL_WIDE:
-        return zeros_outside(trailing_zeros(~a) + trailing_zeros(~b), length_a + length_b);
+        return zeros_outside(trailing_zeros(~a) + trailing_zeros(~b),
+                             bit_length(~a) + bit_length(~b));
     case OP_UMIN:
-    case OP_UREM: return ~low_mask(min_u32(length_a, length_b));
-    case OP_UDIV: return ~low_mask(length_a);
+    case OP_UREM: return ~low_mask(min_u32(bit_length(~a), bit_length(~b)));
+    case OP_UDIV: return ~low_mask(bit_length(~a));
     default: return a & b;
     }
 }
 
 static uint64_t zeros_of_shift(const Body *body, const Instruction *shift, uint64_t zeros)
 {
-    uint32_t width = type_bits(shift->type);
+    uint32_t width = type_integer_bits(shift->type);
     uint64_t amount = 0;
     if (!constant_read(body, shift->b, &amount) || amount >= width) {
         if (shift->opcode == OP_SHL)
@@ -49,67 +60,67 @@ static uint64_t zeros_of_shift(const Body *body, const Instruction *shift, uint6
     }
 }
 
-static uint64_t zeros_of(const Body *body, const Instruction *instruction, uint32_t depth)
+static uint64_t zeros_of_load(const Instruction *load)
+{
+    if (load->opcode != OP_LOAD || !type_is_integer(load->c) || load->access.is_signed)
+        return 0;
+    return ~low_mask(type_element_bits(load->c));
+}
+
+/* What an instruction shows without a look at its operands' bits. */
+static uint64_t own_zeros(const Body *body, const Instruction *instruction)
 {
     uint64_t length = 0;
     switch (instruction->opcode) {
-    case OP_CONSTANT: return ~constant_payload(instruction);
     case OP_PHI:
     case OP_TARGET: return instruction->detail ? ~low_mask(instruction->detail) : 0;
-    case OP_RESULT:
-        return opcode_of(body, instruction->a) == OP_LOAD
-                   ? zeros_of(body, at(body, instruction->a), 0)
-                   : 0;
-    case OP_LOAD:
-        if (!type_is_integer(instruction->c) || instruction->access.is_signed)
-            return 0;
-        return ~low_mask(type_element_bits(instruction->c));
+    case OP_RESULT: return zeros_of_load(at(body, instruction->a));
+    case OP_LOAD: return zeros_of_load(instruction);
     case OP_CTPOP:
     case OP_CTLZ:
-    case OP_CTTZ: return ~low_mask(bit_length(type_bits(instruction->type)));
+    case OP_CTTZ: return ~low_mask(bit_length(type_integer_bits(instruction->type)));
     case OP_UBIT_EXTRACT:
         return constant_read(body, instruction->c, &length) ? ~low_mask((uint32_t)length) : 0;
-    default: break;
-    }
-    if (depth == 0)
-        return 0;
-    depth--;
-    switch (instruction->opcode) {
-    case OP_ZEXT:
-    case OP_TRUNC: return zeros_at(body, instruction->a, depth);
-    case OP_SEXT:
-        return (uint64_t)sign_extend(zeros_at(body, instruction->a, depth),
-                                     type_bits(type_of(body, instruction->a)));
-    case OP_SHL:
-    case OP_LSHR:
-    case OP_ASHR: return zeros_of_shift(body, instruction, zeros_at(body, instruction->a, depth));
-    case OP_SELECT:
-        return zeros_at(body, instruction->b, depth) & zeros_at(body, instruction->c, depth);
-    case OP_AND:
-    case OP_OR:
-    case OP_XOR:
-    case OP_ADD:
-    case OP_SUB:
-    case OP_MUL:
-    case OP_UMUL_WIDE:
-    case OP_UDIV:
-    case OP_UREM:
-    case OP_UMIN:
-    case OP_UMAX:
-    case OP_SMIN:
-    case OP_SMAX:
-        return zeros_of_binary(instruction, zeros_at(body, instruction->a, depth),
-                               zeros_at(body, instruction->b, depth));
     default: return 0;
     }
 }
 
-static uint64_t zeros_at(const Body *body, Value value, uint32_t depth)
+/* How an instruction's zeros follow from its operands'. */
+typedef enum { FROM_NONE, FROM_FIRST, FROM_EITHER, FROM_BOTH } Dependence;
+
+static const uint8_t DEPENDENCES[OPCODE_COUNT] = {
+    [OP_ZEXT] = FROM_FIRST,  [OP_TRUNC] = FROM_FIRST, [OP_SEXT] = FROM_FIRST,
+    [OP_SHL] = FROM_FIRST,   [OP_LSHR] = FROM_FIRST,  [OP_ASHR] = FROM_FIRST,
+    [OP_AND] = FROM_EITHER,  [OP_MUL] = FROM_EITHER,  [OP_UMUL_WIDE] = FROM_EITHER,
+    [OP_UDIV] = FROM_EITHER, [OP_UREM] = FROM_EITHER, [OP_UMIN] = FROM_EITHER,
+    [OP_OR] = FROM_BOTH,     [OP_XOR] = FROM_BOTH,    [OP_ADD] = FROM_BOTH,
+    [OP_SUB] = FROM_BOTH,    [OP_UMAX] = FROM_BOTH,   [OP_SMIN] = FROM_BOTH,
+    [OP_SMAX] = FROM_BOTH,   [OP_SELECT] = FROM_BOTH,
+};
+
+OUT_OF_LINE static uint64_t zeros_from_operands(const Body *body, const Instruction *instruction,
+                                                uint32_t depth)
 {
-    const Instruction *instruction = at(body, value);
-    if (!type_is_narrow_integer(instruction->type))
+    Opcode opcode = instruction->opcode;
+    const Value *operands = instruction->operands + (opcode == OP_SELECT);
+    uint64_t first = zeros_at(body, operands[0], depth);
+    if (DEPENDENCES[opcode] == FROM_FIRST) {
+        if (opcode == OP_SEXT)
+            return (uint64_t)sign_extend(first, type_integer_bits(type_of(body, instruction->a)));
+        return opcode_is(opcode, CONVERTS) ? first : zeros_of_shift(body, instruction, first);
+    }
+    if (DEPENDENCES[opcode] == FROM_BOTH &&
+        first << (64 - type_integer_bits(instruction->type)) == 0)
         return 0;
-    return zeros_of(body, instruction, depth) | ~low_mask(type_bits(instruction->type));
+    return zeros_of_binary(opcode, first, zeros_at(body, operands[1], depth));
+}
+
+OUT_OF_LINE static uint64_t zeros_of(const Body *body, const Instruction *instruction,
+                                     uint32_t depth)
+{
+    if (DEPENDENCES[instruction->opcode] == FROM_NONE)
+        return own_zeros(body, instruction);
+    return depth ? zeros_from_operands(body, instruction, depth - 1) : 0;
 }
 
 uint64_t known_zeros(const Body *body, Value value)

@@ -19,7 +19,7 @@ void rebuild_start_with_uses(Rebuild *rebuild, Function *function, uint32_t *use
         .exits = NEW_UNSET(scratch, BlockId, old.blocks.count),
     };
     function_clear_body(function);
-    builder_start(&rebuild->builder, function, old.instructions.count + old.instructions.count / 4);
+    builder_start(&rebuild->builder, function, old.instructions.count);
     RESERVE(function->arena, function->body.edges, old.edges.count);
     function_reserve_lists(function, old.lists.count);
     RESERVE(scratch, rebuild->builder.earlier_entry, old.edges.count);

@@ -145,10 +145,16 @@ static inline uint32_t type_bits(Type type)
     return type_element_bits(type) * type_lanes(type);
 }
 
+/* The same, sooner, for a scalar integer. Any vector gives more than a scalar can. */
+static inline uint32_t type_integer_bits(Type type)
+{
+    return type >> TYPE_KIND_BITS;
+}
+
 /* A scalar integer that a uint64_t can hold. */
 static inline bool type_is_narrow_integer(Type type)
 {
-    return type_is_scalar_integer(type) && type_bits(type) <= 64;
+    return type_is_integer(type) && type_integer_bits(type) <= 64;
 }
 
 /* The stored bits of a float's significand, without the implied one. */

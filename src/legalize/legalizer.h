@@ -16,7 +16,8 @@
 
 enum { WORD_BYTES = 4 }; /* of an i32, in which bytes are packed, copied and swapped */
 
-/* An operation, without its detail, that was found legal as it stands on an operand a of a type. */
+/* A pure operation, without its detail, that was found legal as it stands on an operand a of a
+ * type. */
 typedef struct {
     InstructionHead head;
     Type source;

@@ -163,7 +163,7 @@ static Value lower_legal(Legalizer *pass, Instruction instruction, Type key)
         Value quotient = divide_by_constant(pass, instruction);
         if (quotient != NO_VALUE)
             return quotient;
-    } else {
+    } else if (instruction_is_pure(&instruction)) {
         Precedent precedent = precedent_of(pass, head_of(&instruction), instruction.a);
         *place_of(pass, precedent) = precedent;
     }
@@ -189,14 +189,11 @@ OUT_OF_LINE static Value lower_by_action(Legalizer *pass, InstructionHead head, 
     return value;
 }
 
-static ALWAYS_INLINE Value lower_folded(Legalizer *pass, InstructionHead head, Value a, Value b,
-                                        Value c)
+static ALWAYS_INLINE bool has_precedent(Legalizer *pass, InstructionHead head, Value a)
 {
     Precedent wanted = precedent_of(pass, head, a);
     const Precedent *known = place_of(pass, wanted);
-    if (known->head == wanted.head && known->source == wanted.source)
-        return reuse_fields(&pass->rebuild.builder, head, a, b, c);
-    return lower_by_action(pass, head, a, b, c);
+    return known->head == wanted.head && known->source == wanted.source;
 }
 
 OUT_OF_LINE static Value fold_and_lower(Legalizer *pass, InstructionHead head, Value a, Value b,
@@ -207,7 +204,11 @@ OUT_OF_LINE static Value fold_and_lower(Legalizer *pass, InstructionHead head, V
     if (pass->keeps_subnormals && type_is_float(type_here(pass, a)))
         new.flags |= KEEP_SUBNORMALS;
     Value folded = fold(pass->function, &new);
-    return folded != NO_VALUE ? folded : lower_folded(pass, head_of(&new), new.a, new.b, new.c);
+    if (folded != NO_VALUE)
+        return folded;
+    return has_precedent(pass, head_of(&new), new.a)
+               ? build_folded(pass->builder, new)
+               : lower_by_action(pass, head_of(&new), new.a, new.b, new.c);
 }
 
 OUT_OF_LINE Value lower_fields(Legalizer *pass, InstructionHead head, Value a, Value b, Value c)
@@ -215,5 +216,7 @@ OUT_OF_LINE Value lower_fields(Legalizer *pass, InstructionHead head, Value a, V
     Value second = b & OPCODE_INFO[head_opcode(head)].masks[1];
     if (pass->keeps_subnormals || may_fold(pass->body, head, a, second, c))
         return fold_and_lower(pass, head, a, b, c);
-    return lower_folded(pass, head, a, b, c);
+    if (!has_precedent(pass, head, a))
+        return lower_by_action(pass, head, a, b, c);
+    return reuse_by_newest(&pass->rebuild.builder, head, a, b, c, newer_value(a, second));
 }

@@ -17,7 +17,7 @@ subdir('cli')
 
 # Compiled once, for the executable and for every library.
 compiler_objects = []
-foreach name, part : {'hot': [sources, whole_program], 'cold': [cold_sources, for_size]}
+foreach name, part : {'hot': [sources, for_speed], 'cold': [cold_sources, for_size]}
   compiler_objects += static_library(
     name,
     part[0],

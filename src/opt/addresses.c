@@ -235,6 +235,15 @@ static bool is_without_pointers(const Body *body, const Instruction *instruction
     }
 }
 
+/* Neighbours have one base only once equal indices are one value; and legalisation would take wide
+ * values apart before it folds them. Floats and narrow integers can wait for it. */
+static bool is_worth_folding(const Instruction *instruction)
+{
+    /* Below this id lie no vectors and no wider integers. */
+    return instruction->type >= TYPE_I32 || value_is_constant(instruction->a) ||
+           instruction->opcode == OP_EXTRACT_VALUE;
+}
+
 static Value rewrite(Addressing *pass, Value old)
 {
     Rebuild *rebuild = &pass->rebuild;
@@ -243,12 +252,9 @@ static Value rewrite(Addressing *pass, Value old)
         return rewrite_step(pass, old);
     if (!is_without_pointers(rebuild->old, instruction))
         return rewrite_other(pass, old);
-    /* Neighbours have one base only once equal indices are one value, and an aggregate is dear to
-     * legalise for nothing. The rest can wait for legalisation to fold and reuse it. */
     Instruction copy = rebuild_instruction(rebuild, old);
-    bool may_be_index = copy.type == TYPE_I32 || copy.type == TYPE_I64;
-    return may_be_index || copy.opcode == OP_EXTRACT_VALUE ? build(&rebuild->builder, copy)
-                                                           : build_exactly(&rebuild->builder, copy);
+    return is_worth_folding(&copy) ? build(&rebuild->builder, copy)
+                                   : build_exactly(&rebuild->builder, copy);
 }
 
 static Value argument_for(Rebuild *rebuild, Value phi, Value old)

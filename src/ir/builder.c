@@ -2,12 +2,16 @@
 
 #include "ir/fold.h"
 
-enum { SPARE_VALUES = 48 }; /* for what even a small body grows by */
+enum {
+    SPARE_VALUES = 48,     /* for what even a small body grows by */
+    VALUES_PER_BUCKET = 4, /* at most, with every value counted, though many are in none */
+};
 
-static void make_table(Builder *builder, uint32_t size)
+static void make_buckets(Builder *builder)
 {
-    builder->table = NEW(builder->function->scratch, Value, size);
-    builder->table_mask = size - 1;
+    uint32_t count = (uint32_t)ceil_power_of_two(builder->room / VALUES_PER_BUCKET);
+    builder->buckets = NEW(builder->function->scratch, Bucket, count);
+    builder->bucket_mask = count - 1;
 }
 
 void builder_start(Builder *builder, Function *function, uint32_t expected)
@@ -20,17 +24,69 @@ void builder_start(Builder *builder, Function *function, uint32_t expected)
                                           body->instructions.items, sizeof(Instruction));
         body->instructions.capacity = ample;
     }
-    uint32_t size = (uint32_t)ceil_power_of_two(ample / 2);
     *builder = (Builder){
         .function = function,
         .body = body,
         .block = NO_BLOCK,
         .room = min_u32(body->instructions.capacity, ample),
-        .table_room = size / 2,
     };
-    make_table(builder, size);
+    make_buckets(builder);
     builder->values = NEW_UNSET(function->scratch, ValueState, builder->room);
     builder->values[NO_VALUE] = (ValueState){NO_VALUE, ENTRY_BLOCK};
+}
+
+/* With a list, `a` says only where it lies, so a digest of the list stands in for it. */
+static inline uint64_t hash_fields(InstructionHead head, Value a, Value b, Value c)
+{
+    uint64_t sum = (a | (uint64_t)b << 32) + (head + c) * UINT64_C(0xC2B2AE3D27D4EB4F);
+    return sum * UINT64_C(0x9E3779B97F4A7C15);
+}
+
+static uint32_t digest_list(const Value *list, uint32_t count)
+{
+    uint32_t digest = 0;
+    EACH(index, count)
+        digest = (uint32_t)((digest ^ list[index]) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+    return digest;
+}
+
+static inline Bucket *bucket_of(const Builder *builder, uint64_t hash)
+{
+    return &builder->buckets[hash >> 32 & builder->bucket_mask];
+}
+
+static inline uint32_t mark_of(uint64_t hash)
+{
+    return UINT32_C(1) << (hash >> 59);
+}
+
+/* Returns what is to be the value's `earlier`. */
+static inline Value put_in_bucket(Builder *builder, uint64_t hash, Value value)
+{
+    Bucket *bucket = bucket_of(builder, hash);
+    Value earlier = bucket->latest;
+    bucket->latest = value;
+    bucket->marks |= mark_of(hash);
+    return earlier;
+}
+
+static void grow_buckets(Builder *builder)
+{
+    const Body *body = builder->body;
+    const Bucket *old = builder->buckets;
+    uint32_t count = builder->bucket_mask + 1;
+    make_buckets(builder);
+    EACH(index, count) {
+        for (Value value = old[index].latest, next; value != NO_VALUE; value = next) {
+            const Instruction *kept = &body->instructions.items[value];
+            Value a = OPCODE_INFO[kept->opcode].operands == LIST
+                          ? digest_list(body->lists.items + kept->a, kept->b)
+                          : kept->a;
+            next = builder->values[value].earlier;
+            builder->values[value].earlier =
+                put_in_bucket(builder, hash_fields(head_of(kept), a, kept->b, kept->c), value);
+        }
+    }
 }
 
 /* Returns the last value, so that its caller can end with it. */
@@ -41,24 +97,28 @@ COLD static Value make_room(Builder *builder)
     builder->room = min_u32(builder->body->instructions.capacity, count * 2);
     builder->values = memcpy(NEW_UNSET(builder->function->scratch, ValueState, builder->room),
                              builder->values, count * sizeof(ValueState));
+    if (count / VALUES_PER_BUCKET > builder->bucket_mask)
+        grow_buckets(builder);
     return count - 1;
 }
 
-static ALWAYS_INLINE Value append(Builder *builder, InstructionHead head, Value a, Value b, Value c)
+static ALWAYS_INLINE Value append(Builder *builder, InstructionHead head, Value a, Value b, Value c,
+                                  Value earlier)
 {
     Body *body = builder->body;
-    Instruction *instruction = &body->instructions.items[body->instructions.count];
+    Value value = body->instructions.count;
+    builder->values[value] = (ValueState){earlier, builder->block};
+    Instruction *instruction = &body->instructions.items[value];
     instruction->location = builder->location;
     set_instruction(instruction, head, a, b, c);
     body->opcodes[head_opcode(head)] = true;
-    Value value = body->instructions.count++;
-    builder->values[value] = (ValueState){NO_VALUE, builder->block};
+    body->instructions.count = value + 1;
     return value + 1 < builder->room ? value : make_room(builder);
 }
 
 OUT_OF_LINE Value append_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c)
 {
-    return append(builder, head, a, b, c);
+    return append(builder, head, a, b, c, NO_VALUE);
 }
 
 Value append_places(Builder *builder, uint32_t count)
@@ -74,93 +134,47 @@ Value append_places(Builder *builder, uint32_t count)
     return first;
 }
 
-/* With a list, `a` says only where it lies, so a digest of the list stands in for it. */
-static inline uint32_t hash_fields(InstructionHead head, Value a, Value b, Value c)
-{
-    uint64_t operands = (a | (uint64_t)b << 32) + (head + c) * UINT64_C(0xC2B2AE3D27D4EB4F);
-    return (uint32_t)(operands * UINT64_C(0x9E3779B97F4A7C15) >> 32);
-}
-
-static uint32_t digest_list(const Value *list, uint32_t count)
-{
-    uint32_t digest = 0;
-    EACH(index, count)
-        digest = (uint32_t)((digest ^ list[index]) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
-    return digest;
-}
-
-static void grow_table(Builder *builder)
+/* A value in scope with these fields, and with this list in place of `a` if there is one; or
+ * NO_VALUE. One that has left the scope also leaves its bucket, as its successor is about to come.
+ */
+static ALWAYS_INLINE Value find_equal(Builder *builder, uint64_t hash, InstructionHead head,
+                                      Value a, Value b, Value c, bool has_list, const Value *list)
 {
     const Body *body = builder->body;
-    const Value *old = builder->table;
-    uint32_t size = builder->table_mask + 1;
-    make_table(builder, size * 4);
-    builder->table_room = size * 2 - size / 2;
-    EACH(place, size) {
-        if (old[place] == NO_VALUE)
+    for (Value *link = &bucket_of(builder, hash)->latest; *link != NO_VALUE;
+         link = &builder->values[*link].earlier) {
+        const Instruction *kept = &body->instructions.items[*link];
+        if (kept->b != b || head_of(kept) != head || kept->c != c ||
+            (has_list ? !values_equal(list, body->lists.items + kept->a, b) : kept->a != a))
             continue;
-        const Instruction *kept = &body->instructions.items[old[place]];
-        Value a = OPCODE_INFO[kept->opcode].operands == LIST
-                      ? digest_list(body->lists.items + kept->a, kept->b)
-                      : kept->a;
-        uint32_t index = hash_fields(head_of(kept), a, kept->b, kept->c);
-        while (builder->table[index & builder->table_mask] != NO_VALUE)
-            index++;
-        builder->table[index & builder->table_mask] = old[place];
+        if (builder_has_in_scope(builder, *link))
+            return *link;
+        *link = builder->values[*link].earlier;
+        break;
     }
+    return NO_VALUE;
 }
 
-/* The table already names the value that this gives. */
-COLD static Value append_to_full_table(Builder *builder, InstructionHead head, Value a, Value b,
-                                       Value c)
+static ALWAYS_INLINE Value append_reusable(Builder *builder, uint64_t hash, InstructionHead head,
+                                           Value a, Value b, Value c)
 {
-    Value value = append_fields(builder, head, a, b, c);
-    grow_table(builder);
-    return value;
+    return append(builder, head, a, b, c,
+                  put_in_bucket(builder, hash, builder->body->instructions.count));
 }
 
-static ALWAYS_INLINE bool has_fields(const Builder *builder, Value value, InstructionHead head,
-                                     Value a, Value b, Value c)
+OUT_OF_LINE static Value reuse_marked(Builder *builder, InstructionHead head, Value a, Value b,
+                                      Value c, uint64_t hash)
 {
-    const Instruction *kept = &builder->body->instructions.items[value];
-    return ((kept->a ^ a) | (kept->b ^ b)) == 0 && head_of(kept) == head && kept->c == c;
-}
-
-/* `entry` holds the first user of the newest operand. */
-OUT_OF_LINE static Value reuse_later_user(Builder *builder, InstructionHead head, Value a, Value b,
-                                          Value c, Value *entry)
-{
-    for (uint32_t index = hash_fields(head, a, b, c);
-         *entry != NO_VALUE && !has_fields(builder, *entry, head, a, b, c); index++)
-        entry = &builder->table[index & builder->table_mask];
-    if (*entry != NO_VALUE && builder_has_in_scope(builder, *entry))
-        return *entry;
-    builder->table_room -= *entry == NO_VALUE;
-    *entry = builder->body->instructions.count;
-    return builder->table_room ? append_fields(builder, head, a, b, c)
-                               : append_to_full_table(builder, head, a, b, c);
-}
-
-/* Most instructions are the first to use their newest operand. Those are found through it, with no
- * hash and in memory that was just touched; only the others need the table. */
-OUT_OF_LINE Value reuse_by_newest(Builder *builder, InstructionHead head, Value a, Value b, Value c,
-                                  Value newest)
-{
-    Value *first_user = &builder->values[newest].first_user;
-    if (*first_user != NO_VALUE)
-        return reuse_later_user(builder, head, a, b, c, first_user);
-    *first_user = builder->body->instructions.count;
-    return append(builder, head, a, b, c);
+    Value equal = find_equal(builder, hash, head, a, b, c, false, NULL);
+    return equal != NO_VALUE ? equal : append_reusable(builder, hash, head, a, b, c);
 }
 
 OUT_OF_LINE Value reuse_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c)
 {
-    const OpcodeInfo *info = &OPCODE_INFO[head_opcode(head)];
-    if (info->properties & (PINNED | READS | WRITES))
-        return append_fields(builder, head, a, b, c);
-    Value newest = newer_value(newer_value(a & info->masks[0], b & info->masks[1]),
-                               value_index(c & info->masks[2]));
-    return reuse_by_newest(builder, head, a, b, c, newest);
+    uint64_t hash = hash_fields(head, a, b, c);
+    if (bucket_of(builder, hash)->marks & mark_of(hash))
+        return reuse_marked(builder, head, a, b, c, hash);
+    return append_reusable(builder, hash, head, a, b, c);
 }
 
 OUT_OF_LINE static Value fold_and_build(Builder *builder, InstructionHead head, Value a, Value b,
@@ -169,7 +183,9 @@ OUT_OF_LINE static Value fold_and_build(Builder *builder, InstructionHead head, 
     Instruction instruction;
     set_instruction(&instruction, head, a, b, c);
     Value folded = fold(builder->function, &instruction);
-    return folded != NO_VALUE ? folded : build_folded(builder, instruction);
+    return folded != NO_VALUE ? folded
+                              : reuse_fields(builder, head_of(&instruction), instruction.a,
+                                             instruction.b, instruction.c);
 }
 
 OUT_OF_LINE Value build_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c)
@@ -177,21 +193,9 @@ OUT_OF_LINE Value build_fields(Builder *builder, InstructionHead head, Value a, 
     const OpcodeInfo *info = &OPCODE_INFO[head_opcode(head)];
     if (info->properties & (PINNED | READS | WRITES))
         return append_fields(builder, head, a, b, c);
-    Value second = b & info->masks[1];
-    if (info->operands == 0)
-        return reuse_by_newest(builder, head, a, b, c, NO_VALUE);
-    if (may_fold(builder->body, head, a, second, c))
+    if (info->operands != 0 && may_fold(builder->body, head, a, b & info->masks[1], c))
         return fold_and_build(builder, head, a, b, c);
-    return reuse_by_newest(builder, head, a, b, c, newer_value(a, second));
-}
-
-static bool has_list(const Builder *builder, Value value, InstructionHead head, const Value *list,
-                     uint32_t count, uint32_t c)
-{
-    const Body *body = builder->body;
-    const Instruction *kept = &body->instructions.items[value];
-    return has_fields(builder, value, head, kept->a, count, c) &&
-           values_equal(list, body->lists.items + kept->a, count);
+    return reuse_fields(builder, head, a, b, c);
 }
 
 Value build_listed(Builder *builder, InstructionHead head, const Value *operands, uint32_t count,
@@ -203,22 +207,16 @@ Value build_listed(Builder *builder, InstructionHead head, const Value *operands
         if (folded != NO_VALUE)
             return folded;
     }
-    Instruction instruction;
-    set_instruction(&instruction, head, 0, count, c);
-    if (instruction_is_pure(&instruction)) {
-        Value *entry;
-        uint32_t index = hash_fields(head, digest_list(operands, count), count, c);
-        do
-            entry = &builder->table[index++ & builder->table_mask];
-        while (*entry != NO_VALUE && !has_list(builder, *entry, head, operands, count, c));
-        if (*entry != NO_VALUE && builder_has_in_scope(builder, *entry))
-            return *entry;
-        builder->table_room -= *entry == NO_VALUE;
-        *entry = builder->body->instructions.count;
+    if (!head_is_pure(head))
+        return append_fields(builder, head, function_add_list(function, operands, count), count, c);
+    uint64_t hash = hash_fields(head, digest_list(operands, count), count, c);
+    if (bucket_of(builder, hash)->marks & mark_of(hash)) {
+        Value equal = find_equal(builder, hash, head, NO_VALUE, count, c, true, operands);
+        if (equal != NO_VALUE)
+            return equal;
     }
-    uint32_t list = function_add_list(function, operands, count);
-    return builder->table_room ? append_fields(builder, head, list, count, c)
-                               : append_to_full_table(builder, head, list, count, c);
+    return append_reusable(builder, hash, head, function_add_list(function, operands, count), count,
+                           c);
 }
 
 Instruction compare_instruction(const Body *body, uint32_t predicate, Value a, Value b)

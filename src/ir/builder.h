@@ -6,9 +6,16 @@
 
 /* What is known of a value while the body is being built. */
 typedef struct {
-    Value first_user; /* the first that can be reused and has this as its newest operand */
+    Value earlier; /* in its bucket, if it is in one */
     BlockId block;
 } ValueState;
+
+/* The values that may be reused and whose hashes agree. Nearly every search is in vain, and `marks`
+ * says so without a walk, whose length the processor could not predict. */
+typedef struct {
+    Value latest;
+    uint32_t marks; /* for each value one bit, which the rest of its hash picks */
+} Bucket;
 
 /* What is known of a block while the body is being built. */
 typedef struct {
@@ -27,8 +34,8 @@ typedef struct {
     Indices earlier_entry; /* for each edge, the one before it into the same block, from 1 */
     ValueState *values;
     uint32_t room; /* in `values` and in the body's instructions; always more than they hold */
-    Value *table;  /* the reusable values that are no operand's first user */
-    uint32_t table_mask, table_room;
+    Bucket *buckets;
+    uint32_t bucket_mask;
 } Builder;
 
 /* Builds into the function's body, which must be empty. `expected` is a guess at its size. */
@@ -37,24 +44,13 @@ void builder_start(Builder *builder, Function *function, uint32_t expected);
 /* The instruction's value, which may be a constant or an earlier value. It has no list. */
 Value build_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c);
 
-/* The same, for one that `fold` would leave as it is. */
+/* The same, for one that is pure and that `fold` would leave as it is. */
 Value reuse_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c);
-
-/* The same, for one that is pure. `newest` is its latest operand, or NO_VALUE if all are constants.
- */
-Value reuse_by_newest(Builder *builder, InstructionHead head, Value a, Value b, Value c,
-                      Value newest);
-
-/* As signed numbers, constants come before NO_VALUE. */
-static inline Value newer_value(Value a, Value b)
-{
-    return (int32_t)a > (int32_t)b ? a : b;
-}
 
 /* Appends it as it is. */
 Value append_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c);
 
-/* build_fields, reuse_fields and append_fields, for an instruction that is written out. */
+/* The same three, for an instruction that is written out. None need be pure. */
 static ALWAYS_INLINE Value build(Builder *builder, Instruction new)
 {
     return build_fields(builder, head_of(&new), new.a, new.b, new.c);
@@ -62,7 +58,9 @@ static ALWAYS_INLINE Value build(Builder *builder, Instruction new)
 
 static ALWAYS_INLINE Value build_folded(Builder *builder, Instruction new)
 {
-    return reuse_fields(builder, head_of(&new), new.a, new.b, new.c);
+    return opcode_is(new.opcode, PINNED | READS | WRITES)
+               ? append_fields(builder, head_of(&new), new.a, new.b, new.c)
+               : reuse_fields(builder, head_of(&new), new.a, new.b, new.c);
 }
 
 static ALWAYS_INLINE Value build_exactly(Builder *builder, Instruction new)

@@ -135,6 +135,11 @@ static inline Opcode head_opcode(InstructionHead head)
     return (Opcode)(uint8_t)head;
 }
 
+static inline uint16_t head_flags(InstructionHead head)
+{
+    return (uint16_t)(head >> 16);
+}
+
 static inline Type head_type(InstructionHead head)
 {
     return (Type)(head >> 32);
@@ -213,11 +218,16 @@ static inline bool instruction_has_effect(const Instruction *instruction)
 }
 
 /* Whether it is a function of its operands alone, so that it may be moved and reused. */
+static inline bool head_is_pure(InstructionHead head)
+{
+    if (head_opcode(head) == OP_TARGET)
+        return (head_flags(head) & EFFECTS) == 0;
+    return !opcode_is(head_opcode(head), PINNED | READS | WRITES);
+}
+
 static inline bool instruction_is_pure(const Instruction *instruction)
 {
-    if (instruction->opcode == OP_TARGET)
-        return (instruction->flags & EFFECTS) == 0;
-    return !opcode_is(instruction->opcode, PINNED | READS | WRITES);
+    return head_is_pure(head_of(instruction));
 }
 
 #endif

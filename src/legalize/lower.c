@@ -207,7 +207,7 @@ OUT_OF_LINE static Value fold_and_lower(Legalizer *pass, InstructionHead head, V
     if (folded != NO_VALUE)
         return folded;
     return has_precedent(pass, head_of(&new), new.a)
-               ? build_folded(pass->builder, new)
+               ? reuse_fields(pass->builder, head_of(&new), new.a, new.b, new.c)
                : lower_by_action(pass, head_of(&new), new.a, new.b, new.c);
 }
 
@@ -218,5 +218,5 @@ OUT_OF_LINE Value lower_fields(Legalizer *pass, InstructionHead head, Value a, V
         return fold_and_lower(pass, head, a, b, c);
     if (!has_precedent(pass, head, a))
         return lower_by_action(pass, head, a, b, c);
-    return reuse_by_newest(&pass->rebuild.builder, head, a, b, c, newer_value(a, second));
+    return reuse_fields(&pass->rebuild.builder, head, a, b, c);
 }

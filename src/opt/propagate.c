@@ -14,7 +14,10 @@ typedef struct {
 
 static Value condition_for(Propagation *propagation, Value old)
 {
-    Truth truth = truth_of(&propagation->ranges, old);
+    /* Nothing has been learnt since one of this block was built. */
+    bool is_fresh = propagation->ranges.blocks[value_index(old)] == propagation->rebuild.block &&
+                    opcode_of(propagation->rebuild.old, old) == OP_ICMP;
+    Truth truth = is_fresh ? NOT_KNOWN : truth_of(&propagation->ranges, old);
     if (truth == NOT_KNOWN)
         return rebuild_value(&propagation->rebuild, old);
     return constant_bits(propagation->rebuild.builder.function, TYPE_I1, truth);
@@ -123,7 +126,7 @@ static Value simplify(Propagation *propagation, Value old)
     Rebuild *rebuild = &propagation->rebuild;
     Builder *builder = &rebuild->builder;
     const Instruction *original = at(rebuild->old, old);
-    Truth truth = truth_of(&propagation->ranges, old);
+    Truth truth = original->type == TYPE_I1 ? truth_of(&propagation->ranges, old) : NOT_KNOWN;
     if (truth != NOT_KNOWN)
         return constant_bits(builder->function, TYPE_I1, truth);
     Instruction instruction = rebuild_instruction(rebuild, old);

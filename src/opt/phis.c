@@ -15,7 +15,7 @@ typedef struct {
 
 static Value meaning_of(const Phis *phis, Value value)
 {
-    return value_is_constant(value) ? value : phis->meanings[value];
+    return value - value_index(value) + phis->meanings[value_index(value)];
 }
 
 static bool is_undefined(const Body *body, Value value)

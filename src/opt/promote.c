@@ -9,6 +9,8 @@
 /* Each round frees the allocas whose addresses were kept in those of the round before. */
 enum { MOST_ROUNDS = 8 };
 
+#define NO_SLICE UINT32_MAX
+
 typedef struct {
     Rebuild rebuild;
     Slicing slicing;
@@ -32,6 +34,16 @@ static Overlap overlap_at(const Slicing *slicing, uint32_t start, uint32_t size)
                      size == slice->size ? slice->type : type_integer(8 * size)};
 }
 
+/* The slice that a value of this type fills exactly, as most do; or NO_SLICE. */
+static inline uint32_t exact_slice(const Slicing *slicing, uint32_t start, Type type)
+{
+    if (type_is_aggregate(type))
+        return NO_SLICE;
+    uint32_t index = slicing->slice_of_byte[start];
+    const Slice *slice = &slicing->slices.items[index];
+    return slice->start == start && slice->type == type ? index : NO_SLICE;
+}
+
 static void expect_bytes(Promotion *promotion, uint32_t start, uint32_t size, BlockId block,
                          bool is_write)
 {
@@ -48,6 +60,12 @@ static void expect_bytes(Promotion *promotion, uint32_t start, uint32_t size, Bl
 static void expect_value(Promotion *promotion, uint32_t start, Type type, BlockId block,
                          bool is_write)
 {
+    uint32_t slice = exact_slice(&promotion->slicing, start, type);
+    if (slice != NO_SLICE) {
+        (is_write ? variables_expect_assignment : variables_expect_read)(&promotion->variables,
+                                                                         slice, block);
+        return;
+    }
     const Types *types = promotion->variables.function->types;
     uint32_t size = (uint32_t)type_store_size(types, type);
     if (size == 0 || !is_accessed_by_member(type)) {
@@ -107,6 +125,9 @@ static void write_overlap(Promotion *promotion, Overlap overlap, Value part)
 
 static Value read_value(Promotion *promotion, uint32_t start, Type type)
 {
+    uint32_t slice = exact_slice(&promotion->slicing, start, type);
+    if (slice != NO_SLICE)
+        return variables_read(&promotion->variables, slice);
     Builder *builder = &promotion->rebuild.builder;
     const Types *types = builder->function->types;
     uint32_t size = (uint32_t)type_store_size(types, type);
@@ -138,6 +159,11 @@ static void write_value(Promotion *promotion, uint32_t start, Value value)
     Builder *builder = &promotion->rebuild.builder;
     const Types *types = builder->function->types;
     Type type = type_of(builder->body, value);
+    uint32_t slice = exact_slice(&promotion->slicing, start, type);
+    if (slice != NO_SLICE) {
+        variables_assign(&promotion->variables, slice, value, promotion->rebuild.block);
+        return;
+    }
     uint32_t size = (uint32_t)type_store_size(types, type);
     if (size != 0 && is_accessed_by_member(type)) {
         EACH(index, type_member_count(types, type))

@@ -112,7 +112,8 @@ static void mark_value(Slicer *slicer, uint32_t start, Type type)
 {
     const Types *types = slicer->function->types;
     uint32_t size = (uint32_t)type_store_size(types, type);
-    if (size == 0)
+    /* Most accesses repeat an earlier one. */
+    if (size == 0 || slicer->types[start] == type)
         return;
     if (is_accessed_by_member(type)) {
         EACH(index, type_member_count(types, type))

@@ -21,7 +21,12 @@ Value make_cast(Reader *reader, Opcode opcode, uint16_t flags, Type type, Value 
     if (opcode == OP_BITCAST && reader->has_byte_types &&
         type_is_pointer(type) != type_is_pointer(source))
         return cast_bytes(reader, type, value);
-    return make_unary(reader, opcode, flags, type, value);
+    bool resizes = type_is_scalar_integer(type) && type_is_scalar_integer(source) &&
+                   (type < source ? opcode == OP_TRUNC
+                                  : type > source && (opcode == OP_ZEXT || opcode == OP_SEXT));
+    return reader_make_checked(
+        reader, (Instruction){.opcode = (uint8_t)opcode, .flags = flags, .type = type, .a = value},
+        resizes);
 }
 
 Value make_compare(Reader *reader, Opcode opcode, uint16_t flags, uint32_t predicate, Value a,
@@ -43,10 +48,14 @@ Value make_compare(Reader *reader, Opcode opcode, uint16_t flags, uint32_t predi
 
 Value make_select(Reader *reader, uint16_t flags, Value condition, Value if_true, Value if_false)
 {
-    return reader_make(reader, (Instruction){.opcode = OP_SELECT,
-                                             .flags = flags,
-                                             .type = reader_type(reader, if_true),
-                                             .operands = {condition, if_true, if_false}});
+    Type type = reader_type(reader, if_true);
+    Instruction select = {.opcode = OP_SELECT,
+                          .flags = flags,
+                          .type = type,
+                          .operands = {condition, if_true, if_false}};
+    return reader_make_checked(reader, select,
+                               reader_type(reader, condition) == TYPE_I1 &&
+                                   reader_type(reader, if_false) == type && type_is_sized(type));
 }
 
 Value make_pair(Reader *reader, Value first, Value second)

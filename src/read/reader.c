@@ -156,10 +156,13 @@ void reader_end_block(Reader *reader, Opcode terminator, Value operand)
     reader->block = NO_BLOCK;
 }
 
+/* Until the loop's header is known, the terminator holds the hint. */
 void reader_hint_loop(Reader *reader, Value instruction, uint16_t unroll)
 {
-    if (unroll != UNROLL_UNSAID && opcode_is(opcode_of(reader->body, instruction), ENDS_BLOCK))
-        PUSH(reader->scratch, reader->loop_hints, (LoopHint){instruction, unroll});
+    if (unroll == UNROLL_UNSAID || !opcode_is(opcode_of(reader->body, instruction), ENDS_BLOCK))
+        return;
+    at(reader->body, instruction)->b = unroll;
+    reader->has_loop_hints = true;
 }
 
 void reader_set_line(Reader *reader, Value first, uint32_t line)
@@ -273,22 +276,21 @@ static void move_inputs_to_edges(Reader *reader)
             give_arguments(reader, &entries, block);
 }
 
-static void hint_headers(const Reader *reader)
+static void hint_headers(const Body *body)
 {
-    const Body *body = reader->body;
-    const BlockId *blocks = find_blocks_of_values(reader->function);
-    EACH(index, reader->loop_hints.count) {
-        LoopHint hint = reader->loop_hints.items[index];
-        BlockId latch = blocks[hint.terminator], header = ENTRY_BLOCK;
-        if (latch == NO_BLOCK)
+    EACH_BLOCK(latch, body) {
+        Instruction *terminator = block_terminator(body, latch);
+        if (terminator->b == UNROLL_UNSAID)
             continue;
+        BlockId header = ENTRY_BLOCK;
         EACH(edge, block_at(body, latch)->edge_count) {
             BlockId target = block_edge(body, latch, edge)->target;
             if (dominates(body, target, latch))
                 header = max_u32(header, target);
         }
         if (header != ENTRY_BLOCK)
-            block_at(body, header)->unroll = hint.unroll;
+            block_at(body, header)->unroll = (uint16_t)terminator->b;
+        terminator->b = 0;
     }
 }
 
@@ -299,7 +301,7 @@ void reader_finish(Reader *reader)
     if (body_has(reader->body, OP_PHI))
         move_inputs_to_edges(reader);
     order_blocks(reader->function);
-    if (reader->loop_hints.count)
-        hint_headers(reader);
+    if (reader->has_loop_hints)
+        hint_headers(reader->body);
     verify_input(reader->function, reader->unchecked);
 }

@@ -20,11 +20,6 @@ typedef struct {
     BlockId source;
 } PhiInput;
 
-typedef struct {
-    Value terminator;
-    uint16_t unroll;
-} LoopHint;
-
 /* Offloaded code shares structs with its host, so a member may be the host's long double. It keeps
  * its place in the layout as bytes that no float operation takes. */
 static inline Type long_double_storage(void)
@@ -47,7 +42,7 @@ typedef struct {
     ARRAY(Forward) forwards;
     bool has_early_use; /* something other than a phi may hold a stand-in */
     ARRAY(PhiInput) phi_inputs;
-    ARRAY(LoopHint) loop_hints;
+    bool has_loop_hints;
     NameTable constraint_numbers; /* see assembly.c */
     ARRAY(struct Constraints) constraint_lists;
 } Reader;

@@ -3,6 +3,20 @@
 
 /* Each of these starts at a token, and leaves the cursor at one. */
 
+/* Most results have a name as long as the last one, which is `width`. A branch on that lets the
+ * instruction be read while the name still is. */
+static ALWAYS_INLINE void take_result(Cursor *cursor, Token *name, uint32_t *width)
+{
+    const char *guess = cursor->at + *width;
+    take_name(cursor, name);
+    if (USUALLY(name->is_numbered && cursor->at >= guess && STARTS_WITH(guess, " = "))) {
+        cursor->at = guess + strlen(" = ");
+        return;
+    }
+    *width = name->is_numbered ? (uint32_t)(cursor->at - name->start) : *width;
+    TAKE_MARK(cursor, " = ");
+}
+
 static ALWAYS_INLINE void take_statement(Cursor *cursor)
 {
     Parser *parser = cursor->parser;
@@ -11,10 +25,8 @@ static ALWAYS_INLINE void take_statement(Cursor *cursor)
     name.kind = TOKEN_END;
     name.start = cursor->at;
     reader->location = position_of(parser, cursor->at);
-    if (*cursor->at == '%') {
-        take_name(cursor, &name);
-        TAKE_MARK(cursor, " = ");
-    }
+    if (*cursor->at == '%')
+        take_result(cursor, &name, &parser->locals.width);
     Value first = reader->body->instructions.count;
     Value result = take_back(cursor, take_instruction(parser, cursor->at));
     if (type_of(reader->body, result) != TYPE_VOID)

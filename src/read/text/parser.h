@@ -59,6 +59,7 @@ typedef struct {
     NameTable named;
     NumberMap numbered;
     uint32_t next_number;
+    uint32_t width;         /* of the last result that had a number */
     Indices block_mentions; /* the position of each block's first */
 } Locals;
 

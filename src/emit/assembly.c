@@ -124,14 +124,28 @@ OUT_OF_LINE static char *write_escape(Expansion *expansion, char *to)
     return to;
 }
 
+enum { WORD = sizeof(uint64_t) };
+
+/* All of them if none is the character. */
+static inline uint32_t bytes_before(uint64_t word, uint8_t character)
+{
+    const uint64_t ONES = UINT64_MAX / UINT8_MAX;
+    word ^= ONES * character;
+    return trailing_zeros((word - ONES) & ~word & ONES << 7) / 8;
+}
+
 /* Takes the text up to the next '$', and leaves room after it. Most such runs are a few bytes. */
 static inline char *write_plain_text(Expansion *expansion, char *to)
 {
     String rest = expansion->rest;
     if (expansion->writer->limit - to < (ptrdiff_t)rest.length)
         to = grow_text(expansion->writer, to, rest.length);
-    uint32_t length = 0;
-    for (; length < rest.length && rest.data[length] != '$'; length++)
+    uint32_t length = 0, run = WORD;
+    for (; run == WORD && length + WORD <= rest.length; length += run) {
+        memcpy(to + length, rest.data + length, WORD);
+        run = bytes_before(little_endian_64(rest.data + length), '$');
+    }
+    for (; run == WORD && length < rest.length && rest.data[length] != '$'; length++)
         to[length] = rest.data[length];
     expansion->rest = string_slice(rest, length, rest.length);
     return to + length;

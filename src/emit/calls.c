@@ -2,14 +2,6 @@
 #include "emit/signature.h"
 #include "emit/writer.h"
 
-typedef struct {
-    const Instruction *call;
-    Operand operand;
-    SymbolId function;          /* NO_SYMBOL for a routine, or an address that is no function's */
-    const Signature *signature; /* that the slots are declared by */
-    bool is_direct;             /* else PTX needs a register and a prototype */
-} Callee;
-
 static Callee find_callee(const Writer *writer, const Statement *call)
 {
     const Function *caller = writer->function;
@@ -51,7 +43,8 @@ char *write_call_start(Writer *writer, char *to)
     const Statement *call = writer->statement;
     while (opcode_of(writer->body, *operands_for(writer, call)) != OP_CALL)
         call++;
-    const Signature *signature = find_callee(writer, call).signature;
+    writer->callee = find_callee(writer, call);
+    const Signature *signature = writer->callee.signature;
 
     text_commit(&writer->text, to);
     TEXT_ADD(&writer->text, "\t{\n");
@@ -113,7 +106,7 @@ char *write_call(Writer *writer, char *to)
 {
     Text *text = &writer->text;
     const Types *types = writer->function->types;
-    Callee callee = find_callee(writer, writer->statement);
+    Callee callee = writer->callee;
     bool needs_register = !callee.is_direct && operand_is_immediate(callee.operand);
     text_commit(text, to);
     if (needs_register)

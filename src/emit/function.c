@@ -186,7 +186,7 @@ static char *write_opening(Writer *writer, char *to)
         if (!writer->banks[index].count)
             continue;
         const RegisterClass *class = &SPEC_TABLE(writer->spec, RegisterClass, classes)[index];
-        to = write_word(writer, WRITE_LITERAL(to, "\t.reg "), class->declare);
+        to = write_word(writer, WRITE_LITERAL(make_room(writer, to), "\t.reg "), class->declare);
         to = write_word(writer, WRITE_LITERAL(to, " "), class->prefix);
         to = write_decimal(WRITE_LITERAL(to, "<"), writer->banks[index].count + 1);
         to = WRITE_LITERAL(to, ">;\n");
@@ -195,8 +195,8 @@ static char *write_opening(Writer *writer, char *to)
     return declares ? WRITE_LITERAL(to, "\n") : to;
 }
 
-OUT_OF_LINE EmittedFunction emit_function(const Function *function, const Selection *selection,
-                                          Target *target, EmitOptions options, Text *buffer)
+EmittedFunction emit_function(const Function *function, const Selection *selection, Target *target,
+                              EmitOptions options, Text *buffer)
 {
     const Body *body = &function->body;
     Arena *scratch = function->scratch;
@@ -206,6 +206,7 @@ OUT_OF_LINE EmittedFunction emit_function(const Function *function, const Select
         .selection = selection,
         .target = target,
         .spec = target->spec,
+        .strings = SPEC_TABLE(target->spec, char, strings),
         .lasting = buffer->arena,
         .emitted.takes_parameter_address = selection->takes_parameter_address,
         .text = *buffer,

@@ -144,7 +144,7 @@ char *move_constants(Writer *writer, char *to, const Operand *operands, uint32_t
             continue;
         Type type = type_of(writer->body, operand_value(operand));
         holder->block = writer->block + 1;
-        spell_new_register(writer, &holder->spelling, type);
+        spell_new_register(writer, &holder->spelling, class_index(writer, type));
         to = write_copy(writer, to, NULL, type, &holder->spelling, operand_value(operand));
     }
     return to;

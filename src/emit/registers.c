@@ -25,7 +25,8 @@ const Spelling *inlet_of(Writer *writer, Value phi)
     Value shadow = writer->selection->homes[phi];
     Spelling *spelling = &writer->spellings[0][shadow ? shadow : phi];
     if (!spelling->length)
-        spell_new_register(writer, spelling, writer->body->instructions.items[phi].type);
+        spell_new_register(writer, spelling,
+                           class_index(writer, writer->body->instructions.items[phi].type));
     return spelling;
 }
 
@@ -43,6 +44,6 @@ OUT_OF_LINE const Spelling *assign_register(Writer *writer, Value value)
     Value home = writer->selection->homes[value];
     if (home && instruction->opcode != OP_PHI)
         return share_register(writer, spelling, home);
-    spell_new_register(writer, spelling, instruction->type);
+    spell_new_register(writer, spelling, class_index(writer, instruction->type));
     return spelling;
 }

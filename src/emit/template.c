@@ -84,7 +84,7 @@ static SpecString element_word(const Writer *writer, const Instruction *access)
 }
 
 /* For a hole that comes to one of the spec's strings. */
-OUT_OF_LINE static SpecString word_for(const Writer *writer, Value value, const Piece *piece)
+static ALWAYS_INLINE SpecString word_for(const Writer *writer, Value value, const Piece *piece)
 {
     const Spec *spec = writer->spec;
     const Instruction *root = &writer->body->instructions.items[value];
@@ -149,17 +149,11 @@ OUT_OF_LINE static char *write_piece(Writer *writer, char *to, const Operand *op
     }
 }
 
-static inline char *copy_short_string(char *to, const char *strings, SpecString string)
-{
-    size_t length = (uint8_t)strings[string];
-    return (char *)memcpy(to, strings + string + 1, SHORT_STRING) + length;
-}
-
 /* Most pieces are a short text and then a register or number that has been spelled before. */
 static ALWAYS_INLINE char *fill_inline(Writer *writer, char *to, const Operand *operands,
                                        const Piece *piece)
 {
-    const char *strings = SPEC_TABLE(writer->spec, char, strings);
+    const char *strings = writer->strings;
     for (;; piece++) {
         to = make_room(writer, to);
         if (piece->shortcut < SHORTCUT_WORD) {
@@ -192,16 +186,13 @@ OUT_OF_LINE static char *fill(Writer *writer, char *to, const Operand *operands,
     return fill_inline(writer, to, operands, piece);
 }
 
-/* Does what register_of would, with no call for a register of the value's own. */
-static inline void name_result(Writer *writer, Value value, Type type)
+/* Ahead of the template, so that its hole finds the register spelled. */
+static inline void name_result(Writer *writer, const Statement *statement, Value value)
 {
-    Spelling *spelling = &writer->spellings[0][value];
-    if (type == TYPE_VOID || spelling->length)
-        return;
-    if (writer->selection->homes[value])
-        assign_register(writer, value);
-    else
-        spell_new_register(writer, spelling, type);
+    if (statement->own_class)
+        spell_new_register(writer, &writer->spellings[0][value], statement->own_class - 1U);
+    else if (writer->body->instructions.items[value].type != TYPE_VOID)
+        register_of(writer, value);
 }
 
 OUT_OF_LINE char *write_by_rules(Writer *writer, char *to, bool goes_on)
@@ -210,7 +201,7 @@ OUT_OF_LINE char *write_by_rules(Writer *writer, char *to, bool goes_on)
     const Statement *statement = writer->statement;
     const Operand *operands = operands_for(writer, statement);
     do {
-        name_result(writer, operands[0], instructions[operands[0]].type);
+        name_result(writer, statement, operands[0]);
         to = fill_inline(writer, to, operands,
                          &SPEC_TABLE(writer->spec, Piece, pieces)[statement->pieces]);
         operands = operands_for(writer, ++statement);
@@ -224,8 +215,9 @@ char *write_intrinsic(Writer *writer, char *to, const Operand *operands, uint32_
 {
     const Spec *spec = writer->spec;
     SpecHalves mnemonic = spec_instance(spec, instance)->mnemonic;
-    to = write_word(writer, write_word(writer, to, mnemonic.head), mnemonic.tail);
-    name_result(writer, operands[0], type_of(writer->body, operands[0]));
+    to =
+        write_word(writer, write_word(writer, make_room(writer, to), mnemonic.head), mnemonic.tail);
+    name_result(writer, writer->statement, operands[0]);
     return fill(writer, to, operands,
                 &SPEC_TABLE(spec, Piece, pieces)[spec_intrinsic(spec, instance)->pieces]);
 }

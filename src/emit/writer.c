@@ -13,10 +13,7 @@ char *write_long_string(Writer *writer, char *to, String string)
     return write_string(to, string);
 }
 
-char *write_word(Writer *writer, char *to, SpecString word)
+OUT_OF_LINE char *write_long_word(Writer *writer, char *to, SpecString word)
 {
-    String string = spec_string(writer->spec, word);
-    if (string.length > SHORT_STRING)
-        return write_long_string(writer, to, string);
-    return (char *)memcpy(make_room(writer, to), string.data, SHORT_STRING) + string.length;
+    return write_long_string(writer, to, spec_string(writer->spec, word));
 }

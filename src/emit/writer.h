@@ -30,6 +30,14 @@ typedef struct {
     uint32_t last_before_carry;
 } Bank;
 
+typedef struct {
+    const Instruction *call;
+    Operand operand;
+    SymbolId function;          /* NO_SYMBOL for a routine, or an address that is no function's */
+    const Signature *signature; /* that the slots are declared by */
+    bool is_direct;             /* else PTX needs a register and a prototype */
+} Callee;
+
 /* Of a deeper chain of inlining, only the innermost place is written. */
 enum { MOST_INLINED_DEPTH = 64 };
 
@@ -41,7 +49,8 @@ typedef struct {
     const Selection *selection;
     Target *target;
     const Spec *spec;
-    Arena *lasting; /* holds what `emitted` points to */
+    const char *strings; /* the spec's */
+    Arena *lasting;      /* holds what `emitted` points to */
     EmittedFunction emitted;
     Text text;         /* whose count is behind while `to` is about */
     const char *limit; /* of `to`, for there to be room */
@@ -56,6 +65,7 @@ typedef struct {
     Bank *banks;     /* by class */
     bool names_frame;
 
+    Callee callee; /* of the call under way */
     uint32_t prototype_count;
     uint32_t assembly_count;
 
@@ -98,11 +108,26 @@ static inline char *resume_writing(Writer *writer, size_t size)
 /* writer.c */
 char *grow_text(Writer *writer, char *to, size_t size);
 char *write_long_string(Writer *writer, char *to, String string);
-char *write_word(Writer *writer, char *to, SpecString word);
+char *write_long_word(Writer *writer, char *to, SpecString word);
 
 static inline char *make_room(Writer *writer, char *to)
 {
     return to <= writer->limit ? to : grow_text(writer, to, 0);
+}
+
+/* Needs room, and a string no longer than SHORT_STRING. */
+static inline char *copy_short_string(char *to, const char *strings, SpecString string)
+{
+    size_t length = (uint8_t)strings[string];
+    return (char *)memcpy(to, strings + string + 1, SHORT_STRING) + length;
+}
+
+/* Needs room. */
+static inline char *write_word(Writer *writer, char *to, SpecString word)
+{
+    if ((uint8_t)writer->strings[word] > SHORT_STRING)
+        return write_long_word(writer, to, word);
+    return copy_short_string(to, writer->strings, word);
 }
 
 static inline Spelling *spelling_of(const Writer *writer, Value value)
@@ -129,9 +154,9 @@ static inline uint32_t class_index(const Writer *writer, Type type)
     return index;
 }
 
-static inline void spell_new_register(Writer *writer, Spelling *spelling, Type type)
+static inline void spell_new_register(Writer *writer, Spelling *spelling, uint32_t class)
 {
-    Bank *bank = &writer->banks[class_index(writer, type)];
+    Bank *bank = &writer->banks[class];
     if (++bank->count > bank->last_before_carry)
         spell_after_carry(writer, bank);
     /* Compilers make one vector addition of this. */

@@ -46,6 +46,8 @@ typedef struct {
     uint32_t pieces; /* the rule's template */
     uint16_t rule;   /* among the spec's; 0 for what the emitter spells itself */
     bool moves_constants;
+    /* 1 + the class of its one result, if that is known to have a register to itself; else 0. */
+    uint8_t own_class;
 } Statement;
 
 /* Edges write a phi's inlet, before their terminator. That is the phi's own register unless its old

@@ -109,14 +109,16 @@ OUT_OF_LINE void add_captures(Selector *selector, Value value, const Rule *rule,
 {
     const Instruction *root = &selector->body->instructions.items[value];
     bool has_homes = selector->selection.homes[value] != NO_VALUE || root[1].opcode == OP_RESULT;
+    uint8_t own_class = has_homes ? 0 : own_class_of(selector, root);
     if (has_homes && !writes_early(selector, rule->pieces)) {
         settle_homes(selector, value);
         has_homes = false;
     }
     uint32_t first = add_statement(selector, value, rule->capture_count);
-    selector->selection.statements->pieces = rule->pieces;
-    selector->selection.statements->rule =
-        (uint16_t)(rule - SPEC_TABLE(selector->spec, Rule, rules));
+    Statement *statement = selector->selection.statements;
+    statement->pieces = rule->pieces;
+    statement->rule = (uint16_t)(rule - SPEC_TABLE(selector->spec, Rule, rules));
+    statement->own_class = own_class;
     EACH(index, rule->capture_count)
         set_operand(
             selector, first + index,

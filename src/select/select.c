@@ -141,13 +141,17 @@ static inline void select_by_rule(Selector *selector, Value value, const Instruc
         add_captures(selector, value, rule, root->operands);
         return;
     }
-    if (selector->selection.homes[value])
+    uint8_t own_class = own_class_of(selector, root);
+    if (selector->selection.homes[value]) {
         settle_homes(selector, value);
+        own_class = 0;
+    }
 
     uint32_t first = add_statement(selector, value, rule->capture_count);
     Statement *statement = selector->selection.statements;
     statement->rule = (uint16_t)number;
     statement->pieces = rule->pieces;
+    statement->own_class = own_class;
     memcpy(&selector->selection.operands.items[first], root->operands, sizeof root->operands);
     if (rule->takes_address) {
         statement->pieces = access_is_simple(root->access) ? rule->plain_pieces : rule->pieces;
@@ -199,7 +203,7 @@ static bool has_moved_constants(const Body *body, const Target *target)
     return has_any;
 }
 
-OUT_OF_LINE Selection select_function(const Function *function, Target *target)
+Selection select_function(const Function *function, Target *target)
 {
     const Body *body = &function->body;
     uint32_t count = body->instructions.count;

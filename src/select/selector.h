@@ -73,6 +73,14 @@ static inline uint32_t add_statement(Selector *selector, Value value, uint32_t c
     return first + 1;
 }
 
+/* See Statement. Void has no class. */
+static inline uint8_t own_class_of(const Selector *selector, const Instruction *instruction)
+{
+    static_assert((uint8_t)(NO_CLASS + 1) == 0, "no class comes to 0");
+    return (uint8_t)(selector->target->classes[spec_type_index(selector->spec, instruction->type)] +
+                     1);
+}
+
 static inline void set_operand(Selector *selector, uint32_t index, Operand operand)
 {
     selector->selection.operands.items[index] = operand;

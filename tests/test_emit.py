@@ -234,6 +234,40 @@ def test_inline_assembly_operands(ptxc, text, constraints, arguments, expected):
     assert f"\t{expected}\n" in ptxc(assembly(text, constraints, arguments))
 
 
+def test_inline_assembly_has_text_of_any_length_around_its_operands(ptxc):
+    runs = ["x" * length for length in [*range(20), 255, 256, 257, 70000]]
+    for last in runs[:20]:
+        ptx = ptxc(assembly("// " + "$0".join([*runs, last]), "n", "i32 7"))
+        assert "\t// " + "7".join([*runs, last]) + "\n" in ptx
+
+
+def test_registers_are_numbered_through_every_carry(ptxc):
+    count = 10020
+    steps = "".join(f"%v{n + 1} = mul i32 %v{n}, %v{n}\n" for n in range(count))
+    ptx = ptxc(f"define i32 @f(i32 %v0) {{\n{steps}ret i32 %v{count}\n}}", "-O0")
+    expected = [f"%r{n + 1}, %r{n}, %r{n}" for n in range(1, count + 1)]
+    assert re.findall(r"mul\.lo\.s32 (.*);", ptx) == expected
+    assert f".reg .b32 %r<{count + 2}>;" in ptx
+
+
+def test_a_body_is_the_same_wherever_its_buffer_ends(ptxc):
+    """Long names make the text outgrow the guess at its size, at another place in each function."""
+    name = "n" * 700
+    step = f"""store volatile <4 x i32> %v, ptr addrspace(1) @{name}
+               call void @{name}f(i64 -9223372036854775807, <4 x i32> %v)
+               call void asm sideeffect "// $0 $1", "i,l"(ptr addrspace(1) @{name}, ptr %p)\n"""
+    source = f"@{name} = addrspace(1) global [4 x i32] zeroinitializer\n"
+    source += f"declare void @{name}f(i64, <4 x i32>)\n"
+    for number in range(60):
+        source += f"""define void @f{number}(<4 x i32> %v, ptr %p) {{
+            call void asm sideeffect "// pad{"x" * 41 * number}", ""()
+            {step * 12} ret void }}\n"""
+    bodies = re.findall(r"^\{\n.*?^\}\n", re.sub("padx*", "", ptxc(source)), re.M | re.S)
+    assert len(bodies) == 60
+    assert len(set(bodies)) == 1
+    assert bodies[0].count(name) == 3 * 12
+
+
 def test_a_tied_input_survives_when_it_is_read_again(ptxc):
     body = """%a = load volatile i32, ptr %out
         %b = add i32 %a, 5

@@ -300,6 +300,39 @@ def test_the_latest_overlay_wins(ptxc, overlay):
     assert "add.u32" not in ptxc(ADD, *first, *second)
 
 
+@pytest.mark.parametrize("length", [1, 14, 15, 16, 17, 253, 254, 255, 256, 60000])
+def test_a_template_and_its_words_may_have_any_length(ptxc, overlay, length):
+    word = "x" * length
+    modifier = f"modifiers: {{long: {{text: {word}}}}}\n"
+    added = rule("(add a b)", f"{word} ${{r}}{word}${{long}}$a, ${{b}}{word}")
+    assert f"\t{word} %r3{word}{word}%r1, %r2{word};\n" in ptxc(ADD, *overlay(modifier + added))
+
+
+# A rule, an instruction that it takes, and one that it leaves to the others.
+NARROW_RULES = [
+    ("(add:nsw a b)", "", "add nsw i32 %a, %b", "add i32 %a, %b"),
+    ("(add a b)", "unless: [nuw]", "add nsw i32 %a, %b", "add nuw i32 %a, %b"),
+    ("(sub a:imm b)", "", "sub i32 3, %b", "sub i32 %a, %b"),
+    ("(mul a:var b:var)", "", "mul i32 %a, %b", "mul i32 %a, 3"),
+    (
+        "(fshl a b n:imm)",
+        "",
+        *(f"call i32 @llvm.fshl.i32(i32 %a, i32 %b, i32 {n})" for n in ("3", "%a")),
+    ),
+    ("(load:shared p:address)", "", "load i32, ptr addrspace(3) %s", "load i32, ptr %p"),
+    ("(load:volatile p:address)", "", "load volatile i32, ptr %p", "load i32, ptr %p"),
+]
+
+
+@pytest.mark.parametrize(("match", "more", "taken", "left"), NARROW_RULES)
+def test_a_rule_takes_only_what_it_asks_for(ptxc, overlay, match, more, taken, left):
+    options = overlay(rule(match, "mine $r", f"types: [i32], {more}"))
+    head = "define i32 @f(i32 %a, i32 %b, ptr %p, ptr addrspace(3) %s)"
+    for instruction, expected in (taken, 1), (left, 0):
+        source = f"{head} {{\n%r = {instruction}\nret i32 %r\n}}"
+        assert ptxc(source, *options).count("\tmine ") == expected
+
+
 def test_an_overlay_changes_an_action(ptxc, overlay, assemble):
     source = ADD.replace("i32", "half").replace("add", "fadd")
     assert "add.rn.f16" in ptxc(source)

@@ -55,8 +55,10 @@ uint64_t module_fingerprint(const Module *module)
 
 static bool is_name_character(char character)
 {
-    return ((character | 32) >= 'a' && (character | 32) <= 'z') || is_digit(character) ||
-           character == '_' || character == '$';
+    /* No branch could guess which kind comes next in a mangled name. */
+    bool is_letter = (uint8_t)((character | 32) - 'a') < 26;
+    bool is_number = is_digit(character);
+    return is_letter | is_number | (character == '_') | (character == '$');
 }
 
 static bool is_reserved(String name)

@@ -128,21 +128,21 @@ static char *write_choice(Writer *writer, char *to, const Operand *operands, con
     return fill(writer, to, operands, skip_templates(choice + 1, (uint32_t)picked));
 }
 
-/* Any piece at all. A choice is written with its alternative. */
+/* Any piece at all, if there is room. A choice is written with its alternative. */
 OUT_OF_LINE static char *write_piece(Writer *writer, char *to, const Operand *operands,
                                      const Piece *piece)
 {
     const Body *body = writer->body;
-    const Operand *operand = &operands[1 + piece->first];
     Value root = operands[0];
     to = write_word(writer, to, piece->text);
     switch (piece->hole) {
     case HOLE_END: return to;
     case HOLE_RESULT: return write_results(writer, to, root, piece);
-    case HOLE_OPERAND: return write_group(writer, to, operand, piece);
+    case HOLE_OPERAND: return write_group(writer, to, &operands[1 + piece->first], piece);
     case HOLE_CHOICE: return write_choice(writer, to, operands, piece);
     case HOLE_LANES: return write_lanes(writer, to, at(body, root));
-    case HOLE_BITS_OF_OPERAND: return write_width(writer, to, value_behind(writer, *operand));
+    case HOLE_BITS_OF_OPERAND:
+        return write_width(writer, to, value_behind(writer, operands[1 + piece->first]));
     case HOLE_BITS_OF_RESULT:
         return write_width(writer, to, results_of(body, root).first + piece->first);
     default: return write_word(writer, to, word_for(writer, root, piece));
@@ -215,8 +215,8 @@ char *write_intrinsic(Writer *writer, char *to, const Operand *operands, uint32_
 {
     const Spec *spec = writer->spec;
     SpecHalves mnemonic = spec_instance(spec, instance)->mnemonic;
-    to =
-        write_word(writer, write_word(writer, make_room(writer, to), mnemonic.head), mnemonic.tail);
+    to = write_word(writer, make_room(writer, to), mnemonic.head);
+    to = write_word(writer, to, mnemonic.tail);
     name_result(writer, writer->statement, operands[0]);
     return fill(writer, to, operands,
                 &SPEC_TABLE(spec, Piece, pieces)[spec_intrinsic(spec, instance)->pieces]);

@@ -1,8 +1,8 @@
 /* What the parts that write one function's body share.
  *
  * The end of the text is passed in as `to` and handed back, so that it stays in a register. After
- * make_room, WRITING_ROOM bytes may be written. A function that takes the writer makes its own
- * room, and leaves half of it. */
+ * make_room, WRITING_ROOM bytes may be written. A function that is declared here makes its own
+ * room, unless it says that it needs room, and leaves at least half of it. */
 #ifndef PTXC_EMIT_WRITER_H
 #define PTXC_EMIT_WRITER_H
 
@@ -52,11 +52,10 @@ typedef struct {
     const char *strings; /* the spec's */
     Arena *lasting;      /* holds what `emitted` points to */
     EmittedFunction emitted;
-    Text text;         /* whose count is behind while `to` is about */
-    const char *limit; /* of `to`, for there to be room */
-    BlockId block;
-
+    Text text;         /* its count is up to date only after text_commit */
+    const char *limit; /* the last place that has room after it */
     Modes modes;
+    BlockId block;
     const Statement *statement; /* at hand */
 
     /* Of registers, by value; and of immediates, by constant, if they fit. */
@@ -88,7 +87,7 @@ static inline const Operand *parts_of(const Writer *writer, Operand operand)
     return &writer->selection->operands.items[operand & OPERAND_INDEX];
 }
 
-/* Needs room for the whole struct. Returns the end of its text. */
+/* Needs room. */
 static inline char *copy_spelling(char *to, const Spelling *spelling)
 {
     uint32_t length = spelling->length;
@@ -96,7 +95,7 @@ static inline char *copy_spelling(char *to, const Spelling *spelling)
     return to + length;
 }
 
-/* Gives the end of the text, with room for `size` bytes and more. */
+/* Gives the end of the text as it was committed, with `size` bytes and then room after it. */
 static inline char *resume_writing(Writer *writer, size_t size)
 {
     Text *text = &writer->text;

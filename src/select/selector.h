@@ -40,10 +40,10 @@ static inline void mark_read(Selector *selector, Value value)
     selector->readers[value_index(value)] = selector->block + 1;
 }
 
-/* operands.c. Each of these describes an operand of the instruction at hand. */
+/* operands.c */
 Value without_renamings(const Selector *selector, Value value);
 
-/* These also mark the registers as read. */
+/* Each of these describes an operand of the statement at hand, and marks its registers as read. */
 Operand any_operand_for(Selector *selector, Value value, bool needs_register);
 Operand operand_for_address(Selector *selector, Value value, uint32_t space);
 
@@ -57,7 +57,7 @@ static inline Operand operand_for(Selector *selector, Value value, bool needs_re
     return value;
 }
 
-/* Returns the index of the first. There is always room for three more. */
+/* Returns the index of the first. Three more may be written, for a copy of a fixed size. */
 static inline uint32_t reserve_operands(Selector *selector, uint32_t count)
 {
     RESERVE(selector->function->scratch, selector->selection.operands, count + 3);
@@ -77,8 +77,8 @@ static inline uint32_t add_statement(Selector *selector, Value value, uint32_t c
 static inline uint8_t own_class_of(const Selector *selector, const Instruction *instruction)
 {
     static_assert((uint8_t)(NO_CLASS + 1) == 0, "no class comes to 0");
-    return (uint8_t)(selector->target->classes[spec_type_index(selector->spec, instruction->type)] +
-                     1);
+    uint32_t type_index = spec_type_index(selector->spec, instruction->type);
+    return (uint8_t)(selector->target->classes[type_index] + 1);
 }
 
 static inline void set_operand(Selector *selector, uint32_t index, Operand operand)

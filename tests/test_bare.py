@@ -11,7 +11,7 @@ import threading
 from ctypes import c_char_p, c_int, c_long, c_size_t, c_void_p
 
 import pytest
-from toolchain import ROOT, run, tool
+from toolchain import ROOT, llvm_tool, run, tool
 
 pytestmark = pytest.mark.skipif(
     (platform.system(), platform.machine(), platform.libc_ver()[0]) != ("Linux", "x86_64", "glibc"),
@@ -32,14 +32,16 @@ def load(path):
     return library
 
 
-@pytest.fixture(scope="module")
-def bare(tmp_path_factory):
+@pytest.fixture(scope="module", params=["cc -O2", "cc -O0", "clang -O2"])
+def bare(tmp_path_factory, request):
+    compiler, level = request.param.split()
     path = tmp_path_factory.mktemp("bare") / "bare.so"
-    flags = "-O2 -D_DEFAULT_SOURCE -U_FORTIFY_SOURCE -ffreestanding -fno-stack-protector -fPIC"
+    flags = "-D_DEFAULT_SOURCE -U_FORTIFY_SOURCE -ffreestanding -fno-stack-protector -fPIC"
     linking = "-shared -nostdlib -Wl,-Bsymbolic,--defsym=main=exit"
     sources = sorted(FOLDER.glob("*.[cS]"))
     run(
-        tool("cc"),
+        llvm_tool(compiler),
+        level,
         *flags.split(),
         f"-iquote{ROOT}/src",
         *sources,

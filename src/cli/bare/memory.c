@@ -6,6 +6,11 @@
 
 typedef __m128i Vector;
 
+/* Not __builtin_memcpy or __builtin_memcmp, for which a compiler may call the functions below. */
+typedef uint16_t Bytes2 __attribute__((may_alias, aligned(1)));
+typedef uint32_t Bytes4 __attribute__((may_alias, aligned(1)));
+typedef uint64_t Bytes8 __attribute__((may_alias, aligned(1)));
+
 /* Above this, the processor's own string instructions win. */
 enum { VECTOR = sizeof(Vector), LONG_RUN = 2048 };
 
@@ -24,24 +29,22 @@ static unsigned equal_bytes(Vector a, Vector b)
     return (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(a, b));
 }
 
-static inline void move_ends(char *to, const char *from, size_t size, size_t width)
-{
-    uint64_t first, last;
-    __builtin_memcpy(&first, from, width);
-    __builtin_memcpy(&last, from + size - width, width);
-    __builtin_memcpy(to, &first, width);
-    __builtin_memcpy(to + size - width, &last, width);
-}
+#define MOVE_ENDS(Word)                                                             \
+    do {                                                                            \
+        Word first = *(const Word *)from, last = ((const Word *)(from + size))[-1]; \
+        *(Word *)to = first;                                                        \
+        ((Word *)(to + size))[-1] = last;                                           \
+    } while (0)
 
 __attribute__((always_inline)) static inline void move_short(char *to, const char *from,
                                                              size_t size)
 {
     if (size >= 8)
-        move_ends(to, from, size, 8);
+        MOVE_ENDS(Bytes8);
     else if (size >= 4)
-        move_ends(to, from, size, 4);
+        MOVE_ENDS(Bytes4);
     else if (size >= 2)
-        move_ends(to, from, size, 2);
+        MOVE_ENDS(Bytes2);
     else if (size)
         *to = *from;
 }
@@ -99,7 +102,7 @@ void *memset(void *target, int byte, size_t size)
 int memcmp(const void *left, const void *right, size_t size)
 {
     const unsigned char *a = left, *b = right, *end = a + size;
-    for (; end - a >= 8 && __builtin_memcmp(a, b, 8) == 0; a += 8)
+    for (; end - a >= 8 && *(const Bytes8 *)a == *(const Bytes8 *)b; a += 8)
         b += 8;
     for (; a < end; a++, b++)
         if (*a != *b)

@@ -3,12 +3,12 @@
  * touch, and the first that fits is used again. */
 #include "cli/heap.h"
 
+#include <linux/mman.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "cli/bare/kernel.h"
 
@@ -118,11 +118,16 @@ static void give_back(Block *block)
     }
 }
 
+static size_t with_header(size_t size)
+{
+    return (size + 2 * sizeof(Block) - 1) & -sizeof(Block);
+}
+
 void *malloc(size_t size)
 {
     if (size > PTRDIFF_MAX)
         return NULL;
-    size = (size + 2 * sizeof(Block) - 1) & -sizeof(Block);
+    size = with_header(size);
     lock();
     Block *block = size >= LARGE_BLOCK ? (Block *)map_memory(size) : cut(size);
     unlock();
@@ -152,12 +157,28 @@ void *calloc(size_t count, size_t size)
     return memory ? memset(memory, 0, size) : NULL;
 }
 
+/* With no copy, so that a long input from a pipe is never held twice. */
+static void *grow_mapping(Block *block, size_t size)
+{
+    long memory = KERNEL(mremap, block, block->size, size, MREMAP_MAYMOVE);
+    if (memory < 0)
+        return NULL;
+    block = (Block *)memory;
+    block->size = size;
+    return block + 1;
+}
+
 void *realloc(void *memory, size_t size)
 {
+    if (!memory || size > PTRDIFF_MAX)
+        return malloc(size);
+    Block *block = (Block *)memory - 1;
+    size_t held = block->size - sizeof *block;
+    if (block->size >= LARGE_BLOCK && size > held)
+        return grow_mapping(block, with_header(size));
     void *moved = malloc(size);
-    if (!moved || !memory)
-        return moved;
-    size_t held = ((Block *)memory - 1)->size - sizeof(Block);
+    if (!moved)
+        return NULL;
     memcpy(moved, memory, held < size ? held : size);
     free(memory);
     return moved;

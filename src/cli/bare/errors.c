@@ -31,6 +31,8 @@ char *strerror(int number)
     case EDQUOT: return "Disk quota exceeded";
     case EEXIST: return "File exists";
     case EFBIG: return "File too large";
+    case EHOSTDOWN: return "Host is down";
+    case EILSEQ: return "Invalid or incomplete multibyte or wide character";
     case EINVAL: return "Invalid argument";
     case EIO: return "Input/output error";
     case EISDIR: return "Is a directory";
@@ -42,6 +44,8 @@ char *strerror(int number)
     case ENOENT: return "No such file or directory";
     case ENOMEM: return "Cannot allocate memory";
     case ENOSPC: return "No space left on device";
+    case ENOSYS: return "Function not implemented";
+    case ENOTCONN: return "Transport endpoint is not connected";
     case ENOTDIR: return "Not a directory";
     case ENOTSUP: return "Operation not supported";
     case ENXIO: return "No such device or address";
@@ -49,7 +53,9 @@ char *strerror(int number)
     case EPIPE: return "Broken pipe";
     case EROFS: return "Read-only file system";
     case ESTALE: return "Stale file handle";
+    case ETIMEDOUT: return "Connection timed out";
     case ETXTBSY: return "Text file busy";
+    case EUCLEAN: return "Structure needs cleaning";
     case EXDEV: return "Invalid cross-device link";
     default: snprintf(unknown, sizeof unknown, "System error %d", number); return unknown;
     }

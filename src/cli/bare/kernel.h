@@ -8,8 +8,7 @@
 long kernel_call(long number, long a, long b, long c, long d, long e, long f);
 
 /* The thread runs `run(argument)` on the stack that ends at `stack`, and then ends. The kernel
- * keeps
- * `*identity` other than zero until it has. */
+ * keeps `*identity` other than zero until it has. */
 long kernel_start_thread(long flags, void *stack, int *identity, void *(*run)(void *),
                          void *argument);
 

@@ -205,6 +205,18 @@ def test_freed_neighbours_serve_as_one_block(bare):
     assert bare.malloc(c_size_t(3 * size + 100)) == whole
 
 
+def test_a_large_block_keeps_its_bytes_as_it_grows_and_shrinks(bare):
+    contents = random.Random(4).randbytes(9 << 20)
+    address = bare.malloc(c_size_t(len(contents)))
+    ctypes.memmove(address, contents, len(contents))
+    for size in len(contents) + 1, 40 << 20, 10 << 20, 100:
+        assert bare.realloc(c_void_p(address), c_size_t(2**62)) is None
+        address = bare.realloc(c_void_p(address), c_size_t(size))
+        assert ctypes.string_at(address, min(size, len(contents))) == contents[:size]
+        ctypes.memset(address + size - 1, 0, 1)
+    bare.free(c_void_p(address))
+
+
 def test_impossible_sizes_are_refused(bare):
     assert bare.malloc(c_size_t(-1)) is None
     assert bare.malloc(c_size_t(2**62)) is None
@@ -253,3 +265,12 @@ def test_errors_have_the_system_s_words_or_their_number(bare):
     for number in errno.errorcode:
         assert bare.strerror(number).decode() in (os.strerror(number), f"System error {number}")
     assert bare.strerror(errno.ENOSPC).decode() == os.strerror(errno.ENOSPC)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    "option", ["-Dc_args=-O2 -D_FORTIFY_SOURCE=2", "-Dc_args=-pg", "-Db_pgo=generate"]
+)
+def test_options_that_need_more_get_the_system_s_library(tmp_path, option):
+    run(tool("meson"), "setup", tmp_path, ROOT, option, timeout=900)
+    assert "libbare" not in (tmp_path / "build.ninja").read_text()

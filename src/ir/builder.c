@@ -193,7 +193,7 @@ OUT_OF_LINE Value build_fields(Builder *builder, InstructionHead head, Value a, 
     const OpcodeInfo *info = &OPCODE_INFO[head_opcode(head)];
     if (info->properties & (PINNED | READS | WRITES))
         return append_fields(builder, head, a, b, c);
-    if (info->operands != 0 && may_fold(builder->body, head, a, b & info->masks[1], c))
+    if (info->operands != 0 && may_fold(builder->body, head, a, b, c))
         return fold_and_build(builder, head, a, b, c);
     return reuse_fields(builder, head, a, b, c);
 }

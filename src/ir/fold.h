@@ -32,8 +32,8 @@ typedef struct {
 
 extern const Clues CLUES[OPCODE_COUNT];
 
-/* False if `fold` would surely leave the instruction as it is, as it does most. It has an operand
- * a, and b is NO_VALUE if that field is not a value. */
+/* False if `fold` would surely leave the instruction as it is, as it does most. Field a is a value;
+ * b may be a plain number, as those are too small to pass for constants. */
 static ALWAYS_INLINE bool may_fold(const Body *body, InstructionHead head, Value a, Value b,
                                    Value c)
 {

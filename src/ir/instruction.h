@@ -145,6 +145,16 @@ static inline Type head_type(InstructionHead head)
     return (Type)(head >> 32);
 }
 
+static inline InstructionHead head_with_type(InstructionHead head, Type type)
+{
+    return (uint32_t)head | plain_head(OP_NONE, type);
+}
+
+static inline InstructionHead head_with_flags(InstructionHead head, uint16_t flags)
+{
+    return head ^ (InstructionHead)(head_flags(head) ^ flags) << 16;
+}
+
 /* Leaves the location unset. */
 static inline void set_instruction(Instruction *instruction, InstructionHead head, Value a, Value b,
                                    Value c)
@@ -192,6 +202,12 @@ static inline uint32_t copy_destination_align(const Instruction *copy)
 static inline uint32_t copy_source_align(const Instruction *copy)
 {
     return 1U << (copy->detail >> 4);
+}
+
+/* As flags, the Access that is plain but for its space. */
+static inline uint16_t access_flags_in(uint32_t space)
+{
+    return (uint16_t)(space * (Instruction){.access.space = 1}.flags);
 }
 
 static inline bool access_is_read_only(Access access)

@@ -11,12 +11,6 @@ static Value reinterpret(Legalizer *pass, Type type, Value value)
         resize(pass, OP_ZEXT, integer_of(pass, type_bits(type)), as_integer(pass, value)));
 }
 
-/* Whether a value in the new body is just a register of that type, and not its parts. */
-static inline bool is_plain_register(const Legalizer *pass, Value value, Type type)
-{
-    return type_here(pass, value) == type && is_legal(pass, type);
-}
-
 static const RegisterClass *class_of(const Legalizer *pass, const Assembly *assembly,
                                      uint32_t index)
 {
@@ -49,7 +43,8 @@ static Value assembly_operand(Legalizer *pass, const Assembly *assembly, uint32_
         return assembly_immediate(pass, old);
     const RegisterClass *class = class_of(pass, assembly, index);
     Value value = source_value(pass, old);
-    if (class && !value_is_constant(value) && is_plain_register(pass, value, class->type))
+    if (class && !value_is_constant(value) && type_here(pass, value) == class->type &&
+        is_register(pass, value))
         return value;
     if (type_is_aggregate(type_here(pass, value)))
         FAIL(pass, "no register constraint can hold an aggregate");
@@ -82,7 +77,7 @@ OUT_OF_LINE Value translate_assembly(Legalizer *pass, const Instruction *source)
     EACH(index, results.count) {
         Type type = is_struct ? part_type(pass, source->type, index)
                               : type_without_pointers(pass->types, source->type);
-        if (is_plain_register(pass, results.items[index], type))
+        if (type_here(pass, results.items[index]) == type && is_legal(pass, type))
             continue;
         if (type_is_aggregate(type))
             FAIL(pass, "no register constraint can hold an aggregate");
@@ -107,9 +102,9 @@ static Value intrinsic_operand(Legalizer *pass, Value old)
     if (!type_is_sized(type_of(pass->rebuild.old, old)))
         return number(pass, TYPE_I32, 0);
     Value value = source_value(pass, old);
-    Type type = type_here(pass, value);
-    if (is_legal(pass, type))
+    if (is_register(pass, value))
         return value;
+    Type type = type_here(pass, value);
     if (is_restricted(pass, type))
         return to_whole_register(pass, value);
     if (type_is_scalar_integer(type))

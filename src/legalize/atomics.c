@@ -89,7 +89,7 @@ static Value swap_within_word(Legalizer *pass, Memory memory, Value expected, Va
         binary_with(pass, OP_AND, resize(pass, OP_ZEXT, TYPE_I32, memory.address), WORD_BYTES - 1);
     Value shift = binary_with(pass, OP_SHL, low_bits, 3);
     Memory word = {binary_with(pass, OP_AND, memory.address, -WORD_BYTES), WORD_BYTES,
-                   memory.access};
+                   .flags = memory.flags};
     Value others_mask =
         invert(pass, binary(pass, OP_SHL, mask(pass, TYPE_I32, 0, type_bits(type)), shift));
     expected = binary(pass, OP_SHL, convert(pass, OP_ZEXT, TYPE_I32, expected), shift);

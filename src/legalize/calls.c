@@ -237,9 +237,8 @@ Value translate_variadic(Legalizer *pass, const Instruction *source)
     uint32_t align = type_align(pass->types, source->type);
     Value next =
         binary_with(pass, OP_ADD, load(pass, list, address_type(pass, generic)), align - 1);
-    Memory argument = {binary_with(pass, OP_AND, next, -(int64_t)align),
-                       align,
-                       {.space = generic & LIMIT_ADDRESS_SPACE}};
+    Memory argument = {binary_with(pass, OP_AND, next, -(int64_t)align), align,
+                       .flags = access_flags_in(generic)};
     store(pass, list, memory_at(pass, argument, type_size(pass->types, source->type)).address);
     return load(pass, argument, type_without_pointers(pass->types, source->type));
 }

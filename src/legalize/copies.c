@@ -57,7 +57,7 @@ void copy_unrolled(Legalizer *pass, Memory to, Memory from, uint64_t size)
 static Memory memory_plus(Legalizer *pass, Memory memory, Value offset, uint32_t align)
 {
     offset = resize(pass, OP_ZEXT, type_here(pass, memory.address), offset);
-    return (Memory){binary(pass, OP_ADD, memory.address, offset), align, memory.access};
+    return (Memory){binary(pass, OP_ADD, memory.address, offset), align, .flags = memory.flags};
 }
 
 /* The range is a whole number of units. */

@@ -38,15 +38,35 @@ static void split_phis(Legalizer *pass, BlockId block)
 static void carry_registers(Rebuild *rebuild, const Edge *edge)
 {
     Legalizer *pass = (Legalizer *)rebuild;
-    BlockId block = pass->builder->block;
     Values arguments = edge_arguments(rebuild->old, edge);
-    Value first_phi = block_at(rebuild->old, edge->target)->first;
-    EACH(index, arguments.count)
-        if (rebuild->uses[first_phi + index] != 0)
-            add_registers(pass, &rebuild->arguments, source_value(pass, arguments.items[index]));
+    BlockId block = pass->builder->block;
+    const uint32_t *uses = rebuild->uses + block_at(rebuild->old, edge->target)->first;
+    EACH(index, arguments.count) {
+        if (uses[index] == 0)
+            continue;
+        Value argument = source_value(pass, arguments.items[index]);
+        if (is_register(pass, argument))
+            PUSH(pass->scratch, rebuild->arguments, argument);
+        else
+            add_registers(pass, &rebuild->arguments, argument);
+    }
     if (pass->builder->block != block)
         FAIL(pass,
              "a constant expression in a phi needs a loop to compute; make it an instruction");
+}
+
+static void translate_block(Legalizer *pass)
+{
+    Rebuild *rebuild = &pass->rebuild;
+    const Instruction *source = &rebuild->old->instructions.items[rebuild->next];
+    for (size_t value = rebuild->next, last = rebuild->last; value < last; value++, source++) {
+        if (rebuild->uses[value] == 0)
+            continue;
+        rebuild->builder.location = source->location;
+        rebuild->values[value] = translate(pass, source);
+    }
+    rebuild->builder.location = source->location;
+    rebuild->exits[rebuild->block] = rebuild->builder.block;
 }
 
 static void end_block(Legalizer *pass, BlockId block)
@@ -85,14 +105,11 @@ void legalize_function(Function *function, Target *target, LegalizeOptions optio
     rebuild->carry = carry_registers;
     start_holders(&pass);
     pass.translations = NEW(pass.scratch, Value, pass.body->constants->values.count);
-    const Instruction *sources = rebuild->old->instructions.items;
-    Value *values = rebuild->values;
     EACH_BLOCK(block, rebuild->old) {
         if (!rebuild_enter(rebuild, block))
             continue;
         split_phis(&pass, block);
-        for (Value value; (value = rebuild_next(rebuild));)
-            values[value] = translate(&pass, &sources[value]);
+        translate_block(&pass);
         end_block(&pass, block);
     }
     rebuild_finish(rebuild);

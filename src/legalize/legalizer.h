@@ -63,7 +63,8 @@ typedef struct {
 /* source.c: from the source body's values and pointer types to the new body's. */
 Value translate_constant(Legalizer *pass, Value old);
 Value translate(Legalizer *pass, const Instruction *source);
-Value translate_operation(Legalizer *pass, const Instruction *source); /* as it stands */
+Value translate_operation(Legalizer *pass,
+                          const Instruction *source); /* as it stands, on numbers */
 Value cast_address(Legalizer *pass, Value address, uint32_t from, uint32_t to);
 
 /* combine.c: these look for something better before they call translate_operation. */
@@ -127,7 +128,11 @@ Value to_whole_register(Legalizer *pass, Value value);
 Value from_whole_register(Legalizer *pass, Value whole);
 
 /* vectors.c and bytes.c */
-Value lower_vector(Legalizer *pass, Instruction instruction);
+Value lower_lanewise(Legalizer *pass, Instruction instruction);
+Value lower_extraction(Legalizer *pass, Value vector, Value index);
+Value lower_insertion(Legalizer *pass, Value vector, Value element, Value index);
+Value lower_shuffle(Legalizer *pass, Instruction instruction);
+Value lower_reduction(Legalizer *pass, Instruction instruction);
 Value lane_of(Legalizer *pass, Value vector, uint32_t lane);
 Value from_lanes(Legalizer *pass, Type type, const Value *lanes);
 Value bytes_build(Legalizer *pass, Type type, const Value *lanes);
@@ -179,7 +184,10 @@ uint32_t cells_find(const Cells *cells, uint32_t offset);
 typedef struct {
     Value address;
     uint32_t align;
-    Access access;
+    union {
+        Access access;
+        uint32_t flags; /* the same as a word, which is quicker to pass on than fields of bits */
+    };
 } Memory;
 
 Memory source_memory(Legalizer *pass, Value old_pointer, uint64_t align, Access access);

@@ -74,6 +74,8 @@ static void multiply(Legalizer *pass, Value *product, Values a, Values b)
         product[index] = number(pass, type_here(pass, a.items[0]), 0);
     /* Each limb of b adds a row of low halves and, one place up, a row of high halves. */
     EACH(place, b.count) {
+        if (is_zero(pass, b.items[place]))
+            continue;
         EACH(is_high, min_u32(2, a.count - place)) {
             uint32_t count = a.count - place - is_high;
             EACH(index, count)

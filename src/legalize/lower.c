@@ -132,7 +132,7 @@ static Value lower_illegal(Legalizer *pass, Instruction instruction, Type key,
     if (row && row->action == ACTION_LIBCALL)
         return call_routine(pass, instruction, row->routine);
     if (type_is_vector(key))
-        return lower_vector(pass, instruction);
+        return lower_lanewise(pass, instruction);
     if (row && row->action == ACTION_PROMOTE)
         return promote(pass, instruction, key, row->through);
     return expand_scalar(pass, instruction, key);
@@ -213,8 +213,7 @@ OUT_OF_LINE static Value fold_and_lower(Legalizer *pass, InstructionHead head, V
 
 OUT_OF_LINE Value lower_fields(Legalizer *pass, InstructionHead head, Value a, Value b, Value c)
 {
-    Value second = b & OPCODE_INFO[head_opcode(head)].masks[1];
-    if (pass->keeps_subnormals || may_fold(pass->body, head, a, second, c))
+    if (pass->keeps_subnormals || may_fold(pass->body, head, a, b, c))
         return fold_and_lower(pass, head, a, b, c);
     if (!has_precedent(pass, head, a))
         return lower_by_action(pass, head, a, b, c);

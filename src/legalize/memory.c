@@ -12,11 +12,11 @@ Memory source_memory(Legalizer *pass, Value old_pointer, uint64_t align, Access 
     if (!space)
         FAIL(pass, "%s has no address space %u", spec_text(spec, spec->name), number);
     require(pass, space->needs, "this address space");
-    access.space = number & LIMIT_ADDRESS_SPACE;
-    if (!space->is_ordered ||
-        (access_is_read_only(access) && number != target_space(pass->target, SPACE_GLOBAL)))
-        access = (Access){.space = access.space};
-    return (Memory){source_value(pass, old_pointer), (uint32_t)min_u64(align, 1U << 30), access};
+    bool is_plain = !space->is_ordered || (access_is_read_only(access) &&
+                                           number != target_space(pass->target, SPACE_GLOBAL));
+    uint16_t flags = is_plain ? 0 : (Instruction){.access = access}.flags;
+    return (Memory){source_value(pass, old_pointer), (uint32_t)min_u64(align, 1U << 30),
+                    .flags = flags | access_flags_in(number)};
 }
 
 Memory memory_at(Legalizer *pass, Memory memory, uint64_t offset)
@@ -30,7 +30,7 @@ static Instruction access_instruction(Opcode opcode, Memory memory, Type in_memo
 {
     return (Instruction){.opcode = (uint8_t)opcode,
                          .detail = align_detail(memory.align),
-                         .access = memory.access,
+                         .flags = (uint16_t)memory.flags,
                          .a = memory.address,
                          .c = in_memory};
 }

@@ -192,7 +192,7 @@ Value lower_each_part(Legalizer *pass, Instruction instruction)
 
 void add_registers(Legalizer *pass, Indices *registers, Value value)
 {
-    if (is_legal(pass, type_here(pass, value))) {
+    if (is_register(pass, value)) {
         PUSH(pass->scratch, *registers, value);
         return;
     }

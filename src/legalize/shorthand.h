@@ -32,6 +32,15 @@ static inline bool is_legal(const Legalizer *pass, Type type)
     return target_type_is_legal(pass->target, type);
 }
 
+/* Whether the value is in one register, and not in parts. */
+static inline bool is_register(const Legalizer *pass, Value value)
+{
+    const Instruction *instruction = at(pass->body, value);
+    if (value_is_constant(value))
+        return is_legal(pass, instruction->type);
+    return instruction->opcode != OP_PARTS && instruction->opcode != OP_INSERT_VALUE;
+}
+
 static inline bool has_operation(const Legalizer *pass, Opcode opcode, Type type)
 {
     return is_legal(pass, type) && target_is_legal(pass->target, opcode, type);

@@ -157,23 +157,22 @@ static ALWAYS_INLINE Value lower_operands(Legalizer *pass, const Instruction *so
     return lower_fields(pass, head, values[a], b, NO_VALUE);
 }
 
-static inline InstructionHead head_without_pointers(const Legalizer *pass,
-                                                    const Instruction *source)
-{
-    return (uint32_t)head_of(source) |
-           plain_head(OP_NONE, type_without_pointers(pass->types, source->type));
-}
-
 OUT_OF_LINE Value translate_operation(Legalizer *pass, const Instruction *source)
 {
-    return lower_operands(pass, source, head_without_pointers(pass, source));
+    return lower_operands(pass, source, head_of(source));
+}
+
+/* One that may give a pointer. */
+OUT_OF_LINE static Value translate_any_type(Legalizer *pass, const Instruction *source)
+{
+    Type type = type_without_pointers(pass->types, source->type);
+    return lower_operands(pass, source, head_with_type(head_of(source), type));
 }
 
 OUT_OF_LINE static Value translate_contracted(Legalizer *pass, const Instruction *source)
 {
-    Instruction new = with_new_values(pass, source);
-    new.flags |= ALLOW_CONTRACT;
-    return lower(pass, new);
+    return lower_operands(pass, source,
+                          head_with_flags(head_of(source), source->flags | ALLOW_CONTRACT));
 }
 
 OUT_OF_LINE static Value translate_pointer(Legalizer *pass, const Instruction *source)
@@ -200,12 +199,23 @@ OUT_OF_LINE static Value translate_member(Legalizer *pass, const Instruction *so
 
 OUT_OF_LINE static Value translate_lanes(Legalizer *pass, const Instruction *source)
 {
-    return lower_vector(pass, with_new_values(pass, source));
+    Instruction new = with_new_values(pass, source);
+    switch (source->opcode) {
+    case OP_EXTRACT_ELEMENT: return lower_extraction(pass, new.a, new.b);
+    case OP_INSERT_ELEMENT: return lower_insertion(pass, new.a, new.b, new.c);
+    case OP_SHUFFLE: return lower_shuffle(pass, new);
+    default: return lower_reduction(pass, new);
+    }
+}
+
+static ALWAYS_INLINE Value translate_interface(Legalizer *pass, const Instruction *source,
+                                               Value (*lower_it)(Legalizer *, const Instruction *))
+{
+    return pass->options.keeps_interfaces ? keep_whole(pass, source) : lower_it(pass, source);
 }
 
 OUT_OF_LINE static Value translate_rare(Legalizer *pass, const Instruction *source)
 {
-    bool keeps = pass->options.keeps_interfaces;
     switch (source->opcode) {
     case OP_MASKED_LOAD:
     case OP_MASKED_STORE:
@@ -219,10 +229,10 @@ OUT_OF_LINE static Value translate_rare(Legalizer *pass, const Instruction *sour
     case OP_LIFETIME_END: return NO_VALUE;
     case OP_ALLOCA:
     case OP_STACK_SAVE:
-    case OP_STACK_RESTORE: return keeps ? keep_whole(pass, source) : translate_stack(pass, source);
+    case OP_STACK_RESTORE: return translate_interface(pass, source, translate_stack);
     case OP_VA_START:
-    case OP_VA_ARG: return keeps ? keep_whole(pass, source) : translate_variadic(pass, source);
-    case OP_CALL: return keeps ? keep_whole(pass, source) : translate_call(pass, source);
+    case OP_VA_ARG: return translate_interface(pass, source, translate_variadic);
+    case OP_CALL: return translate_interface(pass, source, translate_call);
     default:
         return opcode_is(source->opcode, ACCESSES) ? translate_atomic(pass, source)
                                                    : translate_operation(pass, source);
@@ -232,7 +242,6 @@ OUT_OF_LINE static Value translate_rare(Legalizer *pass, const Instruction *sour
 /* Each case ends in a call, so that this is just one jump. */
 OUT_OF_LINE Value translate(Legalizer *pass, const Instruction *source)
 {
-    bool keeps = pass->options.keeps_interfaces;
     switch (source->opcode) {
     case OP_PTRADD:
         return lower_operands(pass, source,
@@ -255,6 +264,9 @@ OUT_OF_LINE Value translate(Legalizer *pass, const Instruction *source)
     case OP_SQRT:
         return pass->target->contraction == CONTRACT_ALWAYS ? translate_contracted(pass, source)
                                                             : translate_operation(pass, source);
+    case OP_SELECT:
+    case OP_FREEZE:
+    case OP_BITCAST: return translate_any_type(pass, source);
     case OP_IS_FPCLASS: return lower_any_operands(pass, source, head_of(source));
     case OP_PTRMASK:
     case OP_PTRTOINT:
@@ -269,12 +281,11 @@ OUT_OF_LINE Value translate(Legalizer *pass, const Instruction *source)
     case OP_REDUCE: return translate_lanes(pass, source);
     case OP_LOAD: return translate_load(pass, source);
     case OP_STORE: return translate_store(pass, source);
-    case OP_ARGUMENT: return keeps ? keep_whole(pass, source) : translate_argument(pass, source);
-    case OP_ASM: return keeps ? keep_whole(pass, source) : translate_assembly(pass, source);
-    case OP_TARGET: return keeps ? keep_whole(pass, source) : translate_intrinsic(pass, source);
+    case OP_ARGUMENT: return translate_interface(pass, source, translate_argument);
+    case OP_ASM: return translate_interface(pass, source, translate_assembly);
+    case OP_TARGET: return translate_interface(pass, source, translate_intrinsic);
     default:
-        return opcode_is(source->opcode, PINNED | READS | WRITES)
-                   ? translate_rare(pass, source)
-                   : translate_operation(pass, source);
+        return opcode_is(source->opcode, LANEWISE) ? translate_operation(pass, source)
+                                                   : translate_rare(pass, source);
     }
 }

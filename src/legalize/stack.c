@@ -10,7 +10,7 @@ Memory slot_memory(Legalizer *pass, SlotKind kind, uint32_t index, uint32_t alig
     Value slot = constant_intern(
         pass->function,
         (Instruction){.opcode = OP_SLOT, .detail = (uint8_t)kind, .type = type, .c = index});
-    return (Memory){move_to_register(pass, slot), align, {.space = space & LIMIT_ADDRESS_SPACE}};
+    return (Memory){move_to_register(pass, slot), align, .flags = access_flags_in(space)};
 }
 
 uint32_t reserve_frame(Legalizer *pass, uint64_t size, uint64_t align)

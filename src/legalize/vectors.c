@@ -157,7 +157,27 @@ static Value with_lane(Legalizer *pass, Value vector, uint32_t lane, Value eleme
     return with_part(pass, vector, part, element);
 }
 
-static Value shuffle(Legalizer *pass, Instruction instruction)
+Value lower_extraction(Legalizer *pass, Value vector, Value index)
+{
+    Type type = type_here(pass, vector);
+    uint64_t lane = 0;
+    if (!constant_read_small(pass->body, index, &lane))
+        return extract_anywhere(pass, vector, index);
+    return lane < type_lanes(type) ? lane_of(pass, vector, (uint32_t)lane)
+                                   : constant_undef(pass->function, type_element(type));
+}
+
+Value lower_insertion(Legalizer *pass, Value vector, Value element, Value index)
+{
+    uint64_t lane = 0;
+    if (!constant_read_small(pass->body, index, &lane))
+        return insert_anywhere(pass, vector, element, index);
+    return lane < type_lanes(type_here(pass, vector))
+               ? with_lane(pass, vector, (uint32_t)lane, element)
+               : vector;
+}
+
+Value lower_shuffle(Legalizer *pass, Instruction instruction)
 {
     uint32_t given = type_lanes(type_here(pass, instruction.a));
     Value *lanes = new_values(pass, type_lanes(instruction.type));
@@ -173,7 +193,7 @@ static Value shuffle(Legalizer *pass, Instruction instruction)
     return from_lanes(pass, instruction.type, lanes);
 }
 
-static Value reduce(Legalizer *pass, Instruction instruction)
+Value lower_reduction(Legalizer *pass, Instruction instruction)
 {
     uint32_t count = type_lanes(type_here(pass, instruction.a));
     Value *lanes = lanes_of(pass, instruction.a);
@@ -228,7 +248,7 @@ static Value compare_by_parts(Legalizer *pass, Instruction instruction)
     return from_lanes(pass, instruction.type, lanes);
 }
 
-static Value lower_lanewise(Legalizer *pass, Instruction instruction)
+Value lower_lanewise(Legalizer *pass, Instruction instruction)
 {
     if (instruction.opcode == OP_FCMP && !is_legal(pass, type_here(pass, instruction.a)))
         return compare_by_parts(pass, instruction);
@@ -239,26 +259,4 @@ static Value lower_lanewise(Legalizer *pass, Instruction instruction)
     EACH(index, OPCODE_INFO[instruction.opcode].operands)
         splits_alike &= type_here(pass, instruction.operands[index]) == instruction.type;
     return splits_alike ? lower_each_part(pass, instruction) : lane_by_lane(pass, instruction);
-}
-
-Value lower_vector(Legalizer *pass, Instruction instruction)
-{
-    uint64_t lane = 0;
-    switch (instruction.opcode) {
-    case OP_EXTRACT_ELEMENT:
-        if (!constant_read_small(pass->body, instruction.b, &lane))
-            return extract_anywhere(pass, instruction.a, instruction.b);
-        if (lane >= type_lanes(type_here(pass, instruction.a)))
-            return constant_undef(pass->function, instruction.type);
-        return lane_of(pass, instruction.a, (uint32_t)lane);
-    case OP_INSERT_ELEMENT:
-        if (!constant_read_small(pass->body, instruction.c, &lane))
-            return insert_anywhere(pass, instruction.a, instruction.b, instruction.c);
-        if (lane >= type_lanes(instruction.type))
-            return instruction.a;
-        return with_lane(pass, instruction.a, (uint32_t)lane, instruction.b);
-    case OP_SHUFFLE: return shuffle(pass, instruction);
-    case OP_REDUCE: return reduce(pass, instruction);
-    default: return lower_lanewise(pass, instruction);
-    }
 }

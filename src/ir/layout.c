@@ -94,11 +94,11 @@ bool layout_parse(Layout *layout, String text)
         if (end == start || !read_item(layout, string_slice(text, start, end)))
             return false;
     }
-    for (uint32_t space = 1; space <= LIMIT_ADDRESS_SPACE; space++) {
-        if (layout->pointer_bits[space] == 0) {
-            layout->pointer_bits[space] = layout->pointer_bits[0];
-            layout->pointer_align[space] = layout->pointer_align[0];
-        }
+    uint8_t generic_bits = layout->pointer_bits[0], generic_align = layout->pointer_align[0];
+    EACH(space, LIMIT_ADDRESS_SPACE + 1) {
+        uint8_t *bits = &layout->pointer_bits[space], *align = &layout->pointer_align[space];
+        *align = *bits ? *align : generic_align;
+        *bits = *bits ? *bits : generic_bits;
     }
     for (uint32_t bytes = 1; bytes < COUNT_OF(layout->integer_align); bytes++)
         layout->integer_align[bytes] = (uint16_t)integer_align(layout, bytes * 8);

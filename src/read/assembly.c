@@ -6,6 +6,7 @@ typedef struct Constraints {
     Constraint *constraints;
     uint32_t count, output_count, result_count, operand_count;
     bool clobbers_memory;
+    bool has_free;       /* one of them is X */
     String checked_text; /* the last that was found to suit them */
 } Constraints;
 
@@ -36,11 +37,16 @@ static char choose_letter(const Spec *spec, String letters)
     return chosen;
 }
 
+static bool is_modifier(char character)
+{
+    return character == '=' || character == '&' || character == '*' || character == '%';
+}
+
 static Constraint parse_constraint(const Constraints *list, String text)
 {
     Constraint constraint = {.tied_to = -1};
     uint32_t index = 0;
-    for (; index < text.length && memchr("=&*%", text.data[index], 4); index++) {
+    for (; index < text.length && is_modifier(text.data[index]); index++) {
         constraint.is_output |= text.data[index] == '=';
         constraint.is_indirect |= text.data[index] == '*';
     }
@@ -78,13 +84,14 @@ static void add_constraint(Constraints *list, String text)
     else
         list->operand_count++;
     list->clobbers_memory |= constraint.is_indirect || constraint.letter == 'm';
+    list->has_free |= constraint.letter == 'X';
     list->constraints[list->count++] = constraint;
 }
 
 static Constraints parse_constraints(Reader *reader, String text)
 {
     Constraints list = {.reader = reader};
-    list.constraints = NEW_UNSET(reader->scratch, Constraint, text.length / 2 + 1);
+    list.constraints = NEW_UNSET(reader->function->arena, Constraint, text.length / 2 + 1);
     for (uint32_t start = 0, end = 0; start < text.length; start = ++end) {
         while (end < text.length && text.data[end] != ',')
             end++;
@@ -183,13 +190,15 @@ static bool is_immediate(const Reader *reader, Value value)
 }
 
 /* The constraint X takes an operand in whatever form suits it. */
-static void settle_free_constraints(const Constraints *list, const Call *call)
+COLD static const Constraint *settle_free_constraints(const Constraints *list, const Call *call)
 {
     const Reader *reader = list->reader;
     Type result = call->signature.result.type;
     uint32_t results = 0, arguments = 0;
+    Constraint *settled =
+        arena_copy(reader->function->arena, list->constraints, list->count * sizeof(Constraint));
     EACH(index, list->count) {
-        Constraint *constraint = &list->constraints[index];
+        Constraint *constraint = &settled[index];
         bool is_result = constraint->is_output && !constraint->is_indirect;
         uint32_t place = is_result ? results++ : arguments++;
         if (constraint->letter != 'X')
@@ -199,7 +208,7 @@ static void settle_free_constraints(const Constraints *list, const Call *call)
                 reader,
                 type_is_aggregate(result) ? type_member(reader->types, result, place) : result);
         else if (constraint->tied_to >= 0)
-            constraint->letter = list->constraints[constraint->tied_to].letter;
+            constraint->letter = settled[constraint->tied_to].letter;
         else if (constraint->is_indirect)
             constraint->letter = 'm';
         else if (is_immediate(reader, call->arguments[place]))
@@ -207,29 +216,29 @@ static void settle_free_constraints(const Constraints *list, const Call *call)
         else
             constraint->letter = letter_for_type(reader, call_argument_type(call, place));
     }
+    return settled;
 }
 
 Value make_assembly_call(Reader *reader, const Call *call, String text, String constraints,
                          bool has_side_effects)
 {
     Function *function = reader->function;
-    Constraints *known = recall_constraints(reader, constraints), list = *known;
-    list.constraints =
-        arena_copy(function->arena, list.constraints, list.count * sizeof(Constraint));
-    check_signature(&list, &call->signature);
-    settle_free_constraints(&list, call);
-    if (!string_equal(text, known->checked_text))
-        check_text(reader, text, list.count);
-    known->checked_text = text;
+    Constraints *list = recall_constraints(reader, constraints);
+    check_signature(list, &call->signature);
+    const Constraint *settled =
+        list->has_free ? settle_free_constraints(list, call) : list->constraints;
+    if (!string_equal(text, list->checked_text))
+        check_text(reader, text, list->count);
+    list->checked_text = text;
 
     Instruction instruction = {
         .opcode = OP_ASM, .type = call->signature.result.type, .c = function->assemblies.count};
     /* Like any call, it may touch memory unless its attributes say that it does not. */
     instruction.flags = MAY_READ | MAY_WRITE;
-    if (!has_side_effects && !list.clobbers_memory && list.result_count != 0)
+    if (!has_side_effects && !list->clobbers_memory && list->result_count != 0)
         instruction.flags &= (uint16_t)~call->attributes.spared_effects;
     if (call->attributes.bits & FUNCTION_CONVERGENT)
         instruction.flags |= CONVERGENT;
-    PUSH(function->arena, function->assemblies, (Assembly){text, list.constraints, list.count});
+    PUSH(function->arena, function->assemblies, (Assembly){text, settled, list->count});
     return reader_make_list(reader, instruction, call->arguments, call->signature.count);
 }

@@ -103,10 +103,9 @@ static uint16_t parse_memory_effects(Parser *parser)
     return spared;
 }
 
-/* denormal_fpenv(ieee, float: preservesign|preservesign) */
+/* The brackets of denormal_fpenv(ieee, float: preservesign|preservesign) */
 static void parse_denormal_modes(Parser *parser, FunctionAttributes *attributes)
 {
-    advance(parser);
     expect(parser, '(');
     for (uint8_t *mode = &attributes->denormals; !accept(parser, ')'); skip(parser)) {
         if (looking_at(parser, TOKEN_LABEL))
@@ -135,18 +134,30 @@ static void parse_string_attribute(Parser *parser, FunctionAttributes *attribute
     attributes_add_string(attributes, key, parse_string_value(parser), arena, position);
 }
 
+/* False if it is none: a word before a type is a misspelt instruction, and $name is a comdat. */
+static bool parse_word_attribute(Parser *parser, FunctionAttributes *attributes)
+{
+    const char *start = parser->token.start;
+    bool is_about_denormals = SPELLS(parser, "denormal_fpenv");
+    advance(parser);
+    if (looking_at(parser, TOKEN_TYPE) || *start == '$') {
+        seek(parser, start);
+        return false;
+    }
+    if (is_about_denormals)
+        parse_denormal_modes(parser, attributes);
+    else if (looking_at(parser, '('))
+        skip(parser);
+    return true;
+}
+
 void parse_function_attributes(Parser *parser, FunctionAttributes *attributes)
 {
     for (;;) {
         switch (parser->token.kind) {
         case TOKEN_WORD:
-            /* A word before a type is a misspelt instruction; one before '=' is a comdat. */
-            if (peek(parser) == TOKEN_TYPE || *parser->token.start == '$')
+            if (!parse_word_attribute(parser, attributes))
                 return;
-            if (SPELLS(parser, "denormal_fpenv"))
-                parse_denormal_modes(parser, attributes);
-            else
-                skip_attribute(parser);
             continue;
         case TOKEN_STRING: parse_string_attribute(parser, attributes); continue;
         case TOKEN_MEMORY: attributes->spared_effects |= parse_memory_effects(parser); continue;

@@ -1,21 +1,26 @@
 /* The syntax of call and invoke. */
 #include "read/text/cursor.h"
 
+/* A global, a piece of assembly, or any other value. */
 typedef struct {
-    Value value; /* of an ordinary call */
-    bool is_assembly, has_side_effects;
-    String text, constraints;
+    const Global *global;
+    const InlineAssembly *assembly;
+    Value value; /* none for assembly or an intrinsic */
 } Callee;
 
-static void parse_assembly(Parser *parser, Callee *callee)
+/* Returns its end. */
+static const char *parse_assembly(Parser *parser)
 {
-    callee->is_assembly = true;
+    InlineAssembly assembly = {0};
     for (advance(parser); looking_at(parser, TOKEN_WORD) || looking_at(parser, TOKEN_ALIGNSTACK);
          advance(parser))
-        callee->has_side_effects |= SPELLS(parser, "sideeffect");
-    callee->text = parse_string(parser);
+        assembly.has_side_effects |= SPELLS(parser, "sideeffect");
+    assembly.text = parse_string(parser);
     expect(parser, ',');
-    callee->constraints = parse_string(parser);
+    const char *end = parser->cursor;
+    assembly.constraints = parse_string(parser);
+    PUSH(parser->reader.scratch, parser->assemblies, assembly);
+    return end;
 }
 
 /* An intrinsic needs no declaration. */
@@ -29,25 +34,59 @@ static const Global *declare_intrinsic(Parser *parser)
     return global;
 }
 
-/* Returns the global that it names, if it names one. Only the next token's start is set. */
-static const Global *parse_callee(Parser *parser, Callee *callee, uint32_t space)
+/* A callee is remembered with the bracket after it, which shows where it ends. */
+static void remember_callee(SpellingPair *recent, const char *start, const char *end,
+                            uint32_t place)
 {
+    if (*end == '(')
+        spelling_remember(recent, start, end + 1, place);
+}
+
+/* Only the next token's start is set. */
+OUT_OF_LINE static void parse_callee(Parser *parser, Callee *callee, SpellingPair *recent,
+                                     uint32_t space)
+{
+    const char *start = parser->token.start;
     if (looking_at(parser, TOKEN_ASM)) {
-        parse_assembly(parser, callee);
-        return NULL;
+        const char *end = parse_assembly(parser);
+        remember_callee(recent, start, end, parser->assemblies.count - 1);
+        callee->assembly = &LAST(parser->assemblies);
+        return;
     }
-    const Global *global = NULL;
-    if (looking_at(parser, TOKEN_GLOBAL) && !(global = find_global(parser)))
-        global = declare_intrinsic(parser);
-    if (!global) {
+    if (looking_at(parser, TOKEN_GLOBAL) && (callee->global = find_global(parser)))
+        remember_callee(recent, start, parser->cursor,
+                        (uint32_t)(callee->global - parser->unit->globals.items));
+    else if (looking_at(parser, TOKEN_GLOBAL))
+        callee->global = declare_intrinsic(parser);
+    if (callee->global)
+        parser->token.start = parser->cursor;
+    else
         callee->value = parse_value(parser, type_pointer(space));
-        return NULL;
+}
+
+static ALWAYS_INLINE void take_callee(Cursor *cursor, Callee *callee, uint32_t space)
+{
+    enum { NAME_KEY = sizeof "@llvm.nvvm", ASSEMBLY_KEY = sizeof "asm sideeffect" };
+    Parser *parser = cursor->parser;
+    const char *start = cursor->at;
+    bool is_name = *start == '@';
+    SpellingPair *recent =
+        spellings_for(&parser->spellings, start + (is_name ? NAME_KEY : ASSEMBLY_KEY));
+    const Spelling *known =
+        is_name || *start == 'a' ? spelling_recall(recent, start, parser->unit->end) : NULL;
+    if (known) {
+        if (is_name)
+            callee->global = &parser->unit->globals.items[known->meaning];
+        else
+            callee->assembly = &parser->assemblies.items[known->meaning];
+        cursor->at += known->length - 1;
+    } else {
+        parse_callee(hand_over(cursor), callee, recent, space);
+        *cursor = cursor_start(parser);
     }
-    if (global->symbol != NO_SYMBOL)
-        callee->value =
-            constant_address(parser->reader.function, type_pointer(space), global->symbol, 0);
-    parser->token.start = parser->cursor;
-    return global;
+    if (callee->global && callee->global->symbol != NO_SYMBOL)
+        callee->value = constant_address(parser->reader.function, type_pointer(space),
+                                         callee->global->symbol, 0);
 }
 
 static void parse_metadata_argument(Parser *parser, Call *call)
@@ -154,8 +193,8 @@ Value take_call(Parser *parser, const char *at)
     Head head = {0};
     Callee callee = {0};
     take_head(&cursor, &call, &head);
-    call.global = parse_callee(hand_over(&cursor), &callee, head.space);
-    cursor = cursor_start(parser);
+    take_callee(&cursor, &callee, head.space);
+    call.global = callee.global;
     take_arguments(&cursor, &call);
     take_function_attributes(parser, cursor.at, &call.attributes);
     if (*parser->token.start == '[')
@@ -170,9 +209,9 @@ Value take_call(Parser *parser, const char *at)
     signature->is_variadic = type.is_variadic;
     parser->stack.count -= signature->count;
     call.arguments = parser->stack.items + parser->stack.count;
-    if (callee.is_assembly)
-        return make_assembly_call(reader, &call, callee.text, callee.constraints,
-                                  callee.has_side_effects);
+    if (callee.assembly)
+        return make_assembly_call(reader, &call, callee.assembly->text,
+                                  callee.assembly->constraints, callee.assembly->has_side_effects);
     if (callee.value == NO_VALUE) {
         Value result = make_intrinsic_call(reader, &call);
         if (head.range.low != head.range.high)

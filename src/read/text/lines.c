@@ -186,9 +186,5 @@ uint32_t read_line(Parser *parser, const char *text)
     if (!parser->lines.reader)
         parser->lines =
             (Lines){.reader = &parser->reader, .syntax = parser, .describe = describe_node};
-    DebugKey key = key_of(parser, text);
-    RecentLine *recent = &parser->recent_lines[scatter(key, COUNT_OF(parser->recent_lines))];
-    if (recent->location != key)
-        *recent = (RecentLine){key, line_of_node(&parser->lines, key)};
-    return recent->line;
+    return line_of_node(&parser->lines, key_of(parser, text));
 }

@@ -219,10 +219,14 @@ static ALWAYS_INLINE bool take_usual_attachment(Cursor *cursor, Value first)
     if (!node.is_short || unit->unit.options->checks_all)
         return false;
     if (is_location && unit->has_lines) {
-        uint32_t offset = number_map_find(&unit->nodes, node.value);
-        if (offset == 0)
-            return false;
-        reader_set_line(&parser->reader, first, read_line(parser, unit->start + offset));
+        RecentLine *recent = &parser->recent_lines[node.value % COUNT_OF(parser->recent_lines)];
+        if (recent->node != node.value + 1) {
+            uint32_t offset = number_map_find(&unit->nodes, node.value);
+            if (offset == 0)
+                return false;
+            *recent = (RecentLine){node.value + 1, read_line(parser, unit->start + offset)};
+        }
+        reader_set_line(&parser->reader, first, recent->line);
     }
     cursor->at = node.end;
     return true;

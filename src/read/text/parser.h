@@ -6,6 +6,7 @@
 #include "read/call.h"
 #include "read/lines.h"
 #include "read/text/keywords.h"
+#include "read/text/spellings.h"
 
 /* Types that never leave the reader. */
 enum {
@@ -64,12 +65,12 @@ typedef struct {
 } Locals;
 
 typedef struct {
-    String text;
-    Type type;
-} SpeltType;
+    String text, constraints;
+    bool has_side_effects;
+} InlineAssembly;
 
 typedef struct {
-    DebugKey location;
+    uint32_t node; /* its number, plus one */
     uint32_t line;
 } RecentLine;
 
@@ -91,7 +92,8 @@ typedef struct {
     FunctionType function_type; /* the last one */
     Global undeclared;          /* the intrinsic that is being called, if it has no declaration */
     NameTable expressions;      /* the constant of each, by its text */
-    SpeltType spelt_types[8][2];
+    ARRAY(InlineAssembly) assemblies;
+    Spellings spellings; /* mean a Type, or a place among `assemblies` or the unit's `globals` */
 } Parser;
 
 /* lexer.c */

@@ -267,23 +267,19 @@ typedef struct {
     const char *end;
 } TakenType;
 
-/* Some front ends spell a struct of a hundred members in one instruction after another, so a
- * type in brackets is first looked for among the last two that started the same. */
-static TakenType recall_bracketed_type(Parser *parser, const char *start)
+/* Some front ends spell a struct of a hundred members in one instruction after another. */
+static TakenType take_bracketed_type(Parser *parser, const char *start)
 {
-    String rest = {start, (uint32_t)(parser->unit->end - start)};
-    SpeltType *recent =
-        parser->spelt_types[scatter(little_endian_64(start), COUNT_OF(parser->spelt_types))];
-    EACH(age, 2)
-        if (recent[age].text.length && string_starts_with(rest, recent[age].text))
-            return (TakenType){recent[age].type, start + recent[age].text.length};
+    SpellingPair *recent = spellings_for(&parser->spellings, start);
+    const Spelling *known = spelling_recall(recent, start, parser->unit->end);
+    if (known)
+        return (TakenType){known->meaning, start + known->length};
     seek(parser, start);
     Type type = parse_nested_type(parser);
     const char *end = scan_group(start, parser->unit->end);
     if (!end)
         return (TakenType){TYPE_VOID, start};
-    recent[1] = recent[0];
-    recent[0] = (SpeltType){{start, (uint32_t)(end - start)}, type};
+    spelling_remember(recent, start, end, type);
     return (TakenType){type, end};
 }
 
@@ -310,7 +306,7 @@ Type take_other_type(Parser *parser, const char *at, Word word, TypeParser *pars
 {
     TakenType base = {word.keyword->is_scalar ? word.keyword->value : TYPE_VOID, word.end};
     if (*at == '{' || *at == '[' || *at == '<')
-        base = recall_bracketed_type(parser, at);
+        base = take_bracketed_type(parser, at);
     else if (*at == '%')
         base = take_named_type(parser, at);
 

@@ -93,6 +93,7 @@ typedef struct {
     Global undeclared;          /* the intrinsic that is being called, if it has no declaration */
     NameTable expressions;      /* the constant of each, by its text */
     ARRAY(InlineAssembly) assemblies;
+    Spellings constants; /* mean a Value */
     Spellings spellings; /* mean a Type, or a place among `assemblies` or the unit's `globals` */
 } Parser;
 

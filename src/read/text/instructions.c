@@ -197,7 +197,7 @@ static ALWAYS_INLINE Value take_computation(Cursor *cursor, Word word)
                                    (operation.opcode >= OP_FADD ? KIND_FLOAT : KIND_INTEGER));
 }
 
-static Value parse_expression_anew(Parser *parser)
+Value parse_constant_expression(Parser *parser)
 {
     Cursor cursor = cursor_start(parser);
     Operation operation;
@@ -221,28 +221,6 @@ static Value parse_expression_anew(Parser *parser)
     resume(parser);
     expect(parser, ')');
     leave_nesting(parser);
-    return value;
-}
-
-/* A body may name one shared array in a thousand instructions, each time by a long expression. */
-Value parse_constant_expression(Parser *parser)
-{
-    const char *start = parser->token.start, *open = parser->cursor;
-    while (*open == ' ' || STARTS[(uint8_t)*open] == STARTS_WORD)
-        open = scan_name(open + 1);
-    bool is_kept = *open == '(' && parser->depth == 0 && parser->reader.function->symbol;
-    const char *end = is_kept ? scan_group(open, parser->unit->end) : NULL;
-    if (!end)
-        return parse_expression_anew(parser);
-    String text = {start, (uint32_t)(end - start)};
-    Value value = name_table_find(&parser->expressions, text);
-    if (value != NO_VALUE) {
-        seek(parser, end);
-        return value;
-    }
-    value = parse_expression_anew(parser);
-    if (parser->token.start == skip_blanks(parser, end))
-        *name_table_slot(parser->reader.scratch, &parser->expressions, text) = value;
     return value;
 }
 

@@ -91,7 +91,6 @@ typedef struct {
     Type pointee;               /* of the last typed pointer; void after `ptr` */
     FunctionType function_type; /* the last one */
     Global undeclared;          /* the intrinsic that is being called, if it has no declaration */
-    NameTable expressions;      /* the constant of each, by its text */
     ARRAY(InlineAssembly) assemblies;
     Spellings constants; /* mean a Value */
     Spellings spellings; /* mean a Type, or a place among `assemblies` or the unit's `globals` */

@@ -50,6 +50,12 @@ char *strpbrk(const char *text, const char *stops)
     return *text ? (char *)text : NULL;
 }
 
+/* gcc makes this of some calls to snprintf when it optimises for size. */
+char *strcpy(char *to, const char *from)
+{
+    return memcpy(to, from, strlen(from) + 1);
+}
+
 char *strdup(const char *text)
 {
     size_t size = strlen(text) + 1;

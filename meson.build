@@ -32,7 +32,9 @@ is_instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
 is_release = get_option('optimization') in ['2', '3'] and not is_instrumented
 # gcc needs make to link in parallel parts, and warns if it has several parts without it.
 link_time = find_program('make', required: false).found() ? ['-flto=auto'] : ['-flto', '-flto-partition=one']
-whole_program = is_release and compiler.get_id() == 'gcc' ? link_time + ['-fno-asynchronous-unwind-tables'] : []
+# lld cannot read what gcc leaves for link time.
+has_link_time = compiler.get_id() == 'gcc' and compiler.get_linker_id() != 'ld.lld'
+whole_program = is_release and has_link_time ? link_time + ['-fno-asynchronous-unwind-tables'] : []
 # gcc would clear small structs with `rep stos`, which takes longer to start than a call does to end.
 for_speed = whole_program + compiler.get_supported_arguments('-mstringop-strategy=libcall')
 for_size = is_release ? ['-Os', '-fno-asynchronous-unwind-tables'] : []

@@ -7,8 +7,8 @@
 
 #include "driver/compilation.h"
 
-/* A thread costs about as much as 500 instructions do. */
-enum { INSTRUCTIONS_PER_THREAD = 16000, STACK_BYTES = 8 << 20 };
+/* A thread, with its own memory, costs about as much as 1,500 instructions do. */
+enum { INSTRUCTIONS_PER_THREAD = 32000, STACK_BYTES = 8 << 20 };
 
 typedef struct {
     Job job;

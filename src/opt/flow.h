@@ -9,8 +9,9 @@
 /* Sends edges past the branches whose outcome they settle. */
 bool thread_jumps(Function *function, uint32_t *uses);
 
-/* Replaces each phi that only ever has one value by that value. */
-bool drop_redundant_phis(Function *function);
+/* Has the users of each phi that only ever has one value use that value. The next rebuild drops
+ * the phi, and folds what that allows. */
+bool bypass_redundant_phis(Function *function);
 
 /* Skips empty blocks, and turns short branches into selects and into compound conditions. */
 bool flatten_branches(Function *function, uint32_t *uses);

@@ -1,7 +1,6 @@
 /* Finds the phis that only ever pass one value around. It starts from the hope that all do, so
  * that cycles of them go too. */
 #include "ir/cfg.h"
-#include "ir/rebuild.h"
 #include "opt/flow.h"
 
 /* A nest of loops takes about one for each level. */
@@ -77,7 +76,7 @@ static bool replace_by_meanings(const Phis *phis, Values values)
     return has_changed;
 }
 
-bool drop_redundant_phis(Function *function)
+bool bypass_redundant_phis(Function *function)
 {
     const Body *body = &function->body;
     if (!body_has(body, OP_PHI))
@@ -92,7 +91,6 @@ bool drop_redundant_phis(Function *function)
             PUSH(function->scratch, joins, block);
     if (!find_meanings(&phis, joins))
         return false;
-    /* With nothing left to use them, the rebuild drops them. */
     bool has_changed = false;
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block)
@@ -101,10 +99,5 @@ bool drop_redundant_phis(Function *function)
             has_changed |=
                 replace_by_meanings(&phis, edge_arguments(body, block_edge(body, block, edge)));
     }
-    if (!has_changed)
-        return false;
-    Rebuild rebuild;
-    rebuild_start(&rebuild, function);
-    rebuild_with(&rebuild, rebuild_copy);
-    return true;
+    return has_changed;
 }

@@ -334,6 +334,11 @@ void promote_allocas(Function *function, const Target *target)
             return;
         function->is_raw = true;
         arena_reset(function->scratch);
-        drop_redundant_phis(function);
+        /* What now folds may free another alloca, or settle a question of reflection. */
+        if (bypass_redundant_phis(function)) {
+            Rebuild rebuild;
+            rebuild_start(&rebuild, function);
+            rebuild_with(&rebuild, rebuild_copy);
+        }
     }
 }

@@ -19,8 +19,8 @@ void simplify_function(Function *function, const Target *target)
         arena_reset(function->scratch);
         uint32_t *uses = count_uses(function);
         bool has_changed = thread_jumps(function, uses);
-        bool has_dropped = drop_redundant_phis(function);
-        if (has_changed || has_dropped) {
+        bool has_bypassed = bypass_redundant_phis(function);
+        if (has_changed || has_bypassed) {
             arena_reset(function->scratch);
             uses = count_uses(function);
         }

@@ -86,6 +86,28 @@ class TestInlining:
     def test_private_function_that_is_inlined_everywhere_is_left_out(self, ptxc):
         assert "callee" not in ptxc(self.CALLER + self.callee("internal {}"))
 
+    @pytest.mark.parametrize("options", [(), ("--ftz=true",), ("-j", "2")])
+    def test_inlined_function_is_compiled_as_it_would_be_alone(self, ptxc, options):
+        steps = "; ".join(
+            f"%y{i} = mul i32 %x{i}, {2**i}; %x{i + 1} = sub i32 %y{i}, {i}" for i in range(30)
+        )
+        body = f"""%a = alloca i32; store i32 %x, ptr %a; %x0 = load i32, ptr %a; {steps};
+            %f = sitofp i32 %x30 to float; %g = fmul float %f, %f; %r = fptosi float %g to i32"""
+        callee = define("i32 @callee(i32 %x)", f"{body}; ret i32 %r")
+        ptx = ptxc(callee + self.CALLER, *options)
+        assert "call.uni" not in ptx
+        assert ptx.startswith(ptxc(callee, *options))
+
+    def test_load_through_a_choice_of_fields_in_a_callee(self, ptxc):
+        body = """%a = alloca [2 x i32]; %b = getelementptr i32, ptr %a, i32 1;
+            store i32 %x, ptr %a; store i32 7, ptr %b; %r = call i32 @pick(ptr %a, ptr %b, i32 %x);
+            ret i32 %r"""
+        source = define("i32 @f(i32 %x)", body)
+        body = """%c = icmp eq i32 %x, 0; %q = select i1 %c, ptr %b, ptr null;
+            %r = load i32, ptr %q; ret i32 %r"""
+        source += define("internal i32 @pick(ptr %a, ptr %b, i32 %x)", body)
+        assert "alloca" not in after(ptxc, "promote", source)
+
     def test_recursion_and_doubling_end(self, ptxc):
         source = define("i32 @f0(i32 %x)", "%r = call i32 @f0(i32 %x); ret i32 %r")
         for level in range(1, 40):
@@ -254,6 +276,14 @@ class TestAddresses:
         body = f"%q = select i1 %c, ptr %p, ptr {self.IN_SHARED}; store i32 0, ptr %q"
         assert accesses(self.kernel(ptxc, "ptr %p, i1 %c", body)) == ["st"]
 
+    @pytest.mark.parametrize(
+        ("whole", "store"), [("%s", "st.global"), ("{i32 0, [1 x i64] [i64 64]}", "st")]
+    )
+    def test_pointer_in_a_part_of_an_argument(self, ptxc, whole, store):
+        body = f"""%n = extractvalue {{i32, [1 x i64]}} {whole}, 1, 0; %q = inttoptr i64 %n to ptr;
+            store i32 0, ptr %q"""
+        assert accesses(self.kernel(ptxc, "{i32, [1 x i64]} %s", body)) == [store]
+
     def test_question_of_space_is_answered(self, ptxc):
         body = "%c = call i1 @llvm.nvvm.isspacep.shared(ptr %p); store i1 %c, ptr %p"
         assert "isspacep" not in self.kernel(ptxc, "ptr %p", body)
@@ -331,6 +361,34 @@ class TestMerging:
     )
     def test_kept_apart(self, ptxc, arguments):
         assert self.copy(ptxc, *arguments) == ["ld", "st", "ld", "st"]
+
+    def test_index_that_is_computed_twice(self, ptxc):
+        body = """%i = and i64 %x, 62; %j = and i64 %x, 62; %k = add i64 %j, 1;
+            %a = getelementptr i32, ptr %p, i64 %i; %b = getelementptr i32, ptr %p, i64 %k;
+            store i32 1, ptr %a; store i32 2, ptr %b; ret void"""
+        assert accesses(ptxc(define("void @f(ptr align 8 %p, i64 %x)", body))) == ["st.v2"]
+
+    def test_dead_load_of_a_promoted_copy_is_left_out(self, ptxc):
+        body = """%a = alloca [2 x i32]; %b = getelementptr i32, ptr %a, i32 1;
+            store i32 0, ptr %b;
+            call void @llvm.memcpy.p0.p0.i64(ptr align 8 %a, ptr align 8 %p, i64 8, i1 0);
+            %r = load i32, ptr %a; ret i32 %r"""
+        assert accesses(ptxc(define("i32 @f(ptr %p)", body))) == ["ld"]
+
+    def test_body_that_merging_makes_longer(self, ptxc):
+        """Members of different types are cast to and from lanes of integers."""
+        steps = "; ".join(
+            f"""%q{k} = getelementptr <2 x i32>, ptr %p, i32 {k};
+            %v{k} = load {kind}, ptr %q{k}, align {32 if k % 4 == 0 else 8};
+            %r{k} = getelementptr <2 x i32>, ptr %out, i32 {k};
+            store {kind} %v{k}, ptr %r{k}, align {32 if k % 4 == 0 else 8}"""
+            for k, kind in enumerate(["double", "<2 x i32>", "ptr", "<4 x i16>"] * 50)
+        )
+        ptx = ptxc(define("ptx_kernel void @k(ptr noalias %p, ptr %out)", f"{steps}; ret void"))
+        assert len(accesses(ptx)) == 200
+        data = bytes(k * 7 % 251 for k in range(1600))
+        launch = machine.Launch("k", [machine.Buffer(data), machine.Buffer(bytes(1600))])
+        assert machine.run(ptx, [launch])[0].buffers == [data, data]
 
 
 @pytest.mark.parametrize(("order", "frame"), [("SaEaSbEb", 100), ("SaSbEaEb", 160)])

@@ -376,14 +376,15 @@ class TestMerging:
         assert accesses(ptxc(define("i32 @f(ptr %p)", body))) == ["ld"]
 
     def test_body_that_merging_makes_longer(self, ptxc):
-        """Members of different types are cast to and from lanes of integers."""
+        """Members of different types need casts, so the body runs out of room in what follows."""
         steps = "; ".join(
             f"""%q{k} = getelementptr <2 x i32>, ptr %p, i32 {k};
-            %v{k} = load {kind}, ptr %q{k}, align {32 if k % 4 == 0 else 8};
+            %v{k} = load {kind}, ptr %q{k}, align {8 if k % 2 else 16};
             %r{k} = getelementptr <2 x i32>, ptr %out, i32 {k};
-            store {kind} %v{k}, ptr %r{k}, align {32 if k % 4 == 0 else 8}"""
+            store {kind} %v{k}, ptr %r{k}, align {8 if k % 2 else 16}"""
             for k, kind in enumerate(["double", "<2 x i32>", "ptr", "<4 x i16>"] * 50)
         )
+        steps += "; call void @llvm.nvvm.membar.cta()" * 600
         ptx = ptxc(define("ptx_kernel void @k(ptr noalias %p, ptr %out)", f"{steps}; ret void"))
         assert len(accesses(ptx)) == 200
         data = bytes(k * 7 % 251 for k in range(1600))

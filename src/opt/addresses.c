@@ -1,5 +1,5 @@
 /* Computes each pointer in the space that it is known to be in, since a generic access costs the
- * machine a test of which window the address is in, and a wider address. The same rebuild moves
+ * machine a test of which window the address is in, and a wider address. The same walk moves
  * constant offsets to the outside. */
 #include "opt/edit.h"
 #include "opt/offsets.h"

@@ -7,14 +7,13 @@ void edit_start(Rebuild *rebuild, Function *function)
     Body *body = &function->body;
     memcpy(body->opcodes, old->opcodes, sizeof body->opcodes);
     memcpy(body->blocks.items, old->blocks.items, old->blocks.count * sizeof(Block));
-    if (old->edges.count == 0)
+    if (old->entries.count == 0)
         return;
     RESERVE(function->arena, body->entries, old->entries.count);
     body->edges.count = old->edges.count;
     body->entries.count = old->entries.count;
     memcpy(body->edges.items, old->edges.items, old->edges.count * sizeof(Edge));
-    if (old->entries.count != 0)
-        memcpy(body->entries.items, old->entries.items, old->entries.count * sizeof(uint32_t));
+    memcpy(body->entries.items, old->entries.items, old->entries.count * sizeof(uint32_t));
 }
 
 /* Returns where the new values start among the new body's lists. */

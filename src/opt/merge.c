@@ -30,7 +30,7 @@ typedef struct {
     Value value;
     uint8_t kind;
     uint8_t manner;
-    uint8_t widest; /* group that it may start, in bytes */
+    uint8_t widest; /* the most bytes of a group that starts with it */
 } Event;
 
 typedef struct {
@@ -254,8 +254,7 @@ static void merge_in_block(Merger *merger, BlockId block)
     list_events(merger, block_at(&merger->function->body, block));
     if (merger->events.count < 2)
         return;
-    for (uint32_t width = (uint32_t)floor_power_of_two(find_leaders(merger) | 1); width > 1;
-         width /= 2) {
+    for (uint32_t width = find_leaders(merger); width > 1; width /= 2) {
         EACH(index, merger->leaders.count) {
             const Event *event = &merger->events.items[merger->leaders.items[index]];
             if (!event->group && event->widest >= width && event->extent.size < width)
@@ -291,8 +290,7 @@ static Value load_member(Rebuild *rebuild, Group *group, Value member)
     while (group->members[index] != member)
         index++;
     uint32_t lane_count = type_lanes(group->type) / group->count;
-    Value lanes[WIDEST];
-    lanes[0] = NO_VALUE;
+    Value lanes[WIDEST] = {NO_VALUE};
     EACH(lane, lane_count)
         lanes[lane] = build_member(builder, group->loaded, index * lane_count + lane);
     Instruction whole = {.opcode = OP_BUILD,

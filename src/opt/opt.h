@@ -8,7 +8,8 @@
 
 /* The arrays are by symbol. Whoever made the plan reads each function that `is_inlined`, runs
  * fold_reflection and promote_allocas on it, and puts a function_copy of it in `bodies`. A call of
- * such a function may still remain, so it is compiled by itself if anything goes on naming it.
+ * such a function may still remain, so if anything goes on naming it, it is compiled from that
+ * copy.
  *
  * Then it does the same for the `handlers`, in order, and with inline_calls too. They are not
  * inlined, but their bodies show which arguments they ignore. */

@@ -94,6 +94,15 @@ static void trace_edges(PointerTrace *trace, const Body *body, BlockId id, const
 }
 
 /* The roots are the allocas or, with a `passing`, the pointers that are passed so. */
+static bool is_root(const Function *function, const Instruction *instruction, uint32_t passing)
+{
+    if (!passing)
+        return instruction->opcode == OP_ALLOCA;
+    return instruction->opcode == OP_ARGUMENT && type_is_pointer(instruction->type) &&
+           (argument_parameter(function, instruction)->passing & passing);
+}
+
+/* Few instructions have to do with a root. One test of the first two operands passes over most. */
 static PointerTrace trace_pointers(const Function *function, uint32_t passing, const uint32_t *uses)
 {
     const Body *body = &function->body;
@@ -101,7 +110,6 @@ static PointerTrace trace_pointers(const Function *function, uint32_t passing, c
     PointerTrace trace = {.derivations = derivations,
                           .usages = NEW(function->scratch, uint8_t, body->instructions.count)};
     const Instruction *instructions = body->instructions.items;
-    Opcode root_opcode = passing ? OP_ARGUMENT : OP_ALLOCA;
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block) {
             const Instruction *instruction = &instructions[value];
@@ -110,10 +118,7 @@ static PointerTrace trace_pointers(const Function *function, uint32_t passing, c
             if (may_use_root || OPCODE_INFO[instruction->opcode].operands > 2) {
                 if (!uses || uses[value])
                     trace_user(&trace, function, (Site){value, block});
-            } else if (instruction->opcode == root_opcode && (!uses || uses[value]) &&
-                       (!passing ||
-                        (type_is_pointer(instruction->type) &&
-                         (argument_parameter(function, instruction)->passing & passing)))) {
+            } else if (is_root(function, instruction, passing) && (!uses || uses[value])) {
                 PUSH(function->scratch, trace.roots, value);
                 derivations[value].root = value;
             }

@@ -62,7 +62,7 @@ void unit_set_target(const Unit *unit, String triple, String layout, Position po
     String standard = string_from(spec_text(spec, choose_architecture(unit, triple)->layout));
     if (!layout_parse(settled, standard))
         fail(failure, NO_POSITION, "the spec's datalayout is malformed");
-    if (layout.length) {
+    if (layout.length && !string_equal(layout, standard)) {
         Layout own;
         if (!layout_parse(&own, layout))
             fail(failure, position, "the datalayout is malformed, or is big-endian");

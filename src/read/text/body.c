@@ -116,6 +116,8 @@ void read_text_body(const Unit *unit, Function *function)
     RESERVE(parser.reader.scratch, parser.stack, 64U);
     RESERVE(function->arena, function->body.instructions,
             min_u32(symbol->function.size + symbol->function.size / 4, LIMIT_INSTRUCTIONS / 2));
+    RESERVE(function->arena, function->body.blocks, symbol->function.size / 8);
+    RESERVE(function->arena, function->body.edges, symbol->function.size / 6);
     if (text->has_lines)
         RESERVE(function->arena, function->origins, symbol->function.size);
     const char *name = text->start + (symbol->position - unit->source->start);

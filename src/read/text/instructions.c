@@ -180,6 +180,8 @@ static ALWAYS_INLINE Value take_computation(Cursor *cursor, Word word)
         return take_element_address(parser, cursor->at, word, operation.flags);
     Type type = take_type(cursor, word, parse_value_type);
     Value a = take_value(cursor, type, false);
+    if (operation.kind == TOKEN_CAST)
+        return take_cast(parser, cursor->at, operation, a);
     if (operation.kind != TOKEN_BINARY && operation.kind != TOKEN_COMPARE)
         return take_other_operands(parser, cursor->at, operation, (Operand){a, type});
     TAKE_MARK(cursor, ", ");
@@ -258,10 +260,9 @@ static ALWAYS_INLINE uint32_t take_usual_alignment(Cursor *cursor)
 uint64_t take_alignment(Parser *parser, const char *at)
 {
     Cursor cursor = {parser, at};
-    uint32_t align = take_usual_alignment(&cursor);
-    if (align || !take_operand_comma(&cursor)) {
+    if (!take_operand_comma(&cursor)) {
         cursor_finish(&cursor);
-        return align;
+        return 0;
     }
     if (!looking_at(hand_over(&cursor), TOKEN_ALIGN))
         fail_expecting(parser, "'align' or metadata");
@@ -309,7 +310,11 @@ static ALWAYS_INLINE Value take_load_or_store(Parser *parser, const char *at, Op
         access = parse_atomicity(hand_over(&cursor), access);
         cursor = cursor_start(parser);
     }
-    uint64_t align = take_alignment(parser, cursor.at);
+    uint64_t align = take_usual_alignment(&cursor);
+    if (USUALLY(align))
+        cursor_finish(&cursor);
+    else
+        align = take_alignment(parser, cursor.at);
     Instruction made = {.opcode = (uint8_t)opcode,
                         .access = access,
                         .type = opcode == OP_LOAD ? type : TYPE_VOID,

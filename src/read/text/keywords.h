@@ -151,7 +151,7 @@ static ALWAYS_INLINE bool guess_word(const KeywordTable *table, const char *at, 
     *word = (Word){keyword, at + slot->length};
     return USUALLY(first_mismatch((Matches)(load_chunk(at) == load_chunk(keyword->spelling))) ==
                        keyword->length &&
-                   ends_word(*word->end));
+                   (*word->end == ' ' || ends_word(*word->end)));
 }
 
 #endif

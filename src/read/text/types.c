@@ -327,8 +327,9 @@ Type take_other_type(Parser *parser, const char *at, Word word, TypeParser *pars
         seek(parser, at);
         return parse(parser);
     }
-    if (parse == parse_value_type && !type_is_scalar_pointer(type))
-        check_value_type(parser, type, at);
+    if (parse == parse_value_type && (type_is_aggregate(type) || type_is_vector(type)))
+        type_check_value_limits(parser->reader.types, type, parser->reader.function->failure,
+                                position_of(parser, at));
     cursor_finish(&cursor);
     return type;
 }

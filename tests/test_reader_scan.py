@@ -7,7 +7,14 @@ import pytest
 from toolchain import ROOT, run, tool
 
 NAME = re.compile(rb"[-$._a-zA-Z0-9]*")
+DIGITS = re.compile(rb"[0-9]{1,8}(?![0-9])")
 PIECE = re.compile(rb'"[^"]*"|;[^\r\n]*|/\*.*?\*/|["{}=@]|/\*', re.DOTALL)
+
+
+def digits(text: bytes, start: int) -> list[int]:
+    """The value and the end of a run of up to eight."""
+    found = DIGITS.match(text, start)
+    return [int(found[0]), found.end()] if found else [-1]
 
 
 def body(text: bytes, start: int) -> list[int]:
@@ -45,11 +52,18 @@ def test_scanners(tmp_path, build):
     chance = random.Random(1)
     marks = [b"{", b"}", b"}", b"=", b"@", b'"', b";", b"\n", b"\r", b"/*", b"*/", b"a-b." * 9]
     text = b"{" + b"=" * 5000 + b"}" + bytes(range(256))
+    text += b"".join(
+        b"9081726354"[:length] + bytes([byte]) for length in (4, 10) for byte in range(256)
+    )
     text += b"".join(chance.choice([*marks, chance.randbytes(3)]) for _ in range(2000)) + b"{ ="
     (tmp_path / "text").write_bytes(text)
     with (tmp_path / "text").open("rb") as stream:
         lines = run(*map(tool, emulator), program, stdin=stream).splitlines()
     assert [[int(word) for word in line.split()] for line in lines] == [
-        [NAME.match(text, start).end(), *(body(text, start) if byte == ord("{") else [])]
+        [
+            NAME.match(text, start).end(),
+            *digits(text, start),
+            *(body(text, start) if byte == ord("{") else []),
+        ]
         for start, byte in enumerate(text)
     ]

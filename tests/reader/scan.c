@@ -17,7 +17,10 @@ int main(void)
     const char *end = text + fread(text, 1, LONGEST, stdin);
     Arena arena = {0};
     for (const char *at = text; at < end; at++) {
-        printf("%ld", offset(text, scan_name(at)));
+        Digits digits = scan_digits(at);
+        printf("%ld %ld", offset(text, scan_name(at)), digits.is_short ? (long)digits.value : -1);
+        if (digits.is_short)
+            printf(" %ld", offset(text, digits.end));
         if (*at == '{') {
             Indices mentions = {0};
             BodyNotes notes = {&arena, text, &mentions, 0};

@@ -1,8 +1,6 @@
 /* The body of a function: its parameters, blocks and statements. */
 #include "read/text/cursor.h"
 
-/* Each of these starts at a token, and leaves the cursor at one. */
-
 /* Most results have a name as long as the last one, which is `width`. A branch on that lets the
  * instruction be read while the name still is. */
 static ALWAYS_INLINE void take_result(Cursor *cursor, Token *name, uint32_t *width)
@@ -17,6 +15,7 @@ static ALWAYS_INLINE void take_result(Cursor *cursor, Token *name, uint32_t *wid
     TAKE_MARK(cursor, " = ");
 }
 
+/* This and the next two start at a token, and leave the cursor at one. */
 static ALWAYS_INLINE void take_statement(Cursor *cursor)
 {
     Parser *parser = cursor->parser;
@@ -107,23 +106,31 @@ static void name_parameters(Parser *parser)
     }
 }
 
+/* An array that grows leaves its old items behind, so each starts at a likely size. */
+static void make_room(Parser *parser, const char *start)
+{
+    Function *function = parser->reader.function;
+    uint32_t size = function->symbol->function.size;
+    RESERVE(function->arena, function->body.instructions,
+            min_u32(size + size / 4, LIMIT_INSTRUCTIONS / 2));
+    RESERVE(function->arena, function->body.blocks, size / 8);
+    RESERVE(function->arena, function->body.edges, size / 6);
+    if (parser->unit->has_lines)
+        RESERVE(function->arena, function->origins, size);
+    RESERVE(function->scratch, parser->stack, 64U);
+    const char *end = parser->unit->start + function->symbol->function.body_end;
+    parser->locals.numbered.dense_limit = (uint32_t)(end - start) / 4;
+    number_map_reserve(function->scratch, &parser->locals.numbered, 2 * size);
+}
+
 void read_text_body(const Unit *unit, Function *function)
 {
     const TextUnit *text = (const TextUnit *)unit;
     const Symbol *symbol = function->symbol;
     Parser parser;
     parser_start(&parser, text, function);
-    RESERVE(parser.reader.scratch, parser.stack, 64U);
-    RESERVE(function->arena, function->body.instructions,
-            min_u32(symbol->function.size + symbol->function.size / 4, LIMIT_INSTRUCTIONS / 2));
-    RESERVE(function->arena, function->body.blocks, symbol->function.size / 8);
-    RESERVE(function->arena, function->body.edges, symbol->function.size / 6);
-    if (text->has_lines)
-        RESERVE(function->arena, function->origins, symbol->function.size);
     const char *name = text->start + (symbol->position - unit->source->start);
-    parser.locals.numbered.dense_limit =
-        (uint32_t)(text->start + symbol->function.body_end - name) / 4;
-    number_map_reserve(parser.reader.scratch, &parser.locals.numbered, 2 * symbol->function.size);
+    make_room(&parser, name);
     seek(&parser, name);
     advance(&parser);
     name_parameters(&parser);

@@ -272,5 +272,5 @@ def test_errors_have_the_system_s_words_or_their_number(bare):
     "option", ["-Dc_args=-O2 -D_FORTIFY_SOURCE=2", "-Dc_args=-pg", "-Db_pgo=generate"]
 )
 def test_options_that_need_more_get_the_system_s_library(tmp_path, option):
-    run(tool("meson"), "setup", tmp_path, ROOT, option, timeout=900)
+    run(tool("meson"), "setup", tmp_path, ROOT, option, cwd=tmp_path, timeout=900)
     assert "libbare" not in (tmp_path / "build.ninja").read_text()

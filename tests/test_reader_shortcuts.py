@@ -1,4 +1,4 @@
-"""The text reader guesses, and remembers spellings. A wrong guess or a near miss changes nothing."""
+"""The text reader guesses and remembers spellings. A wrong guess or near miss changes nothing."""
 
 import re
 

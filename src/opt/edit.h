@@ -27,7 +27,7 @@ void edit_copy(Rebuild *rebuild, Value first, Value end);
 
 /* Gives the block's edges the new values of their arguments, and ends it on `operand`. A pass that
  * changes the types of pointers has `argument_for` give what an edge carries for a phi of one. */
-void edit_leave(Rebuild *rebuild, BlockId block, Value operand,
+void edit_leave(Rebuild *rebuild, BlockId id, Value operand,
                 Value (*argument_for)(Rebuild *rebuild, Value phi, Value old));
 
 #endif

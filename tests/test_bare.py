@@ -110,6 +110,15 @@ def test_searching_and_comparing_read_no_page_beside_their_bytes(bare, system):
                 assert sign(ours) == sign(theirs), name
 
 
+def test_memcmp_finds_one_different_byte_anywhere(bare):
+    for size in range(50):
+        low = b"a" * 50
+        for place in range(50):
+            high = low[:place] + b"\xfe" + low[place + 1 :]
+            assert sign(bare.memcmp(high, low, c_size_t(size))) == (place < size), (size, place)
+            assert sign(bare.memcmp(low, high, c_size_t(size))) == -(place < size), (size, place)
+
+
 @pytest.mark.parametrize(
     "pattern, arguments",
     [

@@ -99,14 +99,26 @@ void *memset(void *target, int byte, size_t size)
     return target;
 }
 
+#define ENDS_AGREE(Word)                     \
+    (*(const Word *)a == *(const Word *)b && \
+     ((const Word *)(a + size))[-1] == ((const Word *)(b + size))[-1])
+
 int memcmp(const void *left, const void *right, size_t size)
 {
-    const unsigned char *a = left, *b = right, *end = a + size;
-    for (; end - a >= 8 && *(const Bytes8 *)a == *(const Bytes8 *)b; a += 8)
-        b += 8;
-    for (; a < end; a++, b++)
-        if (*a != *b)
-            return *a - *b;
+    const char *a = left, *b = right;
+    size_t same = 0;
+    if (size >= VECTOR) {
+        size_t last = size - VECTOR;
+        unsigned equal;
+        while ((equal = equal_bytes(load(a + same), load(b + same))) == UINT16_MAX && same < last)
+            same = same + VECTOR < last ? same + VECTOR : last;
+        same += (size_t)__builtin_ctz(~equal);
+    } else if (size >= 8 ? ENDS_AGREE(Bytes8) : size >= 4 && ENDS_AGREE(Bytes4)) {
+        return 0;
+    }
+    for (; same < size; same++)
+        if (a[same] != b[same])
+            return (unsigned char)a[same] - (unsigned char)b[same];
     return 0;
 }
 

@@ -1,6 +1,7 @@
 /* Computes each pointer in the space that it is known to be in, since a generic access costs the
  * machine a test of which window the address is in, and a wider address. The same walk moves
  * constant offsets to the outside. */
+#include "opt/alias.h"
 #include "opt/edit.h"
 #include "opt/offsets.h"
 #include "opt/opt.h"
@@ -104,13 +105,10 @@ OUT_OF_LINE static Value rewrite_step(Addressing *pass, Value old)
     return build_step(builder, pass->target, &step);
 }
 
-/* Any other space may overlap one of these. */
-static bool is_basic_space(const Target *target, uint32_t space)
+/* The generic address of a parameter lies in some other space's window. */
+static bool has_own_window(const Target *target, uint32_t space)
 {
-    for (SpaceRole role = SPACE_GLOBAL; role <= SPACE_LOCAL; role++)
-        if (target_space(target, role) == space)
-            return space != NO_SPACE;
-    return false;
+    return is_separate_space(target, space) && space != target_space(target, SPACE_PARAMETER);
 }
 
 /* The answer to a test of an inferred pointer's space, or NO_VALUE. */
@@ -118,7 +116,7 @@ static Value answer_space_test(const Addressing *pass, const Instruction *test, 
 {
     uint32_t asked = spec_intrinsic(pass->target->spec, test->c)->tested_space;
     uint32_t space = space_of(pass, pointer);
-    if (!is_basic_space(pass->target, asked) || !is_basic_space(pass->target, space))
+    if (!has_own_window(pass->target, asked) || !has_own_window(pass->target, space))
         return NO_VALUE;
     return constant_bits(pass->function, TYPE_I1, asked == space);
 }

@@ -40,12 +40,11 @@ Extent extent_of(Function *function, const Instruction *access)
     return extent;
 }
 
-/* A space with no role may be a second view of another's memory. */
-static bool is_separate_space(const Target *target, uint32_t space)
+bool is_separate_space(const Target *target, uint32_t space)
 {
     for (SpaceRole role = SPACE_GLOBAL; role < SPACE_ROLE_COUNT; role++) {
         if (target_space(target, role) == space)
-            return true;
+            return space != NO_SPACE;
     }
     return false;
 }

@@ -18,6 +18,9 @@ Value underlying_object(const Body *body, Value pointer);
 /* Of a load or store in `function->body`. */
 Extent extent_of(Function *function, const Instruction *access);
 
+/* Two such spaces share no memory. A space with no role may be a second view of another's. */
+bool is_separate_space(const Target *target, uint32_t space);
+
 bool may_overlap(const Function *function, const Target *target, const Extent *a, const Extent *b);
 
 /* The alignment that a pointer is known to have from how it is computed, or `least` if that is

@@ -340,6 +340,12 @@ class TestAddresses:
         launch = machine.Launch("k", [machine.Buffer(bytes(6)), (1).to_bytes(4, "little")])
         assert machine.run(ptx, [launch])[0].buffers == [bytes([0, 0, 1, 2, 0, 0])]
 
+    @pytest.mark.parametrize("kind", ["i1", "i8", "i32"])
+    def test_needless_operand_makes_no_call(self, ptxc, kind):
+        body = f"""%r = frem float %x, %y; %i = fptoui float %r to {kind}; %none = and {kind} %i, 0;
+            store {kind} %none, ptr %p"""
+        assert "call" not in self.kernel(ptxc, "ptr %p, float %x, float %y", body)
+
 
 class TestMerging:
     def copy(self, ptxc, attribute: str, align: int, between: str = "") -> list[str]:

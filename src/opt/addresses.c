@@ -234,11 +234,14 @@ static bool is_without_pointers(const Body *body, const Instruction *instruction
 }
 
 /* Neighbours have one base only once equal indices are one value; and legalisation would take wide
- * values apart before it folds them. Floats and narrow integers can wait for it. */
+ * values apart, and make calls, before it found them needless. Scalar floats and comparisons are
+ * many and seldom fold, so they wait for it. */
 static bool is_worth_folding(const Instruction *instruction)
 {
-    /* Below this id lie no vectors and no wider integers. */
-    return instruction->type >= TYPE_I32 || value_is_constant(instruction->a) ||
+    bool can_wait = instruction->type == TYPE_F32 || instruction->type == TYPE_F64 ||
+                    (instruction->type == TYPE_I1 &&
+                     (instruction->opcode == OP_ICMP || instruction->opcode == OP_FCMP));
+    return !can_wait || value_is_constant(instruction->a) ||
            instruction->opcode == OP_EXTRACT_VALUE;
 }
 

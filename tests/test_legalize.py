@@ -184,3 +184,31 @@ def test_the_output_is_the_same_for_any_number_of_threads(ptxc):
 @pytest.mark.parametrize("threads", [1, 2, 7])
 def test_the_first_error_is_the_same_for_any_number_of_threads(ptxc, threads):
     ptxc.error(many_kernels(300, broken=(150, 151, 152, 290)), "-j", threads, at="602")
+
+
+WAYS_TO_AN_ALLOCA = {
+    "jump": ("br label %here", True),
+    "settled branch": ("br i1 true, label %here, label %end", True),
+    "jump after an expansion with a loop": (
+        "call void @llvm.memset.p1.i32(ptr addrspace(1) %p, i8 0, i32 %n, i1 false)\n"
+        "br label %here",
+        True,
+    ),
+    "jump within a loop": ("br label %head\nhead:\nbr label %here", False),
+}
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("way", WAYS_TO_AN_ALLOCA)
+def test_alloca_that_follows_the_entry_is_in_the_frame(ptxc, way, level):
+    start, is_fixed = WAYS_TO_AN_ALLOCA[way]
+    again = "end" if is_fixed else "head"
+    body = f"""{start}
+        here:
+        %a = alloca [4 x i32]
+        store volatile ptr %a, ptr addrspace(1) %p
+        %done = load volatile i1, ptr addrspace(1) %p
+        br i1 %done, label %end, label %{again}
+        end:"""
+    ptx = ptxc(kernel(body, "ptr addrspace(1) %p, i32 %n"), level)
+    assert ("alloca.u64" not in mnemonics(ptx)) == is_fixed

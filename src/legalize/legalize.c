@@ -108,6 +108,7 @@ void legalize_function(Function *function, Target *target, LegalizeOptions optio
     EACH_BLOCK(block, rebuild->old) {
         if (!rebuild_enter(rebuild, block))
             continue;
+        pass.is_in_prologue = block == ENTRY_BLOCK || (pass.is_in_prologue && rebuild->is_resumed);
         split_phis(&pass, block);
         translate_block(&pass);
         end_block(&pass, block);

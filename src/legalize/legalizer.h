@@ -16,10 +16,10 @@
 
 enum { WORD_BYTES = 4 }; /* of an i32, in which bytes are packed, copied and swapped */
 
-/* A pure operation, without its detail, that was found legal as it stands on an operand a of a
- * type. */
+/* A pure operation that was found legal as it stands, and need not be looked up again. So nothing
+ * but its opcode, flags, type and the type of its operand a may decide that. */
 typedef struct {
-    InstructionHead head;
+    InstructionHead head; /* without its detail */
     Type source;
 } Precedent;
 
@@ -47,6 +47,7 @@ typedef struct {
     LegalizeOptions options;
     uint32_t depth; /* of expansions within expansions */
 
+    bool is_in_prologue;      /* the block at hand continues the entry, so no loop holds it */
     bool keeps_subnormals;    /* the instruction that is being expanded does, so its steps must */
     bool has_copied_argument; /* one passed by value, to the stack */
     uint32_t variadic_offset, variadic_size, variadic_align; /* the area that calls share */
@@ -63,9 +64,10 @@ typedef struct {
 /* source.c: from the source body's values and pointer types to the new body's. */
 Value translate_constant(Legalizer *pass, Value old);
 Value translate(Legalizer *pass, const Instruction *source);
-Value translate_operation(Legalizer *pass,
-                          const Instruction *source); /* as it stands, on numbers */
 Value cast_address(Legalizer *pass, Value address, uint32_t from, uint32_t to);
+
+/* One that gives no pointer, as it stands. */
+Value translate_operation(Legalizer *pass, const Instruction *source);
 
 /* combine.c: these look for something better before they call translate_operation. */
 Value translate_extension(Legalizer *pass, const Instruction *source);

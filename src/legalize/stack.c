@@ -49,8 +49,7 @@ static Value allocate(Legalizer *pass, const Instruction *source, Type address)
 {
     uint64_t align = instruction_align(source);
     uint64_t size = 0;
-    if (pass->rebuild.block == ENTRY_BLOCK &&
-        constant_read_small(pass->rebuild.old, source->a, &size)) {
+    if (pass->is_in_prologue && constant_read_small(pass->rebuild.old, source->a, &size)) {
         uint32_t offset = reserve_frame(pass, size, align);
         return frame_memory(pass, offset, (uint32_t)align).address;
     }

@@ -71,6 +71,23 @@ def test_a_line_means_the_same_after_one_like_it(ptxc, kind):
     assert as_read(ptxc, "\n".join(mixed), DECLARATIONS) == [alone[line] for line in mixed]
 
 
+@pytest.mark.parametrize(
+    ("type_", "expected"),
+    [
+        ("i8 addrspace(3)*", "ptr addrspace(3)"),
+        ("i8 addrspace(3)**", "ptr"),
+        ("i8* addrspace(3)*", "ptr addrspace(3)"),
+        ("ptr addrspace(3)*", "ptr"),
+        ("ptr addrspace(1) addrspace(3)*", "ptr addrspace(3)"),
+        ("%pointer addrspace(3)*", "ptr addrspace(3)"),
+    ],
+)
+def test_which_pointer_an_address_space_belongs_to(ptxc, type_, expected):
+    for spelling in (type_, type_.replace("*", " *")):
+        [load] = as_read(ptxc, f"load volatile {spelling}, ptr %p", "%pointer = type ptr")
+        assert load.startswith(f"load volatile {expected}, "), spelling
+
+
 def test_a_remembered_constant_is_checked_against_its_type(ptxc):
     body = "store float 1.000000e+00, ptr %p\nstore i128 1.000000e+00, ptr %p"
     ptxc.error(f"define void @f(ptr %p) {{\n{body}\nret void\n}}", at="3", says="type i128")

@@ -314,9 +314,11 @@ Type take_other_type(Parser *parser, const char *at, Word word, TypeParser *pars
     Type type = base.type;
     uint32_t space = 0;
     bool is_whole = type_is_sized(type);
-    if (take_address_space(&cursor, &space) && *cursor.at != '*') {
-        is_whole = word.keyword->is_scalar && type_is_pointer(type);
-        type = type_pointer(space);
+    if (take_address_space(&cursor, &space)) {
+        /* The space belongs either to a `ptr` before it or to a star after it. */
+        bool is_opaque = word.keyword->is_scalar && type_is_pointer(type);
+        is_whole &= is_opaque != (*cursor.at == '*');
+        type = is_opaque ? type_pointer(space) : type;
     }
     for (parser->pointee = TYPE_VOID; TAKE_TEXT(&cursor, "*"); space = 0) {
         parser->pointee = type;

@@ -1,8 +1,11 @@
 """The text reader guesses and remembers spellings. A wrong guess or near miss changes nothing."""
 
 import re
+import struct
 
 import pytest
+from execution import machine
+from execution.machine import Buffer, Launch
 
 
 def as_read(ptxc, body: str, before: str = "") -> list[str]:
@@ -97,6 +100,22 @@ def test_an_index_is_signed_at_its_own_width(ptxc):
     assert as_read(ptxc, "getelementptr i32, ptr %p, i8 255") == as_read(
         ptxc, "getelementptr i8, ptr %p, i64 -4"
     )
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_an_address_becomes_a_vector_at_its_first_vector_of_indices(ptxc, level):
+    source = """define ptx_kernel void @k(ptr %out, i32 %n) {
+      %at = getelementptr { i8, [3 x [2 x i8]] }, ptr %out, i32 %n, i32 1, <2 x i8> <i8 2, i8 -1>,
+                          i32 %n
+      %first = extractelement <2 x ptr> %at, i32 0
+      %second = extractelement <2 x ptr> %at, i32 1
+      store i8 1, ptr %first
+      store i8 2, ptr %second
+      ret void
+    }"""
+    launch = Launch("k", [Buffer(bytes(14)), struct.pack("<i", 1)])
+    [result] = machine.run(ptxc(source, level), [launch])
+    assert {at: byte for at, byte in enumerate(result.buffers[0]) if byte} == {13: 1, 7: 2}
 
 
 def test_the_types_of_dead_blocks_are_not_checked(ptxc):

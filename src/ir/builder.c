@@ -42,14 +42,6 @@ static inline uint64_t hash_fields(InstructionHead head, Value a, Value b, Value
     return sum * UINT64_C(0x9E3779B97F4A7C15);
 }
 
-static uint32_t digest_list(const Value *list, uint32_t count)
-{
-    uint32_t digest = 0;
-    EACH(index, count)
-        digest = (uint32_t)((digest ^ list[index]) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
-    return digest;
-}
-
 static inline Bucket *bucket_of(const Builder *builder, uint64_t hash)
 {
     return &builder->buckets[hash >> 32 & builder->bucket_mask];
@@ -80,7 +72,7 @@ static void grow_buckets(Builder *builder)
         for (Value value = old[index].latest, next; value != NO_VALUE; value = next) {
             const Instruction *kept = &body->instructions.items[value];
             Value a = OPCODE_INFO[kept->opcode].operands == LIST
-                          ? digest_list(body->lists.items + kept->a, kept->b)
+                          ? values_digest(body->lists.items + kept->a, kept->b)
                           : kept->a;
             next = builder->values[value].earlier;
             builder->values[value].earlier =
@@ -135,8 +127,7 @@ Value append_places(Builder *builder, uint32_t count)
 }
 
 /* A value in scope with these fields, and with this list in place of `a` if there is one; or
- * NO_VALUE. One that has left the scope also leaves its bucket, as its successor is about to come.
- */
+ * NO_VALUE. One that has left the scope also leaves its bucket, as another will take its place. */
 static ALWAYS_INLINE Value find_equal(Builder *builder, uint64_t hash, InstructionHead head,
                                       Value a, Value b, Value c, bool has_list, const Value *list)
 {
@@ -209,7 +200,7 @@ Value build_listed(Builder *builder, InstructionHead head, const Value *operands
     }
     if (!head_is_pure(head))
         return append_fields(builder, head, function_add_list(function, operands, count), count, c);
-    uint64_t hash = hash_fields(head, digest_list(operands, count), count, c);
+    uint64_t hash = hash_fields(head, values_digest(operands, count), count, c);
     if (bucket_of(builder, hash)->marks & mark_of(hash)) {
         Value equal = find_equal(builder, hash, head, NO_VALUE, count, c, true, operands);
         if (equal != NO_VALUE)

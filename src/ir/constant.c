@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "ir/hash.h"
-
 enum { FIRST_TABLE_SIZE = 128, NEIGHBOURS = 16, MOST_WORDS = LIMIT_INTEGER_BITS / 64 };
 
 static const uint32_t *list_of(const Constants *constants, const Instruction *constant)
@@ -25,20 +23,20 @@ static inline uint32_t payload_slot(InstructionHead head, uint64_t bits, uint32_
     return (uint32_t)(sum >> 32) + ((uint32_t)bits ^ c) % NEIGHBOURS;
 }
 
-static inline uint32_t first_slot(const Instruction *constant, const uint32_t *list)
-{
-    return list ? instruction_hash(constant, list)
-                : payload_slot(head_of(constant), constant_payload(constant), constant->c);
-}
-
+/* With a list, `a` says only where it lies, so its contents count instead. */
 static inline Value *find_slot(const Constants *constants, const Instruction *wanted,
                                const uint32_t *list)
 {
-    for (uint32_t index = first_slot(wanted, list);; index += NEIGHBOURS + 1) {
+    InstructionHead head = head_of(wanted);
+    uint64_t bits = list ? values_digest(list, wanted->b) : constant_payload(wanted);
+    for (uint32_t index = payload_slot(head, bits, wanted->c);; index += NEIGHBOURS + 1) {
         Value *slot = &constants->table[index & (constants->table_size - 1)];
-        if (*slot == NO_VALUE ||
-            instruction_equal(wanted, list, &constants->values.items[*slot & ~CONSTANT_BIT],
-                              constants->lists.items))
+        if (*slot == NO_VALUE)
+            return slot;
+        const Instruction *kept = &constants->values.items[*slot & ~CONSTANT_BIT];
+        if (head_of(kept) == head && kept->b == wanted->b && kept->c == wanted->c &&
+            (list ? values_equal(list, constants->lists.items + kept->a, kept->b)
+                  : kept->a == wanted->a))
             return slot;
     }
 }
@@ -89,8 +87,7 @@ Value constant_intern(Function *function, Instruction constant)
     return intern(function, &constant, NULL);
 }
 
-/* Most constants have no list, detail or flags, and a search to themselves that stays in registers.
- */
+/* Most constants have no list, detail or flags. Their search stays in registers. */
 
 OUT_OF_LINE static Value add_payload(Function *function, InstructionHead head, uint64_t bits,
                                      uint32_t c, Value *slot)

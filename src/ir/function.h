@@ -148,6 +148,14 @@ static inline bool values_equal(const Value *a, const Value *b, uint32_t count)
     return true;
 }
 
+static inline uint32_t values_digest(const Value *list, uint32_t count)
+{
+    uint32_t digest = 0;
+    EACH(index, count)
+        digest = (uint32_t)((digest ^ list[index]) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+    return digest;
+}
+
 /* An optional operand that is absent shows as NO_VALUE. */
 static inline Values operands_of(const Body *body, const Instruction *instruction)
 {
@@ -195,10 +203,6 @@ static inline Values edge_arguments(const Body *body, const Edge *edge)
 #define EACH_INSTRUCTION(value, body, block)                                                   \
     for (Value value = block_at(body, block)->first, value##_end = block_at(body, block)->end; \
          value < value##_end; value++)
-
-#define EACH_INSTRUCTION_BACKWARDS(value, body, block)                                           \
-    for (Value value = block_at(body, block)->end, value##_first = block_at(body, block)->first; \
-         value-- > value##_first;)
 
 /* The rest appends to `function->body` just what it is given. Readers use it; passes go through
  * the builder. */

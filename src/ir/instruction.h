@@ -221,9 +221,10 @@ static inline bool access_is_simple(Access access)
     return (access.manner != MANNER_VOLATILE) & (access.order == ORDER_NONE);
 }
 
-/* The bits of `flags` that hold an Access's manner and, above it, its order; and one beyond them.
- */
-enum { MANNER_AND_ORDER = 0x1F, ALWAYS_AN_EFFECT = 1 << 16 };
+enum {
+    MANNER_AND_ORDER = 0x1F,    /* in `flags`: an Access's manner and, above it, its order */
+    ALWAYS_AN_EFFECT = 1 << 16, /* beyond `flags` */
+};
 
 /* Whether it must run even if its result is unused. */
 static inline bool instruction_has_effect(const Instruction *instruction)

@@ -1,6 +1,7 @@
 /* Calls of LLVM's generic intrinsics, as plain instructions. The verifier checks the types of what
  * is made, so only what the making itself relies on is checked here. */
 #include "read/call.h"
+#include "read/element_address.h"
 
 static bool is_number(Type type)
 {

@@ -1,5 +1,6 @@
 /* LLVM's matrices, which are vectors that hold one column after another. */
 #include "read/call.h"
+#include "read/element_address.h"
 #include "read/lanes.h"
 
 /* The call must have `count` arguments, of which the last `wanted` are the dimensions. */

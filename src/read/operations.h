@@ -2,7 +2,7 @@
 #ifndef PTXC_READ_OPERATIONS_H
 #define PTXC_READ_OPERATIONS_H
 
-#include "read/element_address.h"
+#include "read/reader.h"
 
 static inline Value make_unary(Reader *reader, Opcode opcode, uint16_t flags, Type type, Value a)
 {

@@ -1,6 +1,7 @@
 /* LLVM's llvm.vp intrinsics, whose last arguments are a mask and a length. A lane that they leave
  * out is poison, so most are the plain operation on every lane. */
 #include "read/call.h"
+#include "read/element_address.h"
 #include "read/lanes.h"
 
 typedef struct {

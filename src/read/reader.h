@@ -91,6 +91,7 @@ static ALWAYS_INLINE Instruction *reader_draft(Reader *reader, Instruction instr
     return draft;
 }
 
+/* Gives a constant expression, or else an instruction whose types reader_finish will check. */
 Value reader_commit(Reader *reader, Instruction *draft);
 
 static ALWAYS_INLINE Value reader_make(Reader *reader, Instruction instruction)
@@ -98,7 +99,8 @@ static ALWAYS_INLINE Value reader_make(Reader *reader, Instruction instruction)
     return reader_commit(reader, reader_draft(reader, instruction));
 }
 
-/* The same, but if the caller sees that the types fit the opcode, they are not checked again. */
+/* The same, but if the caller sees that the types fit the opcode, nothing checks them again. So
+ * `fits` must imply the verifier's rule; false is always safe. */
 static ALWAYS_INLINE Value reader_make_checked(Reader *reader, Instruction instruction, bool fits)
 {
     Instruction *draft = reader_draft(reader, instruction);

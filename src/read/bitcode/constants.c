@@ -1,5 +1,6 @@
 /* Constants, as operands and as initialisers. Each is made where it is used. */
 #include "read/bitcode/decoder.h"
+#include "read/element_address.h"
 
 enum {
     CONSTANT_SET_TYPE = 1,

@@ -1,5 +1,6 @@
 /* Instructions, from their operands and the rest of their fields. */
 #include "read/bitcode/decoder.h"
+#include "read/element_address.h"
 
 static inline Value operand_like(Decoder *decoder, const Statement *statement, uint32_t index,
                                  Type implied)

@@ -169,8 +169,7 @@ BlockId take_block(Parser *parser, const char *at);
 /* constants.c. Reads on from `at`. */
 Value take_other_value(Parser *parser, const char *at, Type type, bool is_in_phi);
 
-/* Takes the name of a local, whose '%' is at the cursor. Its `text` is not set if it is a number.
- */
+/* Takes the name of a local, whose '%' is at the cursor. A number's `text` is not set. */
 static ALWAYS_INLINE void take_name(Cursor *cursor, Token *name)
 {
     Digits digits = scan_digits(cursor->at + 1);

@@ -1,4 +1,5 @@
 /* The common instructions but for calls, and the constant expressions that share their syntax. */
+#include "read/element_address.h"
 #include "read/text/cursor.h"
 
 /* What comes before an operation's operands. */

@@ -10,7 +10,10 @@ enum {
     RANGE = 330,
     /* A decimal digit takes less than a sixteenth of a word. */
     DIGITS_PER_WORD = 16,
-    MOST_WORDS = (2 * MOST_DIGITS + RANGE) / DIGITS_PER_WORD + 4,
+    /* Numbers are scaled by so many digits at a time. */
+    STEP = 9,
+    TEN_TO_THE_STEP = 1000000000,
+    MOST_WORDS = (2 * (MOST_DIGITS + STEP) + RANGE) / DIGITS_PER_WORD + 4,
     PRECISION = 53,
     LOWEST_POWER = -1074,
 };
@@ -26,16 +29,27 @@ void multiply_add(uint64_t *words, uint32_t count, uint32_t factor, uint64_t car
 }
 
 /* Returns the remainder. */
-static uint64_t divide_by_ten(uint64_t *words, uint32_t count)
+static uint64_t divide_by_step(uint64_t *words, uint32_t count)
 {
     uint64_t rest = 0;
     while (count-- > 0) {
         uint64_t high = rest << 32 | words[count] >> 32;
-        uint64_t low = high % 10 << 32 | (words[count] & UINT32_MAX);
-        words[count] = high / 10 << 32 | low / 10;
-        rest = low % 10;
+        uint64_t low = high % TEN_TO_THE_STEP << 32 | (words[count] & UINT32_MAX);
+        words[count] = high / TEN_TO_THE_STEP << 32 | low / TEN_TO_THE_STEP;
+        rest = low % TEN_TO_THE_STEP;
     }
     return rest;
+}
+
+/* Appends `total` decimal digits to `words`: those given, and then zeros. */
+static void append_digits(uint64_t *words, uint32_t count, String digits, uint32_t total)
+{
+    for (uint32_t index = 0; index < total;) {
+        uint32_t factor = 1, group = 0;
+        for (; index < total && factor < TEN_TO_THE_STEP; index++, factor *= 10)
+            group = group * 10 + (index < digits.length ? (uint32_t)digits.data[index] - '0' : 0);
+        multiply_add(words, count, factor, group);
+    }
 }
 
 /* Rounds `words` times two to the `power`, and a little more if `is_above`. The words hold more
@@ -79,17 +93,16 @@ static uint64_t nearest_bits(String digits, int64_t exponent)
     if (exponent > RANGE)
         exponent = RANGE;
 
+    uint32_t divisions = exponent < 0 ? (uint32_t)(STEP - 1 - exponent) / STEP : 0;
+    uint32_t total = length + divisions * STEP + (uint32_t)exponent;
     /* Enough words below the point that no division leaves fewer than 64 bits. */
-    uint32_t divisions = exponent < 0 ? (uint32_t)-exponent : 0;
-    uint32_t multiplications = exponent > 0 ? (uint32_t)exponent : 0;
-    uint32_t fraction = divisions / DIGITS_PER_WORD + 2;
-    uint32_t whole = (length + multiplications) / DIGITS_PER_WORD + 1;
+    uint32_t fraction = divisions * STEP / DIGITS_PER_WORD + 2;
+    uint32_t whole = total / DIGITS_PER_WORD + 1;
     uint64_t words[MOST_WORDS];
     memset(words, 0, (fraction + whole) * sizeof *words);
-    EACH(index, length + multiplications)
-        multiply_add(words + fraction, whole, 10, index < length ? kept[index] - '0' : 0);
+    append_digits(words + fraction, whole, (String){kept, length}, total);
     EACH(turn, divisions)
-        is_above |= divide_by_ten(words, fraction + whole) != 0;
+        is_above |= divide_by_step(words, fraction + whole) != 0;
     return round_words(words, fraction + whole, -64 * (int32_t)fraction, is_above);
 }
 

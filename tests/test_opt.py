@@ -359,6 +359,12 @@ class TestMerging:
     def test_neighbours(self, ptxc):
         assert self.copy(ptxc, "noalias", 8) == ["ld.v2", "st.v2"]
 
+    @pytest.mark.parametrize(
+        "branch", ["br label %on", "br i1 true, label %on, label %off; off:; ret void"]
+    )
+    def test_neighbours_across_a_needless_branch(self, ptxc, branch):
+        assert self.copy(ptxc, "noalias", 8, f"{branch}; on:;") == ["ld.v2", "st.v2"]
+
     def test_alignment_of_the_argument(self, ptxc):
         assert self.copy(ptxc, "noalias align 8", 4) == ["ld.v2", "st", "st"]
 

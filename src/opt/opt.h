@@ -31,7 +31,7 @@ void inline_calls(Function *function, const InlinePlan *plan);
 void promote_allocas(Function *function, const Target *target);
 
 /* Folds, threads and flattens the branches of a function that `is_raw`, and drops its needless
- * loads. */
+ * loads. In any function, follows constant branches and joins straight runs of blocks. */
 void simplify_function(Function *function, const Target *target);
 
 /* Copies to an alloca each by-value argument that cannot be read where it lies. */

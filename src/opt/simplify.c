@@ -1,4 +1,5 @@
 /* Does for a front end's raw output a little of what an optimiser would have done. */
+#include "ir/rebuild.h"
 #include "ir/uses.h"
 #include "opt/flow.h"
 #include "opt/opt.h"
@@ -6,10 +7,8 @@
 /* A round that takes away less than one part in so many is the last. */
 enum { MOST_ROUNDS = 4, LEAST_GAIN = 16 };
 
-void simplify_function(Function *function, const Target *target)
+static void simplify_raw(Function *function, const Target *target)
 {
-    if (!function->is_raw)
-        return;
     EACH(round, MOST_ROUNDS) {
         uint32_t size = function->body.instructions.count;
         arena_reset(function->scratch);
@@ -30,5 +29,29 @@ void simplify_function(Function *function, const Target *target)
         promote_allocas(function, target);
         if (function->body.instructions.count > size - size / LEAST_GAIN)
             return;
+    }
+}
+
+static bool has_needless_branch(const Body *body)
+{
+    EACH_BLOCK(block, body) {
+        uint32_t edge_count = block_at(body, block)->edge_count;
+        if (edge_count == 1 ? block_at(body, block_edge(body, block, 0)->target)->entry_count == 1
+                            : edge_count > 1 && value_is_constant(block_terminator(body, block)->a))
+            return true;
+    }
+    return false;
+}
+
+void simplify_function(Function *function, const Target *target)
+{
+    if (function->is_raw)
+        simplify_raw(function, target);
+    /* The passes that follow keep every block, and look for neighbours only within one. */
+    if (has_needless_branch(&function->body)) {
+        Rebuild rebuild;
+        arena_reset(function->scratch);
+        rebuild_start(&rebuild, function);
+        rebuild_with(&rebuild, rebuild_copy);
     }
 }

@@ -58,7 +58,11 @@ static Output run(ptxc_job *job, Command *command)
     return output;
 }
 
-#ifdef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(name) 0 /* NOLINT(bugprone-reserved-identifier) */
+#endif
+
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 /* The command leaves its memory to the system. The library's own tests look for leaks. */
 int __lsan_is_turned_off(void)
 {

@@ -136,3 +136,19 @@ def test_an_access_is_whole_only_where_its_size_and_alignment_allow(ptxc, type_,
     ptx = ptxc(function(f"{body}; ret void", "void @f(ptr %p, ptr %q)"), "-O0", "--arch", "sm_80")
     for access in ("ld", "st"):
         assert re.findall(rf"^\t{access}\.(?!param)(v\d)?", ptx, re.MULTILINE) == expected
+
+
+def test_equal_values_are_reused_all_along_a_very_long_body(ptxc):
+    """The builder forgets its values now and then, which may cost one repetition each time."""
+    count, steps, expected = 40_000, ["%v0 = add i32 %n, 0"], 7
+    for step in range(count):
+        steps.append(
+            f"%a{step} = mul i32 %v{step}, {2 * step + 3}; %b{step} = mul i32 %v{step}, "
+            f"{2 * step + 3}; %c{step} = lshr i32 %a{step}, 31; "
+            f"%v{step + 1} = add i32 %b{step}, %c{step}"
+        )
+        product = expected * (2 * step + 3) % 2**32
+        expected = (product + (product >> 31)) % 2**32
+    source = function("; ".join([*steps, f"store i32 %v{count}, ptr %out; ret void"]), KERNEL)
+    assert count <= opcodes(ptxc, source).count("mul") <= count + 3
+    assert output_of(ptxc, source, 1, 7)[0] % 2**32 == expected

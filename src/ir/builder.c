@@ -5,11 +5,15 @@
 enum {
     SPARE_VALUES = 48,     /* for what even a small body grows by */
     VALUES_PER_BUCKET = 4, /* at most, with every value counted, though many are in none */
+    /* After each stretch of so many values the buckets are emptied, so that they stay in cache. A
+     * value from further back is seldom worth its register. */
+    STRETCH = 1 << 15,
 };
 
 static void make_buckets(Builder *builder)
 {
-    uint32_t count = (uint32_t)ceil_power_of_two(builder->room / VALUES_PER_BUCKET);
+    uint32_t count =
+        (uint32_t)ceil_power_of_two(min_u32(builder->room, STRETCH) / VALUES_PER_BUCKET);
     builder->buckets = NEW(builder->function->scratch, Bucket, count);
     builder->bucket_mask = count - 1;
 }
@@ -30,6 +34,7 @@ void builder_start(Builder *builder, Function *function, uint32_t expected)
         .block = NO_BLOCK,
         .room = min_u32(body->instructions.capacity, ample),
     };
+    builder->pause = min_u32(builder->room, STRETCH);
     make_buckets(builder);
     builder->values = NEW_UNSET(function->scratch, ValueState, builder->room);
     builder->values[NO_VALUE] = (ValueState){NO_VALUE, ENTRY_BLOCK};
@@ -81,16 +86,25 @@ static void grow_buckets(Builder *builder)
     }
 }
 
-/* Returns the last value, so that its caller can end with it. */
-COLD static Value make_room(Builder *builder)
+static void make_room(Builder *builder, uint32_t count)
 {
-    uint32_t count = builder->body->instructions.count;
     function_grow(builder->function, builder->location);
     builder->room = min_u32(builder->body->instructions.capacity, count * 2);
     builder->values = memcpy(NEW_UNSET(builder->function->scratch, ValueState, builder->room),
                              builder->values, count * sizeof(ValueState));
-    if (count / VALUES_PER_BUCKET > builder->bucket_mask)
+    if (count < STRETCH && count / VALUES_PER_BUCKET > builder->bucket_mask)
         grow_buckets(builder);
+}
+
+/* Returns the last value, so that its caller can end with it. */
+COLD static Value pause_building(Builder *builder)
+{
+    uint32_t count = builder->body->instructions.count;
+    if (count % STRETCH == 0)
+        memset(builder->buckets, 0, (builder->bucket_mask + (size_t)1) * sizeof(Bucket));
+    if (count == builder->room)
+        make_room(builder, count);
+    builder->pause = min_u32(builder->room, count - count % STRETCH + STRETCH);
     return count - 1;
 }
 
@@ -105,7 +119,7 @@ static ALWAYS_INLINE Value append(Builder *builder, InstructionHead head, Value 
     set_instruction(instruction, head, a, b, c);
     body->opcodes[head_opcode(head)] = true;
     body->instructions.count = value + 1;
-    return value + 1 < builder->room ? value : make_room(builder);
+    return value + 1 < builder->pause ? value : pause_building(builder);
 }
 
 OUT_OF_LINE Value append_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c)
@@ -118,10 +132,10 @@ Value append_places(Builder *builder, uint32_t count)
     Value first = builder->body->instructions.count;
     ValueState state = {NO_VALUE, builder->block};
     for (Value value = first; value < first + count;) {
-        for (Value end = min_u32(first + count, builder->room); value < end; value++)
+        for (Value end = min_u32(first + count, builder->pause); value < end; value++)
             builder->values[value] = state;
-        if ((builder->body->instructions.count = value) == builder->room)
-            make_room(builder);
+        if ((builder->body->instructions.count = value) == builder->pause)
+            pause_building(builder);
     }
     return first;
 }

@@ -33,7 +33,8 @@ typedef struct {
     ARRAY(BlockState) states;
     Indices earlier_entry; /* for each edge, the one before it into the same block, from 1 */
     ValueState *values;
-    uint32_t room; /* in `values` and in the body's instructions; always more than they hold */
+    uint32_t room;  /* in `values` and in the body's instructions; always more than they hold */
+    uint32_t pause; /* the count at which to make room, or to empty the buckets */
     Bucket *buckets;
     uint32_t bucket_mask;
 } Builder;

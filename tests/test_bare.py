@@ -218,7 +218,7 @@ def test_a_large_block_keeps_its_bytes_as_it_grows_and_shrinks(bare):
     contents = random.Random(4).randbytes(9 << 20)
     address = bare.malloc(c_size_t(len(contents)))
     ctypes.memmove(address, contents, len(contents))
-    for size in len(contents) + 1, 40 << 20, 10 << 20, 100:
+    for size in len(contents) + 1, 130 << 20, 300 << 20, 10 << 20, 100:
         assert bare.realloc(c_void_p(address), c_size_t(2**62)) is None
         address = bare.realloc(c_void_p(address), c_size_t(size))
         assert ctypes.string_at(address, min(size, len(contents))) == contents[:size]

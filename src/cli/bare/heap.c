@@ -18,15 +18,19 @@ typedef struct Block {
 } Block;
 
 enum {
-    FIRST_REGION = 512 << 10,
     HUGE_PAGE = 2 << 20,
-    REGION = 16 << 20,
+    /* The first region is static. Few compiles outgrow the second, so few ask for the addresses of
+     * a large one, in which a freed block can serve again without being cleared by the system. */
+    FIRST_REGION = 512 << 10,
+    SECOND_REGION = 16 << 20,
+    REGION = 256 << 20,
     /* A block this large has a mapping of its own, which goes back to the system. */
     LARGE_BLOCK = REGION / 2,
 };
 
 static struct {
     atomic_flag lock;
+    bool has_mapped;
     char *next, *end;
     Block *freed;
     Block first_region[FIRST_REGION / sizeof(Block)];
@@ -56,15 +60,18 @@ static char *map_memory(size_t size)
 /* Under a limit on memory, a smaller region may still be had. */
 static bool start_region(size_t needed)
 {
-    for (size_t size = REGION; size >= needed + HUGE_PAGE; size /= 2) {
-        char *region = map_memory(size);
-        if (region) {
-            heap.next = region + -(uintptr_t)region % HUGE_PAGE;
-            heap.end = region + size;
-            return true;
-        }
+    size_t least = needed + HUGE_PAGE;
+    size_t size = heap.has_mapped || least > SECOND_REGION ? REGION : SECOND_REGION;
+    char *region;
+    while (!(region = map_memory(size))) {
+        if (size == least)
+            return false;
+        size = size / 2 > least ? size / 2 : least;
     }
-    return false;
+    heap.has_mapped = true;
+    heap.next = region + -(uintptr_t)region % HUGE_PAGE;
+    heap.end = region + size;
+    return true;
 }
 
 static Block *cut_fresh(size_t size)

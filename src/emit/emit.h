@@ -19,6 +19,7 @@ typedef struct {
 
 /* One function's text, and what the rest of the module must supply for it. */
 typedef struct {
+    String head;      /* under its own label, without the linkage */
     String opening;   /* the brace and the declarations, which are known last */
     String text;      /* the rest; empty if the function is only declared */
     Indices symbols;  /* that it names, each at least once; never an alias */

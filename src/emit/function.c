@@ -1,4 +1,5 @@
 /* The body of a function: its declarations, blocks and branches. */
+#include "emit/signature.h"
 #include "emit/writer.h"
 
 /* A generous guess at the text of a statement, so that it is seldom copied to a larger buffer; and
@@ -229,5 +230,8 @@ EmittedFunction emit_function(const Function *function, const Selection *selecti
     String whole = text_take(buffer);
     writer.emitted.text = string_slice(whole, 0, length);
     writer.emitted.opening = string_slice(whole, length, whole.length);
+    write_defining_head(buffer, function->module, target, function->symbol,
+                        function->symbol->label);
+    writer.emitted.head = text_take(buffer);
     return writer.emitted;
 }

@@ -76,19 +76,12 @@ static void mark_uses(ModuleWriter *writer)
     }
 }
 
-static void write_head(const ModuleWriter *writer, SymbolId id, SymbolId function)
+static void write_linkage(const ModuleWriter *writer, SymbolId id, SymbolId function)
 {
-    const Symbol *symbol = module_symbol(writer->module, id);
-    const Symbol *shape = module_symbol(writer->module, function);
     text_add_char(writer->text, '\n');
     text_add(writer->text, writer->functions[function].text.length
-                               ? linkage_directive(symbol->linkage)
+                               ? linkage_directive(module_symbol(writer->module, id)->linkage)
                                : STRING(".extern "));
-    if (symbol_is_kernel(shape))
-        write_kernel_head(writer->text, writer->module, writer->target, shape, symbol->label);
-    else
-        write_device_function_head(writer->text, writer->module, writer->target, shape,
-                                   symbol->label);
 }
 
 /* PTX cannot call a kernel, so calls go to a device function with the same body. */
@@ -111,7 +104,10 @@ static void declare_function(const ModuleWriter *writer, SymbolId id, SymbolId f
 {
     if ((writer->marks[id] & NAMED_EARLY) || !writer->functions[function].text.length ||
         is_true_alias(writer, id, function)) {
-        write_head(writer, id, function);
+        write_linkage(writer, id, function);
+        write_function_head(writer->text, writer->module, writer->target,
+                            module_symbol(writer->module, function),
+                            module_symbol(writer->module, id)->label);
         TEXT_ADD(writer->text, ";\n");
     }
     if (writer->marks[id] & CALLED_KERNEL) {
@@ -128,10 +124,13 @@ static void write_body(ModuleWriter *writer, SymbolId function)
 
 static void define_function(ModuleWriter *writer, SymbolId id, SymbolId function)
 {
-    const Symbol *shape = module_symbol(writer->module, function);
-    write_head(writer, id, function);
-    if (symbol_is_kernel(shape))
-        write_launch_bounds(writer->text, writer->target, shape, writer->text->arena->failure);
+    write_linkage(writer, id, function);
+    if (id == function)
+        text_add(writer->text, writer->functions[function].head);
+    else
+        write_defining_head(writer->text, writer->module, writer->target,
+                            module_symbol(writer->module, function),
+                            module_symbol(writer->module, id)->label);
     write_body(writer, function);
     if (writer->marks[id] & CALLED_KERNEL) {
         write_twin_head(writer, id);
@@ -208,8 +207,9 @@ static size_t estimate_size(const Module *module, const bool *is_live,
     size_t size = USUAL_HEAD_BYTES;
     EACH(id, module->symbols.count)
         if (is_live[id])
-            size += functions[id].opening.length + functions[id].text.length +
-                    2 * module_symbol(module, id)->label.length + USUAL_HEAD_BYTES;
+            size += functions[id].head.length + functions[id].opening.length +
+                    functions[id].text.length + 2 * module_symbol(module, id)->label.length +
+                    USUAL_HEAD_BYTES;
     return size;
 }
 

@@ -155,8 +155,8 @@ static void check_parameter_bytes(Arena *arena, Target *target, const Symbol *ke
                    arena->failure, kernel->position);
 }
 
-void write_kernel_head(Text *text, const Module *module, Target *target, const Symbol *kernel,
-                       String label)
+static void write_kernel_head(Text *text, const Module *module, Target *target,
+                              const Symbol *kernel, String label)
 {
     const Signature *signature = &kernel->function.signature;
     Failure *failure = text->arena->failure;
@@ -166,6 +166,15 @@ void write_kernel_head(Text *text, const Module *module, Target *target, const S
     text_add(text, label);
     check_parameter_bytes(text->arena, target, kernel,
                           write_parameters(text, module->types, target, signature, true));
+}
+
+void write_function_head(Text *text, const Module *module, Target *target, const Symbol *function,
+                         String label)
+{
+    if (symbol_is_kernel(function))
+        write_kernel_head(text, module, target, function, label);
+    else
+        write_device_function_head(text, module, target, function, label);
 }
 
 /* A dimension that is not given, before one that is, counts as 1. False if none is given. */
@@ -189,8 +198,9 @@ static void write_cluster_bounds(Text *text, const LaunchBounds *bounds)
 }
 
 /* PTX takes an exact size or a greatest one, never both. */
-void write_launch_bounds(Text *text, Target *target, const Symbol *kernel, Failure *failure)
+static void write_launch_bounds(Text *text, Target *target, const Symbol *kernel)
 {
+    Failure *failure = text->arena->failure;
     const LaunchBounds *bounds = kernel->function.bounds;
     if (!bounds)
         return;
@@ -209,4 +219,12 @@ void write_launch_bounds(Text *text, Target *target, const Symbol *kernel, Failu
         fail(failure, kernel->position,
              "nvvm.blocksareclusters needs nvvm.reqntid and nvvm.cluster_dim beside it");
     TEXT_ADD(text, "\n.blocksareclusters");
+}
+
+void write_defining_head(Text *text, const Module *module, Target *target, const Symbol *function,
+                         String label)
+{
+    write_function_head(text, module, target, function, label);
+    if (symbol_is_kernel(function))
+        write_launch_bounds(text, target, function);
 }

@@ -16,11 +16,14 @@ bool signatures_agree(const Types *types, const Signature *a, const Signature *b
 /* What follows .callprototype. */
 void write_prototype(Text *text, const Types *types, const Signature *signature);
 
-/* From .func or .entry up to the body or the semicolon. */
+/* From .func or .entry up to the semicolon of a declaration. */
 void write_device_function_head(Text *text, const Module *module, const Target *target,
                                 const Symbol *function, String label);
-void write_kernel_head(Text *text, const Module *module, Target *target, const Symbol *kernel,
-                       String label);
-void write_launch_bounds(Text *text, Target *target, const Symbol *kernel, Failure *failure);
+void write_function_head(Text *text, const Module *module, Target *target, const Symbol *function,
+                         String label);
+
+/* The same up to the body of a definition, so with a kernel's launch bounds. */
+void write_defining_head(Text *text, const Module *module, Target *target, const Symbol *function,
+                         String label);
 
 #endif

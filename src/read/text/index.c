@@ -258,6 +258,8 @@ static void find_references(const Unit *unit, Symbol *function)
         else
             end = middle;
     }
+    if (next == mentions->count || mentions->items[next] >= function->function.body_end)
+        return;
     Parser parser;
     parser_start(&parser, text, text->constants);
     for (; next < mentions->count && mentions->items[next] < function->function.body_end; next++) {

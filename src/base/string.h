@@ -42,6 +42,8 @@ static inline bool string_equal(String a, String b)
     return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
 }
 
+#define STRING_IS(string, literal) string_equal(string, STRING(literal))
+
 static inline String string_slice(String string, uint32_t start, uint32_t end)
 {
     return (String){string.data + start, end - start};

@@ -89,7 +89,7 @@ static inline char *write_numbered(Expansion *expansion, char *to, uint32_t numb
 
 static char *write_modified(Expansion *expansion, char *to, uint32_t number, String modifier)
 {
-    if (string_equal(modifier, STRING("n")))
+    if (STRING_IS(modifier, "n"))
         return write_negated(expansion, to, expansion->operands[number]);
     if (modifier.length > 1 || (modifier.length && !memchr("rca", modifier.data[0], 3)))
         function_fail(expansion->writer->function, expansion->instruction->location,

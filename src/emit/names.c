@@ -63,21 +63,18 @@ static bool is_name_character(char character)
 
 static bool is_reserved(String name)
 {
-    /* PTX's own words are told from names by their place, except for these. */
-    static const char WORDS[][16] = {"_", "$", "A7", "WARP_SZ", "function_name", "inlined_at"};
-    static const char STEMS[][16] = {PARAMETER_NAME, RESULT_NAME, CALL_ARGUMENT_NAME,
-                                     CALL_RESULT_NAME, FRAME_NAME};
     String stem = name, suffix = STRING(CALLED_KERNEL_SUFFIX);
     while (stem.length && is_digit(stem.data[stem.length - 1]))
         stem.length--;
-    if (stem.length < sizeof STEMS[0]) {
-        EACH(index, COUNT_OF(WORDS))
-            if (string_equal(name, string_from(WORDS[index])))
-                return true;
-        EACH(index, COUNT_OF(STEMS))
-            if (string_equal(stem, string_from(STEMS[index])))
-                return true;
-    }
+    /* PTX's own words are told from names by their place, except for these. */
+    if (STRING_IS(name, "_") || STRING_IS(name, "$") || STRING_IS(name, "A7") ||
+        STRING_IS(name, "WARP_SZ") || STRING_IS(name, "function_name") ||
+        STRING_IS(name, "inlined_at"))
+        return true;
+    if (STRING_IS(stem, PARAMETER_NAME) || STRING_IS(stem, RESULT_NAME) ||
+        STRING_IS(stem, CALL_ARGUMENT_NAME) || STRING_IS(stem, CALL_RESULT_NAME) ||
+        STRING_IS(stem, FRAME_NAME))
+        return true;
     return string_starts_with(name, STRING(LABEL_PREFIX)) ||
            (name.length >= suffix.length &&
             string_equal(string_slice(name, name.length - suffix.length, name.length), suffix));

@@ -17,9 +17,8 @@ static bool is_question(const Function *function, const Body *body, const Instru
     if (operands.count != 2 || callee->opcode != OP_ADDRESS || !type_is_integer(instruction->type))
         return false;
     String name = module_symbol(function->module, callee->c)->name;
-    return string_equal(name, STRING("__nvvm_reflect")) ||
-           string_equal(name, STRING("__nvvm_reflect_ocl")) ||
-           string_equal(name, STRING("llvm.nvvm.reflect"));
+    return STRING_IS(name, "__nvvm_reflect") || STRING_IS(name, "__nvvm_reflect_ocl") ||
+           STRING_IS(name, "llvm.nvvm.reflect");
 }
 
 typedef enum { ASKS_NOTHING, ASKS_BY_CONSTANTS, ASKS_INDIRECTLY } Questions;
@@ -66,13 +65,13 @@ static bool read_string(const Function *function, Value pointer, String *string)
 
 static uint32_t answer(const Module *module, const Target *target, String question)
 {
-    if (string_equal(question, STRING("__CUDA_ARCH")))
+    if (STRING_IS(question, "__CUDA_ARCH"))
         return 10U * target_gpu(target)->number;
-    if (string_equal(question, STRING("__CUDA_FTZ")))
+    if (STRING_IS(question, "__CUDA_FTZ"))
         return module->reflects_flush;
-    if (string_equal(question, STRING("__CUDA_PREC_SQRT")))
+    if (STRING_IS(question, "__CUDA_PREC_SQRT"))
         return module->reflects_precise_sqrt;
-    if (string_equal(question, STRING("__CUDA_PREC_DIV")))
+    if (STRING_IS(question, "__CUDA_PREC_DIV"))
         return !(target->modes & (MODE_FULL_RANGE_DIVIDE | MODE_APPROXIMATE_DIVIDE));
     return 0;
 }

@@ -71,7 +71,7 @@ static Constraint parse_constraint(const Constraints *list, String text)
 static void add_constraint(Constraints *list, String text)
 {
     if (string_starts_with(text, STRING("~"))) {
-        list->clobbers_memory |= string_equal(text, STRING("~{memory}"));
+        list->clobbers_memory |= STRING_IS(text, "~{memory}");
         return;
     }
     if (string_starts_with(text, STRING("!")))

@@ -1,7 +1,5 @@
 #include "read/attributes.h"
 
-#define IS(string, literal) string_equal(string, STRING(literal))
-
 /* Takes the text up to the next comma off the front of the list. */
 static String next_item(String *list)
 {
@@ -82,9 +80,9 @@ static void set_bound(LaunchBounds *bounds, const Bound *bound, uint32_t axis, u
 static void add_bound(FunctionAttributes *attributes, String name, String list, Arena *arena,
                       Position position)
 {
-    if (IS(name, "blocksareclusters"))
+    if (STRING_IS(name, "blocksareclusters"))
         ensure_bounds(arena, &attributes->bounds)->blocks_are_clusters = true;
-    if (IS(name, "kernel"))
+    if (STRING_IS(name, "kernel"))
         attributes->bits |= FUNCTION_KERNEL;
     const Bound *bound = find_bound(name);
     for (uint32_t axis = 0, number; bound && list.length; axis++) {
@@ -105,25 +103,25 @@ void attributes_add_string(FunctionAttributes *attributes, String key, String va
 {
     if (string_starts_with(key, STRING("nvvm.")))
         add_bound(attributes, string_slice(key, 5, key.length), value, arena, position);
-    else if (IS(key, "target-cpu"))
+    else if (STRING_IS(key, "target-cpu"))
         attributes->gpu = value;
-    else if (IS(key, "target-features"))
+    else if (STRING_IS(key, "target-features"))
         attributes->version = highest_version(value);
-    else if (IS(key, "denormal-fp-math"))
+    else if (STRING_IS(key, "denormal-fp-math"))
         attributes->denormals = denormals_of(value);
-    else if (IS(key, "denormal-fp-math-f32"))
+    else if (STRING_IS(key, "denormal-fp-math-f32"))
         attributes->f32_denormals = denormals_of(value);
-    else if (IS(key, "nvptx-f32ftz") && IS(value, "true"))
+    else if (STRING_IS(key, "nvptx-f32ftz") && STRING_IS(value, "true"))
         attributes->f32_denormals = DENORMALS_FLUSHED;
-    else if (IS(key, "unsafe-fp-math") && IS(value, "true"))
+    else if (STRING_IS(key, "unsafe-fp-math") && STRING_IS(value, "true"))
         attributes->bits |= FUNCTION_UNSAFE_MATH;
-    else if (IS(key, "no-jump-tables") && IS(value, "true"))
+    else if (STRING_IS(key, "no-jump-tables") && STRING_IS(value, "true"))
         attributes->bits |= FUNCTION_NO_JUMP_TABLES;
 }
 
 void parameter_add_string(Parameter *parameter, String key)
 {
-    if (IS(key, "nvvm.grid_constant"))
+    if (STRING_IS(key, "nvvm.grid_constant"))
         parameter->passing |= PASS_GRID_CONSTANT;
 }
 
@@ -166,7 +164,8 @@ Global unit_link_function(const Unit *unit, Symbol *function, const FunctionAttr
             arena_copy(module->arena, attributes->bounds, sizeof *attributes->bounds);
     if (unit->role == READ_INPUT) {
         module->version = max_u32(module->version, attributes->version);
-        if (!module->gpu.length && is_like_a_gpu(unit->options->spec, attributes->gpu))
+        if (!module->gpu.length && attributes->gpu.length &&
+            is_like_a_gpu(unit->options->spec, attributes->gpu))
             module->gpu = attributes->gpu;
     }
     Global global = unit_link(unit, function, has_name);
@@ -202,17 +201,17 @@ static void annotate_bound(Arena *arena, Symbol *function, String key, uint64_t 
 static void annotate_function(Arena *arena, Symbol *function, String key, uint64_t number)
 {
     Signature *signature = &function->function.signature;
-    if (IS(key, "kernel"))
+    if (STRING_IS(key, "kernel"))
         function->attributes |= number ? FUNCTION_KERNEL : 0;
-    else if (IS(key, "align"))
+    else if (STRING_IS(key, "align"))
         signature_align_slot(signature, number);
-    else if (IS(key, "grid_constant"))
+    else if (STRING_IS(key, "grid_constant"))
         mark_parameter(signature, number - 1, PASS_GRID_CONSTANT);
-    else if (IS(key, "rdoimage"))
+    else if (STRING_IS(key, "rdoimage"))
         mark_parameter(signature, number, PASS_TEXTURE);
-    else if (IS(key, "wroimage") || IS(key, "rdwrimage"))
+    else if (STRING_IS(key, "wroimage") || STRING_IS(key, "rdwrimage"))
         mark_parameter(signature, number, PASS_SURFACE);
-    else if (IS(key, "sampler"))
+    else if (STRING_IS(key, "sampler"))
         mark_parameter(signature, number, PASS_SAMPLER);
     else
         annotate_bound(arena, function, key, number);
@@ -220,11 +219,11 @@ static void annotate_function(Arena *arena, Symbol *function, String key, uint64
 
 static uint16_t variable_annotation(String key)
 {
-    return IS(key, "managed")   ? VARIABLE_MANAGED
-           : IS(key, "texture") ? VARIABLE_TEXTURE
-           : IS(key, "surface") ? VARIABLE_SURFACE
-           : IS(key, "sampler") ? VARIABLE_SAMPLER
-                                : 0;
+    return STRING_IS(key, "managed")   ? VARIABLE_MANAGED
+           : STRING_IS(key, "texture") ? VARIABLE_TEXTURE
+           : STRING_IS(key, "surface") ? VARIABLE_SURFACE
+           : STRING_IS(key, "sampler") ? VARIABLE_SAMPLER
+                                       : 0;
 }
 
 void unit_annotate(const Unit *unit, const Global *global, String key, uint64_t number)
@@ -242,19 +241,19 @@ void unit_set_flag(const Unit *unit, String key, uint64_t number)
 {
     if (unit->role == READ_LIBRARY)
         return;
-    if (IS(key, "nvvm-reflect-ftz"))
+    if (STRING_IS(key, "nvvm-reflect-ftz"))
         unit->module->reflects_flush |= number != 0;
-    else if (IS(key, "nvvm-reflect-prec-sqrt"))
+    else if (STRING_IS(key, "nvvm-reflect-prec-sqrt"))
         unit->module->reflects_precise_sqrt |= number != 0;
 }
 
 uint16_t unroll_with_hint(uint16_t unroll, String name, uint64_t number)
 {
-    if (unroll == UNROLL_NEVER || IS(name, "llvm.loop.unroll.disable"))
+    if (unroll == UNROLL_NEVER || STRING_IS(name, "llvm.loop.unroll.disable"))
         return UNROLL_NEVER;
-    if (IS(name, "llvm.loop.unroll.count"))
+    if (STRING_IS(name, "llvm.loop.unroll.count"))
         return (uint16_t)min_u64(number, UNROLL_FULLY);
-    if (IS(name, "llvm.loop.unroll.full") || IS(name, "llvm.loop.unroll.enable"))
+    if (STRING_IS(name, "llvm.loop.unroll.full") || STRING_IS(name, "llvm.loop.unroll.enable"))
         return unroll ? unroll : UNROLL_FULLY;
     return unroll;
 }

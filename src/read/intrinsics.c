@@ -241,9 +241,8 @@ static Value make_operation(Reader *reader, const Call *call, Builtin builtin)
 
 static void check_rounding(const Reader *reader, String mode)
 {
-    if (string_starts_with(mode, STRING("round.")) &&
-        !string_equal(mode, STRING("round.tonearest")) &&
-        !string_equal(mode, STRING("round.dynamic")))
+    if (string_starts_with(mode, STRING("round.")) && !STRING_IS(mode, "round.tonearest") &&
+        !STRING_IS(mode, "round.dynamic"))
         READER_FAIL(reader, "the rounding mode '%.*s' is not supported; only round.tonearest is",
                     SHOW(mode));
 }

@@ -5,8 +5,7 @@
 
 bool name_is_reserved(String name)
 {
-    return string_starts_with(name, STRING("llvm.")) &&
-           !string_equal(name, STRING("llvm.nvvm.reflect"));
+    return string_starts_with(name, STRING("llvm.")) && !STRING_IS(name, "llvm.nvvm.reflect");
 }
 
 typedef enum {
@@ -123,10 +122,9 @@ void unit_read_special_variable(const Unit *unit, String name, Function *constan
     const Body *body = &constants->body;
     if (unit->role == READ_LIBRARY || opcode_of(body, value) != OP_COMPOSITE)
         return;
-    bool retains =
-        string_equal(name, STRING("llvm.used")) || string_equal(name, STRING("llvm.compiler.used"));
-    bool destructs = string_equal(name, STRING("llvm.global_dtors"));
-    bool constructs = string_equal(name, STRING("llvm.global_ctors"));
+    bool retains = STRING_IS(name, "llvm.used") || STRING_IS(name, "llvm.compiler.used");
+    bool destructs = STRING_IS(name, "llvm.global_dtors");
+    bool constructs = STRING_IS(name, "llvm.global_ctors");
     Values entries = operands_of(body, at(body, value));
     EACH(index, entries.count) {
         SymbolId retained = retains ? symbol_behind(constants, entries.items[index]) : NO_SYMBOL;

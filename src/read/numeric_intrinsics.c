@@ -115,7 +115,7 @@ Value make_rounded_truncation(Reader *reader, const Call *call)
     if (call->signature.count != 1 || !type_is_float(narrow) || !type_is_float(wide))
         return NO_VALUE;
     Value nearest = make_unary(reader, OP_FPTRUNC, KEEP_SUBNORMALS, narrow, call->arguments[0]);
-    if (string_equal(call->text, STRING("round.tonearest")))
+    if (STRING_IS(call->text, "round.tonearest"))
         return nearest;
 
     Type integer = bits_type(narrow);
@@ -130,13 +130,13 @@ Value make_rounded_truncation(Reader *reader, const Call *call)
         make_select(reader, 0, compare_exactly(reader, IF_LESS, rounded, exact), after, bits);
 
     Value goes_out;
-    bool is_upward = string_equal(call->text, STRING("round.upward"));
-    if (is_upward || string_equal(call->text, STRING("round.downward"))) {
+    bool is_upward = STRING_IS(call->text, "round.upward");
+    if (is_upward || STRING_IS(call->text, "round.downward")) {
         goes_out = make_compare(reader, OP_ICMP, 0, is_upward ? PREDICATE_SGE : PREDICATE_SLT, bits,
                                 constant_zero(reader->function, integer));
-    } else if (string_equal(call->text, STRING("round.towardzero"))) {
+    } else if (STRING_IS(call->text, "round.towardzero")) {
         goes_out = constant_zero(reader->function, TYPE_I1);
-    } else if (string_equal(call->text, STRING("round.tonearestaway"))) {
+    } else if (STRING_IS(call->text, "round.tonearestaway")) {
         Value below = make_binary(reader, OP_FSUB, KEEP_SUBNORMALS, wide, exact, rounded);
         Value above = make_binary(reader, OP_FSUB, KEEP_SUBNORMALS, wide,
                                   magnitude(reader, narrow, wide, after), exact);

@@ -43,7 +43,7 @@ static const Tree *look_up(Loader *loader, const Bindings *bindings, const Tree 
     for (bool is_first = true; path.length; is_first = false) {
         Nearest nearest = {.word = take_until(&path, '.')};
         const Tree *field = find_field(value, nearest.word, is_optional ? NULL : &nearest);
-        if (!field && is_first && string_equal(nearest.word, STRING("to")))
+        if (!field && is_first && STRING_IS(nearest.word, "to"))
             field = value;
         if (!field && is_optional)
             return tree_scalar(loader->arena, place, STRING(""));

@@ -9,7 +9,7 @@ static void check_document(const Tree *document)
     const Tree *format = document->kind == TREE_MAPPING ? tree_optional(document, "format") : NULL;
     if (!format)
         TREE_FAIL(document, "a spec is a mapping of sections, with 'format: 1' among them");
-    if (!string_equal(tree_text(format), STRING("1")))
+    if (!STRING_IS(tree_text(format), "1"))
         TREE_FAIL(format, "this ptxc reads 'format: 1', not format %.*s", SHOW(format->text));
     tree_check_keys(document, "format define target architectures versions gpus features registers "
                               "immediates spaces elements widest_access accesses orders scopes "

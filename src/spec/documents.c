@@ -141,7 +141,7 @@ static void fill_mapping(Reader *reader, Tree *mapping, Trees parts)
     reader->mapping_count++;
     for (uint32_t index = 0; index < parts.count; index += 2) {
         const Tree *key = parts.items[index], *value = parts.items[index + 1];
-        if (string_equal(tree_text(key), STRING("<<")))
+        if (STRING_IS(tree_text(key), "<<"))
             PUSH(reader->arena, merged, value);
         else if (!add_pair(reader, &pairs, key, value))
             TREE_FAIL(key, "the key '%.*s' comes twice", SHOW(key->text));

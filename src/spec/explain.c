@@ -358,7 +358,7 @@ static Type find_type(String name, Failure *failure)
     Type type = as_in_llvm == NO_WORD ? type_parse_short(name) : FLOATS[as_in_llvm];
     if (type_is_pointer(type))
         fail_option(failure, "a pointer is legalised as an integer; ask about i32 or i64");
-    if (type != TYPE_VOID || name.length == 0 || string_equal(name, STRING("void")))
+    if (type != TYPE_VOID || name.length == 0 || STRING_IS(name, "void"))
         return type;
     Nearest nearest = {.word = name};
     words_offer(&nearest, COMMON_TYPE_WORDS);

@@ -126,8 +126,7 @@ static Trees types_in_key(Loader *loader, const Tree *key)
     Scanner scanner = scanner_start(key);
     do {
         Nearest nearest = {.word = scanner_word(&scanner, "", "a type")};
-        if (type_parse_short(nearest.word) == TYPE_VOID &&
-            !string_equal(nearest.word, STRING("void"))) {
+        if (type_parse_short(nearest.word) == TYPE_VOID && !STRING_IS(nearest.word, "void")) {
             words_offer(&nearest, COMMON_TYPE_WORDS " ops from");
             tree_fail_unknown(key, "type or key", nearest);
         }

@@ -53,7 +53,7 @@ SpecPlace loader_place(Loader *loader, const Tree *tree)
 Type loader_type(const Tree *place, String name)
 {
     Type type = type_parse_short(name);
-    if (type == TYPE_VOID && !string_equal(name, STRING("void"))) {
+    if (type == TYPE_VOID && !STRING_IS(name, "void")) {
         Nearest nearest = {.word = name};
         words_offer(&nearest, COMMON_TYPE_WORDS);
         tree_fail_unknown(place, "type", nearest);

@@ -53,10 +53,10 @@ static IntrinsicValue parse_type(Parser *parser)
         value.kind = (uint8_t)(ARGUMENT_REGISTER + kind);
         word = scanner_word(scanner, "", "a type");
     }
-    value.any_space = string_equal(word, STRING("ptr"));
+    value.any_space = STRING_IS(word, "ptr");
     if (value.any_space)
         value.type = type_pointer(0);
-    else if (!string_equal(word, STRING("any")) &&
+    else if (!STRING_IS(word, "any") &&
              (value.type = loader_type(scanner->tree, word)) == TYPE_VOID)
         TREE_FAIL(scanner->tree, "expected the type of a value, not void");
     return value;
@@ -100,7 +100,7 @@ static void parse_results(Parser *parser)
     Scanner ahead = parser->scanner;
     if (has_braces)
         parse_groups(parser, '}');
-    else if (string_equal(scanner_take_name(&ahead, ""), STRING("void")))
+    else if (STRING_IS(scanner_take_name(&ahead, ""), "void"))
         parser->scanner = ahead;
     else
         parse_group(parser);

@@ -99,7 +99,7 @@ static void add_group(Splitter *splitter, String name, bool is_bare)
     if (!group.is_result && (splitter->enclosures || (group.count > 1 && !is_bare)))
         EACH(index, group.count)
             splitter->scope->uses[group.first + index].is_enclosed = true;
-    if (group.is_result && string_equal(name, STRING("r")))
+    if (group.is_result && STRING_IS(name, "r"))
         group.count = 0;
     add_piece(splitter, group.is_result ? HOLE_RESULT : HOLE_OPERAND, group, is_bare);
 }
@@ -173,7 +173,7 @@ static void split_hole(Splitter *splitter)
         String name = scanner_word(scanner, ".?", "a name after '${'");
         if (scanner_peek(scanner) == '|') {
             add_choice(splitter, name);
-        } else if (string_equal(name, STRING("bits")) && scanner_accept(scanner, ':')) {
+        } else if (STRING_IS(name, "bits") && scanner_accept(scanner, ':')) {
             Group group = single_named(splitter, scanner_word(scanner, "", "a name"));
             add_piece(splitter, group.is_result ? HOLE_BITS_OF_RESULT : HOLE_BITS_OF_OPERAND, group,
                       false);

@@ -15,8 +15,6 @@ enum {
     METADATA_INDEX = 39,
 };
 
-#define IS(string, literal) string_equal(string, STRING(literal))
-
 /* A blob of all their lengths, and then all their bytes. */
 static void index_strings(Decoder *decoder, Entries *nodes, const Record *record)
 {
@@ -38,11 +36,11 @@ static void index_strings(Decoder *decoder, Entries *nodes, const Record *record
 
 static void index_named(Arena *arena, NamedMetadata *named, String name, Bookmark list)
 {
-    if (IS(name, "nvvm.annotations"))
+    if (STRING_IS(name, "nvvm.annotations"))
         PUSH(arena, named->annotations, list);
-    else if (IS(name, "llvm.module.flags"))
+    else if (STRING_IS(name, "llvm.module.flags"))
         PUSH(arena, named->flags, list);
-    else if (IS(name, "llvm.dbg.cu"))
+    else if (STRING_IS(name, "llvm.dbg.cu"))
         PUSH(arena, named->compile_units, list);
 }
 
@@ -73,11 +71,11 @@ void decode_metadata_kinds(Decoder *decoder, BitcodeUnit *unit, Cursor block)
 {
     for (Record record = {0}; walk_records(&decoder->scanner, &block, &record);) {
         String name = record_string(decoder->reader.scratch, &record, 1, record.count);
-        AttachmentKind kind = IS(name, "llvm.loop")        ? ATTACHED_LOOP
-                              : IS(name, "range")          ? ATTACHED_RANGE
-                              : IS(name, "callalign")      ? ATTACHED_CALL_ALIGNMENT
-                              : IS(name, "invariant.load") ? ATTACHED_INVARIANT
-                                                           : ATTACHED_OTHER;
+        AttachmentKind kind = STRING_IS(name, "llvm.loop")        ? ATTACHED_LOOP
+                              : STRING_IS(name, "range")          ? ATTACHED_RANGE
+                              : STRING_IS(name, "callalign")      ? ATTACHED_CALL_ALIGNMENT
+                              : STRING_IS(name, "invariant.load") ? ATTACHED_INVARIANT
+                                                                  : ATTACHED_OTHER;
         unit->attachment_kinds[kind] = record_field(&record, 0) + 1;
     }
 }

@@ -32,19 +32,17 @@ typedef enum {
 
 static ALWAYS_INLINE Field field_named(String name)
 {
-#define IS(literal) (name.length == sizeof(literal) - 1 && STARTS_WITH(name.data, literal))
-    return IS("line")                     ? LINE
-           : IS("column")                 ? COLUMN
-           : IS("scope")                  ? SCOPE
-           : IS("inlinedAt")              ? INLINED_AT
-           : IS("unit")                   ? UNIT
-           : IS("file")                   ? FILE_NODE
-           : IS("emissionKind")           ? EMISSION
-           : IS("name") || IS("filename") ? NAME
-           : IS("linkageName")            ? LINKAGE_NAME
-           : IS("directory")              ? DIRECTORY
-                                          : OTHER_FIELD;
-#undef IS
+    return STRING_IS(name, "line")                                  ? LINE
+           : STRING_IS(name, "column")                              ? COLUMN
+           : STRING_IS(name, "scope")                               ? SCOPE
+           : STRING_IS(name, "inlinedAt")                           ? INLINED_AT
+           : STRING_IS(name, "unit")                                ? UNIT
+           : STRING_IS(name, "file")                                ? FILE_NODE
+           : STRING_IS(name, "emissionKind")                        ? EMISSION
+           : STRING_IS(name, "name") || STRING_IS(name, "filename") ? NAME
+           : STRING_IS(name, "linkageName")                         ? LINKAGE_NAME
+           : STRING_IS(name, "directory")                           ? DIRECTORY
+                                                                    : OTHER_FIELD;
 }
 
 static void read_field(Parser *parser, Field field, DebugFields *node)
@@ -177,7 +175,7 @@ static DebugNode describe_node(void *syntax, DebugKey key)
                        .inlined_at = key_of(parser, node.inlined_at),
                        .unit = key_of(parser, node.unit),
                        .function = node.linkage_name.length ? node.linkage_name : node.name,
-                       .is_function = string_equal(node.kind, STRING("DISubprogram")),
+                       .is_function = STRING_IS(node.kind, "DISubprogram"),
                        .has_no_lines = node.has_no_lines};
 }
 

@@ -167,14 +167,12 @@ typedef enum { OF_NO_USE, LOCATION, LOOP, RANGE, CALL_ALIGNMENTS, INVARIANT } At
 
 static ALWAYS_INLINE Attachment attachment_named(String name)
 {
-#define IS(literal) (name.length == sizeof(literal) - 1 && STARTS_WITH(name.data, literal))
-    return IS("dbg")              ? LOCATION
-           : IS("llvm.loop")      ? LOOP
-           : IS("range")          ? RANGE
-           : IS("callalign")      ? CALL_ALIGNMENTS
-           : IS("invariant.load") ? INVARIANT
-                                  : OF_NO_USE;
-#undef IS
+    return STRING_IS(name, "dbg")              ? LOCATION
+           : STRING_IS(name, "llvm.loop")      ? LOOP
+           : STRING_IS(name, "range")          ? RANGE
+           : STRING_IS(name, "callalign")      ? CALL_ALIGNMENTS
+           : STRING_IS(name, "invariant.load") ? INVARIANT
+                                               : OF_NO_USE;
 }
 
 OUT_OF_LINE static void parse_attachment(Parser *parser, Value first, Value result)

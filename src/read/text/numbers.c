@@ -139,9 +139,9 @@ static uint64_t read_decimal(const Parser *parser, Type type)
     uint64_t sign = (uint64_t)(*start == '-') << 63, bits;
     start += *start == '-' || *start == '+';
     String name = {start, (uint32_t)(parser->cursor - start)};
-    if (string_equal(name, STRING("inf")))
+    if (STRING_IS(name, "inf"))
         return sign | UINT64_C(0x7FF0) << 48;
-    if (string_equal(name, STRING("qnan")))
+    if (STRING_IS(name, "qnan"))
         return sign | UINT64_C(0x7FF8) << 48;
     double magnitude = read_magnitude(parser, type, start);
     memcpy(&bits, &magnitude, sizeof bits);

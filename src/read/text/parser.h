@@ -173,7 +173,7 @@ static inline String token_spelling(const Parser *parser)
     return (String){parser->token.start, (uint32_t)(parser->cursor - parser->token.start)};
 }
 
-#define SPELLS(parser, literal) string_equal(token_spelling(parser), STRING(literal))
+#define SPELLS(parser, literal) STRING_IS(token_spelling(parser), literal)
 #define ACCEPT_WORD(parser, literal) (SPELLS(parser, literal) && (advance(parser), true))
 
 /* The kind of the token after this one. */

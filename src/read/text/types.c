@@ -11,7 +11,7 @@ uint32_t parse_address_space(Parser *parser)
     uint64_t space = 0;
     if (!looking_at(parser, TOKEN_STRING))
         space = parse_unsigned(parser);
-    else if (string_equal(parse_string(parser), STRING("A")))
+    else if (STRING_IS(parse_string(parser), "A"))
         space = parser->reader.types->layout.stack_space;
     if (space > LIMIT_ADDRESS_SPACE)
         FAIL_AT(parser, at, "the address space passes the limit of %d", LIMIT_ADDRESS_SPACE);
@@ -25,8 +25,7 @@ static Type parse_member(Parser *parser, Type *unsized)
     const char *at = parser->token.start;
     String word = parser->token.text;
     Type member = parse_whole_type(parser);
-    if (member == TYPE_FOREIGN &&
-        (string_equal(word, STRING("x86_fp80")) || string_equal(word, STRING("ppc_fp128"))))
+    if (member == TYPE_FOREIGN && (STRING_IS(word, "x86_fp80") || STRING_IS(word, "ppc_fp128")))
         return long_double_storage();
     if (member == TYPE_OPAQUE || member == TYPE_FOREIGN)
         *unsized = member;

@@ -1,4 +1,4 @@
-/* The body of a function: its declarations, blocks and branches. */
+/* The text of a function: its head, declarations, blocks and branches. */
 #include "emit/signature.h"
 #include "emit/writer.h"
 

@@ -287,3 +287,10 @@ void rebuild_with(Rebuild *rebuild, Value (*visit)(Rebuild *rebuild, Value old))
     }
     rebuild_finish(rebuild);
 }
+
+void rebuild_as_it_is(Function *function)
+{
+    Rebuild rebuild;
+    rebuild_start(&rebuild, function);
+    rebuild_with(&rebuild, rebuild_copy);
+}

@@ -122,4 +122,7 @@ void rebuild_finish(Rebuild *rebuild);
  * value. A pass with state of its own puts the Rebuild first in its struct. */
 void rebuild_with(Rebuild *rebuild, Value (*visit)(Rebuild *rebuild, Value old));
 
+/* A whole rebuild that only tidies. */
+void rebuild_as_it_is(Function *function);
+
 #endif

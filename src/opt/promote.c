@@ -335,10 +335,7 @@ void promote_allocas(Function *function, const Target *target)
         function->is_raw = true;
         arena_reset(function->scratch);
         /* What now folds may free another alloca, or settle a question of reflection. */
-        if (bypass_redundant_phis(function)) {
-            Rebuild rebuild;
-            rebuild_start(&rebuild, function);
-            rebuild_with(&rebuild, rebuild_copy);
-        }
+        if (bypass_redundant_phis(function))
+            rebuild_as_it_is(function);
     }
 }

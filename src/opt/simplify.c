@@ -1,4 +1,5 @@
-/* Does for a front end's raw output a little of what an optimiser would have done. */
+/* Does for a front end's raw output a little of what an optimiser would have done, and rids any
+ * function of its needless branches. */
 #include "ir/rebuild.h"
 #include "ir/uses.h"
 #include "opt/flow.h"
@@ -49,9 +50,7 @@ void simplify_function(Function *function, const Target *target)
         simplify_raw(function, target);
     /* The passes that follow keep every block, and look for neighbours only within one. */
     if (has_needless_branch(&function->body)) {
-        Rebuild rebuild;
         arena_reset(function->scratch);
-        rebuild_start(&rebuild, function);
-        rebuild_with(&rebuild, rebuild_copy);
+        rebuild_as_it_is(function);
     }
 }

@@ -11,8 +11,8 @@
 enum { HUGE_PAGE = 2 << 20, HEAP_BYTES = 256 << 20, PAST_FIRST_HEAP = 256 << 10, HEADERS = 64 };
 
 /* Page faults would be a quarter of a large compile's time, and one huge page costs only as much as
- * sixty of them. So the heap grows once, by far more than a usual compile needs, and blocks that
- * are never touched fill it up to its first huge page. Whatever fails here, malloc still works. */
+ * 70 to 150 of them. So the heap grows once, by far more than a usual compile needs, and blocks
+ * that are never touched fill it to its first huge page. Whatever fails here, malloc works. */
 void use_huge_pages(void)
 {
     if (!mallopt(M_MMAP_THRESHOLD, HEAP_BYTES / 8) || !mallopt(M_TOP_PAD, HEAP_BYTES))

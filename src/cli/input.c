@@ -16,7 +16,7 @@
 enum {
     FIRST_BUFFER = 64 << 10,
     /* With less input than this, a compile touches too little memory to repay a huge page. */
-    LARGE_INPUT = 48 << 10,
+    LARGE_INPUT = 96 << 10,
     /* The library refuses anything longer, so an endless stream is not read to its end. */
     LONGEST_INPUT = 1 << 30,
 };

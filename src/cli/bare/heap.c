@@ -21,7 +21,7 @@ enum {
     HUGE_PAGE = 2 << 20,
     /* The first region is static. Few compiles outgrow the second, so few ask for the addresses of
      * a large one, in which a freed block can serve again without being cleared by the system. */
-    FIRST_REGION = 512 << 10,
+    FIRST_REGION = 1 << 20,
     SECOND_REGION = 16 << 20,
     REGION = 256 << 20,
     /* A block this large has a mapping of its own, which goes back to the system. */
@@ -47,7 +47,7 @@ static void unlock(void)
     atomic_flag_clear_explicit(&heap.lock, memory_order_release);
 }
 
-/* One huge page costs only as much as seventy faults on small ones. */
+/* One huge page costs only as much as 70 to 150 faults on small ones, by the machine. */
 static char *map_memory(size_t size)
 {
     long memory = KERNEL(mmap, NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);

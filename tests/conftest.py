@@ -1,6 +1,7 @@
 """Fixtures that run the compiler under test ($PTXC, else build/ptxc) and NVIDIA's assembler."""
 
 import pytest
+from execution import machine
 from toolchain import Ptxc, run_ptxas
 
 
@@ -14,3 +15,10 @@ def ptxc(tmp_path) -> Ptxc:
 def assemble(tmp_path):
     """assemble(ptx, *options) gives the cubin; it fails the test if ptxas refuses the PTX."""
     return lambda ptx, *options: run_ptxas(ptx, tmp_path, *options)
+
+
+@pytest.fixture(params=dict.fromkeys([machine.default_place(), machine.EMULATOR]))
+def also_as_machine_code(request, monkeypatch) -> str:
+    """Runs the test twice: as it is, and with `machine.run` sent to the emulator."""
+    monkeypatch.setenv("PTXC_RUN_ON", request.param)
+    return request.param

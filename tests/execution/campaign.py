@@ -15,7 +15,7 @@ from dataclasses import replace
 from random import Random
 from textwrap import indent
 
-from execution import catalogue, csmith
+from execution import catalogue, csmith, machine
 from execution.catalogue import FAMILIES, FIXED_SEED
 from execution.checker import CSMITH, Batch, Failure, Outcome, check, some_configurations
 from execution.compiler import DEFAULT_PATH, Compiler, Configuration
@@ -88,6 +88,7 @@ def _parse_arguments() -> argparse.Namespace:
     add(
         "--configuration", action="append", type=Configuration.parse, metavar="O2-sm_80-64|short|32"
     )
+    add("--on", choices=machine.PLACES, default=machine.default_place(), help="where kernels run")
     add("--assemble", action="store_true", help="ptxas must accept the PTX")
     add("--verify", action="store_true", help="LLVM's verifier must accept --emit ir")
     add("--prepare", action="store_true", help="only fill the cache of Csmith programs")
@@ -127,6 +128,7 @@ def _plan(options: argparse.Namespace, pool: ProcessPoolExecutor) -> Iterator[Ba
                 configurations=tuple(options.configuration or batch.configurations),
                 assembles=options.assemble,
                 verifies=options.verify,
+                place=options.on,
             )
 
 
@@ -141,6 +143,7 @@ def main() -> int:
             total.counts += outcome.counts
             total.failures += outcome.failures
             total.disagreements += outcome.disagreements
+            total.gaps += outcome.gaps
             if sys.stderr.isatty():
                 progress = f"{done} of {len(batches)} batches, {len(total.failures)} failures"
                 print(progress, end="\r", file=sys.stderr)
@@ -149,6 +152,8 @@ def main() -> int:
         print(summary(total.disagreements, shown=options.show if options.only else 0), end="\n\n")
     if total.failures:
         print(summary(total.failures, options.show), end="\n\n")
+    for gap, count in total.gaps.most_common():
+        print(f"{count:5} runs left out, as the emulator lacks {gap}")
     counts = ", ".join(f"{count} {name}" for name, count in total.counts.items())
     elapsed = time.monotonic() - started
     print(f"seed {options.seed}: {counts}, {len(total.failures)} failures, {elapsed:.0f} s")

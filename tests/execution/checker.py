@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from execution import catalogue, csmith, machine, native
+from execution import catalogue, csmith, emulator, machine, native
 from execution.case import Case
 from execution.compiler import Compiler, Configuration, Rejected, assemble
 
@@ -26,6 +26,7 @@ class Batch:
     configurations: tuple[Configuration, ...]
     assembles: bool = False
     verifies: bool = False
+    place: str = field(default_factory=machine.default_place)
 
 
 @dataclass
@@ -51,6 +52,7 @@ class Failure:
         words = [f"--seed {batch.seed} --family {batch.family}"]
         words.append(f"--only {batch.indices.start}:{batch.indices.stop}")
         words += [f"--configuration {each}" for each in batch.configurations]
+        words += [f"--on {batch.place}"] * (batch.place != machine.INTERPRETER)
         words += ["--assemble"] * batch.assembles + ["--verify"] * batch.verifies
         return f"python -m execution.campaign {' '.join(words)} --compiler {batch.compiler.path}"
 
@@ -64,6 +66,8 @@ class Outcome:
     failures: list[Failure] = field(default_factory=list)
     # Where the host contradicts exact arithmetic, which then decides. No fault of the compiler.
     disagreements: list[Failure] = field(default_factory=list)
+    # Runs that were left out, by what the emulator lacks.
+    gaps: Counter = field(default_factory=Counter)
 
 
 def some_configurations(random: Random, count: int) -> tuple[Configuration, ...]:
@@ -71,6 +75,13 @@ def some_configurations(random: Random, count: int) -> tuple[Configuration, ...]
     architectures = random.sample(ARCHITECTURES * count, count)
     levels = (2, 0, 2) * count
     return tuple(map(Configuration, levels, architectures, pointers))
+
+
+def _emulated(configuration: Configuration) -> Configuration:
+    """The nearest configuration whose machine code the emulator runs."""
+    architecture = min(configuration.architecture, emulator.ARCHITECTURE)
+    pointers = "short" if configuration.pointers == "32" else configuration.pointers
+    return Configuration(configuration.level, architecture, pointers)
 
 
 def check(batch: Batch) -> Outcome:
@@ -91,6 +102,9 @@ class _Checker:
     def __init__(self, batch: Batch):
         self.batch, self.configurations = batch, batch.configurations
         self.outcome = Outcome()
+        self.is_emulated = batch.place == machine.EMULATOR
+        if self.is_emulated:
+            self.configurations = tuple(dict.fromkeys(map(_emulated, batch.configurations)))
         self.cases: dict[int, Case] = {}
         self.expected: dict[int, bytes] = {}
         if batch.family == CSMITH:
@@ -101,6 +115,9 @@ class _Checker:
     def add_program(self) -> None:
         (index,) = self.batch.indices
         program = csmith.program(self.batch.seed, index)
+        if self.is_emulated and program.has_narrow_pointers:
+            self.outcome.counts["Csmith programs skipped for their 32-bit pointers"] += 1
+            return
         if program.case is None:
             self.outcome.counts["Csmith programs skipped as too long"] += 1
             return
@@ -146,15 +163,17 @@ class _Checker:
                 compiler.verify(module, configuration)
             if self.batch.assembles and configuration.can_be_assembled:
                 assemble(ptx, configuration)
-            results = _run(ptx, cases)
+            results = self._run(ptx, cases)
         except Rejected as rejection:
             return self._narrow_rejection(rejection, indices, configuration, ptx)
-        problems = {
-            index: problem
-            for index, result in zip(indices, results, strict=True)
-            if (problem := self._problem(index, result))
-        }
-        self.outcome.counts["runs"] += len(indices) - len(problems)
+        problems = {}
+        for index, result in zip(indices, results, strict=True):
+            if self.is_emulated and isinstance(result, machine.Unsupported):
+                self.outcome.gaps[str(result).partition("\n")[0]] += 1
+            elif problem := self._problem(index, result):
+                problems[index] = problem
+            else:
+                self.outcome.counts["runs"] += 1
         # One function can spoil its whole module, so the batch is blamed only if none fails alone.
         alone = [len(indices) > 1 and self._fails_alone([each], configuration) for each in problems]
         if problems and not any(alone):
@@ -165,7 +184,8 @@ class _Checker:
         cases = list(self.cases.values())
         for configuration in self.configurations if cases else ():
             try:
-                results = _run(compiler.compile(configuration.module(cases), configuration), cases)
+                ptx = compiler.compile(configuration.module(cases), configuration)
+                results = self._run(ptx, cases)
             except Rejected as rejection:
                 return rejection.args[0]
             for index, result in zip(self.cases, results, strict=True):
@@ -213,14 +233,14 @@ class _Checker:
         self.outcome.counts["runs"] += 1
         self.outcome.failures.append(self._failure(*description))
 
+    def _run(self, ptx: str, cases: list[Case]) -> list[machine.Result | machine.Fault]:
+        try:
+            launches = [_launch_of(case) for case in cases]
+            return machine.run(ptx, launches, STEP_LIMIT, place=self.batch.place)
+        except RuntimeError as error:
+            raise Rejected(f"no run in the {self.batch.place}", str(error)) from error
 
-def _run(ptx: str, cases: list[Case]) -> list[machine.Result | machine.Fault]:
-    launches = []
-    for case in cases:
-        buffers = [machine.Buffer(b"".join(case.input_rows)), machine.Buffer(case.blank_outputs())]
-        grid = (len(case.input_rows), 1, 1)
-        launches.append(machine.Launch(case.name, [*buffers, *case.parameters], grid))
-    try:
-        return machine.run(ptx, launches, STEP_LIMIT)
-    except RuntimeError as error:
-        raise Rejected("interpreter crash", str(error)) from error
+
+def _launch_of(case: Case) -> machine.Launch:
+    buffers = [machine.Buffer(b"".join(case.input_rows)), machine.Buffer(case.blank_outputs())]
+    return machine.Launch(case.name, [*buffers, *case.parameters], (len(case.input_rows), 1, 1))

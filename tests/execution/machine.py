@@ -1,4 +1,4 @@
-"""Runs PTX kernels: on the interpreter, or with PTXC_RUN_ON=gpu through the CUDA driver."""
+"""Runs PTX kernels: in the interpreter, as machine code in an emulator, or on a GPU."""
 
 import os
 import struct
@@ -9,6 +9,8 @@ from pathlib import Path
 
 DEFAULT_STEP_LIMIT = 100_000_000
 DEFAULT_INTERPRETER = Path(__file__).resolve().parents[2] / "build/tests/interpreter/ptxrun"
+
+PLACES = INTERPRETER, EMULATOR, GPU = "interpreter", "emulator", "gpu"
 
 # The outcomes of tests/interpreter/base.h.
 FINISHED, FAULT, UNSUPPORTED = range(3)
@@ -46,7 +48,7 @@ class Fault(Exception):
 
 
 class Unsupported(Fault):
-    """The kernel reached an instruction that the interpreter does not know."""
+    """The kernel reached an instruction that the interpreter or the emulator does not know."""
 
 
 @dataclass
@@ -57,14 +59,30 @@ class WithPointers:
     pointers: dict[int, Buffer]
 
 
+def default_place() -> str:
+    place = os.environ.get("PTXC_RUN_ON") or INTERPRETER
+    if place not in PLACES:
+        raise ValueError(f"PTXC_RUN_ON is {place}, and not one of {', '.join(PLACES)}")
+    return place
+
+
 def run(
-    ptx: str, launches: list[Launch], step_limit: int = DEFAULT_STEP_LIMIT, seed: int = 0
+    ptx: str,
+    launches: list[Launch],
+    step_limit: int = DEFAULT_STEP_LIMIT,
+    seed: int = 0,
+    place: str | None = None,
 ) -> list[Result | Fault]:
     """The outcome of each launch. Module variables start afresh for each.
 
-    The seed picks the interpreter's junk, and the addresses of all but the buffers.
+    The seed picks the junk in unset storage, and the addresses of all but the buffers.
     """
-    if os.environ.get("PTXC_RUN_ON") == "gpu":
+    place = place or default_place()
+    if place == EMULATOR:
+        from execution import emulator
+
+        return emulator.run(ptx, launches, step_limit, seed)
+    if place == GPU:
         from execution import cuda_driver
 
         return cuda_driver.run(ptx, launches)

@@ -12,7 +12,6 @@ import functools
 import hashlib
 import itertools
 import math
-import os
 import pickle
 import random
 import re
@@ -436,7 +435,7 @@ def main() -> int:
     parser.add_argument("--only", default="", help="a regular expression on the modules' names")
     parser.add_argument("--verbose", action="store_true", help="print a line for every kernel")
     options = parser.parse_args()
-    if os.environ.get("PTXC_RUN_ON") == "gpu":
+    if machine.default_place() != machine.INTERPRETER:
         parser.error("guessed arguments need the interpreter's checks: unset PTXC_RUN_ON")
     report = Report(options.verbose)
     for module in read_manifest(options.folder):

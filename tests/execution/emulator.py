@@ -1,0 +1,72 @@
+"""Runs launches as machine code: ptxas's for sm_90, in the emulator of the yardstick."""
+
+import functools
+import importlib
+import re
+import struct
+import sys
+import unittest
+from pathlib import Path
+from types import ModuleType
+
+from execution.machine import Fault, Launch, Result, Unsupported, parameters_of
+
+YARDSTICK = Path(__file__).resolve().parents[3] / "shared/yardstick"
+ARCHITECTURE = 90
+# The emulator moves the stack down by a page for each step of its seed.
+SEEDS = 256
+
+
+class NoEmulator(unittest.SkipTest):
+    """The yardstick is not beside the repository. pytest takes this as a skip."""
+
+
+def run(ptx: str, launches: list[Launch], step_limit: int, seed: int) -> list[Result | Fault]:
+    """Like machine.run, but an instruction counts once for each warp, and nothing is printed."""
+    sass, tools = _yardstick()
+    if obstacle := _obstacle(ptx):
+        return [Unsupported(obstacle) for _ in launches]
+    try:
+        cubin = sass.machine_code(ptx)
+    except tools.Failed as failure:
+        raise RuntimeError(str(failure)) from None
+    with sass.Emulator(cubin) as process:
+        return [_run_launch(sass, process, each, step_limit, seed % SEEDS) for each in launches]
+
+
+@functools.cache
+def _yardstick() -> tuple[ModuleType, ModuleType]:
+    if not (YARDSTICK / "sass/emulator.py").exists():
+        raise NoEmulator(f"machine code runs in the emulator of {YARDSTICK}, which is missing")
+    sys.path.append(str(YARDSTICK))
+    return importlib.import_module("sass.emulator"), importlib.import_module("tools")
+
+
+def _obstacle(ptx: str) -> str | None:
+    if not re.search(r"^\.address_size 64", ptx, re.M):
+        return "32-bit addresses"
+    target = re.search(r"^\.target (sm_(\d+))", ptx, re.M)
+    return f"code for {target[1]}" if target and int(target[2]) > ARCHITECTURE else None
+
+
+def _run_launch(sass: ModuleType, process, launch: Launch, step_limit: int, seed: int):
+    arguments, buffers = [], []
+    for parameter in parameters_of(launch):
+        data = bytearray(parameter.data)
+        for offset, buffer in parameter.pointers.items():
+            struct.pack_into("<Q", data, offset, sass.buffer_address(len(buffers)))
+            buffers.append(bytes(buffer.data))
+        arguments.append(bytes(data))
+    shape = (launch.grid, launch.block, launch.shared_bytes)
+    outcome = process.run(
+        sass.Launch(launch.kernel, *shape, tuple(arguments), tuple(buffers), step_limit, seed)
+    )
+    if isinstance(outcome, sass.Stop):
+        message = "\nat ".join(filter(None, (outcome.what, outcome.where)))
+        return Unsupported(message) if outcome.kind == "unsupported" else Fault(message)
+    contents = [bytearray(buffer) for buffer in buffers]
+    for address, (_, page) in outcome.pages.items():
+        index = sass.buffer_index(address)
+        offset = address - sass.buffer_address(index)
+        contents[index][offset : offset + len(page)] = page[: len(buffers[index]) - offset]
+    return Result([bytes(each) for each in contents], outcome.instructions, "")

@@ -85,12 +85,17 @@ static char *write_jump_table(Writer *writer, char *to, Operand index)
     return WRITE_LITERAL(write_label(WRITE_LITERAL(to, ", "), block), "_targets;\n");
 }
 
-static char *write_shadow_copy(Writer *writer, char *to, Value phi)
+static char *write_phi_copies(Writer *writer, char *to, const Block *block)
 {
-    const Spelling *own = register_of(writer, phi);
-    inlet_of(writer, phi);
-    return write_copy(writer, to, NULL, type_of(writer->body, phi), own,
-                      writer->selection->homes[phi]);
+    for (Value phi = block->first; phi < block->first + block->phi_count; phi++) {
+        Value inlet = writer->selection->inlets[phi];
+        if (inlet == NO_VALUE)
+            continue;
+        const Spelling *own = register_of(writer, phi);
+        inlet_of(writer, phi);
+        to = write_copy(writer, to, NULL, type_of(writer->body, phi), own, inlet);
+    }
+    return to;
 }
 
 static char *write_without_rule(Writer *writer, char *to, const Instruction *instruction,
@@ -99,7 +104,6 @@ static char *write_without_rule(Writer *writer, char *to, const Instruction *ins
     to = make_room(writer, to);
     switch (instruction->opcode) {
     case OP_TARGET: return write_intrinsic(writer, to, operands, instruction->c);
-    case OP_PHI: return write_shadow_copy(writer, to, operands[0]);
     case OP_CALL_START: return write_call_start(writer, to);
     case OP_CALL: return write_call(writer, to);
     case OP_CALL_END: return WRITE_LITERAL(to, "\t}\n");
@@ -113,13 +117,6 @@ static char *write_without_rule(Writer *writer, char *to, const Instruction *ins
     /* Without this ptxas would see a path into the next block, and let threads diverge there. */
     default: return WRITE_LITERAL(to, "\texit;\n");
     }
-}
-
-static uint32_t count_operands(const Writer *writer, const Instruction *instruction)
-{
-    uint32_t rule = writer->statement->rule;
-    return rule ? SPEC_TABLE(writer->spec, Rule, rules)[rule].capture_count
-                : operands_of(writer->body, instruction).count;
 }
 
 static uint32_t offset_of(const Writer *writer, const char *place)
@@ -151,6 +148,7 @@ static char *write_block(Writer *writer, char *to, EmitOptions options)
         to = WRITE_LITERAL(write_label(to, writer->block), ":\n");
     if (block->unroll == UNROLL_NEVER && block->is_loop_header)
         to = WRITE_LITERAL(to, "\t.pragma \"nounroll\";\n");
+    to = write_phi_copies(writer, to, block);
 
     for (Value value = NO_VALUE; value != block->end - 1; writer->statement++) {
         const Operand *operands = operands_for(writer, writer->statement);
@@ -160,7 +158,7 @@ static char *write_block(Writer *writer, char *to, EmitOptions options)
             to = write_line(writer, to, instruction->location);
         uint32_t start = offset_of(writer, to);
         if (writer->statement->moves_constants)
-            to = move_constants(writer, to, operands + 1, count_operands(writer, instruction));
+            to = move_constants(writer, to, operands + 1, writer->statement->operand_count);
         if (writer->statement->rule)
             to = write_by_rules(writer, to, !options.explains);
         else

@@ -22,28 +22,23 @@ OUT_OF_LINE void spell_after_carry(Writer *writer, Bank *bank)
 
 const Spelling *inlet_of(Writer *writer, Value phi)
 {
-    Value shadow = writer->selection->homes[phi];
-    Spelling *spelling = &writer->spellings[0][shadow ? shadow : phi];
+    Value inlet = writer->selection->inlets[phi];
+    if (inlet < writer->body->instructions.count)
+        return register_of(writer, inlet ? inlet : phi);
+    Spelling *spelling = &writer->spellings[0][inlet];
     if (!spelling->length)
-        spell_new_register(writer, spelling,
-                           class_index(writer, writer->body->instructions.items[phi].type));
-    return spelling;
-}
-
-OUT_OF_LINE static const Spelling *share_register(Writer *writer, Spelling *spelling, Value home)
-{
-    bool is_phi = writer->body->instructions.items[home].opcode == OP_PHI;
-    *spelling = *(is_phi ? inlet_of(writer, home) : register_of(writer, home));
+        spell_new_register(writer, spelling, class_index(writer, type_of(writer->body, phi)));
     return spelling;
 }
 
 OUT_OF_LINE const Spelling *assign_register(Writer *writer, Value value)
 {
-    const Instruction *instruction = &writer->body->instructions.items[value];
     Spelling *spelling = &writer->spellings[0][value];
     Value home = writer->selection->homes[value];
-    if (home && instruction->opcode != OP_PHI)
-        return share_register(writer, spelling, home);
-    spell_new_register(writer, spelling, class_index(writer, instruction->type));
+    if (home)
+        *spelling = *register_of(writer, home);
+    else
+        spell_new_register(writer, spelling,
+                           class_index(writer, writer->body->instructions.items[value].type));
     return spelling;
 }

@@ -43,24 +43,23 @@ static inline Value operand_value(Operand operand)
  * are NO_VALUE where they need no copy. */
 typedef struct {
     uint32_t first_operand;
-    uint32_t pieces; /* the rule's template */
-    uint16_t rule;   /* among the spec's; 0 for what the emitter spells itself */
+    uint32_t operand_count; /* without the instruction itself */
+    uint32_t pieces;        /* the rule's template */
+    uint16_t rule;          /* among the spec's; 0 for what the emitter spells itself */
     bool moves_constants;
     /* 1 + the class of its one result, if that is known to have a register to itself; else 0. */
     uint8_t own_class;
 } Statement;
 
-/* Edges write a phi's inlet, before their terminator. That is the phi's own register unless its old
- * value is still wanted then, in which case it is a shadow that is copied at the head of the block.
- */
 typedef struct {
     Statement *statements; /* in order, block after block */
     uint32_t statement_count;
     ARRAY(Operand) operands;
-    /* By value, the phi whose inlet, or the result of inline assembly whose register, it is
-     * computed into; for a phi, its shadow. NO_VALUE for none. */
-    Value *homes;
-    uint32_t value_count; /* with the shadows, which are numbered after the instructions */
+    Value *homes; /* by value: another whose register it shares, or NO_VALUE */
+    /* By phi: the register that edges copy its arguments to, from which it is copied at the head of
+     * its block; or NO_VALUE if that is its own. NULL if the function has no phis. */
+    Value *inlets;
+    uint32_t value_count; /* with the inlets that are no instruction's register; those come last */
     bool takes_parameter_address;
 } Selection;
 

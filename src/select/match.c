@@ -108,12 +108,7 @@ OUT_OF_LINE void add_captures(Selector *selector, Value value, const Rule *rule,
                               const Value *captures)
 {
     const Instruction *root = &selector->body->instructions.items[value];
-    bool has_homes = selector->selection.homes[value] != NO_VALUE || root[1].opcode == OP_RESULT;
-    uint8_t own_class = has_homes ? 0 : own_class_of(selector, root);
-    if (has_homes && !writes_early(selector, rule->pieces)) {
-        settle_homes(selector, value);
-        has_homes = false;
-    }
+    uint8_t own_class = root[1].opcode == OP_RESULT ? 0 : own_class_of(selector, root);
     uint32_t first = add_statement(selector, value, rule->capture_count);
     Statement *statement = selector->selection.statements;
     statement->pieces = rule->pieces;
@@ -123,8 +118,6 @@ OUT_OF_LINE void add_captures(Selector *selector, Value value, const Rule *rule,
         set_operand(
             selector, first + index,
             operand_for_capture(selector, root, captures[index], rule_capture_kind(rule, index)));
-    if (has_homes)
-        settle_homes(selector, value);
 }
 
 COLD static void require(const Selector *selector, const Rule *rule, const Instruction *root,

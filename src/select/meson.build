@@ -1,1 +1,1 @@
-sources += files('match.c', 'operands.c', 'phis.c', 'select.c')
+sources += files('coalesce.c', 'live_ranges.c', 'match.c', 'operands.c', 'select.c')

@@ -10,9 +10,6 @@ static void select_intrinsic(Selector *selector, Value value, const Instruction 
 {
     const Spec *spec = selector->spec;
     const Intrinsic *intrinsic = spec_intrinsic(spec, call->c);
-    bool is_early = writes_early(selector, intrinsic->pieces);
-    if (!is_early)
-        settle_homes(selector, value);
     Values arguments = operands_of(selector->body, call);
     uint32_t first = add_statement(selector, value, arguments.count);
     EACH(index, arguments.count) {
@@ -22,49 +19,24 @@ static void select_intrinsic(Selector *selector, Value value, const Instruction 
             argument = operand_for(selector, argument, kind != ARGUMENT_ANY);
         set_operand(selector, first + index, argument);
     }
-    if (is_early)
-        settle_homes(selector, value);
-}
-
-/* A tied input is copied to its output first, unless it can be computed there. */
-static Operand select_tied_input(Selector *selector, Value input, Value output)
-{
-    if (value_is_constant(input))
-        return input;
-    Value source = without_renamings(selector, input), home = selector->selection.homes[output];
-    if (source == input)
-        offer_home(selector, input, home ? home : output);
-    /* The text may write an output before it reads an input, unless the two are one. */
-    if (home != source)
-        mark_read(selector, source);
-    return source;
 }
 
 static void select_assembly(Selector *selector, Value value, const Instruction *instruction)
 {
     const Assembly *assembly = &selector->function->assemblies.items[instruction->c];
     Values arguments = operands_of(selector->body, instruction);
-    Value result = results_of(selector->body, value).first;
-    Value *result_of_output =
-        NEW_UNSET(selector->function->scratch, Value, assembly->constraint_count);
-
     uint32_t first = add_statement(selector, value, arguments.count), count = 0;
     EACH(index, assembly->constraint_count) {
         const Constraint *constraint = &assembly->constraints[index];
-        if (constraint->is_output && !constraint->is_indirect) {
-            result_of_output[index] = result++;
+        if (constraint->is_output && !constraint->is_indirect)
             continue;
-        }
+        /* A tied input is copied to its output, and a copy takes an immediate. */
+        bool takes_immediate = constraint->letter == 'i' || constraint->tied_to >= 0;
         Operand operand = arguments.items[count];
-        if (constraint->tied_to >= 0)
-            operand = select_tied_input(selector, operand, result_of_output[constraint->tied_to]);
-        else if (constraint->letter != 'i' || !value_is_constant(operand))
+        if (!takes_immediate || !value_is_constant(operand))
             operand = operand_for(selector, operand, true);
         set_operand(selector, first + count++, operand);
     }
-    settle_homes(selector, value);
-    EACH(index, count)
-        mark_read(selector, selector->selection.operands.items[first + index]);
 }
 
 static void select_call(Selector *selector, Value value, const Instruction *call)
@@ -75,6 +47,25 @@ static void select_call(Selector *selector, Value value, const Instruction *call
     if (opcode != OP_ADDRESS && opcode != OP_ROUTINE)
         callee = operand_for(selector, callee, true);
     set_operand(selector, first, callee);
+}
+
+/* Sets the operands, from `next` on, to what each edge of the block copies to each phi. */
+static void select_edges(Selector *selector, uint32_t next)
+{
+    const Body *body = selector->body;
+    EACH(index, block_at(body, selector->block)->edge_count) {
+        const Edge *edge = block_edge(body, selector->block, index);
+        Values arguments = edge_arguments(body, edge);
+        const uint32_t *phi_uses = selector->uses + block_at(body, edge->target)->first;
+        EACH(place, arguments.count) {
+            Operand argument = arguments.items[place];
+            if (!phi_uses[place] || opcode_of(body, argument) == OP_UNDEF)
+                argument = NO_VALUE;
+            else if (!value_is_constant(argument))
+                argument = operand_for(selector, argument, true);
+            set_operand(selector, next++, argument);
+        }
+    }
 }
 
 static void select_terminator(Selector *selector, const Block *block)
@@ -141,25 +132,19 @@ static inline void select_by_rule(Selector *selector, Value value, const Instruc
         add_captures(selector, value, rule, root->operands);
         return;
     }
-    uint8_t own_class = own_class_of(selector, root);
-    if (selector->selection.homes[value]) {
-        settle_homes(selector, value);
-        own_class = 0;
-    }
-
     uint32_t first = add_statement(selector, value, rule->capture_count);
     Statement *statement = selector->selection.statements;
     statement->rule = (uint16_t)number;
     statement->pieces = rule->pieces;
-    statement->own_class = own_class;
+    statement->own_class = own_class_of(selector, root);
     memcpy(&selector->selection.operands.items[first], root->operands, sizeof root->operands);
     if (rule->takes_address) {
         statement->pieces = access_is_simple(root->access) ? rule->plain_pieces : rule->pieces;
         set_operand(selector, first, operand_for_address(selector, root->a, root->access.space));
         a = NO_VALUE;
     }
-    uint32_t *readers = selector->readers;
-    readers[a] = readers[b] = readers[c] = selector->block + 1;
+    bool *is_read = selector->is_read;
+    is_read[a] = is_read[b] = is_read[c] = true;
 }
 
 OUT_OF_LINE static void select_range(Selector *selector, Value first, Value end)
@@ -170,7 +155,7 @@ OUT_OF_LINE static void select_range(Selector *selector, Value first, Value end)
     const Instruction *instructions = selector->body->instructions.items;
     for (Value value = end; value-- > first;) {
         const Instruction *instruction = &instructions[value];
-        if (!(selector->readers[value] | instruction_has_effect(instruction)))
+        if (!(selector->is_read[value] | instruction_has_effect(instruction)))
             continue;
         if (HAS_NO_RULES[instruction->opcode])
             select_without_rule(selector, value, instruction);
@@ -182,13 +167,7 @@ OUT_OF_LINE static void select_range(Selector *selector, Value first, Value end)
 static void select_block(Selector *selector, const Block *block)
 {
     select_terminator(selector, block);
-    Value phis_end = block->first + block->phi_count;
-    select_range(selector, phis_end, block->end - 1);
-    if (!block->is_loop_header)
-        return;
-    for (Value phi = phis_end; phi-- > block->first;)
-        if (selector->selection.homes[phi] && selector->readers[phi])
-            add_statement(selector, phi, 0);
+    select_range(selector, block->first + block->phi_count, block->end - 1);
 }
 
 /* Constants of types without a register are left over from before legalisation. */
@@ -218,15 +197,15 @@ Selection select_function(const Function *function, Target *target)
         .selection.homes = NEW(function->scratch, Value, count),
         .selection.value_count = count,
         .uses = count_uses(function),
-        .readers = NEW(function->scratch, uint32_t, count),
+        .is_read = NEW(function->scratch, bool, count),
         .moved_operands = has_moved_constants(body, target) ? UINT32_MAX : 0,
     };
     RESERVE(function->scratch, selector.selection.operands, USUAL_OPERANDS * count);
-    prepare_for_loops(&selector);
     for (selector.block = body->blocks.count; selector.block-- > 0;)
         select_block(&selector, block_at(body, selector.block));
     if (selector.selection.operands.count > OPERAND_INDEX)
         fail_memory(function->failure);
     selector.selection.statement_count = (uint32_t)(end - selector.selection.statements);
+    coalesce_copies(function, target->spec, &selector.selection);
     return selector.selection;
 }

@@ -14,15 +14,9 @@ typedef struct {
     Modes modes;
     Selection selection; /* whose first statement is that of the instruction at hand */
     const uint32_t *uses;
-    /* By value: 1 + the block of the nearest later instruction that reads its register, or 0. */
-    uint32_t *readers;
+    bool *is_read; /* by value: some later statement reads its register */
     BlockId block;
     uint32_t moved_operands; /* all ones if the type of some constant has no immediates, else 0 */
-
-    /* Only if the function has loops with phis. */
-    const bool *has_one_back_edge; /* by header */
-    const BlockId *blocks_of_values;
-    const BlockId *innermost_cycles; /* see find_innermost_cycles */
 } Selector;
 
 /* Whether an operand with this opcode may stand for other registers than its own. Within one
@@ -37,7 +31,7 @@ static inline bool stands_for_others(Opcode opcode)
 static inline void mark_read(Selector *selector, Value value)
 {
     /* Nothing asks who reads NO_VALUE, and a branch here would often be mispredicted. */
-    selector->readers[value_index(value)] = selector->block + 1;
+    selector->is_read[value_index(value)] = true;
 }
 
 /* operands.c */
@@ -69,7 +63,7 @@ static inline uint32_t add_statement(Selector *selector, Value value, uint32_t c
 {
     uint32_t first = reserve_operands(selector, 1 + count);
     selector->selection.operands.items[first] = value;
-    *--selector->selection.statements = (Statement){.first_operand = first};
+    *--selector->selection.statements = (Statement){.first_operand = first, .operand_count = count};
     return first + 1;
 }
 
@@ -95,22 +89,7 @@ void match_patterns(Selector *selector, Value value, const Rule *rule, uint32_t 
 /* For a rule that has matched. */
 void add_captures(Selector *selector, Value value, const Rule *rule, const Value *captures);
 
-/* phis.c */
-void prepare_for_loops(Selector *selector);
-void select_edges(Selector *selector, uint32_t first_operand);
-
-/* Offers `value` the register of `home`, which is taken if that is safe. */
-void offer_home(Selector *selector, Value value, Value home);
-
-/* Called where the results are written: gives a shadow to each of their homes that needs one. */
-void settle_homes(Selector *selector, Value value);
-
-/* One statement reads all its operands before it writes, so a result may take the register of an
- * operand that is not read again. Homes are then settled before the operands are marked as read;
- * for a template of several statements, after. */
-static inline bool writes_early(const Selector *selector, uint32_t first_piece)
-{
-    return SPEC_TABLE(selector->spec, Piece, pieces)[first_piece].has_several_statements;
-}
+/* coalesce.c. Fills in the homes and inlets. */
+void coalesce_copies(const Function *function, const Spec *spec, Selection *selection);
 
 #endif

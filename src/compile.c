@@ -30,8 +30,6 @@ static void read_function(Worker *worker, Function *function)
     Override flush = compilation->options->flush_f32;
     if (flush != AS_THE_IR_SAYS)
         function->flushes_f32 = flush == FORCED_ON;
-    else if (is_from_library(compilation, function->symbol))
-        function->flushes_f32 |= compilation->module.reflects_flush;
     read_body(function);
 }
 
@@ -199,6 +197,10 @@ static void compile_live_functions(Compilation *compilation)
     Module *module = &compilation->module;
     uint32_t named_symbols = 0;
     mark_exports_live(compilation);
+    /* A call is read against its callee's definition, so libdevice is linked first. */
+    if (compilation->options->skips_optimization && compilation->waiting.count > 0 &&
+        declares_libdevice_function(compilation))
+        find_reachable(compilation);
     do {
         if (!compilation->options->skips_optimization && compilation->waiting.count > 0 &&
             compilation->planned_symbols < module->symbols.count)

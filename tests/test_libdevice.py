@@ -171,6 +171,33 @@ def test_flushing_reaches_libdevice(linked, level, flag, options, ceiling):
     assert apply(ptx, FLOAT, [1e-40, 0.5]) == [ceiling, 1]
 
 
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_the_module_flag_only_answers_questions(linked, level):
+    ptx = linked(kernel("k", "__nv_log2f", FLOAT) + FLUSHES, level)
+    assert apply(ptx, FLOAT, [2.0**-130]) == [-130]
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("is_found", [False, True], ids=["linked", "found"])
+def test_a_void_function_that_is_declared_with_a_result_is_called_directly(ptxc, level, is_found):
+    source = """declare ptr @__nv_sincospif(float, ptr, ptr)
+        define ptx_kernel void @k(ptr %sine, ptr %cosine) {
+          %1 = call ptr @__nv_sincospif(float 0.5, ptr %sine, ptr %cosine)
+          %2 = call float @__nv_fabsf(float 0.5)
+          call void @result_ignored()
+          ret void
+        }
+        declare float @__nv_fabsf(float)
+        define i32 @result_ignored() noinline {
+          ret i32 1
+        }"""
+    library = libdevice()
+    ptx = ptxc(source, level, *([] if is_found else ["--link", library]))
+    assert "callprototype" not in ptx
+    [result] = machine.run(ptx, [machine.Launch("k", [machine.Buffer(bytes(4))] * 2)])
+    assert [struct.unpack("<f", data)[0] for data in result.buffers] == [1, 0]
+
+
 @pytest.mark.parametrize(
     ("flag", "options", "rounding"),
     [

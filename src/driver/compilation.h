@@ -70,6 +70,8 @@ bool is_from_library(const Compilation *compilation, const Symbol *symbol);
 /* If the symbol may be one of libdevice's and is undefined, links that library, once. */
 void seek_in_libdevice(Compilation *compilation, SymbolId id);
 
+bool declares_libdevice_function(const Compilation *compilation);
+
 /* Fails if the symbol may be one of libdevice's, and that library was not found. */
 void check_is_supplied(const Compilation *compilation, SymbolId id);
 

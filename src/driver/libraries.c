@@ -62,6 +62,14 @@ void seek_in_libdevice(Compilation *compilation, SymbolId id)
         link_libdevice(compilation);
 }
 
+bool declares_libdevice_function(const Compilation *compilation)
+{
+    for (SymbolId id = 1; id < compilation->module.symbols.count; id++)
+        if (awaits_libdevice(compilation, id))
+            return true;
+    return false;
+}
+
 static _Noreturn void fail_without_libdevice(const Compilation *compilation, Position position,
                                              String name)
 {

@@ -56,7 +56,7 @@ OUT_OF_LINE static Value fold_offsets(Function *function, Instruction *instructi
         return NO_VALUE;
     Type type = type_of(body, first.b);
     bool is_forwards = ((inner | outer | (inner + outer)) >> (type_integer_bits(type) - 1)) == 0;
-    instruction->flags &= is_forwards ? first.flags : 0;
+    instruction->flags &= is_forwards ? first.flags : first.flags & IN_BOUNDS;
     instruction->a = first.a;
     instruction->b = constant_bits(function, type, inner + outer);
     return fold(function, instruction);
@@ -245,6 +245,9 @@ OUT_OF_LINE static Value fold_round_trip(Function *function, Instruction *instru
                                          Opcode inverse)
 {
     const Instruction *first = at(&function->body, instruction->a);
+    /* A pointer that is made from an integer may reach any object, not just the original's. */
+    if (inverse == OP_PTRTOINT && !(instruction->flags & first->flags & KEEPS_PROVENANCE))
+        return NO_VALUE;
     if (first->opcode != inverse || type_of(&function->body, first->a) != instruction->type)
         return NO_VALUE;
     uint32_t between = type_bits(type_without_pointers(function->types, first->type));

@@ -33,6 +33,10 @@ enum {
     EXACT = 1 << 2,
     DISJOINT = 1 << 3,
     NON_NEGATIVE = 1 << 4,
+    IN_BOUNDS = EXACT, /* of OP_PTRADD: it does not take a pointer out of its object */
+    /* Of OP_PTRTOINT and OP_INTTOPTR: they stand for a copy of a pointer's bytes, which unlike the
+     * casts of a program keeps the object that it points into. */
+    KEEPS_PROVENANCE = EXACT,
 
     NO_NANS = 1 << 5,
     NO_INFINITIES = 1 << 6,

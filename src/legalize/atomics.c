@@ -165,18 +165,35 @@ static Value access_privately(Legalizer *pass, Opcode opcode, Memory memory, Typ
     return old;
 }
 
+/* The space of the object that a source pointer is derived from, as far as a short trace shows.
+ * Integers are not followed: what is added to an address may take it to any other object. */
+static uint32_t space_of_object(const Legalizer *pass, Value pointer)
+{
+    const Body *old = pass->rebuild.old;
+    const Instruction *step = at(old, pointer);
+    for (uint32_t count = 0; count < LONGEST_TRACE && step->opcode == OP_PTRADD; count++)
+        step = at(old, step->a);
+    switch (step->opcode) {
+    case OP_ALLOCA: return target_space(pass->target, SPACE_LOCAL);
+    case OP_ADDRSPACECAST: return type_address_space(type_of(old, step->a));
+    case OP_ADDRESS:
+        return target_home_space(pass->target,
+                                 module_symbol(pass->function->module, step->c)->space);
+    default: return target_space(pass->target, SPACE_GENERIC);
+    }
+}
+
 /* Whether the address is on the stack, where atomic instructions fault: a constant if known. */
-static Value is_on_stack(Legalizer *pass, Memory memory)
+static Value is_on_stack(Legalizer *pass, Value pointer, Memory memory)
 {
     uint32_t local = target_space(pass->target, SPACE_LOCAL);
-    if (memory.access.space != target_space(pass->target, SPACE_GENERIC) ||
-        pass->options.keeps_interfaces || !has_operation(pass, OP_IS_IN_SPACE, TYPE_I1))
+    uint32_t generic = target_space(pass->target, SPACE_GENERIC);
+    if (memory.access.space != generic || pass->options.keeps_interfaces ||
+        !has_operation(pass, OP_IS_IN_SPACE, TYPE_I1))
         return number(pass, TYPE_I1, 0);
-    const Instruction *step = at(pass->body, memory.address);
-    for (uint32_t count = 0; count < LONGEST_TRACE && step->opcode == OP_ADD; count++)
-        step = at(pass->body, step->a);
-    if (step->opcode == OP_TO_GENERIC)
-        return number(pass, TYPE_I1, step->access.space == local);
+    uint32_t space = space_of_object(pass, pointer);
+    if (space != generic)
+        return number(pass, TYPE_I1, space == local);
     return build(pass->builder, (Instruction){.opcode = OP_IS_IN_SPACE,
                                               .access.space = local & LIMIT_ADDRESS_SPACE,
                                               .type = TYPE_I1,
@@ -233,8 +250,8 @@ OUT_OF_LINE Value translate_atomic(Legalizer *pass, const Instruction *source)
     Value c = opcode == OP_CMPXCHG ? source_value(pass, source->c) : NO_VALUE;
     Type type =
         b == NO_VALUE ? type_without_pointers(pass->types, source->type) : type_here(pass, b);
-    Value is_private =
-        memory.access.order == ORDER_NONE ? number(pass, TYPE_I1, 1) : is_on_stack(pass, memory);
+    Value is_private = memory.access.order == ORDER_NONE ? number(pass, TYPE_I1, 1)
+                                                         : is_on_stack(pass, source->a, memory);
     if (value_is_constant(is_private))
         return constant_is_zero(pass->body, is_private)
                    ? access_atomically(pass, opcode, memory, type, b, c)

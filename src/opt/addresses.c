@@ -1,8 +1,12 @@
 /* Computes each pointer in the space that it is known to be in, since a generic access costs the
  * machine a test of which window the address is in, and a wider address. The same walk moves
- * constant offsets to the outside. */
+ * constant offsets to the outside.
+ *
+ * A space is narrower than a generic pointer, so only a pointer within its object can be cast back.
+ * One that may stray is computed twice: in its space for accesses, and as it was for anything else.
+ * Whichever of the two is not used is dead code. */
+#include "ir/rebuild.h"
 #include "opt/alias.h"
-#include "opt/edit.h"
 #include "opt/offsets.h"
 #include "opt/opt.h"
 #include "opt/spaces.h"
@@ -15,7 +19,7 @@ typedef struct {
     Function *function;
     const Target *target;
     Facts facts;
-    Value *originals; /* of the pointers from the host, which start out generic */
+    Value *generics; /* of the pointers from the host, and those that differ when generic */
 } Addressing;
 
 static bool is_inferred(const Addressing *pass, Value old)
@@ -30,10 +34,22 @@ static uint32_t space_of(const Addressing *pass, Value old)
                                   : type_address_space(type_of(pass->rebuild.old, old));
 }
 
+/* Whether an inferred pointer's generic value is more than a cast of the one in its space. A global
+ * address is the generic one already, unless it is shorter. */
+static bool differs_when_generic(const Addressing *pass, Value old)
+{
+    const Fact *fact = fact_of(&pass->facts, old);
+    const Types *types = pass->function->types;
+    return fact->is_inferred && fact->may_stray &&
+           (fact->space != target_space(pass->target, SPACE_GLOBAL) ||
+            type_without_pointers(types, type_pointer(fact->space)) !=
+                type_without_pointers(types, type_of(pass->rebuild.old, old)));
+}
+
 static Value generic_value(Addressing *pass, Value old)
 {
-    if (pass->facts.of_instructions[old].is_from_host)
-        return pass->originals[old];
+    if (pass->generics[old])
+        return pass->generics[old];
     return build_unary(&pass->rebuild.builder, OP_ADDRSPACECAST, type_of(pass->rebuild.old, old),
                        pass->rebuild.values[old]);
 }
@@ -75,6 +91,10 @@ static Value rewrite_pointer(Addressing *pass, Value old)
     switch (pointer.opcode) {
     case OP_ALLOCA: pointer.a = plain_value(pass, pointer.a); break;
     case OP_ADDRSPACECAST: return specific_value(pass, pointer.a, space);
+    case OP_INTTOPTR:
+        return specific_value(
+            pass, round_trip_source(pass->function, pass->rebuild.old, at(pass->rebuild.old, old)),
+            space);
     case OP_FREEZE: pointer.a = specific_value(pass, pointer.a, space); break;
     case OP_SELECT:
         pointer.a = plain_value(pass, pointer.a);
@@ -116,7 +136,8 @@ static Value answer_space_test(const Addressing *pass, const Instruction *test, 
 {
     uint32_t asked = spec_intrinsic(pass->target->spec, test->c)->tested_space;
     uint32_t space = space_of(pass, pointer);
-    if (!has_own_window(pass->target, asked) || !has_own_window(pass->target, space))
+    if (fact_of(&pass->facts, pointer)->may_stray || !has_own_window(pass->target, asked) ||
+        !has_own_window(pass->target, space))
         return NO_VALUE;
     return constant_bits(pass->function, TYPE_I1, asked == space);
 }
@@ -150,7 +171,9 @@ static bool takes_specific(const Addressing *pass, const Instruction *user, uint
     uint32_t space = space_of(pass, user->operands[operand]);
     switch (user->opcode) {
     case OP_ADDRSPACECAST: return user->type == type_pointer(space);
-    case OP_ICMP: return space_of(pass, user->a) == space_of(pass, user->b);
+    case OP_ICMP:
+        return space_of(pass, user->a) == space_of(pass, user->b) &&
+               !differs_when_generic(pass, user->a) && !differs_when_generic(pass, user->b);
     case OP_LIFETIME_START:
     case OP_LIFETIME_END:
     case OP_MASKED_LOAD:
@@ -214,7 +237,7 @@ OUT_OF_LINE static Value rewrite_other(Addressing *pass, Value old)
                       : rewrite_user(pass, instruction);
     if (!fact->is_inferred)
         return value;
-    pass->originals[old] = value;
+    pass->generics[old] = value;
     return build_unary(&pass->rebuild.builder, OP_ADDRSPACECAST, type_pointer(fact->space), value);
 }
 
@@ -245,10 +268,21 @@ static bool is_worth_folding(const Instruction *instruction)
            instruction->opcode == OP_EXTRACT_VALUE;
 }
 
+/* Of an offset, a select or a freeze. */
+static void keep_generic(Addressing *pass, Value old)
+{
+    Instruction pointer = *at(pass->rebuild.old, old);
+    EACH(index, OPCODE_INFO[pointer.opcode].operands)
+        pointer.operands[index] = plain_value(pass, pointer.operands[index]);
+    pass->generics[old] = build(&pass->rebuild.builder, pointer);
+}
+
 static Value rewrite(Addressing *pass, Value old)
 {
     Rebuild *rebuild = &pass->rebuild;
     const Instruction *instruction = &rebuild->old->instructions.items[old];
+    if (pass->facts.of_instructions[old].may_stray && differs_when_generic(pass, old))
+        keep_generic(pass, old);
     if (instruction->opcode == OP_PTRADD)
         return rewrite_step(pass, old);
     if (!is_without_pointers(rebuild->old, instruction))
@@ -258,11 +292,31 @@ static Value rewrite(Addressing *pass, Value old)
                                    : build_exactly(&rebuild->builder, copy);
 }
 
-static Value argument_for(Rebuild *rebuild, Value phi, Value old)
+static void carry(Rebuild *rebuild, const Edge *edge)
 {
     Addressing *pass = (Addressing *)rebuild;
-    const Fact *fact = &pass->facts.of_instructions[phi];
-    return fact->is_inferred ? specific_value(pass, old, fact->space) : plain_value(pass, old);
+    Values arguments = edge_arguments(rebuild->old, edge);
+    EACH(index, arguments.count) {
+        Value phi = block_at(rebuild->old, edge->target)->first + index;
+        if (!rebuild->uses[phi])
+            continue;
+        if (is_inferred(pass, phi))
+            PUSH(pass->function->scratch, rebuild->arguments,
+                 specific_value(pass, arguments.items[index], space_of(pass, phi)));
+        if (!is_inferred(pass, phi) || differs_when_generic(pass, phi))
+            PUSH(pass->function->scratch, rebuild->arguments,
+                 plain_value(pass, arguments.items[index]));
+    }
+}
+
+static void rewrite_phi(Addressing *pass, Value phi)
+{
+    Rebuild *rebuild = &pass->rebuild;
+    Type type = type_of(rebuild->old, phi);
+    rebuild->values[phi] =
+        rebuild_phi(rebuild, is_inferred(pass, phi) ? type_pointer(space_of(pass, phi)) : type);
+    if (differs_when_generic(pass, phi))
+        pass->generics[phi] = rebuild_phi(rebuild, type);
 }
 
 static bool may_be_part_of_address(Opcode opcode)
@@ -288,35 +342,24 @@ static void hoist_leading_addresses(Addressing *pass, BlockId guarded)
             hides_constant_offset(pass->target, old, at(old, value)))
             end = value + 1;
     for (Value value = block->first; value < end; value++)
-        pass->rebuild.values[value] = opcode_of(old, value) == OP_PTRADD
-                                          ? rewrite_step(pass, value)
-                                          : rebuild_copy(&pass->rebuild, value);
+        if (pass->rebuild.uses[value])
+            pass->rebuild.values[value] = rewrite(pass, value);
 }
 
 static void rewrite_block(Addressing *pass, BlockId id)
 {
     Rebuild *rebuild = &pass->rebuild;
-    const Instruction *instructions = rebuild->old->instructions.items;
     const Block *block = block_at(rebuild->old, id);
-    Value value = block->first, last = block->end - 1;
-    edit_enter(rebuild, id);
-    for (; value < block->first + block->phi_count; value++) {
-        const Fact *fact = &pass->facts.of_instructions[value];
-        Type type = fact->is_inferred ? type_pointer(fact->space) : instructions[value].type;
-        rebuild->builder.location = instructions[value].location;
-        rebuild->values[value] =
-            build_exactly(&rebuild->builder, (Instruction){.opcode = OP_PHI, .type = type});
-    }
-    while (rebuild->values[value] != NO_VALUE) /* hoisted */
-        value++;
-    for (; value < last; value++) {
-        rebuild->builder.location = instructions[value].location;
-        rebuild->values[value] = rewrite(pass, value);
-    }
-    rebuild->builder.location = instructions[last].location;
-    EACH(index, instructions[last].opcode == OP_BRANCH ? 2U : 0U)
+    for (Value phi = block->first; phi < block->first + block->phi_count; phi++)
+        if (rebuild->uses[phi])
+            rewrite_phi(pass, phi);
+    for (Value value; (value = rebuild_next(rebuild));)
+        if (rebuild->values[value] == NO_VALUE) /* not hoisted */
+            rebuild->values[value] = rewrite(pass, value);
+    const Instruction *terminator = block_terminator(rebuild->old, id);
+    EACH(index, terminator->opcode == OP_BRANCH ? 2U : 0U)
         hoist_leading_addresses(pass, block_edge(rebuild->old, id, index)->target);
-    edit_leave(rebuild, id, plain_value(pass, instructions[last].a), argument_for);
+    rebuild_terminator_on(rebuild, id, plain_value(pass, terminator->a));
 }
 
 static bool has_gain(const Addressing *pass)
@@ -345,8 +388,11 @@ void improve_addresses(Function *function, const Target *target)
         .function = function, .target = target, .facts = infer_spaces(function, target)};
     if (!has_gain(&pass))
         return;
-    pass.originals = NEW_UNSET(function->scratch, Value, function->body.instructions.count);
-    edit_start(&pass.rebuild, function);
+    pass.generics = NEW(function->scratch, Value, function->body.instructions.count);
+    rebuild_start(&pass.rebuild, function);
+    pass.rebuild.carry = carry;
     EACH_BLOCK(block, pass.rebuild.old)
-        rewrite_block(&pass, block);
+        if (rebuild_enter(&pass.rebuild, block))
+            rewrite_block(&pass, block);
+    rebuild_finish(&pass.rebuild);
 }

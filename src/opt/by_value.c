@@ -33,7 +33,7 @@ static bool needs_copy(const Copying *pass, const Function *function, const Body
     if (usage == 0 || argument->opcode != OP_ARGUMENT ||
         argument->type != type_pointer(target_space(pass->target, SPACE_GENERIC)))
         return false;
-    if (!is_only_launched(function))
+    if (!is_only_launched(function) || (usage & USAGE_CAST))
         return true;
     uint32_t passing = argument_parameter(function, argument)->passing;
     return usage != USAGE_INDEXED &&
@@ -56,16 +56,23 @@ static Value visit(Rebuild *rebuild, Value old)
     return copy;
 }
 
-/* Such a cast names the argument itself, so legalisation has to see which one. */
-static bool casts_to_parameter_space(const Body *body, const Target *target)
+/* A cast to the local space asks for the copy that the argument is meant to be. Returns whether
+ * there is a cast to the parameter space; that names the argument itself, so legalisation has to
+ * see which one. */
+static bool note_casts(Copying *pass, const Body *body)
 {
+    bool names_parameter = false;
     EACH(value, body_has(body, OP_ADDRSPACECAST) ? body->instructions.count : 0) {
         const Instruction *cast = &body->instructions.items[value];
-        if (cast->opcode == OP_ADDRSPACECAST &&
-            cast->type == type_pointer(target_space(target, SPACE_PARAMETER)))
-            return true;
+        if (cast->opcode != OP_ADDRSPACECAST)
+            continue;
+        uint32_t space = type_address_space(cast->type);
+        if (space == target_space(pass->target, SPACE_PARAMETER))
+            names_parameter = true;
+        else if (space != target_space(pass->target, SPACE_GENERIC))
+            pass->trace.usages[derivation_of(&pass->trace, cast->a).root] |= USAGE_CAST;
     }
-    return false;
+    return names_parameter;
 }
 
 void copy_by_value_arguments(Function *function, const Target *target)
@@ -74,10 +81,11 @@ void copy_by_value_arguments(Function *function, const Target *target)
         !has_inferable_spaces(target))
         return;
     Copying pass = {.target = target, .trace = trace_arguments(function, PASS_BY_VALUE)};
+    bool names_parameter = note_casts(&pass, &function->body);
     EACH(index, pass.trace.roots.count) {
         if (!needs_copy(&pass, function, &function->body, pass.trace.roots.items[index]))
             continue;
-        function->copies_late = casts_to_parameter_space(&function->body, target);
+        function->copies_late = names_parameter;
         if (!function->copies_late) {
             rebuild_start(&pass.rebuild, function);
             rebuild_with(&pass.rebuild, visit);

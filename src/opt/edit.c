@@ -49,8 +49,7 @@ void edit_copy(Rebuild *rebuild, Value first, Value end)
     }
 }
 
-void edit_leave(Rebuild *rebuild, BlockId id, Value operand,
-                Value (*argument_for)(Rebuild *rebuild, Value phi, Value old))
+void edit_leave(Rebuild *rebuild, BlockId id, Value operand)
 {
     const Body *old = rebuild->old;
     Body *body = rebuild->builder.body;
@@ -60,13 +59,8 @@ void edit_leave(Rebuild *rebuild, BlockId id, Value operand,
     EACH(index, block->edge_count) {
         Edge *edge = &body->edges.items[block->first_edge + index];
         const Block *target = block_at(old, edge->target);
-        const Value *arguments = old->lists.items + edge->arguments;
         edge->arguments =
             target->phi_count ? copy_list(rebuild, edge->arguments, target->phi_count) : 0;
-        EACH(place, argument_for ? target->phi_count : 0)
-            if (type_is_pointer(old->instructions.items[target->first + place].type))
-                body->lists.items[edge->arguments + place] =
-                    argument_for(rebuild, target->first + place, arguments[place]);
     }
     build_terminator(&rebuild->builder, terminator->opcode, operand);
 }

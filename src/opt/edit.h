@@ -6,7 +6,7 @@
  *     EACH_BLOCK(block, rebuild.old) {
  *         edit_enter(&rebuild, block);
  *         edit_copy(&rebuild, its first instruction, its terminator);     or something better
- *         edit_leave(&rebuild, block, the new value of its terminator's operand, NULL);
+ *         edit_leave(&rebuild, block, the new value of its terminator's operand);
  *     }
  *
  * Of ir/rebuild.h, the functions on values and instructions serve here too. */
@@ -25,9 +25,7 @@ static inline void edit_enter(Rebuild *rebuild, BlockId block)
 /* Copies the old instructions from `first` up to `end`, with no folding and no reuse. */
 void edit_copy(Rebuild *rebuild, Value first, Value end);
 
-/* Gives the block's edges the new values of their arguments, and ends it on `operand`. A pass that
- * changes the types of pointers has `argument_for` give what an edge carries for a phi of one. */
-void edit_leave(Rebuild *rebuild, BlockId id, Value operand,
-                Value (*argument_for)(Rebuild *rebuild, Value phi, Value old));
+/* Gives the block's edges the new values of their arguments, and ends it on `operand`. */
+void edit_leave(Rebuild *rebuild, BlockId id, Value operand);
 
 #endif

@@ -337,7 +337,7 @@ static void rewrite(Function *function, const Member *member, const Member *end)
         }
         edit_copy(&rebuild, next, block_at(rebuild.old, block)->end - 1);
         edit_leave(&rebuild, block,
-                   rebuild_value(&rebuild, block_terminator(rebuild.old, block)->a), NULL);
+                   rebuild_value(&rebuild, block_terminator(rebuild.old, block)->a));
     }
 }
 

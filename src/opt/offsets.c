@@ -130,7 +130,7 @@ static bool has_small_constant(const Body *body, const Instruction *operation, u
 static Value find_small_extension(const Target *target, const Body *body, const Instruction *step)
 {
     uint32_t space = type_address_space(step->type);
-    if (!(step->flags & NO_SIGNED_WRAP) ||
+    if (!(step->flags & IN_BOUNDS) ||
         (space != target_space(target, SPACE_SHARED) && space != target_space(target, SPACE_LOCAL)))
         return NO_VALUE;
     Value index = step->b;

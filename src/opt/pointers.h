@@ -17,6 +17,7 @@ enum {
     USAGE_INDEXED = 1 << 1,  /* accessed at an offset, or for a length, that is not constant */
     USAGE_COMPARED = 1 << 2, /* its address is, with null */
     USAGE_ESCAPES = 1 << 3,  /* anything else, volatile and atomic accesses included */
+    USAGE_CAST = 1 << 4,     /* to a space that is not its own; the trace leaves this to its user */
 };
 
 typedef struct {

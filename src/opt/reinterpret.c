@@ -7,8 +7,12 @@ static Type stored_integer(const Builder *builder, Type type)
 
 static Value convert(Builder *builder, Opcode opcode, Type type, Value value)
 {
-    return type_of(builder->body, value) == type ? value
-                                                 : build_unary(builder, opcode, type, value);
+    if (type_of(builder->body, value) == type)
+        return value;
+    return build(builder, (Instruction){.opcode = (uint8_t)opcode,
+                                        .flags = opcode == OP_BITCAST ? 0 : KEEPS_PROVENANCE,
+                                        .type = type,
+                                        .a = value});
 }
 
 /* The value's bits, zero-extended. */

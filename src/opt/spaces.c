@@ -1,5 +1,6 @@
 #include "opt/spaces.h"
 
+#include "ir/constant.h"
 #include "opt/pointers.h"
 
 enum { MOST_SWEEPS = 6 };
@@ -19,12 +20,23 @@ static Fact fact_in(uint32_t space, bool may_change)
     return (Fact){.space = (uint8_t)space, .is_reached = true, .may_change = may_change};
 }
 
+Value round_trip_source(const Function *function, const Body *body, const Instruction *cast)
+{
+    const Instruction *integer = at(body, cast->a);
+    bool is_whole = integer->opcode == OP_PTRTOINT && type_of(body, integer->a) == cast->type &&
+                    integer->type == type_without_pointers(function->types, cast->type);
+    return is_whole ? integer->a : NO_VALUE;
+}
+
 static Fact joined(const Inference *inference, Fact a, Fact b)
 {
     if (!a.is_reached || !b.is_reached)
         return a.is_reached ? a : b;
-    return a.space == b.space ? fact_in(a.space, a.may_change || b.may_change)
-                              : fact_in(inference->generic, true);
+    if (a.space != b.space)
+        return fact_in(inference->generic, true);
+    Fact fact = fact_in(a.space, a.may_change || b.may_change);
+    fact.may_stray = a.may_stray || b.may_stray;
+    return fact;
 }
 
 /* The fact of one pointer, as it holds of another, of this type, that is derived from it. */
@@ -45,7 +57,13 @@ static Fact fact_of_address(const Inference *inference, const Instruction *addre
         return fact_in(space, true);
     if (space == inference->generic)
         space = target_home_space(inference->target, symbol->space);
-    return fact_in(space, !(symbol->attributes & VARIABLE_CONSTANT));
+    Fact fact = fact_in(space, !(symbol->attributes & VARIABLE_CONSTANT));
+    /* Dynamic shared memory is declared with no size. */
+    uint64_t size = symbol->is_defined
+                        ? type_size(inference->function->types, symbol->variable.type)
+                        : INT32_MAX;
+    fact.may_stray = constant_payload(address) > size;
+    return fact;
 }
 
 static void infer_constants(Inference *inference)
@@ -91,6 +109,15 @@ static bool is_from_host(const Inference *inference, const Instruction *instruct
                                                  target_space(inference->target, SPACE_PARAMETER);
 }
 
+/* The integer of a pointer that is within its object is an address in the same space. */
+static Fact infer_round_trip(const Inference *inference, Value pointer)
+{
+    Fact fact = *fact_of(&inference->facts, pointer);
+    if (!fact.is_reached || fact.may_stray)
+        return fact_in(inference->generic, true);
+    return fact_in(fact.space, true);
+}
+
 /* Of a pointer that is no phi and no offset from another. */
 static Fact infer(const Inference *inference, Value value, bool is_from_host)
 {
@@ -99,12 +126,26 @@ static Fact infer(const Inference *inference, Value value, bool is_from_host)
     uint32_t space = type_address_space(instruction->type);
     bool is_generic = space == inference->generic;
     switch (instruction->opcode) {
-    case OP_FREEZE: return *fact_of(facts, instruction->a);
+    case OP_FREEZE: {
+        /* It makes an ordinary pointer of poison, which `inbounds` gives outside the object. */
+        Fact fact = *fact_of(facts, instruction->a);
+        fact.may_stray = true;
+        return fact.is_reached ? fact : fact_in(space, true);
+    }
+    case OP_INTTOPTR: {
+        Value original = round_trip_source(inference->function, inference->body, instruction);
+        if (is_generic && original)
+            return infer_round_trip(inference, original);
+        break;
+    }
     case OP_SELECT:
         return joined(inference, *fact_of(facts, instruction->b), *fact_of(facts, instruction->c));
     case OP_ADDRSPACECAST: {
         Fact source = *fact_of(facts, instruction->a);
-        return is_generic ? source : fact_in(space, source.may_change);
+        if (!is_generic)
+            return fact_in(space, source.may_change);
+        source.may_stray = false; /* the program's own cast gives what it gives */
+        return source;
     }
     case OP_ALLOCA:
         return fact_in(is_generic ? target_space(inference->target, SPACE_LOCAL) : space, true);
@@ -136,7 +177,7 @@ static bool follow_edge(Inference *inference, const Edge *edge)
         Fact *held = &inference->facts.of_instructions[first_phi + index];
         Fact fact = joined(inference, *held, *fact_of(&inference->facts, arguments.items[index]));
         has_changed |= held->is_reached != fact.is_reached || held->space != fact.space ||
-                       held->may_change != fact.may_change;
+                       held->may_change != fact.may_change || held->may_stray != fact.may_stray;
         *held = passed_on(inference, fact, type);
     }
     return has_changed && edge->target <= edge->source;
@@ -156,6 +197,7 @@ static bool sweep(Inference *inference, bool is_last_resort)
             if (instruction->opcode == OP_PTRADD) {
                 *fact = *fact_of(&inference->facts, instruction->a);
                 fact->is_from_host = false;
+                fact->may_stray |= fact->is_reached && !(instruction->flags & IN_BOUNDS);
             } else if (instruction->opcode != OP_PHI) {
                 bool from_host = inference->is_kernel && is_from_host(inference, instruction);
                 *fact = passed_on(inference, infer(inference, value, from_host), instruction->type);

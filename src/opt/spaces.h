@@ -11,6 +11,7 @@ typedef struct {
     bool is_reached;     /* a pointer that is not undefined on every path; else the rest is zero */
     bool may_change : 1; /* the memory behind it, while the kernel runs */
     bool is_from_host : 1; /* a kernel's argument, or a part of one */
+    bool may_stray : 1;    /* outside its object, and so outside its space's generic window */
     bool is_inferred;      /* its type is generic and its space is not */
 } Fact;
 
@@ -30,6 +31,10 @@ static inline bool has_inferable_spaces(const Target *target)
 
 /* A by-value argument is taken to lie in the parameter space, unless it is copied late. */
 Facts infer_spaces(const Function *function, const Target *target);
+
+/* For an OP_INTTOPTR of the whole integer of a pointer of its own type, that pointer; or NO_VALUE.
+ */
+Value round_trip_source(const Function *function, const Body *body, const Instruction *cast);
 
 static inline const Fact *fact_of(const Facts *facts, Value value)
 {

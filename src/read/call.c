@@ -11,9 +11,13 @@ static const Symbol *direct_callee(const Reader *reader, Value callee)
     return symbol->kind == SYMBOL_FUNCTION && offset == 0 ? symbol : NULL;
 }
 
+/* Numba declares libdevice's void functions as returning a pointer, and ignores the result. Where
+ * either side has no result, the call is made as the callee is defined. */
 static bool types_agree(const Signature *call, const Signature *callee)
 {
-    if (call->fixed_count != callee->count || call->result.type != callee->result.type)
+    Type result = call->result.type, own_result = callee->result.type;
+    if (call->fixed_count != callee->count ||
+        (result != own_result && result != TYPE_VOID && own_result != TYPE_VOID))
         return false;
     EACH(index, callee->count)
         if (call->parameters[index].type != callee->parameters[index].type)
@@ -68,6 +72,8 @@ Value make_call(Reader *reader, const Call *call, Value callee)
     if (symbol && types_agree(&signature, &symbol->function.signature)) {
         const Signature *declared = &symbol->function.signature;
         signature.never_returns |= declared->never_returns;
+        if (signature.result.type != declared->result.type)
+            signature.result = declared->result;
         adopt(&signature.result, &declared->result);
         EACH(index, declared->count)
             adopt(&signature.parameters[index], &declared->parameters[index]);
@@ -80,5 +86,9 @@ Value make_call(Reader *reader, const Call *call, Value callee)
                                .c = function->calls.count};
     function_add_list(function, call->arguments, signature.count);
     PUSH(function->arena, function->calls, signature);
-    return reader_make(reader, instruction);
+    Value result = reader_make(reader, instruction);
+    Type expected = call->signature.result.type;
+    if (expected == instruction.type || expected == TYPE_VOID)
+        return result;
+    return constant_undef(function, expected);
 }

@@ -76,7 +76,7 @@ void descend_by_number(Descent *descent, uint64_t index)
 static ALWAYS_INLINE void add_bytes(Descent *descent, Value bytes)
 {
     Instruction sum = {.opcode = OP_PTRADD,
-                       .flags = descent->flags & NO_SIGNED_WRAP,
+                       .flags = descent->flags & (IN_BOUNDS | NO_SIGNED_WRAP),
                        .type = descent->pointer_type,
                        .a = descent->pointer,
                        .b = bytes};
@@ -92,7 +92,7 @@ static void add_scaled(Descent *descent, Value index, Type type, uint64_t size)
                             make_resize(reader, OP_SEXT, type_element_bits(offset_type), index));
     if (size != 1) {
         Instruction product = {.opcode = OP_MUL,
-                               .flags = descent->flags,
+                               .flags = descent->flags & (NO_SIGNED_WRAP | NO_UNSIGNED_WRAP),
                                .type = offset_type,
                                .a = index,
                                .b = constant_bits(reader->function, offset_type, size)};

@@ -4,7 +4,8 @@
 
 #include "read/reader.h"
 
-/* `flags` are NO_SIGNED_WRAP for inbounds or nusw, and NO_UNSIGNED_WRAP for nuw. */
+/* `flags` are IN_BOUNDS for inbounds, NO_SIGNED_WRAP for that or nusw, and NO_UNSIGNED_WRAP for
+ * nuw. */
 Value make_element_address(Reader *reader, uint16_t flags, Type type, Value base,
                            const Value *indices, uint32_t count);
 

@@ -9,8 +9,9 @@ uint16_t decode_fast_math(uint64_t flags)
 
 uint16_t decode_address_flags(uint64_t flags)
 {
-    enum { IN_BOUNDS = 1, SIGNED_OFFSET_FITS = 2, UNSIGNED_OFFSET_FITS = 4 };
-    return (flags & (IN_BOUNDS | SIGNED_OFFSET_FITS) ? NO_SIGNED_WRAP : 0) |
+    enum { STAYS_IN_BOUNDS = 1, SIGNED_OFFSET_FITS = 2, UNSIGNED_OFFSET_FITS = 4 };
+    return (flags & STAYS_IN_BOUNDS ? IN_BOUNDS | NO_SIGNED_WRAP : 0) |
+           (flags & SIGNED_OFFSET_FITS ? NO_SIGNED_WRAP : 0) |
            (flags & UNSIGNED_OFFSET_FITS ? NO_UNSIGNED_WRAP : 0);
 }
 

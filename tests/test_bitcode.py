@@ -194,6 +194,66 @@ def test_byval_takes_its_type_from_an_old_pointer(ptxc):
     assert "[20]" in ptxc(stream(module(body, types, attributes, header(5, attributes=1))))
 
 
+# What LLVM 23 and 24 add. Each is `void @f(ptr %p)`, in which values 0 and 1 are @f and %p.
+
+VOID, PTR, PROCEDURE, B64, B128, PAIR, F32, FLOATS = range(FIRST_NEW_TYPE, FIRST_NEW_TYPE + 8)
+NEWER_TYPES = [record(2), record(25, 0), record(21, 0, VOID, PTR), record(27, 64), record(27, 128)]
+NEWER_TYPES += [record(12, 2, B64), record(3), record(12, 2, F32)]
+ALIGN_8, MONOTONIC, SYSTEM = 4, 2, 1
+STORE_LAST = record(44, 2, 1, ALIGN_8, 0)
+
+
+def constant(type_: int, value: str) -> Block:
+    return Block(CONSTANTS, [record(1, type_), value])
+
+
+NEWER = {
+    "store b64 -2, ptr %p, align 8": [constant(B64, record(35, 5)), STORE_LAST],
+    "store b128 36893488147419103233, ptr %p, align 8": [
+        constant(B128, record(36, 2, 4)),
+        STORE_LAST,
+    ],
+    "store <2 x b64> splat (b64 7), ptr %p, align 8": [constant(PAIR, record(35, 14)), STORE_LAST],
+    "%b = bitcast ptr %p to b64 store b64 %b, ptr %p, align 8": [record(3, 1, B64, 11), STORE_LAST],
+    "store b64 bitcast (ptr @f to b64), ptr %p, align 8": [
+        constant(B64, record(11, 11, PTR, 0)),
+        STORE_LAST,
+    ],
+    """%v = load atomic elementwise <2 x b64>, ptr %p monotonic, align 8
+    store atomic volatile elementwise <2 x b64> %v, ptr %p monotonic, align 8""": [
+        record(41, 1, PAIR, ALIGN_8, 0, MONOTONIC, SYSTEM, 1),
+        record(45, 2, 1, ALIGN_8, 1, MONOTONIC, SYSTEM, 1),
+    ],
+    "atomicrmw elementwise fsub ptr %p, <2 x float> zeroinitializer monotonic, align 8": [
+        constant(FLOATS, record(2)),
+        record(59, 2, 1, 32 + 12, 0, MONOTONIC, SYSTEM, ALIGN_8),
+    ],
+    "%x = uitofp nsz nneg i32 3 to float store float %x, ptr %p, align 8": [
+        constant(I32, record(4, 6)),
+        record(3, 1, F32, 5, 8 << 1 | 1),
+        record(44, 3, 1, ALIGN_8, 0),
+    ],
+}
+
+
+def procedure(records: list, items=(), attributes=0) -> bytes:
+    body = [ONE_BLOCK, *records, record(10)]
+    return stream(module(body, NEWER_TYPES, items, header(PROCEDURE, attributes)))
+
+
+@pytest.mark.parametrize("text", NEWER, ids=range(len(NEWER)))
+def test_newer_records(ptxc, text):
+    options = "--emit", "ir", "--stop-after", "read"
+    wanted = ptxc(f"define void @f(ptr %p) {{ {text} ret void }}", *options)
+    assert ptxc(procedure(NEWER[text]), *options) == wanted
+
+
+def test_a_dead_block_is_checked(ptxc):
+    needless_extension = record(3, 1, I32, 1)
+    body = [record(1, 2), RETURN_LAST, needless_extension, RETURN_LAST]
+    ptxc.error(stream(module(body)), "--check", says="'zext' cannot take")
+
+
 def test_constants_nest_up_to_the_limit(ptxc):
     assert ".func" in ptxc(stream(returning(*sums(256, lambda _: 2))))
     ptxc.error(stream(returning(*sums(257, lambda _: 2))), says="limit of 256 levels")

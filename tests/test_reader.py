@@ -3,6 +3,8 @@
 import random
 import re
 import struct
+from decimal import Decimal
+from fractions import Fraction
 
 import pytest
 from toolchain import llvm_tool, run
@@ -220,6 +222,18 @@ CONSTANTS = {
     "float|f0x3F800001": "0100803f",
     "float|-inf": "000080ff",
     "float|0.1": "cdcccc3d",
+    "float|1.000000059604644775390625000001": "0100803f",
+    "float|-0x1.8p-140": "00030080",
+    "float|+nan(0x3FFFFF)": "ffffff7f",
+    "float|-snan(0x5)": "050080ff",
+    "half|+0x1.FFCp+15": "ff7b",
+    "half|+snan(0x21)": "217c",
+    "bfloat|-nan( 0x3 )": "c3ff",
+    "double|-nan(0x123456789)": "896745230100f8ff",
+    "<2 x half>|<half +nan(0x1), half -qnan>": "017e00fe",
+    "<2 x ptr>|splat (ptr null)": "00" * 16,
+    "fp128|f0x3FFF0000000000000000000000000001": "01" + "00" * 13 + "ff3f",
+    "fp128|-snan(0x10000000000000002)": "02" + "00" * 7 + "01" + "00" * 5 + "ffff",
     "double|-0.0": "00" * 7 + "80",
     "fp128|0xL00000000000000013FFF000000000000": "01" + "00" * 13 + "ff3f",
     "fp128|-2.500000e-01": "00" * 14 + "fdbf",
@@ -259,6 +273,58 @@ def test_decimals_round_as_python_does(ptxc):
         texts += [f"{halfway}.0e-1076", f"{halfway}.{'0' * 900}1e-1076", f"{halfway - 1}.9e-1076"]
     found = initial_bytes(ptxc, [f"double|{text}" for text in texts])
     assert found == [struct.pack("<d", float(text)) for text in texts]
+
+
+# The widths of the exponent and the fraction.
+FORMATS = {"half": (5, 10), "bfloat": (8, 7), "float": (8, 23), "double": (11, 52)}
+FORMATS |= {"fp128": (15, 112)}
+
+
+def value_of(type_: str, bits: int) -> Fraction:
+    exponent_bits, fraction_bits = FORMATS[type_]
+    stored, fraction = divmod(bits, 1 << fraction_bits)
+    power = max(stored, 1) - (1 << exponent_bits - 1) + 1 - fraction_bits
+    return (fraction + ((stored > 0) << fraction_bits)) * Fraction(2) ** power
+
+
+def literal_bits(ptxc, type_: str, texts) -> list[int]:
+    found = initial_bytes(ptxc, [f"{type_}|{text}" for text in texts])
+    return [int.from_bytes(data, "little") for data in found]
+
+
+@pytest.mark.parametrize("type_", FORMATS)
+def test_a_literal_near_a_tie_is_rounded_once(ptxc, type_):
+    exponent_bits, fraction_bits = FORMATS[type_]
+    normal, infinity = 1 << fraction_bits, (1 << exponent_bits) - 1 << fraction_bits
+    chance, wanted = random.Random(2), {}
+    edges = [0, 1, normal - 1, normal, infinity // 2, infinity - 1]
+    for bits in edges + [chance.randrange(infinity) for _ in range(10)]:
+        tie = (value_of(type_, bits) + value_of(type_, bits + 1)) / 2
+        places, even = tie.denominator.bit_length() - 1, bits + bits % 2
+        for number, spell, nine, end in (
+            (tie.numerator * 5**places, Decimal, "9", f"e-{places}"),
+            (tie.numerator, hex, "f", f"p-{places}"),
+        ):
+            wanted[f"{spell(number)}.{end}"] = even
+            wanted[f"{spell(number)}.{'0' * 40}1{end}"] = bits + 1
+            wanted[f"{spell(number - 1)}.{nine * 40}{end}"] = bits
+    assert literal_bits(ptxc, type_, wanted) == list(wanted.values())
+
+
+@pytest.mark.parametrize("type_", FORMATS)
+def test_a_short_decimal_gives_the_nearest_float(ptxc, type_):
+    chance = random.Random(3)
+    texts = [f"{chance.uniform(1, 6):.6f}e{chance.randint(-7, 4):+03}" for _ in range(200)]
+    if type_ == "float":
+        texts.append("7.038531e-26")  # its nearest double is a tie
+    for text, bits in zip(texts, literal_bits(ptxc, type_, texts), strict=True):
+        below, own, above = (abs(value_of(type_, bits + n) - Fraction(text)) for n in (-1, 0, 1))
+        assert own <= min(below, above), text
+
+
+def test_module_assembly_may_have_properties_and_several_lines(ptxc):
+    source = 'module asm(target_features: "+a,(b", target_cpu: "c")\n"// one"\n"// two"\n'
+    assert "// one\n// two\n// three\n" in ptxc(source + 'module asm "// three"')
 
 
 A, B = "<4 x i32> <i32 1, i32 2, i32 3, i32 4>", "<4 x i32> <i32 5, i32 6, i32 7, i32 8>"

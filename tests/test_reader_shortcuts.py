@@ -116,7 +116,3 @@ def test_an_address_becomes_a_vector_at_its_first_vector_of_indices(ptxc, level)
     launch = Launch("k", [Buffer(bytes(14)), struct.pack("<i", 1)])
     [result] = machine.run(ptxc(source, level), [launch])
     assert {at: byte for at, byte in enumerate(result.buffers[0]) if byte} == {13: 1, 7: 2}
-
-
-def test_the_types_of_dead_blocks_are_not_checked(ptxc):
-    assert ".func" in ptxc("define void @f() {\nret void\ndead:\nfadd i32 1, 1\nret void\n}")

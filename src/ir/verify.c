@@ -359,13 +359,8 @@ static void check_edges(Walk walk, BlockId block)
     const Function *function = walk.function;
     const Body *body = &function->body;
     const Block *source = block_at(body, block);
-    const Instruction *terminator = block_terminator(body, block);
     EACH(index, source->edge_count) {
         const Edge *edge = block_edge(body, block, index);
-        if (terminator->opcode == OP_SWITCH && index > 0 &&
-            type_of(body, edge->match) != type_of(body, terminator->a))
-            function_fail(function, terminator->location,
-                          "a case of the switch differs in type from its operand");
         Values arguments = edge_arguments(body, edge);
         const Instruction *phis = &body->instructions.items[block_at(body, edge->target)->first];
         EACH(place, arguments.count) {
@@ -377,8 +372,7 @@ static void check_edges(Walk walk, BlockId block)
     }
 }
 
-/* Returns the walk's `scope_ends`, which are 0 for the values of blocks that were dropped. */
-static const BlockId *check_uses(const Function *function)
+static void check_uses(const Function *function)
 {
     const Body *body = &function->body;
     const Instruction *instructions = body->instructions.items;
@@ -392,16 +386,13 @@ static const BlockId *check_uses(const Function *function)
         }
         check_edges(walk, block);
     }
-    return walk.scope_ends;
 }
 
 void verify_input(const Function *function, Indices unchecked)
 {
-    const BlockId *scope_ends = check_uses(function);
+    check_uses(function);
     EACH(index, unchecked.count)
-        if (scope_ends[unchecked.items[index]])
-            check_types(function, &function->body.instructions.items[unchecked.items[index]],
-                        false);
+        check_types(function, &function->body.instructions.items[unchecked.items[index]], false);
 }
 
 static bool edge_count_fits(Opcode terminator, uint32_t count)
@@ -436,8 +427,13 @@ static void check_shape(const Function *function, BlockId block)
     if (!edge_count_fits(terminator->opcode, own->edge_count))
         function_fail(function, terminator->location, "a '%s' cannot have %u edges",
                       opcode_name(terminator->opcode), own->edge_count);
-    EACH(index, own->edge_count)
-        check_existence(function, terminator, edge_arguments(body, block_edge(body, block, index)));
+    EACH(index, own->edge_count) {
+        const Edge *edge = block_edge(body, block, index);
+        check_existence(function, terminator, edge_arguments(body, edge));
+        if (terminator->opcode == OP_SWITCH && index > 0 &&
+            type_of(body, edge->match) != type_of(body, terminator->a))
+            function_fail(function, terminator->location, "a 'switch' has a case of another type");
+    }
 }
 
 COLD void verify_function(const Function *function, bool is_legal)

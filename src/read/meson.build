@@ -16,6 +16,7 @@ sources += files(
 )
 
 cold_sources += files(
+  'elementwise.c',
   'matrix_intrinsics.c',
   'numeric_intrinsics.c',
   'predicated_intrinsics.c',

@@ -252,6 +252,12 @@ void make_indirect_branch(Reader *reader, Value address, const Destination *dest
     reader_end_block(reader, count ? OP_SWITCH : OP_UNREACHABLE, count ? selector : NO_VALUE);
 }
 
+Value make_landing_pad(Reader *reader, Type type)
+{
+    reader->has_landing_pads = true;
+    return constant_undef(reader->function, type);
+}
+
 Scope scope_named(const Reader *reader, String name)
 {
     static const struct {

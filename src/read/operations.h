@@ -43,6 +43,9 @@ Value make_alloca(Reader *reader, Type type, Value count, uint64_t align, uint32
 /* A load, store, atomic update or fence, with its operands and Access filled in. */
 Value make_access(Reader *reader, Instruction access, uint64_t align);
 
+/* The same for an atomic access of a vector, of which only each lane need be atomic. */
+Value make_elementwise_access(Reader *reader, Instruction access, uint64_t align);
+
 /* Gives the pair of the old value and whether it matched. */
 Value make_compare_exchange(Reader *reader, Instruction exchange, Order failure, uint64_t align);
 
@@ -56,6 +59,9 @@ typedef struct {
 Value make_block_address(Reader *reader, Type type, uint32_t place);
 void make_indirect_branch(Reader *reader, Value address, const Destination *destinations,
                           uint32_t count);
+
+/* Nothing on a GPU throws, so an invoke has no edge to its landing pad, and none is reached. */
+Value make_landing_pad(Reader *reader, Type type);
 
 /* Fails on a name that the target does not know. */
 Scope scope_named(const Reader *reader, String name);

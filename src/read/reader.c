@@ -128,7 +128,7 @@ void reader_add_edge(Reader *reader, BlockId target, Value match)
 }
 
 /* Equal constants are the same value, so a table of values finds a repeat. */
-static void check_cases(const Reader *reader)
+static void check_cases(const Reader *reader, Type type)
 {
     uint32_t count = block_at(reader->body, reader->block)->edge_count;
     uint32_t mask = (uint32_t)ceil_power_of_two((uint64_t)count * 2) - 1;
@@ -137,6 +137,8 @@ static void check_cases(const Reader *reader)
         Value match = block_edge(reader->body, reader->block, index)->match;
         if (!value_is_constant(match) || opcode_of(reader->body, match) != OP_CONSTANT)
             READER_FAIL(reader, "a case of a switch must be an integer constant");
+        if (type_of(reader->body, match) != type)
+            READER_FAIL(reader, "a case of the switch differs in type from its operand");
         uint32_t slot = match * UINT32_C(0x9E3779B1) & mask;
         for (; seen[slot]; slot = (slot + 1) & mask)
             if (seen[slot] == match)
@@ -148,7 +150,7 @@ static void check_cases(const Reader *reader)
 void reader_end_block(Reader *reader, Opcode terminator, Value operand)
 {
     if (terminator == OP_SWITCH)
-        check_cases(reader);
+        check_cases(reader, reader_type(reader, operand));
     reader_make_checked(reader, (Instruction){.opcode = (uint8_t)terminator, .a = operand},
                         terminator == OP_JUMP ||
                             (terminator == OP_BRANCH && reader_type(reader, operand) == TYPE_I1));
@@ -258,8 +260,7 @@ static void give_arguments(Reader *reader, const Entries *entries, BlockId block
     }
 }
 
-/* A block that no edge enters is dropped unchecked, as a landing pad's phis name edges that are
- * not made. */
+/* A landing pad's phis name edges that are not made, so they cannot be checked. */
 static void move_inputs_to_edges(Reader *reader)
 {
     const Body *body = reader->body;
@@ -272,7 +273,8 @@ static void move_inputs_to_edges(Reader *reader)
         *last = edge + 1;
     }
     EACH_BLOCK(block, body)
-        if (block_at(body, block)->phi_count && entries.last_into[block])
+        if (block_at(body, block)->phi_count &&
+            (entries.last_into[block] || !reader->has_landing_pads))
             give_arguments(reader, &entries, block);
 }
 

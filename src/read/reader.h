@@ -42,7 +42,7 @@ typedef struct {
     ARRAY(Forward) forwards;
     bool has_early_use; /* something other than a phi may hold a stand-in */
     ARRAY(PhiInput) phi_inputs;
-    bool has_loop_hints;
+    bool has_loop_hints, has_landing_pads;
     NameTable constraint_numbers; /* see assembly.c */
     ARRAY(struct Constraints) constraint_lists;
 } Reader;

@@ -13,6 +13,7 @@ void decoder_start(Decoder *decoder, const BitcodeUnit *unit, Function *function
                          .steps_left = all_steps(unit)};
     reader_start(&decoder->reader, &unit->unit, function);
     decoder->reader.location = unit->stream.start;
+    decoder->reader.has_byte_types = unit->has_byte_types;
     decoder->lines =
         (Lines){.reader = &decoder->reader, .syntax = decoder, .describe = describe_debug_node};
     RESERVE(function->scratch, decoder->stack, 64U);

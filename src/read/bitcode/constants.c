@@ -35,6 +35,8 @@ enum {
     CONSTANT_RANGED_ADDRESS = 31,
     CONSTANT_ADDRESS = 32,
     CONSTANT_SIGNED_POINTER = 33,
+    CONSTANT_BYTES = 35,
+    CONSTANT_WIDE_BYTES = 36,
 };
 
 /* Stands for the type that a block starts with, which need not be in the table. */
@@ -81,8 +83,8 @@ static bool is_sequence(uint32_t code)
 bool constant_is_compound(const Entry *constant)
 {
     uint32_t code = constant->code;
-    return code >= CONSTANT_AGGREGATE && code != CONSTANT_POISON && !is_sequence(code) &&
-           !is_assembly(code);
+    return code >= CONSTANT_AGGREGATE && code != CONSTANT_POISON && code != CONSTANT_BYTES &&
+           code != CONSTANT_WIDE_BYTES && !is_sequence(code) && !is_assembly(code);
 }
 
 static void require_fit(const Decoder *decoder, bool fits)
@@ -244,9 +246,11 @@ static Value decode_record(Decoder *decoder, const Record *record, Type type)
         return type_is_sized(type) ? constant_zero(function, type) : constant_undef(function, type);
     case CONSTANT_UNDEF:
     case CONSTANT_POISON: return constant_undef(function, type);
+    case CONSTANT_BYTES:
     case CONSTANT_INTEGER:
         require_fit(decoder, type_is_integer(type));
         return constant_signed(function, type, field_as_signed(record_field(record, 0)));
+    case CONSTANT_WIDE_BYTES:
     case CONSTANT_WIDE_INTEGER:
     case CONSTANT_FLOAT: return decode_words(decoder, record, type);
     case CONSTANT_AGGREGATE:

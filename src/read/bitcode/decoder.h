@@ -70,6 +70,7 @@ typedef struct {
     Bitstream stream;
     uint32_t stack_space;
     ARRAY(TypeEntry) types;
+    bool has_byte_types;
     ARRAY(AttributeGroup) groups;
     ARRAY(Indices) attribute_lists;
     ARRAY(Global) globals;

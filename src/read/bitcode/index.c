@@ -69,7 +69,7 @@ static void index_module(Index *index, Cursor module)
     }
     if (index->version != RELATIVE_VERSION && index->version != STRING_TABLE_VERSION)
         READER_FAIL(&index->decoder->reader,
-                    "the bitcode has version %llu, which LLVM 3.8 to 22 do not write",
+                    "the bitcode has version %llu, which LLVM 3.8 to 24 do not write",
                     (unsigned long long)index->version);
 }
 

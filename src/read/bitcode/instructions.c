@@ -164,13 +164,22 @@ static Access decode_access(const Decoder *decoder, const Statement *statement, 
     return access;
 }
 
+static Value finish_access(Decoder *decoder, Instruction access, uint64_t alignment_field,
+                           bool is_elementwise)
+{
+    uint64_t align = decode_alignment(decoder, alignment_field);
+    return is_elementwise && access.access.order != ORDER_NONE
+               ? make_elementwise_access(&decoder->reader, access, align)
+               : make_access(&decoder->reader, access, align);
+}
+
 static Value decode_load(Decoder *decoder, const Statement *statement)
 {
     Instruction load = {.opcode = OP_LOAD,
                         .type = decode_value_type(decoder, detail(statement, 0))};
     load.a = operand(decoder, statement, 0);
     load.access = decode_access(decoder, statement, 2);
-    return make_access(&decoder->reader, load, decode_alignment(decoder, detail(statement, 1)));
+    return finish_access(decoder, load, detail(statement, 1), detail(statement, 5));
 }
 
 static Value decode_store(Decoder *decoder, const Statement *statement)
@@ -178,7 +187,7 @@ static Value decode_store(Decoder *decoder, const Statement *statement)
     Instruction store = {.opcode = OP_STORE, .b = operand(decoder, statement, 1)};
     store.a = operand(decoder, statement, 0);
     store.access = decode_access(decoder, statement, 1);
-    return make_access(&decoder->reader, store, decode_alignment(decoder, detail(statement, 0)));
+    return finish_access(decoder, store, detail(statement, 0), detail(statement, 4));
 }
 
 static Value decode_compare_exchange(Decoder *decoder, const Statement *statement)
@@ -202,13 +211,15 @@ static Value decode_update(Decoder *decoder, const Statement *statement)
         OP_ATOMIC_UDEC_WRAP, OP_ATOMIC_USUB_COND, OP_ATOMIC_USUB_SAT, OP_ATOMIC_FMAXIMUM,
         OP_ATOMIC_FMINIMUM,
     };
-    if (detail(statement, 0) >= COUNT_OF(OPCODES))
+    enum { ELEMENTWISE = 32 };
+    uint64_t operation = detail(statement, 0) & ~(uint64_t)ELEMENTWISE;
+    if (operation >= COUNT_OF(OPCODES))
         fail_decoding(decoder, "an operator is unknown");
-    Instruction update = {.opcode = OPCODES[detail(statement, 0)]};
+    Instruction update = {.opcode = OPCODES[operation]};
     update.a = operand(decoder, statement, 0);
     update.b = operand(decoder, statement, 1);
     update.access = decode_access(decoder, statement, 1);
-    return make_access(&decoder->reader, update, decode_alignment(decoder, detail(statement, 4)));
+    return finish_access(decoder, update, detail(statement, 4), detail(statement, 0) & ELEMENTWISE);
 }
 
 static Value decode_fence(Decoder *decoder, const Statement *statement)
@@ -295,7 +306,6 @@ static void add_edge(Decoder *decoder, uint64_t block, Value match)
     reader_add_edge(&decoder->reader, decode_block(decoder, block), match);
 }
 
-/* Nothing on a GPU throws, so an invoke always returns and no landing pad is reached. */
 static Value decode_invoke(Decoder *decoder, const Statement *statement)
 {
     Value result = decode_call(decoder, statement);
@@ -368,8 +378,7 @@ Value decode_instruction(Decoder *decoder, const Statement *statement)
     case CODE_CALL_BRANCH:
     case CODE_INVOKE: return decode_invoke(decoder, statement);
     case CODE_LANDING_PAD:
-        return constant_undef(reader->function,
-                              decode_value_type(decoder, statement->record->fields[0]));
+        return make_landing_pad(reader, decode_value_type(decoder, statement->record->fields[0]));
     case CODE_BRANCH: decode_branch(decoder, statement); break;
     case CODE_SWITCH: decode_switch(decoder, statement); break;
     case CODE_INDIRECT_BRANCH: decode_indirect_branch(decoder, statement); break;

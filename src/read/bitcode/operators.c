@@ -28,8 +28,9 @@ static uint16_t decode_flags(Opcode opcode, uint64_t flags)
     case OP_LSHR:
     case OP_ASHR: return flags & 1 ? EXACT : 0;
     case OP_OR: return flags & 1 ? DISJOINT : 0;
-    case OP_ZEXT:
-    case OP_UITOFP: return flags & 1 ? NON_NEGATIVE : 0;
+    case OP_ZEXT: return flags & 1 ? NON_NEGATIVE : 0;
+    case OP_UITOFP: return (flags & 1 ? NON_NEGATIVE : 0) | decode_fast_math(flags >> 1);
+    case OP_SITOFP:
     case OP_FPTRUNC:
     case OP_FPEXT: return decode_fast_math(flags);
     default: return opcode >= OP_FADD && opcode <= OP_FREM ? decode_fast_math(flags) : 0;

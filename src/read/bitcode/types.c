@@ -24,6 +24,7 @@ enum {
     ENTRY_TOKEN = 22,
     ENTRY_BFLOAT = 23,
     ENTRY_POINTER = 25,
+    ENTRY_BYTES = 27,
 };
 
 /* A type that PTX cannot have is an error only where it is used. */
@@ -181,6 +182,7 @@ static TypeEntry decode_entry(Decoder *decoder, const Record *record)
     case ENTRY_METADATA: return sound(TYPE_METADATA);
     case ENTRY_TOKEN: return sound(TYPE_TOKEN);
     case ENTRY_OPAQUE: return sound(TYPE_OPAQUE);
+    case ENTRY_BYTES:
     case ENTRY_INTEGER: return decode_integer_type(decoder, first);
     case ENTRY_POINTER: return decode_pointer(first, 0);
     case ENTRY_TYPED_POINTER: return decode_pointer(record_field(record, 1), first + 1);
@@ -228,9 +230,11 @@ void decode_types(Decoder *decoder, BitcodeUnit *unit, Cursor block)
         fail_decoding(decoder, "it has two tables of types");
     for (Bookmark bookmark; next_record(&decoder->scanner, &block, &bookmark);) {
         uint32_t code = skip_record(&decoder->scanner, &block, bookmark);
+        unit->has_byte_types |= code == ENTRY_BYTES;
         if (code != ENTRY_COUNT && code != ENTRY_NAME)
             PUSH(arena, table.records, bookmark);
     }
+    decoder->reader.has_byte_types = unit->has_byte_types;
     unit->types.count = table.records.count;
     unit->types.items = table.entries = NEW(arena, TypeEntry, table.records.count);
     table.is_started = NEW(arena, bool, table.records.count);

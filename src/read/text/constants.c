@@ -249,7 +249,8 @@ void parse_initializer(Parser *parser, InitializerWriter *writer, Type type, uin
                                (type_bits(type) + 7) / 8);
         advance(parser);
     } else if (token->kind == TOKEN_REAL && is_scalar_float(type) && type != TYPE_F128) {
-        initializer_write_bits(writer, offset, parse_real_bits(parser, type), type_bits(type) / 8);
+        initializer_write_bits(writer, offset, parse_real_bits(parser, type).words[0],
+                               type_bits(type) / 8);
     } else if (token->kind == TOKEN_BYTES) {
         initializer_write_bytes(writer, offset, parse_bytes(parser, type));
     } else if (type_is_aggregate(type) &&

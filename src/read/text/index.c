@@ -207,6 +207,19 @@ static void parse_target(Index *index)
     *(is_layout ? &index->layout : &index->triple) = parse_string(parser);
 }
 
+/* The properties in brackets only say how LLVM's own assembler is to read the lines. */
+static void parse_module_assembly(Index *index)
+{
+    Parser *parser = &index->parser;
+    advance(parser);
+    expect_keyword(parser, TOKEN_ASM, "'asm'");
+    if (looking_at(parser, '('))
+        skip(parser);
+    do
+        unit_add_assembly(&index->unit->unit, parse_string(parser));
+    while (looking_at(parser, TOKEN_STRING));
+}
+
 /* Comdats, summaries and orders of uses mean nothing to PTX. */
 static void skip_unused(Parser *parser)
 {
@@ -232,11 +245,7 @@ static void index_entity(Index *index)
         advance(parser);
         skip_to_top_level(parser);
         return;
-    case TOKEN_MODULE:
-        advance(parser);
-        expect_keyword(parser, TOKEN_ASM, "'asm'");
-        unit_add_assembly(&index->unit->unit, parse_string(parser));
-        return;
+    case TOKEN_MODULE: parse_module_assembly(index); return;
     case TOKEN_SOURCE_FILENAME:
         advance(parser);
         expect(parser, '=');

@@ -297,9 +297,10 @@ static ALWAYS_INLINE Value take_load_or_store(Parser *parser, const char *at, Op
     Cursor cursor = {parser, at};
     Access access = {0};
     Word word = next_word(&cursor);
-    bool is_atomic = word.keyword->kind == TOKEN_ATOMIC;
-    if (is_atomic)
-        word = word_after(&cursor, word);
+    if (word.keyword->kind == TOKEN_ATOMIC) {
+        seek(parser, word.end);
+        return parse_atomic_load_or_store(parser, opcode);
+    }
     if (word.keyword->kind == TOKEN_VOLATILE) {
         access.manner = MANNER_VOLATILE;
         word = word_after(&cursor, word);
@@ -307,10 +308,6 @@ static ALWAYS_INLINE Value take_load_or_store(Parser *parser, const char *at, Op
     Type type = take_type(&cursor, word, parse_value_type);
     Value value = opcode == OP_STORE ? take_value(&cursor, type, false) : NO_VALUE;
     Operand address = take_address(&cursor);
-    if (is_atomic) {
-        access = parse_atomicity(hand_over(&cursor), access);
-        cursor = cursor_start(parser);
-    }
     uint64_t align = take_usual_alignment(&cursor);
     if (USUALLY(align))
         cursor_finish(&cursor);
@@ -321,7 +318,7 @@ static ALWAYS_INLINE Value take_load_or_store(Parser *parser, const char *at, Op
                         .type = opcode == OP_LOAD ? type : TYPE_VOID,
                         .a = address.value,
                         .b = value};
-    if (is_atomic || align == 0 || !type_is_sized(type))
+    if (align == 0 || !type_is_sized(type))
         return make_access(&parser->reader, made, align);
     made.detail = align_detail(align);
     return reader_make_checked(&parser->reader, made, type_is_scalar_pointer(address.type));

@@ -140,7 +140,8 @@ OUT_OF_LINE static void lex_long_number(Parser *parser, const char *start, const
         finish(parser, end - start > MOST_SHORT_DIGITS ? TOKEN_LONG_INTEGER : TOKEN_INTEGER, start,
                end);
     } else {
-        bool has_signed_exponent = *end == '+' && (end[-1] | 0x20) == 'e';
+        int letter = end[-1] | 0x20;
+        bool has_signed_exponent = *end == '+' && (letter == 'e' || letter == 'p');
         finish(parser, TOKEN_REAL, start, has_signed_exponent ? scan_name(end + 1) : end);
     }
 }

@@ -3,7 +3,7 @@ sources += files(
   'body.c',
   'calls.c',
   'constants.c',
-  'decimal.c',
+  'digits.c',
   'globals.c',
   'index.c',
   'instructions.c',

@@ -1,7 +1,6 @@
 /* Literals that the lexer does not convert: long integers, and floats. */
 #include <stdlib.h>
 
-#include "read/text/decimal.h"
 #include "read/text/parser.h"
 
 static _Noreturn void fail_number(const Parser *parser, Type type)
@@ -58,56 +57,74 @@ static uint32_t join_hex_digits(const char *at)
     return (uint32_t)(fours | fours >> 16);
 }
 
-/* LLVM prints most floats that are not round with all sixteen digits of a double. */
-static uint64_t read_hex(const Parser *parser, Type type, String digits)
+static uint32_t length_of(uint64_t low, uint64_t high)
 {
-    Chunk chunk = load_chunk(digits.data);
-    if (digits.length == CHUNK_SIZE &&
-        first_mismatch(in_range(chunk, '0', '9') | in_range(chunk | 0x20, 'a', 'f')) == CHUNK_SIZE)
-        return (uint64_t)join_hex_digits(digits.data) << 32 | join_hex_digits(digits.data + 8);
-    uint64_t bits = 0;
-    EACH(index, digits.length) {
-        if (hex_digit(digits.data[index]) > 15 || bits >> 60)
-            fail_number(parser, type);
-        bits = bits << 4 | hex_digit(digits.data[index]);
-    }
-    if (digits.length == 0)
-        fail_number(parser, type);
-    return bits;
+    return high ? 64 + bit_length(high) : bit_length(low);
 }
 
-static int64_t read_exponent(const Parser *parser, Type type, const char *at)
+/* At most `width` bits. LLVM up to 22 prints most floats with all sixteen digits of a double. */
+static FloatBits read_hex(const Parser *parser, Type type, String digits, uint32_t width)
 {
-    if (at == parser->cursor)
-        return 0;
+    Chunk chunk = load_chunk(digits.data);
+    if (digits.length == CHUNK_SIZE && width >= 64 &&
+        first_mismatch(in_range(chunk, '0', '9') | in_range(chunk | 0x20, 'a', 'f')) == CHUNK_SIZE)
+        return (FloatBits){
+            {(uint64_t)join_hex_digits(digits.data) << 32 | join_hex_digits(digits.data + 8)}};
+    uint64_t low = 0, high = 0;
+    EACH(index, digits.length) {
+        if (hex_digit(digits.data[index]) > 15 || high >> 60)
+            fail_number(parser, type);
+        high = high << 4 | low >> 60;
+        low = low << 4 | hex_digit(digits.data[index]);
+    }
+    if (digits.length == 0 || length_of(low, high) > width)
+        fail_number(parser, type);
+    return (FloatBits){{low, high}};
+}
+
+/* The rest of the token, which starts with `letter`. */
+static int64_t read_exponent(const Parser *parser, Type type, const char *at, char letter)
+{
     bool is_negative = at[1] == '-';
     const char *digits = at + 1 + (is_negative || at[1] == '+');
-    if ((*at | 0x20) != 'e' || digits >= parser->cursor)
+    if ((*at | 0x20) != letter || digits >= parser->cursor)
         fail_number(parser, type);
     uint64_t size = 0;
     for (; digits < parser->cursor; digits++) {
         if (!is_digit(*digits))
             fail_number(parser, type);
-        size = min_u64(size * 10 + (uint64_t)(*digits - '0'), UINT32_MAX);
+        size = min_u64(size * 10 + (uint64_t)(*digits - '0'), UINT64_C(1) << 40);
     }
     return is_negative ? -(int64_t)size : (int64_t)size;
 }
 
-/* Whether a double holds all of `digits` times that power of ten. */
-static bool is_exact_as_double(uint64_t digits, int64_t exponent)
+/* Turns a double's bits into those of a type that is no wider. False if that cannot hold the
+ * number exactly, or all of a NaN's payload. */
+static bool narrow_exactly(Type type, uint64_t *bits)
 {
-    enum { PRECISION = 53 };
-    uint64_t odd = digits >> trailing_zeros(digits) % 64;
-    for (; exponent < 0 && odd % 5 == 0; exponent++)
-        odd /= 5;
-    for (; exponent > 0 && odd >> PRECISION == 0; exponent--)
-        odd *= 5;
-    return exponent == 0 && odd >> PRECISION == 0;
+    enum { FRACTION_BITS = 52, BIAS = 1023, NOT_FINITE = 0x7FF };
+    if (type == TYPE_F64)
+        return true;
+    uint32_t fraction_bits = type_fraction_bits(type), dropped = FRACTION_BITS - fraction_bits;
+    int32_t bias = exponent_bias(type), stored = (int32_t)(*bits >> FRACTION_BITS & NOT_FINITE);
+    int32_t exponent = stored == NOT_FINITE ? 2 * bias + 1 : stored - BIAS + bias;
+    if (exponent > 2 * bias && stored != NOT_FINITE)
+        return false;
+    if (exponent < 1) {
+        dropped = min_u32(dropped + (uint32_t)(1 - exponent), 63);
+        exponent = 1;
+    }
+    uint64_t sign = *bits >> 63 << (type_bits(type) - 1);
+    uint64_t leading_bit = (uint64_t)(stored != 0) << FRACTION_BITS;
+    uint64_t significand = leading_bit | (*bits & low_mask(FRACTION_BITS));
+    *bits = sign | (((uint64_t)(exponent - 1) << fraction_bits) + (significand >> dropped));
+    return (significand & low_mask(dropped)) == 0;
 }
 
 /* Few enough digits, and a small enough power of ten, are both exact in a double, so that one
- * operation rounds rightly. */
-static double read_magnitude(const Parser *parser, Type type, const char *start)
+ * operation rounds rightly. A narrower type takes that double only if it needs no second rounding.
+ */
+static FloatBits read_decimal(const Parser *parser, Type type, const char *start)
 {
     enum { EXACT_DIGITS = 15, EXACT_POWER = 22 };
     static const double POWERS[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
@@ -123,107 +140,114 @@ static double read_magnitude(const Parser *parser, Type type, const char *start)
     }
     if (!point || point == start)
         fail_number(parser, type);
-    int64_t exponent = read_exponent(parser, type, at) - (at - point - 1);
-    bool is_short = at - start <= EXACT_DIGITS + 1 && llabs(exponent) <= EXACT_POWER;
-    if (type == TYPE_F128 && !(is_short && is_exact_as_double(digits, exponent)))
-        FAIL(parser, "a decimal fp128 must be short and exact; write this one in hexadecimal");
-    if (!is_short)
-        return nearest_double((String){start, (uint32_t)(at - start)}, exponent);
-    double scale = POWERS[llabs(exponent)];
-    return exponent < 0 ? (double)digits / scale : (double)digits * scale;
+    int64_t exponent =
+        (at == parser->cursor ? 0 : read_exponent(parser, type, at, 'e')) - (at - point - 1);
+    if (at - start <= EXACT_DIGITS + 1 && llabs(exponent) <= EXACT_POWER && type != TYPE_F128) {
+        double scale = POWERS[llabs(exponent)];
+        double number = exponent < 0 ? (double)digits / scale : (double)digits * scale;
+        uint64_t bits;
+        memcpy(&bits, &number, sizeof bits);
+        if (narrow_exactly(type, &bits))
+            return (FloatBits){{bits}};
+    }
+    return nearest_to_decimal(type, (String){start, (uint32_t)(at - start)}, exponent);
 }
 
-static uint64_t read_decimal(const Parser *parser, Type type)
+/* What follows the 0x of a float in C's notation, such as 0x1.8p-3. */
+COLD static FloatBits read_hexadecimal(const Parser *parser, Type type, const char *start)
 {
-    const char *start = parser->token.start;
-    uint64_t sign = (uint64_t)(*start == '-') << 63, bits;
-    start += *start == '-' || *start == '+';
-    String name = {start, (uint32_t)(parser->cursor - start)};
+    const char *at = start, *point = NULL;
+    for (; hex_digit(*at) < 16 || (*at == '.' && !point); at++)
+        point = *at == '.' ? at : point;
+    if (!point || point == start)
+        fail_number(parser, type);
+    int64_t power = read_exponent(parser, type, at, 'p') - 4 * (at - point - 1);
+    return nearest_to_hexadecimal(type, (String){start, (uint32_t)(at - start)}, power);
+}
+
+/* inf, qnan, nan(0x...) and snan(0x...). A payload lies below the quiet bit. Ends at the literal's
+ * last token. */
+COLD static FloatBits parse_not_finite(Parser *parser, Type type, String name)
+{
+    FloatBits bits = float_infinity(type);
+    uint32_t quiet_bit = type_fraction_bits(type) - 1;
+    bool signals = STRING_IS(name, "snan");
     if (STRING_IS(name, "inf"))
-        return sign | UINT64_C(0x7FF0) << 48;
+        return bits;
+    add_field(&bits, quiet_bit, !signals);
     if (STRING_IS(name, "qnan"))
-        return sign | UINT64_C(0x7FF8) << 48;
-    double magnitude = read_magnitude(parser, type, start);
-    memcpy(&bits, &magnitude, sizeof bits);
-    return sign | bits;
+        return bits;
+    if ((!signals && !STRING_IS(name, "nan")) || peek(parser) != '(')
+        fail_number(parser, type);
+
+    advance(parser);
+    advance(parser);
+    String text = token_spelling(parser);
+    if (!string_starts_with(text, STRING("0x")))
+        fail_expecting(parser, "a NaN's payload, such as 0x1");
+    FloatBits payload = read_hex(parser, type, string_slice(text, 2, text.length), 128);
+    uint64_t low = payload.words[0], high = payload.words[1];
+    if (length_of(low, high) > quiet_bit)
+        FAIL(parser, "the payload of a NaN of type %s has at most %u bits",
+             name_of_type(parser, type), quiet_bit);
+    if (signals && (low | high) == 0)
+        FAIL(parser, "the payload of a signalling NaN cannot be zero");
+    advance(parser);
+    if (!looking_at(parser, ')'))
+        fail_expecting_mark(parser, ')');
+    return (FloatBits){{bits.words[0] | low, bits.words[1] | high}};
 }
 
-/* A double's bits in a narrower format, rounded to the nearest. A NaN keeps its highest bits. */
-static uint64_t narrow(uint64_t bits, Type type, bool *is_exact)
-{
-    uint32_t width = type_bits(type), fraction_bits = type_fraction_bits(type);
-    int32_t highest = (1 << (width - fraction_bits - 1)) - 1;
-    uint64_t sign = bits >> 63 << (width - 1), infinity = (uint64_t)highest << fraction_bits;
-    uint64_t significand = bits & low_mask(52);
-    int32_t stored = (int32_t)(bits >> 52 & 0x7FF);
-    uint32_t dropped = 52 - fraction_bits;
-    if (stored == 0x7FF) {
-        *is_exact = (significand & low_mask(dropped)) == 0;
-        return sign | infinity | significand >> dropped;
-    }
-    significand |= (uint64_t)(stored != 0) << 52;
-    int32_t exponent = stored - 1023 + highest / 2;
-    if (exponent < 1) {
-        dropped = min_u32(dropped + (uint32_t)(1 - exponent), 63);
-        exponent = 1;
-    }
-    uint64_t kept = significand >> dropped, rest = significand & low_mask(dropped);
-    kept += rest + (kept & 1) > UINT64_C(1) << (dropped - 1);
-    uint64_t magnitude = ((uint64_t)(exponent - 1) << fraction_bits) + kept;
-    *is_exact = rest == 0 && magnitude < infinity;
-    return sign | min_u64(magnitude, infinity);
-}
-
-/* Plain hexadecimal is a double's bits, whatever the type. After 0xH, 0xR or f0x come the type's
- * own. */
-uint64_t parse_real_bits(Parser *parser, Type type)
+static FloatBits parse_signed_real(Parser *parser, Type type)
 {
     String text = parser->token.text;
-    bool is_hex = string_starts_with(text, STRING("0x")), is_exact = true;
-    bool has_own_bits = text.data[0] == 'f' ||
-                        (is_hex && text.data[2] == 'H' && type == TYPE_F16) ||
-                        (is_hex && text.data[2] == 'R' && type == TYPE_BF16);
-    uint64_t bits;
-    if (has_own_bits) {
-        bits = read_hex(parser, type, string_slice(text, 3, text.length));
-        is_exact = bits <= low_mask(type_bits(type));
-    } else {
-        bits = is_hex ? read_hex(parser, type, string_slice(text, 2, text.length))
-                      : read_decimal(parser, type);
-        if (type != TYPE_F64)
-            bits = narrow(bits, type, &is_exact);
+    bool is_negative = text.data[0] == '-';
+    text = string_slice(text, is_negative || text.data[0] == '+', text.length);
+    FloatBits bits = !is_digit(text.data[0]) ? parse_not_finite(parser, type, text)
+                     : string_starts_with(text, STRING("0x"))
+                         ? read_hexadecimal(parser, type, text.data + 2)
+                         : read_decimal(parser, type, text.data);
+    add_field(&bits, type_bits(type) - 1, is_negative);
+    return bits;
+}
+
+/* Plain hexadecimal is a double's bits, whatever the type. After 0xH, 0xR or 0xL come the type's
+ * own; the last has its low half first. */
+static FloatBits read_encoding(const Parser *parser, Type type)
+{
+    String text = parser->token.text;
+    char letter = text.data[2];
+    if ((letter == 'H' && type == TYPE_F16) || (letter == 'R' && type == TYPE_BF16))
+        return read_hex(parser, type, string_slice(text, 3, text.length), 16);
+    if (letter == 'L' && type == TYPE_F128 && text.length == 3 + 32) {
+        FloatBits swapped = read_hex(parser, type, string_slice(text, 3, text.length), 128);
+        return (FloatBits){{swapped.words[1], swapped.words[0]}};
     }
-    if (!is_exact && (is_hex || has_own_bits))
+    FloatBits bits = read_hex(parser, type, string_slice(text, 2, text.length), 64);
+    if (type == TYPE_F128 || !narrow_exactly(type, &bits.words[0]))
         fail_number(parser, type);
+    return bits;
+}
+
+FloatBits parse_real_bits(Parser *parser, Type type)
+{
+    String text = parser->token.text;
+    FloatBits bits;
+    if (text.data[0] == 'f')
+        bits =
+            read_hex(parser, type, string_slice(text, strlen("f0x"), text.length), type_bits(type));
+    else if (string_starts_with(text, STRING("0x")) && !memchr(text.data, '.', text.length))
+        bits = read_encoding(parser, type);
+    else
+        bits = parse_signed_real(parser, type);
     advance(parser);
     return bits;
 }
 
-/* 0xL has the low half first; f0x has it last. */
-static Value parse_quad(Parser *parser)
-{
-    Function *function = parser->reader.function;
-    String text = parser->token.text;
-    bool is_low_first = string_starts_with(text, STRING("0xL"));
-    if (!is_low_first && text.data[0] != 'f') {
-        uint64_t bits = read_decimal(parser, TYPE_F128);
-        double number;
-        memcpy(&number, &bits, sizeof number);
-        advance(parser);
-        return constant_real(function, TYPE_F128, number);
-    }
-    if (text.length != 3 + 32)
-        fail_number(parser, TYPE_F128);
-    uint64_t words[2];
-    words[!is_low_first] = read_hex(parser, TYPE_F128, string_slice(text, 3, 3 + 16));
-    words[is_low_first] = read_hex(parser, TYPE_F128, string_slice(text, 3 + 16, text.length));
-    advance(parser);
-    return constant_words(function, TYPE_F128, words, 2);
-}
-
 Value parse_real(Parser *parser, Type type)
 {
-    if (type == TYPE_F128)
-        return parse_quad(parser);
-    return constant_bits(parser->reader.function, type, parse_real_bits(parser, type));
+    Function *function = parser->reader.function;
+    FloatBits bits = parse_real_bits(parser, type);
+    return type == TYPE_F128 ? constant_words(function, type, bits.words, COUNT_OF(bits.words))
+                             : constant_bits(function, type, bits.words[0]);
 }

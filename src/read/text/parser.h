@@ -5,6 +5,7 @@
 #include "ir/initializer.h"
 #include "read/call.h"
 #include "read/lines.h"
+#include "read/text/digits.h"
 #include "read/text/keywords.h"
 #include "read/text/spellings.h"
 
@@ -182,13 +183,6 @@ uint32_t peek(Parser *parser);
 /* Skips a token or, if it opens one, a whole group in (), [] or {}. */
 void skip(Parser *parser);
 
-/* 16 for any other character. */
-static inline uint32_t hex_digit(char character)
-{
-    uint32_t digit = (uint32_t)character - '0', letter = (uint32_t)(character | 0x20) - 'a';
-    return digit < 10 ? digit : letter < 6 ? letter + 10 : 16;
-}
-
 String unescape(Arena *arena, String text);
 
 /* The key of a global or a type in its table: one with a number keeps its sigil. */
@@ -236,9 +230,7 @@ void define_named_types(Parser *parser);
 /* numbers.c */
 
 Value parse_long_integer(Parser *parser, Type type);
-
-/* Of any float type but fp128. */
-uint64_t parse_real_bits(Parser *parser, Type type);
+FloatBits parse_real_bits(Parser *parser, Type type);
 Value parse_real(Parser *parser, Type type);
 
 /* constants.c */
@@ -268,8 +260,8 @@ Value parse_constant_expression(Parser *parser);
 /* NO_VALUE, or a value of type void, if there is no result. Only the next token's start is set. */
 Value parse_rare_instruction(Parser *parser);
 
-/* Adds a scope and an order. */
-Access parse_atomicity(Parser *parser, Access access);
+/* What follows `load atomic` or `store atomic`. */
+Value parse_atomic_load_or_store(Parser *parser, Opcode opcode);
 
 /* locals.c */
 

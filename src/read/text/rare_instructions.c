@@ -8,7 +8,8 @@ static Order parse_order(Parser *parser)
     return order;
 }
 
-Access parse_atomicity(Parser *parser, Access access)
+/* Adds a scope and an order. */
+static Access parse_atomicity(Parser *parser, Access access)
 {
     if (accept(parser, TOKEN_SYNCSCOPE)) {
         expect(parser, '(');
@@ -30,25 +31,57 @@ static Opcode parse_update_name(Parser *parser)
     fail_expecting(parser, "an operation of atomicrmw");
 }
 
-static Value parse_atomic(Parser *parser, bool compares)
+static Access parse_volatility(Parser *parser)
 {
-    if (compares)
-        accept(parser, TOKEN_LINKAGE); /* weak */
-    Instruction access = {.opcode = OP_CMPXCHG};
-    if (accept(parser, TOKEN_VOLATILE))
-        access.access.manner = MANNER_VOLATILE;
-    if (!compares)
-        access.opcode = (uint8_t)parse_update_name(parser);
-    EACH(index, 2U + compares) {
-        if (index > 0)
-            expect(parser, ',');
-        access.operands[index] = parse_typed_value(parser);
-    }
+    return (Access){.manner = accept(parser, TOKEN_VOLATILE) ? MANNER_VOLATILE : MANNER_PLAIN};
+}
+
+static Value parse_next_operand(Parser *parser)
+{
+    expect(parser, ',');
+    return parse_typed_value(parser);
+}
+
+/* What follows the operands. */
+static Value finish_atomic(Parser *parser, Instruction access, bool is_elementwise)
+{
     access.access = parse_atomicity(parser, access.access);
-    if (!compares)
-        return make_access(&parser->reader, access, take_alignment(parser, parser->token.start));
+    uint64_t align = take_alignment(parser, parser->token.start);
+    return (is_elementwise ? make_elementwise_access : make_access)(&parser->reader, access, align);
+}
+
+Value parse_atomic_load_or_store(Parser *parser, Opcode opcode)
+{
+    Instruction access = {.opcode = (uint8_t)opcode, .access = parse_volatility(parser)};
+    bool is_elementwise = ACCEPT_WORD(parser, "elementwise");
+    if (opcode == OP_LOAD)
+        access.type = parse_value_type(parser);
+    else
+        access.b = parse_typed_value(parser);
+    access.a = parse_next_operand(parser);
+    return finish_atomic(parser, access, is_elementwise);
+}
+
+static Value parse_update(Parser *parser)
+{
+    Instruction update = {.access = parse_volatility(parser)};
+    bool is_elementwise = ACCEPT_WORD(parser, "elementwise");
+    update.opcode = (uint8_t)parse_update_name(parser);
+    update.a = parse_typed_value(parser);
+    update.b = parse_next_operand(parser);
+    return finish_atomic(parser, update, is_elementwise);
+}
+
+static Value parse_compare_exchange(Parser *parser)
+{
+    accept(parser, TOKEN_LINKAGE); /* weak */
+    Instruction exchange = {.opcode = OP_CMPXCHG, .access = parse_volatility(parser)};
+    exchange.a = parse_typed_value(parser);
+    exchange.b = parse_next_operand(parser);
+    exchange.c = parse_next_operand(parser);
+    exchange.access = parse_atomicity(parser, exchange.access);
     Order failure = parse_order(parser);
-    return make_compare_exchange(&parser->reader, access, failure,
+    return make_compare_exchange(&parser->reader, exchange, failure,
                                  take_alignment(parser, parser->token.start));
 }
 
@@ -145,7 +178,6 @@ static void parse_return(Parser *parser)
     reader_end_block(&parser->reader, OP_RETURN, type ? parse_value(parser, type) : NO_VALUE);
 }
 
-/* Nothing on a GPU throws, so an invoke always returns and no landing pad is reached. */
 static Value parse_invoke(Parser *parser)
 {
     Value result = take_call(parser, parser->token.start);
@@ -167,7 +199,7 @@ static Value parse_landing_pad(Parser *parser)
         if (ACCEPT_WORD(parser, "catch") || ACCEPT_WORD(parser, "filter"))
             parse_typed_constant(parser);
         else if (!ACCEPT_WORD(parser, "cleanup"))
-            return constant_undef(parser->reader.function, type);
+            return make_landing_pad(&parser->reader, type);
     }
 }
 
@@ -184,8 +216,8 @@ Value parse_rare_instruction(Parser *parser)
     advance(parser);
     switch (kind) {
     case TOKEN_FREEZE: return parse_freeze(parser);
-    case TOKEN_CMPXCHG: return parse_atomic(parser, true);
-    case TOKEN_ATOMICRMW: return parse_atomic(parser, false);
+    case TOKEN_CMPXCHG: return parse_compare_exchange(parser);
+    case TOKEN_ATOMICRMW: return parse_update(parser);
     case TOKEN_FENCE: return parse_fence(parser);
     case TOKEN_VA_ARG: return parse_va_arg(parser);
     case TOKEN_INVOKE: return parse_invoke(parser);

@@ -1,7 +1,6 @@
 """Compares the run time of ptxc's and llc's code for benchmarks/kernels."""
 
 import argparse
-import math
 import os
 import random
 import statistics
@@ -16,85 +15,90 @@ import modules
 sys.path.append(str(modules.HERE.parent / "tests"))
 os.environ.setdefault("PTXRUN", str(modules.BUILD / "tests/interpreter/ptxrun"))
 
-from execution import cuda_driver, machine  # noqa: E402
+from execution import machine  # noqa: E402
+from gpu import folder  # noqa: E402
+from gpu.jobs import Benchmark, Tolerance  # noqa: E402
 
 BLOCK = 256
 CHECKED_ITEMS = 4096
-TIMED_ITEMS = 1 << 22
-REPEATS = 50
+# The buffers outgrow every cache, and the quickest kernel outlasts the call that launches it.
+TIMED_ITEMS = 1 << 24
 ROUNDS = 5
-# How to read the outputs that fusing a multiply may change. The others have to match exactly.
-ROUNDED = {"gemm": "f", "stencil": "d", "softmax": "f", "nbody": "f", "sparse": "f"}
+REPEATS = 20
+# Newest first, each with an old PTX version, so that an old driver serves.
+TARGETS = {"sm_120": 87, "sm_100": 86, "sm_90": 78, "sm_80": 78, "sm_75": 78}
+# Where fusing a multiply into an addition may change the output. The others have to match exactly.
+TOLERANCES = {
+    **dict.fromkeys(("gemm", "softmax", "nbody", "sparse"), Tolerance("f")),
+    "stencil": Tolerance("d"),
+    # The iteration is chaotic, so a point near the edge of the set may escape at any other turn.
+    "mandelbrot": Tolerance(outliers=CHECKED_ITEMS // 100),
+}
 
 
-def launch_of(kernel: str, count: int) -> machine.Launch:
+def launch_of(kernel: str) -> machine.Launch:
     """As kernels/kernel.h describes it, on floats from 0 to 1."""
     generator = random.Random(1)
     floats = array("f", (generator.random() for _ in range(4 * CHECKED_ITEMS))).tobytes()
-    buffers = [floats * (count // CHECKED_ITEMS), bytes(16 * count)]
-    arguments = [*map(machine.Buffer, buffers), struct.pack("<i", count)]
-    return machine.Launch(kernel, arguments, (count // BLOCK, 1, 1), (BLOCK, 1, 1))
+    buffers = map(machine.Buffer, (floats, bytes(len(floats))))
+    arguments: list[machine.Buffer | bytes] = [*buffers, struct.pack("<i", CHECKED_ITEMS)]
+    return machine.Launch(kernel, arguments, (CHECKED_ITEMS // BLOCK, 1, 1), (BLOCK, 1, 1))
 
 
 def compile_with_both(source: Path, gpu: str) -> list[str]:
-    options = [*modules.target_options(gpu), "-O3", str(modules.kernel_module(source)), "-o", "-"]
+    options = [f"-mcpu={gpu}", f"-mattr=+ptx{TARGETS[gpu]}", "-O3", "-o", "-"]
+    options.append(str(modules.kernel_module(source)))
     compilers = str(modules.PTXC), modules.llvm_tool("llc")
     return [subprocess.check_output([compiler, *options], text=True) for compiler in compilers]
 
 
-def agree(kernel: str, ours: bytes, theirs: bytes) -> bool:
-    if kernel not in ROUNDED:
-        return ours == theirs
-    pairs = zip(array(ROUNDED[kernel], ours), array(ROUNDED[kernel], theirs), strict=True)
-    return all(math.isclose(a, b, rel_tol=1e-4, abs_tol=1e-3) for a, b in pairs)
-
-
-def checked_instruction_counts(kernel: str, codes: list[str]) -> list[float]:
-    results = []
-    for code in codes:
-        (result,) = machine.run(code, [launch_of(kernel, CHECKED_ITEMS)])
-        if isinstance(result, machine.Fault):
-            sys.exit(f"{kernel}: {result}")
-        results.append(result)
-    ours, theirs = (result.buffers[1] for result in results)
-    if not any(theirs) or not agree(kernel, ours, theirs):
-        sys.exit(f"{kernel}: ptxc's code and llc's give different results")
-    return [result.instructions / CHECKED_ITEMS for result in results]
-
-
-def microseconds(kernel: str, codes: list[str]) -> list[float]:
-    launch = launch_of(kernel, TIMED_ITEMS)
-    rounds = [
-        [cuda_driver.seconds_per_launch(code, launch, REPEATS) * 1e6 for code in codes]
-        for _ in range(ROUNDS)
+def jobs(gpu: str | None = None) -> list[Benchmark]:
+    """Without a GPU's name, each job has code for all of them, and picks when it runs."""
+    return [
+        Benchmark(
+            f"benchmark/{source.stem}",
+            [compile_with_both(source, each) for each in ([gpu] if gpu else TARGETS)],
+            launch_of(source.stem),
+            TOLERANCES.get(source.stem, Tolerance()),
+            TIMED_ITEMS // CHECKED_ITEMS,
+            ROUNDS,
+            REPEATS,
+        )
+        for source in modules.KERNELS
     ]
-    return [min(times) for times in zip(*rounds, strict=True)]
 
 
-def main() -> None:
+def count_instructions(gpu: str) -> None:
+    print(f"instructions for each thread\n{'kernel':16}{'ptxc':>10}{'llc -O3':>10}{'ratio':>8}")
+    ratios = []
+    for job in jobs(gpu):
+        results = [machine.run(code, [job.launch])[0] for code in job.codes[0]]
+        if problem := job.tolerance.problem(*results):
+            sys.exit(f"{job.launch.kernel}: {problem}")
+        ours, theirs = (
+            each.instructions / CHECKED_ITEMS
+            for each in results
+            if isinstance(each, machine.Result)
+        )
+        ratios.append(ours / theirs)
+        print(f"{job.launch.kernel:16}{ours:10.1f}{theirs:10.1f}{ratios[-1]:8.3f}")
+    print(f"{'geometric mean':36}{statistics.geometric_mean(ratios):8.3f}")
+
+
+def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench-gpu", description=__doc__)
-    parser.add_argument("--arch", default="sm_80", metavar="GPU")
+    parser.add_argument("--arch", choices=TARGETS, help="default: the newest that the GPU runs")
     parser.add_argument(
         "--interpret", action="store_true", help="count executed PTX instructions, with no GPU"
     )
     arguments = parser.parse_args()
-    os.environ["PTXC_RUN_ON"] = "interpreter" if arguments.interpret else "gpu"
-    unit = "PTX instructions for each thread" if arguments.interpret else "µs for each launch"
-
-    ratios: list[float] = []
-    for source in modules.KERNELS:
-        codes = compile_with_both(source, arguments.arch)
-        try:
-            counts = checked_instruction_counts(source.stem, codes)
-        except cuda_driver.NoGpu as absence:
-            sys.exit(f"{absence}\nRun time is not measured. --interpret counts instructions.")
-        ours, theirs = counts if arguments.interpret else microseconds(source.stem, codes)
-        if not ratios:
-            print(f"{unit}\n{'kernel':16}{'ptxc':>10}{'llc -O3':>10}{'ratio':>8}")
-        ratios.append(ours / theirs)
-        print(f"{source.stem:16}{ours:10.1f}{theirs:10.1f}{ratios[-1]:8.3f}")
-    print(f"{'geometric mean':36}{statistics.geometric_mean(ratios):8.3f}")
+    if arguments.interpret:
+        count_instructions(arguments.arch or "sm_80")
+        return 0
+    prepared = modules.BUILD / "benchmarks/gpu"
+    folder.write(prepared, [[*jobs(arguments.arch)]])
+    return subprocess.run([sys.executable, prepared]).returncode
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

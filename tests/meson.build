@@ -28,6 +28,18 @@ if not is_instrumented and compiler.has_function('__libc_malloc')
     build_by_default: false,
   )
 endif
+
+# Python loads it, and so it cannot have a sanitiser's runtime.
+if not is_instrumented and compiler.has_header_symbol('cuda.h', 'cuLaunchKernel')
+  test_programs += shared_library(
+    'cuda',
+    'gpu/mock_driver.c',
+    c_args: '-D_POSIX_C_SOURCE=200809L',
+    link_with: interpreter,
+    soversion: 1,
+    build_by_default: false,
+  )
+endif
 alias_target('test-programs', test_programs)
 
 python = find_program('python3', required: false)

@@ -153,7 +153,7 @@ def main() -> int:
     if total.failures:
         print(summary(total.failures, options.show), end="\n\n")
     for gap, count in total.gaps.most_common():
-        print(f"{count:5} runs left out, as the emulator lacks {gap}")
+        print(f"{count:5} runs left out, as the {options.on} lacks {gap}")
     counts = ", ".join(f"{count} {name}" for name, count in total.counts.items())
     elapsed = time.monotonic() - started
     print(f"seed {options.seed}: {counts}, {len(total.failures)} failures, {elapsed:.0f} s")

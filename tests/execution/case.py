@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from execution.ir_types import Float, Type, pack, store_size, unpack
+from execution.machine import Buffer, Launch, Result
 
 # Stands for the integer type that is as wide as a generic pointer.
 INDEX_TYPE = "iINDEX"
@@ -61,6 +62,16 @@ class Case:
     def blank_outputs(self) -> bytes:
         """Noise, so that a missing store and a stray store both show."""
         return Random(self.output_size).randbytes(self.output_size) * len(self.input_rows)
+
+    def launch(self) -> Launch:
+        buffers = [Buffer(b"".join(self.input_rows)), Buffer(self.blank_outputs())]
+        return Launch(self.name, [*buffers, *self.parameters], (len(self.input_rows), 1, 1))
+
+    def problem(self, expected: bytes, result: Result) -> str | None:
+        """What is wrong with the buffers that its launch left, in words."""
+        if result.buffers[0] != b"".join(self.input_rows):
+            return "the kernel wrote to its inputs"
+        return self.difference(expected, result.buffers[1])
 
     def difference(self, expected: bytes, actual: bytes) -> str | None:
         """The first difference that the language does not allow, in words."""

@@ -66,7 +66,7 @@ class Outcome:
     failures: list[Failure] = field(default_factory=list)
     # Where the host contradicts exact arithmetic, which then decides. No fault of the compiler.
     disagreements: list[Failure] = field(default_factory=list)
-    # Runs that were left out, by what the emulator lacks.
+    # Runs that were left out, by what the emulator or the GPU lacks.
     gaps: Counter = field(default_factory=Counter)
 
 
@@ -98,12 +98,19 @@ def first_problems(batch: Batch, compilers: list[Compiler]) -> list[str | None]:
     return [checker.first_problem(compiler) for compiler in compilers]
 
 
+def cases_of(batch: Batch) -> tuple[list[Case], list[bytes], Outcome]:
+    """The cases that can run, the output expected of each, and what became of the others."""
+    checker = _Checker(batch)
+    expected = [checker.expected[index] for index in checker.cases]
+    return list(checker.cases.values()), expected, checker.outcome
+
+
 class _Checker:
     def __init__(self, batch: Batch):
         self.batch, self.configurations = batch, batch.configurations
         self.outcome = Outcome()
-        self.is_emulated = batch.place == machine.EMULATOR
-        if self.is_emulated:
+        self.is_machine_code = batch.place != machine.INTERPRETER
+        if batch.place == machine.EMULATOR:
             self.configurations = tuple(dict.fromkeys(map(_emulated, batch.configurations)))
         self.cases: dict[int, Case] = {}
         self.expected: dict[int, bytes] = {}
@@ -115,7 +122,7 @@ class _Checker:
     def add_program(self) -> None:
         (index,) = self.batch.indices
         program = csmith.program(self.batch.seed, index)
-        if self.is_emulated and program.has_narrow_pointers:
+        if self.is_machine_code and program.has_narrow_pointers:
             self.outcome.counts["Csmith programs skipped for their 32-bit pointers"] += 1
             return
         if program.case is None:
@@ -168,7 +175,7 @@ class _Checker:
             return self._narrow_rejection(rejection, indices, configuration, ptx)
         problems = {}
         for index, result in zip(indices, results, strict=True):
-            if self.is_emulated and isinstance(result, machine.Unsupported):
+            if self.is_machine_code and isinstance(result, machine.Unsupported):
                 self.outcome.gaps[str(result).partition("\n")[0]] += 1
             elif problem := self._problem(index, result):
                 problems[index] = problem
@@ -213,9 +220,7 @@ class _Checker:
         if isinstance(result, machine.Fault):
             kind = "unsupported" if isinstance(result, machine.Unsupported) else "fault"
             return kind, str(result)
-        if result.buffers[0] != b"".join(case.input_rows):
-            return "wrong value", "the kernel wrote to its inputs"
-        difference = case.difference(self.expected[index], result.buffers[1])
+        difference = case.problem(self.expected[index], result)
         return difference and ("wrong value", difference)
 
     def _failure(self, kind: str, detail: str, indices: list, configuration, ptx="", subject=""):
@@ -235,12 +240,9 @@ class _Checker:
 
     def _run(self, ptx: str, cases: list[Case]) -> list[machine.Result | machine.Fault]:
         try:
-            launches = [_launch_of(case) for case in cases]
+            launches = [case.launch() for case in cases]
             return machine.run(ptx, launches, STEP_LIMIT, place=self.batch.place)
+        except machine.CannotRun as obstacle:
+            return [machine.Unsupported(str(obstacle)) for _ in cases]
         except RuntimeError as error:
             raise Rejected(f"no run in the {self.batch.place}", str(error)) from error
-
-
-def _launch_of(case: Case) -> machine.Launch:
-    buffers = [machine.Buffer(b"".join(case.input_rows)), machine.Buffer(case.blank_outputs())]
-    return machine.Launch(case.name, [*buffers, *case.parameters], (len(case.input_rows), 1, 1))

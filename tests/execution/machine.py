@@ -3,6 +3,7 @@
 import os
 import struct
 import subprocess
+import unittest
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -51,6 +52,14 @@ class Unsupported(Fault):
     """The kernel reached an instruction that the interpreter or the emulator does not know."""
 
 
+class NoGpu(unittest.SkipTest):
+    """There is no driver or no device. pytest takes this as a skip."""
+
+
+class CannotRun(unittest.SkipTest):
+    """The GPU or its driver is not one that the module is for. pytest takes this as a skip."""
+
+
 @dataclass
 class WithPointers:
     """A by-value parameter that holds the address of a buffer at each of the given offsets."""
@@ -83,9 +92,9 @@ def run(
 
         return emulator.run(ptx, launches, step_limit, seed)
     if place == GPU:
-        from execution import cuda_driver
+        from execution import gpu_session
 
-        return cuda_driver.run(ptx, launches)
+        return gpu_session.run(ptx, launches)
     request = [_sized(ptx.encode(errors="replace")), _numbers(seed, step_limit, len(launches))]
     request += map(_encode_launch, launches)
     interpreter = os.environ.get("PTXRUN") or DEFAULT_INTERPRETER

@@ -58,6 +58,21 @@ static void place_stack_variables(Thread *thread, const Function *function)
     }
 }
 
+/* A GPU needs at least the variables whose address is taken, and a return address for each call. */
+static void check_stack(const Thread *thread)
+{
+    uint64_t limit = thread->machine->launch->stack_limit, used = 0;
+    if (!limit)
+        return;
+    const Frame *frame = thread->frame;
+    for (; frame->caller; frame = frame->caller)
+        used += sizeof(uint64_t);
+    for (size_t i = frame->function->stack_variables.count; i < thread->stack.regions.count; i++)
+        used += thread->stack.regions.items[i].size;
+    if (used > limit)
+        fault("the stack has outgrown its %" PRIu64 " bytes", limit);
+}
+
 void enter_function(Thread *thread, Function *function)
 {
     decode_function(thread->machine->module, function);
@@ -79,6 +94,7 @@ void enter_function(Thread *thread, Function *function)
     thread->registers = frame->registers;
     thread->next = function->instructions.items;
     place_stack_variables(thread, function);
+    check_stack(thread);
 }
 
 static void leave_function(Thread *thread)
@@ -224,6 +240,7 @@ static void allocate_on_stack(Thread *thread, const Instruction *instruction)
     Region *region = place_region(thread->machine->memory, &thread->stack, text_of("an alloca"),
                                   size, alignment < 8 ? 8 : alignment, NULL);
     put_result(thread, instruction, region->address);
+    check_stack(thread);
 }
 
 static void decode_alignment(Decoder *decoder)

@@ -58,6 +58,7 @@ typedef struct Argument {
 typedef struct Launch {
     Text kernel;
     uint64_t grid[3], block[3], shared_bytes, step_limit;
+    uint64_t stack_limit; /* beyond the kernel's own variables; zero for none */
     ARRAY(Argument) arguments;
 } Launch;
 

@@ -14,7 +14,6 @@ interpreter_sources = files(
   'integer.c',
   'launch.c',
   'lexer.c',
-  'main.c',
   'memory.c',
   'mnemonics.c',
   'module.c',
@@ -28,10 +27,13 @@ interpreter_sources = files(
   'warp.c',
 )
 
-ptxrun = executable(
-  'ptxrun',
+interpreter = static_library(
+  'interpreter',
   interpreter_sources,
   # The float instructions change the rounding mode and need each operation rounded by itself.
   c_args: ['-frounding-math', '-ffp-contract=off'],
+  # In a shared library, names such as `accept` would else be the C library's.
+  gnu_symbol_visibility: 'hidden',
   dependencies: meson.get_compiler('c').find_library('m', required: false),
 )
+ptxrun = executable('ptxrun', 'main.c', link_with: interpreter)

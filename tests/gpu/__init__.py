@@ -1,0 +1,1 @@
+"""A run on a GPU in two steps: prepare.py writes a folder, and run.py, copied into it, runs it."""

@@ -349,6 +349,12 @@ def test_an_overlay_moves_a_feature_and_adds_a_gpu(ptxc, overlay):
     assert ".target sm_130" in ptx and "add.rn.f16" in ptx
 
 
+def test_an_overlay_may_list_fewer_versions_than_the_built_in_files_use(ptxc, overlay):
+    options = overlay("versions: [6.3, 7.0, 9.0]")
+    assert ".version 9.4" in ptxc(ADD, *options, "--arch", "sm_107")
+    assert ".version 9.2" in ptxc(ADD, *options, "--ptx", "9.2")
+
+
 def test_an_overlay_caps_the_vector_width(ptxc, overlay):
     source = """define <4 x float> @f(ptr addrspace(1) %p) {
       %v = load <4 x float>, ptr addrspace(1) %p, align 16

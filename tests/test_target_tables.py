@@ -25,6 +25,7 @@ LOWEST_VERSIONS = {
     "8.7": "120 120a",
     "8.8": "100f 101f 103 103a 103f 120f 121 121a 121f",
     "9.0": "88 110 110a 110f",
+    "9.4": "107 107a 107f",
 }
 LOWEST_VERSION = {gpu: version for version, gpus in LOWEST_VERSIONS.items() for gpu in gpus.split()}
 

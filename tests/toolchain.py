@@ -14,6 +14,8 @@ PTXC = Path(os.environ.get("PTXC") or ROOT / "build/ptxc").resolve()
 BUILD = PTXC.parent
 SECONDS_ALLOWED = 120
 OLDEST_ASSEMBLED_GPU = 75
+PTX_OF_CUDA_13_0 = (9, 0)
+NEWEST_PTXAS = "ptxas-13.5"  # knows every PTX version that ptxc does; ./dev installs it
 INPUT = "in.ll"
 
 
@@ -86,7 +88,8 @@ class Ptxc:
 
 def run_ptxas(ptx: str, folder: Path, *options: str) -> bytes:
     """Assembles for the PTX's own GPU, or for the oldest that ptxas 13 still has."""
-    ptxas = tool("ptxas")
+    version = re.search(r"^\.version (\d+)\.(\d)", ptx, re.MULTILINE).groups()
+    ptxas = tool(NEWEST_PTXAS if tuple(map(int, version)) > PTX_OF_CUDA_13_0 else "ptxas")
     gpu, number = re.search(r"^\.target (sm_(\d+)\w*)", ptx, re.MULTILINE).groups()
     if int(number) < OLDEST_ASSEMBLED_GPU:
         gpu = f"sm_{OLDEST_ASSEMBLED_GPU}"

@@ -9,7 +9,7 @@ architectures:
   nvptx: "e-p:32:32-p6:32:32-p7:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
 
 versions: [4.0, 4.1, 4.2, 4.3, 5.0, 6.0, 6.1, 6.2, 6.3, 6.4, 6.5, 7.0, 7.1, 7.2, 7.3, 7.4, 7.5, 7.6,
-           7.7, 7.8, 8.0, 8.1, 8.2, 8.3, 8.4, 8.5, 8.6, 8.7, 8.8, 9.0]
+           7.7, 7.8, 8.0, 8.1, 8.2, 8.3, 8.4, 8.5, 8.6, 8.7, 8.8, 9.0, 9.1, 9.2, 9.3, 9.4, 9.5]
 
 # In order, each with the lowest version that knows it.
 gpus: {
@@ -21,11 +21,17 @@ gpus: {
   sm_100: 8.6, sm_100f: 8.8, sm_100a: 8.6,
   sm_101: 8.6, sm_101f: 8.8, sm_101a: 8.6,
   sm_103: 8.8, sm_103f: 8.8, sm_103a: 8.8,
+  sm_107: 9.4, sm_107f: 9.4, sm_107a: 9.4,
   sm_110: 9.0, sm_110f: 9.0, sm_110a: 9.0,
   sm_120: 8.7, sm_120f: 8.8, sm_120a: 8.7,
   sm_121: 8.8, sm_121f: 8.8, sm_121a: 8.8}
 
 features:
+  # The targets that are specific to one GPU, or one family of GPUs, from sm_100 on.
+  blackwell_families:
+    only: [sm_100f, sm_100a, sm_101f, sm_101a, sm_103f, sm_103a, sm_107f, sm_107a, sm_110f, sm_110a,
+           sm_120f, sm_120a, sm_121f, sm_121a]
+
   # Integers
   carry_64: {ptx: 4.3}
   i16x2_math: {gpu: sm_90, ptx: 8.0}

@@ -38,6 +38,7 @@ typedef struct {
     NameTable shared_strings, shared_requirements, shared_nodes, shared_pieces;
     NameTable shared_intrinsics, shared_signatures, shared_values;
 
+    uint32_t versions_layer;
     const Tree *features;
     NameTable feature_numbers; /* indices into `features`, from 1 */
     uint32_t *feature_needs;   /* once known, plus 1 */

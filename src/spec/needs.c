@@ -14,9 +14,12 @@ static uint8_t parse_version(const Tree *tree)
     return (uint8_t)(major * 10 + minor);
 }
 
+/* An overlay that replaces the versions need not list those that the layers below it use. */
 static uint8_t known_version(const Loader *loader, const Tree *tree)
 {
     uint8_t version = parse_version(tree);
+    if (tree->file->layer < loader->versions_layer)
+        return version;
     EACH(index, loader->versions.count)
         if (loader->versions.items[index] == version)
             return version;
@@ -188,7 +191,9 @@ Condition condition_read(Loader *loader, const Tree *mapping)
 
 static void load_versions(Loader *loader)
 {
-    Trees versions = tree_items(loader->arena, loader_setting(loader, "versions"));
+    const Tree *setting = loader_setting(loader, "versions");
+    loader->versions_layer = setting ? setting->file->layer : 0;
+    Trees versions = tree_items(loader->arena, setting);
     EACH(index, versions.count) {
         uint8_t version = parse_version(versions.items[index]);
         if (index > 0 && version <= LAST(loader->versions))

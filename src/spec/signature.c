@@ -14,6 +14,7 @@ typedef struct {
     Scanner scanner;
     Signature signature;
     bool is_in_results;
+    uint32_t result_registers;
 } Parser;
 
 static int32_t parse_integer(Scanner *scanner, int64_t lowest, int64_t highest)
@@ -62,6 +63,17 @@ static IntrinsicValue parse_type(Parser *parser)
     return value;
 }
 
+/* A vector of whole words that no class holds takes a register for each lane. */
+static uint32_t registers_of_result(const Loader *loader, Type type)
+{
+    if (!type_is_vector(type) || type_element_bits(type) < 32)
+        return 1;
+    EACH(row, loader->registers.count)
+        if (loader->types.items[loader->registers.items[row].type].type == type)
+            return 1;
+    return type_lanes(type);
+}
+
 static void parse_group(Parser *parser)
 {
     Scanner *scanner = &parser->scanner;
@@ -78,10 +90,17 @@ static void parse_group(Parser *parser)
         parse_range(scanner, &value);
     if (signature->values.count + group.count > MOST_VALUES)
         TREE_FAIL(scanner->tree, "the signature passes the limit of %d values", MOST_VALUES);
-    if (group.name.length)
-        groups_add(parser->loader->arena, &signature->names, scanner->tree, group);
     EACH(index, group.count)
         PUSH(parser->loader->arena, signature->values, value);
+    if (parser->is_in_results) {
+        group.first = parser->result_registers;
+        group.count *= registers_of_result(parser->loader, value.type);
+        parser->result_registers += group.count;
+        if (parser->result_registers > MOST_VALUES)
+            TREE_FAIL(scanner->tree, "the results pass the limit of %d registers", MOST_VALUES);
+    }
+    if (group.name.length)
+        groups_add(parser->loader->arena, &signature->names, scanner->tree, group);
 }
 
 static void parse_groups(Parser *parser, char closer)
@@ -109,7 +128,7 @@ static void parse_results(Parser *parser)
     signature->returns_struct = has_braces || signature->result_count > 1;
     if (signature->result_count)
         groups_add(parser->loader->arena, &signature->names, parser->scanner.tree,
-                   (Group){STRING("r"), true, 0, signature->result_count});
+                   (Group){STRING("r"), true, 0, parser->result_registers});
 }
 
 Signature signature_parse(Loader *loader, const Tree *tree)

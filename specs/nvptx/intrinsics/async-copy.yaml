@@ -1,10 +1,19 @@
-# Asynchronous copies: a few bytes for each thread, or whole ranges.
+# Asynchronous copies and stores: a few bytes for each thread, or whole ranges.
 format: 1
 
 features:
   async_copy: {gpu: sm_80, ptx: 7.0}
   bulk_copy: {gpu: sm_90, ptx: 8.0}
   bulk_copy_to_block: {gpu: sm_90, ptx: 8.6}
+  releasing_async_store: {gpu: sm_100, ptx: 8.7}
+
+define:
+  # A byte has to be in a register of its own size.
+  stored: &stored
+    8: {value: "%byte", before: "{ .reg .b8 %byte; cvt.u8.u16 %byte, $value; ", after: "; }"}
+    16: {value: $value}
+    32: {value: $value}
+    64: {value: $value}
 
 intrinsics:
   # With `.s`, only so many bytes are read and the rest are cleared.
@@ -91,3 +100,28 @@ intrinsics:
     needs: bulk_copy
     effects: convergent
     emit: cp.async.bulk.prefetch.L2.global${hint||.L2::cache_hint} [$from], $size${hint||, $policy}
+
+  # Stores
+
+  - name: llvm.nvvm.st.async
+    axes: {bits: {32: 8.1, 64: 8.1, 128: 9.2}}
+    type: void (p7 into, reg i${bits} value, p7 barrier)
+    needs: {gpu: sm_90, ptx: "${bits.to}"}
+    emit: st.async.shared::cluster.mbarrier::complete_tx::bytes.b${bits} [$into], $value, [$barrier]
+
+  - name: llvm.nvvm.st.async.${scope}
+    axes:
+      scope: [gpu, sys]
+      bits: *stored
+      multimem: {0: "", 1: {prefix: multimem., needs: {ptx: 9.3}}}
+    type: void (p1 into, reg i${bits} value, imm i1 to_all = ${multimem})
+    needs: {all: [releasing_async_store, "${multimem.needs?}"]}
+    emit: "${bits.before?}${multimem.prefix?}st.async.release.${scope}.global.b${bits}
+           [$into], ${bits.value}${bits.after?}"
+
+  - name: llvm.nvvm.st.async.mmio.sys
+    axes: {bits: *stored}
+    type: void (p1 into, reg i${bits} value)
+    needs: releasing_async_store
+    emit: "${bits.before?}st.async.mmio.release.sys.global.b${bits}
+           [$into], ${bits.value}${bits.after?}"

@@ -2,9 +2,7 @@
 format: 1
 
 features:
-  register_reallocation:
-    only: [sm_90a, sm_100f, sm_100a, sm_101f, sm_101a, sm_103f, sm_103a, sm_110f, sm_110a, sm_120f,
-           sm_120a, sm_121f, sm_121a]
+  register_reallocation: [{only: [sm_90a]}, blackwell_families]
   launch_control: {gpu: sm_100, ptx: 8.6}
 
 intrinsics:

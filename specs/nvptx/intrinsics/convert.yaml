@@ -5,11 +5,10 @@ features:
   narrow_convert: {gpu: sm_80, ptx: 7.0}
   finite_convert: {gpu: sm_70, ptx: 8.1}
   fp8_convert: [{gpu: sm_89, ptx: 8.1}, {gpu: sm_90, ptx: 7.8}]
-  # The targets that are specific to one GPU, or one family of GPUs, from sm_100 on.
-  blackwell_families:
-    only: [sm_100f, sm_100a, sm_101f, sm_101a, sm_103f, sm_103a, sm_110f, sm_110a, sm_120f, sm_120a,
-           sm_121f, sm_121a]
-  stochastic_rounding: {only: [sm_100a, sm_103a], ptx: 8.7}
+  stochastic_rounding: {only: [sm_100a, sm_103a, sm_107a], ptx: 8.7}
+  narrowing_halves: {all: [blackwell_families, {ptx: 9.1}]}
+  scaled_widening: {all: [blackwell_families, {ptx: 9.2}]}
+  fixed_point_convert: {only: [sm_100a, sm_103a, sm_107a, sm_110a, sm_120a, sm_121a], ptx: 9.1}
 
 define:
   roundings: &roundings [rn, rz, rm, rp]
@@ -23,6 +22,9 @@ define:
     ll: {type: i64, suffix: s64}
     ull: {type: i64, suffix: u64}
   floats: &floats {f: f32, d: f64}
+  pairs: &pairs
+    ff: {parameters: "f32 high, f32 low", suffix: f32, operands: "$high, $low"}
+    bf16x2: {parameters: v2bf16 a, suffix: bf16x2, operands: $a}
 
 intrinsics:
   - name: llvm.nvvm.${from}2${into}.${rounding}${flush}
@@ -160,6 +162,25 @@ intrinsics:
     effects: none
     emit: cvt.rn${relu}.f16x2.${t} $r, $a
 
+  - name: llvm.nvvm.${from}.to.${t}.rn${relu}.satfinite
+    axes:
+      from:
+        f16x2: {type: v2f16, formats: [e2m3x2, e3m2x2]}
+        bf16x2: {type: v2bf16, formats: [e2m3x2, e3m2x2, e4m3x2, e5m2x2]}
+      t: ${from.formats}
+      relu: *relu
+    type: i16 (${from.type} a)
+    needs: narrowing_halves
+    effects: none
+    emit: cvt.rn.satfinite${relu}.${t}.${from} $r, $a
+
+  - name: llvm.nvvm.${t}.to.bf16x2.rn${relu}${finite}.scale.n2.ue8m0
+    axes: {t: [e2m3x2, e3m2x2, e4m3x2, e5m2x2], relu: *relu, finite: ["", .satfinite]}
+    type: v2bf16 (reg i16 a, reg i16 scales)
+    needs: scaled_widening
+    effects: none
+    emit: cvt.rn${relu}${finite}.scaled::n2::ue8m0.bf16x2.${t} $r, $a, $scales
+
   # A pair of four-bit floats is one byte, and cvt insists on a register of that size.
 
   - name: llvm.nvvm.ff.to.e2m1x2.rn${relu}.satfinite
@@ -177,15 +198,43 @@ intrinsics:
     effects: none
     emit: "{ .reg .b8 %byte; cvt.u8.u16 %byte, $a; cvt.rn${relu}.f16x2.e2m1x2 $r, %byte; }"
 
+  - name: llvm.nvvm.${from}.to.e2m1x2.rn${relu}.satfinite
+    axes: {from: {f16x2: v2f16, bf16x2: v2bf16}, relu: *relu}
+    type: i16 (${from.to} a)
+    needs: narrowing_halves
+    effects: none
+    emit: "{ .reg .b8 %byte; cvt.rn.satfinite${relu}.e2m1x2.${from} %byte, $a;
+           cvt.u16.u8 $r, %byte; }"
+
+  - name: llvm.nvvm.e2m1x2.to.bf16x2.rn${relu}${finite}.scale.n2.ue8m0
+    axes: {relu: *relu, finite: ["", .satfinite]}
+    type: v2bf16 (reg i16 a, reg i16 scales)
+    needs: scaled_widening
+    effects: none
+    emit: "{ .reg .b8 %byte; cvt.u8.u16 %byte, $a;
+           cvt.rn${relu}${finite}.scaled::n2::ue8m0.bf16x2.e2m1x2 $r, %byte, $scales; }"
+
+  # Pairs of eight-bit fixed-point numbers, each with a scale
+
+  - name: llvm.nvvm.${from}.to.s2f6x2.rn${relu}.satfinite.scale.n2.ue8m0
+    axes: {from: *pairs, relu: *relu}
+    type: i16 (${from.parameters}, reg i16 scales)
+    needs: fixed_point_convert
+    effects: none
+    emit: "cvt.rn.satfinite${relu}.scaled::n2::ue8m0.s2f6x2.${from.suffix}
+           $r, ${from.operands}, $scales"
+
+  - name: llvm.nvvm.s2f6x2.to.bf16x2.rn${relu}${finite}.scale.n2.ue8m0
+    axes: {relu: *relu, finite: ["", .satfinite]}
+    type: v2bf16 (reg i16 a, reg i16 scales)
+    needs: fixed_point_convert
+    effects: none
+    emit: cvt.rn${finite}${relu}.scaled::n2::ue8m0.bf16x2.s2f6x2 $r, $a, $scales
+
   # Scale factors: an exponent alone
 
   - name: llvm.nvvm.${from}.to.ue8m0x2.${rounding}${finite}
-    axes:
-      from:
-        ff: {parameters: "f32 high, f32 low", suffix: f32, operands: "$high, $low"}
-        bf16x2: {parameters: v2bf16 a, suffix: bf16x2, operands: $a}
-      rounding: [rz, rp]
-      finite: ["", .satfinite]
+    axes: {from: *pairs, rounding: [rz, rp], finite: ["", .satfinite]}
     type: i16 (${from.parameters})
     needs: blackwell_families
     effects: none

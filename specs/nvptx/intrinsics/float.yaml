@@ -5,6 +5,7 @@ format: 1
 features:
   fma_relu: {gpu: sm_80, ptx: 7.0}
   xorsign: {gpu: sm_86, ptx: 7.2}
+  f32x2_math: {gpu: sm_100, ptx: 8.6}
 
 define:
   roundings: &roundings [rn, rz, rm, rp]
@@ -20,6 +21,10 @@ define:
   bfloats: &bfloats
     bf16: {types: [bf16, i16]}
     bf16x2: {types: [v2bf16, i32]}
+  arithmetic: &arithmetic
+    fadd: {mnemonic: add, count: 2, bfloat: bf16_math}
+    fmul: {mnemonic: mul, count: 2, bfloat: bf16_math}
+    fma: {mnemonic: fma, count: 3, bfloat: bf16_fma}
 
 intrinsics:
   # Correctly rounded
@@ -72,6 +77,73 @@ intrinsics:
     needs: bf16_fma
     effects: none
     emit: fma.rn${clamp}.${t} $r, $a, $b, $c
+
+  - name: llvm.nvvm.${operation}.rn${flush}.sat.${t}
+    axes: {operation: [add, mul], flush: *flushing, t: {f16: f16, v2f16: f16x2}}
+    type: ${t} (${t} a, ${t} b)
+    needs: f16_math
+    effects: none
+    emit: ${operation}.rn${flush}.sat.${t.to} $r, $a, $b
+
+  # The result is zero if an operand is the NaN that a tensor copy reads out of bounds.
+  - name: llvm.nvvm.fma.rn.oob${clamp}
+    axes: {clamp: ["", .relu], t: {f16: f16, v2f16: f16x2, bf16: bf16, v2bf16: bf16x2}}
+    type: ${t} (${t} a, ${t} b, ${t} c)
+    needs: {gpu: sm_90, ptx: 8.1}
+    effects: none
+    emit: fma.rn.oob${clamp}.${t.to} $r, $a, $b, $c
+
+  # LLVM 24 has one overloaded name for each of add, mul and fma, and turns the names above into it
+  # as it reads libdevice. The rounding is the last argument; 16-bit floats round only to nearest.
+
+  - name: llvm.nvvm.${operation}${flush}${clamp}
+    axes:
+      operation: *arithmetic
+      t: [f32, f64]
+      flush: *flushing
+      clamp: ["", .sat]
+    except: [{t: f64, flush: .ftz}, {t: f64, clamp: .sat}]
+    type: ${t} (${t} in[${operation.count}], imm i32 rounding = 0..3)
+    effects: none
+    emit: ${operation.mnemonic}.${rounding|rz|rn|rp|rm}${flush}${clamp}.${t} $r, $*in
+
+  - name: llvm.nvvm.${operation}${flush}${clamp}
+    axes:
+      operation: *arithmetic
+      t:
+        f16: {suffix: f16, needs: f16_math}
+        v2f16: {suffix: f16x2, needs: f16_math}
+        bf16: {suffix: bf16, needs: "${operation.bfloat}"}
+        v2bf16: {suffix: bf16x2, needs: "${operation.bfloat}"}
+      flush: *flushing
+      clamp: {"": "", .sat: "", .relu: fma_relu}
+    except:
+      - {operation: [fadd, fmul], clamp: .relu}
+      - {t: [bf16, v2bf16], flush: .ftz}
+      - {t: [bf16, v2bf16], clamp: .sat}
+    type: ${t} (${t} in[${operation.count}], imm i32 rounding = 1)
+    needs: {all: ["${t.needs}", "${clamp.to}"]}
+    effects: none
+    emit: ${operation.mnemonic}.rn${flush}${clamp}.${t.suffix} $r, $*in
+
+  - name: llvm.nvvm.${operation}${flush}
+    axes: {operation: {fadd: add, fmul: mul}, flush: *flushing}
+    type: v2f32 (v2f32 a, v2f32 b, imm i32 rounding = 0..3)
+    needs: f32x2_math
+    effects: none
+    emit: "{ .reg .b64 %pair<2>; mov.b64 %pair0, {$*a}; mov.b64 %pair1, {$*b};
+           ${operation.to}.${rounding|rz|rn|rp|rm}${flush}.f32x2 %pair0, %pair0, %pair1;
+           mov.b64 {$*r}, %pair0; }"
+
+  - name: llvm.nvvm.fma${flush}
+    axes: {flush: *flushing}
+    type: v2f32 (v2f32 a, v2f32 b, v2f32 c, imm i32 rounding = 0..3)
+    needs: f32x2_math
+    effects: none
+    emit: "{ .reg .b64 %pair<3>; mov.b64 %pair0, {$*a}; mov.b64 %pair1, {$*b};
+           mov.b64 %pair2, {$*c};
+           fma.${rounding|rz|rn|rp|rm}${flush}.f32x2 %pair0, %pair0, %pair1, %pair2;
+           mov.b64 {$*r}, %pair0; }"
 
   # Approximate
 

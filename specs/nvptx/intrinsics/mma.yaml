@@ -28,23 +28,27 @@ define:
       elements: *small_floats
       dense: 32
       sparse: 64
-      scales: {"": {type: ue8m0}, .scale.1x: {type: ue8m0, suffix: ".scale_vec::1X"}}
+      scales: {"": {types: ue8m0}, .scale.1x: {types: ue8m0, suffix: ".scale_vec::1X"}}
     mxf4:
       elements: [e2m1]
       dense: 64
       sparse: 128
       sparse_needs: sparse_fp4_matrices
-      scales: {"": {type: ue8m0}, .scale.2x: {type: ue8m0, suffix: ".scale_vec::2X"}}
+      scales: {"": {types: ue8m0}, .scale.2x: {types: ue8m0, suffix: ".scale_vec::2X"}}
     mxf4nvf4:
       elements: [e2m1]
       dense: 64
       sparse: 128
       sparse_needs: sparse_fp4_matrices
       scales:
-        .scale.2x: {type: ue8m0, suffix: ".scale_vec::2X"}
-        .scale.4x: {type: ue4m3, suffix: ".scale_vec::4X"}
+        .scale.2x: {types: ue8m0, suffix: ".scale_vec::2X"}
+        .scale.4x: {types: {ue4m3: "", ue8m0: {needs: {ptx: 9.1}}}, suffix: ".scale_vec::4X"}
   scaled_axes: &scaled_axes
-    {kind: *scalings, scale: "${kind.scales}", x: "${kind.elements}", y: "${kind.elements}"}
+    kind: *scalings
+    scale: ${kind.scales}
+    factor: ${scale.types}
+    x: ${kind.elements}
+    y: ${kind.elements}
 
 intrinsics:
   # Dense
@@ -150,14 +154,14 @@ intrinsics:
 
   # Each scale comes with a pair that picks the byte and the thread that supply it.
   - name: "llvm.nvvm.mma.block.scale.m16n8k${kind.dense}.row.col.${kind}${scale}\
-           .f32.${x}.${y}.f32.${scale.type}"
+           .f32.${x}.${y}.f32.${factor}"
     axes: *scaled_axes
     type: "{f32 d[4]} (i32 a[4], i32 b[2], f32 c[4],
                        reg i32 a_scale, i16 a_source[2], reg i32 b_scale, i16 b_source[2])"
-    needs: scaled_matrices
+    needs: {all: [scaled_matrices, "${factor.needs?}"]}
     effects: convergent
     emit: "mma.sync.aligned.m16n8k${kind.dense}.row.col.kind::${kind}.block_scale${scale.suffix?}\
-           .f32.${x}.${y}.f32.${scale.type} $d, {$*a}, {$*b}, {$*c},
+           .f32.${x}.${y}.f32.${factor} $d, {$*a}, {$*b}, {$*c},
            $a_scale, {$*a_source}, $b_scale, {$*b_source}"
 
   # Sparse: half of A is zero, and `places` says which half. `selector` picks the threads that
@@ -225,14 +229,14 @@ intrinsics:
            .${sum}.${x}.${y}.${sum} $d, {$*a}, {$*b}, {$*c}, $places, $selector"
 
   - name: "llvm.nvvm.mma.sp.ordered.metadata.block.scale.m16n8k${kind.sparse}.row.col\
-           .${kind}${scale}.f32.${x}.${y}.f32.${scale.type}"
+           .${kind}${scale}.f32.${x}.${y}.f32.${factor}"
     axes: *scaled_axes
     type: "{f32 d[4]} (i32 a[4], i32 b[4], f32 c[4], reg i32 places, imm i32 selector = 0..0,
                        reg i32 a_scale, i16 a_source[2], reg i32 b_scale, i16 b_source[2])"
-    needs: {all: [scaled_matrices, "${kind.sparse_needs?}"]}
+    needs: {all: [scaled_matrices, "${kind.sparse_needs?}", "${factor.needs?}"]}
     effects: convergent
     emit: "mma.sp::ordered_metadata.sync.aligned.m16n8k${kind.sparse}.row.col.kind::${kind}\
-           .block_scale${scale.suffix?}.f32.${x}.${y}.f32.${scale.type} $d, {$*a}, {$*b}, {$*c},
+           .block_scale${scale.suffix?}.f32.${x}.${y}.f32.${factor} $d, {$*a}, {$*b}, {$*c},
            $places, $selector, $a_scale, {$*a_source}, $b_scale, {$*b_source}"
 
   # Fragments to and from shared memory, one, two or four matrices at a time
@@ -277,6 +281,12 @@ intrinsics:
     effects: convergent
     emit: "stmatrix.sync.aligned.${shape}.x${count}${order}${home.to}.${shape.element}
            [$row], {$*data}"
+
+  - name: llvm.nvvm.movmatrix.sync.aligned.m8n8.trans.b16
+    type: i32 (reg i32 a)
+    needs: {gpu: sm_75, ptx: 7.8}
+    effects: convergent
+    emit: movmatrix.sync.aligned.m8n8.trans.b16 $r, $a
 
   # Four warps at once. The products themselves come as inline assembly.
 

@@ -47,6 +47,14 @@ intrinsics:
     effects: none
     emit: mov.u32 $r, %${register}
 
+  # The part of shared memory that the driver keeps for itself.
+  - name: llvm.nvvm.read.ptx.sreg.reserved_smem_offset_${place}
+    axes: {place: [begin, end, cap, 0, 1]}
+    type: i32 ()
+    needs: {gpu: sm_80, ptx: 7.6}
+    effects: none
+    emit: mov.u32 $r, %reserved_smem_offset_${place}
+
   - name: llvm.nvvm.read.ptx.sreg.envreg${n}
     axes: {n: 0..31}
     type: i32 ()
@@ -100,5 +108,6 @@ intrinsics:
         pm1: {bits: 32, spelling: pm1}
         pm2: {bits: 32, spelling: pm2}
         pm3: {bits: 32, spelling: pm3}
+        pm4: {bits: 32, spelling: pm4}
     type: i${register.bits} ()
     emit: mov.u${register.bits} $r, %${register.spelling}

@@ -2,10 +2,7 @@
 format: 1
 
 features:
-  tensormap_edits:
-    only: [sm_90a, sm_100f, sm_100a, sm_101f, sm_101a, sm_103f, sm_103a, sm_110f, sm_110a, sm_120f,
-           sm_120a, sm_121f, sm_121a]
-    ptx: 8.3
+  tensormap_edits: [{only: [sm_90a], ptx: 8.3}, blackwell_families]
 
 define:
   # For each rank: how many coordinates, and the offsets that follow them.
@@ -133,7 +130,9 @@ intrinsics:
           codes: {0..12: "", 13..15: {needs: {all: [blackwell_families, {ptx: 8.7}]}}}
         interleave.layout: {suffix: interleave_layout, codes: {0..2: ""}}
         fill.mode: {suffix: fill_mode, codes: {0..1: ""}}
-        swizzle.mode: {suffix: swizzle_mode, codes: {0..3: "", 4..4: {needs: {only: [sm_103a]}}}}
+        swizzle.mode:
+          suffix: swizzle_mode
+          codes: {0..3: "", 4..4: {needs: {only: [sm_103a, sm_107a]}}}
         swizzle.atomicity: {suffix: swizzle_atomicity, codes: {0..3: {needs: blackwell_families}}}
       home: *map_homes
       codes: ${field.codes}

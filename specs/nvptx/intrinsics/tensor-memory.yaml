@@ -4,10 +4,11 @@ format: 1
 
 features:
   tensor_memory:
-    only: [sm_100f, sm_100a, sm_101f, sm_101a, sm_103f, sm_103a, sm_110f, sm_110a]
-  tensor_exact_gpu: {only: [sm_100a, sm_101a, sm_103a, sm_110a]}
+    only: [sm_100f, sm_100a, sm_101f, sm_101a, sm_103f, sm_103a, sm_107f, sm_107a, sm_110f, sm_110a]
+  tensor_exact_gpu: {only: [sm_100a, sm_101a, sm_103a, sm_107a, sm_110a]}
   tensor_bytes: {only: [sm_100a, sm_101a, sm_110a]}
-  tensor_scaled_sum: {only: [sm_100f, sm_100a, sm_103f, sm_103a]}
+  tensor_scaled_sum: {only: [sm_100f, sm_100a, sm_103f, sm_103a, sm_107f, sm_107a]}
+  tensor_reduction: {only: [sm_103f, sm_103a, sm_107f, sm_107a, sm_110f, sm_110a]}
 
 define:
   groups: &groups [1, 2]
@@ -15,9 +16,11 @@ define:
     "": {pointer: p0, suffix: ""}
     .shared: {pointer: p3, suffix: ".shared::cta"}
 
-  # For each shape and number of repeats, what a thread holds.
+  # For each shape and number of repeats, what a thread holds. LLVM 22 has a bare i32 where later
+  # versions have a vector of one.
   single: &single
-    {x1: i32, x2: v2i32, x4: v4i32, x8: v8i32, x16: v16i32, x32: v32i32, x64: v64i32, x128: v128i32}
+    {x1: {to: [i32, v1i32]}, x2: v2i32, x4: v4i32, x8: v8i32, x16: v16i32, x32: v32i32, x64: v64i32,
+     x128: v128i32}
   shapes: &shapes
     32x32b: {repeats: *single}
     16x64b: {repeats: *single}
@@ -93,16 +96,31 @@ intrinsics:
   # Moving data
 
   - name: llvm.nvvm.tcgen05.ld.${shape}.${repeat}
-    axes: {shape: *shapes, repeat: "${shape.repeats}"}
-    type: ${repeat.to} (p6 from${shape.parameter?}, imm i1 packed)
+    axes: {shape: *shapes, repeat: "${shape.repeats}", held: "${repeat.to}"}
+    type: ${held} (p6 from${shape.parameter?}, imm i1 packed)
     needs: tensor_memory
     effects: convergent
     emit: "tcgen05.ld.sync.aligned.${shape}.${repeat}${packed||.pack::16b}.b32
            {$*r}, [$from]${shape.operand?}"
 
+  # A load that also gives the least or the greatest of the values.
+  - name: llvm.nvvm.tcgen05.ld.red.${shape}.x${n}.${t}
+    axes:
+      shape: {32x32b: "", 16x32bx2: {parameter: ", imm i64 offset", operand: ", $offset"}}
+      n: [2, 4, 8, 16, 32, 64, 128]
+      t:
+        f32: {flags: ", imm i1 abs, imm i1 nan", suffix: "${abs||.abs}${nan||.NaN}.f32"}
+        i32: {suffix: .u32}
+    type: "{v${n}${t} values, ${t} extreme}
+           (p6 from${shape.parameter?}, imm i32 operation = 0..1${t.flags?})"
+    needs: tensor_reduction
+    effects: convergent
+    emit: "tcgen05.ld.red.sync.aligned.${shape}.x${n}.${operation|min|max}${t.suffix}
+           {$*values}, $extreme, [$from]${shape.operand?}"
+
   - name: llvm.nvvm.tcgen05.st.${shape}.${repeat}
-    axes: {shape: *shapes, repeat: "${shape.repeats}"}
-    type: void (p6 into${shape.parameter?}, ${repeat.to} data, imm i1 packed)
+    axes: {shape: *shapes, repeat: "${shape.repeats}", held: "${repeat.to}"}
+    type: void (p6 into${shape.parameter?}, ${held} data, imm i1 packed)
     needs: tensor_memory
     effects: convergent
     emit: "tcgen05.st.sync.aligned.${shape}.${repeat}${packed||.unpack::16b}.b32

@@ -6,7 +6,7 @@ features:
   masks_only: {gpu: sm_70, ptx: 6.4}
   warp_match: {gpu: sm_70, ptx: 6.0}
   warp_reduce: {gpu: sm_80, ptx: 7.0}
-  warp_reduce_f32: {only: [sm_100f, sm_100a, sm_103f, sm_103a]}
+  warp_reduce_f32: {only: [sm_100f, sm_100a, sm_103f, sm_103a, sm_107f, sm_107a]}
 
 define:
   shuffles: &shuffles [up, down, bfly, idx]

@@ -44,14 +44,33 @@ static bool is_digit(char character)
     return character >= '0' && character <= '9';
 }
 
-/* "+ptx84" is version 8.4. As in llc, the newest of several counts. */
+/* The digits of a feature such as "ptx84", or NULL. */
+static const char *version_digits(const char *name)
+{
+    if (!starts_with(name, "ptx"))
+        return NULL;
+    const char *digits = name + strlen("ptx"), *end = digits;
+    while (is_digit(*end))
+        end++;
+    return !*end && end - digits >= 2 ? digits : NULL;
+}
+
+static bool is_older(const char *digits, const char *other)
+{
+    return strlen(digits) == strlen(other) ? strcmp(digits, other) < 0
+                                           : strlen(digits) < strlen(other);
+}
+
+/* "+ptx84" is version 8.4, and "+ptx100" is 10.0. As in llc, the newest of several counts. */
 static void set_feature(Parser *parser, const char *feature)
 {
     const char *name = feature + (*feature == '+');
-    if (starts_with(name, "ptx") && strlen(name) == strlen("ptx84") && is_digit(name[3])) {
-        if (!parser->newest_version || strcmp(name + 3, parser->newest_version) >= 0) {
-            parser->newest_version = name + 3;
-            set_option(parser, "ptx", (char[]){name[3], '.', name[4], '\0'});
+    const char *digits = version_digits(name);
+    if (digits) {
+        if (!parser->newest_version || !is_older(digits, parser->newest_version)) {
+            int major = (int)strlen(digits) - 1;
+            parser->newest_version = digits;
+            set_option(parser, "ptx", format_string("%.*s.%s", major, digits, digits + major));
         }
     } else if (starts_with(name, "sm_")) {
         set_option(parser, "arch", name);

@@ -1,16 +1,17 @@
 /* Settles the target from the options and, where they are silent, from the module. */
 #include "driver/compilation.h"
 
-/* The module's version is a floor and no more: front ends write their own default there. */
-static void raise_to_module_version(Target *target, uint32_t version)
+/* Empty for the spec's default. Code for any other GPU than the one that the module names might
+ * not run there, so only the user may choose it. */
+static String choose_gpu(const Module *module, const CompileOptions *options)
 {
-    const Spec *spec = target->spec;
-    EACH(index, spec->versions.count) {
-        uint32_t known = SPEC_TABLE(spec, uint8_t, versions)[index];
-        if (known <= version && known > target->version)
-            target->version = target->needed_version = known;
-    }
-    target_settle(target);
+    if (options->gpu.length)
+        return options->gpu;
+    if (module->unknown_gpu.length)
+        fail(module->arena->failure, module->unknown_gpu_position,
+             "\"target-cpu\" names the unknown GPU '%.*s'; choose a GPU with the option --arch",
+             SHOW(module->unknown_gpu));
+    return spec_find_gpu(options->spec, module->gpu) ? module->gpu : (String){0};
 }
 
 void settle_target(Compilation *compilation)
@@ -23,11 +24,10 @@ void settle_target(Compilation *compilation)
     if (options->output == OUTPUT_PTX && !spec->writes_ptx)
         fail_option(failure, "ptxc writes no assembly for %s; use --emit ir",
                     spec_text(spec, spec->name));
-    bool follows_module = options->gpu.length == 0 && spec_find_gpu(spec, module->gpu);
-    target_start(target, spec, follows_module ? module->gpu : options->gpu, options->version,
-                 failure);
+    target_start(target, spec, choose_gpu(module, options), options->version, failure);
+    /* The module's version is a floor and no more: front ends write their own default there. */
     if (!target->is_version_pinned)
-        raise_to_module_version(target, module->version);
+        target_raise_to(target, module->version);
     target->modes = options->modes;
     target->contraction = options->contraction;
 

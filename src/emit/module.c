@@ -186,16 +186,18 @@ static uint32_t write_header(Text *text, const Module *module, const Target *tar
     return version;
 }
 
+/* The header has room for one digit before the point. */
 static void fill_in_version(Text *text, uint32_t offset, uint32_t version)
 {
-    if (version >= 100) {
-        text_add_char(text, 0);
-        memmove(text->bytes.items + offset + 1, text->bytes.items + offset,
-                text->bytes.count - offset - 1);
-    }
     char digits[LONGEST_DECIMAL];
-    size_t length = (size_t)(write_decimal(digits, version / 10) - digits);
-    char *point = (char *)memcpy(text->bytes.items + offset, digits, length) + length;
+    uint32_t length = (uint32_t)(write_decimal(digits, version / 10) - digits);
+    if (length > 1) {
+        text_reserve(text, length);
+        char *point = text->bytes.items + offset + 1;
+        memmove(point + length - 1, point, text->bytes.count - offset - 1);
+        text->bytes.count += length - 1;
+    }
+    char *point = write_string(text->bytes.items + offset, (String){digits, length});
     point[1] = (char)('0' + version % 10);
 }
 

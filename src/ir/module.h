@@ -155,8 +155,10 @@ typedef struct {
     String triple;             /* as the first input has it; may be empty */
     String source_name;        /* likewise */
     String gpu;                /* the first "target-cpu" attribute, or empty */
-    uint32_t version;          /* from +ptxNN in "target-features", or 0 */
-    bool reflects_flush;       /* the module flag nvvm-reflect-ftz */
+    String unknown_gpu;        /* the first that the target does not know, or empty */
+    Position unknown_gpu_position;
+    uint32_t version;    /* from +ptxNN in "target-features", or 0 */
+    bool reflects_flush; /* the module flag nvvm-reflect-ftz */
     bool reflects_precise_sqrt;
 } Module;
 

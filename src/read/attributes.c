@@ -142,11 +142,28 @@ void attributes_merge(FunctionAttributes *into, const FunctionAttributes *from)
         into->bounds = from->bounds;
 }
 
-/* A module that was made for a CPU names that CPU. */
 static bool is_like_a_gpu(const Spec *spec, String name)
 {
     const char *known = spec_text(spec, SPEC_TABLE(spec, Gpu, gpus)[spec->default_gpu].name);
     return string_starts_with(name, (String){known, (uint32_t)strcspn(known, "0123456789")});
+}
+
+/* A module that was made for another machine names one of those. Libraries that serve every GPU,
+ * such as Rust's core, say "generic" or name a very old one. */
+static void note_gpu(const Unit *unit, String name, Position position)
+{
+    Module *module = unit->module;
+    const Spec *spec = unit->options->spec;
+    if (!name.length || string_equal(name, module->gpu) || STRING_IS(name, "generic"))
+        return;
+    if (is_like_a_gpu(spec, name))
+        module->gpu = module->gpu.length ? module->gpu : name;
+    else if (unit->is_foreign)
+        return;
+    if (module->unknown_gpu.length || spec_find_gpu(spec, name) || spec_gpu_is_too_old(spec, name))
+        return;
+    module->unknown_gpu = name;
+    module->unknown_gpu_position = position;
 }
 
 Global unit_link_function(const Unit *unit, Symbol *function, const FunctionAttributes *attributes,
@@ -164,9 +181,7 @@ Global unit_link_function(const Unit *unit, Symbol *function, const FunctionAttr
             arena_copy(module->arena, attributes->bounds, sizeof *attributes->bounds);
     if (unit->role == READ_INPUT) {
         module->version = max_u32(module->version, attributes->version);
-        if (!module->gpu.length && attributes->gpu.length &&
-            is_like_a_gpu(unit->options->spec, attributes->gpu))
-            module->gpu = attributes->gpu;
+        note_gpu(unit, attributes->gpu, function->position);
     }
     Global global = unit_link(unit, function, has_name);
     global.spared_effects = attributes->spared_effects;

@@ -47,12 +47,13 @@ static const Architecture *choose_architecture(const Unit *unit, String triple)
     return chosen ? chosen : SPEC_TABLE(spec, Architecture, architectures);
 }
 
-void unit_set_target(const Unit *unit, String triple, String layout, Position position)
+void unit_set_target(Unit *unit, String triple, String layout, Position position)
 {
+    const Spec *spec = unit->options->spec;
+    unit->is_foreign = triple.length && !find_architecture(spec, triple);
     if (!unit->is_first)
         return;
     Module *module = unit->module;
-    const Spec *spec = unit->options->spec;
     Failure *failure = module->arena->failure;
     Layout *settled = &module->types->layout;
     /* A forced triple that is only an architecture leaves the module its own system. */
@@ -66,12 +67,11 @@ void unit_set_target(const Unit *unit, String triple, String layout, Position po
         Layout own;
         if (!layout_parse(&own, layout))
             fail(failure, position, "the datalayout is malformed, or is big-endian");
-        bool is_foreign = triple.length && !find_architecture(spec, triple);
         bool widths_agree = own.pointer_bits[0] == settled->pointer_bits[0];
-        if (is_foreign && !widths_agree && !forced.length)
+        if (unit->is_foreign && !widths_agree && !forced.length)
             fail(failure, position, "the module is for '%.*s', whose pointers have %d bits",
                  SHOW(triple), own.pointer_bits[0]);
-        if (!is_foreign && widths_agree && !has_mangling(layout))
+        if (!unit->is_foreign && widths_agree && !has_mangling(layout))
             *settled = own;
     }
     if (unit->options->short_pointers)

@@ -12,6 +12,7 @@ struct Unit {
     const ReadOptions *options;
     ReadRole role;
     bool is_first;
+    bool is_foreign; /* its triple is not one of the target's */
     void (*read_body)(const Unit *unit, Function *function);
     void (*find_references)(const Unit *unit, Symbol *function);
 };
@@ -29,7 +30,7 @@ typedef struct {
 /* unit.c */
 
 /* Settles the layout, if the unit is the first. Comes before any type is made. */
-void unit_set_target(const Unit *unit, String triple, String layout, Position position);
+void unit_set_target(Unit *unit, String triple, String layout, Position position);
 
 void unit_set_source_name(const Unit *unit, String name);
 void unit_add_assembly(const Unit *unit, String text);

@@ -41,6 +41,17 @@ const Gpu *spec_find_gpu(const Spec *spec, String name)
     return NULL;
 }
 
+bool spec_gpu_is_too_old(const Spec *spec, String name)
+{
+    String oldest = spec_string(spec, SPEC_TABLE(spec, Gpu, gpus)->name);
+    uint32_t stem = name.length;
+    while (stem > 0 && is_digit(name.data[stem - 1]))
+        stem--;
+    return name.length == oldest.length &&
+           string_starts_with(oldest, string_slice(name, 0, stem)) &&
+           memcmp(name.data, oldest.data, name.length) < 0;
+}
+
 static void append(NeedsText *words, const char *joint, const char *word)
 {
     size_t length = strlen(words->text);

@@ -474,6 +474,9 @@ bool spec_find_intrinsic(const Spec *spec, String name, uint32_t *instance);
 /* NULL if the target has no GPU of that name. */
 const Gpu *spec_find_gpu(const Spec *spec, String name);
 
+/* Whether the name is that of a GPU from before the target's first. */
+bool spec_gpu_is_too_old(const Spec *spec, String name);
+
 /* NULL if the target has no such address space. */
 static inline const Space *spec_space(const Spec *spec, uint32_t number)
 {

@@ -1,16 +1,5 @@
 #include "spec/target.h"
 
-/* Old build scripts name sm_35, for which the nearest spelling would be poor advice. */
-static bool is_older_than(const Spec *spec, String name, const Gpu *oldest)
-{
-    String known = spec_string(spec, oldest->name);
-    uint32_t stem = name.length;
-    while (stem > 0 && is_digit(name.data[stem - 1]))
-        stem--;
-    return name.length == known.length && string_starts_with(known, string_slice(name, 0, stem)) &&
-           memcmp(name.data, known.data, name.length) < 0;
-}
-
 static uint32_t find_gpu(const Spec *spec, String name, Failure *failure)
 {
     if (name.length == 0)
@@ -19,7 +8,8 @@ static uint32_t find_gpu(const Spec *spec, String name, Failure *failure)
     const Gpu *found = spec_find_gpu(spec, name);
     if (found)
         return (uint32_t)(found - gpus);
-    if (is_older_than(spec, name, &gpus[0]))
+    /* Old build scripts name sm_35, for which the nearest spelling would be poor advice. */
+    if (spec_gpu_is_too_old(spec, name))
         fail_option(failure, "the GPU '%.*s' is too old; the target starts at %s", SHOW(name),
                     spec_text(spec, gpus[0].name));
     Nearest nearest = {.word = name};
@@ -29,14 +19,14 @@ static uint32_t find_gpu(const Spec *spec, String name, Failure *failure)
                 SHOW(nearest.best));
 }
 
-static void check_version(const Target *target, Failure *failure)
+static void check_version(const Target *target, uint32_t version, Failure *failure)
 {
     const Spec *spec = target->spec;
     const uint8_t *versions = SPEC_TABLE(spec, uint8_t, versions);
-    uint32_t version = target->version, count = spec->versions.count;
+    uint32_t count = spec->versions.count;
     if (count == 0)
         fail_option(failure, "the target %s has no PTX versions", spec_text(spec, spec->name));
-    if (version >= NEVER || !memchr(versions, (int)version, count))
+    if (version < versions[count - 1] && !memchr(versions, (int)version, count))
         fail_option(failure, "unknown PTX version %u.%u; the known ones run from %d.%d to %d.%d",
                     version / 10, version % 10, versions[0] / 10, versions[0] % 10,
                     versions[count - 1] / 10, versions[count - 1] % 10);
@@ -96,25 +86,30 @@ static void collect_accesses(Target *target, uint32_t space)
     }
 }
 
-void target_settle(Target *target)
+void target_raise_to(Target *target, uint32_t version)
 {
+    const Spec *spec = target->spec;
+    bool is_newest = false;
+    EACH(index, spec->versions.count) {
+        uint32_t known = SPEC_TABLE(spec, uint8_t, versions)[index];
+        is_newest = known <= version;
+        if (is_newest)
+            target->version = max_u32(target->version, known);
+    }
+    target->needed_version = max_u32(target->version, is_newest ? version : 0);
     assign_classes(target);
-    EACH(index, target->spec->spaces.count)
-        collect_accesses(target, SPEC_TABLE(target->spec, Space, spaces)[index].number);
+    EACH(index, spec->spaces.count)
+        collect_accesses(target, SPEC_TABLE(spec, Space, spaces)[index].number);
 }
 
 void target_start(Target *target, const Spec *spec, String gpu, uint32_t version, Failure *failure)
 {
-    *target = (Target){.spec = spec,
-                       .gpu = find_gpu(spec, gpu, failure),
-                       .version = version,
-                       .is_version_pinned = version != 0};
+    *target = (Target){
+        .spec = spec, .gpu = find_gpu(spec, gpu, failure), .is_version_pinned = version != 0};
+    target->version = target_gpu(target)->lowest_version;
     if (target->is_version_pinned)
-        check_version(target, failure);
-    else
-        target->version = target_gpu(target)->lowest_version;
-    target->needed_version = target->version;
-    target_settle(target);
+        check_version(target, version, failure);
+    target_raise_to(target, version);
 }
 
 bool target_try_raising(Target *target, Needs needs)

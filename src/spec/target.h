@@ -27,11 +27,11 @@ static inline uint64_t access_shape_bit(uint32_t element_bytes, uint32_t lanes)
 /* Each thread has a copy, since `needed_version` changes. */
 typedef struct {
     const Spec *spec;
-    uint32_t gpu;           /* an index among the spec's */
-    uint32_t version;       /* that choices are made at: the one asked for, else the GPU's lowest */
-    bool is_version_pinned; /* it was asked for */
-    uint32_t needed_version;
-    uint32_t modes; /* MODE_ bits that hold for every function */
+    uint32_t gpu;            /* an index among the spec's */
+    uint32_t version;        /* that choices are made at; one that the spec names */
+    bool is_version_pinned;  /* one was asked for */
+    uint32_t needed_version; /* that the output gets */
+    uint32_t modes;          /* MODE_ bits that hold for every function */
     Contraction contraction;
     /* By type index; NO_CLASS for none. A restricted class is here if a later version would have
      * it, so whoever uses one passes its needs to target_require. */
@@ -44,11 +44,13 @@ typedef struct {
 } Target;
 
 /* An empty `gpu` is the spec's default, and `version` 0 is not pinned. Fails, as a bad option, on
- * an unknown GPU or version, or a version too old for the GPU. */
+ * an unknown GPU, a version that never existed, or one too old for the GPU. */
 void target_start(Target *target, const Spec *spec, String gpu, uint32_t version, Failure *failure);
 
-/* Works out the classes and accesses, again after `version` has been raised. */
-void target_settle(Target *target);
+/* Makes choices at the last known version that is not after this one, and works out the classes
+ * and accesses. A version after all the known ones only adds instructions, so the output gets it.
+ * Comes before anything is compiled. */
+void target_raise_to(Target *target, uint32_t version);
 
 static inline const Gpu *target_gpu(const Target *target)
 {

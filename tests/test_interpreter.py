@@ -341,6 +341,9 @@ DECLARATIONS = """
     .local .b32 x; .reg .b64 d; mov.u64 d, x; st.param.b64 [address], d;
 }
 """
+# A step below zero is lost where the shared address becomes generic.
+SHARED_ROUND_TRIP = """mov.u64 d, dynamic; sub.s64 d, d, 0x4000000; cvta.shared.u64 d, d;
+    ld.u32 r, [d+0x4000000];"""
 USE_AFTER_FREE = """.param .b64 x; .param .b64 y;
     st.param.b64 [x], 8; call (y), malloc, (x); ld.param.b64 d, [y]; st.u32 [d], 1;
     call free, (y); ld.u32 r, [d];"""
@@ -369,6 +372,7 @@ ASSERTION = """.param .b64 x; .param .b32 y;
         ("ld.shared.u32 r, [out];", "wrong state space"),
         ("mov.u64 d, dynamic; ld.u32 r, [d];", "wrong state space"),
         ("cvta.shared.u64 d, dynamic; ld.shared.u32 r, [d];", "wrong state space"),
+        (SHARED_ROUND_TRIP, "wrong state space"),
         ("cvta.const.u64 d, fixed; ld.global.u32 r, [d];", "wrong state space"),
         (".local .b32 x; cvta.local.u64 d, x; red.add.u32 [d], 1;", "wrong state space"),
         ("cvta.const.u64 d, fixed; st.u32 [d], 0;", "store to fixed"),
@@ -418,3 +422,12 @@ def test_an_unknown_instruction_matters_only_when_executed(code):
 def test_the_float_tolerance_for_real_kernels_is_narrow(layout, expected, actual, is_allowed):
     buffers = [struct.pack(layout, value, 1) for value in (expected, actual)]
     assert is_close(*buffers, 0) == is_allowed
+
+
+@on_the_interpreter
+@pytest.mark.parametrize(("interleaves", "total"), [(False, 4), (True, 1)])
+def test_interleaved_threads_lose_a_plain_update(interleaves, total):
+    body = "ld.param.u64 d, [buffer]; ld.global.u32 r, [d]; add.u32 r, r, 1; st.global.u32 [d], r;"
+    launch = Launch("test", [Buffer(bytes(4))], block=(4, 1, 1), interleaves=interleaves)
+    [result] = machine.run(KERNEL.format(body=body, declarations=""), [launch])
+    assert result.buffers == [struct.pack("<I", total)]

@@ -1,5 +1,6 @@
 """Writes the IR of one case, following the value of each instruction in every row of inputs."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ from execution.ir_types import (
 from execution.semantics import Operation, casts_between
 
 BLOCK_INDEX = "llvm.nvvm.read.ptx.sreg.ctaid.x"
+THREAD_INDEX = "llvm.nvvm.read.ptx.sreg.tid.x"
 ROW_ALIGNMENT = 32
 FEWEST_ROWS = 3
 
@@ -53,13 +55,14 @@ class Builder:
         self.name, self.random, self.row_count = name, random, row_count
         self.subject = ""
         self.host_is_exact = True
+        self.threads = 1
         self.lines: list[str] = []
         self.definitions: list[str] = []
         self.parameters: list[tuple[str, bytes]] = []
         self.buffer_type = random.choice((GENERIC, GLOBAL))
         self.input_row = Value(self.buffer_type, "%in")
         self.output_row = Value(self.buffer_type, "%out")
-        self._declarations = {f"declare i32 @{BLOCK_INDEX}()"}
+        self._declarations: set[str] = set()
         self._origins: dict[str, str] = {}
         self._inputs: list[tuple[Field, list[Lanes]]] = []
         self._outputs: list[tuple[Field, list[Lanes] | None]] = []
@@ -85,6 +88,9 @@ class Builder:
 
     def do(self, instruction: str) -> None:
         self.lines.append("  " + instruction)
+
+    def label(self, name: str) -> None:
+        self.lines.append(f"{name}:")
 
     def emit(self, type: Type, instruction: str, rows: list | None = None) -> Value:
         name = self.fresh("%v")
@@ -272,10 +278,16 @@ class Builder:
         input_size = round_up(self._input_size + 1, ROW_ALIGNMENT)
         output_size = round_up(self._output_size + 1, ROW_ALIGNMENT)
         live = self._live_rows
+        # ptxas writes other code for what differs between threads, which also diverge. They share
+        # the module's variables, though.
+        has_variables = any(re.match(r"@.* global ", each) for each in self.definitions)
+        rows_are_threads = self.threads == 1 and not has_variables and self.chance(0.5)
+        row_index = THREAD_INDEX if rows_are_threads else BLOCK_INDEX
+        self._declarations.add(f"declare i32 @{row_index}()")
         case = Case(
             name=self.name,
             subject=self.subject,
-            text="\n".join([*self.definitions, self._kernel(input_size, output_size)]),
+            text="\n".join([*self.definitions, self._kernel(row_index, input_size, output_size)]),
             declarations=self._declarations,
             input_rows=[_filled(bytes(input_size), self._inputs, row) for row in live],
             output_size=output_size,
@@ -283,6 +295,8 @@ class Builder:
             outputs=[field for field, _ in self._outputs],
             parameters=[data for _, data in self.parameters],
             host_is_exact=self.host_is_exact,
+            threads=self.threads,
+            rows_are_threads=rows_are_threads,
         )
         if self._follows_every_output:
             blank = case.blank_outputs()[:output_size]
@@ -295,7 +309,7 @@ class Builder:
             data[offset : offset + len(final[row])] = final[row]
         return _filled(data, [(field, rows) for field, rows in self._outputs if rows], row)
 
-    def _kernel(self, input_size: int, output_size: int) -> str:
+    def _kernel(self, row_index: str, input_size: int, output_size: int) -> str:
         pointer = self.buffer_type
         promises = ("noalias readonly ", "noalias ") if self.chance(0.5) else ("", "")
         parameters = [f"{pointer} {promises[0]}%inputs", f"{pointer} {promises[1]}%outputs"]
@@ -304,7 +318,7 @@ class Builder:
             [
                 f"define ptx_kernel void @{self.name}({', '.join(parameters)}) {{",
                 "entry:",
-                f"  %row = call i32 @{BLOCK_INDEX}()",
+                f"  %row = call i32 @{row_index}()",
                 f"  %in = getelementptr [{input_size} x i8], {pointer} %inputs, i32 %row",
                 f"  %out = getelementptr [{output_size} x i8], {pointer} %outputs, i32 %row",
                 *self.lines,

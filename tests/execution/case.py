@@ -43,7 +43,10 @@ class Field:
 
 @dataclass
 class Case:
-    """A kernel `name(inputs, outputs, parameters...)`. Block N works on row N of both buffers."""
+    """A kernel `name(inputs, outputs, parameters...)`. Block N works on row N of both buffers.
+
+    If `rows_are_threads`, there is one block, and its thread N does.
+    """
 
     name: str
     # What it tests, in a few words. Failures are grouped by this.
@@ -58,6 +61,9 @@ class Case:
     # The output buffer by exact arithmetic, where the generator could follow every value.
     modelled: bytes | None = None
     host_is_exact: bool = True
+    # How many work together on each row.
+    threads: int = 1
+    rows_are_threads: bool = False
 
     def blank_outputs(self) -> bytes:
         """Noise, so that a missing store and a stray store both show."""
@@ -65,7 +71,10 @@ class Case:
 
     def launch(self) -> Launch:
         buffers = [Buffer(b"".join(self.input_rows)), Buffer(self.blank_outputs())]
-        return Launch(self.name, [*buffers, *self.parameters], (len(self.input_rows), 1, 1))
+        rows = len(self.input_rows)
+        blocks, threads = (1, rows) if self.rows_are_threads else (rows, self.threads)
+        shape = (blocks, 1, 1), (threads, 1, 1)
+        return Launch(self.name, [*buffers, *self.parameters], *shape, interleaves=self.threads > 1)
 
     def problem(self, expected: bytes, result: Result) -> str | None:
         """What is wrong with the buffers that its launch left, in words."""

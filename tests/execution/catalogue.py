@@ -17,11 +17,15 @@ from execution.families import (
     calls,
     casts,
     chains,
+    contention,
     control_flow,
     fp128,
     initialisers,
+    integer_pointers,
     memory,
+    narrow_chains,
     operations,
+    stray_pointers,
     transfers,
     vectors,
 )
@@ -33,7 +37,7 @@ MOST_ATTEMPTS = 200
 
 class Family(NamedTuple):
     module: ModuleType
-    # Its percentage of a campaign's functions.
+    # Its weight among a campaign's functions.
     share: int
     # How many sets of inputs each function gets, unless it chooses for itself.
     rows: int = 24
@@ -43,12 +47,16 @@ FAMILIES = {
     "operations": Family(operations, share=20),
     "casts": Family(casts, share=8),
     "chains": Family(chains, share=24),
+    "narrow_chains": Family(narrow_chains, share=20, rows=32),
     "fp128": Family(fp128, share=1),
     "vectors": Family(vectors, share=8, rows=8),
     "memory": Family(memory, share=8, rows=4),
     "transfers": Family(transfers, share=3, rows=6),
     "addresses": Family(addresses, share=3, rows=6),
+    "stray_pointers": Family(stray_pointers, share=4, rows=6),
+    "integer_pointers": Family(integer_pointers, share=2, rows=4),
     "atomics": Family(atomics, share=3, rows=12),
+    "contention": Family(contention, share=4, rows=3),
     "initialisers": Family(initialisers, share=3, rows=1),
     "calls": Family(calls, share=7, rows=4),
     "control_flow": Family(control_flow, share=12, rows=6),

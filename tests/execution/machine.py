@@ -33,6 +33,8 @@ class Launch:
     grid: tuple[int, int, int] = (1, 1, 1)
     block: tuple[int, int, int] = (1, 1, 1)
     shared_bytes: int = 0
+    # Makes the interpreter's threads take turns at every access, so that a lost update shows.
+    interleaves: bool = False
 
 
 @dataclass
@@ -128,7 +130,8 @@ def _sized(data: bytes) -> bytes:
 
 def _encode_launch(launch: Launch) -> bytes:
     parts = [_sized(launch.kernel.encode())]
-    parts.append(_numbers(*launch.grid, *launch.block, launch.shared_bytes, len(launch.arguments)))
+    parts.append(_numbers(*launch.grid, *launch.block, launch.shared_bytes, launch.interleaves))
+    parts.append(_numbers(len(launch.arguments)))
     # The interpreter knows the module's address size, and makes room for a bare address itself.
     for parameter in parameters_of(launch, address_bytes=0):
         parts += [_sized(parameter.data), _numbers(len(parameter.pointers))]

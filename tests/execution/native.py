@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from execution.builder import BLOCK_INDEX
+from execution.builder import BLOCK_INDEX, THREAD_INDEX
 from execution.case import Case, module_text
 
 LLC = "llc-22"
@@ -67,7 +67,8 @@ def _run_apart(cases: list[Case]) -> list[bytes | str]:
 
 def run(cases: list[Case], count_branches: bool = False) -> list[bytes]:
     text = module_text(cases, pointer_bits=64).replace("ptx_kernel ", "")
-    text = text.replace(f"declare i32 @{BLOCK_INDEX}()", "").replace(BLOCK_INDEX, "host.row")
+    for index in (BLOCK_INDEX, THREAD_INDEX):
+        text = text.replace(f"declare i32 @{index}()", "").replace(index, "host.row")
     text = re.sub(r'"target-(cpu|features)"="[^"]*"', "", text)
     if count_branches:
         text = text.replace("\n  br ", "\n  call void @host.count_branch()\n  br ")

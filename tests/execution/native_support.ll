@@ -3,7 +3,7 @@
 @host_current_row = global i32 0
 @host.branches_left = internal global i32 50000
 
-; Stands in for the block's index.
+; Stands in for the index of the block or thread.
 define internal i32 @host.row() {
   %row = load i32, ptr @host_current_row
   ret i32 %row

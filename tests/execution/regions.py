@@ -40,14 +40,22 @@ def noise(builder: Builder, size: int) -> list[bytearray]:
 
 def writable(builder: Builder, space: Pointer, contents: list[bytearray], final=None) -> Region:
     """`final` is what the contents will have become, if the caller knows."""
-    size = len(contents[0])
+    region = reserve(builder, space, len(contents[0]), final)
+    fill(builder, region, contents)
+    return region
+
+
+def reserve(builder: Builder, space: Pointer, size: int, final) -> Region:
     output_offset = builder.reserve_output(size, final)
     if space == GLOBAL:
         start = builder.offset(builder.output_row, output_offset)
     else:
         start = _allocate(builder, space, size)
-    _copy_words(builder, start, _in_input(builder, contents), size)
     return Region(start, space, size, output_offset)
+
+
+def fill(builder: Builder, region: Region, contents: list[bytearray]) -> None:
+    _copy_words(builder, region.start, _in_input(builder, contents), region.size)
 
 
 def readable(builder: Builder, space: Pointer, contents: list[bytearray]) -> Value:

@@ -86,7 +86,7 @@ static uint8_t *accessed_bytes(Thread *thread, const Instruction *instruction, u
     if (frame_variable)
         return thread->frame->bytes + frame_variable->frame_offset + instruction->offset;
     /* Another thread may be waiting for this access, or this one for another's. */
-    if (instruction->flags & ORDERED)
+    if (instruction->flags & ORDERED || thread->machine->launch->interleaves)
         thread->state = YIELDED;
     return reach(thread, instruction->space, effective_address(thread, instruction, operand),
                  instruction->count * element_size(instruction), access);

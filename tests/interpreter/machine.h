@@ -59,6 +59,7 @@ typedef struct Launch {
     Text kernel;
     uint64_t grid[3], block[3], shared_bytes, step_limit;
     uint64_t stack_limit; /* beyond the kernel's own variables; zero for none */
+    bool interleaves;     /* threads take turns after every load and store */
     ARRAY(Argument) arguments;
 } Launch;
 

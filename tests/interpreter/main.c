@@ -5,7 +5,7 @@
  * and that many x.
  *
  *     request:  bytes(PTX) seed step_limit launch*
- *     launch:   bytes(kernel) grid[3] block[3] shared_bytes argument*
+ *     launch:   bytes(kernel) grid[3] block[3] shared_bytes interleaves argument*
  *     argument: bytes(value; empty for a bare address) (offset bytes(buffer))*
  *     outcome:  FINISHED bytes(printed) instructions bytes(buffer)*
  *             | (FAULT | UNSUPPORTED) bytes(message)
@@ -68,6 +68,7 @@ static Launch read_launch(Pool *pool)
     for (int axis = 0; axis < 3; axis++)
         launch.block[axis] = read_number();
     launch.shared_bytes = read_number();
+    launch.interleaves = read_number();
     for (uint64_t count = read_number(); count; count--)
         APPEND(pool, launch.arguments, read_argument(pool));
     return launch;

@@ -6,11 +6,12 @@
 
 enum { GAP = 512, WINDOW = 0x20000000 };
 
+/* Shared memory starts near zero, as on a GPU, so that an address a little below it wraps. */
 static const struct {
     Space space;
     uint32_t start, end;
 } layout[AREA_COUNT] = {
-    [STATIC_SHARED] = {SHARED, 0x01000000, 0x02000000},
+    [STATIC_SHARED] = {SHARED, 0x00000000, 0x02000000},
     [DYNAMIC_SHARED] = {SHARED, 0x02000000, 0x03000000},
     [KERNEL_PARAMETERS] = {PARAMETER, 0x03000000, 0x04000000},
     [CONSTANTS] = {CONSTANT, 0x04000000, 0x08000000},

@@ -75,10 +75,14 @@ static void decode_move(Decoder *decoder)
         instruction->execute = repack;
 }
 
-/* Converting a stray address is harmless; using the result is the fault. */
+/* Converting a stray address is harmless; using the result is the fault. From sm_90 on a shared
+ * address has only 32 bits, either way. */
 static uint64_t move_address(const Inputs *in)
 {
-    return in->a + (uint64_t)in->instruction->offset;
+    uint64_t window = (uint64_t)in->instruction->offset;
+    uint64_t mask = in->instruction->space == SHARED ? UINT32_MAX : UINT64_MAX;
+    bool is_from_generic = in->instruction->variant;
+    return is_from_generic ? (in->a - window) & mask : window + (in->a & mask);
 }
 
 static void decode_convert_address(Decoder *decoder)
@@ -86,8 +90,9 @@ static void decode_convert_address(Decoder *decoder)
     const Memory *memory = &decoder->module->memory;
     if (decoder->instruction.type->bits != memory->address_bits)
         fail(FAULT, decoder->instruction.line, "cvta must have the module's address size");
-    int64_t window = (int64_t)window_of(memory, take_space(decoder));
-    decoder->instruction.offset = take(decoder, ".to") ? -window : window;
+    decoder->instruction.space = (uint8_t)take_space(decoder);
+    decoder->instruction.offset = (int64_t)window_of(memory, decoder->instruction.space);
+    decoder->instruction.variant = take(decoder, ".to");
 }
 
 /* Kernel parameters lie within the global window. */

@@ -66,7 +66,7 @@ class Statements:
 
     def start_block(self, label: str) -> None:
         self.label = label
-        self.builder.lines.append(f"{label}:")
+        self.builder.label(label)
 
     def write_some(self, block_number: int) -> None:
         self._record_in_trace(self.builder.constant(I32, block_number + 1))
@@ -178,9 +178,9 @@ class Statements:
             builder.do(f"%slot = alloca {type}")
             builder.do(f"store {type} %second, ptr %slot")
             builder.do("br i1 %which, label %early, label %late")
-            builder.lines.append("early:")
+            builder.label("early")
             builder.do(f"ret {type} %first")
-            builder.lines.append("late:")
+            builder.label("late")
             if pointers:
                 builder.do("store i32 %word, ptr %target")
             builder.do(f"ret {builder.emit(type, f'load {type}, ptr %slot')}")

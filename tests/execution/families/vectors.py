@@ -70,12 +70,12 @@ def _index(builder: Builder, lanes: int, constant: bool) -> Value:
     return builder.input_among(Integer(width), range(lanes))
 
 
-def _extracted(builder: Builder, vector: Value, index: Value) -> Value:
+def extracted(builder: Builder, vector: Value, index: Value) -> Value:
     rows = [(lanes[at],) for lanes, (at,) in zip(vector.rows, index.rows, strict=True)]
     return builder.emit(vector.type.element, f"extractelement {vector}, {index}", rows)
 
 
-def _inserted(builder: Builder, vector: Value, lane: Value, index: Value) -> Value:
+def inserted(builder: Builder, vector: Value, lane: Value, index: Value) -> Value:
     rows = [
         lanes[:at] + new + lanes[at + 1 :]
         for lanes, new, (at,) in zip(vector.rows, lane.rows, index.rows, strict=True)
@@ -83,7 +83,7 @@ def _inserted(builder: Builder, vector: Value, lane: Value, index: Value) -> Val
     return builder.emit(vector.type, f"insertelement {vector}, {lane}, {index}", rows)
 
 
-def _shuffled(builder: Builder, left: Value, right: Value, picks: list) -> Value:
+def shuffled(builder: Builder, left: Value, right: Value, picks: list) -> Value:
     """A pick of "poison" makes a lane that must not be looked at."""
     joined = [first + second for first, second in zip(left.rows, right.rows, strict=True)]
     rows = [tuple(0 if pick == "poison" else lanes[pick] for pick in picks) for lanes in joined]
@@ -96,10 +96,10 @@ def extract(type: Vector, builder: Builder) -> None:
     builder.subject = f"extractelement {kind_of(type)}"
     vector = builder.input(type)
     for lane in range(type.lanes):
-        builder.output(_extracted(builder, vector, builder.constant(I32, lane)))
+        builder.output(extracted(builder, vector, builder.constant(I32, lane)))
     for source in (vector, builder.constant(type)):
         for constant in (False, True):
-            builder.output(_extracted(builder, source, _index(builder, type.lanes, constant)))
+            builder.output(extracted(builder, source, _index(builder, type.lanes, constant)))
 
 
 def insert(type: Vector, builder: Builder) -> None:
@@ -107,9 +107,9 @@ def insert(type: Vector, builder: Builder) -> None:
     for constant in (False, False, True, True, True):
         vector, lane = builder.operand(type), builder.operand(type.element)
         index = _index(builder, type.lanes, constant)
-        result = _inserted(builder, vector, lane, index)
+        result = inserted(builder, vector, lane, index)
         builder.output(result)
-        builder.output(_extracted(builder, result, _index(builder, type.lanes, constant)))
+        builder.output(extracted(builder, result, _index(builder, type.lanes, constant)))
 
 
 def build(type: Vector, builder: Builder) -> None:
@@ -119,10 +119,10 @@ def build(type: Vector, builder: Builder) -> None:
         source = builder.input(type)
         for lane in builder.random.sample(range(type.lanes), type.lanes):
             if builder.chance(0.3):
-                new = _extracted(builder, source, _index(builder, type.lanes, constant=True))
+                new = extracted(builder, source, _index(builder, type.lanes, constant=True))
             else:
                 new = builder.operand(type.element)
-            vector = _inserted(builder, vector, new, builder.constant(I32, lane))
+            vector = inserted(builder, vector, new, builder.constant(I32, lane))
         builder.output(vector)
 
 
@@ -143,15 +143,15 @@ def shuffle(type: Vector, builder: Builder) -> None:
         random.choices(range(2 * count), k=other_count),
         random.choice(regular),
     ):
-        result = _shuffled(builder, left, right, list(picks))
+        result = shuffled(builder, left, right, list(picks))
         builder.output(result)
     unused = Value(result.type, "poison", result.rows)
-    builder.output(_shuffled(builder, result, unused, random.choices(range(len(picks)), k=count)))
+    builder.output(shuffled(builder, result, unused, random.choices(range(len(picks)), k=count)))
     picks = random.choices([*range(2 * count), *["poison"] * count], k=count)
-    holed = _shuffled(builder, left, right, picks)
+    holed = shuffled(builder, left, right, picks)
     for lane, pick in enumerate(picks):
         if pick != "poison":
-            builder.output(_extracted(builder, holed, builder.constant(I32, lane)))
+            builder.output(extracted(builder, holed, builder.constant(I32, lane)))
 
 
 LANE_MOVES = (extract, insert, build, shuffle)
@@ -202,7 +202,7 @@ def bitcast(type: Type, builder: Builder) -> None:
             cast = builder.emit(result, f"bitcast {value} to {result}", rows)
             builder.output(cast)
             if isinstance(result, Vector):
-                builder.output(_extracted(builder, cast, _index(builder, result.lanes, True)))
+                builder.output(extracted(builder, cast, _index(builder, result.lanes, True)))
 
 
 def aggregate(builder: Builder) -> None:

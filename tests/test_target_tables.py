@@ -135,17 +135,16 @@ def find_operation(name: str, type_name: str) -> operations.Operation:
 
 # Operations, types, the machines to try, and mnemonics that each has or, after "!", lacks.
 LEGALITY = [
-    ("abs", "i16 i32 i64", "50", r"abs\.s{bits}"),
-    ("smin smax", "i16 i32 i64", "50", r"(min|max)\.s{bits}"),
-    ("umin umax", "i16 i32 i64", "50", r"(min|max)\.u{bits}"),
+    ("abs", "i16 i32 i64", "50", r"sad\.s{bits}"),
+    ("smin smax", "i32 i64", "50", r"(min|max)\.s{bits}"),
+    ("umin umax", "i32 i64", "50", r"(min|max)\.u{bits}"),
     ("ctpop ctlz bitreverse", "i32 i64", "50", r"(popc|clz|brev)\.b{bits}"),
     ("ctpop ctlz bitreverse", "i16 v2i16", "50", r"(popc|clz|brev)\.b32"),
     ("fshl fshr", "i32 i64", "50", r"shf\.[lr]\.wrap\.b32"),
     ("add sub", "i128 i256", "50 4.3", r"{name}\.cc\.s64 {name}c\.s64"),
     ("add sub", "i128", "50 4.2", r"!{name}\.cc\.s64"),
-    ("add smin smax umin umax", "v2i16", "90 8.0", r"(add|min|max)\.[su]16x2"),
-    ("add smin smax umin umax", "v2i16", "90 7.8, 89 8.0", r"(add|min|max)\.[su]16 !.*x2"),
-    ("abs sub mul shl srem urem", "v2i16", "90 8.0", r"(abs|sub|mul\.lo|shl|rem)\..16 !.*x2"),
+    ("sub smin smax umin umax", "i16 v2i16", "50, 90 8.0", r"(sub|min|max)\.[su]32 !.*x2"),
+    ("abs add mul shl srem urem", "v2i16", "90 8.0", r"(sad|add|mul\.lo|shl|rem)\..16 !.*x2"),
     ("fadd fsub fmul fma fcmp_olt", "f16 v2f16", "53", r"(add|sub|mul|fma|setp)\.\w+\.{type}"),
     ("fadd fsub fmul fcmp_olt", "f16 v2f16", "52", r"(add|sub|mul|setp)\.\w+\.f32"),
     ("fma", "f16 v2f16", "52", r"cvt\.f64\.f16 cvt\.rn\.f16\.f64"),

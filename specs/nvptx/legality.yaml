@@ -5,10 +5,15 @@ format: 1
 legality:
   # Integers
 
-  - ops: [add, smin, smax, umin, umax]
-    i16, i32, i64: legal
-    v2i16: {legal_if: i16x2_math, else: expand}
-  - ops: [sub, mul, udiv, sdiv, urem, srem, shl, lshr, ashr, abs, umul.high, smul.high, icmp]
+  # ptxas miscompiles these, even where it assembles PTX for an older GPU for a newer one:
+  #   - neg.s16, which it also makes of a sub.s16 from zero, is done in 32 bits and not wrapped;
+  #   - a comparison that it fuses with a min or max of 16 bits, packed or not, is inverted;
+  #   - any constant that it finds in an operand of add.s16x2 may be lost.
+  # So pairs go lane by lane. The machine's arithmetic has 32 bits, so promotion costs nothing.
+  - ops: [sub, smin, smax, umin, umax]
+    i16: promote i32
+    i32, i64: legal
+  - ops: [add, mul, udiv, sdiv, urem, srem, shl, lshr, ashr, abs, umul.high, smul.high, icmp]
     i16, i32, i64: legal
   - ops: [and, or, xor]
     i1, i16, i32, i64, v2i16, v4i8: legal

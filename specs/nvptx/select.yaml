@@ -31,8 +31,11 @@ rules:
     axes: {op: {add: add.s, smin: min.s, smax: max.s, umin: min.u, umax: max.u}}
     types: [v2i16]
     emit: "${op.to}16x2 $r, $a, $b"
-  - {match: "(abs a)", types: *integers, emit: "abs.s${bits} $r, $a"}
   - {match: "(sub 0 a)", types: *integers, emit: "neg.s${bits} $r, $a"}
+  # ptxas takes the result of abs to be never negative, but that of the lowest number is. The
+  # distance from zero wraps as it should, and is also one machine instruction.
+  - {match: "(abs a)", types: *integers, emit: "sad.s${bits} $r, $a, 0, 0"}
+  - {match: "(abs:nsw a)", types: *integers, emit: "abs.s${bits} $r, $a"}
   - {match: "(add (mul a b) c)", types: *integers, emit: "mad.lo.s${bits} $r, $a, $b, $c"}
   # With a constant factor, ptxas makes two instructions of mad.wide, and one of mul.wide and add.
   - match: "(add (${s}mul.wide a:var b:var) c)"
@@ -149,9 +152,14 @@ rules:
     emit: "mov.${type.to} $r, $a"
   - {match: "(${op} a)", axes: {op: [move, freeze]}, types: [i1], emit: "mov.pred $r, $a"}
   - {match: "(pack low high)", types: [i32, i64, i128], emit: "mov.b${bits} $r, {$low, $high}"}
-  - {match: "(unpack a:reg)", types: [i32, i64, i128], emit: "mov.b${bits} $r, $a"}
+  - {match: "(unpack a:reg)", types: [i64, i128], emit: "mov.b${bits} $r, $a"}
   - {match: "(build low high)", types: [v2i16, v2f16, v2bf16], emit: "mov.b32 $r, {$low, $high}"}
-  - {match: "(unpack a:reg)", types: [v2i16, v2f16, v2bf16], emit: "mov.b32 $r, $a"}
+  - {match: "(unpack a:reg)", types: [v2f16, v2bf16], emit: "mov.b32 $r, $a"}
+  # If a word is in a uniform register, and its halves from mov.b32 are stored as two bytes, ptxas
+  # reads the second from a register that it never wrote.
+  - match: "(unpack a:reg)"
+    types: [i32, v2i16]
+    emit: "{ .reg .b32 %high; cvt.u16.u32 $r0, $a; shr.u32 %high, $a, 16; cvt.u16.u32 $r1, %high; }"
 
   # Float arithmetic
 

@@ -60,8 +60,9 @@ enum {
     X(SMAX,            "smax",            2, MATH | COMMUTES) \
     X(UMIN,            "umin",            2, MATH | COMMUTES) \
     X(UMAX,            "umax",            2, MATH | COMMUTES) \
-    /* abs, ctlz and cttz are defined for every operand. */ \
+    /* With NO_SIGNED_WRAP, the lowest number gives poison; without, itself. */ \
     X(ABS,             "abs",             1, MATH) \
+    /* These two are defined for zero. */ \
     X(CTLZ,            "ctlz",            1, MATH) \
     X(CTTZ,            "cttz",            1, MATH) \
     X(CTPOP,           "ctpop",           1, MATH) \

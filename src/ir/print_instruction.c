@@ -62,6 +62,9 @@ static Printed print_intrinsic(Printer *printer, const Instruction *instruction)
     Type first = count ? instruction->type : TYPE_VOID, second = TYPE_VOID;
     switch (instruction->opcode) {
     case OP_ABS:
+        arguments[count++] =
+            (Printed){TYPE_I1, instruction->flags & NO_SIGNED_WRAP ? "true" : "false"};
+        break;
     case OP_CTLZ:
     case OP_CTTZ: arguments[count++] = (Printed){TYPE_I1, "false"}; break;
     case OP_IS_FPCLASS:

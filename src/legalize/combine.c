@@ -173,6 +173,28 @@ OUT_OF_LINE Value translate_field(Legalizer *pass, const Instruction *source)
     return or_as_it_stands(pass, source, combine_field(pass, source));
 }
 
+/* The bits of one float of a pair come from the pair's bits, so that the spec's way of unpacking
+ * floats serves only floats. */
+OUT_OF_LINE Value translate_bitcast(Legalizer *pass, const Instruction *source)
+{
+    Instruction lane = *at(pass->body, source_value(pass, source->a));
+    if (lane.opcode != OP_RESULT || !type_is_float(lane.type) ||
+        opcode_of(pass->body, lane.a) != OP_UNPACK)
+        return translate_operation(pass, source);
+    Type half = type_integer(type_bits(lane.type));
+    Value pair = bitcast(pass, type_vector(half, 2), at(pass->body, lane.a)->a);
+    return bitcast(pass, source->type, lane_of(pass, pair, lane.b));
+}
+
+/* Only the lowest number wraps, and a spec may have a cheaper form for all the others. */
+OUT_OF_LINE Value translate_abs(Legalizer *pass, const Instruction *source)
+{
+    Instruction size = *source;
+    if (signed_width(pass->body, source_value(pass, source->a)) < type_element_bits(source->type))
+        size.flags |= NO_SIGNED_WRAP;
+    return translate_operation(pass, &size);
+}
+
 OUT_OF_LINE Value translate_division(Legalizer *pass, const Instruction *source)
 {
     return is_word(source->type) && pass->options.optimizes ? narrow_division(pass, source)

@@ -73,6 +73,8 @@ Value translate_operation(Legalizer *pass, const Instruction *source);
 Value translate_extension(Legalizer *pass, const Instruction *source);
 Value translate_product(Legalizer *pass, const Instruction *source); /* or a left shift */
 Value translate_field(Legalizer *pass, const Instruction *source);   /* a mask or right shift */
+Value translate_bitcast(Legalizer *pass, const Instruction *source);
+Value translate_abs(Legalizer *pass, const Instruction *source);
 Value translate_division(Legalizer *pass, const Instruction *source);
 
 /* lower.c */

@@ -161,6 +161,8 @@ Value promote_integer(Legalizer *pass, Instruction instruction, Type wider)
         wide.operands[index] = extension == OP_UNDEF ? extend_anyhow(pass, wider, operand)
                                                      : convert(pass, extension, wider, operand);
     }
+    if (instruction.opcode == OP_ABS)
+        wide.flags = NO_SIGNED_WRAP;
     if (instruction.opcode == OP_CTTZ)
         wide.a = binary(pass, OP_OR, wide.a, mask(pass, wider, bits, bits + 1));
     result = lower(pass, wide);

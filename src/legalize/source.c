@@ -248,6 +248,7 @@ OUT_OF_LINE Value translate(Legalizer *pass, const Instruction *source)
                               plain_head(OP_ADD, type_without_pointers(pass->types, source->type)));
     case OP_ZEXT:
     case OP_SEXT: return translate_extension(pass, source);
+    case OP_ABS: return translate_abs(pass, source);
     case OP_MUL:
     case OP_SHL: return translate_product(pass, source);
     case OP_AND:
@@ -265,8 +266,10 @@ OUT_OF_LINE Value translate(Legalizer *pass, const Instruction *source)
         return pass->target->contraction == CONTRACT_ALWAYS ? translate_contracted(pass, source)
                                                             : translate_operation(pass, source);
     case OP_SELECT:
-    case OP_FREEZE:
-    case OP_BITCAST: return translate_any_type(pass, source);
+    case OP_FREEZE: return translate_any_type(pass, source);
+    case OP_BITCAST:
+        return type_is_pointer(source->type) ? translate_any_type(pass, source)
+                                             : translate_bitcast(pass, source);
     case OP_IS_FPCLASS: return lower_any_operands(pass, source, head_of(source));
     case OP_PTRMASK:
     case OP_PTRTOINT:

@@ -20,6 +20,10 @@ static Value make_plain(Reader *reader, const Call *call, Opcode opcode)
         .opcode = (uint8_t)opcode, .flags = call->flags, .type = call->signature.result.type};
     EACH(index, count)
         instruction.operands[index] = call->arguments[index];
+    uint64_t is_poison = 0;
+    if (opcode == OP_ABS && call->signature.count > count &&
+        constant_read(reader->body, call->arguments[count], &is_poison) && is_poison)
+        instruction.flags |= NO_SIGNED_WRAP;
     return reader_make(reader, instruction);
 }
 

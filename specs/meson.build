@@ -8,6 +8,7 @@ spec_files = files(
   'nvptx/legality.yaml',
   'nvptx/memory.yaml',
   'nvptx/select.yaml',
+  'nvptx/libraries.yaml',
   'nvptx/intrinsics/async-copy.yaml',
   'nvptx/intrinsics/atomic.yaml',
   'nvptx/intrinsics/barrier.yaml',

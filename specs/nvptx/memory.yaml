@@ -2,12 +2,13 @@
 format: 1
 
 # An `ordered` space is one that other threads write. One with a `window` has generic addresses.
+# A `small` one holds less than a gigabyte.
 spaces:
   generic: {number: 0, spelling: "", ordered: true}
   global: {number: 1, spelling: .global, ordered: true, window: true}
-  shared: {number: 3, spelling: .shared, ordered: true, window: true}
+  shared: {number: 3, spelling: .shared, ordered: true, window: true, small: true}
   constant: {number: 4, spelling: .const, window: true}
-  local: {number: 5, spelling: .local, window: true}
+  local: {number: 5, spelling: .local, window: true, small: true}
   tensor: {number: 6, spelling: ""}
   cluster: {number: 7, spelling: ".shared::cluster", ordered: true, window: true, needs: clusters}
   parameter: {number: 101, spelling: .param, window: true}

@@ -2,7 +2,12 @@
 #include "driver/compilation.h"
 #include "legalize/runtime.h"
 
-#define LIBDEVICE_PREFIX "__nv_"
+static bool is_libdevice_name(const Compilation *compilation, String name)
+{
+    const Spec *spec = compilation->options->spec;
+    return spec->library_prefix &&
+           string_starts_with(name, spec_string(spec, spec->library_prefix));
+}
 
 static void read_library(Compilation *compilation, Source *library)
 {
@@ -53,7 +58,7 @@ static bool awaits_libdevice(const Compilation *compilation, SymbolId id)
 {
     const Symbol *symbol = module_symbol(&compilation->module, id);
     return symbol->kind == SYMBOL_FUNCTION && !symbol->is_defined &&
-           string_starts_with(symbol->name, STRING(LIBDEVICE_PREFIX));
+           is_libdevice_name(compilation, symbol->name);
 }
 
 void seek_in_libdevice(Compilation *compilation, SymbolId id)
@@ -107,7 +112,7 @@ SymbolId link_routine(Compilation *compilation, SpecString routine, SymbolId use
 {
     const Module *module = &compilation->module;
     String name = string_from(spec_text(compilation->options->spec, routine));
-    bool is_libdevice = string_starts_with(name, STRING(LIBDEVICE_PREFIX));
+    bool is_libdevice = is_libdevice_name(compilation, name);
     if (find_definition(module, name) == NO_SYMBOL && is_libdevice)
         link_libdevice(compilation);
     else if (find_definition(module, name) == NO_SYMBOL &&

@@ -125,13 +125,12 @@ static bool has_small_constant(const Body *body, const Instruction *operation, u
     return number != 0 && number < (int64_t)limit && number > -(int64_t)limit;
 }
 
-/* Shared and local memory are far below a gigabyte, so an index that stays in bounds there is
- * small. If it is a 32-bit sum with a small constant, that sum did not wrap as a signed one. */
+/* An index that stays in bounds in a space of less than a gigabyte is small. If it is a 32-bit sum
+ * with a small constant, that sum did not wrap as a signed one. */
 static Value find_small_extension(const Target *target, const Body *body, const Instruction *step)
 {
-    uint32_t space = type_address_space(step->type);
-    if (!(step->flags & IN_BOUNDS) ||
-        (space != target_space(target, SPACE_SHARED) && space != target_space(target, SPACE_LOCAL)))
+    const Space *space = spec_space(target->spec, type_address_space(step->type));
+    if (!(step->flags & IN_BOUNDS) || !space || !space->is_small)
         return NO_VALUE;
     Value index = step->b;
     const Instruction *scale = at(body, index);

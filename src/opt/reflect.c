@@ -8,7 +8,8 @@ typedef struct {
     const Target *target;
 } Reflection;
 
-static bool is_question(const Function *function, const Body *body, const Instruction *instruction)
+static bool is_question(const Function *function, const Spec *spec, const Body *body,
+                        const Instruction *instruction)
 {
     if (instruction->opcode != OP_CALL)
         return false;
@@ -17,19 +18,22 @@ static bool is_question(const Function *function, const Body *body, const Instru
     if (operands.count != 2 || callee->opcode != OP_ADDRESS || !type_is_integer(instruction->type))
         return false;
     String name = module_symbol(function->module, callee->c)->name;
-    return STRING_IS(name, "__nvvm_reflect") || STRING_IS(name, "__nvvm_reflect_ocl") ||
-           STRING_IS(name, "llvm.nvvm.reflect");
+    EACH(index, spec->reflection_functions.count)
+        if (string_equal(
+                name, spec_string(spec, SPEC_TABLE(spec, SpecString, reflection_functions)[index])))
+            return true;
+    return false;
 }
 
 typedef enum { ASKS_NOTHING, ASKS_BY_CONSTANTS, ASKS_INDIRECTLY } Questions;
 
-static Questions find_questions(const Function *function)
+static Questions find_questions(const Function *function, const Spec *spec)
 {
     const Body *body = &function->body;
     Questions questions = ASKS_NOTHING;
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block) {
-            if (!is_question(function, body, at(body, value)))
+            if (!is_question(function, spec, body, at(body, value)))
                 continue;
             if (!value_is_constant(operands_of(body, at(body, value)).items[1]))
                 return ASKS_INDIRECTLY;
@@ -65,14 +69,19 @@ static bool read_string(const Function *function, Value pointer, String *string)
 
 static uint32_t answer(const Module *module, const Target *target, String question)
 {
-    if (STRING_IS(question, "__CUDA_ARCH"))
-        return 10U * target_gpu(target)->number;
-    if (STRING_IS(question, "__CUDA_FTZ"))
-        return module->reflects_flush;
-    if (STRING_IS(question, "__CUDA_PREC_SQRT"))
-        return module->reflects_precise_sqrt;
-    if (STRING_IS(question, "__CUDA_PREC_DIV"))
-        return !(target->modes & (MODE_FULL_RANGE_DIVIDE | MODE_APPROXIMATE_DIVIDE));
+    const Spec *spec = target->spec;
+    EACH(index, spec->questions.count) {
+        const Question *known = &SPEC_TABLE(spec, Question, questions)[index];
+        if (!string_equal(question, spec_string(spec, known->text)))
+            continue;
+        switch (known->answer) {
+        case ANSWER_GPU: return 10U * target_gpu(target)->number;
+        case ANSWER_FLUSHES: return module->reflects_flush;
+        case ANSWER_PRECISE_SQRT: return module->reflects_precise_sqrt;
+        case ANSWER_PRECISE_DIVIDE:
+            return !(target->modes & (MODE_FULL_RANGE_DIVIDE | MODE_APPROXIMATE_DIVIDE));
+        }
+    }
     return 0;
 }
 
@@ -80,7 +89,7 @@ static Value visit(Rebuild *rebuild, Value old)
 {
     Function *function = rebuild->builder.function;
     const Instruction *call = at(rebuild->old, old);
-    if (!is_question(function, rebuild->old, call))
+    if (!is_question(function, ((Reflection *)rebuild)->target->spec, rebuild->old, call))
         return rebuild_copy(rebuild, old);
     String question;
     Value argument = rebuild_value(rebuild, operands_of(rebuild->old, call).items[1]);
@@ -95,7 +104,7 @@ void fold_reflection(Function *function, const Target *target)
 {
     if (!body_has(&function->body, OP_CALL))
         return;
-    Questions questions = find_questions(function);
+    Questions questions = find_questions(function, target->spec);
     if (questions == ASKS_NOTHING)
         return;
     /* Unoptimised code keeps both questions and answers in allocas. */

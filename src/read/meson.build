@@ -11,6 +11,7 @@ sources += files(
   'operations.c',
   'read.c',
   'reader.c',
+  'relaxed_atomics.c',
   'target_intrinsics.c',
   'unit.c',
 )

@@ -1,6 +1,7 @@
 #include "read/read.h"
 
 #include "read/bitcode/index.h"
+#include "read/relaxed_atomics.h"
 #include "read/text/index.h"
 
 /* Every use of an alias follows its whole chain. */
@@ -76,6 +77,7 @@ void read_body(Function *function)
 {
     const Unit *unit = function->symbol->function.unit;
     unit->read_body(unit, function);
+    relax_library_atomics(function);
     if (function->symbol->attributes & FUNCTION_UNSAFE_MATH)
         allow_unsafe_math(&function->body);
 }

@@ -12,7 +12,8 @@ struct Unit {
     const ReadOptions *options;
     ReadRole role;
     bool is_first;
-    bool is_foreign; /* its triple is not one of the target's */
+    bool is_foreign;              /* its triple is not one of the target's */
+    ARRAY(String) metadata_names; /* of its named metadata, without the '!' */
     void (*read_body)(const Unit *unit, Function *function);
     void (*find_references)(const Unit *unit, Symbol *function);
 };

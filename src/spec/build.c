@@ -13,7 +13,8 @@ static void check_document(const Tree *document)
         TREE_FAIL(format, "this ptxc reads 'format: 1', not format %.*s", SHOW(format->text));
     tree_check_keys(document, "format define target architectures versions gpus features registers "
                               "immediates spaces elements widest_access accesses orders scopes "
-                              "parameter_bytes legality modifiers rules intrinsics");
+                              "parameter_bytes legality modifiers rules intrinsics library_prefix "
+                              "reflection relaxed_atomics");
 }
 
 static void read_file(Loader *loader, const Source *source, uint32_t layer)
@@ -45,6 +46,7 @@ const Spec *spec_build(Arena *arena, Source *const *files, uint32_t file_count,
     load_machine(loader);
     load_legality(loader);
     load_rules(loader);
+    load_libraries(loader);
     load_intrinsics(loader);
     const Spec *spec = lay_out(loader);
     check_actions(loader, spec);

@@ -29,6 +29,9 @@ typedef struct {
     ARRAY(Node) nodes;
     ARRAY(Piece) pieces;
     ARRAY(Modifier) modifiers;
+    ARRAY(SpecString) reflection_functions;
+    ARRAY(Question) questions;
+    ARRAY(RelaxedFunction) relaxed_functions;
     ARRAY(IntrinsicInstance) instances;
     ARRAY(Intrinsic) intrinsics;
     Indices signatures;

@@ -126,7 +126,7 @@ static void load_spaces(Loader *loader)
     memset(loader->header.spaces_by_role, NO_SPACE, sizeof loader->header.spaces_by_role);
     EACH(index, spaces->count) {
         const Tree *name = spaces->keys[index], *entry = spaces->items[index];
-        tree_check_keys(entry, "number spelling ordered window needs");
+        tree_check_keys(entry, "number spelling ordered window small needs");
         Space *space = APPEND(loader, spaces);
         space->name = loader_text(loader, name);
         space->spelling = loader_text(loader, tree_optional(entry, "spelling"));
@@ -134,6 +134,7 @@ static void load_spaces(Loader *loader)
             (uint8_t)tree_number(tree_required(entry, "number"), 0, LIMIT_ADDRESS_SPACE);
         space->is_ordered = tree_flag(tree_optional(entry, "ordered"));
         space->has_window = tree_flag(tree_optional(entry, "window"));
+        space->is_small = tree_flag(tree_optional(entry, "small"));
         space->needs = needs_read(loader, tree_optional(entry, "needs"));
         uint8_t *place = &loader->header.spaces_by_number[space->number];
         if (*place)

@@ -9,6 +9,7 @@ cold_sources += files(
   'halves.c',
   'intrinsics.c',
   'legality.c',
+  'libraries.c',
   'loader.c',
   'machine.c',
   'names.c',

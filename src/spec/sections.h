@@ -15,6 +15,9 @@ void load_legality(Loader *loader);
 /* modifiers and rules */
 void load_rules(Loader *loader);
 
+/* library_prefix, reflection and relaxed_atomics */
+void load_libraries(Loader *loader);
+
 void load_intrinsics(Loader *loader);
 
 /* The readers index rows and rules as if the spec had MOST_SPEC_TYPES, since it is still naming

@@ -123,6 +123,7 @@ typedef struct {
     uint8_t number;
     bool is_ordered; /* other threads write it, so it takes volatile, orders and atomics */
     bool has_window; /* its addresses convert to and from generic ones */
+    bool is_small;   /* it holds less than a gigabyte */
     Needs needs;
 } Space;
 
@@ -328,6 +329,26 @@ typedef struct {
     SpecPlace place;
 } Intrinsic;
 
+typedef enum {
+    ANSWER_GPU, /* 900 for sm_90 */
+    ANSWER_FLUSHES,
+    ANSWER_PRECISE_DIVIDE,
+    ANSWER_PRECISE_SQRT,
+} Answer;
+
+/* What a program may ask a reflection function. */
+typedef struct {
+    SpecString text;
+    Answer answer;
+} Question;
+
+/* A function whose atomics are relaxed, whatever the IR says. */
+typedef struct {
+    SpecString name;
+    SpecString metadata; /* if not empty, only in a module with named metadata of this name */
+    Scope scope;
+} RelaxedFunction;
+
 typedef struct {
     SpecString architecture; /* the first part of a triple */
     SpecString layout;       /* for a module that gives none */
@@ -344,6 +365,7 @@ typedef struct {
     uint32_t size; /* with all its tables */
     SpecString name;
     SpecString default_triple;
+    SpecString library_prefix; /* of libdevice's functions; empty if there is no such library */
     bool writes_ptx;
     uint8_t default_gpu;
     /* The bytes that a kernel's parameters may take, without FEATURE_LARGE_PARAMETERS and with it.
@@ -367,6 +389,8 @@ typedef struct {
     SpecTable first_legality; /* uint16_t by opcode and type index; 0 is none */
     SpecTable first_rule;     /* likewise; see spec_first_rule */
     SpecTable nodes, pieces, modifiers;
+    SpecTable reflection_functions; /* SpecString names */
+    SpecTable questions, relaxed_functions;
     SpecTable instances, intrinsics, intrinsic_values;
     SpecTable signatures;     /* uint32_t indices among the intrinsic_values */
     SpecTable instance_slots; /* a hash table of names: uint16_t instances, from 1 */

@@ -43,6 +43,8 @@ const Spec *lay_out(Loader *loader)
     ADD(spaces);
     ADD(access_shapes);
     ADD(modifiers);
+    ADD(reflection_functions);
+    ADD(questions);
     ADD(requirements);
     ADD(first_legality);
     ADD(legality);
@@ -52,6 +54,7 @@ const Spec *lay_out(Loader *loader)
     ADD(pieces);
     header->strings =
         add_table(&block, loader->strings.bytes.items, loader->strings.bytes.count, 1);
+    ADD(relaxed_functions);
     ADD(intrinsic_values);
     ADD(signatures);
     ADD(instance_slots);

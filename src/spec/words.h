@@ -6,6 +6,7 @@
 
 #define ACCESS_HOLE_WORDS "space order scope lanes element" /* from HOLE_SPACE on */
 #define ACTION_WORDS "legal promote expand custom libcall"
+#define ANSWER_WORDS "gpu flushes precise_divide precise_sqrt"
 #define CAPTURE_WORDS "any reg imm address tuple var"
 #define MANNER_WORDS "plain invariant uniform volatile"
 #define ORDER_WORDS "unordered_access relaxed acquire release acq_rel seq_cst"

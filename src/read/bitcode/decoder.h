@@ -215,6 +215,7 @@ Value decode_compare(Decoder *decoder, uint64_t predicate, uint64_t flags, Value
 
 typedef struct {
     ARRAY(Bookmark) annotations, flags, compile_units;
+    Unit *unit; /* which is told every name */
 } NamedMetadata;
 
 /* `named` is NULL inside a body. */

@@ -155,6 +155,7 @@ void index_bitcode(const Unit *common)
     decoder_start(unit->outer, unit, constants);
 
     Index index = {.decoder = unit->outer, .unit = unit, .arena = arena, .names = STRING("")};
+    index.named.unit = &unit->unit;
     index_file(&index, file);
     set_target(&index);
     decode_blocks(&index);

@@ -36,6 +36,7 @@ static void index_strings(Decoder *decoder, Entries *nodes, const Record *record
 
 static void index_named(Arena *arena, NamedMetadata *named, String name, Bookmark list)
 {
+    PUSH(arena, named->unit->metadata_names, name);
     if (STRING_IS(name, "nvvm.annotations"))
         PUSH(arena, named->annotations, list);
     else if (STRING_IS(name, "llvm.module.flags"))

@@ -160,6 +160,8 @@ static void index_named_metadata(Index *index)
                      : SPELLS(parser, "!llvm.module.flags") ? &index->flags
                      : SPELLS(parser, "!llvm.dbg.cu")       ? &index->compile_units
                                                             : NULL;
+    Unit *unit = &index->unit->unit;
+    PUSH(unit->module->arena, unit->metadata_names, parser->token.text);
     advance(parser);
     expect(parser, '=');
     if (places)

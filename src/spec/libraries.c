@@ -1,0 +1,45 @@
+/* The sections that hold the names which libraries and front ends use. */
+#include "spec/axes.h"
+#include "spec/sections.h"
+#include "spec/words.h"
+
+static void load_reflection(Loader *loader)
+{
+    const Tree *reflection = loader_mapping(loader, "reflection");
+    tree_check_keys(reflection, "functions questions");
+    Trees functions = tree_items(loader->arena, tree_optional(reflection, "functions"));
+    EACH(index, functions.count)
+        PUSH(loader->arena, loader->reflection_functions,
+             loader_text(loader, functions.items[index]));
+    const Tree *questions = tree_optional(reflection, "questions");
+    EACH(index, questions ? tree_expect(questions, TREE_MAPPING)->count : 0) {
+        Question *question = APPEND(loader, questions);
+        question->text = loader_text(loader, questions->keys[index]);
+        question->answer = tree_choice(questions->items[index], "answer", ANSWER_WORDS);
+    }
+}
+
+static void add_relaxed_functions(void *context, const Instance *instance)
+{
+    Loader *loader = context;
+    const Tree *written_scope = tree_required(instance->entry, "scope");
+    uint32_t scope = tree_choice(written_scope, "scope", SCOPE_WORDS);
+    if (scope == SCOPE_NONE)
+        TREE_FAIL(written_scope, "an atomic needs a scope");
+    Trees names = tree_items(loader->arena, tree_required(instance->entry, "names"));
+    EACH(index, names.count) {
+        loader_count_instance(loader, names.items[index]);
+        RelaxedFunction *function = APPEND(loader, relaxed_functions);
+        function->name = loader_text(loader, names.items[index]);
+        function->metadata = loader_text(loader, tree_optional(instance->entry, "metadata"));
+        function->scope = scope;
+    }
+}
+
+void load_libraries(Loader *loader)
+{
+    loader->header.library_prefix = loader_text(loader, loader_setting(loader, "library_prefix"));
+    load_reflection(loader);
+    axes_expand(loader, "relaxed_atomics", "names scope metadata axes only except",
+                add_relaxed_functions, loader);
+}

@@ -15,6 +15,9 @@ YARDSTICK = Path(__file__).resolve().parents[3] / "shared/yardstick"
 ARCHITECTURE = 90
 # The emulator moves the stack down by a page for each step of its seed.
 SEEDS = 256
+# ptxas makes an immediate of a 64-bit operand only if its low word is zero, and writes the high
+# word. The emulator takes that for the whole number.
+MISREAD = re.compile(r"\bI2F\.\S*[SU]64\S* R\d+, -?0x")
 
 
 class NoEmulator(unittest.SkipTest):
@@ -49,6 +52,12 @@ def _obstacle(ptx: str) -> str | None:
     return f"code for {target[1]}" if target and int(target[2]) > ARCHITECTURE else None
 
 
+def _misreads(process, kernel: str, outcome) -> bool:
+    if "I2F." not in process.listing:
+        return False
+    return any(count and MISREAD.search(text) for count, text in process.profile(kernel, outcome))
+
+
 def _run_launch(sass: ModuleType, process, launch: Launch, step_limit: int, seed: int):
     arguments, buffers = [], []
     for parameter in parameters_of(launch):
@@ -64,6 +73,8 @@ def _run_launch(sass: ModuleType, process, launch: Launch, step_limit: int, seed
     if isinstance(outcome, sass.Stop):
         message = "\nat ".join(filter(None, (outcome.what, outcome.where)))
         return Unsupported(message) if outcome.kind == "unsupported" else Fault(message)
+    if _misreads(process, launch.kernel, outcome):
+        return Unsupported("I2F of a 64-bit immediate")
     contents = [bytearray(buffer) for buffer in buffers]
     for address, (_, page) in outcome.pages.items():
         index = sass.buffer_index(address)

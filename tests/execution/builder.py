@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 
 from execution import sampling
-from execution.case import Case, Field
+from execution.case import Case, Field, RowIndex
 from execution.ir_types import (
     GENERIC,
     GLOBAL,
@@ -28,8 +28,6 @@ from execution.ir_types import (
 )
 from execution.semantics import Operation, casts_between
 
-BLOCK_INDEX = "llvm.nvvm.read.ptx.sreg.ctaid.x"
-THREAD_INDEX = "llvm.nvvm.read.ptx.sreg.tid.x"
 ROW_ALIGNMENT = 32
 FEWEST_ROWS = 3
 
@@ -277,13 +275,7 @@ class Builder:
     def finish(self) -> Case:
         input_size = round_up(self._input_size + 1, ROW_ALIGNMENT)
         output_size = round_up(self._output_size + 1, ROW_ALIGNMENT)
-        live = self._live_rows
-        # ptxas writes other code for what differs between threads, which also diverge. They share
-        # the module's variables, though.
-        has_variables = any(re.match(r"@.* global ", each) for each in self.definitions)
-        rows_are_threads = self.threads == 1 and not has_variables and self.chance(0.5)
-        row_index = THREAD_INDEX if rows_are_threads else BLOCK_INDEX
-        self._declarations.add(f"declare i32 @{row_index}()")
+        live, row_index = self._live_rows, self._choose_row_index()
         case = Case(
             name=self.name,
             subject=self.subject,
@@ -296,12 +288,19 @@ class Builder:
             parameters=[data for _, data in self.parameters],
             host_is_exact=self.host_is_exact,
             threads=self.threads,
-            rows_are_threads=rows_are_threads,
+            row_index=row_index,
         )
         if self._follows_every_output:
             blank = case.blank_outputs()[:output_size]
             case.modelled = b"".join(self._modelled_row(blank, row) for row in live)
         return case
+
+    def _choose_row_index(self) -> RowIndex:
+        # Threads would share the module's variables, and a loop would pile up its allocas.
+        if self.threads > 1 or any(re.match(r"@.* global ", each) for each in self.definitions):
+            return RowIndex.BLOCK
+        has_allocas = any(" = alloca " in line for line in self.lines)
+        return self.random.choices(list(RowIndex), (2, 2, 0 if has_allocas else 1))[0]
 
     def _modelled_row(self, blank: bytes, row: int) -> bytes:
         data = bytearray(blank)
@@ -309,19 +308,27 @@ class Builder:
             data[offset : offset + len(final[row])] = final[row]
         return _filled(data, [(field, rows) for field, rows in self._outputs if rows], row)
 
-    def _kernel(self, row_index: str, input_size: int, output_size: int) -> str:
+    def _kernel(self, row_index: RowIndex, input_size: int, output_size: int) -> str:
         pointer = self.buffer_type
         promises = ("noalias readonly ", "noalias ") if self.chance(0.5) else ("", "")
         parameters = [f"{pointer} {promises[0]}%inputs", f"{pointer} {promises[1]}%outputs"]
         parameters += [declaration for declaration, _ in self.parameters]
+        if row_index == RowIndex.LOOP:
+            start = ["  br label %entry", "entry:", "  %row = phi i32 [0, %0], [%row.next, %latch]"]
+            end = ["  br label %latch", "latch:", "  %row.next = add i32 %row, 1"]
+            end.append(f"  %row.is_left = icmp ult i32 %row.next, {len(self._live_rows)}")
+            end += ["  br i1 %row.is_left, label %entry, label %finished", "finished:"]
+        else:
+            self._declarations.add(f"declare i32 @{row_index.value}()")
+            start, end = ["entry:", f"  %row = call i32 @{row_index.value}()"], []
         return "\n".join(
             [
                 f"define ptx_kernel void @{self.name}({', '.join(parameters)}) {{",
-                "entry:",
-                f"  %row = call i32 @{row_index}()",
+                *start,
                 f"  %in = getelementptr [{input_size} x i8], {pointer} %inputs, i32 %row",
                 f"  %out = getelementptr [{output_size} x i8], {pointer} %outputs, i32 %row",
                 *self.lines,
+                *end,
                 "  ret void\n}\n",
             ]
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import Enum
 from random import Random
 
 from execution.ir_types import Float, Type, pack, store_size, unpack
@@ -12,6 +13,14 @@ INDEX_TYPE = "iINDEX"
 
 LOOP_HINTS = ('"llvm.loop.unroll.disable"', '"llvm.loop.unroll.full"', '"llvm.loop.unroll.enable"')
 LOOP_HINTS += ('"llvm.loop.unroll.count", i32 3', '"llvm.loop.unroll.count", i32 1')
+
+
+class RowIndex(Enum):
+    """What picks the row. ptxas writes other code, in other registers, for each."""
+
+    BLOCK = "llvm.nvvm.read.ptx.sreg.ctaid.x"
+    THREAD = "llvm.nvvm.read.ptx.sreg.tid.x"
+    LOOP = "the counter of a loop"
 
 
 @dataclass(frozen=True)
@@ -43,10 +52,7 @@ class Field:
 
 @dataclass
 class Case:
-    """A kernel `name(inputs, outputs, parameters...)`. Block N works on row N of both buffers.
-
-    If `rows_are_threads`, there is one block, and its thread N does.
-    """
+    """A kernel `name(inputs, outputs, parameters...)`. It works on each row of both buffers."""
 
     name: str
     # What it tests, in a few words. Failures are grouped by this.
@@ -63,7 +69,7 @@ class Case:
     host_is_exact: bool = True
     # How many work together on each row.
     threads: int = 1
-    rows_are_threads: bool = False
+    row_index: RowIndex = RowIndex.BLOCK
 
     def blank_outputs(self) -> bytes:
         """Noise, so that a missing store and a stray store both show."""
@@ -72,7 +78,8 @@ class Case:
     def launch(self) -> Launch:
         buffers = [Buffer(b"".join(self.input_rows)), Buffer(self.blank_outputs())]
         rows = len(self.input_rows)
-        blocks, threads = (1, rows) if self.rows_are_threads else (rows, self.threads)
+        blocks = rows if self.row_index == RowIndex.BLOCK else 1
+        threads = rows if self.row_index == RowIndex.THREAD else self.threads
         shape = (blocks, 1, 1), (threads, 1, 1)
         return Launch(self.name, [*buffers, *self.parameters], *shape, interleaves=self.threads > 1)
 

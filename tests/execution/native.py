@@ -10,8 +10,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from execution.builder import BLOCK_INDEX, THREAD_INDEX
-from execution.case import Case, module_text
+from execution.case import Case, RowIndex, module_text
 
 LLC = "llc-22"
 RUNNER = Path(__file__).with_name("native_runner.py")
@@ -67,13 +66,13 @@ def _run_apart(cases: list[Case]) -> list[bytes | str]:
 
 def run(cases: list[Case], count_branches: bool = False) -> list[bytes]:
     text = module_text(cases, pointer_bits=64).replace("ptx_kernel ", "")
-    for index in (BLOCK_INDEX, THREAD_INDEX):
+    for index in (RowIndex.BLOCK.value, RowIndex.THREAD.value):
         text = text.replace(f"declare i32 @{index}()", "").replace(index, "host.row")
     text = re.sub(r'"target-(cpu|features)"="[^"]*"', "", text)
     if count_branches:
         text = text.replace("\n  br ", "\n  call void @host.count_branch()\n  br ")
     launches = [
-        (case.name, len(case.input_rows), b"".join(case.input_rows), case.blank_outputs())
+        (case.name, _call_count(case), b"".join(case.input_rows), case.blank_outputs())
         for case in cases
     ]
     with tempfile.TemporaryDirectory() as folder:
@@ -83,6 +82,10 @@ def run(cases: list[Case], count_branches: bool = False) -> list[bytes]:
         _check(["cc", "-shared", "-Wl,-Bsymbolic", code, "-lm", "-o", library])
         runner = [sys.executable, "-I", "-S", RUNNER, library]
         return pickle.loads(_check(runner, pickle.dumps(launches)))
+
+
+def _call_count(case: Case) -> int:
+    return 1 if case.row_index == RowIndex.LOOP else len(case.input_rows)
 
 
 def _check(command: list, given: bytes = b"") -> bytes:

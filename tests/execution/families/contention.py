@@ -10,8 +10,8 @@ from functools import partial
 from itertools import product
 
 from execution import exact, regions, sampling
-from execution.builder import THREAD_INDEX, Builder, Value, kind_of
-from execution.case import Field
+from execution.builder import Builder, Value, kind_of
+from execution.case import Field, RowIndex
 from execution.families.atomics import PAIRS, SCOPES, UPDATE_ORDERINGS
 from execution.families.vectors import FLOAT_REDUCTIONS
 from execution.ir_types import (
@@ -215,7 +215,7 @@ def contend(name: str, type: Type, spaces: tuple, builder: Builder) -> None:
             total += pack(type, old) * is_alike + pack(type, new) * is_own
         sums[row][:] = (total & I64.mask).to_bytes(8, "little")
 
-    thread = builder.call(I32, THREAD_INDEX.removeprefix("llvm."))
+    thread = builder.call(I32, RowIndex.THREAD.value.removeprefix("llvm."))
     is_first = builder.emit(I1, f"icmp eq {thread}, 0")
     common = [
         regions.reserve(builder, space, CELL_BYTES, finals[space])

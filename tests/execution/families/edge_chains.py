@@ -1,6 +1,6 @@
-"""Chains of 16-bit and 8-bit operations, alone and packed, on values at the edges.
+"""Chains of integer operations on values at the edges, most of them of 16 and 8 bits or packed.
 
-A GPU has no such registers. ptxas widens each operation, and then reasons about the ranges and
+A GPU has no narrow registers. ptxas widens each operation, and then reasons about the ranges and
 lanes of whole chains, so its faults need a certain constant, a certain value and a certain user.
 So a case draws its constants and inputs from a few edges, and uses results more than once.
 """
@@ -32,8 +32,9 @@ from execution.ir_types import (
 from execution.semantics import ORDERINGS, casts_between, operations_on
 
 TYPES = (I16, I16, I16, I8, Vector(2, I16), Vector(2, I16), Vector(4, I8), Vector(2, I8))
-TYPES += (Vector(4, I16),)
+TYPES += (Vector(4, I16), I32, I32, I64)
 EDGES = (1, 2, 3, 7, 8, 15, 16, 0x7F, 0x80, 0xFF, 0x100, 0x4000, 0x7FFF, 0x8000, 0xFFFF, 0x10000)
+WIDE_EDGES = (1 << 24, I32.sign - 1, I32.sign, I32.mask, 1 << 32, I64.sign - 1, I64.sign)
 # Those with an instruction of their own, of which the others are made.
 COMMON = ("add", "add", "sub", "sub", "mul", "and", "or", "xor", "shl", "lshr", "ashr", "abs")
 COMMON += ("smin", "smax", "umin", "umax")
@@ -45,11 +46,11 @@ def generate(builder: Builder) -> None:
 
 
 def fixed() -> Iterator:
-    yield from (partial(chain, type) for type in TYPES * 20)
+    yield from (partial(chain, type) for type in TYPES * 16)
 
 
 def chain(type: Type, builder: Builder) -> None:
-    builder.subject = f"narrow chain {type}"
+    builder.subject = f"edge chain {type}"
     _Chain(builder, type).build()
 
 
@@ -57,7 +58,8 @@ class _Chain:
     def __init__(self, builder: Builder, type: Type):
         self.builder, self.random, self.type = builder, builder.random, type
         signs = self.random.choices((1, 1, -1), k=3)
-        self.edges = [0, *map(int.__mul__, signs, self.random.sample(EDGES, 3))]
+        edges = EDGES + WIDE_EDGES * 2 * (type.element.bits > 16)
+        self.edges = [0, *map(int.__mul__, signs, self.random.sample(edges, 3))]
         # Arithmetic on a kernel's parameters runs in the uniform registers, by other rules.
         self.parameter_share = self.random.choice((0, 0, 0, 0.3, 1))
         self.values = [self.variable(type)]
@@ -158,7 +160,7 @@ class _Chain:
     def convert(self, value: Value) -> Value:
         """Through another type, mostly with an operation there, and back."""
         element = value.type.element
-        other = self.cast(value, self.random.choice((I8, I16, I32, I32, I32, FLOAT, HALF, I1)))
+        other = self.cast(value, self.random.choice((I8, I16, I32, I32, I64, FLOAT, HALF, I1)))
         if isinstance(other.type.element, Float):
             name = f"fpto{self.random.choice('su')}i.sat"
             return self.builder.apply(casts_between(other.type.element, element)[name], [other])[0]
@@ -183,7 +185,7 @@ class _Chain:
     def move_lanes(self, value: Value) -> Value:
         builder, type = self.builder, value.type
         if not isinstance(type, Vector):
-            packed = Vector(32 // type.bits, type)
+            packed = Vector(max(32 // type.bits, 2), type)
             vector = vectors.inserted(builder, self.operand(packed), value, self.lane_index(packed))
             self.values.append(self.arithmetic(vector))
             return self.one_lane(self.values[-1])

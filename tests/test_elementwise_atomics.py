@@ -3,8 +3,7 @@
 import struct
 
 import pytest
-from execution import machine
-from execution.machine import Buffer, Launch
+from kernels import LEVELS, outcome
 
 FORMATS = {"i8": "b", "i16": "h", "i32": "i", "i64": "q", "ptr": "q"}
 FORMATS |= {"half": "e", "float": "f", "double": "d"}
@@ -17,7 +16,7 @@ CASES += [(name, element) for name in ("fadd", "fmin") for element in ("half", "
 CASES += [("xchg", "ptr"), ("xchg", "half")]
 
 
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize(("update", "element"), CASES)
 @pytest.mark.parametrize(("count", "is_aligned"), [(1, True), (8, True), (8, False)])
 def test_each_lane_is_loaded_updated_and_stored(ptxc, level, update, element, count, is_aligned):
@@ -39,8 +38,7 @@ def test_each_lane_is_loaded_updated_and_stored(ptxc, level, update, element, co
 
     wanted = memory(list(map(UPDATES[update], OLD, OPERAND)), OLD)
     for text in source, ptxc(source, level, "--emit", "ir"):
-        [result] = machine.run(ptxc(text, level), [Launch("k", [Buffer(memory(OLD, OPERAND))])])
-        assert result.buffers[0] == wanted
+        assert outcome(ptxc(text, level), memory(OLD, OPERAND)) == wanted
 
 
 def test_halves_are_added_in_pairs(ptxc):

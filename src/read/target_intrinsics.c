@@ -98,6 +98,15 @@ static Type make_operands(Expression *expression, const Node *node, Value *opera
     return shared;
 }
 
+/* 0 stands for the type's own, as it does on a load. One that is not known promises nothing. */
+static uint64_t alignment_of(const Reader *reader, Value given)
+{
+    uint64_t align;
+    if (!constant_read(reader->body, given, &align))
+        return 1;
+    return align ? alignment_at(UINT64_C(1) << 31, align) : 0;
+}
+
 /* `type` is what the result must be, if that is known. */
 static Value make_node(Expression *expression, Type type)
 {
@@ -117,6 +126,10 @@ static Value make_node(Expression *expression, Type type)
                                .flags = node->flags,
                                .type = type ? type : shared,
                                .operands = {operands[0], operands[1], operands[2]}};
+    if (node->opcode == OP_LOAD && node->operand_count == 2) {
+        instruction.b = NO_VALUE;
+        return make_access(reader, instruction, alignment_of(reader, operands[1]));
+    }
     if (opcode_is(node->opcode, ACCESSES))
         return make_access(reader, instruction, 0);
     if (opcode_is(node->opcode, WRITES))

@@ -123,7 +123,8 @@ static void check_operands(const Parser *parser, const Node *node)
 {
     const Tree *tree = parser->scanner.tree;
     uint32_t wanted = pattern_operand_count(node->opcode);
-    if (wanted != LIST && node->operand_count != wanted)
+    bool has_alignment = parser->parameters && node->opcode == OP_LOAD && node->operand_count == 2;
+    if (wanted != LIST && !has_alignment && node->operand_count != wanted)
         TREE_FAIL(tree, "%s takes %u operand%s, not %d", opcode_name(node->opcode), wanted,
                   wanted == 1 ? "" : "s", node->operand_count);
     bool is_root = node == parser->pattern.nodes;
@@ -226,7 +227,7 @@ static uint64_t literal_bits(const Tree *tree, String text, Type type)
 static bool is_main_operand(Opcode opcode, uint32_t index)
 {
     if (opcode == OP_SELECT || opcode_is(opcode, ACCESSES))
-        return index > 0;
+        return index > 0 && opcode != OP_LOAD;
     bool has_others = opcode == OP_LDEXP || opcode == OP_POWI || opcode == OP_PTRADD ||
                       opcode == OP_PTRMASK || !opcode_is(opcode, LANEWISE);
     return index == 0 || !has_others;

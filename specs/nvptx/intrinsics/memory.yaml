@@ -42,7 +42,7 @@ intrinsics:
     type: p101 (p0 p)
     is: (inttoptr:p101 (ptrtoint:i64 p))
 
-  # Loads of data that no thread writes. The address is global, and aligned for the type.
+  # Loads of data that no thread writes. The address is global.
 
   - name: llvm.nvvm.${load}.global.${kind}
     axes:
@@ -50,7 +50,7 @@ intrinsics:
       kind: [i, f, p]
       pointer: {p1: p, p0: "(addrspacecast:p1 p)"}
     type: any (${pointer} p, i32 alignment)
-    is: (load:${load.to} ${pointer.to})
+    is: (load:${load.to} ${pointer.to} alignment)
 
   # The shared memory of the other blocks in a cluster
 

@@ -1,0 +1,45 @@
+"""Runs small kernels on the bytes of one buffer."""
+
+from execution import machine
+from execution.machine import Buffer, Launch
+
+LEVELS = ["-O0", "-O2"]
+
+
+def outcome(ptx: str, data: bytes) -> bytes:
+    """What one thread of @k leaves in the buffer that is its argument."""
+    (result,) = machine.run(ptx, [Launch("k", [Buffer(data)])])
+    if isinstance(result, machine.Fault):
+        raise result
+    return result.buffers[0]
+
+
+def mapped(ptxc, options, types, result: str, body: str, rows, attributes="", reprint=False):
+    """The bits of %r that `body` computes from %a, %b and so on, for each row of their bits."""
+    slot = 64
+    stride = slot * len(types)
+    loads = "".join(
+        f"%{name}.at = getelementptr i8, ptr %row, i32 {place * slot}\n"
+        f"%{name} = load {type_}, ptr %{name}.at, align 1\n"
+        for place, (name, type_) in enumerate(zip("abc", types, strict=False))
+    )
+    source = f"""define ptx_kernel void @k(ptr %p) {attributes} {{
+      entry:
+        br label %loop
+      loop:
+        %offset = phi i32 [0, %entry], [%next, %loop]
+        %row = getelementptr i8, ptr %p, i32 %offset
+        {loads}{body}
+        store [{slot // 8} x i64] zeroinitializer, ptr %row, align 8
+        store {result} %r, ptr %row, align 1
+        %next = add i32 %offset, {stride}
+        %is.over = icmp eq i32 %next, {stride * len(rows)}
+        br i1 %is.over, label %done, label %loop
+      done:
+        ret void
+    }}"""
+    if reprint:
+        source = ptxc(source, *options, "--emit", "ir", "--stop-after", "read")
+    data = b"".join(bits.to_bytes(slot, "little") for row in rows for bits in row)
+    found = outcome(ptxc(source, *options), data)
+    return [int.from_bytes(found[at : at + slot], "little") for at in range(0, len(data), stride)]

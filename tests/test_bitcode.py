@@ -248,6 +248,31 @@ def test_newer_records(ptxc, text):
     assert ptxc(procedure(NEWER[text]), *options) == wanted
 
 
+@pytest.mark.parametrize(
+    ("number", "modes"),
+    [
+        (0x55, "preservesign"),
+        (0x50, "float: preservesign"),
+        (0x05, "preservesign, float: ieee"),
+        (0x11, "preservesign|ieee"),
+        (0x44, "ieee|preservesign"),
+        (0xAA, "positivezero"),
+        (0xFF, "dynamic"),
+    ],
+)
+def test_denormal_modes(ptxc, number, modes):
+    group = record(3, 1, (1 << 32) - 1, 1, 106, number)
+    items = [Block(GROUPS, [group]), Block(LISTS, [record(2, 1)])]
+    squares = [record(20, 1, F32, ALIGN_8, 0), record(2, 1, 1, 2), record(44, 3, 1, ALIGN_8, 0)]
+    assert ptxc(procedure(squares, items, 1)) == ptxc(f"""
+        define void @f(ptr %p) denormal_fpenv({modes}) {{
+          %x = load float, ptr %p, align 8
+          %y = fmul float %x, %x
+          store float %y, ptr %p, align 8
+          ret void
+        }}""")
+
+
 def test_a_dead_block_is_checked(ptxc):
     needless_extension = record(3, 1, I32, 1)
     body = [record(1, 2), RETURN_LAST, needless_extension, RETURN_LAST]

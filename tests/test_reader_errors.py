@@ -170,6 +170,7 @@ AT_TOP_LEVEL = {
     "@a = ifunc void (), ptr @a": "no form for 'ifunc'",
     "@a = global float 1": "'1' cannot start a constant of type float",
     "@a = global float 0x3FB999999999999A": "not a number of type float",
+    "declare void @d() denormal_fpenv(flush)": "expected ieee, preservesign",
     "@a = global double 1.0e": "not a number of type double",
     "@a = global [2 x i8] [i8 0]": "must have 2 members",
     "@a = global [1 x i8] [i16 0]": "must have type i8, not i16",

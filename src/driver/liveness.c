@@ -7,6 +7,12 @@ static bool has_own_body(const Symbol *symbol)
            symbol->linkage != LINKAGE_AVAILABLE;
 }
 
+/* Such a variable is an error only if something needs it: a host's library may bring in others. */
+static bool is_thread_local(const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_VARIABLE && (symbol->attributes & VARIABLE_THREAD_LOCAL);
+}
+
 static void add_data_references(Arena *arena, Indices *stack, const Symbol *symbol)
 {
     if (symbol->kind == SYMBOL_ALIAS)
@@ -40,6 +46,9 @@ void mark_live(Compilation *compilation, SymbolId id)
         compilation->is_live.items[id] = true;
         check_is_supplied(compilation, id);
         const Symbol *symbol = module_symbol(&compilation->module, id);
+        if (is_thread_local(symbol))
+            fail(compilation->arena->failure, symbol->position,
+                 "@%.*s is thread_local, and PTX has no such variables", SHOW(symbol->name));
         if (has_own_body(symbol))
             PUSH(compilation->arena, compilation->waiting, id);
         add_data_references(compilation->arena, &stack, symbol);
@@ -49,7 +58,8 @@ void mark_live(Compilation *compilation, SymbolId id)
 
 static bool is_exported(const Symbol *symbol)
 {
-    if (symbol->kind == SYMBOL_FUNCTION ? !has_own_body(symbol) : !symbol->is_defined)
+    if (is_thread_local(symbol) ||
+        (symbol->kind == SYMBOL_FUNCTION ? !has_own_body(symbol) : !symbol->is_defined))
         return false;
     return symbol->is_retained || symbol_is_kernel(symbol) ||
            (symbol->linkage != LINKAGE_INTERNAL && !symbol_is_link_once(symbol));

@@ -62,6 +62,9 @@ enum {
     FUNCTION_UNSAFE_MATH = 1 << 7,
     FUNCTION_NO_JUMP_TABLES = 1 << 8,
     FUNCTION_MAY_BE_CALLED = 1 << 9, /* a kernel that device code names; see find_reachable */
+    /* Its mode flushes subnormal f32 operands otherwise; the reader spells that out. */
+    FUNCTION_FLUSHES_OPERANDS = 1 << 14,
+    FUNCTION_FLUSHES_TO_POSITIVE = 1 << 15,
 };
 
 /* Zero stands for "not given" throughout. */
@@ -83,6 +86,7 @@ enum {
     VARIABLE_TEXTURE = 1 << 3,
     VARIABLE_SURFACE = 1 << 4,
     VARIABLE_SAMPLER = 1 << 5,
+    VARIABLE_THREAD_LOCAL = 1 << 6,
 };
 
 /* The low `size` bytes of an address, at `offset` in an initialiser. */

@@ -93,9 +93,12 @@ static void add_bound(FunctionAttributes *attributes, String name, String list, 
     }
 }
 
-static uint8_t denormals_of(String mode)
+/* "results,operands", or one name for both. */
+static DenormalMode denormals_of(String names)
 {
-    return string_starts_with(mode, STRING("preserve-sign")) ? DENORMALS_FLUSHED : DENORMALS_KEPT;
+    Denormals results = max_u32(denormals_named(next_item(&names)), DENORMALS_IEEE);
+    return (DenormalMode){(uint8_t)results,
+                          (uint8_t)(names.length ? denormals_named(names) : results)};
 }
 
 void attributes_add_string(FunctionAttributes *attributes, String key, String value, Arena *arena,
@@ -112,7 +115,7 @@ void attributes_add_string(FunctionAttributes *attributes, String key, String va
     else if (STRING_IS(key, "denormal-fp-math-f32"))
         attributes->f32_denormals = denormals_of(value);
     else if (STRING_IS(key, "nvptx-f32ftz") && STRING_IS(value, "true"))
-        attributes->f32_denormals = DENORMALS_FLUSHED;
+        attributes->f32_denormals = denormals_of(STRING("preserve-sign"));
     else if (STRING_IS(key, "unsafe-fp-math") && STRING_IS(value, "true"))
         attributes->bits |= FUNCTION_UNSAFE_MATH;
     else if (STRING_IS(key, "no-jump-tables") && STRING_IS(value, "true"))
@@ -130,9 +133,9 @@ void attributes_merge(FunctionAttributes *into, const FunctionAttributes *from)
     into->bits |= from->bits;
     into->spared_effects |= from->spared_effects;
     into->never_returns |= from->never_returns;
-    if (from->denormals)
+    if (from->denormals.results)
         into->denormals = from->denormals;
-    if (from->f32_denormals)
+    if (from->f32_denormals.results)
         into->f32_denormals = from->f32_denormals;
     if (from->version)
         into->version = from->version;
@@ -170,11 +173,9 @@ Global unit_link_function(const Unit *unit, Symbol *function, const FunctionAttr
                           bool has_name)
 {
     Module *module = unit->module;
-    uint8_t denormals =
-        attributes->f32_denormals ? attributes->f32_denormals : attributes->denormals;
     function->attributes |= attributes->bits;
-    if (denormals == DENORMALS_FLUSHED)
-        function->attributes |= FUNCTION_FLUSH_F32;
+    set_denormal_mode(function, attributes->f32_denormals.results ? attributes->f32_denormals
+                                                                  : attributes->denormals);
     function->function.signature.never_returns = attributes->never_returns;
     if (attributes->bounds)
         function->function.bounds =

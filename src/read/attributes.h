@@ -2,16 +2,15 @@
 #ifndef PTXC_READ_ATTRIBUTES_H
 #define PTXC_READ_ATTRIBUTES_H
 
+#include "read/denormals.h"
 #include "read/unit.h"
-
-typedef enum { DENORMALS_UNSAID, DENORMALS_KEPT, DENORMALS_FLUSHED } Denormals;
 
 /* Those of a function or of a call. All zeros is none. */
 typedef struct {
     uint16_t bits;           /* FUNCTION_ bits */
     uint16_t spared_effects; /* MAY_READ and MAY_WRITE, where they are ruled out */
     bool never_returns;
-    uint8_t denormals, f32_denormals;
+    DenormalMode denormals, f32_denormals;
     uint32_t version;
     String gpu;
     LaunchBounds *bounds;

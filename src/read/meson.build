@@ -3,6 +3,7 @@ sources += files(
   'attributes.c',
   'builtin.c',
   'call.c',
+  'denormals.c',
   'element_address.c',
   'intrinsics.c',
   'lines.c',

@@ -1,6 +1,7 @@
 #include "read/read.h"
 
 #include "read/bitcode/index.h"
+#include "read/denormals.h"
 #include "read/relaxed_atomics.h"
 #include "read/text/index.h"
 
@@ -80,4 +81,6 @@ void read_body(Function *function)
     relax_library_atomics(function);
     if (function->symbol->attributes & FUNCTION_UNSAFE_MATH)
         allow_unsafe_math(&function->body);
+    if (function->symbol->attributes & FUNCTION_FLUSHES_OPERANDS)
+        flush_operands(function);
 }

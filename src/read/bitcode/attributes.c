@@ -30,6 +30,7 @@ enum {
     KEY_WRITE_ONLY = 52,
     KEY_MEMORY = 86,
     KEY_RANGE = 92,
+    KEY_DENORMAL_MODES = 106,
 };
 
 enum { RESULT_SLOT = 0, LIST_OF_GROUPS = 2 };
@@ -54,6 +55,13 @@ static uint32_t checked_alignment(const Decoder *decoder, uint64_t bytes, uint64
 static uint16_t spared_by_memory(uint64_t effects)
 {
     return (effects & 0x55555555 ? 0 : MAY_READ) | (effects & 0xAAAAAAAA ? 0 : MAY_WRITE);
+}
+
+/* Two bits each for results and operands, first in general and then, always, for f32. */
+static DenormalMode decode_f32_denormals(uint64_t modes)
+{
+    return (DenormalMode){.results = DENORMALS_IEEE + (modes >> 4 & 3),
+                          .operands = DENORMALS_IEEE + (modes >> 6 & 3)};
 }
 
 static void add_attribute(const Decoder *decoder, AttributeGroup *group, uint64_t key,
@@ -81,6 +89,7 @@ static void add_attribute(const Decoder *decoder, AttributeGroup *group, uint64_
     case KEY_READ_ONLY: function->spared_effects |= MAY_WRITE; break;
     case KEY_WRITE_ONLY: function->spared_effects |= MAY_READ; break;
     case KEY_MEMORY: function->spared_effects |= spared_by_memory(number); break;
+    case KEY_DENORMAL_MODES: function->f32_denormals = decode_f32_denormals(number); break;
     default: break;
     }
     if (function->spared_effects & MAY_WRITE)

@@ -10,6 +10,7 @@ enum {
     VARIABLE_INITIALIZER,
     VARIABLE_LINKAGE,
     VARIABLE_ALIGNMENT,
+    VARIABLE_THREAD_MODE = 7,
     VARIABLE_IS_SET_OUTSIDE = 9
 };
 enum { HEADER_TYPE, HEADER_CONVENTION, HEADER_IS_DECLARATION, HEADER_LINKAGE, HEADER_ATTRIBUTES };
@@ -140,6 +141,7 @@ static void link_variable(Linker *linker, Head *head)
     symbol->is_defined = record->fields[VARIABLE_INITIALIZER] != 0;
     symbol->attributes =
         (flags & IS_CONSTANT ? VARIABLE_CONSTANT : 0) |
+        (record_field(record, VARIABLE_THREAD_MODE) ? VARIABLE_THREAD_LOCAL : 0) |
         (record_field(record, VARIABLE_IS_SET_OUTSIDE) ? VARIABLE_EXTERNALLY_INITIALIZED : 0);
     symbol->variable.type = variable_type(decoder, record);
     symbol->variable.align =

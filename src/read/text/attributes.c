@@ -103,16 +103,26 @@ static uint16_t parse_memory_effects(Parser *parser)
     return spared;
 }
 
-/* The brackets of denormal_fpenv(ieee, float: preservesign|preservesign) */
+static uint8_t parse_denormals(Parser *parser)
+{
+    Denormals denormals = denormals_named(token_spelling(parser));
+    if (denormals == DENORMALS_UNSAID)
+        fail_expecting(parser, "ieee, preservesign, positivezero or dynamic");
+    advance(parser);
+    return (uint8_t)denormals;
+}
+
+/* The brackets of denormal_fpenv(ieee, float: preservesign|ieee), where results come first. */
 static void parse_denormal_modes(Parser *parser, FunctionAttributes *attributes)
 {
     expect(parser, '(');
-    for (uint8_t *mode = &attributes->denormals; !accept(parser, ')'); skip(parser)) {
-        if (looking_at(parser, TOKEN_LABEL))
-            mode = &attributes->f32_denormals;
-        else if (looking_at(parser, TOKEN_WORD) && *mode == DENORMALS_UNSAID)
-            *mode = SPELLS(parser, "preservesign") ? DENORMALS_FLUSHED : DENORMALS_KEPT;
-    }
+    do {
+        DenormalMode *mode =
+            ACCEPT_WORD(parser, "float:") ? &attributes->f32_denormals : &attributes->denormals;
+        mode->results = parse_denormals(parser);
+        mode->operands = accept(parser, '|') ? parse_denormals(parser) : mode->results;
+    } while (accept(parser, ','));
+    expect(parser, ')');
 }
 
 /* LLVM reads a group that is never defined as an empty one. */

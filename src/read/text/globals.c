@@ -74,6 +74,8 @@ static Head parse_head(Parser *parser)
            looking_at(parser, '(')) {
         if (SPELLS(parser, "externally_initialized"))
             symbol->attributes |= VARIABLE_EXTERNALLY_INITIALIZED;
+        if (SPELLS(parser, "thread_local"))
+            symbol->attributes |= VARIABLE_THREAD_LOCAL;
         if (looking_at(parser, TOKEN_ADDRSPACE))
             symbol->space = (uint8_t)parse_address_space(parser);
         else

@@ -110,6 +110,10 @@ static const Generic GENERICS[] = {
     {"udiv.fix", BUILTIN_FIXED_POINT, OP_UDIV},
     {"udiv.fix.sat", BUILTIN_SATURATING_FIXED_POINT, OP_UDIV},
     {"clmul", BUILTIN_CARRYLESS_PRODUCT, OP_NONE},
+    {"pext", BUILTIN_EXTRACT_BITS, OP_NONE},
+    {"pdep", BUILTIN_DEPOSIT_BITS, OP_NONE},
+    {"convert.from.arbitrary.fp", BUILTIN_FROM_SMALL_FLOAT, OP_NONE},
+    {"convert.to.arbitrary.fp", BUILTIN_TO_SMALL_FLOAT, OP_NONE},
     {"fptrunc.round", BUILTIN_ROUNDED_TRUNCATION, OP_NONE},
 
     {"vector.reduce.add", BUILTIN_REDUCE, OP_ADD},
@@ -162,6 +166,10 @@ static const Generic GENERICS[] = {
     {"masked.store", BUILTIN_MASKED, OP_MASKED_STORE},
     {"masked.scatter", BUILTIN_MASKED, OP_MASKED_STORE},
     {"masked.compressstore", BUILTIN_MASKED, OP_COMPRESS_STORE},
+    {"masked.udiv", BUILTIN_MASKED_DIVISION, OP_UDIV},
+    {"masked.sdiv", BUILTIN_MASKED_DIVISION, OP_SDIV},
+    {"masked.urem", BUILTIN_MASKED_DIVISION, OP_UREM},
+    {"masked.srem", BUILTIN_MASKED_DIVISION, OP_SREM},
 };
 
 /* Those that follow "vp.". Besides these, each lanewise opcode is one. */
@@ -249,41 +257,50 @@ static Builtin find_generic(String name)
     return (Builtin){0};
 }
 
-/* Such as i32, bf16, v4f32, p3i8, a4i8 and sl_i32i1s. */
-static bool spells_type(String suffix)
+/* Such as i32, bf16, v4f32, p3i8, a4i8 and sl_i32i1s; and, if `has_bytes`, b32. */
+static bool spells_type(String suffix, bool has_bytes)
 {
     if (string_starts_with(suffix, STRING("sl_")))
         return true;
     if (string_starts_with(suffix, STRING("bf")))
         suffix = string_slice(suffix, 1, suffix.length);
-    return suffix.length >= 2 && memchr("ifpva", suffix.data[0], 5) && is_digit(suffix.data[1]);
+    return suffix.length >= 2 && memchr("ifpvab", suffix.data[0], 5U + has_bytes) &&
+           is_digit(suffix.data[1]);
 }
 
 /* Empty if the last part of the name is no type. */
-static String without_suffix(String name)
+static String without_suffix(String name, bool has_bytes)
 {
     uint32_t start = name.length;
     while (start > 0 && name.data[start - 1] != '.')
         start--;
-    bool drops = start > 0 && spells_type(string_slice(name, start, name.length));
+    bool drops = start > 0 && spells_type(string_slice(name, start, name.length), has_bytes);
     return string_slice(name, 0, drops ? start - 1 : 0);
+}
+
+/* Only in a generic name is b32 a byte type. In a target's it is part of the instruction. */
+static String without_suffixes(String name)
+{
+    for (String stem; (stem = without_suffix(name, true)).length;)
+        name = stem;
+    return name;
 }
 
 Builtin builtin_find(const Spec *spec, String name)
 {
     enum { LONGEST_NAME = 1024 };
-    for (; name.length && name.length <= LONGEST_NAME; name = without_suffix(name)) {
+    for (; name.length && name.length <= LONGEST_NAME; name = without_suffix(name, false)) {
         uint32_t instance;
         if (spec_find_intrinsic(spec, name, &instance))
             return (Builtin){
                 .kind = BUILTIN_TARGET, .stem_length = (uint16_t)name.length, .instance = instance};
-        if (without_suffix(name).length == 0)
-            return find_generic(name);
+        if (without_suffix(name, false).length == 0)
+            return find_generic(without_suffixes(name));
     }
     return (Builtin){0};
 }
 
 Builtin builtin_find_next(const Spec *spec, String name, Builtin earlier)
 {
-    return builtin_find(spec, without_suffix(string_slice(name, 0, earlier.stem_length)));
+    return builtin_find(spec, without_suffix(string_slice(name, 0, earlier.stem_length), false));
 }

@@ -59,6 +59,41 @@ Value make_metadata_argument(Reader *reader, const Call *call)
                                                         : NO_VALUE;
 }
 
+static const char ROUNDINGS[][20] = {
+    [ROUND_DYNAMIC] = "round.dynamic",         [ROUND_TO_NEAREST] = "round.tonearest",
+    [ROUND_TIES_AWAY] = "round.tonearestaway", [ROUND_UPWARD] = "round.upward",
+    [ROUND_DOWNWARD] = "round.downward",       [ROUND_TOWARD_ZERO] = "round.towardzero",
+};
+
+void call_add_string(const Reader *reader, Call *call, String text)
+{
+    if (!string_starts_with(text, STRING("round."))) {
+        call->text = call->text.length ? call->text : text;
+        return;
+    }
+    EACH(rounding, COUNT_OF(ROUNDINGS))
+        if (string_equal(text, string_from(ROUNDINGS[rounding]))) {
+            call->rounding = (uint8_t)rounding;
+            return;
+        }
+    READER_FAIL(reader, "@%.*s has no rounding mode '%.*s'", SHOW(call->global->name), SHOW(text));
+}
+
+Rounding call_static_rounding(const Reader *reader, const Call *call)
+{
+    if (call->rounding < ROUND_TO_NEAREST)
+        READER_FAIL(reader, "@%.*s needs a fixed rounding mode, such as round.tonearest",
+                    SHOW(call->global->name));
+    return (Rounding)call->rounding;
+}
+
+void check_default_rounding(const Reader *reader, const Call *call)
+{
+    if (call->rounding > ROUND_TO_NEAREST)
+        READER_FAIL(reader, "the rounding mode '%s' is not supported; only round.tonearest is",
+                    ROUNDINGS[call->rounding]);
+}
+
 Value make_call(Reader *reader, const Call *call, Value callee)
 {
     Function *function = reader->function;

@@ -230,7 +230,12 @@ static Value make_operation(Reader *reader, const Call *call, Builtin builtin)
     case BUILTIN_FIXED_POINT: return make_fixed_point(reader, call, builtin.opcode, false);
     case BUILTIN_SATURATING_FIXED_POINT:
         return make_fixed_point(reader, call, builtin.opcode, true);
-    case BUILTIN_CARRYLESS_PRODUCT: return make_carryless_product(reader, call);
+    case BUILTIN_MASKED_DIVISION: return make_masked_division(reader, call, builtin.opcode);
+    case BUILTIN_CARRYLESS_PRODUCT:
+    case BUILTIN_EXTRACT_BITS:
+    case BUILTIN_DEPOSIT_BITS: return make_bit_intrinsic(reader, call, builtin.kind);
+    case BUILTIN_FROM_SMALL_FLOAT: return make_from_small_float(reader, call);
+    case BUILTIN_TO_SMALL_FLOAT: return make_to_small_float(reader, call);
     case BUILTIN_ROUNDED_TRUNCATION: return make_rounded_truncation(reader, call);
     case BUILTIN_MATRIX: return make_matrix_intrinsic(reader, call, builtin.opcode);
     case BUILTIN_CLASSIFY:
@@ -243,19 +248,11 @@ static Value make_operation(Reader *reader, const Call *call, Builtin builtin)
     }
 }
 
-static void check_rounding(const Reader *reader, String mode)
-{
-    if (string_starts_with(mode, STRING("round.")) && !STRING_IS(mode, "round.tonearest") &&
-        !STRING_IS(mode, "round.dynamic"))
-        READER_FAIL(reader, "the rounding mode '%.*s' is not supported; only round.tonearest is",
-                    SHOW(mode));
-}
-
 Value make_generic_intrinsic(Reader *reader, const Call *call, Builtin builtin)
 {
     Type result = call->signature.result.type;
-    if (builtin.kind != BUILTIN_ROUNDED_TRUNCATION)
-        check_rounding(reader, call->text);
+    if (builtin.kind != BUILTIN_ROUNDED_TRUNCATION && builtin.kind != BUILTIN_TO_SMALL_FLOAT)
+        check_default_rounding(reader, call);
     switch (builtin.kind) {
     case BUILTIN_UNKNOWN: READER_FAIL(reader, "unknown intrinsic @%.*s", SHOW(call->global->name));
     case BUILTIN_TARGET: return make_target_intrinsic(reader, call);

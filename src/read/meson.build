@@ -18,10 +18,12 @@ sources += files(
 )
 
 cold_sources += files(
+  'bit_intrinsics.c',
   'elementwise.c',
   'matrix_intrinsics.c',
   'numeric_intrinsics.c',
   'predicated_intrinsics.c',
+  'small_floats.c',
   'vector_intrinsics.c',
 )
 

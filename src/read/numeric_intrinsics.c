@@ -1,54 +1,36 @@
-/* LLVM's arithmetic that has no opcode: fixed point, carry-less products and directed rounding. */
+/* LLVM's arithmetic that has no opcode: fixed point, masked division and directed rounding. */
 #include "read/call.h"
-
-static Value combine(Reader *reader, Opcode opcode, Value a, Value b)
-{
-    return make_binary(reader, opcode, 0, reader_type(reader, a), a, b);
-}
-
-static Value shift(Reader *reader, Opcode opcode, Value value, uint64_t amount)
-{
-    return combine(reader, opcode, value,
-                   constant_bits(reader->function, reader_type(reader, value), amount));
-}
-
-static bool takes_two_integers(const Call *call)
-{
-    Type type = call->signature.result.type;
-    return call->signature.count >= 2 && type_is_integer(type) &&
-           call_argument_type(call, 0) == type && call_argument_type(call, 1) == type;
-}
 
 /* LLVM leaves the direction open, but its own targets round down. */
 static Value divide_down(Reader *reader, Value dividend, Value divisor)
 {
     Type type = reader_type(reader, dividend);
     Value zero = constant_zero(reader->function, type);
-    Value quotient = combine(reader, OP_SDIV, dividend, divisor);
+    Value quotient = make_like(reader, OP_SDIV, dividend, divisor);
     Value is_inexact = make_compare(reader, OP_ICMP, 0, PREDICATE_NE,
-                                    combine(reader, OP_MUL, quotient, divisor), dividend);
-    Value minus_one_if_negative = shift(reader, OP_ASHR, combine(reader, OP_XOR, dividend, divisor),
-                                        type_element_bits(type) - 1);
-    return combine(reader, OP_ADD, quotient,
-                   make_select(reader, 0, is_inexact, minus_one_if_negative, zero));
+                                    make_like(reader, OP_MUL, quotient, divisor), dividend);
+    Value minus_one_if_negative = make_with(
+        reader, OP_ASHR, make_like(reader, OP_XOR, dividend, divisor), type_element_bits(type) - 1);
+    return make_like(reader, OP_ADD, quotient,
+                     make_select(reader, 0, is_inexact, minus_one_if_negative, zero));
 }
 
 static Value clamp_to_width(Reader *reader, Value value, uint32_t bits, bool is_signed)
 {
     Type type = reader_type(reader, value);
-    value = combine(reader, is_signed ? OP_SMIN : OP_UMIN, value,
-                    constant_mask(reader->function, type, 0, bits - is_signed));
+    value = make_like(reader, is_signed ? OP_SMIN : OP_UMIN, value,
+                      constant_mask(reader->function, type, 0, bits - is_signed));
     if (!is_signed)
         return value;
-    return combine(reader, OP_SMAX, value,
-                   constant_mask(reader->function, type, bits - 1, type_element_bits(type)));
+    return make_like(reader, OP_SMAX, value,
+                     constant_mask(reader->function, type, bits - 1, type_element_bits(type)));
 }
 
 /* Twice the width holds every product, and every scaled dividend. */
 Value make_fixed_point(Reader *reader, const Call *call, Opcode opcode, bool saturates)
 {
     uint64_t scale;
-    if (!takes_two_integers(call) || call->signature.count != 3 ||
+    if (!call_takes_two_integers(call) || call->signature.count != 3 ||
         !constant_read(reader->body, call->arguments[2], &scale))
         return NO_VALUE;
     uint32_t bits = type_element_bits(call->signature.result.type);
@@ -63,30 +45,25 @@ Value make_fixed_point(Reader *reader, const Call *call, Opcode opcode, bool sat
     Value b = make_resize(reader, extension, 2 * bits, call->arguments[1]);
     Value result;
     if (opcode == OP_SDIV)
-        result = divide_down(reader, shift(reader, OP_SHL, a, scale), b);
+        result = divide_down(reader, make_with(reader, OP_SHL, a, (int64_t)scale), b);
     else if (opcode == OP_UDIV)
-        result = combine(reader, OP_UDIV, shift(reader, OP_SHL, a, scale), b);
+        result = make_like(reader, OP_UDIV, make_with(reader, OP_SHL, a, (int64_t)scale), b);
     else
-        result = shift(reader, is_signed ? OP_ASHR : OP_LSHR, combine(reader, OP_MUL, a, b), scale);
+        result = make_with(reader, is_signed ? OP_ASHR : OP_LSHR, make_like(reader, OP_MUL, a, b),
+                           (int64_t)scale);
     if (saturates)
         result = clamp_to_width(reader, result, bits, is_signed);
     return make_resize(reader, extension, bits, result);
 }
 
-Value make_carryless_product(Reader *reader, const Call *call)
+/* The other lanes are poison, so any divisor that cannot fault serves for them. */
+Value make_masked_division(Reader *reader, const Call *call, Opcode opcode)
 {
-    if (!takes_two_integers(call) || call->signature.count != 2)
+    if (call->signature.count != 3 || !call_takes_two_integers(call))
         return NO_VALUE;
-    Type type = call->signature.result.type;
-    Value zero = constant_zero(reader->function, type), product = zero;
-    EACH(place, type_element_bits(type)) {
-        Value bit = combine(reader, OP_AND, call->arguments[1],
-                            constant_mask(reader->function, type, place, place + 1));
-        Value is_set = make_compare(reader, OP_ICMP, 0, PREDICATE_NE, bit, zero);
-        Value row = shift(reader, OP_SHL, call->arguments[0], place);
-        product = combine(reader, OP_XOR, product, make_select(reader, 0, is_set, row, zero));
-    }
-    return product;
+    Value one = constant_bits(reader->function, call->signature.result.type, 1);
+    return make_like(reader, opcode, call->arguments[0],
+                     make_select(reader, 0, call->arguments[2], call->arguments[1], one));
 }
 
 static Type bits_type(Type type)
@@ -115,7 +92,8 @@ Value make_rounded_truncation(Reader *reader, const Call *call)
     if (call->signature.count != 1 || !type_is_float(narrow) || !type_is_float(wide))
         return NO_VALUE;
     Value nearest = make_unary(reader, OP_FPTRUNC, KEEP_SUBNORMALS, narrow, call->arguments[0]);
-    if (STRING_IS(call->text, "round.tonearest"))
+    Rounding rounding = call_static_rounding(reader, call);
+    if (rounding == ROUND_TO_NEAREST)
         return nearest;
 
     Type integer = bits_type(narrow);
@@ -123,28 +101,26 @@ Value make_rounded_truncation(Reader *reader, const Call *call)
     Value bits = make_unary(reader, OP_BITCAST, 0, integer, nearest);
     Value exact = make_unary(reader, OP_FABS, KEEP_SUBNORMALS, wide, call->arguments[0]);
     Value rounded = magnitude(reader, narrow, wide, bits);
-    Value before = combine(reader, OP_SUB, bits, one), after = combine(reader, OP_ADD, bits, one);
+    Value before = make_like(reader, OP_SUB, bits, one),
+          after = make_like(reader, OP_ADD, bits, one);
     Value inward =
         make_select(reader, 0, compare_exactly(reader, IF_GREATER, rounded, exact), before, bits);
     Value outward =
         make_select(reader, 0, compare_exactly(reader, IF_LESS, rounded, exact), after, bits);
 
     Value goes_out;
-    bool is_upward = STRING_IS(call->text, "round.upward");
-    if (is_upward || STRING_IS(call->text, "round.downward")) {
+    bool is_upward = rounding == ROUND_UPWARD;
+    if (is_upward || rounding == ROUND_DOWNWARD) {
         goes_out = make_compare(reader, OP_ICMP, 0, is_upward ? PREDICATE_SGE : PREDICATE_SLT, bits,
                                 constant_zero(reader->function, integer));
-    } else if (STRING_IS(call->text, "round.towardzero")) {
+    } else if (rounding == ROUND_TOWARD_ZERO) {
         goes_out = constant_zero(reader->function, TYPE_I1);
-    } else if (STRING_IS(call->text, "round.tonearestaway")) {
+    } else {
         Value below = make_binary(reader, OP_FSUB, KEEP_SUBNORMALS, wide, exact, rounded);
         Value above = make_binary(reader, OP_FSUB, KEEP_SUBNORMALS, wide,
                                   magnitude(reader, narrow, wide, after), exact);
         goes_out = compare_exactly(reader, IF_EQUAL, below, above);
         inward = bits;
-    } else {
-        READER_FAIL(reader, "@%.*s has no rounding mode '%.*s'", SHOW(call->global->name),
-                    SHOW(call->text));
     }
     return make_unary(reader, OP_BITCAST, 0, narrow,
                       make_select(reader, 0, goes_out, outward, inward));

@@ -18,6 +18,19 @@ static inline Value make_binary(Reader *reader, Opcode opcode, uint16_t flags, T
         (Instruction){.opcode = (uint8_t)opcode, .flags = flags, .type = type, .a = a, .b = b});
 }
 
+/* The result has the type of `a`. */
+static inline Value make_like(Reader *reader, Opcode opcode, Value a, Value b)
+{
+    return make_binary(reader, opcode, 0, reader_type(reader, a), a, b);
+}
+
+/* The same, with a number in each lane for `b`. */
+static inline Value make_with(Reader *reader, Opcode opcode, Value a, int64_t number)
+{
+    return make_like(reader, opcode, a,
+                     constant_signed(reader->function, reader_type(reader, a), number));
+}
+
 Value make_cast(Reader *reader, Opcode opcode, uint16_t flags, Type type, Value value);
 Value make_compare(Reader *reader, Opcode opcode, uint16_t flags, uint32_t predicate, Value a,
                    Value b);

@@ -245,9 +245,9 @@ static Value decode_argument(Decoder *decoder, const Statement *statement, uint3
     Use use = statement->uses[index];
     if (!use.type || type_entry(decoder, use.type - 1)->type != TYPE_METADATA)
         return operand(decoder, statement, index);
-    if (call->text.length == 0)
-        call->text = metadata_string(decoder, (uint64_t)use.id + 1);
-    return make_metadata_argument(&decoder->reader, call);
+    Value stand_in = make_metadata_argument(&decoder->reader, call);
+    call_add_string(&decoder->reader, call, metadata_string(decoder, (uint64_t)use.id + 1));
+    return stand_in;
 }
 
 static void decode_arguments(Decoder *decoder, const Statement *statement, Call *call)

@@ -92,9 +92,9 @@ static ALWAYS_INLINE void take_callee(Cursor *cursor, Callee *callee, uint32_t s
 static void parse_metadata_argument(Parser *parser, Call *call)
 {
     Value stand_in = make_metadata_argument(&parser->reader, call);
-    if (looking_at(parser, '!') && peek(parser) == TOKEN_STRING && !call->text.length) {
+    if (looking_at(parser, '!') && peek(parser) == TOKEN_STRING) {
         advance(parser);
-        call->text = parse_string(parser);
+        call_add_string(&parser->reader, call, parse_string(parser));
     }
     while (!looking_at(parser, ',') && !looking_at(parser, ')'))
         skip(parser);

@@ -150,7 +150,7 @@ CASES = {
     "a bitcast within a class": (
         binary(
             "i32",
-            "%x = bitcast i32 %a to <2 x half>; %y = fneg <2 x half> %x;"
+            "%x = bitcast i32 %a to <2 x half>; %y = fneg nnan <2 x half> %x;"
             "%r = bitcast <2 x half> %y to i32",
         ),
         ["neg.f16x2"],

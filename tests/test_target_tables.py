@@ -129,6 +129,10 @@ def find_operation(name: str, type_name: str) -> operations.Operation:
         else operations.arithmetic(type)
         + operations.library(type)
         + operations.library(type, "afn")
+        + [
+            operations.intrinsic("fabs", type, 1, "nnan"),
+            operations.Operation("fneg nnan", (type,), type, f"fneg nnan {type} %a"),
+        ]
     )
     return next(each for each in candidates if each.name == name.replace("_", " "))
 
@@ -148,10 +152,12 @@ LEGALITY = [
     ("fadd fsub fmul fma fcmp_olt", "f16 v2f16", "53", r"(add|sub|mul|fma|setp)\.\w+\.{type}"),
     ("fadd fsub fmul fcmp_olt", "f16 v2f16", "52", r"(add|sub|mul|setp)\.\w+\.f32"),
     ("fma", "f16 v2f16", "52", r"cvt\.f64\.f16 cvt\.rn\.f16\.f64"),
-    ("fneg", "f16 v2f16", "53 6.0", r"neg\.{type}"),
-    ("fneg", "f16 v2f16", "53 5.0, 52 6.0", r"xor\.b\d+ !neg.*"),
-    ("fma fneg fabs minnum maxnum", "bf16 v2bf16", "80", r"(fma\.rn|neg|abs|min|max)\.{type}"),
-    ("fma fneg fabs minnum maxnum", "bf16 v2bf16", "75 7.0", r"!.*bf16.*"),
+    ("fneg_nnan", "f16 v2f16", "53 6.0", r"neg\.{type}"),
+    ("fneg_nnan", "f16 v2f16", "53 5.0, 52 6.0", r"xor\.b\d+ !neg.*"),
+    ("fneg fabs", "f16 bf16 v2f16 v2bf16 f32 f64", "90", r"(xor|and)\.b\d+ !neg.* !abs.*"),
+    ("fma minnum maxnum", "bf16 v2bf16", "80", r"(fma\.rn|min|max)\.{type}"),
+    ("fneg_nnan fabs_nnan", "bf16 v2bf16", "80", r"(neg|abs)\.{type}"),
+    ("fma fneg_nnan fabs_nnan minnum maxnum", "bf16 v2bf16", "75 7.0", r"!.*bf16.*"),
     ("fadd fsub fmul fcmp_olt", "bf16 v2bf16", "90", r"(add|sub|mul|setp)\.\w+\.{type}"),
     ("fadd fsub fmul", "bf16 v2bf16", "80, 89", r"fma\.rn\.{type}"),
     ("fadd fsub fmul", "bf16 v2bf16", "75", r"(add|sub|mul)\.rn\.f32"),
@@ -162,7 +168,7 @@ LEGALITY = [
     ("round", "f32 f64", "50", r"cvt\.rzi\.{type}\.{type} !call.*"),
     ("fdiv sqrt", "f32 f64", "50", r"(div|sqrt)\.rn\.{type}"),
     ("fdiv sqrt", "f16 bf16 v2f16", "90", r"(div|sqrt)\.rn\.f32"),
-    ("fabs minnum maxnum", "f32 f64", "50", r"(abs|min|max)\.{type}"),
+    ("fabs_nnan minnum maxnum", "f32 f64", "50", r"(abs|min|max)\.{type}"),
     ("minnum maxnum", "f16 v2f16", "80", r"(min|max)\.{type}"),
     ("minnum maxnum", "f16 v2f16", "75 7.0", r"(min|max)\.f32"),
     ("minimum maximum", "f16 bf16 v2f16 v2bf16 f32", "80", r"(min|max)\.NaN\.{type}"),

@@ -40,7 +40,7 @@ legality:
     f32, f64: legal
     f16: {legal_if: instructions_16, else: promote f64}
     bf16: promote f64
-  - ops: [fneg, fabs, copysign]
+  - ops: [fneg, fabs, copysign, arithmetic.fence]
     f16, f32, f64: legal
   - ops: [sin, cos, exp, exp2, exp10, log, log2, log10, pow]
     f16, bf16: promote f32

@@ -82,17 +82,20 @@ legality:
     v2f16: {legal_if: f16_math, else: expand}
     bf16: {legal_if: bf16_math, else: promote f32}
     v2bf16: {legal_if: bf16_math, else: expand}
-  # Expanded, these three work on the sign bit.
+  # Expanded, these three work on the sign bit. neg and abs are arithmetic, and give any NaN, so they
+  # serve only where its bits are not seen. There ptxas folds them into their readers.
   - ops: [fneg]
-    f32, f64: legal
-    f16, v2f16: {legal_if: f16_negate, else: expand}
-    bf16, v2bf16: {legal_if: bf16_fma, else: expand}
+    f32, f64: {unless: [exact], do: legal, else: expand}
+    f16, v2f16: {unless: [exact], legal_if: f16_negate, else: expand}
+    bf16, v2bf16: {unless: [exact], legal_if: bf16_fma, else: expand}
   - ops: [fabs]
-    f32, f64: legal
-    f16, v2f16: {legal_if: f16_absolute, else: expand}
-    bf16, v2bf16: {legal_if: bf16_fma, else: expand}
+    f32, f64: {unless: [exact], do: legal, else: expand}
+    f16, v2f16: {unless: [exact], legal_if: f16_absolute, else: expand}
+    bf16, v2bf16: {unless: [exact], legal_if: bf16_fma, else: expand}
   - ops: [copysign]
     f32, f64: legal
+  - ops: [arithmetic.fence]
+    f16, bf16, f32, f64, v2f16, v2bf16: legal
   - ops: [fdiv, sqrt]
     f32, f64: legal
     f16, bf16: promote f32

@@ -30,7 +30,7 @@ typedef uint32_t Location;
 enum {
     NO_UNSIGNED_WRAP = 1 << 0,
     NO_SIGNED_WRAP = 1 << 1,
-    EXACT = 1 << 2,
+    EXACT = 1 << 2, /* on a legalised fneg or fabs: a NaN must keep its other bits */
     DISJOINT = 1 << 3,
     NON_NEGATIVE = 1 << 4,
     IN_BOUNDS = EXACT, /* of OP_PTRADD: it does not take a pointer out of its object */

@@ -114,6 +114,7 @@ enum {
     X(ROUNDEVEN,       "roundeven",       1, MATH) \
     X(ROUND,           "round",           1, MATH) \
     X(CANONICALIZE,    "canonicalize",    1, MATH) \
+    X(ARITHMETIC_FENCE, "arithmetic.fence", 1, MATH) \
     X(SIN,             "sin",             1, MATH) \
     X(COS,             "cos",             1, MATH) \
     X(TAN,             "tan",             1, MATH) \

@@ -1,12 +1,6 @@
 /* Float operations in a wider type, or in terms of others. */
 #include "legalize/legalizer.h"
 
-static Value sign_bit(Legalizer *pass, Type type)
-{
-    uint32_t bits = type_bits(type);
-    return mask(pass, type_integer(bits), bits - 1, bits);
-}
-
 static Value is_nan(Legalizer *pass, Value value)
 {
     return compare(pass, IF_UNORDERED, value, value);
@@ -70,18 +64,18 @@ Value lower_round_away(Legalizer *pass, Instruction instruction)
     return unary(pass, OP_FTRUNC, binary(pass, OP_FADD, instruction.a, nudge));
 }
 
-static Value change_sign(Legalizer *pass, Instruction instruction)
+/* A sum ends in no multiplication for a later addition to take in, and a product that may not
+ * contract keeps its rounding. Then a freeze, through which no rule matches, is fence enough. */
+Value translate_arithmetic_fence(Legalizer *pass, const Instruction *source)
 {
-    Value sign = sign_bit(pass, instruction.type);
-    Value bits = as_integer(pass, instruction.a);
-    if (instruction.opcode == OP_FNEG)
-        return bitcast(pass, instruction.type, binary(pass, OP_XOR, bits, sign));
-    bits =
-        binary(pass, OP_AND, bits, mask(pass, type_here(pass, bits), 0, bits_here(pass, bits) - 1));
-    if (instruction.opcode == OP_COPYSIGN)
-        bits =
-            binary(pass, OP_OR, bits, binary(pass, OP_AND, as_integer(pass, instruction.b), sign));
-    return bitcast(pass, instruction.type, bits);
+    Instruction fenced = *at(pass->rebuild.old, source->a);
+    bool is_sum = fenced.opcode == OP_FADD || fenced.opcode == OP_FSUB || fenced.opcode == OP_FMA ||
+                  fenced.opcode == OP_FMULADD;
+    if (pass->options.keeps_interfaces || !(is_sum || fenced.opcode == OP_FMUL))
+        return translate_operation(pass, source);
+    fenced.flags &= (uint16_t)~ALLOW_CONTRACT;
+    return unary(pass, OP_FREEZE,
+                 is_sum ? source_value(pass, source->a) : translate_operation(pass, &fenced));
 }
 
 static Value extreme(Legalizer *pass, Instruction instruction)
@@ -180,7 +174,8 @@ Value expand_float(Legalizer *pass, Instruction instruction)
     switch (instruction.opcode) {
     case OP_FNEG:
     case OP_FABS:
-    case OP_COPYSIGN: return change_sign(pass, instruction);
+    case OP_COPYSIGN: return change_sign_bits(pass, instruction);
+    case OP_ARITHMETIC_FENCE: return unary(pass, OP_FREEZE, instruction.a);
     case OP_FMULADD: return multiply_add(pass, instruction);
     case OP_MINNUM:
     case OP_MAXNUM:

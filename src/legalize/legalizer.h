@@ -56,7 +56,8 @@ typedef struct {
     Type holders[REGISTER_WIDTHS]; /* the narrowest legal integer of at least 2^index bits */
 
     /* Caches. */
-    Value *translations; /* by source constant, its latest */
+    Value *translations;   /* by source constant, its latest */
+    const bool *seen_bits; /* by source value, once signs.c has asked */
     Precedent precedents[1 << PRECEDENT_BITS];
     KnownSplit splits[KNOWN_SPLITS];
 } Legalizer;
@@ -155,7 +156,12 @@ Value extend_in_register(Legalizer *pass, Opcode extension, Value value, uint32_
 Value expand_division(Legalizer *pass, Instruction instruction);
 Value divide_by_constant(Legalizer *pass, Instruction instruction); /* or NO_VALUE */
 
+/* signs.c */
+Value translate_sign_change(Legalizer *pass, const Instruction *source); /* fneg or fabs */
+Value change_sign_bits(Legalizer *pass, Instruction instruction);
+
 /* floats.c, conversions.c and soft_float.c */
+Value translate_arithmetic_fence(Legalizer *pass, const Instruction *source);
 Value promote_float(Legalizer *pass, Instruction instruction, Type wider);
 Value expand_float(Legalizer *pass, Instruction instruction);
 Value lower_through_fma(Legalizer *pass, Instruction instruction);

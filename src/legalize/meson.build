@@ -11,6 +11,7 @@ sources += files(
   'parts.c',
   'promote.c',
   'shorthand.c',
+  'signs.c',
   'source.c',
   'stack.c',
   'switches.c',

@@ -265,6 +265,9 @@ OUT_OF_LINE Value translate(Legalizer *pass, const Instruction *source)
     case OP_SQRT:
         return pass->target->contraction == CONTRACT_ALWAYS ? translate_contracted(pass, source)
                                                             : translate_operation(pass, source);
+    case OP_FNEG:
+    case OP_FABS: return translate_sign_change(pass, source);
+    case OP_ARITHMETIC_FENCE: return translate_arithmetic_fence(pass, source);
     case OP_SELECT:
     case OP_FREEZE: return translate_any_type(pass, source);
     case OP_BITCAST:

@@ -252,8 +252,9 @@ Value lower_lanewise(Legalizer *pass, Instruction instruction)
 {
     if (instruction.opcode == OP_FCMP && !is_legal(pass, type_here(pass, instruction.a)))
         return compare_by_parts(pass, instruction);
-    /* Whether it fuses is the same for a pair as for its lanes. */
-    if (instruction.opcode == OP_FMULADD && is_legal(pass, instruction.type))
+    /* These expansions serve a pair as they serve its lanes. */
+    bool changes_signs = instruction.opcode >= OP_FNEG && instruction.opcode <= OP_COPYSIGN;
+    if ((changes_signs || instruction.opcode == OP_FMULADD) && is_legal(pass, instruction.type))
         return expand_float(pass, instruction);
     bool splits_alike = !is_legal(pass, instruction.type);
     EACH(index, OPCODE_INFO[instruction.opcode].operands)

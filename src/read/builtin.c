@@ -74,7 +74,6 @@ static const Generic GENERICS[] = {
     {"objectsize", BUILTIN_OBJECT_SIZE, OP_NONE},
 
     {"trunc", BUILTIN_PLAIN, OP_FTRUNC},
-    {"arithmetic.fence", BUILTIN_PLAIN, OP_FREEZE},
     {"ubsantrap", BUILTIN_PLAIN, OP_TRAP},
     {"stacksave", BUILTIN_PLAIN, OP_STACK_SAVE},
     {"stackrestore", BUILTIN_PLAIN, OP_STACK_RESTORE},

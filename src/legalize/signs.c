@@ -1,0 +1,134 @@
+/* fneg, fabs and copysign. They change one bit, even of a NaN, but a target's instructions for the
+ * first two may be arithmetic, which gives any NaN. Those fold into the arithmetic that reads them
+ * for nothing, so an operation is marked EXACT only if its result's bits can be seen. */
+#include "legalize/legalizer.h"
+
+/* What an instruction does with the bits of a NaN among its operands. */
+typedef enum { SHOWS, IGNORES, PASSES_ON } Treatment;
+
+static Treatment treatment_of(const Instruction *instruction)
+{
+    switch (instruction->opcode) {
+    case OP_PHI:
+    case OP_SELECT:
+    case OP_FREEZE:
+    case OP_FNEG:
+    case OP_FABS:
+    case OP_COPYSIGN:
+    case OP_ARITHMETIC_FENCE:
+    case OP_BUILD:
+    case OP_EXTRACT_ELEMENT:
+    case OP_INSERT_ELEMENT:
+    case OP_SHUFFLE:
+    case OP_EXTRACT_VALUE:
+    case OP_INSERT_VALUE: return PASSES_ON;
+    case OP_IS_FPCLASS: return SHOWS;
+    case OP_FCMP:
+    case OP_REDUCE: return IGNORES;
+    case OP_TARGET:
+        return instruction_is_pure(instruction) && type_is_float(instruction->type) ? IGNORES
+                                                                                    : SHOWS;
+    default: return opcode_is_on_numbers(instruction->opcode) ? IGNORES : SHOWS;
+    }
+}
+
+typedef struct {
+    const Body *body;
+    bool *is_seen;
+    BlockId *blocks; /* set only for phis */
+    Indices pending;
+    Arena *scratch;
+} Search;
+
+static void see(Search *search, Value value)
+{
+    Value index = value_index(value);
+    if (search->is_seen[index])
+        return;
+    search->is_seen[index] = true;
+    if (treatment_of(&search->body->instructions.items[index]) == PASSES_ON)
+        PUSH(search->scratch, search->pending, index);
+}
+
+static void see_operands(Search *search, Value value)
+{
+    const Body *body = search->body;
+    const Instruction *instruction = &body->instructions.items[value];
+    Values operands = operands_of(body, instruction);
+    EACH(index, operands.count)
+        see(search, operands.items[index]);
+    if (instruction->opcode != OP_PHI)
+        return;
+    BlockId block = search->blocks[value];
+    EACH(entry, block_at(body, block)->entry_count) {
+        Values arguments = edge_arguments(body, block_entry(body, block, entry));
+        see(search, arguments.items[value - block_at(body, block)->first]);
+    }
+}
+
+/* By source value. A backward flow from the instructions that show bits. */
+static bool *find_seen_bits(const Legalizer *pass)
+{
+    const Body *body = pass->rebuild.old;
+    Search search = {.body = body,
+                     .is_seen = NEW(pass->scratch, bool, body->instructions.count),
+                     .blocks = NEW_UNSET(pass->scratch, BlockId, body->instructions.count),
+                     .scratch = pass->scratch};
+    EACH_BLOCK(block, body)
+        EACH_INSTRUCTION(value, body, block) {
+            const Instruction *instruction = &body->instructions.items[value];
+            search.blocks[value] = block;
+            if (pass->rebuild.uses[value] == 0)
+                continue;
+            /* The sign of a NaN decides that of a number. */
+            if (instruction->opcode == OP_COPYSIGN)
+                see(&search, instruction->b);
+            else if (treatment_of(instruction) == SHOWS)
+                see_operands(&search, value);
+        }
+    while (search.pending.count > 0)
+        see_operands(&search, POP(search.pending));
+    return search.is_seen;
+}
+
+/* Arithmetic may give a NaN of either sign, so if nothing else reads it, any NaN is its negation.
+ */
+static bool negates_any_nan(const Legalizer *pass, const Instruction *source)
+{
+    if (source->opcode != OP_FNEG || value_is_constant(source->a) ||
+        pass->rebuild.uses[source->a] != 1)
+        return false;
+    Opcode maker = opcode_of(pass->rebuild.old, source->a);
+    return (maker >= OP_FADD && maker <= OP_FDIV) || maker == OP_FMA || maker == OP_FMULADD;
+}
+
+OUT_OF_LINE Value translate_sign_change(Legalizer *pass, const Instruction *source)
+{
+    if (source->flags & NO_NANS || negates_any_nan(pass, source))
+        return translate_operation(pass, source);
+    if (!pass->seen_bits)
+        pass->seen_bits = find_seen_bits(pass);
+    Instruction change = *source;
+    /* With a constant operand it may be a constant expression, which is not in the body. */
+    if (value_is_constant(source->a) ||
+        pass->seen_bits[source - pass->rebuild.old->instructions.items])
+        change.flags |= EXACT;
+    return translate_operation(pass, &change);
+}
+
+Value change_sign_bits(Legalizer *pass, Instruction instruction)
+{
+    Value bits = as_integer(pass, instruction.a);
+    Type integer = type_here(pass, bits);
+    uint32_t width = type_element_bits(instruction.type);
+    Value signs = number(pass, integer, 0);
+    for (uint32_t end = width; end <= type_bits(integer); end += width)
+        signs = binary(pass, OP_OR, signs, mask(pass, integer, end - 1, end));
+    if (instruction.opcode == OP_FNEG)
+        return bitcast(pass, instruction.type, binary(pass, OP_XOR, bits, signs));
+    bits = binary(pass, OP_AND, bits, invert(pass, signs));
+    if (instruction.opcode == OP_COPYSIGN)
+        bits =
+            binary(pass, OP_OR, bits, binary(pass, OP_AND, as_integer(pass, instruction.b), signs));
+    return bitcast(pass, instruction.type, bits);
+}

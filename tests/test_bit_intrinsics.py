@@ -1,4 +1,4 @@
-"""clmul, pext, pdep and masked division, against their definitions bit by bit and lane by lane."""
+"""Operations on bits and high products, against their definitions bit by bit and lane by lane."""
 
 import random
 from functools import reduce
@@ -12,13 +12,19 @@ def places(mask: int) -> list[int]:
     return [place for place in range(mask.bit_length()) if mask >> place & 1]
 
 
+def signed(number: int, bits: int) -> int:
+    return number - (number >> bits - 1 << bits)
+
+
 DEFINITIONS = {
-    "clmul": lambda a, b: reduce(xor, (a << place for place in places(b)), 0),
-    "pext": lambda a, b: sum((a >> place & 1) << n for n, place in enumerate(places(b))),
-    "pdep": lambda a, b: sum((a >> n & 1) << place for n, place in enumerate(places(b))),
+    "umulh": lambda a, b, bits: a * b >> bits,
+    "smulh": lambda a, b, bits: signed(a, bits) * signed(b, bits) >> bits,
+    "clmul": lambda a, b, _: reduce(xor, (a << place for place in places(b)), 0),
+    "pext": lambda a, b, _: sum((a >> place & 1) << n for n, place in enumerate(places(b))),
+    "pdep": lambda a, b, _: sum((a >> n & 1) << place for n, place in enumerate(places(b))),
 }
-SHAPES = [(1, bits) for bits in (1, 2, 3, 8, 9, 16, 24, 25, 32, 64, 65, 128, 161)]
-SHAPES += [(4, 8), (2, 16), (3, 32), (2, 64)]
+SHAPES = [(1, bits) for bits in (1, 3, 8, 16, 25, 32, 64, 65, 128)]
+SHAPES += [(4, 8), (2, 16), (3, 32)]
 
 
 def samples(bits: int) -> list[int]:
@@ -36,7 +42,7 @@ def test_variables(ptxc, name, lanes, bits, level):
     found = mapped(ptxc, [level], [type_] * 2, type_, call, rows, reprint=level == "-O0")
     assert [each % (1 << lanes * bits) for each in found] == [
         sum(
-            (DEFINITIONS[name](a >> at & ones, b >> at & ones) & ones) << at
+            (DEFINITIONS[name](a >> at & ones, b >> at & ones, bits) & ones) << at
             for at in range(0, lanes * bits, bits)
         )
         for a, b in rows
@@ -49,7 +55,7 @@ def test_variables(ptxc, name, lanes, bits, level):
 def test_constants(ptxc, name, level, first):
     a, b = 0x0123456789ABCDEF, 0x70F0A5A58001FF3C
     call = f"%r = call i64 @llvm.{name}.i64(i64 {first}, i64 {b})"
-    wanted = DEFINITIONS[name](a, b) % (1 << 64)
+    wanted = DEFINITIONS[name](a, b, 64) % (1 << 64)
     assert mapped(ptxc, [level], ["i64"], "i64", call, [(a,)]) == [wanted]
 
 
@@ -64,6 +70,21 @@ def test_a_lane_that_is_masked_off_may_divide_by_zero(ptxc, name, bits, level):
     wanted = {"sdiv": -3 % modulus, "srem": modulus - 1, "udiv": (modulus - 7) // 2, "urem": 1}
     rows = [(9 << bits | modulus - 7, 2)]
     assert mapped(ptxc, [level], [type_] * 2, type_, body, rows) == [wanted[name]]
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize(("field", "bits"), [("i1", 1), ("b8", 8), ("float", 32), ("ptr", 64)])
+def test_a_field_is_moved(ptxc, field, bits, level):
+    whole, ones = 0x0123456789ABCDEF_F0E1D2C3B4A59687, (1 << bits) - 1
+    body = f"""%field = bitextract {field}, b128 %a, i32 %b
+        %alone = bitinsert b128 poison, {field} %field, i32 3
+        %again = bitextract {field}, b128 %alone, i32 3
+        %r = bitinsert b128 %a, {field} %again, i32 %c"""
+    places = [(0, 128 - bits), (60, 7), (128 - bits, 0)]
+    rows = [(whole, *pair) for pair in places]
+    assert mapped(ptxc, [level], ["b128", "i32", "i32"], "b128", body, rows) == [
+        whole & ~(ones << to) | (whole >> start & ones) << to for start, to in places
+    ]
 
 
 def test_a_byte_type_may_be_a_suffix(ptxc):

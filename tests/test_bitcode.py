@@ -228,6 +228,12 @@ NEWER = {
         constant(FLOATS, record(2)),
         record(59, 2, 1, 32 + 12, 0, MONOTONIC, SYSTEM, ALIGN_8),
     ],
+    "atomicrmw fmaximumnum ptr %p, float 0.0 monotonic, align 8 "
+    "atomicrmw fminimumnum ptr %p, float 0.0 monotonic, align 8": [
+        constant(F32, record(2)),
+        record(59, 2, 1, 21, 0, MONOTONIC, SYSTEM, ALIGN_8),
+        record(59, 3, 2, 22, 0, MONOTONIC, SYSTEM, ALIGN_8),
+    ],
     "%x = uitofp nsz nneg i32 3 to float store float %x, ptr %p, align 8": [
         constant(I32, record(4, 6)),
         record(3, 1, F32, 5, 8 << 1 | 1),

@@ -41,6 +41,27 @@ def test_each_lane_is_loaded_updated_and_stored(ptxc, level, update, element, co
         assert outcome(ptxc(text, level), memory(OLD, OPERAND)) == wanted
 
 
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize(("count", "element"), [(2, "i8"), (4, "i8"), (2, "i16"), (2, "i32")])
+@pytest.mark.parametrize(
+    "update", ["add", "sub", "max", "nand", "uinc_wrap", "udec_wrap", "usub_cond"]
+)
+def test_a_whole_vector_of_integers_is_updated_as_its_lanes_are(
+    ptxc, level, update, count, element
+):
+    vector = f"<{count} x {element}>"
+    source = f"""define ptx_kernel void @k(ptr %p) {{
+        %other = getelementptr i8, ptr %p, i32 8
+        %operand = load {vector}, ptr %other
+        %old = atomicrmw elementwise {update} ptr %p, {vector} %operand monotonic
+        store {vector} %old, ptr %other
+        ret void
+    }}"""
+    data = bytes.fromhex("ff80ff7f000000ff 01ff02000500fe01")
+    whole = outcome(ptxc(source.replace("elementwise", ""), level), data)
+    assert whole == outcome(ptxc(source, level), data) != data
+
+
 def test_halves_are_added_in_pairs(ptxc):
     ptx = ptxc("""define void @f(ptr addrspace(1) %p, <4 x half> %v) {
         atomicrmw elementwise fadd ptr addrspace(1) %p, <4 x half> %v monotonic, align 4

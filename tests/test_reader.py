@@ -322,6 +322,13 @@ def test_a_short_decimal_gives_the_nearest_float(ptxc, type_):
         assert own <= min(below, above), text
 
 
+def test_nonnull_is_a_flag_and_an_attribute(ptxc):
+    body = """%q = addrspacecast nonnull ptr %p to ptr addrspace(3)
+        call nonnull align 4 ptr @g(ptr addrspace(3) nonnull align 4 %q)"""
+    source = function(body, "declare noundef nonnull ptr @g(ptr addrspace(3) nonnull)")
+    assert ptxc(source) == ptxc(source.replace("nonnull", ""))
+
+
 def test_module_assembly_may_have_properties_and_several_lines(ptxc):
     source = 'module asm(target_features: "+a,(b", target_cpu: "c")\n"// one"\n"// two"\n'
     assert "// one\n// two\n// three\n" in ptxc(source + 'module asm "// three"')

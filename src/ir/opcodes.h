@@ -197,6 +197,8 @@ enum {
     X(ATOMIC_FMIN,     "atomic.fmin",     2, ATOMIC) \
     X(ATOMIC_FMAXIMUM, "atomic.fmaximum", 2, ATOMIC) \
     X(ATOMIC_FMINIMUM, "atomic.fminimum", 2, ATOMIC) \
+    X(ATOMIC_FMAXIMUMNUM, "atomic.fmaximumnum", 2, ATOMIC) \
+    X(ATOMIC_FMINIMUMNUM, "atomic.fminimumnum", 2, ATOMIC) \
     X(FENCE,           "fence",           0, ATOMIC) \
     /* Destination, source or byte, and length. detail: see copy_alignments. */ \
     X(MEMCPY,          "memcpy",          3, READS | WRITES | ACCESSES) \
@@ -291,7 +293,7 @@ static inline bool opcode_is_on_numbers(Opcode opcode)
 
 static inline bool opcode_is_atomic_update(Opcode opcode)
 {
-    return opcode >= OP_ATOMIC_XCHG && opcode <= OP_ATOMIC_FMINIMUM;
+    return opcode >= OP_ATOMIC_XCHG && opcode <= OP_ATOMIC_FMINIMUMNUM;
 }
 
 const char *opcode_name(Opcode opcode);

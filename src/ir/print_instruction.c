@@ -151,6 +151,8 @@ static const char *reduction_name(Opcode opcode)
     case OP_MAXNUM: return "fmax";
     case OP_MINIMUM: return "fminimum";
     case OP_MAXIMUM: return "fmaximum";
+    case OP_MINIMUMNUM: return "fminimumnum";
+    case OP_MAXIMUMNUM: return "fmaximumnum";
     default: return opcode_name(opcode);
     }
 }

@@ -143,7 +143,7 @@ static bool update_fits(const Typed *typed)
     Type type = typed->result;
     return access_fits(typed, type) && typed->b == type &&
            (opcode == OP_ATOMIC_XCHG ||
-            (opcode >= OP_ATOMIC_FADD ? type_is_float(type) : type_is_scalar_integer(type)));
+            (opcode >= OP_ATOMIC_FADD ? type_is_float(type) : type_is_integer(type)));
 }
 
 static bool masked_fits(const Typed *typed)

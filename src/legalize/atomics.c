@@ -26,14 +26,24 @@ void translate_fence(Legalizer *pass, Access access)
 static Value updated(Legalizer *pass, Opcode opcode, Value old, Value operand)
 {
     static const uint8_t PLAIN[OPCODE_COUNT] = {
-        [OP_ATOMIC_ADD] = OP_ADD,          [OP_ATOMIC_SUB] = OP_SUB,
-        [OP_ATOMIC_AND] = OP_AND,          [OP_ATOMIC_OR] = OP_OR,
-        [OP_ATOMIC_XOR] = OP_XOR,          [OP_ATOMIC_MAX] = OP_SMAX,
-        [OP_ATOMIC_MIN] = OP_SMIN,         [OP_ATOMIC_UMAX] = OP_UMAX,
-        [OP_ATOMIC_UMIN] = OP_UMIN,        [OP_ATOMIC_USUB_SAT] = OP_USUB_SAT,
-        [OP_ATOMIC_FADD] = OP_FADD,        [OP_ATOMIC_FSUB] = OP_FSUB,
-        [OP_ATOMIC_FMAX] = OP_MAXNUM,      [OP_ATOMIC_FMIN] = OP_MINNUM,
-        [OP_ATOMIC_FMAXIMUM] = OP_MAXIMUM, [OP_ATOMIC_FMINIMUM] = OP_MINIMUM,
+        [OP_ATOMIC_ADD] = OP_ADD,
+        [OP_ATOMIC_SUB] = OP_SUB,
+        [OP_ATOMIC_AND] = OP_AND,
+        [OP_ATOMIC_OR] = OP_OR,
+        [OP_ATOMIC_XOR] = OP_XOR,
+        [OP_ATOMIC_MAX] = OP_SMAX,
+        [OP_ATOMIC_MIN] = OP_SMIN,
+        [OP_ATOMIC_UMAX] = OP_UMAX,
+        [OP_ATOMIC_UMIN] = OP_UMIN,
+        [OP_ATOMIC_USUB_SAT] = OP_USUB_SAT,
+        [OP_ATOMIC_FADD] = OP_FADD,
+        [OP_ATOMIC_FSUB] = OP_FSUB,
+        [OP_ATOMIC_FMAX] = OP_MAXNUM,
+        [OP_ATOMIC_FMIN] = OP_MINNUM,
+        [OP_ATOMIC_FMAXIMUM] = OP_MAXIMUM,
+        [OP_ATOMIC_FMINIMUM] = OP_MINIMUM,
+        [OP_ATOMIC_FMAXIMUMNUM] = OP_MAXIMUMNUM,
+        [OP_ATOMIC_FMINIMUMNUM] = OP_MINIMUMNUM,
     };
     Value next;
     switch (opcode) {

@@ -56,6 +56,7 @@ Value make_predicated_intrinsic(Reader *reader, const Call *whole, Builtin built
 Value make_vector_intrinsic(Reader *reader, const Call *call);
 Value make_matrix_intrinsic(Reader *reader, const Call *call, Opcode opcode);
 Value make_fixed_point(Reader *reader, const Call *call, Opcode opcode, bool saturates);
+Value make_high_product(Reader *reader, const Call *call, Opcode opcode);
 Value make_masked_division(Reader *reader, const Call *call, Opcode opcode);
 Value make_bit_intrinsic(Reader *reader, const Call *call, BuiltinKind kind);
 Value make_from_small_float(Reader *reader, const Call *call);

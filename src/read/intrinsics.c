@@ -230,6 +230,7 @@ static Value make_operation(Reader *reader, const Call *call, Builtin builtin)
     case BUILTIN_FIXED_POINT: return make_fixed_point(reader, call, builtin.opcode, false);
     case BUILTIN_SATURATING_FIXED_POINT:
         return make_fixed_point(reader, call, builtin.opcode, true);
+    case BUILTIN_HIGH_PRODUCT: return make_high_product(reader, call, builtin.opcode);
     case BUILTIN_MASKED_DIVISION: return make_masked_division(reader, call, builtin.opcode);
     case BUILTIN_CARRYLESS_PRODUCT:
     case BUILTIN_EXTRACT_BITS:

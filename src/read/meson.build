@@ -18,6 +18,7 @@ sources += files(
 )
 
 cold_sources += files(
+  'bit_fields.c',
   'bit_intrinsics.c',
   'elementwise.c',
   'matrix_intrinsics.c',

@@ -1,4 +1,4 @@
-/* LLVM's arithmetic that has no opcode: fixed point, masked division and directed rounding. */
+/* LLVM's rarer arithmetic: fixed point, high products, masked division and directed rounding. */
 #include "read/call.h"
 
 /* LLVM leaves the direction open, but its own targets round down. */
@@ -54,6 +54,23 @@ Value make_fixed_point(Reader *reader, const Call *call, Opcode opcode, bool sat
     if (saturates)
         result = clamp_to_width(reader, result, bits, is_signed);
     return make_resize(reader, extension, bits, result);
+}
+
+/* The opcode is for the widths of registers, since legalisation cannot promote it. */
+Value make_high_product(Reader *reader, const Call *call, Opcode opcode)
+{
+    if (call->signature.count != 2 || !call_takes_two_integers(call))
+        return NO_VALUE;
+    uint32_t bits = type_element_bits(call->signature.result.type);
+    if (bits == 16 || bits == 32 || bits == 64)
+        return make_like(reader, opcode, call->arguments[0], call->arguments[1]);
+    if (bits > LIMIT_INTEGER_BITS / 2)
+        READER_FAIL(reader, "the whole product passes the limit of %d bits", LIMIT_INTEGER_BITS);
+    Opcode extension = opcode == OP_SMUL_HIGH ? OP_SEXT : OP_ZEXT;
+    Value a = make_resize(reader, extension, 2 * bits, call->arguments[0]);
+    Value b = make_resize(reader, extension, 2 * bits, call->arguments[1]);
+    return make_resize(reader, extension, bits,
+                       make_with(reader, OP_LSHR, make_like(reader, OP_MUL, a, b), bits));
 }
 
 /* The other lanes are poison, so any divisor that cannot fault serves for them. */

@@ -50,6 +50,9 @@ Value make_extract_value(Reader *reader, Value aggregate, const uint32_t *path, 
 Value make_insert_value(Reader *reader, Value aggregate, Value member, const uint32_t *path,
                         uint32_t length);
 
+Value make_bit_extract(Reader *reader, Type type, Value whole, Value offset);
+Value make_bit_insert(Reader *reader, Value whole, Value field, Value offset);
+
 /* An alignment of 0 is not given. `count` is optional. */
 Value make_alloca(Reader *reader, Type type, Value count, uint64_t align, uint32_t space);
 

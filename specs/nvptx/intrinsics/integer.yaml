@@ -21,12 +21,6 @@ intrinsics:
     type: i${t.bits} (i${t.bits} a, i${t.bits} b)
     is: (${t.sign}mul.high a b)
 
-  # What LLVM 24 turns those into as it reads libdevice.
-  - name: llvm.${sign}mulh
-    axes: {sign: [s, u], t: [i16, i32, i64]}
-    type: ${t} (${t} a, ${t} b)
-    is: (${sign}mul.high a b)
-
   - name: llvm.nvvm.mul24.${t}
     axes: {t: {i: s32, ui: u32}}
     type: i32 (i32 a, i32 b)

@@ -204,12 +204,12 @@ static Value decode_compare_exchange(Decoder *decoder, const Statement *statemen
 static Value decode_update(Decoder *decoder, const Statement *statement)
 {
     static const uint8_t OPCODES[] = {
-        OP_ATOMIC_XCHG,      OP_ATOMIC_ADD,       OP_ATOMIC_SUB,      OP_ATOMIC_AND,
-        OP_ATOMIC_NAND,      OP_ATOMIC_OR,        OP_ATOMIC_XOR,      OP_ATOMIC_MAX,
-        OP_ATOMIC_MIN,       OP_ATOMIC_UMAX,      OP_ATOMIC_UMIN,     OP_ATOMIC_FADD,
-        OP_ATOMIC_FSUB,      OP_ATOMIC_FMAX,      OP_ATOMIC_FMIN,     OP_ATOMIC_UINC_WRAP,
-        OP_ATOMIC_UDEC_WRAP, OP_ATOMIC_USUB_COND, OP_ATOMIC_USUB_SAT, OP_ATOMIC_FMAXIMUM,
-        OP_ATOMIC_FMINIMUM,
+        OP_ATOMIC_XCHG,      OP_ATOMIC_ADD,         OP_ATOMIC_SUB,         OP_ATOMIC_AND,
+        OP_ATOMIC_NAND,      OP_ATOMIC_OR,          OP_ATOMIC_XOR,         OP_ATOMIC_MAX,
+        OP_ATOMIC_MIN,       OP_ATOMIC_UMAX,        OP_ATOMIC_UMIN,        OP_ATOMIC_FADD,
+        OP_ATOMIC_FSUB,      OP_ATOMIC_FMAX,        OP_ATOMIC_FMIN,        OP_ATOMIC_UINC_WRAP,
+        OP_ATOMIC_UDEC_WRAP, OP_ATOMIC_USUB_COND,   OP_ATOMIC_USUB_SAT,    OP_ATOMIC_FMAXIMUM,
+        OP_ATOMIC_FMINIMUM,  OP_ATOMIC_FMAXIMUMNUM, OP_ATOMIC_FMINIMUMNUM,
     };
     enum { ELEMENTWISE = 32 };
     uint64_t operation = detail(statement, 0) & ~(uint64_t)ELEMENTWISE;

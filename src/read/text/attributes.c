@@ -82,6 +82,10 @@ Range parse_parameter_attributes(Parser *parser, Parameter *parameter, FunctionA
             advance(parser);
             function->bits |= convention_bits(parse_unsigned(parser));
             continue;
+        case TOKEN_FLAG:
+            if (!SPELLS(parser, "nonnull"))
+                return range;
+            break;
         case TOKEN_FUNCTION_BITS: function->bits |= (uint16_t)value; break;
         case TOKEN_PASSING: parameter->passing |= (uint16_t)value; break;
         case TOKEN_SPARES: parameter->passing |= value & MAY_WRITE ? PASS_READ_ONLY : 0; break;

@@ -149,7 +149,7 @@ const Keyword KEYWORDS[] = {
     KEYWORD("syncscope", TOKEN_SYNCSCOPE, 0),
 
     KEYWORD("noundef", TOKEN_WORD, 0),
-    KEYWORD("nonnull", TOKEN_WORD, 0),
+    KEYWORD("nonnull", TOKEN_FLAG, 0), /* of addrspacecast; elsewhere an attribute */
     KEYWORD("dereferenceable", TOKEN_WORD, 0),
     KEYWORD("captures", TOKEN_WORD, 0),
     KEYWORD("sideeffect", TOKEN_WORD, 0),

@@ -174,6 +174,8 @@ OUT_OF_LINE static void lex_rare(Parser *parser, const char *at)
         FAIL(parser, "the comment is never closed");
     } else if (*at > ' ' && *at <= '~') {
         FAIL(parser, "the character '%c' has no place in LLVM IR", *at);
+    } else if (STARTS_WITH(at, "\x1B[")) {
+        FAIL(parser, "this is a terminal's colour code; write the IR to a file without colours");
     } else if (memcmp(at, "\xC2\xA0", 2) == 0) {
         FAIL(parser, "this is a no-break space, which LLVM IR does not take for a space");
     } else if ((uint8_t)*at >= 0x80) {

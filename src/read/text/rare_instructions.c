@@ -97,6 +97,20 @@ static Value parse_freeze(Parser *parser)
     return make_unary(&parser->reader, OP_FREEZE, 0, reader_type(&parser->reader, value), value);
 }
 
+static Value parse_bit_extract(Parser *parser)
+{
+    Type type = parse_value_type(parser);
+    Value whole = parse_next_operand(parser);
+    return make_bit_extract(&parser->reader, type, whole, parse_next_operand(parser));
+}
+
+static Value parse_bit_insert(Parser *parser)
+{
+    Value whole = parse_typed_value(parser);
+    Value field = parse_next_operand(parser);
+    return make_bit_insert(&parser->reader, whole, field, parse_next_operand(parser));
+}
+
 static Value parse_va_arg(Parser *parser)
 {
     Value list = parse_typed_value(parser);
@@ -211,6 +225,10 @@ Value parse_rare_instruction(Parser *parser)
         FAIL(parser, "the block before this does not end in a terminator, such as br or ret");
     if (kind == TOKEN_UNSUPPORTED)
         FAIL(parser, "PTX has no form for '%.*s'", SHOW(parser->token.text));
+    if (ACCEPT_WORD(parser, "bitextract"))
+        return parse_bit_extract(parser);
+    if (ACCEPT_WORD(parser, "bitinsert"))
+        return parse_bit_insert(parser);
     if (kind < TOKEN_BINARY || kind > TOKEN_UNREACHABLE)
         fail_expecting(parser, "an instruction");
     advance(parser);

@@ -39,19 +39,17 @@ whole_program = is_release and has_link_time ? link_time + ['-fno-asynchronous-u
 for_speed = whole_program + compiler.get_supported_arguments('-mstringop-strategy=libcall')
 for_size = is_release ? ['-Os', '-fno-asynchronous-unwind-tables'] : []
 
-subdir('src/cli/bare')
 subdir('specs')
 subdir('src')
 
 ptxc = executable(
   'ptxc',
   command_sources,
-  start_sources,
   c_args: ['-D_DEFAULT_SOURCE', for_size],
   objects: compiler_objects,
   include_directories: public_headers,
-  dependencies: start_dependencies,
-  link_args: whole_program + start_arguments,
+  dependencies: command_dependencies,
+  link_args: whole_program + command_arguments,
   install: true,
 )
 meson.override_find_program('ptxc', ptxc)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PTXC = Path(os.environ.get("PTXC") or HERE.parent / "build/ptxc").resolve()
-BUILD = PTXC.parent
+BUILD = Path(os.environ.get("PTXC_BUILD") or PTXC.parent).resolve()
 KERNELS = sorted(HERE.glob("kernels/*.cu"))
 
 

@@ -278,6 +278,7 @@ void compile(Arena *arena, Sources *sources, const CompileOptions *options, Text
     compilation->options = options;
     compilation->module =
         (Module){.arena = arena, .sources = sources, .types = &compilation->types};
+    compilation->types.arena.pool = arena->pool;
     atomic_flag_clear(&compilation->types.lock);
     if (times)
         stopwatch_start(&compilation->stopwatch);

@@ -9,18 +9,29 @@ stress = executable(
   'library/stress.c',
   include_directories: public_headers,
   link_with: libptxc.get_static_lib(),
-  link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free',
+  link_args: [
+    '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free',
+    '-Wl,--wrap=mmap,--wrap=mmap64,--wrap=munmap',
+  ],
   dependencies: threads,
   build_by_default: false,
 )
-test_programs = [stress, ptxrun, latency]
+chunk_pool = executable(
+  'chunk_pool',
+  'library/chunk_pool.c',
+  '../src/base/arena.c',
+  '../src/base/chunk_pool.c',
+  '../src/base/failure.c',
+  dependencies: threads,
+  build_by_default: false,
+)
+test_programs = [stress, chunk_pool, ptxrun, latency]
 
 # The command, with allocations that fail on demand. It takes glibc's own names for them.
 if not is_instrumented and compiler.has_function('__libc_malloc')
   test_programs += executable(
     'starved',
     command_sources,
-    hosted_sources,
     'cli/starve.c',
     c_args: '-D_DEFAULT_SOURCE',
     include_directories: public_headers,

@@ -47,9 +47,10 @@ def test_the_compiler_does_not_know_its_public_interface():
     assert {layer_of(file) for file, _ in includes(r"<(ptxc\.h)>")} == CLIENTS
 
 
-def test_only_the_command_and_the_thread_pool_use_posix():
+def test_only_the_command_threads_and_memory_use_posix():
     users = {file for file, header in includes("<(.*)>") if POSIX.match(header)}
-    assert len({file for file in users if layer_of(file) != "cli"}) <= 1, users
+    others = {file for file in users if layer_of(file) != "cli"}
+    assert others == {"base/chunk_pool.c", "driver/workers.c"}
 
 
 @pytest.mark.parametrize("layer", sorted(MAY_INCLUDE))

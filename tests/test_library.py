@@ -50,12 +50,17 @@ def test_threads_compile_at_once(stress, ptxc):
     stress("threads", ptxc.write("many.ll", many_kernels(20)))
 
 
-def test_any_allocation_may_fail(stress, ptxc):
-    stress("memory", ptxc.write("many.ll", many_kernels(500)))
+@pytest.mark.parametrize("count", [20, 500])
+def test_any_allocation_may_fail(stress, ptxc, count):
+    stress("memory", ptxc.write("many.ll", many_kernels(count)))
 
 
 def test_any_allocation_may_fail_while_a_spec_loads(stress, ptxc):
     stress("memory", SAXPY, ptxc.write("spec.yaml", "format: 1\n"))
+
+
+def test_the_chunk_pool_on_several_threads(stress):
+    run(BUILD / "tests/chunk_pool")
 
 
 def test_ten_thousand_compiles_leak_nothing(stress):

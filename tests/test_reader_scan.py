@@ -44,7 +44,7 @@ BUILDS = {
 def test_scanners(tmp_path, build):
     compiler, flags, emulator = BUILDS[build]
     program, source = tmp_path / "scan", ROOT / "src"
-    parts = [source / f"base/{name}.c" for name in ("arena", "array", "failure")]
+    parts = [source / f"base/{name}.c" for name in ("arena", "array", "chunk_pool", "failure")]
     parts += [source / "read/text/scan.c", ROOT / "tests/reader/scan.c"]
     strict = ["-std=c17", "-Wall", "-Wextra", "-Werror"]
     run(tool(compiler), *strict, "-iquote", source, *flags, *parts, "-o", program)

@@ -11,7 +11,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 PTXC = Path(os.environ.get("PTXC") or ROOT / "build/ptxc").resolve()
-BUILD = PTXC.parent
+# Where the libraries and the test programs are.
+BUILD = Path(os.environ.get("PTXC_BUILD") or PTXC.parent).resolve()
 SECONDS_ALLOWED = 120
 OLDEST_ASSEMBLED_GPU = 75
 PTX_OF_CUDA_13_0 = (9, 0)

@@ -1,7 +1,6 @@
 /* The functions of ptxc.h, and the boundary that every failure unwinds to. */
 #include <assert.h>
 #include <ptxc.h>
-#include <stdlib.h>
 
 #include "api/diagnostic.h"
 #include "api/settings.h"
@@ -9,6 +8,9 @@
 #include "spec/load.h"
 
 static_assert((int)PTXC_PADDING >= (int)SOURCE_PADDING, "scanners read past a caller's bytes");
+
+/* With less input than this, a compile touches too little memory to repay a huge page. */
+enum { LARGE_INPUT = 96 << 10 };
 
 struct ptxc_job {
     Failure failure;
@@ -70,31 +72,20 @@ const char *ptxc_version(void)
 
 ptxc_job *ptxc_create(void)
 {
-    ptxc_job *job = malloc(sizeof *job);
-    if (!job)
+    ChunkPool *pool = chunk_pool_create();
+    if (!pool)
         return NULL;
+    /* A new pool always has room for this. */
+    ptxc_job *job = (ptxc_job *)chunk_take(pool, sizeof *job)->bytes;
     memset(job, 0, offsetof(ptxc_job, diagnostic));
-    job->given.failure = job->made.failure = &job->failure;
+    job->given = job->made = (Arena){.pool = pool, .failure = &job->failure};
     return job;
-}
-
-/* glibc hands freed memory back to the system unless it has seen a block of at least half that
- * size. Showing it one spares the next job the page faults, which would nearly double its time. */
-static void keep_heap_for_next_job(void)
-{
-    enum { USUAL_JOB_BYTES = 4 << 20 };
-    void *volatile block = malloc(USUAL_JOB_BYTES);
-    free(block);
 }
 
 void ptxc_destroy(ptxc_job *job)
 {
-    if (!job)
-        return;
-    keep_heap_for_next_job();
-    arena_free(&job->made);
-    arena_free(&job->given);
-    free(job);
+    if (job)
+        chunk_pool_destroy(job->given.pool);
 }
 
 static void set_option(ptxc_job *job, const Arguments *arguments)
@@ -113,6 +104,8 @@ static Source *take_source(Arena *arena, Sources *sources, const ptxc_source *so
 {
     if (!source || (!source->bytes && source->size))
         fail_option(arena->failure, "a source has no bytes");
+    if (source->size >= LARGE_INPUT)
+        chunk_pool_prefer_huge_pages(arena->pool);
     return sources_add(arena, sources, string_from(source->name ? source->name : "<memory>"),
                        source->bytes, source->size,
                        source->bytes && source->padding >= PTXC_PADDING);

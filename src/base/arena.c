@@ -1,36 +1,40 @@
 #include "base/arena.h"
 
-#include <stdlib.h>
+enum { CHUNK_BYTES = 64 << 10 };
 
-struct ArenaChunk {
-    ArenaChunk *next;
-    size_t size;
-    char bytes[];
-};
-
-/* A large block gets a chunk to itself, which goes back to malloc at the next reset. So little is
- * held that is never used, and every page that the system clears is one that was needed. */
-enum { CHUNK_BYTES = 64 << 10, LARGE_BLOCK = CHUNK_BYTES / 4 };
-
-static ArenaChunk *add_chunk(Arena *arena, size_t size)
+static ArenaChunk *take_chunk(Arena *arena, size_t size)
 {
-    ArenaChunk *chunk = size == CHUNK_BYTES ? arena->spares : NULL;
-    if (chunk)
-        arena->spares = chunk->next;
-    else if (!(chunk = malloc(sizeof *chunk + size)))
+    ArenaChunk *chunk = chunk_take(arena->pool, size);
+    if (!chunk)
         fail_memory(arena->failure);
-    chunk->size = size;
-    chunk->next = arena->chunks;
-    return arena->chunks = chunk;
+    return chunk;
 }
 
+static char *add_chunk(Arena *arena, size_t size)
+{
+    ArenaChunk *chunk = take_chunk(arena, size);
+    chunk->next = arena->others;
+    arena->others = chunk;
+    arena->other_bytes += size;
+    return chunk->bytes;
+}
+
+/* Chunks grow with the arena, so that it has few. A large block gets a chunk to itself, so that
+ * little is held that is never used. */
 void *arena_allocate_anew(Arena *arena, size_t size)
 {
-    if (size >= LARGE_BLOCK)
-        return add_chunk(arena, size)->bytes;
-    char *memory = add_chunk(arena, CHUNK_BYTES)->bytes;
+    size_t chunk_size = arena->other_bytes / 16;
+    if (chunk_size < CHUNK_BYTES)
+        chunk_size = CHUNK_BYTES;
+    if (size >= chunk_size / 4)
+        return add_chunk(arena, size);
+    char *memory;
+    if (!arena->first && chunk_size == CHUNK_BYTES)
+        memory = (arena->first = take_chunk(arena, chunk_size))->bytes;
+    else
+        memory = add_chunk(arena, chunk_size);
     arena->next = memory + size;
-    arena->left = CHUNK_BYTES - size;
+    arena->left = chunk_size - size;
     return memory;
 }
 
@@ -51,24 +55,18 @@ String arena_copy_string(Arena *arena, String string)
 
 void arena_reset(Arena *arena)
 {
-    while (arena->chunks) {
-        ArenaChunk *chunk = arena->chunks;
-        arena->chunks = chunk->next;
-        chunk->next = arena->spares;
-        if (chunk->size == CHUNK_BYTES)
-            arena->spares = chunk;
-        else
-            free(chunk);
-    }
-    arena->left = 0;
+    if (arena->others)
+        chunk_give_back(arena->pool, arena->others);
+    arena->others = NULL;
+    arena->other_bytes = 0;
+    arena->next = arena->first ? arena->first->bytes : NULL;
+    arena->left = arena->first ? CHUNK_BYTES : 0;
 }
 
 void arena_free(Arena *arena)
 {
+    if (arena->first)
+        chunk_give_back(arena->pool, arena->first);
+    arena->first = NULL;
     arena_reset(arena);
-    while (arena->spares) {
-        ArenaChunk *chunk = arena->spares;
-        arena->spares = chunk->next;
-        free(chunk);
-    }
 }

@@ -4,19 +4,21 @@
 
 #include <stddef.h>
 
+#include "base/chunk_pool.h"
 #include "base/failure.h"
 #include "base/hints.h"
 #include "base/string.h"
 
-typedef struct ArenaChunk ArenaChunk;
-
-/* Ready for use once `failure`, which hears of exhaustion, is set and the rest is zero. */
+/* Ready for use once `pool` and `failure`, which hears of exhaustion, are set and the rest is zero.
+ */
 typedef struct {
+    ChunkPool *pool;
     Failure *failure;
     char *next;
     size_t left;
-    ArenaChunk *chunks; /* in use, the newest first */
-    ArenaChunk *spares;
+    ArenaChunk *first;  /* of the usual size; it outlasts a reset */
+    ArenaChunk *others; /* the newest first */
+    size_t other_bytes;
 } Arena;
 
 enum { ARENA_ALIGN = 8 };
@@ -48,8 +50,10 @@ void *arena_copy(Arena *arena, const void *data, size_t size);
 /* The copy is followed by a NUL. */
 String arena_copy_string(Arena *arena, String string);
 
-/* Forgets every allocation but keeps the memory, so that the next use finds it in cache. */
+/* Forgets every allocation. The first chunk is kept, so that the next use finds it in cache. */
 void arena_reset(Arena *arena);
+
+/* Gives all of its memory back to the pool, for other arenas to use. It is still ready for use. */
 void arena_free(Arena *arena);
 
 #endif

@@ -1,6 +1,7 @@
 sources += files(
   'arena.c',
   'array.c',
+  'chunk_pool.c',
   'failure.c',
   'name_table.c',
   'source.c',

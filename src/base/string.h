@@ -37,9 +37,24 @@ static inline String string_from(const char *text)
     return (String){text, (uint32_t)strlen(text)};
 }
 
+/* memcmp would do, but musl's takes a byte at a time. The last read overlaps the one before. */
+static inline bool bytes_equal(const char *a, const char *b, uint32_t length)
+{
+    if (length < 4)
+        return !length ||
+               (*a == *b && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1]);
+    if (length < 8)
+        return little_endian_32(a) == little_endian_32(b) &&
+               little_endian_32(a + length - 4) == little_endian_32(b + length - 4);
+    for (uint32_t done = 0; done < length - 8; done += 8)
+        if (little_endian_64(a + done) != little_endian_64(b + done))
+            return false;
+    return little_endian_64(a + length - 8) == little_endian_64(b + length - 8);
+}
+
 static inline bool string_equal(String a, String b)
 {
-    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+    return a.length == b.length && bytes_equal(a.data, b.data, a.length);
 }
 
 #define STRING_IS(string, literal) string_equal(string, STRING(literal))

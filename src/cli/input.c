@@ -6,7 +6,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "cli/heap.h"
 #include "cli/report.h"
 
 #ifndef MAP_POPULATE
@@ -15,8 +14,6 @@
 
 enum {
     FIRST_BUFFER = 64 << 10,
-    /* With less input than this, a compile touches too little memory to repay a huge page. */
-    LARGE_INPUT = 96 << 10,
     /* The library refuses anything longer, so an endless stream is not read to its end. */
     LONGEST_INPUT = 1 << 30,
 };
@@ -72,8 +69,5 @@ ptxc_source input_read(Input *input)
         read_stream(file, &source);
     if (!is_standard)
         close(file);
-    static size_t total;
-    if (total < LARGE_INPUT && (total += source.size) >= LARGE_INPUT)
-        use_huge_pages();
     return source;
 }

@@ -61,7 +61,8 @@ static void add_worker(Compilation *compilation)
 {
     Worker *worker = NEW(compilation->arena, Worker, 1);
     worker->compilation = compilation;
-    worker->kept.failure = worker->function.failure = worker->scratch.failure = &worker->failure;
+    worker->kept = worker->function = worker->scratch =
+        (Arena){.pool = compilation->arena->pool, .failure = &worker->failure};
     worker->target = compilation->target;
     worker->text.arena = worker->declarations.arena = &worker->kept;
     compilation->workers[compilation->worker_count++] = worker;

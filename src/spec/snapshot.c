@@ -125,10 +125,12 @@ static int run(Snapshot *snapshot, int count, char **arguments)
 
 int main(int count, char **arguments)
 {
-    Snapshot snapshot = {.arena.failure = &snapshot.failure,
+    Snapshot snapshot = {.arena = {.pool = chunk_pool_create(), .failure = &snapshot.failure},
                          .arrays.arena = &snapshot.arena,
                          .targets.arena = &snapshot.arena};
+    if (!snapshot.arena.pool)
+        return 1;
     int status = run(&snapshot, count, arguments);
-    arena_free(&snapshot.arena);
+    chunk_pool_destroy(snapshot.arena.pool);
     return status;
 }

@@ -6,23 +6,29 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define CHECK(condition) check(condition, #condition)
 
 enum { THREADS = 8, COMPILES_IN_A_THREAD = 50, COMPILES_FOR_LEAKS = 10000, LARGEST_FILE = 8 << 20 };
+enum { FIRST_REGION = 1 << 20, BALLAST_STEP = 8 << 10 };
 
 static atomic_long live_blocks;
 static atomic_long allocations;
 static long doomed_allocation; /* from 1; 0 for none */
+static bool is_mapping_doomed;
 
 static ptxc_source module;
 static ptxc_source spec;
+static ptxc_source ballast;
 static char *expected;
 
 /* The linker sends the calls of malloc to __wrap_malloc, and those of __real_malloc to malloc. */
 void *__real_malloc(size_t size);
 void *__real_realloc(void *block, size_t size);
 void __real_free(void *block);
+void *__real_mmap(void *start, size_t size, int protection, int flags, int file, off_t offset);
+int __real_munmap(void *start, size_t size);
 
 void *__wrap_realloc(void *block, size_t size)
 {
@@ -47,6 +53,23 @@ void __wrap_free(void *block)
 {
     live_blocks -= !!block;
     __real_free(block);
+}
+
+void *__wrap_mmap(void *start, size_t size, int protection, int flags, int file, off_t offset)
+{
+    if (++allocations == doomed_allocation || is_mapping_doomed)
+        return MAP_FAILED;
+    live_blocks++;
+    return __real_mmap(start, size, protection, flags, file, offset);
+}
+
+/* glibc's header gives it this name. */
+__typeof__(__wrap_mmap) __wrap_mmap64 __attribute__((alias("__wrap_mmap")));
+
+int __wrap_munmap(void *start, size_t size)
+{
+    live_blocks--;
+    return __real_munmap(start, size);
 }
 
 static ptxc_source read_source(const char *path)
@@ -76,6 +99,8 @@ static ptxc_status compile(ptxc_source source, const char *threads)
     if (!job)
         return PTXC_NO_MEMORY;
     ptxc_status status = ptxc_set_option(job, "threads", threads);
+    if (status == PTXC_OK && ballast.size)
+        status = ptxc_add_source(job, PTXC_LIBRARY, &ballast);
     if (status == PTXC_OK && spec.bytes)
         status = ptxc_add_source(job, PTXC_SPEC, &spec);
     if (status == PTXC_OK)
@@ -122,7 +147,6 @@ static void compile_on_many_threads(void)
 /* A compile may get round a failed allocation, but then its output has to be right. */
 static void fail_each_allocation(const char *threads)
 {
-    long refusals = 0;
     doomed_allocation = 0;
     do {
         doomed_allocation++;
@@ -130,9 +154,27 @@ static void fail_each_allocation(const char *threads)
         ptxc_status status = compile(module, threads);
         CHECK(status == PTXC_OK || (status == PTXC_NO_MEMORY && allocations >= doomed_allocation));
         CHECK(live_blocks == 0);
-        refusals += status == PTXC_NO_MEMORY;
+        CHECK(status == PTXC_NO_MEMORY || doomed_allocation > 1);
     } while (allocations >= doomed_allocation);
+    doomed_allocation = 0;
+}
+
+/* A job seldom asks the system for more. So here it has only its first region, of which a blank
+ * library takes more and more, and memory runs out at one step of the compile after another. */
+static void run_out_at_each_step(const char *threads)
+{
+    static char blanks[FIRST_REGION];
+    ballast.bytes = memset(blanks, ' ', sizeof blanks);
+    is_mapping_doomed = true;
+    long refusals = 0;
+    for (ballast.size = 0; ballast.size < sizeof blanks; ballast.size += BALLAST_STEP) {
+        ptxc_status status = compile(module, threads);
+        CHECK((status == PTXC_OK || status == PTXC_NO_MEMORY) && live_blocks == 0);
+        refusals += status == PTXC_NO_MEMORY;
+    }
     CHECK(refusals > 2);
+    ballast.size = 0;
+    is_mapping_doomed = false;
 }
 
 int main(int count, char **words)
@@ -148,6 +190,8 @@ int main(int count, char **words)
     } else if (strcmp(words[1], "memory") == 0) {
         fail_each_allocation("1");
         fail_each_allocation("3");
+        run_out_at_each_step("1");
+        run_out_at_each_step("3");
     } else {
         for (int turn = 0; turn < COMPILES_FOR_LEAKS; turn++)
             succeed_and_fail();

@@ -15,7 +15,7 @@ int main(void)
 {
     static char text[LONGEST + SOURCE_PADDING];
     const char *end = text + fread(text, 1, LONGEST, stdin);
-    Arena arena = {0};
+    Arena arena = {.pool = chunk_pool_create()};
     for (const char *at = text; at < end; at++) {
         Digits digits = scan_digits(at);
         printf("%ld %ld", offset(text, scan_name(at)), digits.is_short ? (long)digits.value : -1);
@@ -30,6 +30,6 @@ int main(void)
         }
         putchar('\n');
     }
-    arena_free(&arena);
+    chunk_pool_destroy(arena.pool);
     return 0;
 }

@@ -31,8 +31,7 @@ static inline SpellingPair *spellings_for(Spellings *spellings, const char *key)
 static inline bool spelling_is_at(const Spelling *spelling, const char *at, const char *end)
 {
     return spelling->length - 1 < (uint32_t)(end - at) &&
-           (spelling->length > 4 * CHUNK_SIZE ? memcmp(spelling->text, at, spelling->length) == 0
-                                              : texts_equal(spelling->text, at, spelling->length));
+           texts_equal(spelling->text, at, spelling->length);
 }
 
 /* The one that the text from `at` up to `end` starts with, or NULL. */

@@ -1,0 +1,185 @@
+/* The first region comes from malloc, which has it at hand from the last job, so a small compile
+ * makes no system call. The others are mapped in huge pages: one costs as much as 70 to 150 faults
+ * on small ones, and those would be a quarter of a large compile's time.
+ *
+ * Free chunks are kept in address order and coalesced, and the first that fits is reused. Fresh
+ * memory is cut only if none does, because the system has to clear each page that is touched. */
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+
+#include "base/chunk_pool.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#ifndef __has_feature
+#define __has_feature(name) 0 /* NOLINT(bugprone-reserved-identifier) */
+#endif
+
+/* ASan sees only whole regions, unless it is told which parts hold no chunk's bytes. */
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+enum { RED_ZONE = 64 };
+#else
+enum { RED_ZONE = 0 };
+#define ASAN_POISON_MEMORY_REGION(start, size) (void)0
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) (void)0
+#endif
+
+enum {
+    FIRST_REGION = 1 << 20,
+    HUGE_PAGE = 2 << 20,
+    SMALLEST_MAPPING = 16 << 20,
+};
+
+typedef struct Mapping {
+    struct Mapping *previous;
+    void *start;
+    size_t size;
+} Mapping;
+
+struct ChunkPool {
+    pthread_mutex_t lock;
+    char *next, *end; /* what is still to be cut of the newest region */
+    ArenaChunk *free;
+    Mapping *mappings;
+    size_t mapped_bytes;
+};
+
+static size_t whole_chunks(size_t size)
+{
+    return (size + sizeof(ArenaChunk) - 1) / sizeof(ArenaChunk) * sizeof(ArenaChunk);
+}
+
+static char *end_of(const ArenaChunk *chunk)
+{
+    return (char *)chunk + chunk->size;
+}
+
+static ArenaChunk *chunk_at(char *start, size_t size, ArenaChunk *next)
+{
+    ASAN_UNPOISON_MEMORY_REGION(start, sizeof(ArenaChunk));
+    *(ArenaChunk *)start = (ArenaChunk){next, size};
+    return (ArenaChunk *)start;
+}
+
+ChunkPool *chunk_pool_create(void)
+{
+    char *region = malloc(FIRST_REGION);
+    ChunkPool *pool = (ChunkPool *)region;
+    if (pool)
+        *pool = (ChunkPool){.lock = PTHREAD_MUTEX_INITIALIZER,
+                            .next = region + whole_chunks(sizeof *pool),
+                            .end = region + FIRST_REGION};
+    return pool;
+}
+
+void chunk_pool_destroy(ChunkPool *pool)
+{
+    while (pool->mappings) {
+        Mapping mapping = *pool->mappings;
+        pool->mappings = mapping.previous;
+        ASAN_UNPOISON_MEMORY_REGION(mapping.start, mapping.size);
+        munmap(mapping.start, mapping.size);
+    }
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+static void *map(size_t size)
+{
+    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+/* Regions grow geometrically, so there are few. Under a limit on memory, a smaller one is tried. */
+static bool start_region(ChunkPool *pool, size_t needed)
+{
+    size_t least = HUGE_PAGE + whole_chunks(sizeof(Mapping)) + needed;
+    size_t size = least + SMALLEST_MAPPING + pool->mapped_bytes / 2;
+    char *start = map(size);
+    if (!start && !(start = map(size = least)))
+        return false;
+#ifdef MADV_HUGEPAGE
+    madvise(start, size, MADV_HUGEPAGE);
+#endif
+    Mapping *mapping = (Mapping *)(start + -(uintptr_t)start % HUGE_PAGE);
+    *mapping = (Mapping){pool->mappings, start, size};
+    pool->mappings = mapping;
+    pool->mapped_bytes += size;
+    pool->next = (char *)mapping + whole_chunks(sizeof *mapping);
+    pool->end = start + size;
+    return true;
+}
+
+void chunk_pool_prefer_huge_pages(ChunkPool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    if (!pool->mappings)
+        start_region(pool, 0);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static char *find_room(ChunkPool *pool, size_t size)
+{
+    for (ArenaChunk **link = &pool->free, *chunk; (chunk = *link); link = &chunk->next) {
+        if (chunk->size < size)
+            continue;
+        size_t rest = chunk->size - size;
+        *link = rest ? chunk_at((char *)chunk + size, rest, chunk->next) : chunk->next;
+        return (char *)chunk;
+    }
+    if (size > (size_t)(pool->end - pool->next) && !start_region(pool, size))
+        return NULL;
+    pool->next += size;
+    return pool->next - size;
+}
+
+ArenaChunk *chunk_take(ChunkPool *pool, size_t size)
+{
+    if (size > SIZE_MAX / 4)
+        return NULL;
+    size_t whole = whole_chunks(sizeof(ArenaChunk) + size + RED_ZONE);
+    pthread_mutex_lock(&pool->lock);
+    char *start = find_room(pool, whole);
+    pthread_mutex_unlock(&pool->lock);
+    if (!start)
+        return NULL;
+    ASAN_POISON_MEMORY_REGION(start, whole);
+    ASAN_UNPOISON_MEMORY_REGION(start, sizeof(ArenaChunk) + size);
+    return chunk_at(start, whole, NULL);
+}
+
+static void add_free_chunk(ChunkPool *pool, ArenaChunk *chunk)
+{
+    ArenaChunk **link = &pool->free;
+    while (*link && (uintptr_t)end_of(*link) < (uintptr_t)chunk)
+        link = &(*link)->next;
+    if (*link && end_of(*link) == (char *)chunk) {
+        (*link)->size += chunk->size;
+        chunk = *link;
+    } else {
+        chunk->next = *link;
+        *link = chunk;
+    }
+    if (end_of(chunk) == (char *)chunk->next)
+        *chunk = (ArenaChunk){chunk->next->next, chunk->size + chunk->next->size};
+    if (end_of(chunk) == pool->next) {
+        pool->next = (char *)chunk;
+        *link = chunk->next;
+    }
+}
+
+void chunk_give_back(ChunkPool *pool, ArenaChunk *list)
+{
+    pthread_mutex_lock(&pool->lock);
+    while (list) {
+        ArenaChunk *chunk = list;
+        list = chunk->next;
+        ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size - sizeof *chunk);
+        add_free_chunk(pool, chunk);
+    }
+    pthread_mutex_unlock(&pool->lock);
+}

@@ -1,6 +1,7 @@
 """PTX text: signatures, names, variables, calls, inline assembly, lines, and what is refused."""
 
 import re
+import struct
 
 import pytest
 from execution import machine
@@ -40,8 +41,8 @@ SLOTS = [
     ("{i8, i32} alignstack(16)", ".align 16 .b8 P[8]", None),
     ("ptr byval(double) align 2", ".align 8 .b8 P[8]", None),
     ("ptr byval([3 x i8]) align 16", ".align 16 .b8 P[3]", None),
-    ("ptr byval([8 x i32]) align 16 alignstack(4)", ".align 16 .b8 P[32]", None),
-    ("ptr byval(<4 x i32>) alignstack(4)", ".align 16 .b8 P[16]", None),
+    ("ptr byval([8 x i32]) align 16 alignstack(4)", ".align 16 .b8 P[32]", ".align 4 .b8 P[32]"),
+    ("ptr byval(<4 x i32>) alignstack(4)", ".align 16 .b8 P[16]", ".align 4 .b8 P[16]"),
     ("ptr byval(double) align 2 alignstack(4)", ".align 4 .b8 P[8]", None),
 ]
 
@@ -75,18 +76,38 @@ def test_a_direct_call_takes_the_callees_alignment(ptxc, assemble):
     assert assemble(ptx)
 
 
+UNDERALIGNED = "ptr byval([4 x i32]) align 16 alignstack(4)"
+SUM = """define internal i32 @sum(PARAMETER %a) noinline {
+  %v = load <4 x i32>, ptr %a, align 16
+  %r = call i32 @llvm.vector.reduce.add(<4 x i32> %v)
+  ret i32 %r
+}
+"""
+
+
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_alignstack_leaves_a_by_value_argument_aligned_for_its_loads(ptxc, level):
-    ptx = ptxc(
-        """define ptx_kernel void @k(ptr %out, ptr byval([4 x i32]) align 16 alignstack(4) %a) {
-          %v = load <4 x i32>, ptr %a, align 16
-          %r = call i32 @llvm.vector.reduce.add(<4 x i32> %v)
+@pytest.mark.parametrize(
+    ("attribute", "inlining", "parameter"),
+    [
+        ("", "alwaysinline", "ptr"),
+        ("", "noinline", "ptr"),
+        ("", "noinline", UNDERALIGNED),
+        ('"nvvm.grid_constant"', "alwaysinline", "ptr"),
+        ('"nvvm.grid_constant"', "noinline", "ptr"),
+    ],
+)
+def test_a_kernels_argument_lies_where_alignstack_says_and_is_read_whole(
+    ptxc, also_as_machine_code, level, attribute, inlining, parameter
+):
+    source = SUM.replace("PARAMETER", parameter).replace("noinline", inlining)
+    source += f"""define ptx_kernel void @k(ptr %out, i32 %before, {UNDERALIGNED} {attribute} %a) {{
+          %r = call i32 @sum({parameter} %a)
           store i32 %r, ptr %out
           ret void
-        }""",
-        level,
-    )
-    assert stored_by(ptx, "k", b"\1\0\0\0" * 4) == 4
+        }}"""
+    ptx = ptxc(source, level)
+    assert ".param .align 4 .b8 __param2[16]" in ptx
+    assert stored_by(ptx, "k", bytes(4), struct.pack("<4I", 1, 20, 300, 4000)) == 4321
 
 
 def test_a_kernel_can_be_called(ptxc, assemble):
@@ -180,12 +201,23 @@ CYCLE = """source_filename = "one.cu"
 @ring = internal global {ptr, ptr, i32} {ptr @ring, ptr @f, i32 1}
 define weak ptr @f() noinline { ret ptr @ring }
 define weak i32 @g() { ret i32 5 }
+@plain = weak global i32 70
+@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}]
+  [{i32, ptr, ptr} {i32 9, ptr @h, ptr null}]
+define internal void @h() { ret void }
 """
 
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("one.cu", "two.cu"), ("i32 1", "i32 2"), ("ptr @f,", "ptr @g,"), ("weak i32", "i32")],
+    [
+        ("one.cu", "two.cu"),
+        ("i32 1", "i32 2"),
+        ("ptr @f,", "ptr @g,"),
+        ("weak i32", "i32"),
+        ("i32 5", "i32 6"),
+        ("i32 70", "i32 71"),
+    ],
 )
 def test_cycles_in_modules_with_the_same_symbols_link(ptxc, assemble, old, new):
     ptxc.write("a.cubin", assemble(ptxc(CYCLE)))
@@ -193,9 +225,9 @@ def test_cycles_in_modules_with_the_same_symbols_link(ptxc, assemble, old, new):
     run(tool("nvlink"), "-arch=sm_75", "a.cubin", "b.cubin", "-o", "both.cubin", cwd=ptxc.folder)
 
 
-def test_the_name_in_a_cycle_outlasts_an_edit_and_a_change_of_syntax(ptxc):
+def test_the_name_in_a_cycle_outlasts_a_comment_and_a_change_of_syntax(ptxc):
     ptx = ptxc(CYCLE)
-    assert ptxc(CYCLE.replace("i32 5", "i32 6")) == ptx.replace(", 5;", ", 6;") != ptx
+    assert ptxc("; A ring.\n" + CYCLE) == ptx
     run(llvm_tool("llvm-as"), ptxc.write("ring.ll", CYCLE))
     assert ptxc((ptxc.folder / "ring.bc").read_bytes()) == ptx
 

@@ -4,10 +4,9 @@
 
 /* Returns how many it wrote. */
 static uint32_t write_entries(Text *text, const Module *module, bool are_destructors,
-                              const char *list)
+                              const char *list, uint64_t fingerprint)
 {
     uint32_t bits = module->types->layout.pointer_bits[0], count = 0;
-    uint64_t fingerprint = module_fingerprint(module);
     EACH(index, module->constructors.count) {
         const Constructor *entry = &module->constructors.items[index];
         if (entry->is_destructor != are_destructors)
@@ -52,13 +51,14 @@ static bool is_supplied(const Module *module, const bool *is_live, const char *n
     return id != NO_SYMBOL && is_live[id] && module_symbol(module, id)->linkage != LINKAGE_INTERNAL;
 }
 
-static void write_list(Text *text, const Module *module, const bool *is_live, bool are_destructors)
+static void write_list(Text *text, const Module *module, const bool *is_live, bool are_destructors,
+                       uint64_t fingerprint)
 {
     static const char BOUNDS[2][2][20] = {{"__init_array_start", "__init_array_end"},
                                           {"__fini_array_start", "__fini_array_end"}};
     const char *list = are_destructors ? "fini" : "init";
     uint32_t bits = module->types->layout.pointer_bits[0];
-    if (!write_entries(text, module, are_destructors, list) ||
+    if (!write_entries(text, module, are_destructors, list, fingerprint) ||
         is_supplied(module, is_live, are_destructors ? "nvptx$device$fini" : "nvptx$device$init"))
         return;
     EACH(side, 2) {
@@ -69,10 +69,10 @@ static void write_list(Text *text, const Module *module, const bool *is_live, bo
     write_caller(text, bits, are_destructors, list);
 }
 
-void write_constructors(Text *text, const Module *module, const bool *is_live)
+void write_constructors(Text *text, const Module *module, const bool *is_live, uint64_t fingerprint)
 {
     if (!module->constructors.count)
         return;
-    write_list(text, module, is_live, false);
-    write_list(text, module, is_live, true);
+    write_list(text, module, is_live, false, fingerprint);
+    write_list(text, module, is_live, true, fingerprint);
 }

@@ -6,6 +6,7 @@
 
 #include "ir/module.h"
 
-void write_constructors(Text *text, const Module *module, const bool *is_live);
+void write_constructors(Text *text, const Module *module, const bool *is_live,
+                        uint64_t fingerprint);
 
 #endif

@@ -235,7 +235,7 @@ void emit_module(Text *output, const Module *module, Target *target, const bool 
     }
     mark_uses(&writer);
     write_symbols(&writer);
-    write_constructors(output, module, is_live);
+    write_constructors(output, module, is_live, settle_fingerprint(output, module));
     write_line_tables(output, module, functions);
     fill_in_version(output, version_offset, target->needed_version);
 }

@@ -16,40 +16,34 @@ uint64_t name_fingerprint(uint64_t seed, String name)
     return hash;
 }
 
-static uint64_t add_number(uint64_t fingerprint, uint64_t number)
-{
-    char bytes[8];
-    EACH(index, sizeof bytes)
-        bytes[index] = (char)(number >> 8 * index);
-    return name_fingerprint(fingerprint, (String){bytes, sizeof bytes});
-}
-
-static uint64_t add_initializer(uint64_t fingerprint, const Module *module, const Symbol *variable)
-{
-    const Initializer *initializer = &variable->variable.initializer;
-    uint32_t size = (uint32_t)type_store_size(module->types, variable->variable.type);
-    fingerprint = add_number(fingerprint, size);
-    if (initializer->bytes)
-        fingerprint =
-            name_fingerprint(fingerprint, (String){(const char *)initializer->bytes, size});
-    EACH(index, initializer->relocation_count) {
-        const Relocation *relocation = &initializer->relocations[index];
-        fingerprint = add_number(fingerprint, relocation->offset << 32 | relocation->symbol);
-        fingerprint = add_number(fingerprint, (uint64_t)relocation->addend);
-    }
-    return fingerprint;
-}
-
-uint64_t module_fingerprint(const Module *module)
+/* Stands in names until the output is known. */
+static uint64_t provisional_fingerprint(const Module *module)
 {
     uint64_t fingerprint = name_fingerprint(0, module->source_name);
-    for (SymbolId id = 1; id < module->symbols.count; id++) {
-        const Symbol *symbol = module_symbol(module, id);
-        fingerprint = add_number(fingerprint, symbol->linkage * 2U + symbol->is_defined);
-        fingerprint = name_fingerprint(fingerprint, symbol->name);
-        if (symbol->kind == SYMBOL_VARIABLE && symbol->variable.initializer.relocation_count)
-            fingerprint = add_initializer(fingerprint, module, symbol);
-    }
+    for (SymbolId id = 1; id < module->symbols.count; id++)
+        fingerprint = name_fingerprint(fingerprint, module_symbol(module, id)->name);
+    return fingerprint | 1;
+}
+
+static String spell_fingerprint(Arena *arena, uint64_t fingerprint)
+{
+    Text text = {.arena = arena};
+    text_add_char(&text, '$');
+    text_add_hex(&text, fingerprint, 16);
+    return text_string(&text);
+}
+
+uint64_t settle_fingerprint(Text *output, const Module *module)
+{
+    if (!module->fingerprint && !module->constructors.count)
+        return 0;
+    String text = text_string(output);
+    uint64_t fingerprint = name_fingerprint(name_fingerprint(0, module->source_name), text);
+    String old = spell_fingerprint(module->arena, module->fingerprint);
+    String new = spell_fingerprint(module->arena, fingerprint);
+    EACH(start, module->fingerprint ? text.length : 0)
+        if (string_starts_with(string_slice(text, start, text.length), old))
+            memcpy(output->bytes.items + start, new.data, new.length);
     return fingerprint;
 }
 
@@ -177,18 +171,16 @@ static void name_variables_declared_ahead(Namer *namer)
 {
     Module *module = namer->module;
     VariableSteps steps = order_variables(module->arena, module);
-    uint64_t fingerprint = 0;
     EACH(index, steps.count) {
         Symbol *variable = module_symbol(module, steps.items[index].variable);
         if (!steps.items[index].is_declaration || variable->linkage != LINKAGE_INTERNAL ||
             variable->label.length)
             continue;
-        if (!fingerprint)
-            fingerprint = module_fingerprint(module);
+        if (!module->fingerprint)
+            module->fingerprint = provisional_fingerprint(module);
         Text name = {.arena = module->arena};
         text_add(&name, variable->name);
-        text_add_char(&name, '$');
-        text_add_hex(&name, fingerprint, 16);
+        text_add(&name, spell_fingerprint(module->arena, module->fingerprint));
         give_unique_label(namer, variable, text_string(&name));
     }
 }

@@ -4,6 +4,7 @@
 #ifndef PTXC_EMIT_NAMES_H
 #define PTXC_EMIT_NAMES_H
 
+#include "base/text.h"
 #include "ir/module.h"
 
 #define PARAMETER_NAME "__param"
@@ -21,9 +22,9 @@
 /* The same on every machine, and wide enough to stand for the name. */
 uint64_t name_fingerprint(uint64_t seed, String name);
 
-/* Of the source's name, the symbols with their linkage, and the variables that hold addresses; of
- * no function's body, so that an edit to one changes no other. Two modules that can be linked
- * differ in it, unless they differ in none of those and export nothing but weak definitions. */
-uint64_t module_fingerprint(const Module *module);
+/* Names that PTX makes visible, though the module does not export them, hold a fingerprint of the
+ * source's name and of all the variables and functions in the output. This finds it once those are
+ * written, and puts it in the place of Module.fingerprint. Returns 0 if no name needs one. */
+uint64_t settle_fingerprint(Text *output, const Module *module);
 
 #endif

@@ -58,20 +58,12 @@ static bool has_only_whole_addresses(const VariableWriter *writer, const Initial
     return true;
 }
 
-static uint32_t align_of(const Types *types, const Symbol *variable)
-{
-    if (variable->variable.align)
-        return variable->variable.align;
-    Type type = variable->variable.type;
-    return type_is_sized(type) ? type_align(types, type) : 1;
-}
-
 static Shape shape_of(const VariableWriter *writer, const Symbol *variable)
 {
     const Types *types = writer->module->types;
     const Initializer *initializer = &variable->variable.initializer;
     Type type = variable->variable.type, element = type;
-    Shape shape = {.size = type_is_sized(type) ? type_store_size(types, type) : 0};
+    Shape shape = {.size = type_is_sized(type) ? type_size(types, type) : 0};
     while (type_kind(element) == KIND_ARRAY)
         element = type_member(types, element, 0);
 
@@ -79,7 +71,7 @@ static Shape shape_of(const VariableWriter *writer, const Symbol *variable)
     if (initializer->relocation_count)
         bytes = has_only_whole_addresses(writer, initializer) ? address_bytes(writer) : 1;
     else if (shape.size && !type_is_aggregate(element))
-        bytes = min_u64(type_store_size(types, type_element(element)), align_of(types, variable));
+        bytes = min_u64(type_store_size(types, type_element(element)), variable->variable.align);
     bool fits = is_power_of_two(bytes) && bytes <= 8 && shape.size % bytes == 0;
     shape.element_bytes = fits ? (uint32_t)bytes : 1;
     shape.is_array = type_is_aggregate(type) || shape.size != shape.element_bytes;
@@ -97,7 +89,7 @@ static void write_declarator(const VariableWriter *writer, const Symbol *variabl
         TEXT_ADD(text, " .attribute(.managed)");
     }
     TEXT_ADD(text, " .align ");
-    text_add_unsigned(text, align_of(writer->module->types, variable));
+    text_add_unsigned(text, variable->variable.align);
     TEXT_ADD(text, " .u");
     text_add_unsigned(text, shape.element_bytes * 8);
     text_add_char(text, ' ');

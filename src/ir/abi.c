@@ -26,20 +26,32 @@ static Slot bytes_slot(const Types *types, Type type, uint32_t least_align, uint
                   .align = is_kernel ? align : min_u32(align, MOST_SLOT_ALIGN)};
 }
 
-/* The argument is read where it lies, so its slot keeps what its pointer promises. */
-static uint32_t by_value_exact_align(const Types *types, const Parameter *parameter)
+static uint32_t promised_align(const Types *types, const Parameter *parameter)
 {
-    if (!parameter->slot_align)
-        return 0;
-    uint32_t natural = min_u32(type_align(types, parameter->pointee), MOST_SLOT_ALIGN);
-    return max_u32(parameter->slot_align, parameter->align ? parameter->align : natural);
+    return parameter->align ? parameter->align
+                            : min_u32(type_align(types, parameter->pointee), MOST_SLOT_ALIGN);
+}
+
+bool abi_is_underaligned(const Types *types, const Parameter *parameter)
+{
+    return parameter->slot_align && (parameter->passing & PASS_BY_VALUE) &&
+           parameter->slot_align < promised_align(types, parameter);
+}
+
+/* The argument is read where it lies, so a device function's slot keeps what its pointer promises.
+ * A kernel's is where the host puts it. */
+static uint32_t by_value_exact_align(const Types *types, const Parameter *parameter, bool is_kernel)
+{
+    if (!parameter->slot_align || is_kernel)
+        return parameter->slot_align;
+    return max_u32(parameter->slot_align, promised_align(types, parameter));
 }
 
 Slot abi_slot(const Types *types, const Parameter *parameter, bool is_kernel)
 {
     if (parameter->passing & PASS_BY_VALUE)
         return bytes_slot(types, parameter->pointee, parameter->align,
-                          by_value_exact_align(types, parameter), is_kernel);
+                          by_value_exact_align(types, parameter, is_kernel), is_kernel);
     Type type = type_without_pointers(types, parameter->type);
     if (!type_is_sized(type))
         return (Slot){.align = 1};

@@ -14,6 +14,10 @@ typedef struct {
 
 Slot abi_slot(const Types *types, const Parameter *parameter, bool is_kernel);
 
+/* Whether alignstack gives a kernel's by-value argument less alignment than its pointer promises.
+ */
+bool abi_is_underaligned(const Types *types, const Parameter *parameter);
+
 /* A slot for each fixed parameter and, if there may be more, one for a generic pointer to the rest,
  * which lie in memory one after another, each at its ABI alignment. */
 static inline uint32_t abi_slot_count(const Signature *signature)

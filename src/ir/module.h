@@ -129,7 +129,7 @@ typedef struct {
         } function;
         struct {
             Type type;
-            uint32_t align; /* 0 if not given */
+            uint32_t align;
             Initializer initializer;
         } variable;
         struct {
@@ -161,8 +161,9 @@ typedef struct {
     String gpu;                /* the first "target-cpu" attribute, or empty */
     String unknown_gpu;        /* the first that the target does not know, or empty */
     Position unknown_gpu_position;
-    uint32_t version;    /* from +ptxNN in "target-features", or 0 */
-    bool reflects_flush; /* the module flag nvvm-reflect-ftz */
+    uint32_t version;     /* from +ptxNN in "target-features", or 0 */
+    uint64_t fingerprint; /* that labels hold for now, or 0; see emit/names.h */
+    bool reflects_flush;  /* the module flag nvvm-reflect-ftz */
     bool reflects_precise_sqrt;
 } Module;
 

@@ -152,9 +152,7 @@ static void print_variable(Printer *printer, Text *text, SymbolId id)
         print_initializer(printer, text, symbol);
     else
         text_add(text, string_from(spell_type(printer, type)));
-    text_format(text, ", align %u\n",
-                symbol->variable.align ? symbol->variable.align
-                                       : type_align(printer->module->types, type));
+    text_format(text, ", align %u\n", symbol->variable.align);
 }
 
 static void print_alias(Printer *printer, Text *text, SymbolId id)

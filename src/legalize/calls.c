@@ -36,6 +36,8 @@ OUT_OF_LINE Value translate_argument(Legalizer *pass, const Instruction *source)
 
     Memory memory = slot_memory(pass, SLOT_PARAMETER, source->a, slot.align);
     uint32_t space = type_address_space(source->type);
+    if (abi_is_underaligned(pass->types, parameter))
+        pass->parameter_align = min_u32(pass->parameter_align, slot.align);
     bool stays =
         space == memory.access.space ||
         (symbol_is_kernel(symbol) && (parameter->passing & PASS_GRID_CONSTANT) &&

@@ -98,6 +98,7 @@ void legalize_function(Function *function, Target *target, LegalizeOptions optio
         .target = target,
         .scratch = function->scratch,
         .options = options,
+        .parameter_align = MOST_ACCESS_ALIGN,
         .has_wide_multiply = target_is_legal(target, OP_UMUL_WIDE, target->widest_integer),
     };
     Rebuild *rebuild = &pass.rebuild;

@@ -14,6 +14,7 @@
 #include "ir/rebuild.h"
 #include "legalize/legalize.h"
 
+enum { MOST_ACCESS_ALIGN = 1 << 30 };
 enum { WORD_BYTES = 4 }; /* of an i32, in which bytes are packed, copied and swapped */
 
 /* A pure operation that was found legal as it stands, and need not be looked up again. So nothing
@@ -50,6 +51,7 @@ typedef struct {
     bool is_in_prologue;      /* the block at hand continues the entry, so no loop holds it */
     bool keeps_subnormals;    /* the instruction that is being expanded does, so its steps must */
     bool has_copied_argument; /* one passed by value, to the stack */
+    uint32_t parameter_align; /* the most that an access to the parameter space may count on */
     uint32_t variadic_offset, variadic_size, variadic_align; /* the area that calls share */
 
     bool has_wide_multiply;        /* whose result is the widest integer */

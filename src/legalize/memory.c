@@ -15,7 +15,10 @@ Memory source_memory(Legalizer *pass, Value old_pointer, uint64_t align, Access 
     bool is_plain = !space->is_ordered || (access_is_read_only(access) &&
                                            number != target_space(pass->target, SPACE_GLOBAL));
     uint16_t flags = is_plain ? 0 : (Instruction){.access = access}.flags;
-    return (Memory){source_value(pass, old_pointer), (uint32_t)min_u64(align, 1U << 30),
+    uint32_t most_align = number == target_space(pass->target, SPACE_PARAMETER)
+                              ? pass->parameter_align
+                              : MOST_ACCESS_ALIGN;
+    return (Memory){source_value(pass, old_pointer), (uint32_t)min_u64(align, most_align),
                     .flags = flags | access_flags_in(number)};
 }
 

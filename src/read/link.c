@@ -53,11 +53,37 @@ static bool replaces(const Unit *unit, const Symbol *old, const Symbol *new)
         fail_clash(unit, old, new, "is already defined");
     if (held == CLAIM_NONE && made == CLAIM_NONE)
         return old->linkage == LINKAGE_WEAK;
-    const Types *types = unit->module->types;
-    if (held == CLAIM_COMMON && made == CLAIM_COMMON && old->kind == SYMBOL_VARIABLE &&
-        new->kind == SYMBOL_VARIABLE)
-        return type_size(types, new->variable.type) > type_size(types, old->variable.type);
     return made > held;
+}
+
+/* Adds zeros to the `size` bytes of a variable's initialiser, if its type has grown since. */
+static void pad_initializer(const Unit *unit, Symbol *variable, uint64_t size)
+{
+    Initializer *initializer = &variable->variable.initializer;
+    InitializerWriter writer = {.arena = unit->module->arena,
+                                .size = type_size(unit->module->types, variable->variable.type),
+                                .position = variable->position};
+    if (!initializer->bytes || writer.size == size)
+        return;
+    initializer_write_bytes(&writer, 0, (String){(const char *)initializer->bytes, (uint32_t)size});
+    initializer->bytes = writer.bytes;
+}
+
+/* The code of each unit counts on the alignment that the unit gave, and on a common variable's
+ * size, whichever definition is kept. */
+static void merge_variables(const Unit *unit, Symbol *kept, const Symbol *dropped)
+{
+    const Types *types = unit->module->types;
+    if (kept->kind != SYMBOL_VARIABLE || dropped->kind != SYMBOL_VARIABLE)
+        return;
+    kept->variable.align = max_u32(kept->variable.align, dropped->variable.align);
+    if (!dropped->is_defined ||
+        (kept->linkage != LINKAGE_COMMON && dropped->linkage != LINKAGE_COMMON))
+        return;
+    uint64_t size = type_size(types, kept->variable.type);
+    if (type_size(types, dropped->variable.type) > size)
+        kept->variable.type = dropped->variable.type;
+    pad_initializer(unit, kept, size);
 }
 
 Global unit_link(const Unit *unit, const Symbol *symbol, bool has_name)
@@ -75,14 +101,34 @@ Global unit_link(const Unit *unit, const Symbol *symbol, bool has_name)
     Symbol *linked = module_symbol(module, *id);
     bool is_chosen = is_new || replaces(unit, linked, symbol);
     if (is_chosen) {
-        bool is_retained = linked->is_retained;
+        Symbol dropped = *linked;
         *linked = *symbol;
-        linked->is_retained = is_retained;
+        linked->is_retained = dropped.is_retained;
+        merge_variables(unit, linked, &dropped);
         if (unit->role == READ_LIBRARY && symbol->is_defined)
             linked->linkage = LINKAGE_INTERNAL;
+    } else {
+        merge_variables(unit, linked, symbol);
     }
     return (Global){
         .name = symbol->name, .symbol = *id, .space = symbol->space, .is_chosen = is_chosen};
+}
+
+void unit_align_variable(const Unit *unit, const Global *global, Type type, uint32_t align)
+{
+    Symbol *symbol = module_symbol(unit->module, global->symbol);
+    if (symbol->kind != SYMBOL_VARIABLE)
+        return;
+    if (align == 0)
+        align = type_is_sized(type) ? type_align(unit->module->types, type) : 1;
+    symbol->variable.align = max_u32(symbol->variable.align, align);
+}
+
+void unit_initialize_variable(const Unit *unit, SymbolId id, const InitializerWriter *writer)
+{
+    Symbol *variable = module_symbol(unit->module, id);
+    variable->variable.initializer = initializer_finish(writer);
+    pad_initializer(unit, variable, writer->size);
 }
 
 Global unit_declare_intrinsic(const Unit *unit, const Symbol *function)

@@ -1,5 +1,6 @@
 #include "read/read.h"
 
+#include "ir/abi.h"
 #include "read/bitcode/index.h"
 #include "read/denormals.h"
 #include "read/relaxed_atomics.h"
@@ -38,6 +39,19 @@ static void check_aliases(const Module *module)
     }
 }
 
+/* The address of such an argument would break its pointer's promise, so it is copied like any
+ * other. Annotations bear on this, and they are read last. */
+static void drop_underaligned_grid_constants(const Module *module)
+{
+    for (SymbolId id = 1; id < module->symbols.count; id++) {
+        const Symbol *symbol = module_symbol(module, id);
+        const Signature *signature = &symbol->function.signature;
+        EACH(index, symbol_is_kernel(symbol) ? signature->count : 0)
+            if (abi_is_underaligned(module->types, &signature->parameters[index]))
+                signature->parameters[index].passing &= (uint16_t)~PASS_GRID_CONSTANT;
+    }
+}
+
 void read_module(Module *module, Source *source, ReadRole role, const ReadOptions *options)
 {
     Unit unit = {.module = module, .source = source, .options = options, .role = role};
@@ -50,6 +64,7 @@ void read_module(Module *module, Source *source, ReadRole role, const ReadOption
     else
         index_text(&unit);
     check_aliases(module);
+    drop_underaligned_grid_constants(module);
 }
 
 const Indices *read_references(Module *module, SymbolId function)

@@ -2,6 +2,7 @@
 #ifndef PTXC_READ_UNIT_H
 #define PTXC_READ_UNIT_H
 
+#include "ir/initializer.h"
 #include "read/builtin.h"
 #include "read/read.h"
 
@@ -45,6 +46,12 @@ bool name_is_reserved(String name);
  * may be filled in later. So that both syntaxes give one order, a unit links all its variables,
  * then its functions, then its aliases. */
 Global unit_link(const Unit *unit, const Symbol *symbol, bool has_name);
+
+/* For every variable that the unit names, chosen or not. Zero stands for the type's alignment. */
+void unit_align_variable(const Unit *unit, const Global *global, Type type, uint32_t align);
+
+/* For one that was chosen. */
+void unit_initialize_variable(const Unit *unit, SymbolId id, const InitializerWriter *writer);
 
 /* For a function whose name is reserved. */
 Global unit_declare_intrinsic(const Unit *unit, const Symbol *function);

@@ -144,9 +144,9 @@ static void link_variable(Linker *linker, Head *head)
         (record_field(record, VARIABLE_THREAD_MODE) ? VARIABLE_THREAD_LOCAL : 0) |
         (record_field(record, VARIABLE_IS_SET_OUTSIDE) ? VARIABLE_EXTERNALLY_INITIALIZED : 0);
     symbol->variable.type = variable_type(decoder, record);
-    symbol->variable.align =
-        (uint32_t)decode_alignment(decoder, record_field(record, VARIABLE_ALIGNMENT));
+    uint64_t align = decode_alignment(decoder, record_field(record, VARIABLE_ALIGNMENT));
     link_head(linker, head);
+    unit_align_variable(&linker->unit->unit, head->global, symbol->variable.type, (uint32_t)align);
 }
 
 static void link_alias(Linker *linker, Head *head)
@@ -243,8 +243,7 @@ static void initialize_variable(Linker *linker, Head *head)
                                 .position = head->whole.position};
     if (initializer)
         decode_initializer(decoder, &writer, initializer - 1, type, 0);
-    module_symbol(unit->module, head->global->symbol)->variable.initializer =
-        initializer_finish(&writer);
+    unit_initialize_variable(unit, head->global->symbol, &writer);
 }
 
 static void resolve_alias(Linker *linker, Head *head)

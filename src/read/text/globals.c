@@ -157,12 +157,9 @@ static void parse_variable(Parser *parser, const Pending *variable, const Global
                                    variable->position);
     else if (variable->is_defined)
         parse_initializer(parser, &writer, type, 0);
-    uint32_t align = parse_properties(parser);
-    if (!global->is_chosen)
-        return;
-    Symbol *symbol = module_symbol(unit->module, global->symbol);
-    symbol->variable.align = align;
-    symbol->variable.initializer = initializer_finish(&writer);
+    unit_align_variable(unit, global, type, parse_properties(parser));
+    if (global->is_chosen)
+        unit_initialize_variable(unit, global->symbol, &writer);
 }
 
 /* An expression here has no type before it. */

@@ -166,7 +166,7 @@ static Value access_whole(Legalizer *pass, Memory memory, Type type, Value value
 static Value access_privately(Legalizer *pass, Opcode opcode, Memory memory, Type type, Value b,
                               Value c)
 {
-    memory.access = (Access){.space = memory.access.space};
+    memory.access = (Access){.manner = memory.access.manner, .space = memory.access.space};
     Value old = opcode == OP_STORE ? NO_VALUE : load(pass, memory, type);
     if (opcode == OP_CMPXCHG)
         store(pass, memory, choose(pass, compare(pass, PREDICATE_EQ, old, b), c, old));
@@ -210,12 +210,14 @@ static Value is_on_stack(Legalizer *pass, Value pointer, Memory memory)
                                               .a = memory.address});
 }
 
-/* What the instruction itself can say of the order; fences say the rest. */
+/* What the instruction itself can say of the order; fences say the rest. ptxas drops and merges
+ * ordered loads and stores, but makes every update, and every volatile access, which is relaxed. */
 static Access access_here(const Legalizer *pass, Opcode opcode, Access access)
 {
     bool is_update = opcode != OP_LOAD && opcode != OP_STORE;
     Access own = {.space = access.space};
-    if (target_has_feature(pass->target, FEATURE_ORDERED_MEMORY)) {
+    if (target_has_feature(pass->target, FEATURE_ORDERED_MEMORY) &&
+        (is_update || access.manner != MANNER_VOLATILE)) {
         own.order = access.order;
         /* The fence before it releases. NVIDIA's ABI for atomics asks no more of an update. */
         if (access.order == ORDER_SEQUENTIAL)
@@ -248,7 +250,7 @@ static Value access_atomically(Legalizer *pass, Opcode opcode, Memory memory, Ty
                 : opcode_is_atomic_update(opcode) ? read_modify_write(pass, opcode, memory, b)
                                                   : access_whole(pass, memory, type, b);
     if (needs_fences && asked.order != ORDER_RELEASE && opcode != OP_STORE)
-        translate_fence(pass, asked);
+        translate_fence(pass, (Access){.order = ORDER_ACQUIRE, .scope = asked.scope});
     return old;
 }
 

@@ -62,15 +62,23 @@ static uint32_t length_of(uint64_t low, uint64_t high)
     return high ? 64 + bit_length(high) : bit_length(low);
 }
 
-/* At most `width` bits. LLVM up to 22 prints most floats with all sixteen digits of a double. */
-static FloatBits read_hex(const Parser *parser, Type type, String digits, uint32_t width)
+/* LLVM prints a double that is not round with all its digits; and up to LLVM 22, any float so. */
+static ALWAYS_INLINE bool read_sixteen_digits(String digits, uint64_t *bits)
 {
     Chunk chunk = load_chunk(digits.data);
-    if (digits.length == CHUNK_SIZE && width >= 64 &&
-        first_mismatch(in_range(chunk, '0', '9') | in_range(chunk | 0x20, 'a', 'f')) == CHUNK_SIZE)
-        return (FloatBits){
-            {(uint64_t)join_hex_digits(digits.data) << 32 | join_hex_digits(digits.data + 8)}};
+    if (digits.length != CHUNK_SIZE ||
+        first_mismatch(in_range(chunk, '0', '9') | in_range(chunk | 0x20, 'a', 'f')) != CHUNK_SIZE)
+        return false;
+    *bits = (uint64_t)join_hex_digits(digits.data) << 32 | join_hex_digits(digits.data + 8);
+    return true;
+}
+
+/* At most `width` bits. */
+static FloatBits read_hex(const Parser *parser, Type type, String digits, uint32_t width)
+{
     uint64_t low = 0, high = 0;
+    if (width >= 64 && read_sixteen_digits(digits, &low))
+        return (FloatBits){{low}};
     EACH(index, digits.length) {
         if (hex_digit(digits.data[index]) > 15 || high >> 60)
             fail_number(parser, type);
@@ -100,7 +108,7 @@ static int64_t read_exponent(const Parser *parser, Type type, const char *at, ch
 
 /* Turns a double's bits into those of a type that is no wider. False if that cannot hold the
  * number exactly, or all of a NaN's payload. */
-static bool narrow_exactly(Type type, uint64_t *bits)
+static ALWAYS_INLINE bool narrow_exactly(Type type, uint64_t *bits)
 {
     enum { FRACTION_BITS = 52, BIAS = 1023, NOT_FINITE = 0x7FF };
     if (type == TYPE_F64)
@@ -211,19 +219,24 @@ static FloatBits parse_signed_real(Parser *parser, Type type)
     return bits;
 }
 
-/* Plain hexadecimal is a double's bits, whatever the type. After 0xH, 0xR or 0xL come the type's
- * own; the last has its low half first. */
-static FloatBits read_encoding(const Parser *parser, Type type)
+/* What starts with 0x. Plain digits are a double's bits, whatever the type. After 0xH, 0xR or 0xL
+ * come the type's own; the last has its low half first. */
+static FloatBits read_unsigned_hex(const Parser *parser, Type type)
 {
-    String text = parser->token.text;
-    char letter = text.data[2];
-    if ((letter == 'H' && type == TYPE_F16) || (letter == 'R' && type == TYPE_BF16))
-        return read_hex(parser, type, string_slice(text, 3, text.length), 16);
-    if (letter == 'L' && type == TYPE_F128 && text.length == 3 + 32) {
-        FloatBits swapped = read_hex(parser, type, string_slice(text, 3, text.length), 128);
-        return (FloatBits){{swapped.words[1], swapped.words[0]}};
+    String text = parser->token.text, digits = string_slice(text, 2, text.length);
+    char letter = digits.data[0];
+    FloatBits bits = {0};
+    if (!read_sixteen_digits(digits, &bits.words[0])) {
+        if ((letter == 'H' && type == TYPE_F16) || (letter == 'R' && type == TYPE_BF16))
+            return read_hex(parser, type, string_slice(text, 3, text.length), 16);
+        if (letter == 'L' && type == TYPE_F128 && text.length == 3 + 32) {
+            bits = read_hex(parser, type, string_slice(text, 3, text.length), 128);
+            return (FloatBits){{bits.words[1], bits.words[0]}};
+        }
+        if (memchr(digits.data, '.', digits.length))
+            return read_hexadecimal(parser, type, digits.data);
+        bits = read_hex(parser, type, digits, 64);
     }
-    FloatBits bits = read_hex(parser, type, string_slice(text, 2, text.length), 64);
     if (type == TYPE_F128 || !narrow_exactly(type, &bits.words[0]))
         fail_number(parser, type);
     return bits;
@@ -236,8 +249,8 @@ FloatBits parse_real_bits(Parser *parser, Type type)
     if (text.data[0] == 'f')
         bits =
             read_hex(parser, type, string_slice(text, strlen("f0x"), text.length), type_bits(type));
-    else if (string_starts_with(text, STRING("0x")) && !memchr(text.data, '.', text.length))
-        bits = read_encoding(parser, type);
+    else if (string_starts_with(text, STRING("0x")))
+        bits = read_unsigned_hex(parser, type);
     else
         bits = parse_signed_real(parser, type);
     advance(parser);

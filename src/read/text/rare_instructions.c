@@ -50,7 +50,7 @@ static Value finish_atomic(Parser *parser, Instruction access, bool is_elementwi
     return (is_elementwise ? make_elementwise_access : make_access)(&parser->reader, access, align);
 }
 
-Value parse_atomic_load_or_store(Parser *parser, Opcode opcode)
+OUT_OF_LINE Value parse_atomic_load_or_store(Parser *parser, Opcode opcode)
 {
     Instruction access = {.opcode = (uint8_t)opcode, .access = parse_volatility(parser)};
     bool is_elementwise = ACCEPT_WORD(parser, "elementwise");
@@ -217,7 +217,7 @@ static Value parse_landing_pad(Parser *parser)
     }
 }
 
-Value parse_rare_instruction(Parser *parser)
+OUT_OF_LINE Value parse_rare_instruction(Parser *parser)
 {
     TokenKind kind = parser->token.kind;
     bool starts_statement = token_position(parser) == parser->reader.location;

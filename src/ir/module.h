@@ -62,9 +62,10 @@ enum {
     FUNCTION_UNSAFE_MATH = 1 << 7,
     FUNCTION_NO_JUMP_TABLES = 1 << 8,
     FUNCTION_MAY_BE_CALLED = 1 << 9, /* a kernel that device code names; see find_reachable */
-    /* Its mode flushes subnormal f32 operands otherwise; the reader spells that out. */
-    FUNCTION_FLUSHES_OPERANDS = 1 << 14,
-    FUNCTION_FLUSHES_TO_POSITIVE = 1 << 15,
+    /* Any other mode that flushes f32 operands, which the reader spells out; see read/denormals.h.
+     */
+    FUNCTION_FLUSHES_OPERANDS = 1 << 11,
+    FUNCTION_FLUSHES_TO_POSITIVE = 1 << 12,
 };
 
 /* Zero stands for "not given" throughout. */

@@ -249,6 +249,8 @@ static void compile_module(Compilation *compilation, Text *output)
         check_module(compilation);
         return;
     }
+    if (options->output == OUTPUT_PTX)
+        move_address_tables(&compilation->module, &compilation->target);
     compile_live_functions(compilation);
     free_working_memory(compilation);
     if (options->output == OUTPUT_IR)

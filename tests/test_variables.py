@@ -6,7 +6,7 @@ import struct
 import pytest
 from execution import machine
 from execution.machine import Buffer, Launch
-from toolchain import llvm_tool, run
+from toolchain import llvm_tool, run, tool
 
 levels = pytest.mark.parametrize("level", ["-O0", "-O2"])
 
@@ -86,3 +86,174 @@ def test_a_definition_that_grows_keeps_its_value(ptxc):
     body = "%at = getelementptr i32, ptr @c, i32 %i; %r = load i32, ptr %at"
     ptx = ptxc("@c = global [2 x i32] [i32 7, i32 8]\n" + kernel(body), "second.ll")
     assert results(ptx, [0, 1, 2, 299]) == [7, 8, 0, 0]
+
+
+WEAK = """@w = extern_weak addrspace(1) global i32
+@empty = extern_weak addrspace(1) global {i8}
+define internal i32 @ignore(ptr %p) noinline { ret i32 1 }
+"""
+TESTER = """define i32 @test(ptr %p) noinline {
+  %is = icmp ne ptr %p, null
+  %r = zext i1 %is to i32
+  ret i32 %r
+}
+"""
+W, EMPTY = (f"ptr addrspacecast (ptr addrspace(1) @{name} to ptr)" for name in ("w", "empty"))
+
+
+@levels
+@pytest.mark.parametrize(
+    ("more", "body", "directive"),
+    [
+        (TESTER, f"%r = load i32, {W}", ".weak"),
+        ("", f"%r = call i32 @ignore({W})", ".weak"),
+        (TESTER, f"%r = call i32 @ignore({EMPTY})", ".weak"),
+        ("", f"%is = icmp ne {W}, null; %r = zext i1 %is to i32", ".extern"),
+        ("", f"%is = icmp ne {EMPTY}, null; %r = zext i1 %is to i32", ".extern"),
+        (
+            "",
+            f"%n = ptrtoint {W} to i64; %is = icmp eq i64 %n, 0; %r = zext i1 %is to i32",
+            ".extern",
+        ),
+        (TESTER, f"%r = call i32 @test({W})", ".extern"),
+        (f"{TESTER}@holder = global {W}", "%r = add i32 %i, 1", ".extern"),
+    ],
+)
+def test_an_extern_weak_variable_is_defined_unless_it_may_be_tested(
+    ptxc, level, more, body, directive
+):
+    ptx = ptxc(f"{WEAK}{more}\n{kernel(body)}", level)
+    assert re.findall(r"^(\S+) \.global .* (?:w|empty)\b", ptx, re.MULTILINE) == [directive]
+
+
+@pytest.mark.parametrize("declaration", ["addrspace(3) global i32", "global [0 x i32]"])
+def test_an_extern_weak_variable_that_cannot_be_defined_stays_extern(ptxc, declaration):
+    space = "addrspace(3)" if "addrspace" in declaration else ""
+    ptx = ptxc(f"@w = extern_weak {declaration}\n" + kernel(f"%r = load i32, ptr {space} @w"))
+    assert re.search(r"^\.extern .* w\b", ptx, re.MULTILINE)
+
+
+@pytest.mark.parametrize("space", [1, 4])
+def test_an_extern_weak_variable_links_with_or_without_a_definition(ptxc, assemble, space):
+    user = f"@w = extern_weak addrspace({space}) global i32\n"
+    user += kernel(f"%r = load i32, ptr addrspace({space}) @w")
+    ptxc.write("user.cubin", assemble(ptxc(user)))
+    ptxc.write("owner.cubin", assemble(ptxc(f"@w = addrspace({space}) global i32 7")))
+    for objects, binding in (["user.cubin"], "WEAK"), (["user.cubin", "owner.cubin"], "GLOBAL"):
+        run(tool("nvlink"), "-arch=sm_75", *objects, "-o", "linked.cubin", cwd=ptxc.folder)
+        symbols = run(llvm_tool("llvm-readelf"), "--symbols", ptxc.folder / "linked.cubin")
+        assert re.search(rf"{binding} .* w$", symbols, re.MULTILINE)
+
+
+SHARED = """@one = internal addrspace(3) global i32 undef
+@two = internal addrspace(3) global [2 x i32] undef
+@far = internal addrspace(1) global i32 40
+"""
+ONE, TWO = "ptr addrspace(3) @one", "ptr addrspace(3) @two"
+THREE = f"ptr addrspace(3) getelementptr (i32, {TWO}, i32 1)"
+FAR = "ptr addrspacecast (ptr addrspace(1) @far to ptr)"
+GENERIC = ", ".join(f"ptr addrspacecast ({each} to ptr)" for each in (ONE, TWO, THREE))
+POINTERS = f"[4 x ptr] [{GENERIC}, {FAR}]"
+ROW = "<{i8, ptr addrspace(3), i16}>"
+ROWS = ", ".join(f"{ROW} <{{i8 1, {each}, i16 {n}}}>" for n, each in enumerate([ONE, TWO, THREE]))
+PICK = "%at = getelementptr ptr, PTR @table, i32 %i"
+READ = "%p = load ptr, PTR %at; %r = load i32, ptr %p"
+
+# The table's value, more of the module, a body, and its result for each index. PTR is a pointer
+# into the table's space.
+TABLES = {
+    "shared pointers": (
+        f"[3 x ptr addrspace(3)] [{ONE}, {TWO}, {THREE}]",
+        "",
+        """%at = getelementptr ptr addrspace(3), PTR @table, i32 %i
+           %p = load ptr addrspace(3), PTR %at; %r = load i32, ptr addrspace(3) %p""",
+        [10, 20, 30],
+    ),
+    "generic pointers": (POINTERS, "", f"{PICK}; {READ}", [10, 20, 30, 40]),
+    "among numbers": (
+        f"[3 x {ROW}] [{ROWS}]",
+        "",
+        f"""%at = getelementptr {ROW}, PTR @table, i32 %i; %row = load {ROW}, PTR %at, align 1
+            %p = extractvalue {ROW} %row, 1; %x = load i32, ptr addrspace(3) %p
+            %n = extractvalue {ROW} %row, 2; %y = zext i16 %n to i32; %r = add i32 %x, %y""",
+        [10, 21, 32],
+    ),
+    "copied to the stack": (
+        POINTERS,
+        "",
+        """%copy = alloca [4 x ptr]; call void @llvm.memcpy(ptr %copy, PTR @table, i64 32, i1 0)
+           %at = getelementptr ptr, ptr %copy, i32 %i; %p = load ptr, ptr %at
+           %r = load i32, ptr %p""",
+        [10, 20, 30, 40],
+    ),
+    "walked in a loop": (
+        POINTERS,
+        "",
+        """%end = getelementptr ptr, PTR @table, i32 %i; br label %loop
+           loop: %at = phi PTR [@table, %start], [%next, %loop]
+           %next = getelementptr ptr, PTR %at, i32 1; %done = icmp eq PTR %at, %end
+           br i1 %done, label %found, label %loop; found: """
+        + READ,
+        [10, 20, 30, 40],
+    ),
+    "returned from a function": (
+        POINTERS,
+        "define internal ptr @get() noinline { ret ANY }",
+        "%t = call ptr @get(); %at = getelementptr ptr, ptr %t, i32 %i;"
+        + READ.replace("PTR", "ptr"),
+        [10, 20, 30, 40],
+    ),
+    "behind another table": (
+        POINTERS,
+        "@outer = private constant [2 x ptr] [ptr @outer, ANY]",
+        """%self = load volatile ptr, ptr @outer; %second = getelementptr ptr, ptr %self, i32 1
+           %t = load ptr, ptr %second; %at = getelementptr ptr, ptr %t, i32 %i;"""
+        + READ.replace("PTR", "ptr"),
+        [10, 20, 30, 40],
+    ),
+    "read through ldg": (
+        POINTERS,
+        "",
+        """%at = getelementptr ptr, ANY, i32 %i
+           %p = call ptr @llvm.nvvm.ldg.global.p.p0.p0(ptr %at, i32 8); %r = load i32, ptr %p""",
+        [10, 20, 30, 40],
+    ),
+}
+
+
+def table_module(value: str, more: str, body: str, space: int) -> str:
+    fill = f"start: store i32 10, {ONE}; store i32 20, {TWO}; store i32 30, {THREE}"
+    source = f"{SHARED}@table = private addrspace({space}) constant {value}\n{more}\n"
+    source += kernel(f"{fill}; {body}")
+    generic = "ptr addrspacecast (PTR @table to ptr)" if space else "ptr @table"
+    return source.replace("ANY", generic).replace("PTR", f"ptr addrspace({space})")
+
+
+@levels
+@pytest.mark.parametrize("space", [0, 1, 4])
+@pytest.mark.parametrize("use", TABLES)
+def test_a_table_of_shared_addresses(ptxc, level, space, use):
+    *parts, expected = TABLES[use]
+    ptx = ptxc(table_module(*parts, space), level)
+    assert results(ptx, range(len(expected))) == expected
+
+
+@pytest.mark.parametrize("use", ["generic pointers", "among numbers", "behind another table"])
+def test_a_table_of_shared_addresses_as_machine_code(ptxc, monkeypatch, use):
+    monkeypatch.setenv("PTXC_RUN_ON", machine.EMULATOR)
+    *parts, expected = TABLES[use]
+    ptx = ptxc(table_module(*parts, 0), "-nvptx-short-ptr")
+    assert results(ptx, range(len(expected))) == expected
+
+
+@levels
+def test_a_global_pointer_to_such_a_table_cannot_escape(ptxc, level):
+    source = table_module(POINTERS, "declare i32 @f(PTR)", "%r = call i32 @f(PTR @table)", 1)
+    ptxc.error(source, level, at="10", says="'table' holds the addresses of shared variables")
+
+
+@pytest.mark.parametrize("kind", ["constant", "internal global"])
+def test_such_a_table_that_others_may_see_or_write_is_refused(ptxc, kind):
+    source = table_module(POINTERS, "", f"{PICK}; {READ}", 0).replace("private", "")
+    source = source.replace("addrspace(0) constant", kind)
+    ptxc.error(source, at="4", says="address of the shared variable 'one'")

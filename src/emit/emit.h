@@ -28,6 +28,9 @@ typedef struct {
     Indices files;                            /* that its lines name, each at least once */
     ARRAY(InlinedFunction) inlined_functions; /* that its lines name */
     ARRAY(Explanation) explanations;
+    Indices compared_weak,
+        escaped_weak; /* variables, by what becomes of their addresses; see weak.h */
+    bool tests_for_null;
     bool takes_parameter_address;
 } EmittedFunction;
 

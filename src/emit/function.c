@@ -1,5 +1,6 @@
 /* The text of a function: its head, declarations, blocks and branches. */
 #include "emit/signature.h"
+#include "emit/weak.h"
 #include "emit/writer.h"
 
 /* A generous guess at the text of a statement, so that it is seldom copied to a larger buffer; and
@@ -231,5 +232,6 @@ EmittedFunction emit_function(const Function *function, const Selection *selecti
     write_defining_head(buffer, function->module, target, function->symbol,
                         function->symbol->label);
     writer.emitted.head = text_take(buffer);
+    note_weak_uses(function, buffer->arena, &writer.emitted);
     return writer.emitted;
 }

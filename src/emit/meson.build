@@ -12,6 +12,7 @@ sources += files(
   'template.c',
   'variable_order.c',
   'variables.c',
+  'weak.c',
   'writer.c',
 )
 

@@ -153,7 +153,8 @@ static void write_symbols(ModuleWriter *writer)
     for (SymbolId id = 1, function; id < count; id++)
         if ((function = function_behind(writer, id)))
             declare_function(writer, id, function);
-    write_variables(writer->text, writer->module, writer->target, writer->is_live);
+    write_variables(writer->text, writer->module, writer->target, writer->is_live,
+                    writer->functions);
     for (SymbolId id = 1, function; id < count; id++)
         if ((function = function_behind(writer, id)) && writer->functions[function].text.length &&
             !is_true_alias(writer, id, function))

@@ -22,9 +22,10 @@ static void add_with_dependencies(Orderer *orderer, SymbolId root)
     PUSH(orderer->arena, orderer->visits, (Visit){root, 0});
     while (orderer->visits.count) {
         Visit *visit = &LAST(orderer->visits);
-        const Initializer *initializer =
-            &module_symbol(module, visit->variable)->variable.initializer;
-        if (visit->next_relocation == initializer->relocation_count) {
+        const Symbol *variable = module_symbol(module, visit->variable);
+        const Initializer *initializer = &variable->variable.initializer;
+        if (visit->next_relocation == initializer->relocation_count ||
+            (variable->attributes & VARIABLE_FILLED_BY_CODE)) {
             SymbolId done = POP(orderer->visits).variable;
             orderer->progress[done] = SETTLED;
             PUSH(orderer->arena, orderer->steps, (VariableStep){done, false});

@@ -1,6 +1,7 @@
 #include "emit/variables.h"
 
 #include "emit/variable_order.h"
+#include "emit/weak.h"
 
 typedef struct {
     Text *text;
@@ -8,6 +9,7 @@ typedef struct {
     Target *target;
     Failure *failure;
     bool *is_declared_ahead; /* by symbol */
+    const bool *has_weak_stand_in;
 } VariableWriter;
 
 /* A variable as PTX declares it: one unsigned number, or an array of them. */
@@ -114,7 +116,7 @@ static void write_address(const VariableWriter *writer, const Symbol *holder,
     if (is_variable && role_of(writer, symbol) == SPACE_SHARED)
         fail(writer->failure, holder->position,
              "the initialiser of '%.*s' holds the address of the shared variable '%.*s', which is "
-             "not known until a kernel runs",
+             "not known until a kernel runs; only a small, private constant can",
              SHOW(holder->name), SHOW(symbol->name));
     bool is_generic =
         is_variable && relocation->space == target_space(writer->target, SPACE_GENERIC);
@@ -197,7 +199,7 @@ static void write_elements(const VariableWriter *writer, const Symbol *variable,
 static void write_initializer(const VariableWriter *writer, const Symbol *variable, Shape shape)
 {
     uint64_t end = significant_bytes(&variable->variable.initializer, shape.size);
-    if (!end)
+    if (!end || (variable->attributes & VARIABLE_FILLED_BY_CODE))
         return;
     if (role_of(writer, variable) == SPACE_SHARED)
         fail(writer->failure, variable->position,
@@ -236,7 +238,7 @@ static void write_handle(Text *text, const Symbol *variable)
 static String directive_of(const VariableWriter *writer, SymbolId id)
 {
     const Symbol *variable = module_symbol(writer->module, id);
-    if (!variable->is_defined)
+    if (!variable->is_defined && !writer->has_weak_stand_in[id])
         return STRING(".extern ");
     if (variable->linkage == LINKAGE_COMMON && role_of(writer, variable) == SPACE_GLOBAL &&
         target_has_feature(writer->target, FEATURE_COMMON_LINKAGE))
@@ -270,10 +272,15 @@ static void declare_ahead(const VariableWriter *writer, SymbolId id)
     writer->is_declared_ahead[id] = true;
 }
 
-void write_variables(Text *text, const Module *module, Target *target, const bool *is_live)
+void write_variables(Text *text, const Module *module, Target *target, const bool *is_live,
+                     const EmittedFunction *functions)
 {
-    VariableWriter writer = {text, module, target, text->arena->failure,
-                             NEW(text->arena, bool, module->symbols.count)};
+    VariableWriter writer = {text,
+                             module,
+                             target,
+                             text->arena->failure,
+                             NEW(text->arena, bool, module->symbols.count),
+                             find_weak_stand_ins(text->arena, module, target, is_live, functions)};
     VariableSteps steps = order_variables(text->arena, module);
     uint32_t written = 0;
     EACH(index, steps.count) {

@@ -88,6 +88,7 @@ enum {
     VARIABLE_SURFACE = 1 << 4,
     VARIABLE_SAMPLER = 1 << 5,
     VARIABLE_THREAD_LOCAL = 1 << 6,
+    VARIABLE_FILLED_BY_CODE = 1 << 7, /* see move_address_tables */
 };
 
 /* The low `size` bytes of an address, at `offset` in an initialiser. */
@@ -162,9 +163,11 @@ typedef struct {
     String gpu;                /* the first "target-cpu" attribute, or empty */
     String unknown_gpu;        /* the first that the target does not know, or empty */
     Position unknown_gpu_position;
-    uint32_t version;     /* from +ptxNN in "target-features", or 0 */
-    uint64_t fingerprint; /* that labels hold for now, or 0; see emit/names.h */
-    bool reflects_flush;  /* the module flag nvvm-reflect-ftz */
+    uint32_t version;        /* from +ptxNN in "target-features", or 0 */
+    uint64_t fingerprint;    /* that labels hold for now, or 0; see emit/names.h */
+    bool declares_weak_data; /* an extern_weak variable that is no empty class */
+    bool has_address_tables; /* some variable is VARIABLE_FILLED_BY_CODE */
+    bool reflects_flush;     /* the module flag nvvm-reflect-ftz */
     bool reflects_precise_sqrt;
 } Module;
 
@@ -192,6 +195,19 @@ static inline bool symbol_is_replaceable(const Symbol *symbol)
 {
     return symbol->linkage == LINKAGE_LINK_ONCE || symbol->linkage == LINKAGE_WEAK ||
            symbol->linkage == LINKAGE_COMMON;
+}
+
+static inline bool variable_is_extern_weak(const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_VARIABLE && !symbol->is_defined &&
+           symbol->linkage == LINKAGE_WEAK;
+}
+
+/* As C++ lays one out. Its address serves only as `this`, which is never tested. */
+static inline bool variable_is_empty_class(const Types *types, const Symbol *variable)
+{
+    Type type = variable->variable.type;
+    return type_kind(type) == KIND_STRUCT && type_size(types, type) == 1;
 }
 
 static inline bool symbol_is_kernel(const Symbol *symbol)

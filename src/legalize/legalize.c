@@ -102,6 +102,9 @@ void legalize_function(Function *function, Target *target, LegalizeOptions optio
         .has_wide_multiply = target_is_legal(target, OP_UMUL_WIDE, target->widest_integer),
     };
     Rebuild *rebuild = &pass.rebuild;
+    bool has_tables = function->module->has_address_tables;
+    if (has_tables)
+        retype_table_pointers(function, target);
     rebuild_start(rebuild, function);
     rebuild->carry = carry_registers;
     start_holders(&pass);
@@ -111,6 +114,8 @@ void legalize_function(Function *function, Target *target, LegalizeOptions optio
             continue;
         pass.is_in_prologue = block == ENTRY_BLOCK || (pass.is_in_prologue && rebuild->is_resumed);
         split_phis(&pass, block);
+        if (has_tables && block == ENTRY_BLOCK)
+            fill_address_tables(&pass);
         translate_block(&pass);
         end_block(&pass, block);
     }

@@ -37,6 +37,10 @@ typedef struct {
     bool keeps_interfaces;
 } LegalizeOptions;
 
+/* Moves each private constant that holds the address of a shared variable to shared memory, where
+ * legalised code fills it. Comes before any function is compiled to PTX. */
+void move_address_tables(Module *module, const Target *target);
+
 void legalize_function(Function *function, Target *target, LegalizeOptions options);
 
 #endif

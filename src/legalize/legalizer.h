@@ -67,6 +67,7 @@ typedef struct {
 /* source.c: from the source body's values and pointer types to the new body's. */
 Value translate_constant(Legalizer *pass, Value old);
 Value translate(Legalizer *pass, const Instruction *source);
+Value translate_address(Legalizer *pass, const Instruction *source);
 Value cast_address(Legalizer *pass, Value address, uint32_t from, uint32_t to);
 
 /* One that gives no pointer, as it stands. */
@@ -233,6 +234,10 @@ Value translate_intrinsic(Legalizer *pass, const Instruction *source);
 Value to_interface(Legalizer *pass, Value value, Type source_type);
 Value from_interface(Legalizer *pass, Value whole);
 Value keep_whole(Legalizer *pass, const Instruction *source);
+
+/* address_tables.c. The first runs on the source body, and the second in the entry block. */
+void retype_table_pointers(Function *function, const Target *target);
+void fill_address_tables(Legalizer *pass);
 
 /* control.c: branches within an expansion, which carry `count` values of any type. */
 typedef struct {

@@ -19,6 +19,7 @@ sources += files(
 )
 
 cold_sources += files(
+  'address_tables.c',
   'atomics.c',
   'conversions.c',
   'copies.c',

@@ -52,7 +52,7 @@ Value cast_address(Legalizer *pass, Value address, uint32_t from, uint32_t to)
     return resize(pass, OP_ZEXT, address_type(pass, to), address);
 }
 
-static Value translate_address(Legalizer *pass, const Instruction *source)
+Value translate_address(Legalizer *pass, const Instruction *source)
 {
     const Module *module = pass->function->module;
     int64_t offset = (int64_t)constant_payload(source);

@@ -98,6 +98,8 @@ Global unit_link(const Unit *unit, const Symbol *symbol, bool has_name)
         *id = module->symbols.count;
         PUSH(module->arena, module->symbols, (Symbol){0});
     }
+    if (variable_is_extern_weak(symbol) && !variable_is_empty_class(module->types, symbol))
+        module->declares_weak_data = true;
     Symbol *linked = module_symbol(module, *id);
     bool is_chosen = is_new || replaces(unit, linked, symbol);
     if (is_chosen) {

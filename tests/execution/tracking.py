@@ -178,7 +178,7 @@ def handed_on(builder: Builder, value: Value, slot: Value) -> Value:
             volatile = random.choice(("", "volatile "))
             builder.do(f"store {volatile}{value}, {slot}, align 8")
             return builder.emit(type, f"load {volatile}{type}, {slot}, align 8")
-        case 3:
+        case 3 if not isinstance(type, Vector):
             pair = Vector(2, type)
             vector = builder.emit(pair, f"insertelement {pair} poison, {value}, i32 1")
             return builder.emit(type, f"extractelement {vector}, i32 1")

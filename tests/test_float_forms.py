@@ -60,6 +60,12 @@ SIGN_CHANGES = {
     f"%s = {SIZE}; %r = fneg T %s": lambda sign: True,
     f"%n = {NEGATE}; %r = call T @llvm.copysign.S(T %n, T %a)": lambda sign: sign,
     f"%n = {NEGATE}; %r = call T @llvm.copysign.S(T %a, T %n)": lambda sign: not sign,
+    # With one value for both operands, ptxas would make an `or` of copysign and the negation.
+    "%s = call T @llvm.copysign.S(T %a, T %a); %r = fneg T %s": lambda sign: not sign,
+    "%f = freeze T %a; %s = call T @llvm.copysign.S(T %a, T %f); %r = fneg T %s": (
+        lambda sign: not sign
+    ),
+    "%f = call T @llvm.arithmetic.fence.S(T %a); %r = fneg T %f": lambda sign: not sign,
     f"%n = {NEGATE}; %r = select i1 %YES, T %n, T %a": lambda sign: not sign,
     f"%n = {NEGATE}; %r = call T @same(T %n)": lambda sign: not sign,
     f"%n = {NEGATE}; %r = call T @llvm.arithmetic.fence.S(T %n)": lambda sign: not sign,
@@ -106,7 +112,7 @@ def test_a_change_of_sign_changes_no_other_bit(
         ("%r = fneg nnan T %a", "neg"),
         ("%p = fmul T %a, %b; %r = fneg T %p", "neg"),
         ("%p = fmul T %a, %b; store T %p, ptr %IN; %r = fneg T %p", "xor"),
-        (f"%n = {NEGATE}; %s = call T @llvm.copysign.S(T %b, T %n); %r = fadd T %s, %b", "xor"),
+        (f"%n = {NEGATE}; %s = call T @llvm.copysign.S(T 1.0, T %n); %r = fadd T %s, %b", "xor"),
     ],
 )
 def test_the_modifier_stays_where_no_nan_is_seen(ptxc, element, body, mnemonic):

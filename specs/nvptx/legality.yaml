@@ -92,8 +92,8 @@ legality:
     f32, f64: {unless: [exact], do: legal, else: expand}
     f16, v2f16: {unless: [exact], legal_if: f16_absolute, else: expand}
     bf16, v2bf16: {unless: [exact], legal_if: bf16_fma, else: expand}
-  - ops: [copysign]
-    f32, f64: legal
+  # copysign always expands. Where its operands turn out to be one value, ptxas merges PTX's
+  # instruction wrongly with the logic that follows.
   - ops: [arithmetic.fence]
     f16, bf16, f32, f64, v2f16, v2bf16: legal
   - ops: [fdiv, sqrt]

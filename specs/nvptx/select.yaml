@@ -182,10 +182,14 @@ rules:
     axes: {op: [neg, abs]}
     types: {f16: .f16, v2f16: .f16x2, bf16: .bf16, v2bf16: .bf16x2, f32: .f32, f64: .f64}
     emit: "${op}${type.to} $r, $a"
-  - {match: "(copysign a sign)", types: [f32, f64], emit: "copysign.${type} $r, $sign, $a"}
   # ptxas fuses through moves, calls and the stack, but not through these, which change no bit.
-  - {match: "(arithmetic.fence a)", types: [f32, f64], emit: "copysign.${type} $r, $a, $a"}
-  - {match: "(arithmetic.fence a)", types: [v2f16, v2bf16], emit: "prmt.b32 $r, $a, 0, 0x3210"}
+  - match: "(arithmetic.fence a)"
+    types: [f32, v2f16, v2bf16]
+    emit: "prmt.b32 $r, $a, 0, 0x3210"
+  - match: "(arithmetic.fence a)"
+    types: [f64]
+    emit: "{ .reg .b32 %low, %high; mov.b64 {%low, %high}, $a; prmt.b32 %high, %high, 0, 0x3210;
+           mov.b64 $r, {%low, %high}; }"
   - match: "(arithmetic.fence a)"
     types: [f16, bf16]
     emit: "{ .reg .b32 %word; cvt.u32.u16 %word, $a; prmt.b32 %word, %word, 0, 0x3210;

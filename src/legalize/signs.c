@@ -116,6 +116,18 @@ OUT_OF_LINE Value translate_sign_change(Legalizer *pass, const Instruction *sour
     return translate_operation(pass, &change);
 }
 
+/* The bits of `inside` where `chosen` is set, and those of `outside` elsewhere. The first form
+ * loses an operation to a constant. The second has only three inputs, so a GPU does it in one. */
+static Value merge_bits(Legalizer *pass, Value outside, Value inside, Value chosen)
+{
+    if (value_is_constant(outside) || value_is_constant(inside)) {
+        Value kept = binary(pass, OP_AND, outside, invert(pass, chosen));
+        return binary(pass, OP_OR, kept, binary(pass, OP_AND, inside, chosen));
+    }
+    Value changes = binary(pass, OP_AND, binary(pass, OP_XOR, outside, inside), chosen);
+    return binary(pass, OP_XOR, outside, changes);
+}
+
 Value change_sign_bits(Legalizer *pass, Instruction instruction)
 {
     Value bits = as_integer(pass, instruction.a);
@@ -126,9 +138,8 @@ Value change_sign_bits(Legalizer *pass, Instruction instruction)
         signs = binary(pass, OP_OR, signs, mask(pass, integer, end - 1, end));
     if (instruction.opcode == OP_FNEG)
         return bitcast(pass, instruction.type, binary(pass, OP_XOR, bits, signs));
-    bits = binary(pass, OP_AND, bits, invert(pass, signs));
-    if (instruction.opcode == OP_COPYSIGN)
-        bits =
-            binary(pass, OP_OR, bits, binary(pass, OP_AND, as_integer(pass, instruction.b), signs));
-    return bitcast(pass, instruction.type, bits);
+    if (instruction.opcode == OP_FABS)
+        return bitcast(pass, instruction.type, binary(pass, OP_AND, bits, invert(pass, signs)));
+    return bitcast(pass, instruction.type,
+                   merge_bits(pass, bits, as_integer(pass, instruction.b), signs));
 }

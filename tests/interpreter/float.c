@@ -161,6 +161,7 @@ static void decode_third_source(Decoder *decoder)
 
 enum { FLIP, CLEAR };
 
+/* These are arithmetic, so a NaN's sign and payload are lost. */
 static uint64_t change_sign(const Inputs *in)
 {
     const Type *type = in->type;
@@ -170,6 +171,8 @@ static uint64_t change_sign(const Inputs *in)
         if (in->instruction->flags & FLUSH)
             lane = flush_subnormal(type, lane);
         lane = in->instruction->variant == FLIP ? lane ^ sign_bit(type) : lane & ~sign_bit(type);
+        if (isnan(float_value(type, lane)))
+            lane = float_bits(type, NAN, NEAREST_EVEN);
         result |= lane << shift;
     }
     return result;

@@ -22,6 +22,7 @@ from execution.ir_types import (
     alignment,
     leaves,
     literal,
+    pack,
     round_up,
     shaped_like,
     store_size,
@@ -30,6 +31,8 @@ from execution.semantics import Operation, casts_between
 
 ROW_ALIGNMENT = 32
 FEWEST_ROWS = 3
+ASM_CONSTRAINTS = {16: "h", 32: "r", 64: "l"}
+PACKED_INTEGERS = sampling.PACKED_TYPES[:2]
 
 
 class Undefined(Exception):
@@ -49,8 +52,9 @@ class Value:
 
 
 class Builder:
-    def __init__(self, name: str, random: Random, row_count: int):
+    def __init__(self, name: str, random: Random, row_count: int, hides_constants: bool):
         self.name, self.random, self.row_count = name, random, row_count
+        self.hides_constants = hides_constants
         self.subject = ""
         self.host_is_exact = True
         self.threads = 1
@@ -239,6 +243,8 @@ class Builder:
         known = all(operand.rows for operand in operands)
         rows = self._evaluate(operation, operands) if known else [None] * len(types)
         self.host_is_exact &= operation.host_is_exact
+        if self.hides_constants:
+            operands = [self._hidden(each) if self.chance(0.8) else each for each in operands]
         if operation.template:
             instruction = operation.template.format(*operands, result=types[0])
             return [self.emit(types[0], instruction, rows[0])]
@@ -255,6 +261,21 @@ class Builder:
             self.emit(type, f"extractvalue {pair}, {index}", rows[index])
             for index, type in enumerate(types)
         ]
+
+    def _hidden(self, value: Value) -> Value:
+        """A constant that only ptxas can see, as it does one that unrolling brings out."""
+        type = value.type
+        is_number = not isinstance(type.element, Pointer) and type.bits <= 64
+        if value.name[0] == "%" or not is_number or type not in (type.element, *PACKED_INTEGERS):
+            return value
+        bits = Integer(type.bits)
+        holder = Integer(next(each for each in ASM_CONSTRAINTS if each >= type.bits))
+        letter, number = ASM_CONSTRAINTS[holder.bits], pack(type, value.rows[0])
+        move = f'"mov.b{holder.bits} $0, $1;", "={letter},{letter}"'
+        hidden = self.emit(holder, f"call {holder} asm {move}({self.constant(holder, number)})")
+        if holder != bits:
+            hidden = self.emit(bits, f"trunc {hidden} to {bits}")
+        return self.emit(type, f"bitcast {hidden} to {type}", value.rows)
 
     def _evaluate(self, operation: Operation, operands: list[Value]) -> list[list[Lanes]]:
         masks = [result.mask for result in operation.results]

@@ -89,8 +89,10 @@ def build(seed: int, family: str, index: int) -> Case:
     module, _, rows = FAMILIES[family]
     recipe = fixed_recipes(family)[index] if seed == FIXED_SEED else module.generate
     random = Random(f"{seed} {family} {index}")
+    # The fixed slice has to reach each of the compiler's own rules for constants.
+    hides_constants = seed != FIXED_SEED and index % 3 == 2
     for _ in range(MOST_ATTEMPTS):
-        builder = Builder(f"{family}_{index}", random, rows)
+        builder = Builder(f"{family}_{index}", random, rows, hides_constants)
         with suppress(Undefined):
             recipe(builder)
             return builder.finish()

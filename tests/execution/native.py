@@ -69,6 +69,7 @@ def run(cases: list[Case], count_branches: bool = False) -> list[bytes]:
     for index in (RowIndex.BLOCK.value, RowIndex.THREAD.value):
         text = text.replace(f"declare i32 @{index}()", "").replace(index, "host.row")
     text = re.sub(r'"target-(cpu|features)"="[^"]*"', "", text)
+    text = re.sub(r'call i\d+ asm "mov[^(]*\((.*)\)', r"freeze \1", text)
     if count_branches:
         text = text.replace("\n  br ", "\n  call void @host.count_branch()\n  br ")
     launches = [

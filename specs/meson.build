@@ -9,6 +9,7 @@ spec_files = files(
   'nvptx/memory.yaml',
   'nvptx/select.yaml',
   'nvptx/libraries.yaml',
+  'nvptx/assembly.yaml',
   'nvptx/intrinsics/async-copy.yaml',
   'nvptx/intrinsics/atomic.yaml',
   'nvptx/intrinsics/barrier.yaml',

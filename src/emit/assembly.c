@@ -1,4 +1,5 @@
 /* Inline assembly. */
+#include "emit/assembly_version.h"
 #include "emit/writer.h"
 
 typedef struct {
@@ -165,6 +166,7 @@ OUT_OF_LINE char *write_assembly(Writer *writer, char *to, const Operand *operan
     to = bind_operands(&expansion, to, operands);
     if (!assembly->text.length)
         return to;
+    size_t start = (size_t)(to - writer->text.bytes.items);
     to = write_plain_text(&expansion, WRITE_LITERAL(make_room(writer, to), "\t"));
     while (expansion.rest.length) {
         expansion.rest = string_slice(expansion.rest, 1, expansion.rest.length);
@@ -173,6 +175,11 @@ OUT_OF_LINE char *write_assembly(Writer *writer, char *to, const Operand *operan
         else
             to = write_escape(&expansion, to);
         to = write_plain_text(&expansion, to);
+    }
+    if (!writer->target->is_version_pinned) {
+        const char *text = writer->text.bytes.items + start;
+        raise_version_for_assembly(writer->target, (String){text, (uint32_t)(to - text)},
+                                   &writer->assembly_registers, writer->function->scratch);
     }
     writer->assembly_count++;
     return WRITE_LITERAL(to, "\n");

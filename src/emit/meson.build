@@ -1,5 +1,6 @@
 sources += files(
   'assembly.c',
+  'assembly_version.c',
   'calls.c',
   'constructors.c',
   'function.c',

@@ -1,5 +1,6 @@
 /* The whole output. ptxas wants every name declared before its use, so the order is: header, module
  * assembly, the declarations of functions, variables, and the definitions of functions. */
+#include "emit/assembly_version.h"
 #include "emit/constructors.h"
 #include "emit/explain.h"
 #include "emit/lines.h"
@@ -202,6 +203,19 @@ static void fill_in_version(Text *text, uint32_t offset, uint32_t version)
     point[1] = (char)('0' + version % 10);
 }
 
+static void write_module_assembly(Text *text, const Module *module, Target *target)
+{
+    uint32_t start = text->bytes.count;
+    EACH(index, module->assembly.count) {
+        text_add(text, module->assembly.items[index]);
+        text_add_char(text, '\n');
+    }
+    if (!target->is_version_pinned)
+        raise_version_for_assembly(target,
+                                   string_slice(text_string(text), start, text->bytes.count),
+                                   &(NameTable){0}, text->arena);
+}
+
 /* Enough for most modules, so that the bulk of the text is copied only once. */
 static size_t estimate_size(const Module *module, const bool *is_live,
                             const EmittedFunction *functions)
@@ -230,10 +244,7 @@ void emit_module(Text *output, const Module *module, Target *target, const bool 
     };
     text_reserve(output, estimate_size(module, is_live, functions));
     uint32_t version_offset = write_header(output, module, target);
-    EACH(index, module->assembly.count) {
-        text_add(output, module->assembly.items[index]);
-        text_add_char(output, '\n');
-    }
+    write_module_assembly(output, module, target);
     mark_uses(&writer);
     write_symbols(&writer);
     write_constructors(output, module, is_live, settle_fingerprint(output, module));

@@ -67,6 +67,7 @@ typedef struct {
     Callee callee; /* of the call under way */
     uint32_t prototype_count;
     uint32_t assembly_count;
+    NameTable assembly_registers; /* see raise_version_for_assembly */
 
     /* The last .loc, and before it those that it was inlined at. */
     uint32_t open_lines[MOST_INLINED_DEPTH];

@@ -14,7 +14,7 @@ static void check_document(const Tree *document)
     tree_check_keys(document, "format define target architectures versions gpus features registers "
                               "immediates spaces elements widest_access accesses orders scopes "
                               "parameter_bytes legality modifiers rules intrinsics library_prefix "
-                              "reflection relaxed_atomics");
+                              "reflection relaxed_atomics assembly");
 }
 
 static void read_file(Loader *loader, const Source *source, uint32_t layer)
@@ -48,6 +48,7 @@ const Spec *spec_build(Arena *arena, Source *const *files, uint32_t file_count,
     load_rules(loader);
     load_libraries(loader);
     load_intrinsics(loader);
+    load_assembly(loader);
     const Spec *spec = lay_out(loader);
     check_actions(loader, spec);
     if (spec->writes_ptx)

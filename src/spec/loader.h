@@ -32,6 +32,8 @@ typedef struct {
     ARRAY(SpecString) reflection_functions;
     ARRAY(Question) questions;
     ARRAY(RelaxedFunction) relaxed_functions;
+    ARRAY(AssemblyRule) assembly_rules;
+    ARRAY(AssemblyTest) assembly_tests;
     ARRAY(IntrinsicInstance) instances;
     ARRAY(Intrinsic) intrinsics;
     Indices signatures;

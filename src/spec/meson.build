@@ -1,5 +1,6 @@
 sources += files('spec.c', 'target.c')
 cold_sources += files(
+  'assembly.c',
   'axes.c',
   'build.c',
   'check_actions.c',

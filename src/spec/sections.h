@@ -19,6 +19,7 @@ void load_rules(Loader *loader);
 void load_libraries(Loader *loader);
 
 void load_intrinsics(Loader *loader);
+void load_assembly(Loader *loader);
 
 /* The readers index rows and rules as if the spec had MOST_SPEC_TYPES, since it is still naming
  * them. */

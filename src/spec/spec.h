@@ -349,6 +349,36 @@ typedef struct {
     Scope scope;
 } RelaxedFunction;
 
+/* A modifier's text may end in '*', and is then only its start. Each test of an operand takes the
+ * next one. */
+typedef enum {
+    TEST_MODIFIER,
+    TEST_LATER_MODIFIER, /* after the one that the test before found */
+    TEST_NO_MODIFIER,
+    TEST_OPERAND,      /* it is the text */
+    TEST_OPERAND_PART, /* it holds the text */
+    TEST_OPERAND_TYPE, /* it is a register as wide as this type */
+} AssemblyTestKind;
+
+typedef struct {
+    AssemblyTestKind kind;
+    SpecString text;
+} AssemblyTest;
+
+/* What a statement of inline assembly needs if it has the opcode and passes the tests. */
+typedef struct {
+    uint64_t words;    /* a Bloom filter of the whole words that it asks for */
+    SpecString opcode; /* empty for any, and for a directive */
+    uint32_t first_test, test_count;
+    Needs needs;
+} AssemblyRule;
+
+static inline uint64_t assembly_word_bits(String word)
+{
+    uint32_t hash = string_hash(word);
+    return word.length ? UINT64_C(1) << hash % 64 | UINT64_C(1) << hash / 64 % 64 : 0;
+}
+
 typedef struct {
     SpecString architecture; /* the first part of a triple */
     SpecString layout;       /* for a module that gives none */
@@ -391,6 +421,7 @@ typedef struct {
     SpecTable nodes, pieces, modifiers;
     SpecTable reflection_functions; /* SpecString names */
     SpecTable questions, relaxed_functions;
+    SpecTable assembly_rules, assembly_tests;
     SpecTable instances, intrinsics, intrinsic_values;
     SpecTable signatures;     /* uint32_t indices among the intrinsic_values */
     SpecTable instance_slots; /* a hash table of names: uint16_t instances, from 1 */

@@ -60,6 +60,8 @@ const Spec *lay_out(Loader *loader)
     ADD(instance_slots);
     ADD(intrinsics);
     ADD(instances);
+    ADD(assembly_rules);
+    ADD(assembly_tests);
 #undef ADD
     header->size = block.bytes.count;
     return memcpy(block.bytes.items, header, sizeof *header);

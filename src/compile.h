@@ -19,6 +19,8 @@ typedef struct {
     String triple;
     String gpu;
     uint32_t version;
+    uint32_t max_registers; /* of each kernel that has no bounds of its own; 0 for no limit */
+    uint32_t table_density; /* see Target */
     bool skips_optimization;
     bool short_pointers;
     bool relaxes_updates;

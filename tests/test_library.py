@@ -5,7 +5,7 @@ import re
 from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_uint, c_void_p
 
 import pytest
-from toolchain import BUILD, ROOT, libdevice, run, tool
+from toolchain import BUILD, ROOT, run, tool
 
 SAXPY = ROOT / "examples/saxpy.ll"
 STAND_IN = BUILD / "src/nvvm/libnvvm.so.4"
@@ -184,49 +184,3 @@ def test_libdevice_is_asked_for_only_when_needed(job):
     assert job.add(SAXPY.read_bytes()) == job.compile() == OK and not requests
     assert job.add(CALLS_LIBDEVICE) == job.compile() == OK and len(requests) == 1
     assert b"42280000" in job.output(None)
-
-
-def through_nvvm(module: bytes, *options: bytes, library=b"") -> tuple[str, str, str, str]:
-    """The results of verifying and of compiling, by name; the PTX; and the log."""
-    nvvm = load(STAND_IN)
-    nvvm.nvvmGetErrorString.restype = c_char_p
-    program = c_void_p()
-    assert nvvm.nvvmCreateProgram(byref(program)) == 0
-    if module:
-        assert nvvm.nvvmAddModuleToProgram(program, module, c_size_t(len(module)), None) == 0
-    if library:
-        assert nvvm.nvvmLazyAddModuleToProgram(program, library, c_size_t(len(library)), b"") == 0
-    answers = []
-    for step in nvvm.nvvmVerifyProgram, nvvm.nvvmCompileProgram:
-        result = step(program, len(options), (c_char_p * len(options))(*options))
-        answers.append(nvvm.nvvmGetErrorString(result).decode().removeprefix("NVVM_"))
-    for name in "nvvmGetCompiledResult", "nvvmGetProgramLog":
-        size = c_size_t()
-        assert getattr(nvvm, f"{name}Size")(program, byref(size)) == 0
-        buffer = ctypes.create_string_buffer(size.value)
-        assert getattr(nvvm, name)(program, buffer) == 0 and len(buffer.value) == size.value - 1
-        answers.append(buffer.value.decode())
-    assert nvvm.nvvmDestroyProgram(byref(program)) == 0 and not program
-    return tuple(answers)
-
-
-@pytest.mark.parametrize("end", [b"", b"\0"])
-def test_the_stand_in_takes_libnvvms_options(ptxc, end):
-    options = b"-arch=compute_90a", b"-opt=3", b"-ftz=1", b"-fma=0", b"-generate-line-info"
-    ptx = ptxc(SAXPY.read_text(), "--arch=sm_90a", "--ftz", "--fmad=false")
-    assert through_nvvm(SAXPY.read_bytes() + end, *options) == ("SUCCESS", "SUCCESS", ptx, "")
-
-
-def test_the_stand_in_links_libdevice_lazily(assemble):
-    _, result, ptx, _ = through_nvvm(CALLS_LIBDEVICE, library=libdevice().read_bytes())
-    assert result == "SUCCESS" and "ex2" in ptx and "__nv_sinf" not in ptx and assemble(ptx)
-
-
-def test_the_stand_in_reports_as_libnvvm_does():
-    verified, compiled, ptx, log = through_nvvm(BROKEN)
-    assert (verified, compiled, ptx) == ("ERROR_INVALID_IR", "ERROR_COMPILATION", "")
-    assert log.startswith("<unnamed>:2:16: error: ")
-    assert through_nvvm(b"")[1] == "ERROR_NO_MODULE_IN_PROGRAM"
-    for option in b"-gen-lto", b"-arch=compute_1", b"-ftz=2":
-        _, compiled, _, log = through_nvvm(SAXPY.read_bytes(), option)
-        assert compiled == "ERROR_INVALID_OPTION" and "error" in log

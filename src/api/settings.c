@@ -73,6 +73,18 @@ static uint32_t read_threads(const Request *request)
     return count < LIMIT_THREADS ? count : LIMIT_THREADS;
 }
 
+/* 0 is auto, so the sparsest table that can be asked for is a hundredth full. */
+static uint32_t read_density(const Request *request)
+{
+    const char *expected = "a percentage from 0 to 101, or auto";
+    if (value_is(request, "auto"))
+        return 0;
+    uint32_t percent = read_number(request, request->value, expected);
+    if (percent > 101)
+        refuse(request, expected);
+    return max_u32(percent, 1);
+}
+
 static String read_name(const Request *request)
 {
     if (request->value.length == 0)
@@ -158,6 +170,10 @@ void settings_set(Settings *settings, Arena *arena, const char *name, const char
         options->modes = read_division_mode(request);
     else if (is_named(&nearest, "prec-sqrt"))
         options->precise_sqrt = read_override(request);
+    else if (is_named(&nearest, "max-registers"))
+        options->max_registers = read_number(request, request->value, "a number");
+    else if (is_named(&nearest, "jump-table-density"))
+        options->table_density = read_density(request);
     else if (is_named(&nearest, "emit"))
         options->output = read_output(request);
     else if (is_named(&nearest, "stop-after"))

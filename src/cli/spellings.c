@@ -23,6 +23,8 @@ static const Spelling SPELLINGS[] = {
     {"--fmad", SWITCH, SETS_OPTION, "fmad", NULL},
     {"--prec-div", SWITCH, SETS_OPTION, "prec-div", NULL},
     {"--prec-sqrt", SWITCH, SETS_OPTION, "prec-sqrt", NULL},
+    {"--max-registers", VALUE, SETS_OPTION, "max-registers", NULL},
+    {"--jump-table-density", VALUE, SETS_OPTION, "jump-table-density", NULL},
     {"--link", VALUE, ADDS_LIBRARY, NULL, NULL},
     {"--spec", VALUE, ADDS_SPEC, NULL, NULL},
     {"-MD", FLAG, WANTS_DEPENDENCIES, NULL, NULL},

@@ -14,6 +14,21 @@ static String choose_gpu(const Module *module, const CompileOptions *options)
     return spec_find_gpu(options->spec, module->gpu) ? module->gpu : (String){0};
 }
 
+/* As in nvcc, a kernel's own bound on its registers or threads comes first. */
+static void limit_registers(Module *module, uint32_t count)
+{
+    EACH(id, module->symbols.count) {
+        Symbol *symbol = &module->symbols.items[id];
+        if (symbol->kind != SYMBOL_FUNCTION || !symbol->is_defined || !symbol_is_kernel(symbol))
+            continue;
+        if (!symbol->function.bounds)
+            symbol->function.bounds = NEW(module->arena, LaunchBounds, 1);
+        LaunchBounds *bounds = symbol->function.bounds;
+        if (!bounds->max_registers && !bounds->max_threads[0] && !bounds->required_threads[0])
+            bounds->max_registers = count;
+    }
+}
+
 void settle_target(Compilation *compilation)
 {
     const CompileOptions *options = compilation->options;
@@ -30,7 +45,10 @@ void settle_target(Compilation *compilation)
         target_raise_to(target, module->version);
     target->modes = options->modes;
     target->contraction = options->contraction;
+    target->table_density = options->table_density;
 
+    if (options->max_registers)
+        limit_registers(module, options->max_registers);
     if (options->flush_f32 != AS_THE_IR_SAYS)
         module->reflects_flush = options->flush_f32 == FORCED_ON;
     if (options->precise_sqrt != AS_THE_IR_SAYS)

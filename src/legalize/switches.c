@@ -3,7 +3,7 @@
 
 #include "legalize/legalizer.h"
 
-enum { LONGEST_CHAIN = 3, SMALLEST_TABLE = 8, SPARSEST_TABLE = 4 };
+enum { LONGEST_CHAIN = 3, SMALLEST_TABLE = 8, USUAL_DENSITY = 25 };
 
 /* A run of cases that go the same way. The keys are in the order of the signed cases. */
 typedef struct {
@@ -63,8 +63,9 @@ static void leave_if(Legalizer *pass, Value condition, const Edge *edge)
 static bool suits_a_table(const Switch *choice, const Range *ranges, uint32_t count)
 {
     Legalizer *pass = choice->pass;
+    uint32_t density = pass->target->table_density ? pass->target->table_density : USUAL_DENSITY;
     return count >= SMALLEST_TABLE &&
-           (ranges[count - 1].high - ranges[0].low) / SPARSEST_TABLE < count &&
+           ranges[count - 1].high - ranges[0].low < (uint64_t)count * 100 / density &&
            !pass->options.keeps_interfaces &&
            !(pass->function->symbol->attributes & FUNCTION_NO_JUMP_TABLES) &&
            has_operation(pass, OP_SWITCH, TYPE_I32);

@@ -14,27 +14,48 @@ struct Program {
     char log[4096];
 };
 
+/* How libNVVM spells a value that libptxc spells otherwise. */
+typedef enum { AS_IT_IS, VIRTUAL_GPU, LEVEL, VERSION_DIGITS } Spelling;
+
 typedef struct {
     const char *prefix;
     const char *option;  /* libptxc's */
-    const char *initial; /* libNVVM's default */
+    const char *initial; /* what each compile starts from */
+    Spelling spelling;
 } Translation;
 
 static const Translation TRANSLATIONS[] = {
-    {"-arch=", "arch", "sm_75"}, {"-opt=", "optimize", "1"},      {"-ftz=", "ftz", "auto"},
-    {"-fma=", "fmad", "1"},      {"-prec-div=", "prec-div", "1"}, {"-prec-sqrt=", "prec-sqrt", "1"},
+    {"-arch=", "arch", "sm_75", VIRTUAL_GPU},
+    {"-ptx-version-target=", "ptx", "auto", VERSION_DIGITS},
+    {"-opt=", "optimize", "1", LEVEL},
+    {"-ftz=", "ftz", "auto", AS_IT_IS},
+    {"-fma=", "fmad", "1", AS_IT_IS},
+    {"-prec-div=", "prec-div", "1", AS_IT_IS},
+    {"-prec-sqrt=", "prec-sqrt", "1", AS_IT_IS},
+    {"-maxreg=", "max-registers", "0", AS_IT_IS},
+    {"-jump-table-density=", "jump-table-density", "auto", AS_IT_IS},
+    {"-split-compile=", "threads", "0", AS_IT_IS},
+    {"-split-compile-extended=", "threads", "0", AS_IT_IS},
+};
+
+/* Line tables follow the module's debug metadata, there are no warnings, and the rest choose or
+ * tune libNVVM's own passes. */
+static const char *const IGNORED[] = {
+    "-g",
+    "-generate-line-info",
+    "-w",
+    "-Werror",
+    "-nvvm-latest",
+    "-restrict",
+    "-Ofast-compile=0",
+    "-Ofast-compile=min",
+    "-Ofast-compile=mid",
+    "-Ofast-compile=max",
 };
 
 static const char *after_prefix(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
-}
-
-/* Line tables follow the module's debug metadata, and the rest tune libNVVM's own passes. */
-static bool is_ignored(const char *option)
-{
-    return strcmp(option, "-g") == 0 || strcmp(option, "-generate-line-info") == 0 ||
-           after_prefix(option, "-jump-table-density=") || after_prefix(option, "-Ofast-compile=");
 }
 
 static nvvmResult conclude(nvvmProgram program, ptxc_status status, nvvmResult for_bad_input)
@@ -52,25 +73,48 @@ static nvvmResult set_option(nvvmProgram program, const char *name, const char *
     return conclude(program, ptxc_set_option(program->job, name, value), NVVM_ERROR_INVALID_OPTION);
 }
 
+typedef struct {
+    char text[64];
+} Value;
+
+/* A value that does not have its spelling is left for libptxc to refuse. */
+static Value translate(const char *text, Spelling spelling)
+{
+    Value value;
+    const char *number = spelling == VIRTUAL_GPU ? after_prefix(text, "compute_") : NULL;
+    size_t length = strlen(text);
+    if (number)
+        snprintf(value.text, sizeof value.text, "sm_%s", number);
+    else if (spelling == LEVEL && length == 1 && strchr("23", text[0]))
+        snprintf(value.text, sizeof value.text, "1");
+    else if (spelling == VERSION_DIGITS && length >= 2 && length == strspn(text, "0123456789"))
+        snprintf(value.text, sizeof value.text, "%.*s.%c", (int)length - 1, text, text[length - 1]);
+    else
+        snprintf(value.text, sizeof value.text, "%s", text);
+    return value;
+}
+
 static nvvmResult apply_option(nvvmProgram program, const char *option)
 {
-    if (is_ignored(option))
-        return NVVM_SUCCESS;
-    if (strcmp(option, "-opt=3") == 0)
-        return set_option(program, "optimize", "1");
-    const char *value = after_prefix(option, "-arch=compute_");
-    if (value) {
-        char gpu[32];
-        snprintf(gpu, sizeof gpu, "sm_%s", value);
-        return set_option(program, "arch", gpu);
-    }
+    for (size_t index = 0; index < COUNT_OF(IGNORED); index++)
+        if (strcmp(option, IGNORED[index]) == 0)
+            return NVVM_SUCCESS;
     for (size_t index = 0; index < COUNT_OF(TRANSLATIONS); index++) {
-        value = after_prefix(option, TRANSLATIONS[index].prefix);
+        const Translation *row = &TRANSLATIONS[index];
+        const char *value = after_prefix(option, row->prefix);
         if (value)
-            return set_option(program, TRANSLATIONS[index].option, value);
+            return set_option(program, row->option, translate(value, row->spelling).text);
     }
-    snprintf(program->log, sizeof program->log,
-             "ptxc: error: the libNVVM stand-in does not have the option '%s'\n", option);
+    if (strcmp(option, "-gen-lto") == 0 || strcmp(option, "-gen-opt-lto") == 0)
+        snprintf(
+            program->log, sizeof program->log,
+            "ptxc: error: '%s' asks for LTO IR, and the libNVVM stand-in writes only PTX; turn "
+            "link-time optimisation off (in Numba, pass lto=False to cuda.jit), or use "
+            "NVIDIA's libNVVM\n",
+            option);
+    else
+        snprintf(program->log, sizeof program->log,
+                 "ptxc: error: the libNVVM stand-in does not have the option '%s'\n", option);
     return NVVM_ERROR_INVALID_OPTION;
 }
 
@@ -214,7 +258,7 @@ static void give_number(int *place, int number)
         *place = number;
 }
 
-/* Front ends choose their dialect by these, which are what CUDA 13.0's libNVVM answers. */
+/* Front ends choose their dialect by these, which are what CUDA 13.5's libNVVM answers. */
 nvvmResult nvvmVersion(int *major, int *minor)
 {
     give_number(major, 2);
@@ -228,6 +272,33 @@ nvvmResult nvvmIRVersion(int *major, int *minor, int *debug_major, int *debug_mi
     give_number(minor, 0);
     give_number(debug_major, 3);
     give_number(debug_minor, 2);
+    return NVVM_SUCCESS;
+}
+
+/* Only a compile says whether the spec has a GPU, so this makes one of an empty module. */
+nvvmResult nvvmLLVMVersion(const char *arch, int *major)
+{
+    enum { LLVM_OF_LIBNVVM = 22 };
+    if (!arch || !after_prefix(arch, "compute_"))
+        return NVVM_ERROR_INVALID_INPUT;
+    ptxc_job *job = ptxc_create();
+    if (!job)
+        return NVVM_ERROR_OUT_OF_MEMORY;
+    ptxc_status status = ptxc_set_option(job, "arch", translate(arch, VIRTUAL_GPU).text);
+    if (status == PTXC_OK)
+        status = ptxc_add_source(job, PTXC_MODULE, &(ptxc_source){.bytes = ""});
+    if (status == PTXC_OK)
+        status = ptxc_compile(job);
+    ptxc_destroy(job);
+    if (status != PTXC_OK)
+        return status == PTXC_NO_MEMORY ? NVVM_ERROR_OUT_OF_MEMORY : NVVM_ERROR_INVALID_INPUT;
+    give_number(major, LLVM_OF_LIBNVVM);
+    return NVVM_SUCCESS;
+}
+
+/* Programs share no state, so there is no lock to take in place of concurrent calls. */
+nvvmResult nvvmDisableConcurrentAPI(void)
+{
     return NVVM_SUCCESS;
 }
 

@@ -24,6 +24,8 @@ typedef struct Program *nvvmProgram;
 PTXC_API const char *nvvmGetErrorString(nvvmResult result);
 PTXC_API nvvmResult nvvmVersion(int *major, int *minor);
 PTXC_API nvvmResult nvvmIRVersion(int *major, int *minor, int *debug_major, int *debug_minor);
+PTXC_API nvvmResult nvvmLLVMVersion(const char *arch, int *major);
+PTXC_API nvvmResult nvvmDisableConcurrentAPI(void);
 
 PTXC_API nvvmResult nvvmCreateProgram(nvvmProgram *program);
 PTXC_API nvvmResult nvvmDestroyProgram(nvvmProgram *program);

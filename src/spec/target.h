@@ -33,6 +33,9 @@ typedef struct {
     uint32_t needed_version; /* that the output gets */
     uint32_t modes;          /* MODE_ bits that hold for every function */
     Contraction contraction;
+    /* The least share of a jump table, in percent, that a switch's cases must fill; 0 for the usual
+     * one. Above 100 there are no tables. */
+    uint32_t table_density;
     /* By type index; NO_CLASS for none. A restricted class is here if a later version would have
      * it, so whoever uses one passes its needs to target_require. */
     uint8_t classes[MOST_SPEC_TYPES];

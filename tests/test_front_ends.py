@@ -2,12 +2,13 @@
 
 import importlib.util
 import os
+import re
 import shutil
 import sys
 
 import pytest
 from pages import example, run_in_shell
-from toolchain import BUILD, PTXC, ROOT, llvm_tool, run
+from toolchain import BUILD, NEWEST_PTXAS, PTXC, ROOT, attempt, llvm_tool, run, tool
 
 
 def output_of(package: str, script: str, *arguments, **environment) -> str:
@@ -23,10 +24,29 @@ def test_numba_compiles_through_the_stand_in(ptxc, assemble):
     assert "shfl.sync.down" in ptx and "ex2" in ptx and assemble(ptx)
 
 
-def test_triton_compiles_through_the_command(ptxc, assemble):
+def through_triton(ptxc, *arguments) -> str:
     environment = {"PTXC": str(PTXC), "TRITON_CACHE_DIR": str(ptxc.folder)}
-    ptx = output_of("triton", "examples/triton/triton_kernel.py", **environment)
-    assert "LLVM" not in ptx and ".entry softmax" in ptx and ".loc" in ptx and assemble(ptx)
+    ptx = output_of("triton", "examples/triton/triton_kernel.py", *arguments, **environment)
+    assert ptx.splitlines()[0] == ptxc("").splitlines()[0]
+    return ptx
+
+
+def test_triton_compiles_through_the_command(ptxc, assemble):
+    ptx = through_triton(ptxc)
+    assert ".entry softmax" in ptx and ".loc" in ptx and assemble(ptx)
+
+
+@pytest.mark.parametrize(
+    ("gpu", "product"),
+    [("sm_80", "mma.sync"), ("sm_90a", "wgmma.mma_async"), ("sm_100a", "tcgen05.mma")],
+)
+def test_tritons_matrix_product_keeps_the_tensor_cores_busy(ptxc, gpu, product):
+    ptx = through_triton(ptxc, "matmul", gpu.strip("sm_a"))
+    assert f".target {gpu}\n" in ptx and product in ptx and "cp.async" in ptx
+    source = ptxc.write("matmul.ptx", ptx)
+    done = attempt(tool(NEWEST_PTXAS), "-v", f"-arch={gpu}", source, "-o", os.devnull)
+    assert done.returncode == 0 and " 0 bytes spill stores" in done.stderr, done.stderr
+    assert not re.search(r"\(C\d+\)|performance|warning", done.stderr, re.IGNORECASE), done.stderr
 
 
 def test_zig_writes_ir_that_compiles(ptxc, assemble):

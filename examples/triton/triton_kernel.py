@@ -1,8 +1,12 @@
-"""Prints the PTX of a Triton kernel, with ptxc as Triton's `ptx` stage. Needs no GPU."""
+"""Prints the PTX of a Triton kernel, with ptxc as Triton's `ptx` stage. Needs no GPU.
+
+usage: python triton_kernel.py [softmax|matmul [CAPABILITY]]
+"""
 
 import os
 import re
 import subprocess
+import sys
 
 import triton
 import triton.language as tl
@@ -19,7 +23,7 @@ def use_ptxc(backend=None, stages=None, options=None, language=None, capability=
     def make_ptx(module, metadata):
         version = get_ptx_version_from_options(options, capability)
         command = [PTXC, "-", f"--arch={sm_arch_from_capability(capability)}"]
-        command += [f"--ptx={version / 10}", f"--fmad={int(options.enable_fp_fusion)}"]
+        command += [f"-mattr=+ptx{version}", f"--fmad={int(options.enable_fp_fusion)}"]
         ptx = subprocess.check_output(command, input=module, text=True)
         (metadata["name"],) = re.findall(r"\.entry (\w+)", ptx)
         return ptx
@@ -41,6 +45,34 @@ def softmax(rows, columns, BLOCK: tl.constexpr):
     tl.store(row, weights / tl.sum(weights, axis=0), mask=offsets < columns)
 
 
-signature = {"rows": "*fp32", "columns": "i32", "BLOCK": "constexpr"}
-source = triton.compiler.ASTSource(softmax, signature, constexprs={"BLOCK": 1024})
-print(triton.compile(source, target=GPUTarget("cuda", 80, 32)).asm["ptx"])
+@triton.jit
+def matmul(a, b, c, columns, depth, TILE: tl.constexpr, STEP: tl.constexpr):
+    """c = a @ b, for row-major matrices whose sides are multiples of TILE."""
+    i = tl.program_id(0) * TILE + tl.arange(0, TILE)[:, None]
+    j = tl.program_id(1) * TILE + tl.arange(0, TILE)[None, :]
+    k = tl.arange(0, STEP)
+    sums = tl.zeros((TILE, TILE), tl.float32)
+    for start in range(0, depth, STEP):
+        left = tl.load(a + i * depth + start + k[None, :])
+        right = tl.load(b + (start + k[:, None]) * columns + j)
+        sums = tl.dot(left, right, sums)
+    tl.store(c + i * columns + j, sums.to(tl.float16))
+
+
+# A launch would infer the types from its arguments, and which of those are multiples of 16.
+SOURCES = {
+    "softmax": triton.compiler.ASTSource(
+        softmax, {"rows": "*fp32", "columns": "i32", "BLOCK": "constexpr"}, {"BLOCK": 1024}
+    ),
+    "matmul": triton.compiler.ASTSource(
+        matmul,
+        {"a": "*fp16", "b": "*fp16", "c": "*fp16", "columns": "i32", "depth": "i32"}
+        | {"TILE": "constexpr", "STEP": "constexpr"},
+        constexprs={"TILE": 128, "STEP": 64},
+        attrs={(index,): [["tt.divisibility", 16]] for index in range(5)},
+    ),
+}
+
+source = SOURCES[sys.argv[1] if len(sys.argv) > 1 else "softmax"]
+target = GPUTarget("cuda", int(sys.argv[2]) if len(sys.argv) > 2 else 80, 32)
+print(triton.compile(source, target=target, options={"num_warps": 8}).asm["ptx"])

@@ -18,9 +18,8 @@ system_libraries = [yaml, threads, mathematics]
 # Not -I: src/base has a string.h and a limits.h of its own.
 source_root = meson.current_source_dir() / 'src'
 project_arguments = ['-iquote' + source_root, '-DPTXC_VERSION="@0@"'.format(meson.project_version())]
-if get_option('verify')
-  project_arguments += '-DPTXC_VERIFY_PASSES'
-endif
+# A library must not abort its host, so only a build for testing has assertions.
+project_arguments += get_option('verify') ? '-DPTXC_VERIFY_PASSES' : '-DNDEBUG'
 add_project_arguments(project_arguments, language: 'c')
 add_project_arguments(project_arguments, language: 'c', native: true)
 if get_option('fuzz')

@@ -1,126 +1,104 @@
+/* The pipeline: the table of passes, then what happens to one function, then to the module. */
 #include "compile.h"
 
+#include "analysis/inline_cost.h"
 #include "driver/compilation.h"
-#include "ir/verify.h"
 #include "legalize/legalize.h"
+#include "opt/passes.h"
 #include "select/select.h"
+
+static bool read_function(Function *function, Analyses *analyses);
+static bool legalize(Function *function, Analyses *analyses);
+
+static const PassGroup SROA = {"sroa", .most_rounds = 8};
+static const PassGroup SIMPLIFY = {"simplify", .most_rounds = 4};
+
+/* Every pass, in the order in which it runs; selection and emission follow. driver/pass_manager.h
+ * explains the columns, and the comment that opens a pass's file says what it does and which
+ * analyses it needs. */
+/* clang-format off */
+static const Pass PASSES[] = {
+    /* name             function                 group      needs                   flags */
+    {"read",            read_function,           NULL,      {0},                    ON_CALLEES | AT_O0},
+    {"flush-denormals", flush_denormals,         NULL,      {0},                    ON_CALLEES | AT_O0},
+    {"reflect",         fold_reflection,         NULL,      {OP_CALL},              ON_CALLEES | AT_O0},
+    {"inline",          inline_calls,            NULL,      {OP_CALL},              ON_CALLEES | IDEMPOTENT},
+
+    {"promote",         promote_allocas,         &SROA,     {OP_ALLOCA},            ON_CALLEES},
+    {"speculate-loads", speculate_loads,         &SROA,     {OP_ALLOCA},            ON_CALLEES},
+
+    {"gvn",             number_values,           &SIMPLIFY, {0},                    ON_CALLEES | IDEMPOTENT},
+    {"vrp",             propagate_ranges,        &SIMPLIFY, {OP_ICMP, OP_BRANCH},   ON_CALLEES},
+    {"jump-threading",  thread_jumps,            &SIMPLIFY, {OP_BRANCH, OP_SWITCH}, ON_CALLEES | TIDIES_CFG},
+    {"simplify-cfg",    simplify_cfg,            &SIMPLIFY, {OP_BRANCH, OP_JUMP},   ON_CALLEES | TIDIES_CFG},
+    {"dead-arguments",  drop_dead_arguments,     &SIMPLIFY, {OP_CALL},              ON_CALLEES},
+    {"inline",          inline_calls,            &SIMPLIFY, {OP_CALL},              ON_CALLEES | IDEMPOTENT},
+    {"speculate-loads", speculate_loads,         &SIMPLIFY, {OP_ALLOCA},            ON_CALLEES},
+    {"promote",         promote_allocas,         &SIMPLIFY, {OP_ALLOCA},            ON_CALLEES},
+
+    {"by-value",        copy_by_value_arguments, NULL,      {OP_ARGUMENT},          0},
+    {"promote",         promote_allocas,         NULL,      {OP_ALLOCA},            0},
+    {"addresses",       improve_addresses,       NULL,      {0},                    0},
+    {"merge",           merge_accesses,          NULL,      {OP_LOAD, OP_STORE},    0},
+    {"stack",           color_stack,             NULL,      {OP_LIFETIME_END},      0},
+    {"legalize",        legalize,                NULL,      {0},                    AT_O0 | LOWERS},
+};
+/* clang-format on */
+
+static const PassTable PASS_TABLE = {PASSES, COUNT_OF(PASSES)};
+
+const char *compile_pass_name(uint32_t index)
+{
+    return pass_table_name(PASS_TABLE, index);
+}
 
 /* The life of one function. */
 
-/* A copy of the body that was kept for inlining spares a second reading. */
-static bool take_kept_body(const Compilation *compilation, Function *function)
+static const CompileOptions *options_of(const Analyses *analyses)
 {
-    SymbolId id = (SymbolId)(function->symbol - compilation->module.symbols.items);
-    const InlinePlan *plan = &compilation->plan;
-    if (id >= compilation->planned_symbols || !plan->is_inlined[id] || !plan->bodies[id])
-        return false;
-    Function copy = *function_copy(plan->bodies[id], function->arena);
-    copy.failure = function->failure;
-    copy.arena = function->arena;
-    copy.scratch = function->scratch;
-    *function = copy;
+    return ((const Worker *)analyses)->compilation->options;
+}
+
+/* One that was simplified ahead of its callers goes on from there, unless a pass is to be shown. */
+static bool read_function(Function *function, Analyses *analyses)
+{
+    const CompileOptions *options = options_of(analyses);
+    const Summary *summary =
+        summary_of(analyses, (SymbolId)(function->symbol - function->module->symbols.items));
+    if (summary && !options->stop_after.length && !options->passes.length) {
+        function_restore(function, function_copy(summary->function, function->arena));
+        function->is_callee = false;
+        return true;
+    }
+    if (options->flush_f32 != AS_THE_IR_SAYS)
+        function->flushes_f32 = options->flush_f32 == FORCED_ON;
+    read_body(function);
     return true;
 }
 
-static void read_function(Worker *worker, Function *function)
+static bool legalize(Function *function, Analyses *analyses)
 {
-    const Compilation *compilation = worker->compilation;
-    if (take_kept_body(compilation, function))
-        return;
-    Override flush = compilation->options->flush_f32;
-    if (flush != AS_THE_IR_SAYS)
-        function->flushes_f32 = flush == FORCED_ON;
-    read_body(function);
-}
-
-static void inline_planned_calls(Worker *worker, Function *function)
-{
-    inline_calls(function, &worker->compilation->plan);
-}
-
-static void legalize(Worker *worker, Function *function)
-{
-    const CompileOptions *options = worker->compilation->options;
-    legalize_function(function, &worker->target,
+    const CompileOptions *options = options_of(analyses);
+    legalize_function(function, analyses,
                       (LegalizeOptions){.optimizes = !options->skips_optimization,
                                         .relaxes_updates = options->relaxes_updates,
                                         .keeps_interfaces = options->output == OUTPUT_IR});
+    return true;
 }
-
-enum {
-    ALWAYS = 1 << 0,      /* also at -O0 */
-    ON_INLINED = 1 << 1,  /* also on a body that is kept for inlining */
-    ON_HANDLERS = 1 << 2, /* also on a handler's; see InlinePlan */
-    PREPARES = ON_INLINED | ON_HANDLERS,
-};
-
-/* A pass needs either just the target, or the worker. */
-typedef struct {
-    const char *name;
-    uint32_t when;
-    void (*run)(Function *function, const Target *target);
-    void (*run_in)(Worker *worker, Function *function);
-} Pass;
-
-static const Pass PASSES[] = {
-    {"read", ALWAYS | PREPARES, .run_in = read_function},
-    {"reflect", ALWAYS | PREPARES, .run = fold_reflection},
-    {"inline", ON_HANDLERS, .run_in = inline_planned_calls},
-    {"promote", PREPARES, .run = promote_allocas},
-    {"simplify", 0, .run = simplify_function},
-    {"by-value", 0, .run = copy_by_value_arguments},
-    {"addresses", 0, .run = improve_addresses},
-    {"merge", 0, .run = merge_accesses},
-    {"stack", 0, .run = share_stack_slots},
-    {"legalize", ALWAYS, .run_in = legalize},
-};
-
-/* What --time lists: the passes, and these around them. */
-enum {
-    STAGE_INDEX,
-    STAGE_PASSES,
-    STAGE_SELECT = STAGE_PASSES + COUNT_OF(PASSES),
-    STAGE_EMIT,
-    STAGE_MODULE,
-    STAGE_WAIT
-};
-static_assert((int)STAGE_WAIT < (int)MOST_STAGES, "each stage has a place in a stopwatch");
-
-#ifdef PTXC_VERIFY_PASSES
-/* The reader has verified its input, so what fails here is a fault of the pass, and says so. */
-OUT_OF_LINE static void verify_after(const Pass *pass, const Function *function)
-{
-    Failure inner;
-    Function checked = *function;
-    checked.failure = &inner;
-    if (setjmp(inner.boundary))
-        fail(function->failure, inner.position, "internal error after '%s': %s", pass->name,
-             inner.message);
-    verify_function(&checked, pass->run_in == legalize);
-}
-#endif
 
 static void run_passes(Worker *worker, Function *function, SymbolId id, uint32_t required)
 {
     const Compilation *compilation = worker->compilation;
     const Module *module = &compilation->module;
+    arena_reset(&worker->scratch);
     function_start(function, module, module_symbol(module, id), &worker->function,
                    &worker->scratch);
-    EACH(index, compilation->pass_count) {
-        const Pass *pass = &PASSES[index];
-        if ((pass->when & required) != required)
-            continue;
-        arena_reset(&worker->scratch);
-        if (pass->run)
-            pass->run(function, &worker->target);
-        else
-            pass->run_in(worker, function);
-#ifdef PTXC_VERIFY_PASSES
-        verify_after(pass, function);
-#endif
-        stopwatch_charge(&worker->stopwatch, STAGE_PASSES + index);
-    }
-    arena_reset(&worker->scratch);
+    function->is_callee = required == ON_CALLEES;
+    worker->analyses = (Analyses){.function = function,
+                                  .body = &function->body,
+                                  .target = &worker->target,
+                                  .call_graph = &compilation->call_graph};
+    run_pipeline(&compilation->pipeline, required, function, &worker->analyses, &worker->stopwatch);
 }
 
 static void check_function(Worker *worker, SymbolId id)
@@ -129,12 +107,15 @@ static void check_function(Worker *worker, SymbolId id)
     run_passes(worker, &function, id, 0);
 }
 
-static void prepare_for_inlining(Worker *worker, SymbolId id)
+static void simplify_callee(Worker *worker, SymbolId id)
 {
+    CallGraphNode *node = &worker->compilation->call_graph.nodes.items[id];
     Function function;
-    InlinePlan *plan = &worker->compilation->plan;
-    run_passes(worker, &function, id, plan->is_inlined[id] ? ON_INLINED : ON_HANDLERS);
-    plan->bodies[id] = function_copy(&function, &worker->kept);
+    run_passes(worker, &function, id, ON_CALLEES);
+    Summary *summary = summarize(&worker->analyses, &worker->kept);
+    summary->inlined_size = inlined_size(&worker->analyses, node, summary);
+    node->summary = summary;
+    stopwatch_charge(&worker->stopwatch, STAGE_MODULE);
 }
 
 static void compile_function(Worker *worker, SymbolId id)
@@ -142,7 +123,7 @@ static void compile_function(Worker *worker, SymbolId id)
     const CompileOptions *options = worker->compilation->options;
     EmittedFunction *result = &worker->compilation->functions.items[id];
     Function function;
-    run_passes(worker, &function, id, options->skips_optimization ? ALWAYS : 0);
+    run_passes(worker, &function, id, options->skips_optimization ? AT_O0 : 0);
     if (options->output == OUTPUT_IR) {
         *result = print_as_ir(worker, &function);
     } else {
@@ -175,19 +156,26 @@ static void check_module(Compilation *compilation)
     run_on_each(compilation, check_function, defined);
 }
 
-static void plan_and_prepare(Compilation *compilation)
+/* The call graph from the bottom up, one level at a time. */
+static void simplify_callees(Compilation *compilation)
 {
-    const bool *is_reachable = find_reachable(compilation);
-    compilation->plan = plan_inlining(compilation->arena, &compilation->module, is_reachable);
-    compilation->planned_symbols = compilation->module.symbols.count;
-    Indices inlined = {0};
-    EACH(id, compilation->planned_symbols)
-        if (compilation->plan.is_inlined[id])
-            PUSH(compilation->arena, inlined, id);
-    run_on_each(compilation, prepare_for_inlining, inlined);
-    EACH(index, compilation->plan.handlers.count)
-        run_on_each(compilation, prepare_for_inlining,
-                    (Indices){&compilation->plan.handlers.items[index], 1, 1});
+    const Module *module = &compilation->module;
+    CallGraph *graph = &compilation->call_graph;
+    Indices order =
+        build_call_graph(graph, compilation->arena, module, find_reachable(compilation));
+    const CallGraphNode *nodes = graph->nodes.items;
+    Indices level = {0};
+    EACH(index, order.count) {
+        SymbolId id = order.items[index];
+        if (!nodes[id].summary && is_worth_summarizing(module_symbol(module, id), &nodes[id]))
+            PUSH(compilation->arena, level, id);
+        bool is_last =
+            index + 1 == order.count || nodes[order.items[index + 1]].level != nodes[id].level;
+        if (is_last && level.count > 0) {
+            run_on_each(compilation, simplify_callee, level);
+            level.count = 0;
+        }
+    }
 }
 
 /* Each round compiles the functions that the one before left named, so that a private function
@@ -203,8 +191,8 @@ static void compile_live_functions(Compilation *compilation)
         find_reachable(compilation);
     do {
         if (!compilation->options->skips_optimization && compilation->waiting.count > 0 &&
-            compilation->planned_symbols < module->symbols.count)
-            plan_and_prepare(compilation);
+            compilation->call_graph.nodes.count < module->symbols.count)
+            simplify_callees(compilation);
         if (named_symbols < module->symbols.count)
             emit_name_symbols(module);
         named_symbols = module->symbols.count;
@@ -223,25 +211,12 @@ static void compile_live_functions(Compilation *compilation)
     } while (compilation->waiting.count > 0);
 }
 
-const char *compile_pass_name(uint32_t index)
-{
-    return index < COUNT_OF(PASSES) ? PASSES[index].name : NULL;
-}
-
-static uint32_t count_passes(const CompileOptions *options)
-{
-    if (options->output == OUTPUT_NOTHING)
-        return 1;
-    EACH(index, COUNT_OF(PASSES))
-        if (string_equal(options->stop_after, string_from(PASSES[index].name)))
-            return index + 1;
-    return COUNT_OF(PASSES);
-}
-
 static void compile_module(Compilation *compilation, Text *output)
 {
     const CompileOptions *options = compilation->options;
-    compilation->pass_count = count_passes(options);
+    String stop_after = options->output == OUTPUT_NOTHING ? STRING("read") : options->stop_after;
+    compilation->pipeline =
+        plan_pipeline(compilation->arena, PASS_TABLE, stop_after, options->passes);
     read_inputs(compilation);
     settle_target(compilation);
     stopwatch_charge(&compilation->stopwatch, STAGE_INDEX);
@@ -259,17 +234,6 @@ static void compile_module(Compilation *compilation, Text *output)
         emit_module(output, &compilation->module, &compilation->target, compilation->is_live.items,
                     compilation->functions.items);
     stopwatch_charge(&compilation->stopwatch, STAGE_MODULE);
-}
-
-static void write_times(const Compilation *compilation, Text *times)
-{
-    const char *names[MOST_STAGES] = {[STAGE_INDEX] = "index",
-                                      [STAGE_SELECT] = "select",
-                                      [STAGE_EMIT] = "emit",
-                                      [STAGE_MODULE] = "module"};
-    EACH(index, COUNT_OF(PASSES))
-        names[STAGE_PASSES + index] = PASSES[index].name;
-    report_times(times, compilation, names);
 }
 
 void compile(Arena *arena, Sources *sources, const CompileOptions *options, Text *output,
@@ -293,7 +257,7 @@ void compile(Arena *arena, Sources *sources, const CompileOptions *options, Text
     if (setjmp(failure->boundary) == 0) {
         compile_module(compilation, output);
         if (times)
-            write_times(compilation, times);
+            report_times(times, compilation);
         has_failed = false;
     }
     free_workers(compilation);

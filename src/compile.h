@@ -32,6 +32,7 @@ typedef struct {
     uint32_t modes; /* MODE_ bits */
     OutputKind output;
     String stop_after; /* empty, or a compile_pass_name; for OUTPUT_IR */
+    String passes;     /* empty, or such names parted by commas, which run in place of the usual */
     uint32_t threads;  /* 0: as many as the input repays */
 
     /* Called at most once, when a function that libdevice has is needed and still undefined. Adds
@@ -45,7 +46,7 @@ typedef struct {
 void compile(Arena *arena, Sources *sources, const CompileOptions *options, Text *output,
              Text *times);
 
-/* The names that `stop_after` takes, in order; NULL past the last. */
+/* The names of the passes and their groups, in order; NULL past the last. */
 const char *compile_pass_name(uint32_t index);
 
 #endif

@@ -278,7 +278,7 @@ def test_lanes_that_need_no_instruction_still_meet_a_limit(ptxc):
           store <16384 x i32> %r, ptr %p
           ret void
         }}"""
-    ptxc.error(source, says="limit of 67108864 operands")
+    ptxc.error(source, "-O0", says="limit of 67108864 operands")
 
 
 @pytest.mark.parametrize("count", [2, 4])

@@ -1,20 +1,29 @@
 """Who may include whom, and the other rules that keep the tree's shape."""
 
 import re
+from graphlib import TopologicalSorter
 
 import pytest
 from toolchain import ROOT
 
 SOURCE = ROOT / "src"
 FOUNDATION = {"base", "ir", "spec"}
-STAGES = {"read", "opt", "legalize", "select", "emit"}
+MIDDLE_END = {"analysis", "rewrite"}
+STAGES = {"read", "opt", "legalize", "select", "emit", "print"}
 DRIVER = "driver"
 MAY_INCLUDE = {
     "base": set(),
     "ir": {"base"},
     "spec": {"base", "ir"},
-    **dict.fromkeys(STAGES, FOUNDATION),
-    DRIVER: FOUNDATION | STAGES,
+    "analysis": FOUNDATION,
+    "rewrite": FOUNDATION | {"analysis"},
+    "read": FOUNDATION,
+    "opt": FOUNDATION | MIDDLE_END,
+    "legalize": FOUNDATION | MIDDLE_END,
+    "select": FOUNDATION | {"analysis"},
+    "emit": FOUNDATION | {"analysis"},
+    "print": FOUNDATION | {"analysis"},
+    DRIVER: FOUNDATION | MIDDLE_END | STAGES,
     "api": FOUNDATION | {DRIVER},
     "cli": set(),
     "nvvm": set(),
@@ -41,6 +50,38 @@ def test_a_layer_includes_only_those_below_it():
     allowed = {layer: {layer, *below} for layer, below in MAY_INCLUDE.items()}
     pairs = includes('"(.*)"')
     assert [pair for pair in pairs if layer_of(pair[1]) not in allowed[layer_of(pair[0])]] == []
+
+
+def test_no_folder_is_in_a_cycle():
+    """A subfolder counts as a folder of its own, but for the two readers under read/read.c."""
+    folders = TopologicalSorter()
+    for file, header in includes('"(.*)"'):
+        user, used = (path.rpartition("/")[0] or DRIVER for path in (file, header))
+        if user != used and file != "read/read.c":
+            folders.add(user, used)
+    assert {"base", "analysis", "opt", "read/text"} <= set(folders.static_order())
+
+
+def sources_in(layer: str) -> dict[str, str]:
+    return {file: (SOURCE / file).read_text() for file in FILES if layer_of(file) == layer}
+
+
+def test_an_analysis_changes_nothing():
+    """It is given no function or body that it could change, and has nothing to build with."""
+    changeable = re.compile(
+        r"(?<!const )\b(Function|Body|Instruction|Block|Edge) \*|ir/(builder|fold)"
+    )
+    assert [file for file, text in sources_in("analysis").items() if changeable.search(text)] == []
+
+
+def test_each_pass_is_one_file_and_knows_no_other():
+    passes = re.findall(r"^bool (\w+)\(", (SOURCE / "opt/passes.h").read_text(), re.M)
+    table = (SOURCE / "compile.c").read_text()
+    files = sources_in("opt")
+    del files["opt/passes.h"]
+    named = {file: [name for name in passes if f"{name}(" in text] for file, text in files.items()}
+    assert sorted(named.values()) == sorted([name] for name in passes)
+    assert [name for name in passes if f" {name}," not in table] == []
 
 
 def test_the_compiler_does_not_know_its_public_interface():

@@ -78,6 +78,7 @@ def test_the_stand_in_exports_only_libnvvms_names():
     assert exports("-D", STAND_IN) == set(declared)
 
 
+@pytest.mark.unsanitized
 def test_the_library_calls_nothing_that_exits_prints_or_opens():
     called = set(re.findall(r"U (\w+)", run(tool("nm"), "-u", BUILD / "libptxc.a")))
     forbidden = "abort exit _exit __assert_fail printf fprintf puts fputs fwrite fopen open getenv"

@@ -175,7 +175,7 @@ CASES = {
     "one alloca": Case("FRAME_BYTES", frame),
     "two allocas": Case("FRAME_BYTES", lambda n: frame(n // 2, n - n // 2)),
     "instructions": Case("INSTRUCTIONS", instructions, margin=8, is_slow=True),
-    "operands": Case("OPERANDS", operands, margin=4 * LIMITS["LANES"], is_slow=True),
+    "operands": Case("OPERANDS", operands, "-O0", margin=4 * LIMITS["LANES"], is_slow=True),
     "shared parts": Case("BITCODE_PARTS", shared_parameters, margin=256 * KIB, is_slow=True),
     "YAML nodes": Case("SPEC_NODES", spec_nodes, AS_SPEC),
     "YAML bytes": Case("SPEC_BYTES", spec_bytes, AS_SPEC, margin=256 * KIB),

@@ -413,3 +413,26 @@ def test_stack_slots_are_shared_by_lifetime(ptxc, order, frame):
     body = "".join(steps[step].format(name) for step, name in re.findall("(.)(.)", order))
     source = define("void @f()", f"%a = alloca [60 x i8]; %b = alloca [100 x i8]; {body} ret void")
     assert re.search(rf"\.local .*\[{frame}\];", ptxc(OPAQUE + source))
+
+
+class TestNoDuplicate:
+    @pytest.mark.parametrize(
+        ("call", "copies"),
+        [
+            ('call void asm sideeffect "bra SKIP\\3B\\0ASKIP:", ""()', 1),
+            ('call void asm sideeffect "// SKIP", ""() noduplicate', 1),
+            ('call void asm sideeffect "{ bra SKIP\\3B\\0ASKIP: }", ""()', 2),
+            ('call void asm sideeffect "bra SKIP${:uid}\\3B\\0ASKIP${:uid}:", ""()', 2),
+            ('call void asm sideeffect "// SKIP shared::cta", ""()', 2),
+        ],
+    )
+    def test_what_may_stand_only_once_is_not_inlined(self, ptxc, call, copies):
+        source = define("internal void @g()", f"{call}; ret void")
+        source += define("ptx_kernel void @k()", "call void @g(); call void @g(); ret void")
+        assert len(re.findall(r"(?:bra|//) SKIP", ptxc(source))) == copies
+
+    def test_the_attribute_may_be_the_callees(self, ptxc):
+        source = "declare void @once() noduplicate\n"
+        source += define("internal void @g()", "call void @once(); ret void")
+        source += define("ptx_kernel void @k()", "call void @g(); call void @g(); ret void")
+        assert after(ptxc, "inline", source).count("call void @once()") == 1

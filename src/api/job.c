@@ -168,7 +168,7 @@ static void compile_sources(ptxc_job *job, const Arguments *arguments)
     CompileOptions options = job->settings.options;
     if (options.inputs.count == 0)
         fail_option(&job->failure, "there is no module to compile");
-    if (options.stop_after.length && options.output == OUTPUT_PTX)
+    if ((options.stop_after.length || options.passes.length) && options.output == OUTPUT_PTX)
         options.output = OUTPUT_IR;
     options.spec = start_with_spec(job);
     options.find_libdevice = find_libdevice;

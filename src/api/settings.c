@@ -104,17 +104,29 @@ static OutputKind read_output(const Request *request)
     refuse(request, "ptx, ir or none");
 }
 
-static String read_pass(const Request *request)
+static void check_pass(const Request *request, String name)
 {
     Text known = {.arena = request->arena};
     const char *pass;
     for (uint32_t index = 0; (pass = compile_pass_name(index)); index++) {
-        if (value_is(request, pass))
-            return string_from(pass);
+        if (string_equal(name, string_from(pass)))
+            return;
         text_format(&known, "%s %s", index == 0 ? "one of" : ",", pass);
     }
     text_add_char(&known, '\0');
     refuse(request, known.bytes.items);
+}
+
+/* One name, or with `is_list` several parted by commas. */
+static String read_passes(const Request *request, bool is_list)
+{
+    if (value_is(request, "auto"))
+        return (String){0};
+    String names = arena_copy_string(request->arena, request->value), rest = names;
+    do
+        check_pass(request, is_list ? string_take_item(&rest, ',') : names);
+    while (is_list && rest.length);
+    return names;
 }
 
 static Contraction read_contraction(const Request *request)
@@ -177,7 +189,9 @@ void settings_set(Settings *settings, Arena *arena, const char *name, const char
     else if (is_named(&nearest, "emit"))
         options->output = read_output(request);
     else if (is_named(&nearest, "stop-after"))
-        options->stop_after = value_is(request, "auto") ? (String){0} : read_pass(request);
+        options->stop_after = read_passes(request, false);
+    else if (is_named(&nearest, "passes"))
+        options->passes = read_passes(request, true);
     else if (is_named(&nearest, "explain"))
         options->explains = read_switch(request);
     else if (is_named(&nearest, "threads"))

@@ -60,3 +60,12 @@ void nearest_offer(Nearest *nearest, String candidate)
         nearest->distance = distance;
     }
 }
+
+String string_take_item(String *list, char separator)
+{
+    const char *end = list->length ? memchr(list->data, separator, list->length) : NULL;
+    uint32_t length = end ? (uint32_t)(end - list->data) : list->length;
+    String item = string_slice(*list, 0, length);
+    *list = string_slice(*list, min_u32(length + 1, list->length), list->length);
+    return item;
+}

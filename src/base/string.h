@@ -71,6 +71,9 @@ static inline bool string_starts_with(String string, String prefix)
 }
 
 /* The same on every machine, since the built-in spec holds tables placed by it. */
+/* Takes the text up to the next separator, and that, off the front of the list. */
+String string_take_item(String *list, char separator);
+
 uint32_t string_hash(String string);
 
 /* Finds, among the candidates offered to it, the one that a misspelt word most likely meant. */

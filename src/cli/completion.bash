@@ -4,7 +4,7 @@ _ptxc() {
     [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
     case $previous in
     --arch | -mcpu) words=$("$1" --print-spec | grep -oE '\bsm_[0-9]+[af]?\b' | sort -u) ;;
-    --stop-after) words=$("$1" --stop-after '' 2>&1 | sed 's/.*one of//; s/, not.*//; s/,//g') ;;
+    --stop-after | --passes) words=$("$1" --stop-after '' 2>&1 | sed 's/.*one of//; s/, not.*//; s/,//g') ;;
     --emit) words='ptx ir' ;;
     --target) words='nvptx amdgcn' ;;
     --color) words='auto always never' ;;

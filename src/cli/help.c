@@ -35,6 +35,7 @@ const char HELP[] =
     "  --check               only read and verify\n"
     "  --emit ir             write LLVM IR (default: to standard output)\n"
     "  --stop-after PASS     write the IR as that pass leaves it\n"
+    "  --passes PASS,...     run only those passes, and write the IR\n"
     "  --explain             comment each instruction with its IR line and spec rule\n"
     "  --print-spec          write the built-in spec\n"
     "  --time                report the time of each pass\n"

@@ -112,6 +112,7 @@ static void apply(Parser *parser, const Spelling *spelling, const char *value)
     case SETS_MACHINE: parser->machine = value; break;
     case SETS_TRIPLE: parser->triple = value; break;
     case SETS_EMIT: set_output_kind(parser, "emit", value); break;
+    case SETS_PASSES: set_output_kind(parser, "passes", value); break;
     case SETS_STOP: set_output_kind(parser, "stop-after", value); break;
     case SETS_COLOR: report_choose_color(color_named(value)); break;
     case SETS_OUTPUT: command->output = value; break;

@@ -34,6 +34,7 @@ static const Spelling SPELLINGS[] = {
     {"--check", FLAG, WANTS_CHECK, NULL, NULL},
     {"--emit", VALUE, SETS_EMIT, NULL, "ptx ir "},
     {"--stop-after", VALUE, SETS_STOP, NULL, NULL},
+    {"--passes", VALUE, SETS_PASSES, NULL, NULL},
     {"--explain", FLAG, WANTS_EXPLANATION, NULL, NULL},
     {"--print-spec", FLAG, WANTS_SPEC, NULL, NULL},
     {"--time", FLAG, SETS_OPTION, "time", NULL},

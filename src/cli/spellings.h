@@ -20,6 +20,7 @@ typedef enum {
     SETS_TRIPLE,
     SETS_EMIT,
     SETS_STOP,
+    SETS_PASSES,
     SETS_COLOR,
     SETS_OUTPUT,
     ADDS_LIBRARY,

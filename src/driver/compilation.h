@@ -2,24 +2,18 @@
 #ifndef PTXC_DRIVER_COMPILATION_H
 #define PTXC_DRIVER_COMPILATION_H
 
+#include "analysis/call_graph.h"
 #include "compile.h"
+#include "driver/pass_manager.h"
 #include "emit/emit.h"
-#include "opt/opt.h"
 #include "read/read.h"
-
-enum { MOST_STAGES = 32 };
-
-/* Nanoseconds spent in each stage of the pipeline. */
-typedef struct {
-    bool is_running;
-    uint64_t last_reading;
-    uint64_t spent[MOST_STAGES];
-} Stopwatch;
 
 typedef struct Compilation Compilation;
 
 /* What one thread works with. */
 typedef struct {
+    Analyses
+        analyses; /* of the function at hand; first, so that a pass in compile.c finds the rest */
     Compilation *compilation;
     Failure failure;
     Arena kept; /* what it hands back */
@@ -39,13 +33,12 @@ struct Compilation {
     Module module;
     Target target;
     bool has_sought_libdevice, has_libdevice, has_runtime;
-    uint32_t pass_count; /* how many passes each function goes through */
+    Pipeline pipeline;
 
     /* By symbol. They grow when a library is added. */
     ARRAY(bool) is_live;
     ARRAY(EmittedFunction) functions;
-    InlinePlan plan;
-    uint32_t planned_symbols;
+    CallGraph call_graph;
 
     Indices waiting; /* live functions that are yet to be compiled */
     Worker *workers[LIMIT_THREADS];
@@ -98,12 +91,8 @@ void free_working_memory(Compilation *compilation);
 void free_workers(Compilation *compilation);
 
 /* timing.c */
-void stopwatch_start(Stopwatch *stopwatch);
 
-/* Charges the time since the last call to the stage, if the stopwatch is running. */
-void stopwatch_charge(Stopwatch *stopwatch, uint32_t stage);
-
-/* The sum over all threads, for each stage that has a name. */
-void report_times(Text *report, const Compilation *compilation, const char *const *names);
+/* The time of each stage, summed over all threads. */
+void report_times(Text *report, const Compilation *compilation);
 
 #endif

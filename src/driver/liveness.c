@@ -1,5 +1,6 @@
 /* Which symbols the output needs. */
 #include "driver/compilation.h"
+#include "ir/calls.h"
 
 static bool has_own_body(const Symbol *symbol)
 {
@@ -15,13 +16,10 @@ static bool is_thread_local(const Symbol *symbol)
 
 static void add_data_references(Arena *arena, Indices *stack, const Symbol *symbol)
 {
-    if (symbol->kind == SYMBOL_ALIAS)
-        PUSH(arena, *stack, symbol->alias.target);
-    if (symbol->kind != SYMBOL_VARIABLE)
-        return;
-    const Initializer *initializer = &symbol->variable.initializer;
-    EACH(index, initializer->relocation_count)
-        PUSH(arena, *stack, initializer->relocations[index].symbol);
+    SymbolId named = NO_SYMBOL;
+    for (uint32_t index = 0;
+         symbol->kind != SYMBOL_FUNCTION && (named = symbol_reference(symbol, index)); index++)
+        PUSH(arena, *stack, named);
 }
 
 static void cover_new_symbols(Compilation *compilation)

@@ -1,6 +1,7 @@
 sources += files(
   'libraries.c',
   'liveness.c',
+  'pass_manager.c',
   'settings.c',
   'timing.c',
   'workers.c',

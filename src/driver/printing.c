@@ -1,6 +1,6 @@
 /* The output of --emit ir. */
 #include "driver/compilation.h"
-#include "ir/print.h"
+#include "print/print.h"
 
 static String intrinsic_name(const void *spec, Arena *arena, uint32_t intrinsic)
 {

@@ -1,4 +1,5 @@
-/* The figures behind --time. */
+#include "driver/timing.h"
+
 #include <time.h>
 
 #include "driver/compilation.h"
@@ -31,17 +32,27 @@ static void report_line(Text *report, uint64_t nanoseconds, const char *name)
     text_format(report, "%6llu.%03llu ms  %s\n", microseconds / 1000, microseconds % 1000, name);
 }
 
-void report_times(Text *report, const Compilation *compilation, const char *const *names)
+static uint64_t report_stage(Text *report, const Compilation *compilation, uint32_t stage,
+                             const char *name)
 {
-    uint64_t total = 0;
-    EACH(stage, MOST_STAGES) {
-        if (!names[stage])
-            continue;
-        uint64_t spent = compilation->stopwatch.spent[stage];
-        EACH(index, compilation->worker_count)
-            spent += compilation->workers[index]->stopwatch.spent[stage];
-        report_line(report, spent, names[stage]);
-        total += spent;
-    }
+    uint64_t spent = compilation->stopwatch.spent[stage];
+    EACH(index, compilation->worker_count)
+        spent += compilation->workers[index]->stopwatch.spent[stage];
+    report_line(report, spent, name);
+    return spent;
+}
+
+void report_times(Text *report, const Compilation *compilation)
+{
+    static_assert(STAGE_PASSES + MOST_PASSES <= MOST_STAGES, "each pass has a stage");
+    const Pipeline *pipeline = &compilation->pipeline;
+    uint64_t total = report_stage(report, compilation, STAGE_INDEX, "index");
+    EACH(row, pipeline->table.count)
+        if (pipeline->first_rows[row] == row)
+            total += report_stage(report, compilation, STAGE_PASSES + row,
+                                  pipeline->table.rows[row].name);
+    total += report_stage(report, compilation, STAGE_SELECT, "select");
+    total += report_stage(report, compilation, STAGE_EMIT, "emit");
+    total += report_stage(report, compilation, STAGE_MODULE, "module");
     report_line(report, total, "total");
 }

@@ -1,7 +1,7 @@
 #include "emit/weak.h"
 
+#include "analysis/uses.h"
 #include "ir/constant.h"
-#include "ir/uses.h"
 
 typedef struct {
     const Body *body;
@@ -55,7 +55,7 @@ static void trace_function(const Function *function, Arena *arena, EmittedFuncti
     const Body *body = &function->body;
     Tracer tracer = {body, NEW(function->scratch, SymbolId, body->instructions.count), arena,
                      emitted};
-    const uint32_t *uses = count_uses(function);
+    const uint32_t *uses = count_uses(&function->body, function->scratch);
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block)
             if (uses[value])

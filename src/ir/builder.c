@@ -198,7 +198,7 @@ OUT_OF_LINE Value build_fields(Builder *builder, InstructionHead head, Value a, 
     const OpcodeInfo *info = &OPCODE_INFO[head_opcode(head)];
     if (info->properties & (PINNED | READS | WRITES))
         return append_fields(builder, head, a, b, c);
-    if (info->operands != 0 && may_fold(builder->body, head, a, b, c))
+    if (may_fold(head, a, b))
         return fold_and_build(builder, head, a, b, c);
     return reuse_fields(builder, head, a, b, c);
 }
@@ -284,6 +284,25 @@ void builder_enter(Builder *builder, BlockId block, BlockId dominator)
     states[block].is_in_scope = true;
     builder->block = block;
     block_at(builder->body, block)->first = builder->body->instructions.count;
+}
+
+/* The blocks in scope are a chain, in the order in which they were built. One that has left the
+ * scope never comes back, so the paths through such blocks are halved as they are walked. */
+BlockId builder_common_dominator(Builder *builder, BlockId block)
+{
+    const Body *body = builder->body;
+    BlockState *states = builder->states.items;
+    BlockId nearest = builder->block;
+    for (uint32_t entry = states[block].last_entry; entry != 0;
+         entry = builder->earlier_entry.items[entry - 1]) {
+        BlockId source = body->edges.items[entry - 1].source;
+        for (; !states[source].is_in_scope; source = states[source].dominator)
+            if (!states[states[source].dominator].is_in_scope)
+                states[source].dominator = states[states[source].dominator].dominator;
+        if (block_at(body, source)->first < block_at(body, nearest)->first)
+            nearest = source;
+    }
+    return nearest;
 }
 
 Value build_phi(Builder *builder, Type type)

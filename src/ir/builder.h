@@ -108,6 +108,14 @@ Value build_offset(Builder *builder, Value pointer, int64_t bytes);
  * best the nearest: its values, and those of its own dominators, are the ones reused. */
 void builder_enter(Builder *builder, BlockId block, BlockId dominator);
 
+/* The nearest block in scope that dominates the source of every edge into `block` so far. */
+BlockId builder_common_dominator(Builder *builder, BlockId block);
+
+static inline bool builder_has_edge_to(const Builder *builder, BlockId block)
+{
+    return builder->states.items[block].last_entry != 0;
+}
+
 /* Returns the first; the others follow it. */
 BlockId builder_new_blocks(Builder *builder, uint32_t count);
 

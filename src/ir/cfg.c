@@ -207,14 +207,3 @@ void order_blocks(Function *function)
     place_blocks(&search, scratch);
     renumber_edges(&search);
 }
-
-BlockId *find_blocks_of_values(const Function *function)
-{
-    const Body *body = &function->body;
-    BlockId *blocks = NEW_UNSET(function->scratch, BlockId, body->instructions.count);
-    memset(blocks, 0xFF, body->instructions.count * sizeof *blocks);
-    EACH_BLOCK(block, body)
-        EACH_INSTRUCTION(value, body, block)
-            blocks[value] = block;
-    return blocks;
-}

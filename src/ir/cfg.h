@@ -17,7 +17,4 @@ static inline bool dominates(const Body *body, BlockId a, BlockId b)
     return a <= b && b < block_at(body, a)->subtree_end;
 }
 
-/* For each instruction its block, in scratch memory; NO_BLOCK where that was dropped. */
-BlockId *find_blocks_of_values(const Function *function);
-
 #endif

@@ -5,32 +5,6 @@
 /* How far back a chain of insertions is followed. */
 enum { LONGEST_CHAIN = 16 };
 
-const Clues CLUES[OPCODE_COUNT] = {
-    [OP_SUB] = {CLUE_CONSTANT, 0},
-    [OP_MUL] = {CLUE_CONSTANT, 0},
-    [OP_UMUL_HIGH] = {CLUE_CONSTANT, 0},
-    [OP_UDIV] = {CLUE_CONSTANT, 0},
-    [OP_SDIV] = {CLUE_CONSTANT, 0},
-    [OP_UREM] = {CLUE_CONSTANT, 0},
-    [OP_AND] = {CLUE_CONSTANT, 0},
-    [OP_OR] = {CLUE_LARGE, 0},
-    [OP_XOR] = {CLUE_LARGE, 0},
-    [OP_SHL] = {CLUE_LARGE, 0},
-    [OP_LSHR] = {CLUE_LARGE, 0},
-    [OP_ASHR] = {CLUE_LARGE, 0},
-    [OP_FCMP] = {CLUE_NONE_NEEDED, 0},
-    [OP_TRUNC] = {CLUE_RESIZED, CLUE_RESIZED},
-    [OP_ZEXT] = {CLUE_RESIZED, CLUE_RESIZED},
-    [OP_SEXT] = {CLUE_RESIZED, CLUE_RESIZED},
-    [OP_BITCAST] = {CLUE_NONE_NEEDED, 0},
-    [OP_PTRTOINT] = {CLUE_NONE_NEEDED, 0},
-    [OP_INTTOPTR] = {CLUE_NONE_NEEDED, 0},
-    [OP_EXTRACT_ELEMENT] = {CLUE_CONSTANT, 0},
-    [OP_EXTRACT_VALUE] = {CLUE_ASSEMBLED, 0},
-    [OP_INSERT_VALUE] = {0, CLUE_ASSEMBLED},
-    [OP_BUILD] = {0, CLUE_ASSEMBLED},
-};
-
 OUT_OF_LINE static Value refold(Function *function, Instruction *instruction, Opcode opcode,
                                 Value a, Value b)
 {

@@ -15,42 +15,13 @@ Value fold_build(Function *function, Type type, const Value *members, uint32_t c
 /* The result of a scalar instruction whose operands are all constants, or NO_VALUE. */
 Value evaluate(Function *function, const Instruction *instruction);
 
-/* What an instruction's operands may show that lets it fold. Any opcode may fold without these if
- * b is zero, or if b is a constant and a is the same opcode with another. */
-enum {
-    CLUE_NONE_NEEDED = 1 << 0,
-    CLUE_RESIZED = 1 << 1,   /* a is a truncation or an extension */
-    CLUE_ASSEMBLED = 1 << 2, /* a was put together from members */
-    CLUE_CONSTANT = 1 << 3,  /* b is one */
-    CLUE_LARGE = 1 << 4,     /* and no less than the width, as all ones is */
-};
-
-typedef struct {
-    uint8_t wanted; /* by an instruction with this opcode */
-    uint8_t given;  /* by an operand a with this opcode */
-} Clues;
-
-extern const Clues CLUES[OPCODE_COUNT];
-
-/* False if `fold` would surely leave the instruction as it is, as it does most. Field a is a value;
- * b may be a plain number, as those are too small to pass for constants. */
-static ALWAYS_INLINE bool may_fold(const Body *body, InstructionHead head, Value a, Value b,
-                                   Value c)
+/* The folder has no identity for two different variables, which spares it most instructions. Only
+ * `fcmp true` and `fcmp false` need no look at their operands. */
+static inline bool may_fold(InstructionHead head, Value a, Value b)
 {
-    if (value_is_constant(a) || a == b || c != NO_VALUE)
-        return true;
-    Opcode opcode = head_opcode(head);
-    const Instruction *first = &body->instructions.items[a];
-    uint32_t wanted = CLUES[opcode].wanted;
-    if (wanted & (CLUE_NONE_NEEDED | CLUES[first->opcode].given))
-        return true;
-    if (!value_is_constant(b))
-        return false;
-    if ((first->opcode == opcode) & value_is_constant(first->b))
-        return true;
-    uint64_t number = constant_payload(at(body, b));
-    bool is_large = number >= type_integer_bits(head_type(head));
-    return number == 0 || (wanted & (CLUE_CONSTANT | is_large * CLUE_LARGE));
+    uint32_t operands = OPCODE_INFO[head_opcode(head)].operands;
+    return operands == 2 ? value_is_constant(a | b) || a == b || head_opcode(head) == OP_FCMP
+                         : operands != 0;
 }
 
 #endif

@@ -75,6 +75,15 @@ Function *function_copy(const Function *function, Arena *arena)
     return copy;
 }
 
+void function_restore(Function *function, const Function *copy)
+{
+    Function own = *function;
+    *function = *copy;
+    function->failure = own.failure;
+    function->arena = own.arena;
+    function->scratch = own.scratch;
+}
+
 Position function_position(const Function *function, Location location)
 {
     if (location & ORIGIN_BIT)

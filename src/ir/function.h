@@ -90,14 +90,17 @@ typedef struct {
     Arena *scratch; /* is reset after each pass */
 
     Body body;
-    Body spare; /* the body before the last rebuild, whose memory the next one takes over */
+    Body spare; /* the body before the last rewrite, whose memory the next one takes over */
     ARRAY(Signature) calls;
     ARRAY(Assembly) assemblies;
     ARRAY(Origin) origins;
     ARRAY(SourceLine) lines;
 
-    bool is_raw;         /* not yet optimised, as far as its allocas and inlined calls show */
-    bool flushes_f32;    /* subnormal f32 values may be taken as zero */
+    bool is_callee;           /* it is being simplified ahead of its callers */
+    uint32_t growth;          /* the instructions that have been inlined into it */
+    uint32_t inline_depth;    /* the longest chain of those callees */
+    bool flushes_f32;         /* subnormal f32 values may be taken as zero */
+    bool must_flush_operands; /* until the pass flush-denormals has done so */
     bool copies_late;    /* by-value arguments are left for legalisation to copy to the stack */
     uint32_t frame_size; /* set by legalisation */
     uint32_t frame_align;
@@ -112,6 +115,9 @@ void function_clear_body(Function *function);
 
 /* A copy in `arena` that outlives the original's arenas. It has no arenas or failure of its own. */
 Function *function_copy(const Function *function, Arena *arena);
+
+/* Gives the function the contents of such a copy, which must be its own to change. */
+void function_restore(Function *function, const Function *copy);
 
 Position function_position(const Function *function, Location location);
 

@@ -58,6 +58,9 @@ enum {
     KEEP_SUBNORMALS = 1 << 15,
 };
 
+/* The detail of a call or of inline assembly. */
+enum { NO_DUPLICATE = 1 };
+
 typedef enum {
     MANNER_PLAIN,
     MANNER_INVARIANT, /* nothing writes the memory while the kernel runs */

@@ -1,6 +1,7 @@
 sources += files(
   'abi.c',
   'builder.c',
+  'calls.c',
   'cfg.c',
   'constant.c',
   'evaluate.c',
@@ -10,18 +11,7 @@ sources += files(
   'known_bits.c',
   'layout.c',
   'opcodes.c',
-  'rebuild.c',
   'type.c',
   'type_names.c',
-  'uses.c',
   'verify.c',
-)
-cold_sources += files(
-  'print_function.c',
-  'print_instruction.c',
-  'print_line.c',
-  'print_lowered.c',
-  'print_memory.c',
-  'print_module.c',
-  'print_value.c',
 )

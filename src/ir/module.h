@@ -62,8 +62,8 @@ enum {
     FUNCTION_UNSAFE_MATH = 1 << 7,
     FUNCTION_NO_JUMP_TABLES = 1 << 8,
     FUNCTION_MAY_BE_CALLED = 1 << 9, /* a kernel that device code names; see find_reachable */
-    /* Any other mode that flushes f32 operands, which the reader spells out; see read/denormals.h.
-     */
+    FUNCTION_NO_DUPLICATE = 1 << 10,
+    /* Any other mode that flushes f32 operands; see opt/flush_denormals.c. */
     FUNCTION_FLUSHES_OPERANDS = 1 << 11,
     FUNCTION_FLUSHES_TO_POSITIVE = 1 << 12,
 };

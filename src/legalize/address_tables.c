@@ -2,7 +2,7 @@
  * and clang of an array's initialiser. Those addresses depend on the kernel, so no initialiser can
  * hold them. Such a table moves to shared memory, and each function that names it first fills it.
  * All threads store the same values, and each stores before it loads, so none needs to wait. */
-#include "ir/uses.h"
+#include "analysis/uses.h"
 #include "legalize/legalizer.h"
 
 enum { MOST_TABLE_BYTES = 8192 };
@@ -218,7 +218,7 @@ void retype_table_pointers(Function *function, const Target *target)
     uint32_t count = function->body.instructions.count;
     Retyping pass = {function, target, NEW(function->scratch, SymbolId, count),
                      NEW(function->scratch, bool, count)};
-    const uint32_t *uses = count_uses(function);
+    const uint32_t *uses = count_uses(&function->body, function->scratch);
     find_table_pointers(&pass);
     EACH_BLOCK(block, &function->body)
         retype_block(&pass, block, uses);
@@ -234,16 +234,16 @@ static void mark_constants(bool *is_used, Values values)
 /* By constant of the source body. Each comes after those that it is made of. */
 static bool *find_used_constants(const Legalizer *pass)
 {
-    const Body *body = pass->rebuild.old;
+    const Body *body = pass->rewriter.old;
     bool *is_used = NEW(pass->scratch, bool, body->constants->values.count);
     EACH(value, body->instructions.count)
-        if (pass->rebuild.uses[value])
+        if (pass->rewriter.uses[value])
             mark_constants(is_used, operands_of(body, &body->instructions.items[value]));
     EACH(index, body->edges.count) {
         const Edge *edge = &body->edges.items[index];
         Values arguments = edge_arguments(body, edge);
         EACH(phi, arguments.count)
-            if (pass->rebuild.uses[block_at(body, edge->target)->first + phi])
+            if (pass->rewriter.uses[block_at(body, edge->target)->first + phi])
                 mark_constants(is_used, (Values){&arguments.items[phi], 1});
     }
     for (uint32_t index = body->constants->values.count; index-- > 0;)

@@ -22,7 +22,7 @@ static const RegisterClass *class_of(const Legalizer *pass, const Assembly *asse
 
 static Value assembly_immediate(Legalizer *pass, Value old)
 {
-    const Instruction *source = at(pass->rebuild.old, old);
+    const Instruction *source = at(pass->rewriter.old, old);
     if (source->opcode == OP_ADDRESS && constant_payload(source) == 0)
         return constant_address(pass->function, type_without_pointers(pass->types, source->type),
                                 source->c, 0);
@@ -58,7 +58,7 @@ static Value assembly_operand(Legalizer *pass, const Assembly *assembly, uint32_
 OUT_OF_LINE Value translate_assembly(Legalizer *pass, const Instruction *source)
 {
     const Assembly *assembly = &pass->function->assemblies.items[source->c];
-    const Value *old = operands_of(pass->rebuild.old, source).items;
+    const Value *old = operands_of(pass->rewriter.old, source).items;
     Value *operands = new_values(pass, assembly->constraint_count * 2);
     Values results = {operands + assembly->constraint_count, 0};
     uint32_t count = 0;
@@ -99,7 +99,7 @@ static bool is_restricted(const Legalizer *pass, Type type)
 static Value intrinsic_operand(Legalizer *pass, Value old)
 {
     /* Metadata only ever says again what another operand does. */
-    if (!type_is_sized(type_of(pass->rebuild.old, old)))
+    if (!type_is_sized(type_of(pass->rewriter.old, old)))
         return number(pass, TYPE_I32, 0);
     Value value = source_value(pass, old);
     if (is_register(pass, value))
@@ -137,7 +137,7 @@ OUT_OF_LINE Value translate_intrinsic(Legalizer *pass, const Instruction *source
 {
     Instruction call = *source;
     call.c = available_instance(pass, source->c);
-    Values old = operands_of(pass->rebuild.old, source);
+    Values old = operands_of(pass->rewriter.old, source);
     Values operands = {new_values(pass, old.count), old.count};
     EACH(index, old.count)
         operands.items[index] = intrinsic_operand(pass, old.items[index]);

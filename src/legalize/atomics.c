@@ -179,7 +179,7 @@ static Value access_privately(Legalizer *pass, Opcode opcode, Memory memory, Typ
  * Integers are not followed: what is added to an address may take it to any other object. */
 static uint32_t space_of_object(const Legalizer *pass, Value pointer)
 {
-    const Body *old = pass->rebuild.old;
+    const Body *old = pass->rewriter.old;
     const Instruction *step = at(old, pointer);
     for (uint32_t count = 0; count < LONGEST_TRACE && step->opcode == OP_PTRADD; count++)
         step = at(old, step->a);

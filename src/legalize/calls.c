@@ -57,7 +57,7 @@ OUT_OF_LINE Value translate_argument(Legalizer *pass, const Instruction *source)
 /* The pointer may be into the argument's copy on the stack, which has the same offsets. */
 Value cast_to_parameter(Legalizer *pass, Value old_pointer)
 {
-    const Body *old = pass->rebuild.old;
+    const Body *old = pass->rewriter.old;
     const Signature *signature = &pass->function->symbol->function.signature;
     uint32_t space = target_space(pass->target, SPACE_PARAMETER);
     Value pointer = source_value(pass, old_pointer);
@@ -171,7 +171,7 @@ static Value build_call(Legalizer *pass, Instruction call, Value callee, const A
 static Value translate_callee(Legalizer *pass, Value old)
 {
     const Module *module = pass->function->module;
-    const Instruction *callee = at(pass->rebuild.old, old);
+    const Instruction *callee = at(pass->rewriter.old, old);
     int64_t offset = (int64_t)constant_payload(callee);
     if (callee->opcode == OP_ADDRESS &&
         module_symbol(module, module_resolve(module, callee->c, &offset))->kind ==
@@ -185,7 +185,7 @@ static Value translate_callee(Legalizer *pass, Value old)
 
 Value translate_call(Legalizer *pass, const Instruction *source)
 {
-    Values operands = operands_of(pass->rebuild.old, source);
+    Values operands = operands_of(pass->rewriter.old, source);
     const Signature *signature = &pass->function->calls.items[source->c];
     Value callee = translate_callee(pass, operands.items[0]);
     Argument *arguments = NEW_UNSET(pass->scratch, Argument, signature->count);

@@ -5,9 +5,9 @@
 /* The source instruction behind an operand, if it has this opcode and no other user. */
 static const Instruction *sole(const Legalizer *pass, Value old, Opcode opcode)
 {
-    if (value_is_constant(old) || pass->rebuild.uses[old] != 1)
+    if (value_is_constant(old) || pass->rewriter.uses[old] != 1)
         return NULL;
-    const Instruction *instruction = at(pass->rebuild.old, old);
+    const Instruction *instruction = at(pass->rewriter.old, old);
     return instruction->opcode == opcode ? instruction : NULL;
 }
 
@@ -19,7 +19,7 @@ static bool is_word(Type type)
 /* Has the load fill the wider register itself. */
 static Value widen_load(Legalizer *pass, const Instruction *extension)
 {
-    const Instruction *source = at(pass->rebuild.old, extension->a);
+    const Instruction *source = at(pass->rewriter.old, extension->a);
     Value value = source_value(pass, extension->a);
     if (opcode_of(pass->body, value) == OP_PARTS)
         value = part_at(pass, value, 0);
@@ -78,7 +78,7 @@ static Value shift_half(Legalizer *pass, Type type, Value a, Value b)
 static Value extract_field(Legalizer *pass, Opcode opcode, Value old, uint64_t start,
                            uint64_t length)
 {
-    Type type = type_of(pass->rebuild.old, old);
+    Type type = type_of(pass->rewriter.old, old);
     if (start == 0 || length == 0 || start >= type_bits(type) ||
         length >= type_bits(type) - start || !has_operation(pass, opcode, type))
         return NO_VALUE;
@@ -92,7 +92,7 @@ static Value extract_field(Legalizer *pass, Opcode opcode, Value old, uint64_t s
 /* Shift and mask, mask and shift, or shift left and then right. */
 static Value combine_field(Legalizer *pass, const Instruction *source)
 {
-    const Body *old = pass->rebuild.old;
+    const Body *old = pass->rewriter.old;
     uint64_t outer = 0;
     uint64_t inner = 0;
     if (!constant_read(old, source->b, &outer))

@@ -68,7 +68,7 @@ Value lower_round_away(Legalizer *pass, Instruction instruction)
  * contract keeps its rounding. Then a freeze, through which no rule matches, is fence enough. */
 Value translate_arithmetic_fence(Legalizer *pass, const Instruction *source)
 {
-    Instruction fenced = *at(pass->rebuild.old, source->a);
+    Instruction fenced = *at(pass->rewriter.old, source->a);
     bool is_sum = fenced.opcode == OP_FADD || fenced.opcode == OP_FSUB || fenced.opcode == OP_FMA ||
                   fenced.opcode == OP_FMULADD;
     if (pass->options.keeps_interfaces || !(is_sum || fenced.opcode == OP_FMUL))

@@ -87,7 +87,7 @@ Value from_interface(Legalizer *pass, Value whole)
 
 Value keep_whole(Legalizer *pass, const Instruction *source)
 {
-    const Body *old = pass->rebuild.old;
+    const Body *old = pass->rewriter.old;
     Instruction kept = *source;
     bool has_list = OPCODE_INFO[source->opcode].operands == LIST;
     Values given = operands_of(old, source);

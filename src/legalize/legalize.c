@@ -3,13 +3,13 @@
 
 static Type phi_type(const Legalizer *pass, Value old)
 {
-    return type_without_pointers(pass->types, pass->rebuild.old->instructions.items[old].type);
+    return type_without_pointers(pass->types, pass->rewriter.old->instructions.items[old].type);
 }
 
 static void split_phis(Legalizer *pass, BlockId block)
 {
-    Rebuild *rebuild = &pass->rebuild;
-    const Block *old = block_at(rebuild->old, block);
+    Rewriter *rewriter = &pass->rewriter;
+    const Block *old = block_at(rewriter->old, block);
     if (old->phi_count == 0)
         return;
     /* No OP_PARTS may come between phis, so all the registers are made first. */
@@ -17,38 +17,39 @@ static void split_phis(Legalizer *pass, BlockId block)
     Indices registers = {0};
     bool has_parts = false;
     for (Value phi = old->first; phi < end; phi++) {
-        if (rebuild->uses[phi] == 0)
+        if (rewriter->uses[phi] == 0)
             continue;
         Type type = phi_type(pass, phi);
         if (is_legal(pass, type)) {
-            rebuild->values[phi] = rebuild_phi(rebuild, type);
+            rewriter_map(rewriter, phi, rewriter_phi(rewriter, type));
             continue;
         }
         uint32_t index = registers.count;
         for (add_register_types(pass, &registers, type); index < registers.count; index++)
-            registers.items[index] = rebuild_phi(rebuild, registers.items[index]);
+            registers.items[index] = rewriter_phi(rewriter, registers.items[index]);
         has_parts = true;
     }
     uint32_t taken = 0;
     for (Value phi = old->first; has_parts && phi < end; phi++)
-        if (rebuild->uses[phi] != 0 && rebuild->values[phi] == NO_VALUE)
-            rebuild->values[phi] = take_registers(pass, phi_type(pass, phi), &registers, &taken);
+        if (rewriter->uses[phi] != 0 && rewriter->values[phi] == NO_VALUE)
+            rewriter_map(rewriter, phi,
+                         take_registers(pass, phi_type(pass, phi), &registers, &taken));
 }
 
-static void carry_registers(Rebuild *rebuild, const Edge *edge)
+static void carry_registers(Rewriter *rewriter, const Edge *edge)
 {
-    Legalizer *pass = (Legalizer *)rebuild;
-    Values arguments = edge_arguments(rebuild->old, edge);
+    Legalizer *pass = (Legalizer *)rewriter;
+    Values arguments = edge_arguments(rewriter->old, edge);
     BlockId block = pass->builder->block;
-    const uint32_t *uses = rebuild->uses + block_at(rebuild->old, edge->target)->first;
+    const uint32_t *uses = rewriter->uses + block_at(rewriter->old, edge->target)->first;
     EACH(index, arguments.count) {
         if (uses[index] == 0)
             continue;
         Value argument = source_value(pass, arguments.items[index]);
         if (is_register(pass, argument))
-            PUSH(pass->scratch, rebuild->arguments, argument);
+            PUSH(pass->scratch, rewriter->arguments, argument);
         else
-            add_registers(pass, &rebuild->arguments, argument);
+            add_registers(pass, &rewriter->arguments, argument);
     }
     if (pass->builder->block != block)
         FAIL(pass,
@@ -57,41 +58,42 @@ static void carry_registers(Rebuild *rebuild, const Edge *edge)
 
 static void translate_block(Legalizer *pass)
 {
-    Rebuild *rebuild = &pass->rebuild;
-    const Instruction *source = &rebuild->old->instructions.items[rebuild->next];
-    for (size_t value = rebuild->next, last = rebuild->last; value < last; value++, source++) {
-        if (rebuild->uses[value] == 0)
+    Rewriter *rewriter = &pass->rewriter;
+    const Instruction *source = &rewriter->old->instructions.items[rewriter->next];
+    for (size_t value = rewriter->next, last = rewriter->terminator; value < last;
+         value++, source++) {
+        if (rewriter->uses[value] == 0)
             continue;
-        rebuild->builder.location = source->location;
-        rebuild->values[value] = translate(pass, source);
+        rewriter->builder.location = source->location;
+        rewriter_map(rewriter, (Value)value, translate(pass, source));
     }
-    rebuild->builder.location = source->location;
-    rebuild->exits[rebuild->block] = rebuild->builder.block;
+    rewriter->builder.location = source->location;
 }
 
 static void end_block(Legalizer *pass, BlockId block)
 {
-    Rebuild *rebuild = &pass->rebuild;
-    const Instruction *terminator = block_terminator(rebuild->old, block);
+    Rewriter *rewriter = &pass->rewriter;
+    const Instruction *terminator = block_terminator(rewriter->old, block);
     Value operand = source_value(pass, terminator->a);
     if (terminator->opcode == OP_RETURN && operand != NO_VALUE) {
         if (pass->options.keeps_interfaces) {
-            operand = to_interface(pass, operand, type_of(rebuild->old, terminator->a));
+            operand = to_interface(pass, operand, type_of(rewriter->old, terminator->a));
         } else {
             store_result(pass, operand);
             operand = NO_VALUE;
         }
     }
-    if (terminator->opcode == OP_SWITCH && !rebuild_decided_edge(rebuild, block, operand))
+    if (terminator->opcode == OP_SWITCH && !rewriter_decided_edge(rewriter, operand))
         lower_switch(pass, block, operand);
     else
-        rebuild_terminator_on(rebuild, block, operand);
+        rewriter_terminator_on(rewriter, operand);
 }
 
-void legalize_function(Function *function, Target *target, LegalizeOptions options)
+void legalize_function(Function *function, Analyses *analyses, LegalizeOptions options)
 {
+    Target *target = analyses->target;
     Legalizer pass = {
-        .builder = &pass.rebuild.builder,
+        .builder = &pass.rewriter.builder,
         .function = function,
         .body = &function->body,
         .types = function->types,
@@ -101,23 +103,23 @@ void legalize_function(Function *function, Target *target, LegalizeOptions optio
         .parameter_align = MOST_ACCESS_ALIGN,
         .has_wide_multiply = target_is_legal(target, OP_UMUL_WIDE, target->widest_integer),
     };
-    Rebuild *rebuild = &pass.rebuild;
+    Rewriter *rewriter = &pass.rewriter;
     bool has_tables = function->module->has_address_tables;
     if (has_tables)
         retype_table_pointers(function, target);
-    rebuild_start(rebuild, function);
-    rebuild->carry = carry_registers;
+    rewriter_start(rewriter, function, analyses);
+    rewriter->carry = carry_registers;
     start_holders(&pass);
     pass.translations = NEW(pass.scratch, Value, pass.body->constants->values.count);
-    EACH_BLOCK(block, rebuild->old) {
-        if (!rebuild_enter(rebuild, block))
+    EACH_BLOCK(block, rewriter->old) {
+        if (!rewriter_enter(rewriter, block))
             continue;
-        pass.is_in_prologue = block == ENTRY_BLOCK || (pass.is_in_prologue && rebuild->is_resumed);
+        pass.is_in_prologue = block == ENTRY_BLOCK || (pass.is_in_prologue && rewriter->is_joined);
         split_phis(&pass, block);
         if (has_tables && block == ENTRY_BLOCK)
             fill_address_tables(&pass);
         translate_block(&pass);
         end_block(&pass, block);
     }
-    rebuild_finish(rebuild);
+    rewriter_finish(rewriter);
 }

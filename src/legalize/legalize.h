@@ -26,8 +26,7 @@
 #ifndef PTXC_LEGALIZE_LEGALIZE_H
 #define PTXC_LEGALIZE_LEGALIZE_H
 
-#include "ir/function.h"
-#include "spec/target.h"
+#include "analysis/analyses.h"
 
 typedef struct {
     bool optimizes;       /* fuse and narrow operations where that is known to pay */
@@ -41,6 +40,6 @@ typedef struct {
  * legalised code fills it. Comes before any function is compiled to PTX. */
 void move_address_tables(Module *module, const Target *target);
 
-void legalize_function(Function *function, Target *target, LegalizeOptions options);
+void legalize_function(Function *function, Analyses *analyses, LegalizeOptions options);
 
 #endif

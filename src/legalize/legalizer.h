@@ -11,8 +11,8 @@
 #define PTXC_LEGALIZE_LEGALIZER_H
 
 #include "ir/known_bits.h"
-#include "ir/rebuild.h"
 #include "legalize/legalize.h"
+#include "rewrite/rewriter.h"
 
 enum { MOST_ACCESS_ALIGN = 1 << 30 };
 enum { WORD_BYTES = 4 }; /* of an i32, in which bytes are packed, copied and swapped */
@@ -38,10 +38,10 @@ typedef struct {
 enum { PRECEDENT_BITS = 7, KNOWN_SPLITS = 16, REGISTER_WIDTHS = 16 };
 
 typedef struct {
-    Rebuild rebuild;
+    Rewriter rewriter;
     Builder *builder;
     Function *function;
-    Body *body; /* the new one; the source is rebuild.old */
+    Body *body; /* the new one; the source is rewriter.old */
     Types *types;
     Target *target;
     Arena *scratch;

@@ -213,9 +213,9 @@ OUT_OF_LINE static Value fold_and_lower(Legalizer *pass, InstructionHead head, V
 
 OUT_OF_LINE Value lower_fields(Legalizer *pass, InstructionHead head, Value a, Value b, Value c)
 {
-    if (pass->keeps_subnormals || may_fold(pass->body, head, a, b, c))
+    if (pass->keeps_subnormals || may_fold(head, a, b))
         return fold_and_lower(pass, head, a, b, c);
     if (!has_precedent(pass, head, a))
         return lower_by_action(pass, head, a, b, c);
-    return reuse_fields(&pass->rebuild.builder, head, a, b, c);
+    return reuse_fields(&pass->rewriter.builder, head, a, b, c);
 }

@@ -7,7 +7,7 @@ enum { MOST_LANES = 32 };
 Memory source_memory(Legalizer *pass, Value old_pointer, uint64_t align, Access access)
 {
     const Spec *spec = pass->target->spec;
-    uint32_t number = type_address_space(type_of(pass->rebuild.old, old_pointer));
+    uint32_t number = type_address_space(type_of(pass->rewriter.old, old_pointer));
     const Space *space = spec_space(spec, number);
     if (!space)
         FAIL(pass, "%s has no address space %u", spec_text(spec, spec->name), number);

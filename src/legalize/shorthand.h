@@ -13,7 +13,7 @@ static inline bool is_plain_number(const Instruction *constant)
 static inline Value source_value(Legalizer *pass, Value old)
 {
     if (!value_is_constant(old))
-        return pass->rebuild.values[old];
+        return pass->rewriter.values[old];
     return is_plain_number(at(pass->body, old)) ? old : translate_constant(pass, old);
 }
 

@@ -69,7 +69,7 @@ static void see_operands(Search *search, Value value)
 /* By source value. A backward flow from the instructions that show bits. */
 static bool *find_seen_bits(const Legalizer *pass)
 {
-    const Body *body = pass->rebuild.old;
+    const Body *body = pass->rewriter.old;
     Search search = {.body = body,
                      .is_seen = NEW(pass->scratch, bool, body->instructions.count),
                      .blocks = NEW_UNSET(pass->scratch, BlockId, body->instructions.count),
@@ -78,7 +78,7 @@ static bool *find_seen_bits(const Legalizer *pass)
         EACH_INSTRUCTION(value, body, block) {
             const Instruction *instruction = &body->instructions.items[value];
             search.blocks[value] = block;
-            if (pass->rebuild.uses[value] == 0)
+            if (pass->rewriter.uses[value] == 0)
                 continue;
             /* The sign of a NaN decides that of a number. */
             if (instruction->opcode == OP_COPYSIGN)
@@ -96,9 +96,9 @@ static bool *find_seen_bits(const Legalizer *pass)
 static bool negates_any_nan(const Legalizer *pass, const Instruction *source)
 {
     if (source->opcode != OP_FNEG || value_is_constant(source->a) ||
-        pass->rebuild.uses[source->a] != 1)
+        pass->rewriter.uses[source->a] != 1)
         return false;
-    Opcode maker = opcode_of(pass->rebuild.old, source->a);
+    Opcode maker = opcode_of(pass->rewriter.old, source->a);
     return (maker >= OP_FADD && maker <= OP_FDIV) || maker == OP_FMA || maker == OP_FMULADD;
 }
 
@@ -111,7 +111,7 @@ OUT_OF_LINE Value translate_sign_change(Legalizer *pass, const Instruction *sour
     Instruction change = *source;
     /* With a constant operand it may be a constant expression, which is not in the body. */
     if (value_is_constant(source->a) ||
-        pass->seen_bits[source - pass->rebuild.old->instructions.items])
+        pass->seen_bits[source - pass->rewriter.old->instructions.items])
         change.flags |= EXACT;
     return translate_operation(pass, &change);
 }

@@ -71,7 +71,7 @@ Value translate_address(Legalizer *pass, const Instruction *source)
 
 OUT_OF_LINE static Value translate_members(Legalizer *pass, const Instruction *source)
 {
-    Values old = operands_of(pass->rebuild.old, source);
+    Values old = operands_of(pass->rewriter.old, source);
     Value *members = new_values(pass, old.count);
     EACH(index, old.count)
         members[index] = source_value(pass, old.items[index]);
@@ -146,7 +146,7 @@ OUT_OF_LINE static Value lower_any_operands(Legalizer *pass, const Instruction *
 static ALWAYS_INLINE Value lower_operands(Legalizer *pass, const Instruction *source,
                                           InstructionHead head)
 {
-    const Value *values = pass->rebuild.values;
+    const Value *values = pass->rewriter.values;
     Value a = source->a, b = source->b;
     if (value_is_constant(a) || source->c != NO_VALUE)
         return lower_any_operands(pass, source, head);
@@ -185,7 +185,7 @@ OUT_OF_LINE static Value translate_pointer(Legalizer *pass, const Instruction *s
     if (source->type == type_pointer(target_space(pass->target, SPACE_PARAMETER)) &&
         !pass->options.keeps_interfaces)
         return cast_to_parameter(pass, source->a);
-    return cast_address(pass, new.a, type_address_space(type_of(pass->rebuild.old, source->a)),
+    return cast_address(pass, new.a, type_address_space(type_of(pass->rewriter.old, source->a)),
                         type_address_space(source->type));
 }
 

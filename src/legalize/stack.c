@@ -49,7 +49,7 @@ static Value allocate(Legalizer *pass, const Instruction *source, Type address)
 {
     uint64_t align = instruction_align(source);
     uint64_t size = 0;
-    if (pass->is_in_prologue && constant_read_small(pass->rebuild.old, source->a, &size)) {
+    if (pass->is_in_prologue && constant_read_small(pass->rewriter.old, source->a, &size)) {
         uint32_t offset = reserve_frame(pass, size, align);
         return frame_memory(pass, offset, (uint32_t)align).address;
     }
@@ -69,7 +69,7 @@ Value translate_stack(Legalizer *pass, const Instruction *source)
     uint32_t local = target_space(pass->target, SPACE_LOCAL);
     Type type = address_type(pass, local);
     if (source->opcode == OP_STACK_RESTORE) {
-        uint32_t space = type_address_space(type_of(pass->rebuild.old, source->a));
+        uint32_t space = type_address_space(type_of(pass->rewriter.old, source->a));
         Value saved = cast_address(pass, source_value(pass, source->a), space, local);
         return move_stack(pass, (Instruction){.opcode = OP_STACK_RESTORE, .a = saved});
     }

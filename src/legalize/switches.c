@@ -35,7 +35,7 @@ static int compare_ranges(const void *a, const void *b)
 
 static void jump_along(Legalizer *pass, const Edge *edge)
 {
-    rebuild_edge(&pass->rebuild, edge);
+    rewriter_edge(&pass->rewriter, edge);
     build_terminator(pass->builder, OP_JUMP, NO_VALUE);
 }
 
@@ -54,7 +54,7 @@ static void leave_if(Legalizer *pass, Value condition, const Edge *edge)
 {
     Builder *builder = pass->builder;
     BlockId next = builder_new_block(builder);
-    rebuild_edge(&pass->rebuild, edge);
+    rewriter_edge(&pass->rewriter, edge);
     build_edge(builder, next, NO_VALUE, NULL, 0);
     build_terminator(builder, OP_BRANCH, condition);
     builder_enter(builder, next, builder->block);
@@ -85,8 +85,8 @@ static void build_table(const Switch *choice, const Range *ranges, uint32_t coun
     BlockId *landings = NEW_UNSET(pass->scratch, BlockId, count + 1);
     EACH(place, count + 1) {
         BlockId target = (place < count ? ranges[place].edge : choice->otherwise)->target;
-        bool has_phis = block_at(pass->rebuild.old, target)->phi_count != 0;
-        landings[place] = has_phis ? builder_new_block(builder) : pass->rebuild.blocks[target];
+        bool has_phis = block_at(pass->rewriter.old, target)->phi_count != 0;
+        landings[place] = has_phis ? builder_new_block(builder) : pass->rewriter.blocks[target];
     }
     uint32_t current = 0;
     EACH(entry, last + 1) {
@@ -98,7 +98,7 @@ static void build_table(const Switch *choice, const Range *ranges, uint32_t coun
     build_terminator(builder, OP_SWITCH, index);
     EACH(place, count + 1) {
         const Edge *edge = place < count ? ranges[place].edge : choice->otherwise;
-        if (landings[place] != pass->rebuild.blocks[edge->target]) {
+        if (landings[place] != pass->rewriter.blocks[edge->target]) {
             builder_enter(builder, landings[place], table);
             jump_along(pass, edge);
         }
@@ -152,7 +152,7 @@ static uint32_t join_ranges(const Body *old, Range *ranges, uint32_t count)
 
 void lower_switch(Legalizer *pass, BlockId block, Value selector)
 {
-    const Body *old = pass->rebuild.old;
+    const Body *old = pass->rewriter.old;
     uint32_t bits = bits_here(pass, selector);
     Switch choice = {pass, selector, block_edge(old, block, 0), bits <= 64};
     uint32_t count = block_at(old, block)->edge_count - 1;

@@ -4,18 +4,18 @@
  *
  * A space is narrower than a generic pointer, so only a pointer within its object can be cast back.
  * One that may stray is computed twice: in its space for accesses, and as it was for anything else.
- * Whichever of the two is not used is dead code. */
-#include "ir/rebuild.h"
-#include "opt/alias.h"
-#include "opt/offsets.h"
-#include "opt/opt.h"
-#include "opt/spaces.h"
+ * Whichever of the two is not used is dead code. Needs address space inference. */
+#include "analysis/alias.h"
+#include "analysis/spaces.h"
+#include "opt/passes.h"
+#include "rewrite/offsets.h"
+#include "rewrite/rewriter.h"
 
 enum { LONGEST_HOISTED = 8 }; /* instructions */
 
-/* An inferred pointer's entry in the rebuild's `values` is in its own space. */
+/* An inferred pointer's entry in the rewriter's `values` is in its own space. */
 typedef struct {
-    Rebuild rebuild;
+    Rewriter rewriter;
     Function *function;
     const Target *target;
     Facts facts;
@@ -31,7 +31,7 @@ static bool is_inferred(const Addressing *pass, Value old)
 static uint32_t space_of(const Addressing *pass, Value old)
 {
     return is_inferred(pass, old) ? fact_of(&pass->facts, old)->space
-                                  : type_address_space(type_of(pass->rebuild.old, old));
+                                  : type_address_space(type_of(pass->rewriter.old, old));
 }
 
 /* Whether an inferred pointer's generic value is more than a cast of the one in its space. A global
@@ -43,15 +43,15 @@ static bool differs_when_generic(const Addressing *pass, Value old)
     return fact->is_inferred && fact->may_stray &&
            (fact->space != target_space(pass->target, SPACE_GLOBAL) ||
             type_without_pointers(types, type_pointer(fact->space)) !=
-                type_without_pointers(types, type_of(pass->rebuild.old, old)));
+                type_without_pointers(types, type_of(pass->rewriter.old, old)));
 }
 
 static Value generic_value(Addressing *pass, Value old)
 {
     if (pass->generics[old])
         return pass->generics[old];
-    return build_unary(&pass->rebuild.builder, OP_ADDRSPACECAST, type_of(pass->rebuild.old, old),
-                       pass->rebuild.values[old]);
+    return build_unary(&pass->rewriter.builder, OP_ADDRSPACECAST, type_of(pass->rewriter.old, old),
+                       pass->rewriter.values[old]);
 }
 
 /* The new value of any old one, in its old type. */
@@ -60,15 +60,15 @@ static ALWAYS_INLINE Value plain_value(Addressing *pass, Value old)
     Value index = value_index(old);
     if (pass->facts.of_instructions[index].is_inferred)
         return generic_value(pass, old);
-    return old - index + pass->rebuild.values[index];
+    return old - index + pass->rewriter.values[index];
 }
 
 static Value converted_value(Addressing *pass, Value old, uint32_t space)
 {
-    const Instruction *pointer = at(pass->rebuild.old, old);
+    const Instruction *pointer = at(pass->rewriter.old, old);
     Type type = type_pointer(space);
     if (pointer->type == type)
-        return rebuild_value(&pass->rebuild, old);
+        return rewriter_value(&pass->rewriter, old);
     if (!is_inferred(pass, old))
         return constant_undef(pass->function, type);
     return constant_address(pass->function, type, pointer->c, (int64_t)constant_payload(pointer));
@@ -78,14 +78,14 @@ static Value converted_value(Addressing *pass, Value old, uint32_t space)
 static inline Value specific_value(Addressing *pass, Value old, uint32_t space)
 {
     if (pass->facts.of_instructions[value_index(old)].is_inferred)
-        return pass->rebuild.values[old];
+        return pass->rewriter.values[old];
     return converted_value(pass, old, space);
 }
 
 /* Of an inferred pointer that is neither from the host nor an OP_PTRADD. */
 static Value rewrite_pointer(Addressing *pass, Value old)
 {
-    Instruction pointer = *at(pass->rebuild.old, old);
+    Instruction pointer = *at(pass->rewriter.old, old);
     uint32_t space = space_of(pass, old);
     pointer.type = type_pointer(space);
     switch (pointer.opcode) {
@@ -93,7 +93,8 @@ static Value rewrite_pointer(Addressing *pass, Value old)
     case OP_ADDRSPACECAST: return specific_value(pass, pointer.a, space);
     case OP_INTTOPTR:
         return specific_value(
-            pass, round_trip_source(pass->function, pass->rebuild.old, at(pass->rebuild.old, old)),
+            pass,
+            round_trip_source(pass->function, pass->rewriter.old, at(pass->rewriter.old, old)),
             space);
     case OP_FREEZE: pointer.a = specific_value(pass, pointer.a, space); break;
     case OP_SELECT:
@@ -103,17 +104,17 @@ static Value rewrite_pointer(Addressing *pass, Value old)
         break;
     default: break;
     }
-    return build(&pass->rebuild.builder, pointer);
+    return build(&pass->rewriter.builder, pointer);
 }
 
 OUT_OF_LINE static Value rewrite_step(Addressing *pass, Value old)
 {
-    Builder *builder = &pass->rebuild.builder;
-    Instruction step = pass->rebuild.old->instructions.items[old];
+    Builder *builder = &pass->rewriter.builder;
+    Instruction step = pass->rewriter.old->instructions.items[old];
     const Fact *fact = &pass->facts.of_instructions[old];
-    step.b = rebuild_value(&pass->rebuild, step.b);
+    step.b = rewriter_value(&pass->rewriter, step.b);
     if (!fact->is_inferred) {
-        step.a = rebuild_value(&pass->rebuild, step.a);
+        step.a = rewriter_value(&pass->rewriter, step.a);
         return build_step(builder, pass->target, &step);
     }
     Type index_type = type_without_pointers(pass->function->types, step.type);
@@ -144,19 +145,19 @@ static Value answer_space_test(const Addressing *pass, const Instruction *test, 
 
 static Value rewrite_listed(Addressing *pass, const Instruction *user)
 {
-    Values operands = operands_of(pass->rebuild.old, user);
+    Values operands = operands_of(pass->rewriter.old, user);
     if (user->type == TYPE_I1 && user->opcode == OP_TARGET && operands.count == 1 &&
         is_inferred(pass, operands.items[0])) {
         Value answer = answer_space_test(pass, user, operands.items[0]);
         if (answer)
             return answer;
     }
-    Indices *list = &pass->rebuild.arguments;
+    Indices *list = &pass->rewriter.arguments;
     list->count = 0;
     RESERVE(pass->function->scratch, *list, operands.count);
     EACH(index, operands.count)
         list->items[index] = plain_value(pass, operands.items[index]);
-    return build_list(&pass->rebuild.builder, *user, list->items, operands.count);
+    return build_list(&pass->rewriter.builder, *user, list->items, operands.count);
 }
 
 static bool is_writable(const Addressing *pass, uint32_t space)
@@ -205,7 +206,7 @@ static Value rewrite_access(Addressing *pass, const Instruction *old)
         access.b = plain_value(pass, old->b);
     else if (is_invariant_load(pass, old))
         access.access.manner = MANNER_INVARIANT;
-    return build_exactly(&pass->rebuild.builder, access);
+    return build_exactly(&pass->rewriter.builder, access);
 }
 
 static Value rewrite_user(Addressing *pass, const Instruction *user)
@@ -221,12 +222,12 @@ static Value rewrite_user(Addressing *pass, const Instruction *user)
         if (user->opcode == OP_ADDRSPACECAST)
             return instruction.a;
     }
-    return build(&pass->rebuild.builder, instruction);
+    return build(&pass->rewriter.builder, instruction);
 }
 
 OUT_OF_LINE static Value rewrite_other(Addressing *pass, Value old)
 {
-    const Instruction *instruction = &pass->rebuild.old->instructions.items[old];
+    const Instruction *instruction = &pass->rewriter.old->instructions.items[old];
     const Fact *fact = &pass->facts.of_instructions[old];
     if (fact->is_inferred && !fact->is_from_host)
         return rewrite_pointer(pass, old);
@@ -238,7 +239,7 @@ OUT_OF_LINE static Value rewrite_other(Addressing *pass, Value old)
     if (!fact->is_inferred)
         return value;
     pass->generics[old] = value;
-    return build_unary(&pass->rebuild.builder, OP_ADDRSPACECAST, type_pointer(fact->space), value);
+    return build_unary(&pass->rewriter.builder, OP_ADDRSPACECAST, type_pointer(fact->space), value);
 }
 
 /* Whether a glance shows that it neither takes nor gives a scalar pointer. */
@@ -256,67 +257,54 @@ static bool is_without_pointers(const Body *body, const Instruction *instruction
     }
 }
 
-/* Neighbours have one base only once equal indices are one value; and legalisation would take wide
- * values apart, and make calls, before it found them needless. Scalar floats and comparisons are
- * many and seldom fold, so they wait for it. */
-static bool is_worth_folding(const Instruction *instruction)
-{
-    bool can_wait = instruction->type == TYPE_F32 || instruction->type == TYPE_F64 ||
-                    (instruction->type == TYPE_I1 &&
-                     (instruction->opcode == OP_ICMP || instruction->opcode == OP_FCMP));
-    return !can_wait || value_is_constant(instruction->a) ||
-           instruction->opcode == OP_EXTRACT_VALUE;
-}
-
 /* Of an offset, a select or a freeze. */
 static void keep_generic(Addressing *pass, Value old)
 {
-    Instruction pointer = *at(pass->rebuild.old, old);
+    Instruction pointer = *at(pass->rewriter.old, old);
     EACH(index, OPCODE_INFO[pointer.opcode].operands)
         pointer.operands[index] = plain_value(pass, pointer.operands[index]);
-    pass->generics[old] = build(&pass->rebuild.builder, pointer);
+    pass->generics[old] = build(&pass->rewriter.builder, pointer);
 }
 
 static Value rewrite(Addressing *pass, Value old)
 {
-    Rebuild *rebuild = &pass->rebuild;
-    const Instruction *instruction = &rebuild->old->instructions.items[old];
+    Rewriter *rewriter = &pass->rewriter;
+    const Instruction *instruction = &rewriter->old->instructions.items[old];
     if (pass->facts.of_instructions[old].may_stray && differs_when_generic(pass, old))
         keep_generic(pass, old);
     if (instruction->opcode == OP_PTRADD)
         return rewrite_step(pass, old);
-    if (!is_without_pointers(rebuild->old, instruction))
+    if (!is_without_pointers(rewriter->old, instruction))
         return rewrite_other(pass, old);
-    Instruction copy = rebuild_instruction(rebuild, old);
-    return is_worth_folding(&copy) ? build(&rebuild->builder, copy)
-                                   : build_exactly(&rebuild->builder, copy);
+    return rewriter_copy(rewriter, old);
 }
 
-static void carry(Rebuild *rebuild, const Edge *edge)
+static void carry(Rewriter *rewriter, const Edge *edge)
 {
-    Addressing *pass = (Addressing *)rebuild;
-    Values arguments = edge_arguments(rebuild->old, edge);
+    Addressing *pass = (Addressing *)rewriter;
+    Values arguments = edge_arguments(rewriter->old, edge);
     EACH(index, arguments.count) {
-        Value phi = block_at(rebuild->old, edge->target)->first + index;
-        if (!rebuild->uses[phi])
+        Value phi = block_at(rewriter->old, edge->target)->first + index;
+        if (!rewriter->uses[phi])
             continue;
         if (is_inferred(pass, phi))
-            PUSH(pass->function->scratch, rebuild->arguments,
+            PUSH(pass->function->scratch, rewriter->arguments,
                  specific_value(pass, arguments.items[index], space_of(pass, phi)));
         if (!is_inferred(pass, phi) || differs_when_generic(pass, phi))
-            PUSH(pass->function->scratch, rebuild->arguments,
+            PUSH(pass->function->scratch, rewriter->arguments,
                  plain_value(pass, arguments.items[index]));
     }
 }
 
 static void rewrite_phi(Addressing *pass, Value phi)
 {
-    Rebuild *rebuild = &pass->rebuild;
-    Type type = type_of(rebuild->old, phi);
-    rebuild->values[phi] =
-        rebuild_phi(rebuild, is_inferred(pass, phi) ? type_pointer(space_of(pass, phi)) : type);
+    Rewriter *rewriter = &pass->rewriter;
+    Type type = type_of(rewriter->old, phi);
+    rewriter_map(
+        rewriter, phi,
+        rewriter_phi(rewriter, is_inferred(pass, phi) ? type_pointer(space_of(pass, phi)) : type));
     if (differs_when_generic(pass, phi))
-        pass->generics[phi] = rebuild_phi(rebuild, type);
+        pass->generics[phi] = rewriter_phi(rewriter, type);
 }
 
 static bool may_be_part_of_address(Opcode opcode)
@@ -329,7 +317,7 @@ static bool may_be_part_of_address(Opcode opcode)
  * No guarded block dominates the next, so for them to share it, it is built before the branch. */
 static void hoist_leading_addresses(Addressing *pass, BlockId guarded)
 {
-    const Body *old = pass->rebuild.old;
+    const Body *old = pass->rewriter.old;
     const Block *block = block_at(old, guarded);
     if (block->entry_count != 1 || block->phi_count != 0 || block->edge_count != 1 ||
         block->subtree_end != guarded + 1)
@@ -342,24 +330,24 @@ static void hoist_leading_addresses(Addressing *pass, BlockId guarded)
             hides_constant_offset(pass->target, old, at(old, value)))
             end = value + 1;
     for (Value value = block->first; value < end; value++)
-        if (pass->rebuild.uses[value])
-            pass->rebuild.values[value] = rewrite(pass, value);
+        if (pass->rewriter.uses[value])
+            rewriter_map(&pass->rewriter, value, rewrite(pass, value));
 }
 
 static void rewrite_block(Addressing *pass, BlockId id)
 {
-    Rebuild *rebuild = &pass->rebuild;
-    const Block *block = block_at(rebuild->old, id);
+    Rewriter *rewriter = &pass->rewriter;
+    const Block *block = block_at(rewriter->old, id);
     for (Value phi = block->first; phi < block->first + block->phi_count; phi++)
-        if (rebuild->uses[phi])
+        if (rewriter->uses[phi])
             rewrite_phi(pass, phi);
-    for (Value value; (value = rebuild_next(rebuild));)
-        if (rebuild->values[value] == NO_VALUE) /* not hoisted */
-            rebuild->values[value] = rewrite(pass, value);
-    const Instruction *terminator = block_terminator(rebuild->old, id);
+    for (Value value; (value = rewriter_next(rewriter));)
+        if (rewriter->values[value] == NO_VALUE) /* not hoisted */
+            rewriter_map(rewriter, value, rewrite(pass, value));
+    const Instruction *terminator = block_terminator(rewriter->old, id);
     EACH(index, terminator->opcode == OP_BRANCH ? 2U : 0U)
-        hoist_leading_addresses(pass, block_edge(rebuild->old, id, index)->target);
-    rebuild_terminator_on(rebuild, id, plain_value(pass, terminator->a));
+        hoist_leading_addresses(pass, block_edge(rewriter->old, id, index)->target);
+    rewriter_terminator_on(rewriter, plain_value(pass, terminator->a));
 }
 
 static bool has_gain(const Addressing *pass)
@@ -380,19 +368,20 @@ static bool has_gain(const Addressing *pass)
     return false;
 }
 
-void improve_addresses(Function *function, const Target *target)
+bool improve_addresses(Function *function, Analyses *analyses)
 {
-    if (!has_inferable_spaces(target))
-        return;
+    if (!has_inferable_spaces(analyses->target))
+        return false;
     Addressing pass = {
-        .function = function, .target = target, .facts = infer_spaces(function, target)};
+        .function = function, .target = analyses->target, .facts = infer_spaces(analyses)};
     if (!has_gain(&pass))
-        return;
+        return false;
     pass.generics = NEW(function->scratch, Value, function->body.instructions.count);
-    rebuild_start(&pass.rebuild, function);
-    pass.rebuild.carry = carry;
-    EACH_BLOCK(block, pass.rebuild.old)
-        if (rebuild_enter(&pass.rebuild, block))
+    rewriter_start(&pass.rewriter, function, analyses);
+    pass.rewriter.carry = carry;
+    EACH_BLOCK(block, pass.rewriter.old)
+        if (rewriter_enter(&pass.rewriter, block))
             rewrite_block(&pass, block);
-    rebuild_finish(&pass.rebuild);
+    rewriter_finish(&pass.rewriter);
+    return true;
 }

@@ -1,14 +1,18 @@
-/* A by-value argument arrives in the parameter space, which can be read but not written, and
- * usually has no generic address. */
-#include "ir/rebuild.h"
-#include "opt/opt.h"
-#include "opt/pointers.h"
-#include "opt/spaces.h"
+/* Copies to an alloca each by-value argument that cannot be read where it lies. It arrives in the
+ * parameter space, which can be read but not written, and usually has no generic address. Needs
+ * escape analysis. */
+#include "analysis/escape.h"
+#include "analysis/spaces.h"
+#include "ir/calls.h"
+#include "opt/passes.h"
+#include "rewrite/by_value.h"
+#include "rewrite/rewriter.h"
 
 typedef struct {
-    Rebuild rebuild;
+    Rewriter rewriter;
     const Target *target;
-    PointerTrace trace;
+    const PointerTrace *trace;
+    bool *is_cast; /* by argument's value: to a space that it does not lie in */
 } Copying;
 
 static bool has_by_value_parameter(const Signature *signature)
@@ -29,25 +33,25 @@ static bool may_take_parameter_address(Target target)
 static bool needs_copy(const Copying *pass, const Function *function, const Body *body, Value value)
 {
     const Instruction *argument = &body->instructions.items[value];
-    uint8_t usage = pass->trace.usages[value];
-    if (usage == 0 || argument->opcode != OP_ARGUMENT ||
+    uint8_t usage = pass->trace->usages[value];
+    if ((usage == 0 && !pass->is_cast[value]) || argument->opcode != OP_ARGUMENT ||
         argument->type != type_pointer(target_space(pass->target, SPACE_GENERIC)))
         return false;
-    if (!is_only_launched(function) || (usage & USAGE_CAST))
+    if (!is_only_launched(function) || pass->is_cast[value])
         return true;
     uint32_t passing = argument_parameter(function, argument)->passing;
     return usage != USAGE_INDEXED &&
            !((passing & PASS_GRID_CONSTANT) && may_take_parameter_address(*pass->target));
 }
 
-static Value visit(Rebuild *rebuild, Value old)
+static Value visit(Rewriter *rewriter, Value old)
 {
-    const Copying *pass = (const Copying *)rebuild;
-    Builder *builder = &rebuild->builder;
+    const Copying *pass = (const Copying *)rewriter;
+    Builder *builder = &rewriter->builder;
     Function *function = builder->function;
-    if (!needs_copy(pass, function, rebuild->old, old))
-        return rebuild_copy(rebuild, old);
-    Instruction argument = *at(rebuild->old, old);
+    if (!needs_copy(pass, function, rewriter->old, old))
+        return rewriter_copy(rewriter, old);
+    Instruction argument = *at(rewriter->old, old);
     const Parameter *parameter = argument_parameter(function, &argument);
     argument.type = type_pointer(target_space(pass->target, SPACE_PARAMETER));
     Value original = build(builder, argument);
@@ -70,27 +74,25 @@ static bool note_casts(Copying *pass, const Body *body)
         if (space == target_space(pass->target, SPACE_PARAMETER))
             names_parameter = true;
         else if (space != target_space(pass->target, SPACE_GENERIC))
-            pass->trace.usages[derivation_of(&pass->trace, cast->a).root] |= USAGE_CAST;
+            pass->is_cast[derivation_of(pass->trace, cast->a).root] = true;
     }
     return names_parameter;
 }
 
-void copy_by_value_arguments(Function *function, const Target *target)
+bool copy_by_value_arguments(Function *function, Analyses *analyses)
 {
     if (!has_by_value_parameter(&function->symbol->function.signature) ||
-        !has_inferable_spaces(target))
-        return;
-    Copying pass = {.target = target, .trace = trace_arguments(function, PASS_BY_VALUE)};
-    bool names_parameter = note_casts(&pass, &function->body);
-    EACH(index, pass.trace.roots.count) {
-        if (!needs_copy(&pass, function, &function->body, pass.trace.roots.items[index]))
-            continue;
-        function->copies_late = names_parameter;
-        if (!function->copies_late) {
-            rebuild_start(&pass.rebuild, function);
-            rebuild_with(&pass.rebuild, visit);
-            promote_allocas(function, target);
-        }
-        return;
-    }
+        !has_inferable_spaces(analyses->target))
+        return false;
+    Copying pass = {.target = analyses->target,
+                    .trace = trace_arguments(analyses, PASS_BY_VALUE),
+                    .is_cast = NEW(function->scratch, bool, function->body.instructions.count)};
+    bool names_parameter = note_casts(&pass, &function->body), has_copy = false;
+    EACH(index, pass.trace->roots.count)
+        has_copy |= needs_copy(&pass, function, &function->body, pass.trace->roots.items[index]);
+    function->copies_late = has_copy && names_parameter;
+    if (!has_copy || names_parameter)
+        return false;
+    rewriter_run(&pass.rewriter, function, analyses, visit);
+    return true;
 }

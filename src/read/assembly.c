@@ -237,6 +237,7 @@ Value make_assembly_call(Reader *reader, const Call *call, String text, String c
     instruction.flags = MAY_READ | MAY_WRITE;
     if (!has_side_effects && !list->clobbers_memory && list->result_count != 0)
         instruction.flags &= (uint16_t)~call->attributes.spared_effects;
+    instruction.detail = call_detail(call, NULL);
     if (call->attributes.bits & FUNCTION_CONVERGENT)
         instruction.flags |= CONVERGENT;
     PUSH(function->arena, function->assemblies, (Assembly){text, settled, list->count});

@@ -1,15 +1,5 @@
 #include "read/attributes.h"
 
-/* Takes the text up to the next comma off the front of the list. */
-static String next_item(String *list)
-{
-    const char *comma = memchr(list->data, ',', list->length);
-    uint32_t length = comma ? (uint32_t)(comma - list->data) : list->length;
-    String item = string_slice(*list, 0, length);
-    *list = string_slice(*list, min_u32(length + 1, list->length), list->length);
-    return item;
-}
-
 static bool parse_decimal(String text, uint32_t *number)
 {
     uint64_t sum = 0;
@@ -27,7 +17,7 @@ static uint32_t highest_version(String features)
 {
     uint32_t highest = 0, version;
     while (features.length) {
-        String feature = next_item(&features);
+        String feature = string_take_item(&features, ',');
         if (string_starts_with(feature, STRING("+ptx")) &&
             parse_decimal(string_slice(feature, 4, feature.length), &version))
             highest = max_u32(highest, version);
@@ -86,7 +76,7 @@ static void add_bound(FunctionAttributes *attributes, String name, String list, 
         attributes->bits |= FUNCTION_KERNEL;
     const Bound *bound = find_bound(name);
     for (uint32_t axis = 0, number; bound && list.length; axis++) {
-        if (axis == bound->count || !parse_decimal(next_item(&list), &number))
+        if (axis == bound->count || !parse_decimal(string_take_item(&list, ','), &number))
             fail(arena->failure, position, "\"nvvm.%.*s\" takes %s", SHOW(name),
                  bound->count == 1 ? "one number" : "up to three numbers");
         set_bound(ensure_bounds(arena, &attributes->bounds), bound, axis, number);
@@ -96,7 +86,7 @@ static void add_bound(FunctionAttributes *attributes, String name, String list, 
 /* "results,operands", or one name for both. */
 static DenormalMode denormals_of(String names)
 {
-    Denormals results = max_u32(denormals_named(next_item(&names)), DENORMALS_IEEE);
+    Denormals results = max_u32(denormals_named(string_take_item(&names, ',')), DENORMALS_IEEE);
     return (DenormalMode){(uint8_t)results,
                           (uint8_t)(names.length ? denormals_named(names) : results)};
 }

@@ -1,6 +1,8 @@
 #include "read/call.h"
 
-static const Symbol *direct_callee(const Reader *reader, Value callee)
+#include "ir/calls.h"
+
+static const Symbol *called_function(const Reader *reader, Value callee)
 {
     if (!value_is_constant(callee) || opcode_of(reader->body, callee) != OP_ADDRESS)
         return NULL;
@@ -16,13 +18,8 @@ static const Symbol *direct_callee(const Reader *reader, Value callee)
 static bool types_agree(const Signature *call, const Signature *callee)
 {
     Type result = call->result.type, own_result = callee->result.type;
-    if (call->fixed_count != callee->count ||
-        (result != own_result && result != TYPE_VOID && own_result != TYPE_VOID))
-        return false;
-    EACH(index, callee->count)
-        if (call->parameters[index].type != callee->parameters[index].type)
-            return false;
-    return true;
+    return arguments_fit(call, callee) &&
+           (result == own_result || result == TYPE_VOID || own_result == TYPE_VOID);
 }
 
 /* The callee decides how its own parameters travel. */
@@ -103,7 +100,7 @@ Value make_call(Reader *reader, const Call *call, Value callee)
     EACH(index, signature.count)
         signature.parameters[index] = call->signature.parameters[index];
 
-    const Symbol *symbol = direct_callee(reader, callee);
+    const Symbol *symbol = called_function(reader, callee);
     if (symbol && types_agree(&signature, &symbol->function.signature)) {
         const Signature *declared = &symbol->function.signature;
         signature.never_returns |= declared->never_returns;
@@ -114,6 +111,7 @@ Value make_call(Reader *reader, const Call *call, Value callee)
             adopt(&signature.parameters[index], &declared->parameters[index]);
     }
     Instruction instruction = {.opcode = OP_CALL,
+                               .detail = call_detail(call, symbol),
                                .flags = call_effects(call, symbol),
                                .type = signature.result.type,
                                .a = function_add_list(function, &callee, 1),

@@ -66,6 +66,12 @@ Value make_rounded_truncation(Reader *reader, const Call *call);
 /* The index of the first lane of an integer vector that is not zero; if all are, the i32 `none`. */
 Value make_first_set_lane(Reader *reader, Type type, Value vector, Value none);
 
+static inline uint8_t call_detail(const Call *call, const Symbol *callee)
+{
+    uint16_t bits = call->attributes.bits | (callee ? callee->attributes : 0);
+    return bits & FUNCTION_NO_DUPLICATE ? NO_DUPLICATE : 0;
+}
+
 static inline Type call_argument_type(const Call *call, uint32_t index)
 {
     return call->signature.parameters[index].type;

@@ -23,7 +23,4 @@ Denormals denormals_named(String name);
 /* Gives the function its mode for f32. */
 void set_denormal_mode(Symbol *function, DenormalMode mode);
 
-/* For a function with FUNCTION_FLUSHES_OPERANDS: makes its subnormal operands zero beforehand. */
-void flush_operands(Function *function);
-
 #endif

@@ -2,7 +2,6 @@
 
 #include "ir/abi.h"
 #include "read/bitcode/index.h"
-#include "read/denormals.h"
 #include "read/relaxed_atomics.h"
 #include "read/text/index.h"
 
@@ -96,6 +95,5 @@ void read_body(Function *function)
     relax_library_atomics(function);
     if (function->symbol->attributes & FUNCTION_UNSAFE_MATH)
         allow_unsafe_math(&function->body);
-    if (function->symbol->attributes & FUNCTION_FLUSHES_OPERANDS)
-        flush_operands(function);
+    function->must_flush_operands = function->symbol->attributes & FUNCTION_FLUSHES_OPERANDS;
 }

@@ -1,6 +1,6 @@
 /* The backward walk. An instruction is selected if it has an effect or something selected reads its
  * register; what a rule covers is simply never read. */
-#include "ir/uses.h"
+#include "analysis/uses.h"
 #include "select/selector.h"
 
 /* For each instruction; a guess that saves growing their array. */
@@ -196,7 +196,7 @@ Selection select_function(const Function *function, Target *target)
         .selection.statements = end,
         .selection.homes = NEW(function->scratch, Value, count),
         .selection.value_count = count,
-        .uses = count_uses(function),
+        .uses = count_uses(body, function->scratch),
         .is_read = NEW(function->scratch, bool, count),
         .moved_operands = has_moved_constants(body, target) ? UINT32_MAX : 0,
     };

@@ -18,6 +18,7 @@ enum {
     KEY_BY_VALUE = 3,
     KEY_INLINE_HINT = 4,
     KEY_NO_ALIAS = 9,
+    KEY_NO_DUPLICATE = 12,
     KEY_NO_INLINE = 14,
     KEY_NO_RETURN = 17,
     KEY_READ_NONE = 20,
@@ -81,6 +82,7 @@ static void add_attribute(const Decoder *decoder, AttributeGroup *group, uint64_
     case KEY_ZERO_EXTEND: parameter->passing |= PASS_ZERO_EXTENDED; break;
     case KEY_ALWAYS_INLINE: function->bits |= FUNCTION_ALWAYS_INLINE; break;
     case KEY_INLINE_HINT: function->bits |= FUNCTION_INLINE_HINT; break;
+    case KEY_NO_DUPLICATE: function->bits |= FUNCTION_NO_DUPLICATE; break;
     case KEY_NO_INLINE: function->bits |= FUNCTION_NO_INLINE; break;
     case KEY_OPTIMIZE_NONE: function->bits |= FUNCTION_NO_OPTIMIZE; break;
     case KEY_CONVERGENT: function->bits |= FUNCTION_CONVERGENT; break;

@@ -1,0 +1,37 @@
+/* What a pass may ask about a function. An analysis changes nothing. Each one is computed when it
+ * is first asked for, and lasts until the body is rewritten.
+ *
+ *   analysis/uses.h        use counts, and the block that defines each value
+ *   analysis/escape.h      where the address of each alloca goes
+ *   analysis/memory_ssa.h  the nearest write that a load may see
+ *   analysis/call_graph.h  the order of functions, and summaries of callees
+ *
+ * The others in this folder keep no state between passes. Dominators are part of the IR: see
+ * ir/cfg.h. */
+#ifndef PTXC_ANALYSIS_ANALYSES_H
+#define PTXC_ANALYSIS_ANALYSES_H
+
+#include "ir/function.h"
+#include "spec/target.h"
+
+typedef struct CallGraph CallGraph;
+typedef struct MemorySsa MemorySsa;
+typedef struct PointerTrace PointerTrace;
+
+/* In scratch memory; NULL until asked for. */
+typedef struct {
+    const uint32_t *uses;
+    const BlockId *defining_blocks;
+    const PointerTrace *allocas;
+    MemorySsa *memory;
+} CachedAnalyses;
+
+typedef struct {
+    const Function *function;
+    const Body *body; /* the function's own; during a rewrite, the old one */
+    Target *target;
+    const CallGraph *call_graph; /* empty at -O0 */
+    CachedAnalyses cached;
+} Analyses;
+
+#endif

@@ -1,0 +1,114 @@
+/* Tarjan's algorithm for strongly connected components, with a stack of its own. Variables and
+ * aliases are nodes too, since a call through a constant table may become a direct one. */
+#include "analysis/call_graph.h"
+
+#include "ir/calls.h"
+
+#define FINISHED UINT32_MAX
+
+typedef struct {
+    uint32_t number; /* in the order of the search, from 1 */
+    uint32_t low;    /* the least number that it reaches on the stack, or FINISHED */
+    uint32_t next_edge;
+} Visit;
+
+typedef struct {
+    Arena *arena;
+    const Module *module;
+    CallGraphNode *nodes;
+    Visit *visits;
+    uint32_t visit_count;
+    Indices path, stack;
+} Search;
+
+static bool has_body(const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_FUNCTION && symbol->is_defined;
+}
+
+static void start_visit(Search *search, SymbolId id)
+{
+    search->visit_count++;
+    search->visits[id] = (Visit){.number = search->visit_count, .low = search->visit_count};
+    PUSH(search->arena, search->path, id);
+    PUSH(search->arena, search->stack, id);
+}
+
+/* Pops the component whose root this is. */
+static void finish_component(Search *search, SymbolId root)
+{
+    uint32_t first = search->stack.count, level = 0;
+    do
+        level = max_u32(level, search->nodes[search->stack.items[--first]].level);
+    while (search->stack.items[first] != root);
+    bool is_cycle = search->stack.count - first > 1;
+    while (search->stack.count > first) {
+        SymbolId id = POP(search->stack);
+        search->nodes[id].level = level;
+        search->nodes[id].is_recursive |= is_cycle;
+        search->visits[id].low = FINISHED;
+    }
+}
+
+/* An edge is looked at again after the search has returned from its target. */
+static void search_from(Search *search, SymbolId start)
+{
+    for (start_visit(search, start); search->path.count;) {
+        SymbolId id = LAST(search->path);
+        Visit *visit = &search->visits[id];
+        CallGraphNode *node = &search->nodes[id];
+        SymbolId target = symbol_reference(module_symbol(search->module, id), visit->next_edge);
+        if (target == NO_SYMBOL) {
+            search->path.count--;
+            if (visit->low == visit->number)
+                finish_component(search, id);
+        } else if (search->visits[target].number == 0) {
+            start_visit(search, target);
+        } else {
+            visit->next_edge++;
+            visit->low = min_u32(visit->low, search->visits[target].low);
+            search->nodes[target].mentions++;
+            node->is_recursive |= target == id;
+            if (search->visits[target].low == FINISHED)
+                node->level = max_u32(node->level, search->nodes[target].level + 1);
+        }
+    }
+}
+
+/* A counting sort, which keeps the order of the symbols within a level. */
+static Indices sort_by_level(const Search *search)
+{
+    const Module *module = search->module;
+    uint32_t *starts = NEW(search->arena, uint32_t, search->visit_count + 1);
+    Indices sorted = {0};
+    EACH(id, module->symbols.count)
+        starts[search->nodes[id].level + 1] +=
+            search->visits[id].number && has_body(module_symbol(module, id));
+    EACH(level, search->visit_count)
+        starts[level + 1] += starts[level];
+    RESERVE(search->arena, sorted, starts[search->visit_count]);
+    sorted.count = starts[search->visit_count];
+    EACH(id, module->symbols.count)
+        if (search->visits[id].number && has_body(module_symbol(module, id)))
+            sorted.items[starts[search->nodes[id].level]++] = id;
+    return sorted;
+}
+
+Indices build_call_graph(CallGraph *graph, Arena *arena, const Module *module,
+                         const bool *is_reachable)
+{
+    uint32_t count = module->symbols.count;
+    Search search = {.arena = arena,
+                     .module = module,
+                     .nodes = NEW(arena, CallGraphNode, count),
+                     .visits = NEW(arena, Visit, count)};
+    EACH(id, graph->nodes.count)
+        search.nodes[id].summary = graph->nodes.items[id].summary;
+    graph->nodes.items = search.nodes;
+    graph->nodes.count = graph->nodes.capacity = count;
+    EACH(id, count)
+        if (is_reachable[id] && search.visits[id].number == 0)
+            search_from(&search, id);
+    assert(search.visit_count > 0 && search.stack.count == 0);
+    return sort_by_level(&search);
+}

@@ -1,0 +1,32 @@
+/* The call graph: who names whom, and in what order functions are simplified so that each callee
+ * comes before its callers. */
+#ifndef PTXC_ANALYSIS_CALL_GRAPH_H
+#define PTXC_ANALYSIS_CALL_GRAPH_H
+
+#include "analysis/summary.h"
+
+typedef struct {
+    uint32_t mentions; /* by reachable functions and variables */
+    uint32_t level;    /* above that of all that it names, outside its own cycle */
+    bool is_recursive;
+    const Summary *summary; /* NULL unless the function has been simplified ahead of its callers */
+} CallGraphNode;
+
+struct CallGraph {
+    ARRAY(CallGraphNode) nodes; /* by symbol */
+};
+
+/* Makes the nodes anew, but for their summaries, and returns the reachable functions by level.
+ * Those of one level do not name each other, unless they are recursive. Every defined function that
+ * `is_reachable` must have its `references` filled in. */
+Indices build_call_graph(CallGraph *graph, Arena *arena, const Module *module,
+                         const bool *is_reachable);
+
+/* NULL if there is none, as for NO_SYMBOL. */
+static inline const Summary *summary_of(const Analyses *analyses, SymbolId function)
+{
+    const CallGraph *graph = analyses->call_graph;
+    return function < graph->nodes.count ? graph->nodes.items[function].summary : NULL;
+}
+
+#endif

@@ -1,0 +1,45 @@
+#include "analysis/inline_cost.h"
+
+/* In instructions. A call is dear on a GPU: its pointers are generic, and whatever they point at
+ * stays in memory. */
+enum {
+    LARGEST_SHARED = 600,
+    LARGEST_HINTED = 2000,
+    LARGEST_CALLED_ONCE = 20000,
+    LARGEST_FORCED = 100000,
+};
+
+static bool forbids_inlining(const Symbol *function)
+{
+    return (function->attributes & FUNCTION_NO_INLINE) || function->function.signature.is_variadic;
+}
+
+/* A handler of failures is often built to trap and no more, so it ignores the report it is handed. */
+bool is_worth_summarizing(const Symbol *function, const CallGraphNode *node)
+{
+    return node->mentions > 0 && !node->is_recursive && !symbol_is_replaceable(function) &&
+           !(function->attributes & (FUNCTION_KERNEL | FUNCTION_NO_OPTIMIZE)) &&
+           (!forbids_inlining(function) || function->function.signature.never_returns);
+}
+
+static uint32_t size_allowed(const Symbol *function, const CallGraphNode *node)
+{
+    if (function->attributes & FUNCTION_ALWAYS_INLINE)
+        return LARGEST_FORCED;
+    if (node->mentions == 1 && function->linkage != LINKAGE_EXTERNAL)
+        return LARGEST_CALLED_ONCE;
+    return function->attributes & FUNCTION_INLINE_HINT ? LARGEST_HINTED : LARGEST_SHARED;
+}
+
+uint32_t inlined_size(const Analyses *analyses, const CallGraphNode *node, const Summary *summary)
+{
+    const Symbol *function = summary->function->symbol;
+    if (forbids_inlining(function) || summary->has_dynamic_alloca || !summary->may_be_duplicated)
+        return 0;
+    uint64_t size = summary->size;
+    EACH(index, summary->callees.count) {
+        const Summary *callee = summary_of(analyses, summary->callees.items[index]);
+        size += callee ? callee->inlined_size : 0;
+    }
+    return size <= size_allowed(function, node) ? (uint32_t)size : 0;
+}

@@ -1,0 +1,114 @@
+#include "analysis/memory_ssa.h"
+
+#include "analysis/alias.h"
+#include "ir/memory_access.h"
+
+struct MemorySsa {
+    MemoryState *before;  /* by instruction */
+    MemoryState *at_exit; /* by block */
+    uint32_t *visits;     /* by block: the search that last passed its phi */
+    uint32_t search;
+    Indices pending; /* the states that a search has yet to follow */
+};
+
+/* The bytes behind a lifetime marker are undefined, so what they held before will do. */
+static bool changes_state(const Instruction *instruction)
+{
+    return instruction_has_effect(instruction) && !opcode_is_lifetime_marker(instruction->opcode);
+}
+
+static MemoryState state_on_entry(const MemorySsa *memory, const Body *body, BlockId id)
+{
+    const Block *block = block_at(body, id);
+    if (block->entry_count == 0)
+        return NO_VALUE;
+    if (block->is_loop_header || block->is_irreducible)
+        return MEMORY_PHI | id;
+    MemoryState state = memory->at_exit[block_entry(body, id, 0)->source];
+    EACH(index, block->entry_count)
+        if (memory->at_exit[block_entry(body, id, index)->source] != state)
+            return MEMORY_PHI | id;
+    return state;
+}
+
+static MemorySsa *memory_ssa(Analyses *analyses)
+{
+    if (analyses->cached.memory)
+        return analyses->cached.memory;
+    const Body *body = analyses->body;
+    Arena *scratch = analyses->function->scratch;
+    MemorySsa *memory = analyses->cached.memory = NEW(scratch, MemorySsa, 1);
+    memory->before = NEW_UNSET(scratch, MemoryState, body->instructions.count);
+    memory->at_exit = NEW_UNSET(scratch, MemoryState, body->blocks.count);
+    memory->visits = NEW(scratch, uint32_t, body->blocks.count);
+    EACH_BLOCK(block, body) {
+        MemoryState state = state_on_entry(memory, body, block);
+        Value terminator = block_at(body, block)->end - 1;
+        for (Value value = block_at(body, block)->first; value < terminator; value++) {
+            memory->before[value] = state;
+            state = changes_state(&body->instructions.items[value]) ? value : state;
+        }
+        memory->at_exit[block] = state;
+    }
+    return memory;
+}
+
+MemoryState memory_after(Analyses *analyses, Value access)
+{
+    return changes_state(at(analyses->body, access)) ? access : memory_ssa(analyses)->before[access];
+}
+
+typedef struct {
+    Analyses *analyses;
+    MemorySsa *memory;
+    MemoryLocation location;
+    int64_t steps;
+} Walk;
+
+/* Follows writes back to a phi, to `since`, or to one that cannot be passed. */
+static MemoryState pass_writes(Walk *walk, MemoryState state, MemoryState since)
+{
+    const Instruction *instructions = walk->analyses->body->instructions.items;
+    while (state != since && state != NO_VALUE && !(state & MEMORY_PHI) && walk->steps-- > 0 &&
+           !may_modify(walk->analyses, &instructions[state], &walk->location))
+        state = walk->memory->before[state];
+    return state;
+}
+
+/* Whether every path from the state `since` to the phi leaves the location alone. */
+static bool passes_phi(Walk *walk, MemoryState phi, MemoryState since)
+{
+    const Body *body = walk->analyses->body;
+    MemorySsa *memory = walk->memory;
+    memory->search++;
+    memory->pending.count = 0;
+    PUSH(walk->analyses->function->scratch, memory->pending, phi);
+    while (memory->pending.count) {
+        MemoryState state = pass_writes(walk, POP(memory->pending), since);
+        BlockId block = state & ~MEMORY_PHI;
+        if (state == since || ((state & MEMORY_PHI) && memory->visits[block] == memory->search))
+            continue;
+        if (!(state & MEMORY_PHI) || (walk->steps -= block_at(body, block)->entry_count) < 0)
+            return false;
+        memory->visits[block] = memory->search;
+        EACH(index, block_at(body, block)->entry_count)
+            PUSH(walk->analyses->function->scratch, memory->pending,
+                 memory->at_exit[block_entry(body, block, index)->source]);
+    }
+    return true;
+}
+
+MemoryState nearest_clobber(Analyses *analyses, Value load, MemoryState since, uint32_t steps)
+{
+    const Body *body = analyses->body;
+    Walk walk = {analyses, memory_ssa(analyses), location_of(analyses, at(body, load)), steps};
+    for (MemoryState state = walk.memory->before[load];;) {
+        state = pass_writes(&walk, state, since);
+        if (state == since || !(state & MEMORY_PHI))
+            return state;
+        MemoryState above = walk.memory->at_exit[block_at(body, state & ~MEMORY_PHI)->dominator];
+        if (!passes_phi(&walk, state, above))
+            return state;
+        state = above;
+    }
+}

@@ -1,0 +1,20 @@
+/* Memory dependence, by way of memory SSA: all of memory is one variable, which each instruction
+ * with an effect assigns, and which has a phi where paths with different states meet. */
+#ifndef PTXC_ANALYSIS_MEMORY_SSA_H
+#define PTXC_ANALYSIS_MEMORY_SSA_H
+
+#include "analysis/analyses.h"
+
+/* The instruction that last had an effect; or MEMORY_PHI and a block; or NO_VALUE on entry. */
+typedef uint32_t MemoryState;
+#define MEMORY_PHI UINT32_C(0x80000000)
+
+/* The state just after a load or store. */
+MemoryState memory_after(Analyses *analyses, Value access);
+
+/* Walks back from a simple load, through branches and loops, to the nearest state that may have
+ * changed what it reads; or that the walk has reached after so many steps. It goes no further than
+ * `since`, a state that dominates the load, and in which the load's address is the same as now. */
+MemoryState nearest_clobber(Analyses *analyses, Value load, MemoryState since, uint32_t steps);
+
+#endif

@@ -1,0 +1,44 @@
+/* Address space inference: finds the generic pointers that always point into one space. */
+#ifndef PTXC_ANALYSIS_SPACES_H
+#define PTXC_ANALYSIS_SPACES_H
+
+#include "analysis/analyses.h"
+
+/* What is known of a value. */
+typedef struct {
+    uint8_t space;
+    bool is_reached;     /* a pointer that is not undefined on every path; else the rest is zero */
+    bool may_change : 1; /* the memory behind it, while the kernel runs */
+    bool is_from_host : 1; /* a kernel's argument, or a part of one */
+    bool may_stray : 1;    /* outside its object, and so outside its space's generic window */
+    bool is_inferred;      /* its type is generic and its space is not */
+} Fact;
+
+/* In scratch memory. */
+typedef struct {
+    Fact *of_instructions;
+    Fact *of_constants; /* those that there were */
+} Facts;
+
+/* Whether the target names all of the spaces that pointers are inferred to be in. */
+static inline bool has_inferable_spaces(const Target *target)
+{
+    return target_space(target, SPACE_GLOBAL) != NO_SPACE &&
+           target_space(target, SPACE_LOCAL) != NO_SPACE &&
+           target_space(target, SPACE_PARAMETER) != NO_SPACE;
+}
+
+/* A by-value argument is taken to lie in the parameter space, unless it is copied late. */
+Facts infer_spaces(Analyses *analyses);
+
+/* For an OP_INTTOPTR of the whole integer of a pointer of its own type, that pointer; or NO_VALUE.
+ */
+Value round_trip_source(const Function *function, const Body *body, const Instruction *cast);
+
+static inline const Fact *fact_of(const Facts *facts, Value value)
+{
+    const Fact *array = value_is_constant(value) ? facts->of_constants : facts->of_instructions;
+    return &array[value & ~CONSTANT_BIT];
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* What callers need to know of a function that has been simplified ahead of them. */
+#ifndef PTXC_ANALYSIS_SUMMARY_H
+#define PTXC_ANALYSIS_SUMMARY_H
+
+#include "analysis/analyses.h"
+
+typedef struct {
+    const Function *function;   /* a copy, which never changes */
+    const uint32_t *uses;       /* of its values */
+    const bool *uses_parameter; /* by index */
+    uint32_t size;              /* its live instructions */
+    Indices callees;            /* of its direct calls, once for each */
+    bool has_dynamic_alloca;
+    bool may_be_duplicated; /* see may_duplicate */
+    /* Left to the inliner: the size with the callees that it would take in; 0 for never. */
+    uint32_t inlined_size;
+} Summary;
+
+/* All of it is in `arena`. */
+Summary *summarize(Analyses *analyses, Arena *arena);
+
+#endif

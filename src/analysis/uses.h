@@ -1,0 +1,17 @@
+/* Where each value is defined, how often it is used, and so which are live. */
+#ifndef PTXC_ANALYSIS_USES_H
+#define PTXC_ANALYSIS_USES_H
+
+#include "analysis/analyses.h"
+
+/* For each instruction, how many live instructions and edges use it. One with an effect counts as a
+ * use of itself, so zero means dead; cycles of unused phis are dead. */
+const uint32_t *use_counts(Analyses *analyses);
+
+/* The same, outside a pass. */
+const uint32_t *count_uses(const Body *body, Arena *scratch);
+
+/* For each instruction its block; NO_BLOCK for one that lies in none. */
+const BlockId *defining_blocks(Analyses *analyses);
+
+#endif

@@ -1,0 +1,49 @@
+#include "ir/calls.h"
+
+SymbolId symbol_reference(const Symbol *symbol, uint32_t index)
+{
+    if (symbol->kind == SYMBOL_ALIAS)
+        return index == 0 ? symbol->alias.target : NO_SYMBOL;
+    if (symbol->kind == SYMBOL_FUNCTION)
+        return index < symbol->function.references.count ? symbol->function.references.items[index]
+                                                         : NO_SYMBOL;
+    const Initializer *initializer = &symbol->variable.initializer;
+    return index < initializer->relocation_count ? initializer->relocations[index].symbol
+                                                 : NO_SYMBOL;
+}
+
+bool arguments_fit(const Signature *call, const Signature *callee)
+{
+    if (call->fixed_count != callee->count)
+        return false;
+    EACH(index, callee->count)
+        if (call->parameters[index].type != callee->parameters[index].type)
+            return false;
+    return true;
+}
+
+/* A label is a name and one colon. Braces give it a scope of its own, and the colon in a label that
+ * ends in ${:uid} follows a brace. */
+static bool defines_label(String text)
+{
+    uint32_t depth = 0;
+    for (uint32_t index = 1; index <= text.length; index++) {
+        char before = text.data[index - 1];
+        depth += (uint32_t)(before == '{') - (before == '}' && depth > 0);
+        if (index == text.length || text.data[index] != ':' || depth > 0)
+            continue;
+        bool is_doubled = before == ':' || (index + 1 < text.length && text.data[index + 1] == ':');
+        if (!is_doubled && before != '}')
+            return true;
+    }
+    return false;
+}
+
+bool may_duplicate(const Function *function, const Instruction *instruction)
+{
+    if (instruction->opcode != OP_CALL && instruction->opcode != OP_ASM)
+        return true;
+    return instruction->detail != NO_DUPLICATE &&
+           (instruction->opcode == OP_CALL ||
+            !defines_label(function->assemblies.items[instruction->c].text));
+}

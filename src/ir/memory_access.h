@@ -1,0 +1,49 @@
+/* Questions about instructions that touch memory, before legalisation. */
+#ifndef PTXC_IR_MEMORY_ACCESS_H
+#define PTXC_IR_MEMORY_ACCESS_H
+
+#include "ir/constant.h"
+
+#define UNKNOWN_SIZE UINT64_MAX
+
+static inline bool opcode_is_copy(Opcode opcode)
+{
+    return opcode == OP_MEMCPY || opcode == OP_MEMMOVE;
+}
+
+static inline bool opcode_is_lifetime_marker(Opcode opcode)
+{
+    return opcode == OP_LIFETIME_START || opcode == OP_LIFETIME_END;
+}
+
+/* A load or store that is neither volatile nor atomic. */
+static inline bool is_simple_load_or_store(const Instruction *instruction)
+{
+    return (instruction->opcode == OP_LOAD || instruction->opcode == OP_STORE) &&
+           access_is_simple(instruction->access);
+}
+
+/* Of a load or store. */
+static inline Type accessed_type(const Body *body, const Instruction *access)
+{
+    return access->opcode == OP_LOAD ? access->type : type_of(body, access->b);
+}
+
+/* The bytes that a load, store, copy or fill touches; UNKNOWN_SIZE if that is not a constant. */
+static inline uint64_t access_size(const Types *types, const Body *body, const Instruction *access)
+{
+    uint64_t size = UNKNOWN_SIZE;
+    if (access->opcode == OP_LOAD || access->opcode == OP_STORE)
+        return type_store_size(types, accessed_type(body, access));
+    constant_read(body, access->c, &size);
+    return size;
+}
+
+/* An alloca that gets a fixed place in the frame. */
+static inline bool is_static_alloca(const Instruction *instruction, BlockId block)
+{
+    return instruction->opcode == OP_ALLOCA && block == ENTRY_BLOCK &&
+           value_is_constant(instruction->a);
+}
+
+#endif

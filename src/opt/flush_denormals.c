@@ -1,0 +1,51 @@
+/* Spells out a denormal mode that no instruction has: one that flushes operands but not results, or
+ * flushes them to positive zero. Each f32 operand is tested and replaced. */
+#include "opt/passes.h"
+#include "rewrite/rewriter.h"
+
+/* The others only move or test bits, or give the same for a subnormal number as for zero. */
+static bool obeys_mode(const Instruction *instruction)
+{
+    Opcode opcode = instruction->opcode;
+    bool computes = opcode >= OP_FADD && opcode <= OP_FREXP_EXPONENT && opcode != OP_FNEG &&
+                    opcode != OP_FABS && opcode != OP_COPYSIGN;
+    return (computes || opcode == OP_FCMP || opcode == OP_FPEXT || opcode == OP_FPTRUNC ||
+            opcode == OP_REDUCE) &&
+           !(instruction->flags & KEEP_SUBNORMALS);
+}
+
+static Value flushed(Builder *builder, Value number)
+{
+    enum { SUBNORMAL_CLASSES = 1 << 4 | 1 << 7 };
+    Type type = type_of(builder->body, number);
+    if (!type_is_float(type) || type_element(type) != TYPE_F32)
+        return number;
+    Value zero = constant_zero(builder->function, type);
+    if (!(builder->function->symbol->attributes & FUNCTION_FLUSHES_TO_POSITIVE))
+        zero = build_binary(builder, OP_COPYSIGN, zero, number);
+    Value is_subnormal = build(builder, (Instruction){.opcode = OP_IS_FPCLASS,
+                                                      .type = type_with_element(type, TYPE_I1),
+                                                      .a = number,
+                                                      .b = SUBNORMAL_CLASSES});
+    return build_select(builder, is_subnormal, zero, number);
+}
+
+static Value visit(Rewriter *rewriter, Value old)
+{
+    if (!obeys_mode(at(rewriter->old, old)))
+        return rewriter_copy(rewriter, old);
+    Instruction instruction = rewriter_instruction(rewriter, old);
+    EACH(index, OPCODE_INFO[instruction.opcode].operands)
+        instruction.operands[index] = flushed(&rewriter->builder, instruction.operands[index]);
+    return build(&rewriter->builder, instruction);
+}
+
+COLD bool flush_denormals(Function *function, Analyses *analyses)
+{
+    if (!function->must_flush_operands)
+        return false;
+    function->must_flush_operands = false;
+    Rewriter rewriter;
+    rewriter_run(&rewriter, function, analyses, visit);
+    return true;
+}

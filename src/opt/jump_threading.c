@@ -1,0 +1,240 @@
+/* Jump threading: an edge into a block that does nothing but choose where to go, and whose choice
+ * the edge already settles, goes straight on. The block's phis then no longer dominate their uses,
+ * so they become variables that each entering block assigns.
+ *
+ * Only a constant on the edge settles a choice. Two branches on one variable stay apart, since
+ * threads that diverge at the first would otherwise not come together before the second. */
+#include "analysis/uses.h"
+#include "ir/fold.h"
+#include "opt/passes.h"
+#include "rewrite/ssa.h"
+
+enum { LONGEST_CHOICE = 4, MOST_CASES = 16 };
+
+typedef struct {
+    uint32_t variable;
+    Value value;
+    uint32_t next; /* from 1 */
+} Assignment;
+
+typedef struct {
+    Rewriter rewriter;
+    Function *function;
+    const uint32_t *uses;
+    uint32_t *variable_of; /* by phi, from 1 */
+    Indices phis;          /* by variable */
+    uint32_t *assigned_by; /* by terminator: its first assignment, from 1 */
+    ARRAY(Assignment) assignments;
+    SsaBuilder ssa;
+} Threader;
+
+/* The constant that a value is once the edge is taken, or NO_VALUE. */
+static Value constant_after(Function *function, const Edge *edge, Value value)
+{
+    const Body *body = &function->body;
+    const Block *block = block_at(body, edge->target);
+    if (value >= block->first + block->phi_count && value < block->end) {
+        Instruction instruction = *at(body, value);
+        EACH(index, OPCODE_INFO[instruction.opcode].operands) {
+            instruction.operands[index] =
+                constant_after(function, edge, instruction.operands[index]);
+            if (!instruction.operands[index])
+                return NO_VALUE;
+        }
+        value = fold(function, &instruction);
+    } else if (value >= block->first && value < block->end) {
+        value = edge_arguments(body, edge).items[value - block->first];
+    }
+    return opcode_of(body, value) == OP_CONSTANT ? value : NO_VALUE;
+}
+
+static const Edge *settled_exit(Function *function, const Edge *entry)
+{
+    const Body *body = &function->body;
+    const Instruction *terminator = block_terminator(body, entry->target);
+    Value choice = constant_after(function, entry, terminator->a);
+    if (!choice)
+        return NULL;
+    const Edge *exits = block_edge(body, entry->target, 0);
+    if (terminator->opcode == OP_BRANCH)
+        return &exits[constant_is_zero(body, choice)];
+    EACH(index, block_at(body, entry->target)->edge_count) {
+        if (exits[index].match == choice)
+            return &exits[index];
+    }
+    return exits;
+}
+
+static uint32_t uses_within(const Body *body, BlockId block, Value value, const uint32_t *uses)
+{
+    uint32_t count = 0;
+    for (Value user = value + 1; user < block_at(body, block)->end; user++) {
+        Values operands = operands_of(body, at(body, user));
+        EACH(index, uses[user] ? operands.count : 0)
+            count += operands.items[index] == value;
+    }
+    return count;
+}
+
+/* Whether the block only decides where to go: nothing that it computes is used outside it. */
+static bool is_threadable(const Threader *threader, BlockId id)
+{
+    const Body *body = &threader->function->body;
+    const Block *block = block_at(body, id);
+    Value start = block->first + block->phi_count;
+    if (block->entry_count < 2 || block->edge_count < 2 || block->edge_count > MOST_CASES ||
+        block->phi_count == 0 || block->is_loop_header || block->is_irreducible ||
+        block->end - start > LONGEST_CHOICE + 1)
+        return false;
+    for (Value value = start; value < block->end - 1; value++) {
+        const Instruction *instruction = at(body, value);
+        bool is_local = instruction_is_pure(instruction) &&
+                        OPCODE_INFO[instruction->opcode].operands != LIST &&
+                        uses_within(body, id, value, threader->uses) == threader->uses[value];
+        if (threader->uses[value] && !is_local)
+            return false;
+    }
+    /* One block could not assign the variables two ways. */
+    for (uint32_t index = 1; index < block->entry_count; index++) {
+        if (block_entry(body, id, index)->source == block_entry(body, id, index - 1)->source)
+            return false;
+    }
+    return true;
+}
+
+static bool has_settled_entry(Function *function, BlockId block)
+{
+    EACH(index, block_at(&function->body, block)->entry_count) {
+        if (settled_exit(function, block_entry(&function->body, block, index)))
+            return true;
+    }
+    return false;
+}
+
+static void demote_phi(Threader *threader, BlockId id, uint32_t index)
+{
+    Arena *scratch = threader->function->scratch;
+    const Body *body = &threader->function->body;
+    Value phi = block_at(body, id)->first + index;
+    EACH(entry, block_at(body, id)->entry_count) {
+        const Edge *edge = block_entry(body, id, entry);
+        uint32_t *list = &threader->assigned_by[block_at(body, edge->source)->end - 1];
+        PUSH(scratch, threader->assignments,
+             (Assignment){threader->phis.count, edge_arguments(body, edge).items[index], *list});
+        *list = threader->assignments.count;
+    }
+    PUSH(scratch, threader->phis, phi);
+    threader->variable_of[phi] = threader->phis.count;
+}
+
+/* The body's edges with the shortcuts taken, or NULL if there are none. A block that follows a
+ * bypassed one waits for another run, as its entries are changing. */
+static Edge *choose_shortcuts(Threader *threader)
+{
+    Edge *shortened = NULL;
+    Function *function = threader->function;
+    const Body *body = &function->body;
+    bool *must_wait = NEW(function->scratch, bool, body->blocks.count);
+    EACH_BLOCK(id, body) {
+        const Block *block = block_at(body, id);
+        if (must_wait[id] || !is_threadable(threader, id) || !has_settled_entry(function, id))
+            continue;
+        if (!shortened) {
+            shortened = COPY_ITEMS(function->scratch, body->edges);
+            threader->variable_of = NEW(function->scratch, uint32_t, body->instructions.count);
+            threader->assigned_by = NEW(function->scratch, uint32_t, body->instructions.count);
+        }
+        EACH(index, block->phi_count) {
+            if (threader->uses[block->first + index])
+                demote_phi(threader, id, index);
+        }
+        EACH(index, block->edge_count)
+            must_wait[block_edge(body, id, index)->target] = true;
+        EACH(index, block->entry_count) {
+            const Edge *entry = block_entry(body, id, index);
+            const Edge *exit = settled_exit(function, entry);
+            if (exit)
+                shortened[entry - body->edges.items] =
+                    (Edge){entry->source, exit->target, exit->arguments, entry->match};
+        }
+    }
+    return shortened;
+}
+
+static bool place_phis(Threader *threader, const Body *body)
+{
+    SsaBuilder *ssa = &threader->ssa;
+    const Assignment *assignments = threader->assignments.items;
+    ssa_start(ssa, threader->function, body, threader->phis.count);
+    EACH(index, threader->phis.count) {
+        ssa->variables[index].type = type_of(body, threader->phis.items[index]);
+        ssa_expect_read(ssa, index, ENTRY_BLOCK);
+    }
+    EACH_BLOCK(block, body)
+        for (uint32_t link = threader->assigned_by[block_at(body, block)->end - 1]; link;
+             link = assignments[link - 1].next)
+            ssa_expect_assignment(ssa, assignments[link - 1].variable, block);
+    return ssa_place_phis(ssa);
+}
+
+static void read_variables(Threader *threader, Values values)
+{
+    EACH(index, values.count) {
+        Value value = values.items[index];
+        if (!value_is_constant(value) && threader->variable_of[value])
+            rewriter_map(&threader->rewriter, value,
+                         ssa_read(&threader->ssa, threader->variable_of[value] - 1));
+    }
+}
+
+static void carry(Rewriter *rewriter, const Edge *edge)
+{
+    Threader *threader = (Threader *)rewriter;
+    read_variables(threader, edge_arguments(rewriter->old, edge));
+    ssa_carry(&threader->ssa, rewriter, edge);
+}
+
+static void rewrite_block(Threader *threader)
+{
+    Rewriter *rewriter = &threader->rewriter;
+    rewriter_phis(rewriter);
+    ssa_enter(&threader->ssa, rewriter);
+    for (Value value; (value = rewriter_next(rewriter));) {
+        read_variables(threader, operands_of(rewriter->old, at(rewriter->old, value)));
+        rewriter_map(rewriter, value, rewriter_copy(rewriter, value));
+    }
+    read_variables(threader, operands_of(rewriter->old, at(rewriter->old, rewriter->terminator)));
+    for (uint32_t link = threader->assigned_by[rewriter->terminator]; link;) {
+        Assignment *assignment = &threader->assignments.items[link - 1];
+        read_variables(threader, (Values){&assignment->value, 1});
+        ssa_assign(&threader->ssa, assignment->variable,
+                   rewriter_value(rewriter, assignment->value), rewriter->block);
+        link = assignment->next;
+    }
+    rewriter_terminator(rewriter);
+}
+
+bool thread_jumps(Function *function, Analyses *analyses)
+{
+    const Body *body = &function->body;
+    Arena *scratch = function->scratch;
+    Threader threader = {.function = function, .uses = use_counts(analyses)};
+    Edge *shortened = choose_shortcuts(&threader);
+    if (!shortened)
+        return false;
+    const Body *threaded = with_edges(function, shortened);
+    if (!place_phis(&threader, threaded))
+        return false;
+
+    /* The assignments keep alive what the phis did, and the phis themselves go. */
+    uint32_t *uses = arena_copy(scratch, threader.uses, body->instructions.count * sizeof *uses);
+    EACH(index, threader.phis.count)
+        uses[threader.phis.items[index]] = 0;
+    rewriter_start_from(&threader.rewriter, function, analyses, threaded, uses);
+    threader.rewriter.carry = carry;
+    EACH_BLOCK(block, threaded)
+        if (rewriter_enter(&threader.rewriter, block))
+            rewrite_block(&threader);
+    rewriter_finish(&threader.rewriter);
+    return true;
+}

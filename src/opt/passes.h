@@ -1,0 +1,23 @@
+/* The passes. Each has a file of its own and returns whether it changed the body. None calls
+ * another; src/compile.c gives their order. */
+#ifndef PTXC_OPT_PASSES_H
+#define PTXC_OPT_PASSES_H
+
+#include "analysis/analyses.h"
+
+bool flush_denormals(Function *function, Analyses *analyses);
+bool fold_reflection(Function *function, Analyses *analyses);
+bool inline_calls(Function *function, Analyses *analyses);
+bool promote_allocas(Function *function, Analyses *analyses);
+bool speculate_loads(Function *function, Analyses *analyses);
+bool number_values(Function *function, Analyses *analyses);
+bool propagate_ranges(Function *function, Analyses *analyses);
+bool thread_jumps(Function *function, Analyses *analyses);
+bool simplify_cfg(Function *function, Analyses *analyses);
+bool drop_dead_arguments(Function *function, Analyses *analyses);
+bool copy_by_value_arguments(Function *function, Analyses *analyses);
+bool improve_addresses(Function *function, Analyses *analyses);
+bool merge_accesses(Function *function, Analyses *analyses);
+bool color_stack(Function *function, Analyses *analyses);
+
+#endif

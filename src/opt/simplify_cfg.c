@@ -1,0 +1,261 @@
+/* CFG simplification. Speculates a few cheap instructions to turn a short branch into selects (if-
+ * conversion), or two branches with a common destination into one on a compound condition. Empty
+ * blocks are skipped on the way, and the rewriter joins straight runs. */
+#include "analysis/uses.h"
+#include "opt/passes.h"
+#include "rewrite/rewriter.h"
+
+enum { MOST_HOISTED = 3, MOST_SELECTS = 6, LONGEST_SIDE = 16, NOT_HOISTABLE = 1000 };
+
+static uint32_t hoisting_cost(const Instruction *instruction)
+{
+    if (type_is_vector(instruction->type))
+        return NOT_HOISTABLE;
+    switch (instruction->opcode) {
+    case OP_BITCAST:
+    case OP_TRUNC:
+    case OP_ZEXT:
+    case OP_PTRTOINT:
+    case OP_INTTOPTR:
+    case OP_FREEZE:
+    case OP_FNEG:
+    case OP_FABS:
+    case OP_EXTRACT_VALUE: return 0;
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MUL:
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+    case OP_SHL:
+    case OP_LSHR:
+    case OP_ASHR:
+    case OP_SMIN:
+    case OP_SMAX:
+    case OP_UMIN:
+    case OP_UMAX:
+    case OP_SEXT:
+    case OP_ICMP:
+    case OP_FCMP:
+    case OP_SELECT:
+    case OP_PTRADD:
+    case OP_FADD:
+    case OP_FSUB:
+    case OP_FMUL:
+    case OP_FMA:
+    case OP_MINNUM:
+    case OP_MAXNUM:
+    case OP_MINIMUM:
+    case OP_MAXIMUM:
+    case OP_COPYSIGN:
+        return type_is_aggregate(instruction->type) || constant_is_wide(instruction->type)
+                   ? NOT_HOISTABLE
+                   : 1;
+    default: return NOT_HOISTABLE;
+    }
+}
+
+/* Whether the block has one entry and so little in it that it may as well always run. */
+static bool is_hoistable(const Body *body, const uint32_t *uses, BlockId id)
+{
+    const Block *block = block_at(body, id);
+    if (block->entry_count != 1 || block->phi_count != 0 ||
+        block->end - block->first > LONGEST_SIDE)
+        return false;
+    uint32_t cost = 0;
+    for (Value value = block->first; value < block->end - 1; value++)
+        cost += uses[value] ? hoisting_cost(at(body, value)) : 0;
+    return cost <= MOST_HOISTED;
+}
+
+static uint32_t count_differences(const Body *body, const uint32_t *uses, const Edge *a,
+                                  const Edge *b)
+{
+    Values left = edge_arguments(body, a), right = edge_arguments(body, b);
+    uint32_t count = 0;
+    EACH(index, left.count) {
+        Value phi = block_at(body, a->target)->first + index;
+        if (!uses[phi] || left.items[index] == right.items[index])
+            continue;
+        Type type = type_of(body, phi);
+        count += type_is_aggregate(type) ? NOT_HOISTABLE : type_lanes(type);
+    }
+    return count;
+}
+
+typedef enum { SHAPE_NONE, SHAPE_SELECT, SHAPE_COMPOUND } ShapeKind;
+
+/* A branch's two ways, each followed through its side block, if that is hoisted. */
+typedef struct {
+    ShapeKind kind;
+    BlockId sides[2]; /* or NO_BLOCK */
+    const Edge *ways[2];
+    uint32_t inner_way; /* of a compound: the inner branch's edge to the common destination */
+} Shape;
+
+static Shape select_shape(const Body *body, const uint32_t *uses, BlockId block, uint32_t hoisted)
+{
+    Shape shape = {SHAPE_NONE,
+                   {NO_BLOCK, NO_BLOCK},
+                   {block_edge(body, block, 0), block_edge(body, block, 1)},
+                   0};
+    EACH(way, 2) {
+        BlockId side = shape.ways[way]->target;
+        if (!(hoisted >> way & 1))
+            continue;
+        if (block_terminator(body, side)->opcode != OP_JUMP || !is_hoistable(body, uses, side))
+            return shape;
+        shape.sides[way] = side;
+        shape.ways[way] = block_edge(body, side, 0);
+    }
+    if (shape.ways[0]->target == shape.ways[1]->target &&
+        count_differences(body, uses, shape.ways[0], shape.ways[1]) <= MOST_SELECTS)
+        shape.kind = SHAPE_SELECT;
+    return shape;
+}
+
+static Shape compound_shape(const Body *body, const uint32_t *uses, BlockId block, uint32_t way)
+{
+    Shape shape = {SHAPE_NONE, {NO_BLOCK, NO_BLOCK}, {NULL, NULL}, 0};
+    BlockId side = block_edge(body, block, way)->target;
+    const Edge *other = block_edge(body, block, !way);
+    if (block_terminator(body, side)->opcode != OP_BRANCH || !is_hoistable(body, uses, side))
+        return shape;
+    EACH(inner_way, 2) {
+        const Edge *inner = block_edge(body, side, inner_way);
+        if (inner->target != other->target || count_differences(body, uses, inner, other) != 0)
+            continue;
+        shape.kind = SHAPE_COMPOUND;
+        shape.sides[way] = side;
+        shape.ways[way] = block_edge(body, side, !inner_way);
+        shape.ways[!way] = other;
+        shape.inner_way = inner_way;
+    }
+    return shape;
+}
+
+static Shape find_shape(const Body *body, const uint32_t *uses, BlockId block)
+{
+    Shape shape = {.kind = SHAPE_NONE};
+    if (block_terminator(body, block)->opcode != OP_BRANCH)
+        return shape;
+    for (uint32_t hoisted = 0; hoisted < 4 && !shape.kind; hoisted++)
+        shape = select_shape(body, uses, block, hoisted);
+    for (uint32_t way = 0; way < 2 && !shape.kind; way++)
+        shape = compound_shape(body, uses, block, way);
+    return shape;
+}
+
+static void end_with_selects(Rewriter *rewriter, const Shape *shape, Value condition)
+{
+    Builder *builder = &rewriter->builder;
+    rewriter_arguments(rewriter, shape->ways[0]);
+    uint32_t count = rewriter->arguments.count;
+    Value *chosen = NEW_UNSET(builder->function->scratch, Value, count);
+    EACH(index, count)
+        chosen[index] = rewriter->arguments.items[index];
+    rewriter_arguments(rewriter, shape->ways[1]);
+    EACH(index, count)
+        chosen[index] =
+            build_select(builder, condition, chosen[index], rewriter->arguments.items[index]);
+    build_jump(builder, rewriter->blocks[shape->ways[0]->target], chosen, count);
+}
+
+static void end_with_compound(Rewriter *rewriter, const Shape *shape, Value outer)
+{
+    Builder *builder = &rewriter->builder;
+    uint32_t way = shape->sides[1] != NO_BLOCK;
+    Value inner = rewriter_value(rewriter, block_terminator(rewriter->old, shape->sides[way])->a);
+    if (shape->inner_way == way)
+        inner = build_binary(builder, OP_XOR, inner, constant_bits(builder->function, TYPE_I1, 1));
+    Value condition = build_binary(builder, way == 0 ? OP_AND : OP_OR, outer, inner);
+    rewriter_edge(rewriter, shape->ways[0]);
+    rewriter_edge(rewriter, shape->ways[1]);
+    build_terminator(builder, OP_BRANCH, condition);
+}
+
+static void end_block(Rewriter *rewriter, BlockId block)
+{
+    Shape shape = find_shape(rewriter->old, rewriter->uses, block);
+    if (!shape.kind) {
+        rewriter_terminator(rewriter);
+        return;
+    }
+    EACH(way, 2)
+        if (shape.sides[way] != NO_BLOCK)
+            rewriter_hoist_block(rewriter, shape.sides[way]);
+    const Instruction *branch = block_terminator(rewriter->old, block);
+    rewriter->builder.location = branch->location;
+    if (shape.kind == SHAPE_SELECT)
+        end_with_selects(rewriter, &shape, rewriter_value(rewriter, branch->a));
+    else
+        end_with_compound(rewriter, &shape, rewriter_value(rewriter, branch->a));
+}
+
+/* Several ways into a loop's header, from inside or out, still meet before it. */
+static bool is_skippable(const Body *body, const uint32_t *uses, BlockId id)
+{
+    const Block *block = block_at(body, id);
+    if (block_terminator(body, id)->opcode != OP_JUMP || block->is_loop_header ||
+        block->is_irreducible || id == ENTRY_BLOCK)
+        return false;
+    for (Value value = block->first; value < block->end - 1; value++) {
+        if (uses[value])
+            return false;
+    }
+    const Block *target = block_at(body, block_edge(body, id, 0)->target);
+    return block->entry_count == 1 || !(target->is_loop_header || target->is_irreducible);
+}
+
+/* The function's body, or one like it in which edges go past the empty blocks. */
+static const Body *without_empty_blocks(const Function *function, const uint32_t *uses)
+{
+    const Body *body = &function->body;
+    Edge *edges = NULL;
+    for (BlockId id = body->blocks.count; id-- > 0;) {
+        const Block *block = block_at(body, id);
+        if (!is_skippable(body, uses, id))
+            continue;
+        if (!edges)
+            edges = COPY_ITEMS(function->scratch, body->edges);
+        EACH(index, block->entry_count) {
+            Edge *entry = &edges[body->entries.items[block->first_entry + index]];
+            entry->target = edges[block->first_edge].target;
+            entry->arguments = edges[block->first_edge].arguments;
+        }
+    }
+    return edges ? with_edges(function, edges) : body;
+}
+
+/* Empty blocks alone are no reason to rewrite, since ptxas skips them. */
+static bool has_work(const Body *body, const uint32_t *uses)
+{
+    EACH_BLOCK(block, body) {
+        bool runs_on = block_at(body, block)->edge_count == 1 &&
+                       block_at(body, block_edge(body, block, 0)->target)->entry_count == 1;
+        if (runs_on || find_shape(body, uses, block).kind != SHAPE_NONE)
+            return true;
+    }
+    return false;
+}
+
+bool simplify_cfg(Function *function, Analyses *analyses)
+{
+    /* Skipping a block leaves every value as live as it was. */
+    const uint32_t *uses = use_counts(analyses);
+    const Body *body = without_empty_blocks(function, uses);
+    if (!has_work(body, uses))
+        return false;
+    Rewriter rewriter;
+    rewriter_start_from(&rewriter, function, analyses, body, uses);
+    EACH_BLOCK(block, rewriter.old) {
+        if (!rewriter_enter(&rewriter, block))
+            continue;
+        rewriter_phis(&rewriter);
+        for (Value value; (value = rewriter_next(&rewriter));)
+            rewriter_map(&rewriter, value, rewriter_copy(&rewriter, value));
+        end_block(&rewriter, block);
+    }
+    rewriter_finish(&rewriter);
+    return true;
+}

@@ -1,0 +1,179 @@
+/* Prints a function's blocks, phis and terminators. */
+#include "analysis/uses.h"
+#include "print/printer.h"
+
+typedef struct {
+    Printer printer;
+    const uint32_t *uses;
+    bool *has_own_block; /* by edge: a phi could not tell it from another out of the same block */
+    Text *blocks;        /* the code of each, but for its phis */
+} FunctionPrinter;
+
+static void find_parallel_edges(FunctionPrinter *state)
+{
+    const Body *body = state->printer.body;
+    uint32_t *last_source = NEW(state->printer.arena, uint32_t, body->blocks.count);
+    EACH_BLOCK(block, body) {
+        EACH(index, block_at(body, block)->edge_count) {
+            const Edge *edge = block_edge(body, block, index);
+            state->has_own_block[edge - body->edges.items] =
+                last_source[edge->target] == block + 1 &&
+                block_at(body, edge->target)->phi_count > 0;
+            last_source[edge->target] = block + 1;
+        }
+    }
+}
+
+/* The edge's own block if it has one, else `block`. */
+static const char *spell_label(FunctionPrinter *state, const Edge *edge, BlockId block)
+{
+    uint32_t index = (uint32_t)(edge - state->printer.body->edges.items);
+    return state->has_own_block[index] ? spell(&state->printer, "e%u", index)
+                                       : spell(&state->printer, "b%u", block);
+}
+
+static const char *spell_target(FunctionPrinter *state, BlockId block, uint32_t index)
+{
+    const Edge *edge = block_edge(state->printer.body, block, index);
+    return spell(&state->printer, "label %%%s", spell_label(state, edge, edge->target));
+}
+
+static void print_switch(FunctionPrinter *state, BlockId block, Printed operand)
+{
+    Printer *printer = &state->printer;
+    text_format(printer->code, "  switch %s, %s [", spell_typed(printer, operand),
+                spell_target(state, block, 0));
+    for (uint32_t index = 1; index < block_at(printer->body, block)->edge_count; index++) {
+        Value match = block_edge(printer->body, block, index)->match;
+        Printed number =
+            match ? printed(printer, match) : printed_integer(printer, operand.type, index);
+        text_format(printer->code, "\n    %s, %s", spell_typed(printer, number),
+                    spell_target(state, block, index));
+    }
+    TEXT_ADD(printer->code, "\n  ]");
+}
+
+static void print_return(Printer *printer, Value result)
+{
+    Type type = printer->function->symbol->function.signature.result.type;
+    if (type == TYPE_VOID) {
+        TEXT_ADD(printer->code, "  ret void");
+        return;
+    }
+    Printed value = result ? print_conversion(printer, printed(printer, result), type, false)
+                           : (Printed){type, "undef"};
+    text_format(printer->code, "  ret %s", spell_typed(printer, value));
+}
+
+static void print_terminator(FunctionPrinter *state, BlockId block)
+{
+    Printer *printer = &state->printer;
+    const Instruction *terminator = block_terminator(printer->body, block);
+    switch (terminator->opcode) {
+    case OP_JUMP: text_format(printer->code, "  br %s", spell_target(state, block, 0)); break;
+    case OP_BRANCH:
+        text_format(printer->code, "  br %s, %s, %s", spell_operand(printer, terminator->a),
+                    spell_target(state, block, 0), spell_target(state, block, 1));
+        break;
+    case OP_SWITCH: print_switch(state, block, printed(printer, terminator->a)); break;
+    case OP_RETURN: print_return(printer, terminator->a); break;
+    default: TEXT_ADD(printer->code, "  unreachable"); break;
+    }
+    TEXT_ADD(printer->code, "\n");
+    EACH(index, block_at(printer->body, block)->edge_count) {
+        const Edge *edge = block_edge(printer->body, block, index);
+        if (state->has_own_block[edge - printer->body->edges.items])
+            text_format(printer->code, "%s:\n  br label %%b%u\n", spell_label(state, edge, block),
+                        edge->target);
+    }
+}
+
+static Printed print_argument(Printer *printer, const Instruction *argument)
+{
+    Type declared = printer->function->symbol->function.signature.parameters[argument->a].type;
+    Printed value = {declared, spell(printer, "%%a%u", argument->a)};
+    if (type_is_pointer(declared) && type_is_pointer(argument->type))
+        return print_cast(printer, "addrspacecast", value, argument->type);
+    return print_conversion(printer, value, argument->type, false);
+}
+
+static void print_block(FunctionPrinter *state, BlockId block)
+{
+    Printer *printer = &state->printer;
+    printer->code = &state->blocks[block];
+    printer->code->arena = printer->arena;
+    EACH_INSTRUCTION(value, printer->body, block) {
+        const Instruction *instruction = at(printer->body, value);
+        if (state->uses[value] == 0)
+            continue;
+        if (instruction->opcode == OP_PHI)
+            printer->values[value] =
+                (Printed){instruction->type, spell(printer, "%%v%u", printer->temporaries++)};
+        else if (instruction->opcode == OP_ARGUMENT)
+            printer->values[value] = print_argument(printer, instruction);
+        else if (opcode_is(instruction->opcode, ENDS_BLOCK))
+            print_terminator(state, block);
+        else
+            printer->values[value] = print_instruction(printer, value);
+    }
+}
+
+/* Only once every block is printed are all of a phi's arguments named. */
+static void print_phis(FunctionPrinter *state, BlockId block, Text *text)
+{
+    Printer *printer = &state->printer;
+    const Block *header = block_at(printer->body, block);
+    EACH(index, header->phi_count) {
+        Printed phi = printer->values[header->first + index];
+        if (state->uses[header->first + index] == 0)
+            continue;
+        text_format(text, "  %s = phi %s", phi.text, spell_type(printer, phi.type));
+        EACH(entry, header->entry_count) {
+            const Edge *edge = block_entry(printer->body, block, entry);
+            Printed argument = printed(printer, edge_arguments(printer->body, edge).items[index]);
+            text_format(text, "%s [ %s, %%%s ]", entry ? "," : "", argument.text,
+                        spell_label(state, edge, edge->source));
+        }
+        TEXT_ADD(text, "\n");
+    }
+}
+
+void print_function(Text *definition, Text *declarations, const Function *function,
+                    const PrintNames *names)
+{
+    Arena *arena = function->scratch;
+    const Body *body = &function->body;
+    Text prologue = {.arena = arena}, code = {.arena = arena};
+    FunctionPrinter state = {
+        .printer =
+            {
+                .arena = arena,
+                .module = function->module,
+                .function = function,
+                .body = body,
+                .names = names,
+                .prologue = &prologue,
+                .declarations = declarations,
+                .constants = NEW(arena, const char *, body->constants->values.count),
+                .values = NEW(arena, Printed, body->instructions.count),
+                .carries = NEW(arena, Printed, body->instructions.count),
+            },
+        .uses = count_uses(&function->body, function->scratch),
+        .has_own_block = NEW(arena, bool, body->edges.count),
+        .blocks = NEW(arena, Text, body->blocks.count),
+    };
+    find_parallel_edges(&state);
+    EACH_BLOCK(block, body)
+        print_block(&state, block);
+    EACH_BLOCK(block, body) {
+        if (block != ENTRY_BLOCK)
+            text_format(&code, "b%u:\n", block);
+        print_phis(&state, block, &code);
+        text_add(&code, text_string(&state.blocks[block]));
+    }
+    print_function_header(&state.printer, definition, function->symbol, true);
+    TEXT_ADD(definition, " {\nb0:\n");
+    text_add(definition, text_string(&prologue));
+    text_add(definition, text_string(&code));
+    TEXT_ADD(definition, "}\n");
+}

@@ -1,0 +1,61 @@
+/* Adds the lines of code that every kind of instruction is printed with. */
+#include "print/printer.h"
+
+Printed print_line(Printer *printer, Type type, const char *text)
+{
+    if (type == TYPE_VOID) {
+        text_format(printer->code, "  %s\n", text);
+        return (Printed){type, ""};
+    }
+    Printed result = {type, spell(printer, "%%v%u", printer->temporaries++)};
+    text_format(printer->code, "  %s = %s\n", result.text, text);
+    return result;
+}
+
+Printed print_binary(Printer *printer, const char *operation, Printed a, Printed b)
+{
+    return print_line(printer, a.type,
+                      spell(printer, "%s %s, %s", operation, spell_typed(printer, a), b.text));
+}
+
+Printed print_cast(Printer *printer, const char *operation, Printed value, Type type)
+{
+    if (value.type == type)
+        return value;
+    return print_line(printer, type,
+                      spell(printer, "%s %s to %s", operation, spell_typed(printer, value),
+                            spell_type(printer, type)));
+}
+
+Printed print_call(Printer *printer, Type type, const char *flags, const char *name,
+                   const Printed *arguments, uint32_t count)
+{
+    Text call = {.arena = printer->arena};
+    text_format(&call, "call%s %s @%s(", flags, spell_type(printer, type), name);
+    text_format(printer->declarations, "declare %s @%s(", spell_type(printer, type), name);
+    EACH(index, count) {
+        const char *comma = index ? ", " : "";
+        text_format(&call, "%s%s", comma, spell_typed(printer, arguments[index]));
+        text_format(printer->declarations, "%s%s", comma,
+                    spell_type(printer, arguments[index].type));
+    }
+    TEXT_ADD(&call, ")");
+    TEXT_ADD(printer->declarations, ")\n");
+    return print_line(printer, type, spell_text(&call));
+}
+
+Printed print_conversion(Printer *printer, Printed value, Type type, bool is_signed)
+{
+    if (value.type == type)
+        return value;
+    Type from = type_without_pointers(printer->module->types, value.type);
+    Type to = type_without_pointers(printer->module->types, type);
+    value = print_cast(printer, "ptrtoint", value, from);
+    if (type_bits(from) != type_bits(to)) {
+        const char *extension = is_signed ? "sext" : "zext";
+        value = print_cast(printer, "bitcast", value, type_integer(type_bits(from)));
+        value = print_cast(printer, type_bits(to) < type_bits(from) ? "trunc" : extension, value,
+                           type_integer(type_bits(to)));
+    }
+    return print_cast(printer, "inttoptr", print_cast(printer, "bitcast", value, to), type);
+}

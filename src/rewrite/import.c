@@ -1,0 +1,120 @@
+#include "rewrite/import.h"
+
+#include "ir/constant.h"
+
+typedef struct {
+    Function *function;
+    const Function *callee;
+    /* What each of the callee's has become, once it is met. */
+    Value *constants;
+    Location *origins;
+    uint32_t *lines; /* from 1; the first stands for the call's own line */
+    Location site;
+} Import;
+
+static void import_values(Import *import, Values values)
+{
+    EACH(index, values.count) {
+        Value value = values.items[index];
+        if (!value_is_constant(value))
+            continue;
+        Value *known = &import->constants[value & ~CONSTANT_BIT];
+        if (*known == NO_VALUE)
+            *known = constant_import(import->function, &import->callee->body, value);
+        values.items[index] = *known;
+    }
+}
+
+/* A line is imported after those that it is inlined at. */
+static uint32_t import_line(Import *import, uint32_t line)
+{
+    Function *function = import->function;
+    const SourceLine *lines = import->callee->lines.items;
+    Indices chain = {0};
+    for (uint32_t link = line; link && !import->lines[link]; link = lines[link - 1].inlined_at)
+        PUSH(function->scratch, chain, link);
+    while (chain.count) {
+        uint32_t link = POP(chain);
+        SourceLine copy = lines[link - 1];
+        copy.inlined_at = import->lines[copy.inlined_at];
+        PUSH(function->arena, function->lines, copy);
+        import->lines[link] = function->lines.count;
+    }
+    return import->lines[line];
+}
+
+/* What has no line of its own takes the call's. */
+static Location import_location(Import *import, Location location)
+{
+    if (!(location & ORIGIN_BIT))
+        return import->site & ORIGIN_BIT ? import->site : location;
+    Function *function = import->function;
+    Location *known = &import->origins[location & ~ORIGIN_BIT];
+    if (!*known) {
+        Origin origin = import->callee->origins.items[location & ~ORIGIN_BIT];
+        origin.line = import_line(import, origin.line);
+        *known = ORIGIN_BIT | function->origins.count;
+        PUSH(function->arena, function->origins, origin);
+    }
+    return *known;
+}
+
+static bool involves_floats(const Body *body, const Instruction *instruction)
+{
+    Values operands = operands_of(body, instruction);
+    return type_is_float(instruction->type) ||
+           (operands.count > 0 && type_is_float(type_of(body, operands.items[0])));
+}
+
+static void import_instruction(Import *import, Body *body, Instruction *instruction)
+{
+    Function *function = import->function;
+    import_values(import, operands_of(body, instruction));
+    instruction->location = import_location(import, instruction->location);
+    if (instruction->opcode == OP_CALL) {
+        PUSH(function->arena, function->calls, import->callee->calls.items[instruction->c]);
+        instruction->c = function->calls.count - 1;
+    } else if (instruction->opcode == OP_ASM) {
+        PUSH(function->arena, function->assemblies,
+             import->callee->assemblies.items[instruction->c]);
+        instruction->c = function->assemblies.count - 1;
+    } else if (function->flushes_f32 && !import->callee->flushes_f32 &&
+               !opcode_is(instruction->opcode, ACCESSES) && involves_floats(body, instruction)) {
+        instruction->flags |= KEEP_SUBNORMALS;
+    }
+}
+
+Body *import_body(Function *function, const Summary *summary, Location site)
+{
+    const Function *callee = summary->function;
+    Arena *scratch = function->scratch;
+    Import import = {
+        .function = function,
+        .callee = callee,
+        .constants = NEW(scratch, Value, callee->body.constants->values.count),
+        .origins = NEW(scratch, Location, callee->origins.count),
+        .lines = NEW(scratch, uint32_t, callee->lines.count + 1),
+        .site = site,
+    };
+    if (site & ORIGIN_BIT)
+        import.lines[0] = function->origins.items[site & ~ORIGIN_BIT].line;
+
+    Body *body = arena_copy(scratch, &callee->body, sizeof *body);
+    body->constants = function->body.constants;
+    body->instructions.items = COPY_ITEMS(scratch, body->instructions);
+    body->lists.items = COPY_ITEMS(scratch, body->lists);
+    body->edges.items = COPY_ITEMS(scratch, body->edges);
+    EACH_BLOCK(block, body) {
+        EACH_INSTRUCTION(value, body, block)
+            if (summary->uses[value])
+                import_instruction(&import, body, at(body, value));
+            else
+                at(body, value)->location = site;
+        EACH(index, block_at(body, block)->edge_count) {
+            Edge *edge = block_edge(body, block, index);
+            import_values(&import, edge_arguments(body, edge));
+            import_values(&import, (Values){&edge->match, 1});
+        }
+    }
+    return body;
+}

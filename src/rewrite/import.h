@@ -1,0 +1,11 @@
+/* Restates a callee's body in the terms of the function that it is about to be inlined into. */
+#ifndef PTXC_REWRITE_IMPORT_H
+#define PTXC_REWRITE_IMPORT_H
+
+#include "analysis/summary.h"
+
+/* The copy is in scratch memory. The constants, calls, assemblies and locations of its live
+ * instructions are `function`'s, and their lines are inlined at `site`. */
+Body *import_body(Function *function, const Summary *summary, Location site);
+
+#endif

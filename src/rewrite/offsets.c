@@ -1,0 +1,177 @@
+#include "rewrite/offsets.h"
+
+enum { DEEPEST = 5, SMALL_CONSTANT = 1 << 16 };
+
+/* An index as `rest` plus a constant, both at the width of the address. Where the constant is zero
+ * the index stays as it is, and there is no `rest`. */
+typedef struct {
+    Value rest;
+    uint64_t constant;
+} Split;
+
+typedef struct {
+    Builder *builder; /* NULL to find only the constant */
+    const Body *body;
+    Type type;   /* of the index */
+    Value small; /* an extension in it whose result is known to be far from wrapping, if any */
+} Splitter;
+
+static bool may_hold_constant(Opcode opcode)
+{
+    return opcode == OP_ADD || opcode == OP_OR || opcode == OP_SHL || opcode == OP_MUL;
+}
+
+/* Whether extending the result is the same as extending the operands. */
+static bool commutes_with(const Instruction *instruction, Opcode extension)
+{
+    if (instruction->opcode == OP_OR)
+        return instruction->flags & DISJOINT;
+    return extension == OP_NONE ||
+           (instruction->flags & (extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP));
+}
+
+static Value with_constant(const Splitter *splitter, Opcode opcode, Value value, uint64_t bits)
+{
+    if (!splitter->builder)
+        return NO_VALUE;
+    return build_binary(splitter->builder, opcode, value,
+                        constant_bits(splitter->builder->function, splitter->type, bits));
+}
+
+static Value rest_of(const Splitter *splitter, Split split, Value index, Opcode extension)
+{
+    if (split.constant != 0 || !splitter->builder)
+        return split.rest;
+    return build_resize(splitter->builder, extension, splitter->type, index);
+}
+
+static Split split(const Splitter *splitter, Value index, Opcode extension, uint32_t depth);
+
+static Split split_sum(const Splitter *splitter, const Instruction *sum, uint32_t depth)
+{
+    Split a = split(splitter, sum->a, OP_NONE, depth), b = split(splitter, sum->b, OP_NONE, depth);
+    Split whole = {NO_VALUE, a.constant + b.constant};
+    if (whole.constant != 0 && splitter->builder)
+        whole.rest = build_binary(splitter->builder, OP_ADD, a.constant ? a.rest : sum->a,
+                                  b.constant ? b.rest : sum->b);
+    return whole;
+}
+
+static Split split_operation(const Splitter *splitter, const Instruction *operation,
+                             Opcode extension, uint32_t depth)
+{
+    Opcode opcode = operation->opcode;
+    uint32_t width = type_bits(operation->type);
+    uint64_t bits;
+    /* Under an extension, splitting a sum would trade one narrow addition for a wide one. */
+    if (!constant_read(splitter->body, operation->b, &bits))
+        return opcode == OP_ADD && extension == OP_NONE ? split_sum(splitter, operation, depth)
+                                                        : (Split){0};
+    if (opcode == OP_SHL && bits >= width)
+        return (Split){0};
+    if (opcode != OP_SHL && extension != OP_ZEXT)
+        bits = (uint64_t)sign_extend(bits, width);
+    Split inner = split(splitter, operation->a, extension, depth);
+    if (opcode == OP_ADD || opcode == OP_OR)
+        return (Split){rest_of(splitter, inner, operation->a, extension), inner.constant + bits};
+    if (inner.constant == 0)
+        return inner;
+    return (Split){with_constant(splitter, opcode, inner.rest, bits),
+                   opcode == OP_SHL ? inner.constant << bits : inner.constant * bits};
+}
+
+static Split split(const Splitter *splitter, Value index, Opcode extension, uint32_t depth)
+{
+    if (depth == 0 || value_is_constant(index))
+        return (Split){0};
+    const Instruction *instruction = at(splitter->body, index);
+    if (extension == OP_NONE &&
+        (instruction->opcode == OP_SEXT || instruction->opcode == OP_ZEXT)) {
+        const Instruction *narrow = at(splitter->body, instruction->a);
+        if (index == splitter->small)
+            return split_operation(splitter, narrow, OP_SEXT, depth - 1);
+        bool is_signed = (instruction->flags & NON_NEGATIVE) && !commutes_with(narrow, OP_ZEXT);
+        extension = is_signed ? OP_SEXT : instruction->opcode;
+        if (--depth == 0 || value_is_constant(instruction->a))
+            return (Split){0};
+        instruction = narrow;
+    }
+    if (!may_hold_constant(instruction->opcode) || !commutes_with(instruction, extension))
+        return (Split){0};
+    return split_operation(splitter, instruction, extension, depth - 1);
+}
+
+static bool is_variable_step(const Body *body, const Instruction *instruction)
+{
+    return !value_is_constant(instruction->b) && !type_is_vector(instruction->type) &&
+           type_bits(type_of(body, instruction->b)) <= 64;
+}
+
+static uint64_t constant_step(const Body *body, Value pointer)
+{
+    const Instruction *step = at(body, pointer);
+    uint64_t bits;
+    if (step->opcode == OP_ADDRESS)
+        return constant_payload(step);
+    return step->opcode == OP_PTRADD && constant_read(body, step->b, &bits) ? bits : 0;
+}
+
+static bool has_small_constant(const Body *body, const Instruction *operation, uint64_t limit)
+{
+    uint64_t bits;
+    if (!constant_read(body, operation->b, &bits))
+        return false;
+    int64_t number = sign_extend(bits, type_bits(operation->type));
+    return number != 0 && number < (int64_t)limit && number > -(int64_t)limit;
+}
+
+/* An index that stays in bounds in a space of less than a gigabyte is small. If it is a 32-bit sum
+ * with a small constant, that sum did not wrap as a signed one. */
+static Value find_small_extension(const Target *target, const Body *body, const Instruction *step)
+{
+    const Space *space = spec_space(target->spec, type_address_space(step->type));
+    if (!(step->flags & IN_BOUNDS) || !space || !space->is_small)
+        return NO_VALUE;
+    Value index = step->b;
+    const Instruction *scale = at(body, index);
+    if ((scale->opcode == OP_SHL && has_small_constant(body, scale, bit_length(SMALL_CONSTANT))) ||
+        (scale->opcode == OP_MUL && has_small_constant(body, scale, SMALL_CONSTANT)))
+        index = scale->a;
+    if (opcode_of(body, index) != OP_SEXT && opcode_of(body, index) != OP_ZEXT)
+        return NO_VALUE;
+    const Instruction *sum = at(body, at(body, index)->a);
+    return sum->opcode == OP_ADD && sum->type == TYPE_I32 &&
+                   has_small_constant(body, sum, SMALL_CONSTANT)
+               ? index
+               : NO_VALUE;
+}
+
+static Splitter splitter_for(Builder *builder, const Target *target, const Body *body,
+                             const Instruction *step)
+{
+    return (Splitter){builder, body, type_of(body, step->b),
+                      find_small_extension(target, body, step)};
+}
+
+bool hides_constant_offset(const Target *target, const Body *body, const Instruction *step)
+{
+    if (!is_variable_step(body, step))
+        return false;
+    Splitter finder = splitter_for(NULL, target, body, step);
+    return constant_step(body, step->a) != 0 ||
+           split(&finder, step->b, OP_NONE, DEEPEST).constant != 0;
+}
+
+Value build_step(Builder *builder, const Target *target, const Instruction *step)
+{
+    if (!is_variable_step(builder->body, step))
+        return build(builder, *step);
+    Splitter splitter = splitter_for(builder, target, builder->body, step);
+    Split index = split(&splitter, step->b, OP_NONE, DEEPEST);
+    uint64_t offset = constant_step(builder->body, step->a);
+    if (offset == 0 && index.constant == 0)
+        return build(builder, *step);
+    Value base = offset ? with_constant(&splitter, OP_PTRADD, step->a, 0 - offset) : step->a;
+    base = build_binary(builder, OP_PTRADD, base, index.constant ? index.rest : step->b);
+    return with_constant(&splitter, OP_PTRADD, base, offset + index.constant);
+}

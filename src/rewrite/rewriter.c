@@ -1,0 +1,416 @@
+#include "rewrite/rewriter.h"
+
+#include "analysis/uses.h"
+#include "ir/cfg.h"
+#include "ir/memory_access.h"
+
+/* Gives the region a map in which no value has been copied yet. */
+static void start_region(Rewriter *rewriter, const Body *body, const uint32_t *uses)
+{
+    Arena *scratch = rewriter->builder.function->scratch;
+    rewriter->old = body;
+    rewriter->uses = uses;
+    rewriter->values = NEW(scratch, Value, body->instructions.count);
+    rewriter->blocks = NEW_UNSET(scratch, BlockId, body->blocks.count);
+    rewriter->is_reached = NEW(scratch, bool, body->blocks.count);
+    BlockId first = builder_new_blocks(&rewriter->builder, body->blocks.count);
+    EACH_BLOCK(block, body)
+        rewriter->blocks[block] = first + block;
+}
+
+void rewriter_start_from(Rewriter *rewriter, Function *function, Analyses *analyses,
+                         const Body *body, const uint32_t *uses)
+{
+    assert(analyses->body == &function->body && "rewrites do not nest");
+    Body old = function->body;
+    function->body = function->spare;
+    function->body.constants = old.constants;
+    function->spare = old;
+    analyses->body = &function->spare;
+
+    *rewriter = (Rewriter){.analyses = analyses};
+    function_clear_body(function);
+    builder_start(&rewriter->builder, function, old.instructions.count);
+    RESERVE(function->arena, function->body.edges, old.edges.count);
+    function_reserve_lists(function, old.lists.count);
+    RESERVE(function->scratch, rewriter->builder.earlier_entry, old.edges.count);
+    start_region(rewriter, body == &function->body ? &function->spare : body, uses);
+}
+
+void rewriter_start(Rewriter *rewriter, Function *function, Analyses *analyses)
+{
+    rewriter_start_from(rewriter, function, analyses, &function->body, use_counts(analyses));
+}
+
+const Body *with_edges(const Function *function, Edge *edges)
+{
+    Function *view = arena_copy(function->scratch, function, sizeof *function);
+    view->arena = function->scratch;
+    view->body.edges.items = edges;
+    view->body.blocks.items = COPY_ITEMS(function->scratch, function->body.blocks);
+    view->body.entries = (Indices){0};
+    order_blocks(view);
+    return &view->body;
+}
+
+void rewriter_enter_body(Rewriter *rewriter, Rewriter *outer, const Body *body, const uint32_t *uses)
+{
+    *outer = *rewriter;
+    start_region(rewriter, body, uses);
+    build_jump(&rewriter->builder, rewriter->blocks[ENTRY_BLOCK], NULL, 0);
+    rewriter_enter(rewriter, ENTRY_BLOCK);
+}
+
+void rewriter_leave_body(Rewriter *rewriter, const Rewriter *outer)
+{
+    Rewriter inner = *rewriter;
+    *rewriter = *outer;
+    rewriter->builder = inner.builder;
+    rewriter->builder.location = outer->builder.location;
+    rewriter->arguments = inner.arguments;
+    rewriter->entry_allocas = inner.entry_allocas;
+}
+
+static bool has_later_entries(const Block *block)
+{
+    return block->is_loop_header | block->is_irreducible;
+}
+
+/* Enters a new block; or, if it may, takes back the only jump to it and goes on where that stood. */
+static void join_or_enter(Rewriter *rewriter, BlockId block, bool may_join, bool is_irreducible)
+{
+    Builder *builder = &rewriter->builder;
+    rewriter->phi_index = 0;
+    rewriter->is_joined = may_join && builder_resume(builder, block);
+    if (rewriter->is_joined) {
+        /* The edge that was taken back still lies after the last. */
+        const Body *body = builder->body;
+        rewriter->joined_arguments = body->edges.items[body->edges.count].arguments;
+    } else {
+        builder_enter(builder, block,
+                      is_irreducible ? ENTRY_BLOCK : builder_common_dominator(builder, block));
+    }
+}
+
+__attribute__((flatten)) bool rewriter_enter(Rewriter *rewriter, BlockId block)
+{
+    Builder *builder = &rewriter->builder;
+    const Block *old = block_at(rewriter->old, block);
+    BlockId fresh = rewriter->blocks[block];
+    /* An irreducible block may be entered from one that is yet to be built. */
+    if (old->is_irreducible ? !rewriter->is_reached[old->dominator]
+                            : block != ENTRY_BLOCK && !builder_has_edge_to(builder, fresh))
+        return false;
+    rewriter->is_reached[block] = true;
+    rewriter->block = block;
+    rewriter->next = old->first + old->phi_count;
+    rewriter->terminator = old->end - 1;
+    builder->location = rewriter->old->instructions.items[old->first].location;
+    join_or_enter(rewriter, fresh, !has_later_entries(old), old->is_irreducible);
+    if (!rewriter->is_joined)
+        block_at(builder->body, fresh)->unroll = old->unroll;
+    return true;
+}
+
+/* The one value that every edge brings for the phi, or NO_VALUE. */
+static Value only_argument(const Builder *builder, uint32_t phi_index)
+{
+    const Body *body = builder->body;
+    Value only = NO_VALUE;
+    for (uint32_t entry = builder->states.items[builder->block].last_entry; entry != 0;
+         entry = builder->earlier_entry.items[entry - 1]) {
+        Value argument = body->lists.items[body->edges.items[entry - 1].arguments + phi_index];
+        if (only != NO_VALUE && argument != only)
+            return NO_VALUE;
+        only = argument;
+    }
+    return only;
+}
+
+static Value next_phi(Rewriter *rewriter, Type type, bool has_all_edges)
+{
+    Builder *builder = &rewriter->builder;
+    uint32_t index = rewriter->phi_index++;
+    if (rewriter->is_joined)
+        return builder->body->lists.items[rewriter->joined_arguments + index];
+    /* The edges already carry a value for it, so even a needless phi is built, to die unused. */
+    Value phi = build_phi(builder, type);
+    Value only = has_all_edges ? only_argument(builder, index) : NO_VALUE;
+    return only != NO_VALUE ? only : phi;
+}
+
+Value rewriter_phi(Rewriter *rewriter, Type type)
+{
+    return next_phi(rewriter, type, !has_later_entries(block_at(rewriter->old, rewriter->block)));
+}
+
+void rewriter_phis(Rewriter *rewriter)
+{
+    const Block *old = block_at(rewriter->old, rewriter->block);
+    for (Value phi = old->first; phi < old->first + old->phi_count; phi++)
+        if (rewriter->uses[phi] != 0)
+            rewriter_map(rewriter, phi, rewriter_phi(rewriter, type_of(rewriter->old, phi)));
+}
+
+bool rewriter_continue_in(Rewriter *rewriter, BlockId block, Type type, Value *value)
+{
+    if (!builder_has_edge_to(&rewriter->builder, block)) {
+        rewriter->is_reached[rewriter->block] = false;
+        return false;
+    }
+    join_or_enter(rewriter, block, true, false);
+    *value = type == TYPE_VOID ? NO_VALUE : next_phi(rewriter, type, true);
+    return true;
+}
+
+Values rewriter_list(Rewriter *rewriter, const Instruction *old)
+{
+    Values operands = operands_of(rewriter->old, old);
+    Indices *list = &rewriter->arguments;
+    list->count = 0;
+    RESERVE(rewriter->builder.function->scratch, *list, operands.count);
+    EACH(index, operands.count)
+        list->items[index] = rewriter_value(rewriter, operands.items[index]);
+    return (Values){list->items, operands.count};
+}
+
+OUT_OF_LINE static Value copy_listed(Rewriter *rewriter, const Instruction *instruction)
+{
+    Values operands = rewriter_list(rewriter, instruction);
+    return build_list(&rewriter->builder, *instruction, operands.items, operands.count);
+}
+
+Value rewriter_copy(Rewriter *rewriter, Value old)
+{
+    const Instruction *instruction = &rewriter->old->instructions.items[old];
+    if (OPCODE_INFO[instruction->opcode].operands == LIST)
+        return copy_listed(rewriter, instruction);
+    return build_fields(
+        &rewriter->builder, head_of(instruction), rewriter_field(rewriter, instruction, 0),
+        rewriter_field(rewriter, instruction, 1), rewriter_field(rewriter, instruction, 2));
+}
+
+void rewriter_hoist_block(Rewriter *rewriter, BlockId block)
+{
+    const Block *old = block_at(rewriter->old, block);
+    assert(old->phi_count == 0);
+    for (Value value = old->first; value < old->end - 1; value++) {
+        rewriter->builder.location = at(rewriter->old, value)->location;
+        if (rewriter->uses[value])
+            rewriter_map(rewriter, value, rewriter_copy(rewriter, value));
+    }
+    rewriter->is_reached[block] = true;
+}
+
+void rewriter_reserve_entry(Rewriter *rewriter)
+{
+    Builder *builder = &rewriter->builder;
+    assert(builder->body->instructions.count == 1 && "nothing has been built yet");
+    BlockId start = builder_new_block(builder);
+    build_jump(builder, start, NULL, 0);
+    builder_enter(builder, start, ENTRY_BLOCK);
+}
+
+/* A block's instructions lie side by side, so the alloca is built here and moved at the end. */
+Value rewriter_entry_alloca(Rewriter *rewriter, Instruction alloca)
+{
+    assert(is_static_alloca(&alloca, ENTRY_BLOCK));
+    Value stand_in = build(&rewriter->builder, alloca);
+    PUSH(rewriter->builder.function->scratch, rewriter->entry_allocas, stand_in);
+    return stand_in;
+}
+
+static void rename_values(Values values, const Value *names)
+{
+    EACH(index, values.count)
+        if (names[value_index(values.items[index])])
+            values.items[index] = names[values.items[index]];
+}
+
+/* Builds the entry block anew after all the others. The stand-ins are left dead. */
+static void fill_entry_block(Rewriter *rewriter)
+{
+    Function *function = rewriter->builder.function;
+    Body *body = &function->body;
+    Block *entry = block_at(body, ENTRY_BLOCK);
+    assert(entry->end == entry->first + 1 && "the entry block was reserved");
+    Instruction jump = *block_terminator(body, ENTRY_BLOCK);
+    Value *names = NEW(function->scratch, Value, body->instructions.count);
+    entry->first = body->instructions.count;
+    EACH(index, rewriter->entry_allocas.count) {
+        Value stand_in = rewriter->entry_allocas.items[index];
+        names[stand_in] = function_append(function, *at(body, stand_in));
+    }
+    entry->end = function_append(function, jump) + 1;
+    rename_values((Values){body->lists.items, body->lists.count}, names);
+    EACH(value, entry->first)
+        if (OPCODE_INFO[body->instructions.items[value].opcode].operands != LIST)
+            rename_values(operands_of(body, &body->instructions.items[value]), names);
+}
+
+/* Writes the new values of the edge's arguments for live phis, and counts them. */
+static inline uint32_t copy_arguments(const Rewriter *rewriter, const Edge *edge, Value *copies)
+{
+    Values arguments = edge_arguments(rewriter->old, edge);
+    const uint32_t *uses = rewriter->uses + block_at(rewriter->old, edge->target)->first;
+    uint32_t count = 0;
+    EACH(index, arguments.count) {
+        Value old = value_index(arguments.items[index]);
+        copies[count] = arguments.items[index] - old + rewriter->values[old];
+        count += uses[index] != 0;
+    }
+    return count;
+}
+
+void rewriter_arguments(Rewriter *rewriter, const Edge *edge)
+{
+    Indices *arguments = &rewriter->arguments;
+    arguments->count = 0;
+    if (rewriter->carry) {
+        rewriter->carry(rewriter, edge);
+        return;
+    }
+    RESERVE(rewriter->builder.function->scratch, *arguments,
+            block_at(rewriter->old, edge->target)->phi_count);
+    arguments->count = copy_arguments(rewriter, edge, arguments->items);
+}
+
+static ALWAYS_INLINE void copy_edge(Rewriter *rewriter, const Edge *edge)
+{
+    Function *function = rewriter->builder.function;
+    uint32_t phi_count = block_at(rewriter->old, edge->target)->phi_count;
+    uint32_t list = 0;
+    if (rewriter->carry) {
+        rewriter_arguments(rewriter, edge);
+        list = function_add_list(function, rewriter->arguments.items, rewriter->arguments.count);
+    } else if (phi_count != 0) {
+        list = function->body.lists.count;
+        function->body.lists.count =
+            list + copy_arguments(rewriter, edge, function_reserve_lists(function, phi_count));
+    }
+    build_listed_edge(&rewriter->builder, rewriter->blocks[edge->target], edge->match, list);
+}
+
+void rewriter_edge(Rewriter *rewriter, const Edge *edge)
+{
+    copy_edge(rewriter, edge);
+}
+
+bool edges_agree(const Body *body, const Edge *a, const Edge *b)
+{
+    Values left = edge_arguments(body, a);
+    return a->target == b->target &&
+           values_equal(left.items, edge_arguments(body, b).items, left.count);
+}
+
+const Edge *rewriter_decided_edge(const Rewriter *rewriter, Value operand)
+{
+    BlockId block = rewriter->block;
+    const Body *old = rewriter->old;
+    uint32_t count = block_at(old, block)->edge_count;
+    if (count == 0)
+        return NULL;
+    const Edge *edges = block_edge(old, block, 0);
+    Opcode kind = opcode_of(rewriter->builder.body, operand);
+    if (count == 1 || kind == OP_UNDEF || (count == 2 && edges_agree(old, &edges[0], &edges[1])))
+        return &edges[0];
+    if (kind != OP_CONSTANT)
+        return NULL;
+    if (block_terminator(old, block)->opcode == OP_BRANCH)
+        return &edges[constant_is_zero(old, operand)];
+    for (uint32_t index = 1; index < count; index++)
+        if (edges[index].match == operand)
+            return &edges[index];
+    return &edges[0];
+}
+
+void rewriter_terminator_on(Rewriter *rewriter, Value operand)
+{
+    BlockId block = rewriter->block;
+    Builder *builder = &rewriter->builder;
+    const Instruction *terminator = block_terminator(rewriter->old, block);
+    Opcode opcode = terminator->opcode;
+    const Edge *edges = rewriter->old->edges.items;
+    uint32_t index = block_at(rewriter->old, block)->first_edge;
+    uint32_t count = block_at(rewriter->old, block)->edge_count;
+    builder->location = terminator->location;
+
+    bool may_be_decided =
+        count != 0 && opcode != OP_JUMP &&
+        (value_is_constant(operand) || edges[index].target == edges[index + count - 1].target);
+    const Edge *decided = may_be_decided ? rewriter_decided_edge(rewriter, operand) : NULL;
+    if (decided) {
+        rewriter_arguments(rewriter, decided);
+        build_jump(builder, rewriter->blocks[decided->target], rewriter->arguments.items,
+                   rewriter->arguments.count);
+        return;
+    }
+    for (uint32_t end = index + count; index < end; index++)
+        copy_edge(rewriter, &edges[index]);
+    build_terminator(builder, opcode, operand);
+}
+
+void rewriter_terminator(Rewriter *rewriter)
+{
+    const Instruction *terminator = &rewriter->old->instructions.items[rewriter->terminator];
+    rewriter_terminator_on(rewriter, rewriter_value(rewriter, terminator->a));
+}
+
+/* Most passes leave the edges alone, and then the old order and dominators still hold. If this finds
+ * otherwise, what it has copied by then does no harm. */
+static bool keep_dominators(Function *function, const Body *old)
+{
+    Body *body = &function->body;
+    const Block *old_blocks = old->blocks.items;
+    Block *blocks = body->blocks.items;
+    if (body->blocks.count != old->blocks.count || body->edges.count != old->entries.count)
+        return false;
+    EACH_BLOCK(block, old) {
+        if (blocks[block].edge_count != old_blocks[block].edge_count)
+            return false;
+        blocks[block].is_loop_header = old_blocks[block].is_loop_header;
+        blocks[block].is_irreducible = old_blocks[block].is_irreducible;
+        blocks[block].dominator = old_blocks[block].dominator;
+        blocks[block].subtree_end = old_blocks[block].subtree_end;
+        blocks[block].first_entry = old_blocks[block].first_entry;
+        blocks[block].entry_count = old_blocks[block].entry_count;
+    }
+    uint32_t count = old->entries.count;
+    RESERVE(function->arena, body->entries, count);
+    body->entries.count = count;
+    EACH(index, count) {
+        const Edge *edge = &old->edges.items[old->entries.items[index]];
+        uint32_t entry = old->entries.items[index] - old_blocks[edge->source].first_edge +
+                         blocks[edge->source].first_edge;
+        if (body->edges.items[entry].target != edge->target)
+            return false;
+        body->entries.items[index] = entry;
+    }
+    return true;
+}
+
+void rewriter_finish(Rewriter *rewriter)
+{
+    Function *function = rewriter->builder.function;
+    if (rewriter->entry_allocas.count)
+        fill_entry_block(rewriter);
+    if (!keep_dominators(function, rewriter->old))
+        order_blocks(function);
+    rewriter->analyses->body = &function->body;
+    rewriter->analyses->cached = (CachedAnalyses){0};
+}
+
+void rewriter_run(Rewriter *rewriter, Function *function, Analyses *analyses,
+                  Value (*visit)(Rewriter *rewriter, Value old))
+{
+    rewriter_start(rewriter, function, analyses);
+    EACH_BLOCK(block, rewriter->old) {
+        if (!rewriter_enter(rewriter, block))
+            continue;
+        rewriter_phis(rewriter);
+        for (Value value; (value = rewriter_next(rewriter));)
+            rewriter_map(rewriter, value, visit(rewriter, value));
+        rewriter_terminator(rewriter);
+    }
+    rewriter_finish(rewriter);
+}

@@ -87,8 +87,8 @@ static void trace_user(PointerTrace *trace, const Function *function, const Body
 static void trace_edges(PointerTrace *trace, const Body *body, BlockId id, const uint32_t *uses)
 {
     const Block *block = block_at(body, id);
-    EACH(entry, block->entry_count) {
-        const Value *arguments = edge_arguments(body, block_entry(body, id, entry)).items;
+    EACH(entry, block->predecessor_count) {
+        const Value *arguments = edge_arguments(body, incoming_edge(body, id, entry)).items;
         EACH(index, block->phi_count)
             note(trace, arguments[index], uses[block->first + index] ? USAGE_ESCAPES : 0);
     }

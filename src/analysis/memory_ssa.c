@@ -20,13 +20,13 @@ static bool changes_state(const Instruction *instruction)
 static MemoryState state_on_entry(const MemorySsa *memory, const Body *body, BlockId id)
 {
     const Block *block = block_at(body, id);
-    if (block->entry_count == 0)
+    if (block->predecessor_count == 0)
         return NO_VALUE;
     if (block->is_loop_header || block->is_irreducible)
         return MEMORY_PHI | id;
-    MemoryState state = memory->at_exit[block_entry(body, id, 0)->source];
-    EACH(index, block->entry_count)
-        if (memory->at_exit[block_entry(body, id, index)->source] != state)
+    MemoryState state = memory->at_exit[incoming_edge(body, id, 0)->source];
+    EACH(index, block->predecessor_count)
+        if (memory->at_exit[incoming_edge(body, id, index)->source] != state)
             return MEMORY_PHI | id;
     return state;
 }
@@ -55,7 +55,8 @@ static MemorySsa *memory_ssa(Analyses *analyses)
 
 MemoryState memory_after(Analyses *analyses, Value access)
 {
-    return changes_state(at(analyses->body, access)) ? access : memory_ssa(analyses)->before[access];
+    return changes_state(at(analyses->body, access)) ? access
+                                                     : memory_ssa(analyses)->before[access];
 }
 
 typedef struct {
@@ -88,12 +89,12 @@ static bool passes_phi(Walk *walk, MemoryState phi, MemoryState since)
         BlockId block = state & ~MEMORY_PHI;
         if (state == since || ((state & MEMORY_PHI) && memory->visits[block] == memory->search))
             continue;
-        if (!(state & MEMORY_PHI) || (walk->steps -= block_at(body, block)->entry_count) < 0)
+        if (!(state & MEMORY_PHI) || (walk->steps -= block_at(body, block)->predecessor_count) < 0)
             return false;
         memory->visits[block] = memory->search;
-        EACH(index, block_at(body, block)->entry_count)
+        EACH(index, block_at(body, block)->predecessor_count)
             PUSH(walk->analyses->function->scratch, memory->pending,
-                 memory->at_exit[block_entry(body, block, index)->source]);
+                 memory->at_exit[incoming_edge(body, block, index)->source]);
     }
     return true;
 }

@@ -71,17 +71,17 @@ void ranges_enter(Ranges *ranges, BlockId block)
     while (ranges->relations.count && !dominates(body, LAST(ranges->relations).block, block))
         ranges->relations.count--;
     const Block *entered = block_at(body, block);
-    if (entered->entry_count == 0)
+    if (entered->predecessor_count == 0)
         return;
     /* The entries are in the order of their sources, so a loop's way in comes first. */
-    if (entered->entry_count > 1 &&
-        (entered->is_irreducible || block_entry(body, block, 1)->source < block))
+    if (entered->predecessor_count > 1 &&
+        (entered->is_irreducible || incoming_edge(body, block, 1)->source < block))
         return;
-    const Edge *edge = block_entry(body, block, 0);
+    const Edge *edge = incoming_edge(body, block, 0);
     const Instruction *terminator = block_terminator(body, edge->source);
     if (terminator->opcode == OP_BRANCH)
-        learn(ranges, terminator->a, edge == block_edge(body, edge->source, 0), block, 3);
-    else if (terminator->opcode == OP_SWITCH && edge != block_edge(body, edge->source, 0))
+        learn(ranges, terminator->a, edge == outgoing_edge(body, edge->source, 0), block, 3);
+    else if (terminator->opcode == OP_SWITCH && edge != outgoing_edge(body, edge->source, 0))
         PUSH(ranges->scratch, ranges->relations,
              (Relation){terminator->a, edge->match, PREDICATE_EQ, block});
 }
@@ -193,10 +193,10 @@ static Range range_of_phi(const Ranges *ranges, Value phi, uint32_t depth)
     const Ranges timeless = {.body = body, .blocks = ranges->blocks};
     BlockId block = ranges->blocks[phi];
     Range whole = whole_range(type_of(body, phi)), range = whole;
-    if (block_at(body, block)->entry_count > MOST_PHI_ENTRIES)
+    if (block_at(body, block)->predecessor_count > MOST_PHI_ENTRIES)
         return whole;
-    EACH(index, block_at(body, block)->entry_count) {
-        const Edge *edge = block_entry(body, block, index);
+    EACH(index, block_at(body, block)->predecessor_count) {
+        const Edge *edge = incoming_edge(body, block, index);
         Value argument = edge_arguments(body, edge).items[phi - block_at(body, block)->first];
         if (edge->source < block) {
             Range entering = range_at(&timeless, argument, depth);
@@ -317,7 +317,7 @@ static uint32_t possible_outcomes(const Ranges *ranges, const Instruction *compa
 }
 
 static Truth truth_of_overflow(const Ranges *ranges, const Instruction *test, Opcode operation,
- bool is_unsigned, uint32_t depth)
+                               bool is_unsigned, uint32_t depth)
 {
     Type type = type_of(ranges->body, test->a);
     Range a = range_at(ranges, test->a, depth), b = range_at(ranges, test->b, depth), exact;
@@ -326,9 +326,8 @@ static Truth truth_of_overflow(const Ranges *ranges, const Instruction *test, Op
         return NOT_KNOWN;
     if (is_unsigned)
         allowed = (Range){0, (int64_t)low_mask(min_u32(type_bits(type), 63))};
-    return exact_range(operation, a, b, &exact) && contains(allowed, exact)
-               ? KNOWN_FALSE
-               : NOT_KNOWN;
+    return exact_range(operation, a, b, &exact) && contains(allowed, exact) ? KNOWN_FALSE
+                                                                            : NOT_KNOWN;
 }
 
 static Truth truth_at(const Ranges *ranges, Value condition, uint32_t depth)

@@ -12,7 +12,8 @@ typedef struct {
     Analyses *analyses;
     const Body *body;
     const uint32_t *uses;
-    Value *numbers; /* by value: itself, or for a phi the value that it equals; NO_VALUE until it is met */
+    Value *numbers; /* by value: itself, or for a phi the value that it equals; NO_VALUE until it is
+                       met */
 } Phis;
 
 static Value number_of(const Phis *phis, Value value)
@@ -30,9 +31,9 @@ static Value find_number(const Phis *phis, BlockId block, uint32_t index)
     const Body *body = phis->body;
     Value phi = block_at(body, block)->first + index;
     Value only = NO_VALUE;
-    EACH(entry, block_at(body, block)->entry_count) {
-        Value argument =
-            number_of(phis, body->lists.items[block_entry(body, block, entry)->arguments + index]);
+    EACH(entry, block_at(body, block)->predecessor_count) {
+        Value argument = number_of(
+            phis, body->lists.items[incoming_edge(body, block, entry)->arguments + index]);
         if (argument == NO_VALUE || argument == only || argument == phi)
             continue;
         if (only == NO_VALUE || is_undefined(body, only))

@@ -1,7 +1,7 @@
 #include "analysis/spaces.h"
 
-#include "ir/calls.h"
 #include "analysis/escape.h"
+#include "ir/calls.h"
 
 enum { MOST_SWEEPS = 6 };
 
@@ -207,7 +207,7 @@ static bool sweep(Inference *inference, bool is_last_resort)
             }
         }
         EACH(index, block_at(body, block)->edge_count)
-            has_changed |= follow_edge(inference, block_edge(body, block, index));
+            has_changed |= follow_edge(inference, outgoing_edge(body, block, index));
     }
     return has_changed;
 }

@@ -26,8 +26,8 @@ static void sweep_phis(Count *count, BlockId id, Indices *carried)
     uint32_t phi_count = block->phi_count;
     EACH(index, phi_count)
         count->blocks[block->first + index] = id;
-    EACH(entry, block->entry_count) {
-        const Edge *edge = block_entry(body, id, entry);
+    EACH(entry, block->predecessor_count) {
+        const Edge *edge = incoming_edge(body, id, entry);
         const Value *arguments = body->lists.items + edge->arguments;
         if (edge->source < id) {
             EACH(index, phi_count)
@@ -78,8 +78,8 @@ static void revive(Count *count, Value value)
     }
     BlockId block = count->blocks[value];
     const Value *arguments = body->lists.items + (value - block_at(body, block)->first);
-    EACH(entry, block_at(body, block)->entry_count)
-        add_late_use(count, arguments[block_entry(body, block, entry)->arguments]);
+    EACH(entry, block_at(body, block)->predecessor_count)
+        add_late_use(count, arguments[incoming_edge(body, block, entry)->arguments]);
 }
 
 const uint32_t *count_uses(const Body *body, Arena *scratch)

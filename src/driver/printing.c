@@ -40,7 +40,7 @@ EmittedFunction print_as_ir(Worker *worker, const Function *function)
             note_names(&worker->kept, &printed, body, operands_of(body, at(body, value)));
         EACH(index, block_at(body, block)->edge_count)
             note_names(&worker->kept, &printed, body,
-                       edge_arguments(body, block_edge(body, block, index)));
+                       edge_arguments(body, outgoing_edge(body, block, index)));
     }
     return printed;
 }

@@ -14,10 +14,10 @@ static char *write_label(char *to, BlockId block)
 
 static bool needs_label(const Body *body, BlockId block)
 {
-    uint32_t count = block_at(body, block)->entry_count;
+    uint32_t count = block_at(body, block)->predecessor_count;
     if (count != 1)
         return count != 0;
-    BlockId source = block_entry(body, block, 0)->source;
+    BlockId source = incoming_edge(body, block, 0)->source;
     return source + 1 != block || block_terminator(body, source)->opcode == OP_SWITCH;
 }
 
@@ -57,8 +57,8 @@ static const Spelling *condition_of(Writer *writer, Operand condition)
 static char *write_branch(Writer *writer, char *to, const Operand *operands)
 {
     BlockId block = writer->block;
-    BlockId targets[] = {block_edge(writer->body, block, 0)->target,
-                         block_edge(writer->body, block, 1)->target};
+    BlockId targets[] = {outgoing_edge(writer->body, block, 0)->target,
+                         outgoing_edge(writer->body, block, 1)->target};
     const Operand *copies[] = {operands + 1,
                                operands + 1 + block_at(writer->body, targets[0])->phi_count};
     const Spelling *condition = condition_of(writer, operands[0]);
@@ -80,7 +80,7 @@ static char *write_jump_table(Writer *writer, char *to, Operand index)
     to = WRITE_LITERAL(write_label(make_room(writer, to), block), "_targets: .branchtargets");
     EACH(edge, block_at(writer->body, block)->edge_count) {
         to = write_string(make_room(writer, to), edge ? STRING(",\n\t\t") : STRING("\n\t\t"));
-        to = write_label(to, block_edge(writer->body, block, edge)->target);
+        to = write_label(to, outgoing_edge(writer->body, block, edge)->target);
     }
     to = write_operand(writer, WRITE_LITERAL(to, ";\n\tbrx.idx "), index);
     return WRITE_LITERAL(write_label(WRITE_LITERAL(to, ", "), block), "_targets;\n");
@@ -113,8 +113,8 @@ static char *write_without_rule(Writer *writer, char *to, const Instruction *ins
     case OP_SWITCH: return write_jump_table(writer, to, operands[1]);
     case OP_RETURN: return WRITE_LITERAL(to, "\tret;\n");
     case OP_JUMP:
-        return write_last_edge(writer, to, NULL, block_edge(writer->body, writer->block, 0)->target,
-                               operands + 1);
+        return write_last_edge(writer, to, NULL,
+                               outgoing_edge(writer->body, writer->block, 0)->target, operands + 1);
     /* Without this ptxas would see a path into the next block, and let threads diverge there. */
     default: return WRITE_LITERAL(to, "\texit;\n");
     }

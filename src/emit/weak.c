@@ -61,7 +61,7 @@ static void trace_function(const Function *function, Arena *arena, EmittedFuncti
             if (uses[value])
                 trace(&tracer, function->module, value);
         EACH(edge, block_at(body, block)->edge_count) {
-            Values arguments = edge_arguments(body, block_edge(body, block, edge));
+            Values arguments = edge_arguments(body, outgoing_edge(body, block, edge));
             EACH(index, arguments.count)
                 note_escape(&tracer, arguments.items[index]);
         }

@@ -293,8 +293,8 @@ BlockId builder_common_dominator(Builder *builder, BlockId block)
     const Body *body = builder->body;
     BlockState *states = builder->states.items;
     BlockId nearest = builder->block;
-    for (uint32_t entry = states[block].last_entry; entry != 0;
-         entry = builder->earlier_entry.items[entry - 1]) {
+    for (uint32_t entry = states[block].last_incoming; entry != 0;
+         entry = builder->earlier_incoming.items[entry - 1]) {
         BlockId source = body->edges.items[entry - 1].source;
         for (; !states[source].is_in_scope; source = states[source].dominator)
             if (!states[states[source].dominator].is_in_scope)
@@ -333,15 +333,15 @@ void build_jump(Builder *builder, BlockId target, const Value *arguments, uint32
 bool builder_resume(Builder *builder, BlockId block)
 {
     Body *body = builder->body;
-    uint32_t entry = builder->states.items[block].last_entry;
+    uint32_t entry = builder->states.items[block].last_incoming;
     /* No one of the three can be predicted, but their union can. */
-    if (entry == 0 || ((entry != body->edges.count) | (LAST(builder->earlier_entry) != 0) |
+    if (entry == 0 || ((entry != body->edges.count) | (LAST(builder->earlier_incoming) != 0) |
                        (LAST(body->instructions).opcode != OP_JUMP)))
         return false;
     body->instructions.count--;
     body->edges.count--;
-    builder->earlier_entry.count--;
-    builder->states.items[block].last_entry = 0;
+    builder->earlier_incoming.count--;
+    builder->states.items[block].last_incoming = 0;
     block_at(body, builder->block)->edge_count = 0;
     return true;
 }

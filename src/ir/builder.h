@@ -20,8 +20,8 @@ typedef struct {
 /* What is known of a block while the body is being built. */
 typedef struct {
     BlockId dominator;
-    uint32_t last_entry; /* the newest edge into it, from 1; 0 if there is none yet */
-    bool is_in_scope;    /* it dominates the current block */
+    uint32_t last_incoming; /* the newest edge into it, from 1; 0 if there is none yet */
+    bool is_in_scope;       /* it dominates the current block */
 } BlockState;
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     Location location; /* given to each new instruction */
 
     ARRAY(BlockState) states;
-    Indices earlier_entry; /* for each edge, the one before it into the same block, from 1 */
+    Indices earlier_incoming; /* for each edge, the one before it into the same block, from 1 */
     ValueState *values;
     uint32_t room;  /* in `values` and in the body's instructions; always more than they hold */
     uint32_t pause; /* the count at which to make room, or to empty the buckets */
@@ -113,7 +113,7 @@ BlockId builder_common_dominator(Builder *builder, BlockId block);
 
 static inline bool builder_has_edge_to(const Builder *builder, BlockId block)
 {
-    return builder->states.items[block].last_entry != 0;
+    return builder->states.items[block].last_incoming != 0;
 }
 
 /* Returns the first; the others follow it. */
@@ -145,8 +145,8 @@ static ALWAYS_INLINE void build_listed_edge(Builder *builder, BlockId target, Va
 {
     function_add_edge(builder->function, (Edge){builder->block, target, arguments, match});
     BlockState *state = &builder->states.items[target];
-    PUSH(builder->function->scratch, builder->earlier_entry, state->last_entry);
-    state->last_entry = builder->earlier_entry.count;
+    PUSH(builder->function->scratch, builder->earlier_incoming, state->last_incoming);
+    state->last_incoming = builder->earlier_incoming.count;
 }
 
 /* If the only edge into `block` so far is the jump that ended the last block built, takes that

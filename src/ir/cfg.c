@@ -8,7 +8,7 @@ typedef struct {
     uint32_t ancestor, best;
     uint32_t bucket, next_in_bucket;
     uint32_t other_entries; /* a list of the edges into it, but for its parent's */
-    uint32_t entry_count;
+    uint32_t predecessor_count;
     uint32_t next_edge, edges_left;
     uint32_t subtree_size, place, next_free_place;
 } Vertex;
@@ -45,14 +45,14 @@ static uint32_t first_edge_to_try(const Body *body, const Block *block)
 static void search_depth_first(Search *search)
 {
     const Body *body = search->body;
-    uint32_t count = 0, finished = 0, entry_count = 0, current = 0;
+    uint32_t count = 0, finished = 0, predecessor_count = 0, current = 0;
     for (BlockId found = ENTRY_BLOCK; found != NO_BLOCK;) {
         const Block *block = block_at(body, found);
         search->vertex_of[found] = ++count;
         Vertex *vertex = &search->vertices[count];
         *vertex = (Vertex){.block = found,
                            .parent = current,
-                           .entry_count = current != 0,
+                           .predecessor_count = current != 0,
                            .next_edge = first_edge_to_try(body, block),
                            .edges_left = block->edge_count};
         current = count;
@@ -72,9 +72,9 @@ static void search_depth_first(Search *search)
                 break;
             }
             Vertex *known = &search->vertices[search->vertex_of[target]];
-            search->entries[entry_count++] = (Entry){current, known->other_entries};
-            known->other_entries = entry_count;
-            known->entry_count++;
+            search->entries[predecessor_count++] = (Entry){current, known->other_entries};
+            known->other_entries = predecessor_count;
+            known->predecessor_count++;
         }
     }
     search->count = count;
@@ -144,7 +144,7 @@ static void place_blocks(Search *search, Arena *scratch)
     body->blocks.count = search->count;
     for (uint32_t v = search->count; v > 0; v--)
         vertices[vertices[v].dominator].subtree_size += ++vertices[v].subtree_size;
-    uint32_t entry_count = 0;
+    uint32_t predecessor_count = 0;
     for (uint32_t index = search->count; index-- > 0;) {
         Vertex *vertex = &vertices[search->postorder[index]];
         Vertex *dominator = &vertices[vertex->dominator];
@@ -157,11 +157,11 @@ static void place_blocks(Search *search, Arena *scratch)
         block->is_loop_header = block->is_irreducible = false;
         block->dominator = dominator->place;
         block->subtree_end = place + vertex->subtree_size;
-        block->first_entry = entry_count;
-        block->entry_count = 0;
-        entry_count += vertex->entry_count;
+        block->first_incoming = predecessor_count;
+        block->predecessor_count = 0;
+        predecessor_count += vertex->predecessor_count;
     }
-    body->entries.count = entry_count;
+    body->incoming.count = predecessor_count;
 }
 
 static void renumber_edges(const Search *search)
@@ -175,7 +175,7 @@ static void renumber_edges(const Search *search)
             Block *target = block_at(body, place);
             edge->source = source;
             edge->target = place;
-            body->entries.items[target->first_entry + target->entry_count++] = index;
+            body->incoming.items[target->first_incoming + target->predecessor_count++] = index;
             if (place > source)
                 continue;
             if (dominates(body, place, source))
@@ -200,8 +200,8 @@ void order_blocks(Function *function)
         .stack = NEW_UNSET(scratch, uint32_t, count),
     };
     search.vertices[0] = (Vertex){.place = NO_BLOCK};
-    body->entries.count = 0;
-    RESERVE(function->arena, body->entries, body->edges.count);
+    body->incoming.count = 0;
+    RESERVE(function->arena, body->incoming, body->edges.count);
     search_depth_first(&search);
     find_dominators(&search);
     place_blocks(&search, scratch);

@@ -26,7 +26,7 @@ void function_clear_body(Function *function)
     body->lists.count = 0;
     body->blocks.count = 0;
     body->edges.count = 0;
-    body->entries.count = 0;
+    body->incoming.count = 0;
     memset(body->opcodes, 0, sizeof body->opcodes);
     /* An empty list, too, then lies somewhere. */
     function_reserve_lists(function, 1);
@@ -45,7 +45,7 @@ Function *function_copy(const Function *function, Arena *arena)
     KEEP(arena, body->lists);
     KEEP(arena, body->blocks);
     KEEP(arena, body->edges);
-    KEEP(arena, body->entries);
+    KEEP(arena, body->incoming);
     body->constants = arena_copy(arena, body->constants, sizeof *body->constants);
     body->constants->table =
         arena_copy(arena, body->constants->table, body->constants->table_size * sizeof(Value));

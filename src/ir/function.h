@@ -26,12 +26,12 @@ typedef struct {
     uint16_t unroll; /* for the loop that it heads */
 
     /* Set by order_blocks; see ir/cfg.h. */
-    bool is_loop_header;  /* has an edge from a block that it dominates */
-    bool is_irreducible;  /* has an edge from a later block that it does not dominate */
-    BlockId dominator;    /* NO_BLOCK for the entry */
-    BlockId subtree_end;  /* it dominates the blocks from itself up to this one */
-    uint32_t first_entry; /* the edges that enter it, among the body's `entries` */
-    uint32_t entry_count;
+    bool is_loop_header;        /* has an edge from a block that it dominates */
+    bool is_irreducible;        /* has an edge from a later block that it does not dominate */
+    BlockId dominator;          /* NO_BLOCK for the entry */
+    BlockId subtree_end;        /* it dominates the blocks from itself up to this one */
+    uint32_t first_incoming;    /* among the body's `incoming` */
+    uint32_t predecessor_count; /* one for each edge into it */
 } Block;
 
 /* Each constant is stored once, and stays through every pass. */
@@ -47,7 +47,7 @@ typedef struct {
     Indices lists;
     ARRAY(Block) blocks;
     ARRAY(Edge) edges;
-    Indices entries;
+    Indices incoming; /* edges, grouped by their targets and in the order of their sources */
     Constants *constants;
     bool opcodes[OPCODE_COUNT]; /* which ones occur, so that idle passes can be skipped */
 } Body;
@@ -188,15 +188,15 @@ static inline Instruction *block_terminator(const Body *body, BlockId block)
     return &body->instructions.items[block_at(body, block)->end - 1];
 }
 
-static inline Edge *block_edge(const Body *body, BlockId block, uint32_t index)
+static inline Edge *outgoing_edge(const Body *body, BlockId block, uint32_t index)
 {
     return &body->edges.items[block_at(body, block)->first_edge + index];
 }
 
 /* One of the edges that enter the block. */
-static inline Edge *block_entry(const Body *body, BlockId block, uint32_t index)
+static inline Edge *incoming_edge(const Body *body, BlockId block, uint32_t index)
 {
-    return &body->edges.items[body->entries.items[block_at(body, block)->first_entry + index]];
+    return &body->edges.items[body->incoming.items[block_at(body, block)->first_incoming + index]];
 }
 
 static inline Values edge_arguments(const Body *body, const Edge *edge)

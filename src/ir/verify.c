@@ -360,7 +360,7 @@ static void check_edges(Walk walk, BlockId block)
     const Body *body = &function->body;
     const Block *source = block_at(body, block);
     EACH(index, source->edge_count) {
-        const Edge *edge = block_edge(body, block, index);
+        const Edge *edge = outgoing_edge(body, block, index);
         Values arguments = edge_arguments(body, edge);
         const Instruction *phis = &body->instructions.items[block_at(body, edge->target)->first];
         EACH(place, arguments.count) {
@@ -428,7 +428,7 @@ static void check_shape(const Function *function, BlockId block)
         function_fail(function, terminator->location, "a '%s' cannot have %u edges",
                       opcode_name(terminator->opcode), own->edge_count);
     EACH(index, own->edge_count) {
-        const Edge *edge = block_edge(body, block, index);
+        const Edge *edge = outgoing_edge(body, block, index);
         check_existence(function, terminator, edge_arguments(body, edge));
         if (terminator->opcode == OP_SWITCH && index > 0 &&
             type_of(body, edge->match) != type_of(body, terminator->a))

@@ -142,7 +142,7 @@ static void find_table_pointers(const Retyping *pass)
             }
         }
         EACH(index, block_at(body, block)->edge_count) {
-            const Edge *edge = block_edge(body, block, index);
+            const Edge *edge = outgoing_edge(body, block, index);
             Values arguments = edge_arguments(body, edge);
             EACH(place, edge->target > block ? arguments.count : 0)
                 derive(pass, block_at(body, edge->target)->first + place, arguments.items[place]);
@@ -200,7 +200,7 @@ static void retype_block(const Retyping *pass, BlockId block, const uint32_t *us
     }
     Location location = block_terminator(body, block)->location;
     EACH(index, block_at(body, block)->edge_count) {
-        const Edge *edge = block_edge(body, block, index);
+        const Edge *edge = outgoing_edge(body, block, index);
         Values arguments = edge_arguments(body, edge);
         EACH(place, arguments.count) {
             Value phi = block_at(body, edge->target)->first + place;

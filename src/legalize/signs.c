@@ -60,8 +60,8 @@ static void see_operands(Search *search, Value value)
     if (instruction->opcode != OP_PHI)
         return;
     BlockId block = search->blocks[value];
-    EACH(entry, block_at(body, block)->entry_count) {
-        Values arguments = edge_arguments(body, block_entry(body, block, entry));
+    EACH(entry, block_at(body, block)->predecessor_count) {
+        Values arguments = edge_arguments(body, incoming_edge(body, block, entry));
         see(search, arguments.items[value - block_at(body, block)->first]);
     }
 }

@@ -154,11 +154,11 @@ void lower_switch(Legalizer *pass, BlockId block, Value selector)
 {
     const Body *old = pass->rewriter.old;
     uint32_t bits = bits_here(pass, selector);
-    Switch choice = {pass, selector, block_edge(old, block, 0), bits <= 64};
+    Switch choice = {pass, selector, outgoing_edge(old, block, 0), bits <= 64};
     uint32_t count = block_at(old, block)->edge_count - 1;
     Range *ranges = NEW_UNSET(pass->scratch, Range, count);
     EACH(index, count) {
-        const Edge *edge = block_edge(old, block, index + 1);
+        const Edge *edge = outgoing_edge(old, block, index + 1);
         uint64_t key =
             (uint64_t)sign_extend(constant_word_at(old, edge->match, 0), bits) + KEY_OF_ZERO;
         ranges[index] = (Range){key, key, edge};

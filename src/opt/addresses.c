@@ -319,7 +319,7 @@ static void hoist_leading_addresses(Addressing *pass, BlockId guarded)
 {
     const Body *old = pass->rewriter.old;
     const Block *block = block_at(old, guarded);
-    if (block->entry_count != 1 || block->phi_count != 0 || block->edge_count != 1 ||
+    if (block->predecessor_count != 1 || block->phi_count != 0 || block->edge_count != 1 ||
         block->subtree_end != guarded + 1)
         return;
     Value end = block->first;
@@ -346,7 +346,7 @@ static void rewrite_block(Addressing *pass, BlockId id)
             rewriter_map(rewriter, value, rewrite(pass, value));
     const Instruction *terminator = block_terminator(rewriter->old, id);
     EACH(index, terminator->opcode == OP_BRANCH ? 2U : 0U)
-        hoist_leading_addresses(pass, block_edge(rewriter->old, id, index)->target);
+        hoist_leading_addresses(pass, outgoing_edge(rewriter->old, id, index)->target);
     rewriter_terminator_on(rewriter, plain_value(pass, terminator->a));
 }
 

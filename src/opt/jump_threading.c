@@ -55,7 +55,7 @@ static const Edge *settled_exit(Function *function, const Edge *entry)
     Value choice = constant_after(function, entry, terminator->a);
     if (!choice)
         return NULL;
-    const Edge *exits = block_edge(body, entry->target, 0);
+    const Edge *exits = outgoing_edge(body, entry->target, 0);
     if (terminator->opcode == OP_BRANCH)
         return &exits[constant_is_zero(body, choice)];
     EACH(index, block_at(body, entry->target)->edge_count) {
@@ -82,7 +82,7 @@ static bool is_threadable(const Threader *threader, BlockId id)
     const Body *body = &threader->function->body;
     const Block *block = block_at(body, id);
     Value start = block->first + block->phi_count;
-    if (block->entry_count < 2 || block->edge_count < 2 || block->edge_count > MOST_CASES ||
+    if (block->predecessor_count < 2 || block->edge_count < 2 || block->edge_count > MOST_CASES ||
         block->phi_count == 0 || block->is_loop_header || block->is_irreducible ||
         block->end - start > LONGEST_CHOICE + 1)
         return false;
@@ -95,8 +95,8 @@ static bool is_threadable(const Threader *threader, BlockId id)
             return false;
     }
     /* One block could not assign the variables two ways. */
-    for (uint32_t index = 1; index < block->entry_count; index++) {
-        if (block_entry(body, id, index)->source == block_entry(body, id, index - 1)->source)
+    for (uint32_t index = 1; index < block->predecessor_count; index++) {
+        if (incoming_edge(body, id, index)->source == incoming_edge(body, id, index - 1)->source)
             return false;
     }
     return true;
@@ -104,8 +104,8 @@ static bool is_threadable(const Threader *threader, BlockId id)
 
 static bool has_settled_entry(Function *function, BlockId block)
 {
-    EACH(index, block_at(&function->body, block)->entry_count) {
-        if (settled_exit(function, block_entry(&function->body, block, index)))
+    EACH(index, block_at(&function->body, block)->predecessor_count) {
+        if (settled_exit(function, incoming_edge(&function->body, block, index)))
             return true;
     }
     return false;
@@ -116,8 +116,8 @@ static void demote_phi(Threader *threader, BlockId id, uint32_t index)
     Arena *scratch = threader->function->scratch;
     const Body *body = &threader->function->body;
     Value phi = block_at(body, id)->first + index;
-    EACH(entry, block_at(body, id)->entry_count) {
-        const Edge *edge = block_entry(body, id, entry);
+    EACH(entry, block_at(body, id)->predecessor_count) {
+        const Edge *edge = incoming_edge(body, id, entry);
         uint32_t *list = &threader->assigned_by[block_at(body, edge->source)->end - 1];
         PUSH(scratch, threader->assignments,
              (Assignment){threader->phis.count, edge_arguments(body, edge).items[index], *list});
@@ -149,9 +149,9 @@ static Edge *choose_shortcuts(Threader *threader)
                 demote_phi(threader, id, index);
         }
         EACH(index, block->edge_count)
-            must_wait[block_edge(body, id, index)->target] = true;
-        EACH(index, block->entry_count) {
-            const Edge *entry = block_entry(body, id, index);
+            must_wait[outgoing_edge(body, id, index)->target] = true;
+        EACH(index, block->predecessor_count) {
+            const Edge *entry = incoming_edge(body, id, index);
             const Edge *exit = settled_exit(function, entry);
             if (exit)
                 shortened[entry - body->edges.items] =

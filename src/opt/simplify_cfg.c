@@ -59,7 +59,7 @@ static uint32_t hoisting_cost(const Instruction *instruction)
 static bool is_hoistable(const Body *body, const uint32_t *uses, BlockId id)
 {
     const Block *block = block_at(body, id);
-    if (block->entry_count != 1 || block->phi_count != 0 ||
+    if (block->predecessor_count != 1 || block->phi_count != 0 ||
         block->end - block->first > LONGEST_SIDE)
         return false;
     uint32_t cost = 0;
@@ -97,7 +97,7 @@ static Shape select_shape(const Body *body, const uint32_t *uses, BlockId block,
 {
     Shape shape = {SHAPE_NONE,
                    {NO_BLOCK, NO_BLOCK},
-                   {block_edge(body, block, 0), block_edge(body, block, 1)},
+                   {outgoing_edge(body, block, 0), outgoing_edge(body, block, 1)},
                    0};
     EACH(way, 2) {
         BlockId side = shape.ways[way]->target;
@@ -106,7 +106,7 @@ static Shape select_shape(const Body *body, const uint32_t *uses, BlockId block,
         if (block_terminator(body, side)->opcode != OP_JUMP || !is_hoistable(body, uses, side))
             return shape;
         shape.sides[way] = side;
-        shape.ways[way] = block_edge(body, side, 0);
+        shape.ways[way] = outgoing_edge(body, side, 0);
     }
     if (shape.ways[0]->target == shape.ways[1]->target &&
         count_differences(body, uses, shape.ways[0], shape.ways[1]) <= MOST_SELECTS)
@@ -117,17 +117,17 @@ static Shape select_shape(const Body *body, const uint32_t *uses, BlockId block,
 static Shape compound_shape(const Body *body, const uint32_t *uses, BlockId block, uint32_t way)
 {
     Shape shape = {SHAPE_NONE, {NO_BLOCK, NO_BLOCK}, {NULL, NULL}, 0};
-    BlockId side = block_edge(body, block, way)->target;
-    const Edge *other = block_edge(body, block, !way);
+    BlockId side = outgoing_edge(body, block, way)->target;
+    const Edge *other = outgoing_edge(body, block, !way);
     if (block_terminator(body, side)->opcode != OP_BRANCH || !is_hoistable(body, uses, side))
         return shape;
     EACH(inner_way, 2) {
-        const Edge *inner = block_edge(body, side, inner_way);
+        const Edge *inner = outgoing_edge(body, side, inner_way);
         if (inner->target != other->target || count_differences(body, uses, inner, other) != 0)
             continue;
         shape.kind = SHAPE_COMPOUND;
         shape.sides[way] = side;
-        shape.ways[way] = block_edge(body, side, !inner_way);
+        shape.ways[way] = outgoing_edge(body, side, !inner_way);
         shape.ways[!way] = other;
         shape.inner_way = inner_way;
     }
@@ -203,8 +203,8 @@ static bool is_skippable(const Body *body, const uint32_t *uses, BlockId id)
         if (uses[value])
             return false;
     }
-    const Block *target = block_at(body, block_edge(body, id, 0)->target);
-    return block->entry_count == 1 || !(target->is_loop_header || target->is_irreducible);
+    const Block *target = block_at(body, outgoing_edge(body, id, 0)->target);
+    return block->predecessor_count == 1 || !(target->is_loop_header || target->is_irreducible);
 }
 
 /* The function's body, or one like it in which edges go past the empty blocks. */
@@ -218,8 +218,8 @@ static const Body *without_empty_blocks(const Function *function, const uint32_t
             continue;
         if (!edges)
             edges = COPY_ITEMS(function->scratch, body->edges);
-        EACH(index, block->entry_count) {
-            Edge *entry = &edges[body->entries.items[block->first_entry + index]];
+        EACH(index, block->predecessor_count) {
+            Edge *entry = &edges[body->incoming.items[block->first_incoming + index]];
             entry->target = edges[block->first_edge].target;
             entry->arguments = edges[block->first_edge].arguments;
         }
@@ -231,8 +231,9 @@ static const Body *without_empty_blocks(const Function *function, const uint32_t
 static bool has_work(const Body *body, const uint32_t *uses)
 {
     EACH_BLOCK(block, body) {
-        bool runs_on = block_at(body, block)->edge_count == 1 &&
-                       block_at(body, block_edge(body, block, 0)->target)->entry_count == 1;
+        bool runs_on =
+            block_at(body, block)->edge_count == 1 &&
+            block_at(body, outgoing_edge(body, block, 0)->target)->predecessor_count == 1;
         if (runs_on || find_shape(body, uses, block).kind != SHAPE_NONE)
             return true;
     }

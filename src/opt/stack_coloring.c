@@ -95,7 +95,7 @@ static bool sweep(Sharing *sharing)
                 live = pass_marker(sharing, at(body, site->value), live);
         }
         EACH(index, block_at(body, block)->edge_count) {
-            BlockId target = block_edge(body, block, index)->target;
+            BlockId target = outgoing_edge(body, block, index)->target;
             has_changed |= target <= block && (live & ~sharing->live_in[target]);
             sharing->live_in[target] |= live;
         }

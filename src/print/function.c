@@ -15,7 +15,7 @@ static void find_parallel_edges(FunctionPrinter *state)
     uint32_t *last_source = NEW(state->printer.arena, uint32_t, body->blocks.count);
     EACH_BLOCK(block, body) {
         EACH(index, block_at(body, block)->edge_count) {
-            const Edge *edge = block_edge(body, block, index);
+            const Edge *edge = outgoing_edge(body, block, index);
             state->has_own_block[edge - body->edges.items] =
                 last_source[edge->target] == block + 1 &&
                 block_at(body, edge->target)->phi_count > 0;
@@ -34,7 +34,7 @@ static const char *spell_label(FunctionPrinter *state, const Edge *edge, BlockId
 
 static const char *spell_target(FunctionPrinter *state, BlockId block, uint32_t index)
 {
-    const Edge *edge = block_edge(state->printer.body, block, index);
+    const Edge *edge = outgoing_edge(state->printer.body, block, index);
     return spell(&state->printer, "label %%%s", spell_label(state, edge, edge->target));
 }
 
@@ -44,7 +44,7 @@ static void print_switch(FunctionPrinter *state, BlockId block, Printed operand)
     text_format(printer->code, "  switch %s, %s [", spell_typed(printer, operand),
                 spell_target(state, block, 0));
     for (uint32_t index = 1; index < block_at(printer->body, block)->edge_count; index++) {
-        Value match = block_edge(printer->body, block, index)->match;
+        Value match = outgoing_edge(printer->body, block, index)->match;
         Printed number =
             match ? printed(printer, match) : printed_integer(printer, operand.type, index);
         text_format(printer->code, "\n    %s, %s", spell_typed(printer, number),
@@ -81,7 +81,7 @@ static void print_terminator(FunctionPrinter *state, BlockId block)
     }
     TEXT_ADD(printer->code, "\n");
     EACH(index, block_at(printer->body, block)->edge_count) {
-        const Edge *edge = block_edge(printer->body, block, index);
+        const Edge *edge = outgoing_edge(printer->body, block, index);
         if (state->has_own_block[edge - printer->body->edges.items])
             text_format(printer->code, "%s:\n  br label %%b%u\n", spell_label(state, edge, block),
                         edge->target);
@@ -128,8 +128,8 @@ static void print_phis(FunctionPrinter *state, BlockId block, Text *text)
         if (state->uses[header->first + index] == 0)
             continue;
         text_format(text, "  %s = phi %s", phi.text, spell_type(printer, phi.type));
-        EACH(entry, header->entry_count) {
-            const Edge *edge = block_entry(printer->body, block, entry);
+        EACH(entry, header->predecessor_count) {
+            const Edge *edge = incoming_edge(printer->body, block, entry);
             Printed argument = printed(printer, edge_arguments(printer->body, edge).items[index]);
             text_format(text, "%s [ %s, %%%s ]", entry ? "," : "", argument.text,
                         spell_label(state, edge, edge->source));

@@ -134,7 +134,7 @@ static void check_cases(const Reader *reader, Type type)
     uint32_t mask = (uint32_t)ceil_power_of_two((uint64_t)count * 2) - 1;
     Value *seen = NEW(reader->scratch, Value, mask + 1);
     for (uint32_t index = 1; index < count; index++) {
-        Value match = block_edge(reader->body, reader->block, index)->match;
+        Value match = outgoing_edge(reader->body, reader->block, index)->match;
         if (!value_is_constant(match) || opcode_of(reader->body, match) != OP_CONSTANT)
             READER_FAIL(reader, "a case of a switch must be an integer constant");
         if (type_of(reader->body, match) != type)
@@ -286,7 +286,7 @@ static void hint_headers(const Body *body)
             continue;
         BlockId header = ENTRY_BLOCK;
         EACH(edge, block_at(body, latch)->edge_count) {
-            BlockId target = block_edge(body, latch, edge)->target;
+            BlockId target = outgoing_edge(body, latch, edge)->target;
             if (dominates(body, target, latch))
                 header = max_u32(header, target);
         }

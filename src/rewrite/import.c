@@ -111,7 +111,7 @@ Body *import_body(Function *function, const Summary *summary, Location site)
             else
                 at(body, value)->location = site;
         EACH(index, block_at(body, block)->edge_count) {
-            Edge *edge = block_edge(body, block, index);
+            Edge *edge = outgoing_edge(body, block, index);
             import_values(&import, edge_arguments(body, edge));
             import_values(&import, (Values){&edge->match, 1});
         }

@@ -33,7 +33,7 @@ void rewriter_start_from(Rewriter *rewriter, Function *function, Analyses *analy
     builder_start(&rewriter->builder, function, old.instructions.count);
     RESERVE(function->arena, function->body.edges, old.edges.count);
     function_reserve_lists(function, old.lists.count);
-    RESERVE(function->scratch, rewriter->builder.earlier_entry, old.edges.count);
+    RESERVE(function->scratch, rewriter->builder.earlier_incoming, old.edges.count);
     start_region(rewriter, body == &function->body ? &function->spare : body, uses);
 }
 
@@ -48,12 +48,13 @@ const Body *with_edges(const Function *function, Edge *edges)
     view->arena = function->scratch;
     view->body.edges.items = edges;
     view->body.blocks.items = COPY_ITEMS(function->scratch, function->body.blocks);
-    view->body.entries = (Indices){0};
+    view->body.incoming = (Indices){0};
     order_blocks(view);
     return &view->body;
 }
 
-void rewriter_enter_body(Rewriter *rewriter, Rewriter *outer, const Body *body, const uint32_t *uses)
+void rewriter_enter_body(Rewriter *rewriter, Rewriter *outer, const Body *body,
+                         const uint32_t *uses)
 {
     *outer = *rewriter;
     start_region(rewriter, body, uses);
@@ -71,12 +72,13 @@ void rewriter_leave_body(Rewriter *rewriter, const Rewriter *outer)
     rewriter->entry_allocas = inner.entry_allocas;
 }
 
-static bool has_later_entries(const Block *block)
+static bool has_back_edges(const Block *block)
 {
     return block->is_loop_header | block->is_irreducible;
 }
 
-/* Enters a new block; or, if it may, takes back the only jump to it and goes on where that stood. */
+/* Enters a new block; or, if it may, takes back the only jump to it and goes on where that stood.
+ */
 static void join_or_enter(Rewriter *rewriter, BlockId block, bool may_join, bool is_irreducible)
 {
     Builder *builder = &rewriter->builder;
@@ -106,7 +108,7 @@ __attribute__((flatten)) bool rewriter_enter(Rewriter *rewriter, BlockId block)
     rewriter->next = old->first + old->phi_count;
     rewriter->terminator = old->end - 1;
     builder->location = rewriter->old->instructions.items[old->first].location;
-    join_or_enter(rewriter, fresh, !has_later_entries(old), old->is_irreducible);
+    join_or_enter(rewriter, fresh, !has_back_edges(old), old->is_irreducible);
     if (!rewriter->is_joined)
         block_at(builder->body, fresh)->unroll = old->unroll;
     return true;
@@ -117,8 +119,8 @@ static Value only_argument(const Builder *builder, uint32_t phi_index)
 {
     const Body *body = builder->body;
     Value only = NO_VALUE;
-    for (uint32_t entry = builder->states.items[builder->block].last_entry; entry != 0;
-         entry = builder->earlier_entry.items[entry - 1]) {
+    for (uint32_t entry = builder->states.items[builder->block].last_incoming; entry != 0;
+         entry = builder->earlier_incoming.items[entry - 1]) {
         Value argument = body->lists.items[body->edges.items[entry - 1].arguments + phi_index];
         if (only != NO_VALUE && argument != only)
             return NO_VALUE;
@@ -141,7 +143,7 @@ static Value next_phi(Rewriter *rewriter, Type type, bool has_all_edges)
 
 Value rewriter_phi(Rewriter *rewriter, Type type)
 {
-    return next_phi(rewriter, type, !has_later_entries(block_at(rewriter->old, rewriter->block)));
+    return next_phi(rewriter, type, !has_back_edges(block_at(rewriter->old, rewriter->block)));
 }
 
 void rewriter_phis(Rewriter *rewriter)
@@ -310,7 +312,7 @@ const Edge *rewriter_decided_edge(const Rewriter *rewriter, Value operand)
     uint32_t count = block_at(old, block)->edge_count;
     if (count == 0)
         return NULL;
-    const Edge *edges = block_edge(old, block, 0);
+    const Edge *edges = outgoing_edge(old, block, 0);
     Opcode kind = opcode_of(rewriter->builder.body, operand);
     if (count == 1 || kind == OP_UNDEF || (count == 2 && edges_agree(old, &edges[0], &edges[1])))
         return &edges[0];
@@ -356,14 +358,14 @@ void rewriter_terminator(Rewriter *rewriter)
     rewriter_terminator_on(rewriter, rewriter_value(rewriter, terminator->a));
 }
 
-/* Most passes leave the edges alone, and then the old order and dominators still hold. If this finds
- * otherwise, what it has copied by then does no harm. */
+/* Most passes leave the edges alone, and then the old order and dominators still hold. If this
+ * finds otherwise, what it has copied by then does no harm. */
 static bool keep_dominators(Function *function, const Body *old)
 {
     Body *body = &function->body;
     const Block *old_blocks = old->blocks.items;
     Block *blocks = body->blocks.items;
-    if (body->blocks.count != old->blocks.count || body->edges.count != old->entries.count)
+    if (body->blocks.count != old->blocks.count || body->edges.count != old->incoming.count)
         return false;
     EACH_BLOCK(block, old) {
         if (blocks[block].edge_count != old_blocks[block].edge_count)
@@ -372,19 +374,19 @@ static bool keep_dominators(Function *function, const Body *old)
         blocks[block].is_irreducible = old_blocks[block].is_irreducible;
         blocks[block].dominator = old_blocks[block].dominator;
         blocks[block].subtree_end = old_blocks[block].subtree_end;
-        blocks[block].first_entry = old_blocks[block].first_entry;
-        blocks[block].entry_count = old_blocks[block].entry_count;
+        blocks[block].first_incoming = old_blocks[block].first_incoming;
+        blocks[block].predecessor_count = old_blocks[block].predecessor_count;
     }
-    uint32_t count = old->entries.count;
-    RESERVE(function->arena, body->entries, count);
-    body->entries.count = count;
+    uint32_t count = old->incoming.count;
+    RESERVE(function->arena, body->incoming, count);
+    body->incoming.count = count;
     EACH(index, count) {
-        const Edge *edge = &old->edges.items[old->entries.items[index]];
-        uint32_t entry = old->entries.items[index] - old_blocks[edge->source].first_edge +
+        const Edge *edge = &old->edges.items[old->incoming.items[index]];
+        uint32_t entry = old->incoming.items[index] - old_blocks[edge->source].first_edge +
                          blocks[edge->source].first_edge;
         if (body->edges.items[entry].target != edge->target)
             return false;
-        body->entries.items[index] = entry;
+        body->incoming.items[index] = entry;
     }
     return true;
 }

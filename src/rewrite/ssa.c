@@ -6,7 +6,6 @@
  * this many steps. */
 enum { STEPS_PER_INSTRUCTION = 16, FREE_STEPS = 1 << 20 };
 
-
 static uint32_t next_link(const SsaBuilder *ssa, uint32_t link)
 {
     return ssa->links.items[link - 1].next;
@@ -71,8 +70,8 @@ static void find_frontiers(SsaBuilder *ssa, Placement *placement)
     const Body *body = ssa->body;
     placement->frontiers = NEW(ssa->function->scratch, uint32_t, body->blocks.count);
     EACH_BLOCK(join, body) {
-        EACH(index, block_at(body, join)->entry_count) {
-            BlockId block = block_entry(body, join, index)->source;
+        EACH(index, block_at(body, join)->predecessor_count) {
+            BlockId block = incoming_edge(body, join, index)->source;
             while (block != block_at(body, join)->dominator && placement->steps_left-- > 0 &&
                    add_to_list(ssa, &placement->frontiers[block], join))
                 block = block_at(body, block)->dominator;
@@ -94,17 +93,17 @@ static void place_phis_of(SsaBuilder *ssa, Placement *placement, uint32_t index)
     Arena *scratch = ssa->function->scratch;
     BlockId scope = scope_of(body, &ssa->variables[index]);
     for (uint32_t link = ssa->variables[index].assignments; link; link = next_link(ssa, link))
-    PUSH(scratch, placement->pending, link_item(ssa, link));
+        PUSH(scratch, placement->pending, link_item(ssa, link));
     while (placement->pending.count) {
         BlockId block = POP(placement->pending);
-        for (uint32_t link = block == scope ? 0 : placement->frontiers[block]; link; link = next_link(ssa, link))
-        {
+        for (uint32_t link = block == scope ? 0 : placement->frontiers[block]; link;
+             link = next_link(ssa, link)) {
             BlockId join = link_item(ssa, link);
             placement->steps_left--;
             if (join == scope || !dominates(body, scope, join) ||
                 !add_to_list(ssa, &ssa->phis[join], index))
                 continue;
-            placement->steps_left -= block_at(body, join)->entry_count;
+            placement->steps_left -= block_at(body, join)->predecessor_count;
             PUSH(scratch, placement->pending, join);
         }
     }
@@ -125,13 +124,11 @@ bool ssa_place_phis(SsaBuilder *ssa)
 void ssa_enter(SsaBuilder *ssa, Rewriter *rewriter)
 {
     BlockId block = rewriter->block;
-    while (ssa->history.count &&
-           !dominates(rewriter->old, LAST(ssa->history).block, block)) {
+    while (ssa->history.count && !dominates(rewriter->old, LAST(ssa->history).block, block)) {
         Overwritten entry = POP(ssa->history);
         ssa->variables[entry.variable].value = entry.value;
     }
-    for (uint32_t link = ssa->phis[block]; link; link = next_link(ssa, link))
-    {
+    for (uint32_t link = ssa->phis[block]; link; link = next_link(ssa, link)) {
         uint32_t variable = link_item(ssa, link);
         Value phi = rewriter_phi(rewriter, ssa->variables[variable].type);
         ssa_assign(ssa, variable, phi, block);
@@ -147,7 +144,7 @@ void ssa_carry(SsaBuilder *ssa, Rewriter *rewriter, const Edge *edge)
             PUSH(scratch, rewriter->arguments, rewriter_value(rewriter, arguments.items[index]));
     }
     for (uint32_t link = ssa->phis[edge->target]; link; link = next_link(ssa, link))
-    PUSH(scratch, rewriter->arguments, ssa_read(ssa, link_item(ssa, link)));
+        PUSH(scratch, rewriter->arguments, ssa_read(ssa, link_item(ssa, link)));
 }
 
 Value ssa_read(SsaBuilder *ssa, uint32_t variable)

@@ -86,7 +86,7 @@ static void visit_edge_copies(Liveness *liveness, const Operand *operands, uint3
     const Body *body = liveness->body;
     const Operand *source = operands + 1 + (opcode_of(body, operands[0]) != OP_JUMP);
     EACH(index, block_at(body, liveness->block)->edge_count) {
-        BlockId target = block_edge(body, liveness->block, index)->target;
+        BlockId target = outgoing_edge(body, liveness->block, index)->target;
         const Block *block = block_at(body, target);
         for (Value phi = block->first; phi < block->first + block->phi_count; phi++, source++) {
             if (*source == NO_VALUE)
@@ -262,9 +262,9 @@ static void extend_across_blocks(Liveness *liveness, uint32_t id, Indices *live_
     BlockId first = spread_segments(liveness, id, live_in);
     while (live_in->count) {
         BlockId block = POP(*live_in);
-        liveness->ranges.budget -= block_at(body, block)->entry_count;
-        EACH(index, block_at(body, block)->entry_count) {
-            BlockId predecessor = block_entry(body, block, index)->source;
+        liveness->ranges.budget -= block_at(body, block)->predecessor_count;
+        EACH(index, block_at(body, block)->predecessor_count) {
+            BlockId predecessor = incoming_edge(body, block, index)->source;
             BlockSpan *span = &liveness->spans[predecessor];
             span->live_end = span->end;
             if (span->variable == id)

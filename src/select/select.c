@@ -54,7 +54,7 @@ static void select_edges(Selector *selector, uint32_t next)
 {
     const Body *body = selector->body;
     EACH(index, block_at(body, selector->block)->edge_count) {
-        const Edge *edge = block_edge(body, selector->block, index);
+        const Edge *edge = outgoing_edge(body, selector->block, index);
         Values arguments = edge_arguments(body, edge);
         const uint32_t *phi_uses = selector->uses + block_at(body, edge->target)->first;
         EACH(place, arguments.count) {
@@ -75,7 +75,7 @@ static void select_terminator(Selector *selector, const Block *block)
     bool has_condition = terminator->opcode == OP_BRANCH || terminator->opcode == OP_SWITCH;
     uint32_t phi_count = 0;
     EACH(index, block->edge_count)
-        phi_count += block_at(body, block_edge(body, selector->block, index)->target)->phi_count;
+        phi_count += block_at(body, outgoing_edge(body, selector->block, index)->target)->phi_count;
     uint32_t first = add_statement(selector, block->end - 1, has_condition + phi_count);
     if (has_condition)
         set_operand(selector, first, operand_for(selector, terminator->a, true));

@@ -132,19 +132,27 @@ static void visit_assembly_copies(Liveness *liveness, const Operand *operands, u
 
 static void find_copies(Liveness *liveness)
 {
-    const Selection *selection = liveness->selection;
-    EACH(index, selection->statement_count) {
-        const Operand *operands = operands_in(liveness, &selection->statements[index]);
-        Opcode opcode = liveness->body->instructions.items[operands[0]].opcode;
-        liveness->block_of[index] = liveness->block;
-        if (opcode == OP_ASM)
-            visit_assembly_copies(liveness, operands, 0);
-        if (!opcode_is(opcode, ENDS_BLOCK))
-            continue;
-        visit_edge_copies(liveness, operands, 0);
-        uint32_t start = liveness->block ? liveness->spans[liveness->block - 1].end + 1 : 0;
-        liveness->spans[liveness->block++] =
-            (BlockSpan){.start = start, .end = index * POINTS_PER_STATEMENT + AT_WRITE};
+    const Statement *statements = liveness->selection->statements;
+    const Operand *operands = liveness->selection->operands.items;
+    const Instruction *instructions = liveness->body->instructions.items;
+    uint32_t index = 0;
+    for (liveness->block = 0; liveness->block < liveness->body->blocks.count; liveness->block++) {
+        Value terminator = block_at(liveness->body, liveness->block)->end - 1;
+        uint32_t first = index;
+        for (;; index++) {
+            liveness->block_of[index] = liveness->block;
+            if (statements[index].rule)
+                continue;
+            const Operand *own = &operands[statements[index].first_operand];
+            if (own[0] == terminator)
+                break;
+            if (instructions[own[0]].opcode == OP_ASM)
+                visit_assembly_copies(liveness, own, 0);
+        }
+        visit_edge_copies(liveness, &operands[statements[index].first_operand], 0);
+        liveness->spans[liveness->block] =
+            (BlockSpan){.start = first * POINTS_PER_STATEMENT,
+                        .end = index++ * POINTS_PER_STATEMENT + AT_WRITE};
     }
 }
 
@@ -198,7 +206,7 @@ static void define_phis(Liveness *liveness)
             add_segment(liveness, liveness->variable_of[phi] + inlet, head, head, phi);
 }
 
-static void scan_statement(Liveness *liveness, Statement *statement, uint32_t point)
+OUT_OF_LINE static void scan_statement(Liveness *liveness, Statement *statement, uint32_t point)
 {
     const Operand *operands = operands_in(liveness, statement);
     const Instruction *root = &liveness->body->instructions.items[operands[0]];
@@ -220,14 +228,27 @@ static void scan_statement(Liveness *liveness, Statement *statement, uint32_t po
     }
 }
 
+/* Most statements have one result and plain operands, none of which is a variable. */
+static inline bool may_involve_variable(const Liveness *liveness, const Statement *statement)
+{
+    const Operand *operands = operands_in(liveness, statement);
+    uint32_t found = !statement->own_class;
+    for (uint32_t index = 0; index <= statement->operand_count; index++)
+        found |= operand_is_register(operands[index]) ? liveness->variable_of[operands[index]]
+                                                      : operands[index] & OPERAND_HAS_FORM;
+    return found;
+}
+
 static void scan_blocks(Liveness *liveness)
 {
     Statement *statement = liveness->selection->statements;
     for (liveness->block = 0; liveness->block < liveness->body->blocks.count; liveness->block++) {
         const BlockSpan *span = &liveness->spans[liveness->block];
         define_phis(liveness);
-        for (uint32_t point = span->start; point < span->end; point += POINTS_PER_STATEMENT)
-            scan_statement(liveness, statement++, point);
+        for (uint32_t point = span->start; point < span->end;
+             point += POINTS_PER_STATEMENT, statement++)
+            if (may_involve_variable(liveness, statement))
+                scan_statement(liveness, statement, point);
         visit_edge_copies(liveness, operands_in(liveness, statement - 1), span->end);
     }
 }

@@ -10,7 +10,7 @@
 static_assert((int)PTXC_PADDING >= (int)SOURCE_PADDING, "scanners read past a caller's bytes");
 
 /* With less input than this, a compile touches too little memory to repay a huge page. */
-enum { LARGE_INPUT = 96 << 10 };
+enum { LARGE_INPUT = 64 << 10 };
 
 struct ptxc_job {
     Failure failure;
@@ -100,11 +100,12 @@ ptxc_status ptxc_set_option(ptxc_job *job, const char *name, const char *value)
     return perform(job, set_option, &(Arguments){.first = name, .second = value});
 }
 
-static Source *take_source(Arena *arena, Sources *sources, const ptxc_source *source)
+static Source *take_source(const ptxc_job *job, Arena *arena, Sources *sources,
+                           const ptxc_source *source)
 {
     if (!source || (!source->bytes && source->size))
         fail_option(arena->failure, "a source has no bytes");
-    if (source->size >= LARGE_INPUT)
+    if (job->settings.prefers_huge_pages && source->size >= LARGE_INPUT)
         chunk_pool_prefer_huge_pages(arena->pool);
     return sources_add(arena, sources, string_from(source->name ? source->name : "<memory>"),
                        source->bytes, source->size,
@@ -124,7 +125,7 @@ static SourceList *sources_in_role(ptxc_job *job, ptxc_role role)
 static void add_source(ptxc_job *job, const Arguments *arguments)
 {
     SourceList *list = sources_in_role(job, arguments->role);
-    Source *source = take_source(&job->given, &job->given_sources, arguments->source);
+    Source *source = take_source(job, &job->given, &job->given_sources, arguments->source);
     PUSH(&job->given, *list, source);
 }
 
@@ -145,7 +146,7 @@ static Source *find_libdevice(void *context)
     ptxc_source found = {0};
     if (!job->finder || !job->finder(job->finder_context, &found))
         return NULL;
-    return take_source(&job->made, &job->sources, &found);
+    return take_source(job, &job->made, &job->sources, &found);
 }
 
 /* The first step of whatever reads the sources. */

@@ -198,6 +198,8 @@ void settings_set(Settings *settings, Arena *arena, const char *name, const char
         options->threads = read_threads(request);
     else if (is_named(&nearest, "time"))
         settings->measures_time = read_switch(request);
+    else if (is_named(&nearest, "huge-pages"))
+        settings->prefers_huge_pages = read_switch(request);
     else
         fail_option(arena->failure, "unknown option '%.*s'; did you mean '%.*s'?",
                     SHOW(nearest.word), SHOW(nearest.best));

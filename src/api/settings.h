@@ -9,6 +9,7 @@ typedef struct {
     CompileOptions options;
     String target; /* empty: the one that settings_target names */
     bool measures_time;
+    bool prefers_huge_pages;
 } Settings;
 
 /* Fails as a bad option, and then has changed nothing. */

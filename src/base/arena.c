@@ -23,7 +23,7 @@ static char *add_chunk(Arena *arena, size_t size)
  * little is held that is never used. */
 void *arena_allocate_anew(Arena *arena, size_t size)
 {
-    size_t chunk_size = arena->other_bytes / 16;
+    size_t chunk_size = arena->other_bytes / 64;
     if (chunk_size < CHUNK_BYTES)
         chunk_size = CHUNK_BYTES;
     if (size >= chunk_size / 4)

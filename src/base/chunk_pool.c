@@ -1,10 +1,10 @@
-/* The first region comes from malloc, which has it at hand from the last job, so a small compile
- * makes no system call. The others are mapped in huge pages: one costs as much as 70 to 150 faults
- * on small ones, and those would be a quarter of a large compile's time.
+/* The first region is in small pages, and serves a usual compile. The others are mapped in huge
+ * pages: one costs as much as 70 to 150 faults on small ones, and those would be a quarter of a
+ * large compile's time.
  *
  * Free chunks are kept in address order and coalesced, and the first that fits is reused. Fresh
  * memory is cut only if none does, because the system has to clear each page that is touched. */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#define _DEFAULT_SOURCE 1 /* NOLINT(bugprone-reserved-identifier) */
 
 #include "base/chunk_pool.h"
 
@@ -29,10 +29,19 @@ enum { RED_ZONE = 0 };
 #endif
 
 enum {
-    FIRST_REGION = 1 << 20,
+    FIRST_REGION = 3 << 20,
     HUGE_PAGE = 2 << 20,
-    SMALLEST_MAPPING = 16 << 20,
+    FIRST_MAPPING = 16 << 20,
+    LATER_MAPPING = 256 << 20,
 };
+
+/* Most mallocs still have the last job's first region, so that a usual compile makes no system call
+ * and meets no page fault. musl's would only map it, after several system calls of its own. */
+#if defined(__linux__) && !defined(__GLIBC__)
+enum { IS_FIRST_REGION_MAPPED = true };
+#else
+enum { IS_FIRST_REGION_MAPPED = false };
+#endif
 
 typedef struct Mapping {
     struct Mapping *previous;
@@ -45,7 +54,6 @@ struct ChunkPool {
     char *next, *end; /* what is still to be cut of the newest region */
     ArenaChunk *free;
     Mapping *mappings;
-    size_t mapped_bytes;
 };
 
 static size_t whole_chunks(size_t size)
@@ -65,9 +73,21 @@ static ArenaChunk *chunk_at(char *start, size_t size, ArenaChunk *next)
     return (ArenaChunk *)start;
 }
 
+static void *map(size_t size)
+{
+    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+static void unmap(void *start, size_t size)
+{
+    ASAN_UNPOISON_MEMORY_REGION(start, size);
+    munmap(start, size);
+}
+
 ChunkPool *chunk_pool_create(void)
 {
-    char *region = malloc(FIRST_REGION);
+    char *region = IS_FIRST_REGION_MAPPED ? map(FIRST_REGION) : malloc(FIRST_REGION);
     ChunkPool *pool = (ChunkPool *)region;
     if (pool)
         *pool = (ChunkPool){.lock = PTHREAD_MUTEX_INITIALIZER,
@@ -81,34 +101,32 @@ void chunk_pool_destroy(ChunkPool *pool)
     while (pool->mappings) {
         Mapping mapping = *pool->mappings;
         pool->mappings = mapping.previous;
-        ASAN_UNPOISON_MEMORY_REGION(mapping.start, mapping.size);
-        munmap(mapping.start, mapping.size);
+        unmap(mapping.start, mapping.size);
     }
     pthread_mutex_destroy(&pool->lock);
-    free(pool);
+    if (IS_FIRST_REGION_MAPPED)
+        unmap(pool, FIRST_REGION);
+    else
+        free(pool);
 }
 
-static void *map(size_t size)
-{
-    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return start == MAP_FAILED ? NULL : start;
-}
-
-/* Regions grow geometrically, so there are few. Under a limit on memory, a smaller one is tried. */
+/* Chunks coalesce only within a region, so regions are large. Under a limit on address space, a
+ * smaller one may still be had. */
 static bool start_region(ChunkPool *pool, size_t needed)
 {
     size_t least = HUGE_PAGE + whole_chunks(sizeof(Mapping)) + needed;
-    size_t size = least + SMALLEST_MAPPING + pool->mapped_bytes / 2;
-    char *start = map(size);
-    if (!start && !(start = map(size = least)))
-        return false;
+    size_t extra = pool->mappings ? LATER_MAPPING : FIRST_MAPPING;
+    char *start;
+    for (; !(start = map(least + extra)); extra /= 16)
+        if (!extra)
+            return false;
+    size_t size = least + extra;
 #ifdef MADV_HUGEPAGE
     madvise(start, size, MADV_HUGEPAGE);
 #endif
     Mapping *mapping = (Mapping *)(start + -(uintptr_t)start % HUGE_PAGE);
     *mapping = (Mapping){pool->mappings, start, size};
     pool->mappings = mapping;
-    pool->mapped_bytes += size;
     pool->next = (char *)mapping + whole_chunks(sizeof *mapping);
     pool->end = start + size;
     return true;

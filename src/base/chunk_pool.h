@@ -19,7 +19,8 @@ ChunkPool *chunk_pool_create(void);
 /* Also frees the chunks that were never given back. */
 void chunk_pool_destroy(ChunkPool *pool);
 
-/* A hint that enough memory will be touched to repay a huge page. */
+/* Leaves the rest of the first region unused, for a job that would meet a fault on each page of it.
+ */
 void chunk_pool_prefer_huge_pages(ChunkPool *pool);
 
 /* A chunk with at least that many bytes, which are not cleared. NULL if memory runs out. */

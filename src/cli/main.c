@@ -74,6 +74,7 @@ int main(int count, char **words)
 {
     report_signals();
     ptxc_job *job = require_memory(ptxc_create());
+    require_success(job, ptxc_set_option(job, "huge-pages", "true"));
     Command command = parse_command(job, count, words);
 
     Output outputs[MOST_OUTPUTS] = {run(job, &command)};

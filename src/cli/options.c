@@ -1,6 +1,5 @@
 #include "cli/options.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/output.h"
@@ -258,7 +257,7 @@ Command parse_command(ptxc_job *job, int count, char **words)
     if (count < 2)
         die(EXIT_BAD_COMMAND, "no input file; see 'ptxc --help'");
     Parser parser = {.job = job, .next_word = words + 1};
-    parser.command.inputs.items = require_memory(malloc(((size_t)count + 1) * sizeof(Input)));
+    parser.command.inputs.items = allocate(((size_t)count + 1) * sizeof(Input));
     bool takes_options = true;
     while (*parser.next_word) {
         const char *word = *parser.next_word++;

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -103,13 +104,25 @@ void *require_memory(void *memory)
     return memory;
 }
 
+/* A usual command line needs no malloc, whose first call costs musl several system calls. */
+void *allocate(size_t size)
+{
+    static max_align_t first[4096 / sizeof(max_align_t)];
+    static size_t used;
+    size_t count = size / sizeof *first + 1;
+    if (count > sizeof first / sizeof *first - used)
+        return require_memory(malloc(size));
+    used += count;
+    return &first[used - count];
+}
+
 char *format_string(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
     va_end(arguments);
-    char *string = require_memory(malloc(size));
+    char *string = allocate(size);
     va_start(arguments, format);
     vsnprintf(string, size, format, arguments);
     va_end(arguments);

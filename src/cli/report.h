@@ -28,6 +28,7 @@ void require_success(const ptxc_job *job, ptxc_status status);
 void *require_memory(void *memory);
 
 /* The command frees nothing: it ends soon enough. */
+void *allocate(size_t size);
 char *format_string(const char *format, ...) __attribute__((format(printf, 1, 2), nonnull(1)));
 
 #endif

@@ -11,7 +11,7 @@
 #define CHECK(condition) check(condition, #condition)
 
 enum { THREADS = 8, COMPILES_IN_A_THREAD = 50, COMPILES_FOR_LEAKS = 10000, LARGEST_FILE = 8 << 20 };
-enum { FIRST_REGION = 1 << 20, BALLAST_STEP = 8 << 10 };
+enum { FIRST_REGION = 3 << 20, LEAST_BALLAST = 2 << 20, BALLAST_STEP = 8 << 10 };
 
 static atomic_long live_blocks;
 static atomic_long allocations;
@@ -99,6 +99,8 @@ static ptxc_status compile(ptxc_source source, const char *threads)
     if (!job)
         return PTXC_NO_MEMORY;
     ptxc_status status = ptxc_set_option(job, "threads", threads);
+    if (status == PTXC_OK && *threads != '1')
+        status = ptxc_set_option(job, "huge-pages", "true");
     if (status == PTXC_OK && ballast.size)
         status = ptxc_add_source(job, PTXC_LIBRARY, &ballast);
     if (status == PTXC_OK && spec.bytes)
@@ -167,7 +169,7 @@ static void run_out_at_each_step(const char *threads)
     ballast.bytes = memset(blanks, ' ', sizeof blanks);
     is_mapping_doomed = true;
     long refusals = 0;
-    for (ballast.size = 0; ballast.size < sizeof blanks; ballast.size += BALLAST_STEP) {
+    for (ballast.size = LEAST_BALLAST; ballast.size < sizeof blanks; ballast.size += BALLAST_STEP) {
         ptxc_status status = compile(module, threads);
         CHECK((status == PTXC_OK || status == PTXC_NO_MEMORY) && live_blocks == 0);
         refusals += status == PTXC_NO_MEMORY;

@@ -4,12 +4,8 @@ A first line such as `; ptxc --arch sm_90 -O0` gives the options. `./dev golden`
 files afresh.
 """
 
-import os
-import re
-import shlex
-from pathlib import Path
-
 import pytest
+from recordings import check_recording, options_of
 from toolchain import PTXC, ROOT, run
 
 GOLDEN = ROOT / "tests/golden"
@@ -19,18 +15,10 @@ each_module = pytest.mark.parametrize(
 )
 
 
-def options_of(module: Path) -> list[str]:
-    found = re.match(r";(?: ptxc| flags:)? (-.*)", module.read_text())
-    return shlex.split(found[1]) if found else []
-
-
 @each_module
 def test_output_is_as_recorded(module):
     output = run(PTXC, module.name, *options_of(module), "-o", "-", cwd=module.parent)
-    recorded = module.with_suffix(".ptx")
-    if os.environ.get("PTXC_REFRESH_GOLDEN"):
-        recorded.write_text(output)
-    assert output == recorded.read_text(), "if the change is meant, run ./dev golden"
+    check_recording(module.with_suffix(".ptx"), output)
 
 
 @each_module

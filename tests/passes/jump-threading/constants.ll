@@ -1,0 +1,123 @@
+declare void @first()
+declare void @second()
+declare void @third()
+
+; A status code that an inlined callee returns. %value is still needed after the join.
+define i32 @status_code(i1 %c, ptr %p) {
+  br i1 %c, label %fail, label %work
+fail:
+  call void @first()
+  br label %join
+work:
+  %v = load i32, ptr %p
+  br label %join
+join:
+  %status = phi i32 [1, %fail], [0, %work]
+  %value = phi i32 [0, %fail], [%v, %work]
+  %ok = icmp eq i32 %status, 0
+  br i1 %ok, label %good, label %bad
+good:
+  ret i32 %value
+bad:
+  ret i32 -1
+}
+
+; The other edge still has to ask, and the two values meet again in a new phi.
+define i32 @one_edge_is_settled(i1 %c, i1 %d, i32 %x, i32 %y) {
+entry:
+  br i1 %c, label %known, label %join
+known:
+  call void @first()
+  br label %join
+join:
+  %flag = phi i1 [true, %known], [%d, %entry]
+  %value = phi i32 [%x, %known], [%y, %entry]
+  br i1 %flag, label %yes, label %no
+yes:
+  call void @second()
+  ret i32 %value
+no:
+  call void @third()
+  ret i32 %value
+}
+
+define i32 @case_and_default(i1 %c) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  call void @first()
+  br label %join
+join:
+  %state = phi i32 [2, %then], [9, %entry]
+  switch i32 %state, label %other [i32 1, label %one
+                                   i32 2, label %two]
+one:
+  ret i32 10
+two:
+  ret i32 20
+other:
+  ret i32 30
+}
+
+; Threads that part at the first branch should come together before the second.
+define void @keep_two_branches_on_one_variable(i1 %c) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  call void @first()
+  br label %join
+join:
+  %again = phi i1 [%c, %then], [%c, %entry]
+  br i1 %again, label %more, label %end
+more:
+  call void @second()
+  br label %end
+end:
+  ret void
+}
+
+define i32 @keep_join_with_an_effect(i1 %c) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  call void @first()
+  br label %join
+join:
+  %flag = phi i1 [true, %then], [false, %entry]
+  call void @second()
+  br i1 %flag, label %yes, label %no
+yes:
+  ret i32 1
+no:
+  ret i32 2
+}
+
+define i32 @keep_join_whose_result_is_used_later(i1 %c, i32 %x) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  call void @first()
+  br label %join
+join:
+  %flag = phi i1 [true, %then], [false, %entry]
+  %sum = add i32 %x, 1
+  br i1 %flag, label %yes, label %no
+yes:
+  ret i32 %sum
+no:
+  ret i32 2
+}
+
+; An edge past the header would enter the loop in its middle.
+define void @keep_loop_header(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %go = phi i1 [true, %entry], [%again, %body]
+  br i1 %go, label %body, label %end
+body:
+  %again = load volatile i1, ptr %p
+  br label %loop
+end:
+  ret void
+}

@@ -1,0 +1,109 @@
+target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
+target triple = ""
+
+
+declare void @first()
+
+declare void @second()
+
+declare void @third()
+
+define i32 @status_code(i1 %a0, ptr %a1) {
+b0:
+  br i1 %a0, label %b1, label %b2
+b1:
+  call void @first()
+  ret i32 -1
+b2:
+  %v0 = load i32, ptr %a1, align 4
+  ret i32 %v0
+}
+
+define i32 @one_edge_is_settled(i1 %a0, i1 %a1, i32 %a2, i32 %a3) {
+b0:
+  br i1 %a0, label %b1, label %b2
+b1:
+  call void @first()
+  br label %b4
+b2:
+  br i1 %a1, label %b4, label %b3
+b3:
+  call void @third()
+  ret i32 %a3
+b4:
+  %v0 = phi i32 [ %a2, %b1 ], [ %a3, %b2 ]
+  call void @second()
+  ret i32 %v0
+}
+
+define i32 @case_and_default(i1 %a0) {
+b0:
+  br i1 %a0, label %b1, label %b2
+b1:
+  call void @first()
+  ret i32 20
+b2:
+  ret i32 30
+}
+
+define void @keep_two_branches_on_one_variable(i1 %a0) {
+b0:
+  br i1 %a0, label %b1, label %b2
+b1:
+  call void @first()
+  br label %b2
+b2:
+  %v0 = phi i1 [ %a0, %b0 ], [ %a0, %b1 ]
+  br i1 %v0, label %b3, label %b4
+b3:
+  call void @second()
+  br label %b4
+b4:
+  ret void
+}
+
+define i32 @keep_join_with_an_effect(i1 %a0) {
+b0:
+  br i1 %a0, label %b1, label %b2
+b1:
+  call void @first()
+  br label %b2
+b2:
+  %v0 = phi i1 [ false, %b0 ], [ true, %b1 ]
+  call void @second()
+  br i1 %v0, label %b3, label %b4
+b3:
+  ret i32 1
+b4:
+  ret i32 2
+}
+
+define i32 @keep_join_whose_result_is_used_later(i1 %a0, i32 %a1) {
+b0:
+  br i1 %a0, label %b1, label %b2
+b1:
+  call void @first()
+  br label %b2
+b2:
+  %v0 = phi i1 [ false, %b0 ], [ true, %b1 ]
+  %v1 = add i32 %a1, 1
+  br i1 %v0, label %b3, label %b4
+b3:
+  ret i32 %v1
+b4:
+  ret i32 2
+}
+
+define void @keep_loop_header(ptr %a0) {
+b0:
+  br label %b1
+b1:
+  %v0 = phi i1 [ true, %b0 ], [ %v1, %b2 ]
+  br i1 %v0, label %b2, label %b3
+b2:
+  %v1 = load volatile i1, ptr %a0, align 1
+  br label %b1
+b3:
+  ret void
+}
+

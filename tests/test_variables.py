@@ -252,6 +252,49 @@ def test_a_global_pointer_to_such_a_table_cannot_escape(ptxc, level):
     ptxc.error(source, level, at="10", says="'table' holds the addresses of shared variables")
 
 
+# More of the module, and a body that gets the table's generic address back as %t.
+ESCAPES = {
+    "a result": ("define internal ptr @get() noinline { ret ANY }", "%t = call ptr @get()"),
+    "an argument": (
+        "define internal ptr @same(ptr %p) noinline { ret ptr %p }",
+        "%t = call ptr @same(ANY)",
+    ),
+    "memory": ("", "store volatile ANY, ptr %out; %t = load volatile ptr, ptr %out"),
+    "a constant vector": (
+        "",
+        "store volatile <2 x ptr> <ANY, ptr null>, ptr %out; %t = load volatile ptr, ptr %out",
+    ),
+    "another table": ("@outer = private constant ANY", "%t = load volatile ptr, ptr @outer"),
+    "a back edge": (
+        "",
+        """br label %loop; loop: %t = phi ptr [null, %start], [GENERIC, %loop]
+           %again = icmp eq ptr %t, null; br i1 %again, label %loop, label %found; found:""",
+    ),
+}
+
+
+@levels
+@pytest.mark.parametrize("space", [1, 4])
+@pytest.mark.parametrize("route", ESCAPES)
+def test_an_escaped_table_cannot_be_cast_back(ptxc, level, space, route):
+    more, fetch = ESCAPES[route]
+    fetch = fetch.replace("GENERIC", "addrspacecast (PTR @table to ptr)")
+    body = f"{fetch}; %back = addrspacecast ptr %t to PTR; {PICK}; {READ}"
+    source = table_module(POINTERS, more, body.replace("ptr, PTR @table", "ptr, PTR %back"), space)
+    line = source[: source.index("%back =")].count("\n") + 1
+    ptxc.error(source, level, at=str(line), says="must stay generic, since it may point at 'table'")
+
+
+@levels
+def test_other_pointers_may_be_cast_beside_a_table_that_does_not_escape(ptxc, level):
+    body = f"""store volatile {FAR}, ptr %out; %t = load volatile ptr, ptr %out
+        %far = addrspacecast ptr %t to PTR; %x = load i32, PTR %far
+        {PICK}; %p = load ptr, PTR %at; %y = load i32, ptr %p; %r = add i32 %x, %y"""
+    ptx = ptxc(table_module(POINTERS, "", body, 1), level)
+    launches = [Launch("k", [Buffer(bytes(8)), struct.pack("<I", index)]) for index in range(2)]
+    assert [each.buffers[0][0] for each in machine.run(ptx, launches)] == [50, 60]
+
+
 @pytest.mark.parametrize("kind", ["constant", "internal global"])
 def test_such_a_table_that_others_may_see_or_write_is_refused(ptxc, kind):
     source = table_module(POINTERS, "", f"{PICK}; {READ}", 0).replace("private", "")

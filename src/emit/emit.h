@@ -30,6 +30,7 @@ typedef struct {
     ARRAY(Explanation) explanations;
     Indices compared_weak,
         escaped_weak; /* variables, by what becomes of their addresses; see weak.h */
+    TableUses table_uses;
     bool tests_for_null;
     bool takes_parameter_address;
 } EmittedFunction;

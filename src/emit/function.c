@@ -209,6 +209,7 @@ EmittedFunction emit_function(const Function *function, const Selection *selecti
         .strings = SPEC_TABLE(target->spec, char, strings),
         .lasting = buffer->arena,
         .emitted.takes_parameter_address = selection->takes_parameter_address,
+        .emitted.table_uses = function->table_uses,
         .text = *buffer,
         .modes = target_modes(target, function->flushes_f32),
         .statement = selection->statements,

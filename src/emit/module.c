@@ -77,6 +77,22 @@ static void mark_uses(ModuleWriter *writer)
     }
 }
 
+static void check_table_uses(const Module *module, const EmittedFunction *functions,
+                             Failure *failure)
+{
+    TableUses all = {0};
+    EACH(id, module->symbols.count) {
+        TableUses own = functions[id].table_uses;
+        all.escaped = all.escaped ? all.escaped : own.escaped;
+        all.untraced_cast = all.untraced_cast ? all.untraced_cast : own.untraced_cast;
+    }
+    if (all.escaped && all.untraced_cast)
+        fail(failure, all.untraced_cast,
+             "this pointer must stay generic, since it may point at '%.*s', which holds the "
+             "addresses of shared variables and so lies in shared memory",
+             SHOW(module_symbol(module, all.escaped)->name));
+}
+
 static void write_linkage(const ModuleWriter *writer, SymbolId id, SymbolId function)
 {
     text_add_char(writer->text, '\n');
@@ -242,6 +258,8 @@ void emit_module(Text *output, const Module *module, Target *target, const bool 
         .marks = NEW(output->arena, uint8_t, module->symbols.count),
         .explainer = {.text = output, .sources = module->sources, .spec = target->spec},
     };
+    if (module->has_address_tables)
+        check_table_uses(module, functions, output->arena->failure);
     text_reserve(output, estimate_size(module, is_live, functions));
     uint32_t version_offset = write_header(output, module, target);
     write_module_assembly(output, module, target);

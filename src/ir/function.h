@@ -81,6 +81,13 @@ typedef struct {
     uint32_t line; /* among the function's lines, from 1 */
 } Origin;
 
+/* What a function does with the tables that move_address_tables has moved to shared memory. A
+ * module with both an escape and such a cast is refused, since the two may meet. */
+typedef struct {
+    SymbolId escaped;       /* a table whose generic address is stored, passed on or returned */
+    Position untraced_cast; /* of an unknown generic pointer, to global or constant memory */
+} TableUses;
+
 typedef struct {
     const Module *module;
     Types *types;
@@ -104,6 +111,7 @@ typedef struct {
     bool copies_late;    /* by-value arguments are left for legalisation to copy to the stack */
     uint32_t frame_size; /* set by legalisation */
     uint32_t frame_align;
+    TableUses table_uses;
 } Function;
 
 /* Starts an empty function with no blocks. */

@@ -1,5 +1,6 @@
 /* The walk over the source body: phis, instructions and terminators. */
 #include "legalize/legalizer.h"
+#include "legalize/table_pointers.h"
 
 static Type phi_type(const Legalizer *pass, Value old)
 {
@@ -106,7 +107,7 @@ void legalize_function(Function *function, Analyses *analyses, LegalizeOptions o
     Rewriter *rewriter = &pass.rewriter;
     bool has_tables = function->module->has_address_tables;
     if (has_tables)
-        retype_table_pointers(function, target);
+        retype_table_pointers(function, analyses);
     rewriter_start(rewriter, function, analyses);
     rewriter->carry = carry_registers;
     start_holders(&pass);

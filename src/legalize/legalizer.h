@@ -235,8 +235,7 @@ Value to_interface(Legalizer *pass, Value value, Type source_type);
 Value from_interface(Legalizer *pass, Value whole);
 Value keep_whole(Legalizer *pass, const Instruction *source);
 
-/* address_tables.c. The first runs on the source body, and the second in the entry block. */
-void retype_table_pointers(Function *function, const Target *target);
+/* address_tables.c. Runs in the entry block. */
 void fill_address_tables(Legalizer *pass);
 
 /* control.c: branches within an expansion, which carry `count` values of any type. */

@@ -30,6 +30,7 @@ cold_sources += files(
   'limbs.c',
   'masked.c',
   'soft_float.c',
+  'table_pointers.c',
 )
 
 sources += custom_target(

@@ -71,8 +71,10 @@ def _run_launch(sass: ModuleType, process, launch: Launch, step_limit: int, seed
         sass.Launch(launch.kernel, *shape, tuple(arguments), tuple(buffers), step_limit, seed)
     )
     if isinstance(outcome, sass.Stop):
-        message = "\nat ".join(filter(None, (outcome.what, outcome.where)))
-        return Unsupported(message) if outcome.kind == "unsupported" else Fault(message)
+        if outcome.kind == "unsupported":
+            opcode = re.match(r"(?:@\S+ )?(\S*)", outcome.where)[1]
+            return Unsupported(f"{outcome.what} {opcode}".strip())
+        return Fault("\nat ".join(filter(None, (outcome.what, outcome.where))))
     if _misreads(process, launch.kernel, outcome):
         return Unsupported("I2F of a 64-bit immediate")
     contents = [bytearray(buffer) for buffer in buffers]

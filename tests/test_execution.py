@@ -5,12 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from execution import campaign, catalogue, checker, compiler, csmith, faults, native
+from execution import campaign, catalogue, checker, compiler, csmith, faults, machine, native
 from execution.catalogue import FAMILIES, FIXED_SEED
 from execution.checker import CSMITH
 from execution.compiler import Compiler, Configuration
 
 SAMPLE_CONFIGURATIONS = (Configuration(2, 90, "64"), Configuration(0, 75, "short"))
+EMULATED_CONFIGURATION = Configuration(2, 90, "64")
 SAMPLE_SEED = 1
 SAMPLE_SIZE = 12
 
@@ -29,12 +30,13 @@ def require_tools_of(family: str) -> None:
             pytest.skip("the execution tests need Csmith's headers (libcsmith-dev)")
 
 
-def check_all(batches: list[checker.Batch]) -> None:
+def check_all(batches: list[checker.Batch]) -> list[checker.Outcome]:
     outcomes = [checker.check(batch) for batch in batches]
     failures = [each for outcome in outcomes for each in outcome.failures + outcome.disagreements]
     if failures:
         pytest.fail(campaign.summary(failures, shown=5), pytrace=False)
     assert sum(outcome.counts["runs"] for outcome in outcomes) > 0
+    return outcomes
 
 
 def sample_of(family: str, **checks: bool) -> list[checker.Batch]:
@@ -47,6 +49,19 @@ def sample_of(family: str, **checks: bool) -> list[checker.Batch]:
 def test_ptx_computes_what_the_ir_says(family):
     require_tools_of(family)
     check_all(campaign.batches_of(FIXED_SEED, family, campaign.fixed_indices(family), Compiler()))
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("family", [*FAMILIES, CSMITH])
+def test_machine_code_computes_what_the_ir_says(family):
+    require_tools_of(family)
+    require("ptxas")
+    batches = campaign.batches_of(FIXED_SEED, family, campaign.fixed_indices(family), Compiler())
+    where = {"configurations": (EMULATED_CONFIGURATION,), "place": machine.EMULATOR}
+    outcomes = check_all([replace(each, **where) for each in batches])
+    runs = sum(outcome.counts["runs"] for outcome in outcomes)
+    left_out = sum(outcome.gaps.total() + len(outcome.miscounted) for outcome in outcomes)
+    assert left_out <= runs // 50
 
 
 @pytest.mark.parametrize("family", [*FAMILIES, CSMITH])

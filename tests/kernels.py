@@ -1,14 +1,38 @@
-"""Runs small kernels on the bytes of one buffer."""
+"""Writes small functions, and runs kernels on the bytes of one buffer."""
+
+import re
+import struct
 
 from execution import machine
 from execution.machine import Buffer, Launch
 
 LEVELS = ["-O0", "-O2"]
+FLUSHING = '"denormal-fp-math-f32"="preserve-sign,preserve-sign"'
+OPAQUE = "declare void @opaque(ptr)\n"
 
 
-def outcome(ptx: str, data: bytes) -> bytes:
-    """What one thread of @k leaves in the buffer that is its argument."""
-    (result,) = machine.run(ptx, [Launch("k", [Buffer(data)])])
+def define(head: str, body: str) -> str:
+    """The body's statements are parted by semicolons."""
+    return f"define {head} {{\n" + "\n".join(line.strip() for line in body.split(";")) + "\n}\n"
+
+
+def after(ptxc, name: str, source: str, *options) -> str:
+    return ptxc(source, "--emit", "ir", "--stop-after", name, *options)
+
+
+def accesses(ptx: str) -> list[str]:
+    """The mnemonics that touch memory other than parameters, without their element types."""
+    found = re.findall(r"^\t((?:ld|st|atom|red)\.\S+)", ptx, re.MULTILINE)
+    return [mnemonic.rpartition(".")[0] for mnemonic in found if ".param" not in mnemonic]
+
+
+def words(*values: int) -> bytes:
+    return struct.pack(f"<{len(values)}I", *(value % 2**32 for value in values))
+
+
+def outcome(ptx: str, data: bytes, *arguments: bytes) -> bytes:
+    """What one thread of @k leaves in the buffer that is its first argument."""
+    (result,) = machine.run(ptx, [Launch("k", [Buffer(data), *arguments])])
     if isinstance(result, machine.Fault):
         raise result
     return result.buffers[0]

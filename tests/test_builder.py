@@ -114,7 +114,9 @@ def test_phis_of_one_register_and_of_several_share_a_block(ptxc):
 def test_a_lane_past_the_end_is_not_read(ptxc, assemble, type_):
     element = type_[5:-1]
     body = f"%r = extractelement {type_} %v, i32 4; ret {element} %r"
-    assemble(ptxc(function(body, f"{element} @f({type_} %v)"), "-O0"))
+    ptx = ptxc(function(body, f"{element} @f({type_} %v)"), "-O0")
+    assert "ld.param" not in ptx
+    assemble(ptx)
 
 
 @pytest.mark.parametrize(

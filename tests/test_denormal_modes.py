@@ -1,7 +1,7 @@
 """A function's denormal mode says apart what happens to subnormal results and operands."""
 
 import pytest
-from kernels import LEVELS, mapped
+from kernels import FLUSHING, LEVELS, mapped, outcome, words
 
 NEGATIVE = 0x80000000
 TINY, FOUR, LEAST_NORMAL, HALF = 0x00400000, 0x40800000, 0x00800000, 0x3F000000
@@ -58,3 +58,15 @@ def test_a_product(ptxc, mode, level):
 def test_only_arithmetic_flushes_its_operands(ptxc, result, body, wanted, level):
     mode = "denormal_fpenv(ieee|preservesign)"
     assert mapped(ptxc, [level], ["float"], result, body, [(TINY,)], mode) == [wanted]
+
+
+@pytest.mark.parametrize("expression", ["fneg float %x", "call float @llvm.fabs.f32(float %x)"])
+def test_a_change_of_sign_never_flushes(ptxc, expression):
+    ptx = ptxc(f"""
+        define ptx_kernel void @k(ptr %p) {FLUSHING} {{
+          %x = load float, ptr %p
+          %r = {expression}
+          store float %r, ptr %p
+          ret void
+        }}""")
+    assert outcome(ptx, words(0x80000001)) == words(1)

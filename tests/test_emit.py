@@ -358,7 +358,9 @@ def test_the_disassembler_shows_inlined_lines(ptxc, assemble):
 
 def test_any_path_can_be_in_the_line_table(ptxc, assemble):
     source = LINES.read_text().replace("square.h", r"a\22b\5C\0A\C3\A9\5C")
-    assert assemble(ptxc(source, "--arch", "sm_90"), "-lineinfo")
+    ptx = ptxc(source, "--arch", "sm_90")
+    assert '.file 1 "/src/a%22b/%0A%C3%A9/-"\n' in ptx
+    assert assemble(ptx, "-lineinfo")
 
 
 def test_explanations_name_the_line_and_the_rule(ptxc, assemble):

@@ -258,3 +258,20 @@ def test_threads_past_the_limit_are_no_error(ptxc, beyond):
     alone = ptxc(source, "-j1")
     done = ptxc.run("in.ll", "-o", "-", f"-j{LIMITS['THREADS'] + beyond}", preexec_fn=cap)
     assert (done.returncode, done.stdout) == (0, alone), done.stderr
+
+
+@pytest.mark.unsanitized
+def test_lanes_that_need_no_instruction_still_meet_a_limit(ptxc):
+    cases = " ".join(f"i32 {2 * case}, label %join" for case in range(5000))
+    entries = ", ".join(["[%v, %entry]"] * 5001)
+    source = f"""
+        define void @f(ptr %p, i32 %n) {{
+        entry:
+          %v = load <16384 x i32>, ptr %p
+          switch i32 %n, label %join [{cases}]
+        join:
+          %r = phi <16384 x i32> {entries}
+          store <16384 x i32> %r, ptr %p
+          ret void
+        }}"""
+    ptxc.error(source, "-O0", says="limit of 67108864 operands")

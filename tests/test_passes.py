@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from recordings import check_recording, options_of
-from toolchain import PTXC, ROOT, llvm_tool, run
+from toolchain import PTXC, ROOT, llvm_tool, passes_in_table, run
 
 PASSES = ROOT / "tests/passes"
 MODULES = sorted(path for path in PASSES.glob("*/*.ll") if not path.name.endswith(".out.ll"))
@@ -22,13 +22,6 @@ KEPT = "keep_"
 each_module = pytest.mark.parametrize(
     "module", MODULES, ids=[f"{path.parent.name}/{path.stem}" for path in MODULES]
 )
-
-
-def passes_in_table() -> list[str]:
-    """All but the reader, which gives each of the others its input."""
-    rows = re.findall(r'^    \{"([\w-]+)",', (ROOT / "src/compile.c").read_text(), re.MULTILINE)
-    assert rows[0] == "read"
-    return list(dict.fromkeys(rows[1:]))
 
 
 def before_and_after(module: Path) -> tuple[str, str]:
@@ -75,7 +68,7 @@ def test_llvm_accepts_the_output(module):
     run(llvm_tool("opt"), "-passes=verify", "-disable-output", module.with_suffix(".out.ll"))
 
 
-@pytest.mark.parametrize("name", passes_in_table())
+@pytest.mark.parametrize("name", [name for name in passes_in_table() if name != "read"])
 def test_pass_has_cases_of_both_kinds(name):
     cases = [case for module in MODULES if module.parent.name == name for case in cases_in(module)]
     assert {case.startswith(KEPT) for case in cases} == {True, False}

@@ -1,9 +1,11 @@
 """Generic pointers keep their value and their target, whatever space they are inferred to be in."""
 
+import re
 import struct
 
 import pytest
 from execution import machine
+from kernels import define, outcome, words
 
 OBJECTS = {
     "shared": "%first = addrspacecast ptr addrspace(3) @tile to ptr",
@@ -171,3 +173,40 @@ def test_an_atomic_at_a_distance_from_shared_memory_may_be_on_the_stack(ptxc, op
         %v = load i32, ptr %slot
         store i32 %v, ptr %out"""
     assert word_after(ptxc(kernel(OBJECTS["shared"], body), *options), 0) == 42
+
+
+def test_guarded_accesses_in_a_row_share_their_address(ptxc):
+    body = "; ".join(
+        f"""%j{k} = add nsw i32 %i, {k}; %c{k} = icmp slt i32 %j{k}, 4;
+        br i1 %c{k}, label %then{k}, label %next{k}; then{k}:;
+        %q{k} = getelementptr inbounds i8, ptr %p, i32 %j{k}; store i8 {k}, ptr %q{k};
+        br label %next{k}; next{k}:"""
+        for k in range(1, 5)
+    )
+    ptx = ptxc(define("ptx_kernel void @k(ptr %p, i32 %i)", f"{body}; ret void"))
+    assert len(set(re.findall(r"st\.global\.\w+ \[(%rd\d+)\+", ptx))) == 1
+    launch = machine.Launch("k", [machine.Buffer(bytes(6)), (1).to_bytes(4, "little")])
+    assert machine.run(ptx, [launch])[0].buffers == [bytes([0, 0, 1, 2, 0, 0])]
+
+
+@pytest.mark.parametrize("callee", ["inner", "other_name"])
+def test_a_called_kernel_takes_pointers_to_any_space(ptxc, assemble, callee):
+    ptx = ptxc(f"""
+        @tile = internal addrspace(3) global i32 undef
+        @other_name = internal alias void (ptr, ptr), ptr @inner
+        define ptx_kernel void @inner(ptr noalias %to, ptr noalias readonly %from) {{
+          %x = load i32, ptr %from
+          %y = add i32 %x, 1
+          store i32 %y, ptr %to
+          ret void
+        }}
+        define ptx_kernel void @k(ptr %p) {{
+          %slot = alloca i32
+          store i32 40, ptr %slot
+          %tile = addrspacecast ptr addrspace(3) @tile to ptr
+          call void @{callee}(ptr %tile, ptr %slot)
+          call void @{callee}(ptr %p, ptr %tile)
+          ret void
+        }}""")
+    assert outcome(ptx, words(0)) == words(42)
+    assemble(ptx)

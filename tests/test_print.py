@@ -84,6 +84,7 @@ def test_two_edges_into_one_phi(ptxc):
           ret i32 %r
         }"""
     text = ptxc(source, "--emit", "ir", "--stop-after", "read")
+    assert "phi i32 [ 1, %b0 ], [ 1, %e1 ], [ 2, %b1 ]" in text
     run(llvm_tool("opt"), "-passes=verify", "-disable-output", input=text)
 
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
+from kernels import LEVELS, outcome, words
 from toolchain import llvm_tool, run
 
 PARAMETERS = "ptr %p, i32 %i, float %x, <4 x i32> %v"
@@ -492,3 +493,38 @@ def test_used_keeps_a_private_variable(ptxc):
     used = "@llvm.used = appending global [1 x ptr addrspace(1)] [ptr addrspace(1) @kept]"
     assert "kept" in ptxc(variable + used)
     assert "kept" not in ptxc(variable)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_byte_types_hold_numbers_and_pointers(ptxc, level):
+    source = """
+        define ptx_kernel void @k(ptr %p) {
+          %raw = bitcast ptr %p to b64
+          br label %b1
+        b1:
+          %halves = bitcast b64 %raw to <2 x b32>
+          %again = bitcast <2 x b32> %halves to ptr
+          %bytes = load b32, ptr %again
+          %number = bitcast b32 %bytes to i32
+          %more = add i32 %number, 256
+          store i32 %more, ptr %again
+          store b8 7, ptr %again
+          ret void
+        }"""
+    assert outcome(ptxc(source, level), words(0x1FF)) == words(0x207)
+
+
+@pytest.mark.parametrize("is_bitcode", [False, True])
+@pytest.mark.parametrize("long_double", ["x86_fp80", "ppc_fp128"])
+def test_a_struct_may_hold_the_long_double_of_its_host(ptxc, long_double, is_bitcode):
+    source = f"""
+        define ptx_kernel void @k(ptr %p) {{
+          %q = getelementptr {{i8, {long_double}, i32}}, ptr %p, i32 1, i32 2
+          store i32 7, ptr %q
+          ret void
+        }}"""
+    if is_bitcode:
+        path = ptxc.write("host.ll", source)
+        run(llvm_tool("llvm-as"), path)
+        source = path.with_suffix(".bc").read_bytes()
+    assert outcome(ptxc(source), bytes(96)) == bytes(80) + words(7, 0, 0, 0)

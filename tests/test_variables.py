@@ -6,6 +6,7 @@ import struct
 import pytest
 from execution import machine
 from execution.machine import Buffer, Launch
+from kernels import outcome, words
 from toolchain import llvm_tool, run, tool
 
 levels = pytest.mark.parametrize("level", ["-O0", "-O2"])
@@ -300,3 +301,33 @@ def test_such_a_table_that_others_may_see_or_write_is_refused(ptxc, kind):
     source = table_module(POINTERS, "", f"{PICK}; {READ}", 0).replace("private", "")
     source = source.replace("addrspace(0) constant", kind)
     ptxc.error(source, at="4", says="address of the shared variable 'one'")
+
+
+def ring(name: str) -> str:
+    return f"""
+        @self = internal global ptr @self
+        @a = internal global {{ptr, i32}} {{ptr @b, i32 5}}
+        @b = internal global {{ptr, i32}} {{ptr @a, i32 7}}
+        define ptx_kernel void @{name}(ptr %p) {{
+          %self = load volatile ptr, ptr @self
+          %same = icmp eq ptr %self, @self
+          %a = load volatile ptr, ptr @b
+          %field = getelementptr i8, ptr %a, i32 8
+          %five = load i32, ptr %field
+          %r = select i1 %same, i32 %five, i32 0
+          store i32 %r, ptr %p
+          ret void
+        }}"""
+
+
+def test_internal_variables_in_a_cycle_are_read(ptxc):
+    assert outcome(ptxc(ring("k")), words(0)) == words(5)
+
+
+def test_internal_variables_in_a_cycle_do_not_clash_between_modules(ptxc, assemble):
+    modules = [ptxc(ring(name)) for name in ("one", "two")]
+    one, two = (set(re.findall(r"\.visible \.global .* ([\w$]+)\S* =", ptx)) for ptx in modules)
+    assert len(one) == len(two) == 2
+    assert not one & two
+    for ptx in modules:
+        assemble(ptx)

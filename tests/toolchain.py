@@ -54,6 +54,11 @@ def libdevice() -> Path:
     return path
 
 
+def passes_in_table() -> list[str]:
+    rows = re.findall(r'^    \{"([\w-]+)",', (ROOT / "src/compile.c").read_text(), re.MULTILINE)
+    return list(dict.fromkeys(rows))
+
+
 @dataclass
 class Ptxc:
     folder: Path

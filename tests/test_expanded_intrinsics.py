@@ -1,30 +1,14 @@
-"""Valid IR that front ends seldom write for a GPU: rare intrinsics, computed gotos and cycles."""
+"""Generic intrinsics that front ends seldom write for a GPU, and the reader spells out."""
 
-import re
 import struct
 
 import pytest
-from execution import machine
-from execution.machine import Buffer, Launch
-from toolchain import llvm_tool, run
+from kernels import LEVELS, outcome, words
 
-LEVELS = ["-O0", "-O2"]
 FORMATS = {"i1": "B", "i8": "b", "i16": "h", "i32": "i", "i64": "q"}
 FORMATS |= {"half": "e", "float": "f", "double": "d"}
 SLOT = 64
 INFINITY = float("inf")
-
-
-def outcome(ptx: str, data: bytes) -> bytes:
-    """What one thread of @k leaves in the buffer that is its argument."""
-    (result,) = machine.run(ptx, [Launch("k", [Buffer(data)])])
-    if isinstance(result, machine.Fault):
-        raise result
-    return result.buffers[0]
-
-
-def words(*values: int) -> bytes:
-    return struct.pack(f"<{len(values)}i", *values)
 
 
 def typed(element: str, value) -> tuple[str, bytes]:
@@ -176,12 +160,6 @@ EFFECTS = {
     f"%r = call <4 x i32> @llvm.vp.udiv({VECTOR}, <4 x i32> %d, <4 x i1> <i1 0, i1 1, i1 1, i1 1>,"
     " i32 %n)\n%x = extractelement <4 x i32> %r, i32 2\nstore i32 %x, ptr %p":
         [15, 1, 2, 3, 4, 5, 6, 7],
-    '%r = call i32 asm "add.u32 $0, $1, $2;", "=X,X,X"(i32 %n, i32 6)\nstore i32 %r, ptr %p':
-        [9, 1, 2, 3, 4, 5, 6, 7],
-    '%r = call i32 asm "add.u32 $0, $1, $2;", "=r|m,0|r,r|i"(i32 %n, i32 6)\nstore i32 %r, ptr %p':
-        [9, 1, 2, 3, 4, 5, 6, 7],
-    'call void asm sideeffect "st.u32 [$0], $1;", "X,X"(ptr %q, i32 %n)':
-        [0, 3, 2, 3, 4, 5, 6, 7],
 }  # fmt: skip
 
 
@@ -202,85 +180,6 @@ def test_a_call_changes_memory(ptxc, body, level):
     assert outcome(ptxc(kernel(body), level), words(*range(8))) == words(*EFFECTS[body])
 
 
-# Runs the codes in the buffer on a sum: 0 adds one, 1 doubles, and 2 stores it in the first word.
-INTERPRETER = """
-    @table = internal constant [3 x ptr]
-      [ptr blockaddress(@k, %add), ptr blockaddress(@k, %"the double"), ptr blockaddress(@k, %0)]
-    @offsets = internal constant [2 x i32] [i32 0, i32 trunc (i64 sub (
-      i64 ptrtoint (ptr blockaddress(@k, %add) to i64),
-      i64 ptrtoint (ptr blockaddress(@k, %0) to i64)) to i32)]
-    define ptx_kernel void @k(ptr %p) {
-    entry:
-      %slot = getelementptr i32, ptr @offsets, i32 1
-      %offset = load volatile i32, ptr %slot
-      %first = getelementptr i8, ptr blockaddress(@k, %0), i32 %offset
-      indirectbr ptr %first, [label %0, label %add]
-    next:
-      %sum = phi i32 [%more, %add], [%twice, %"the double"]
-      %last = phi ptr [%here, %add], [%at, %"the double"]
-      %at = getelementptr i32, ptr %last, i32 1
-      %code = load i32, ptr %at
-      %entry.of = getelementptr ptr, ptr @table, i32 %code
-      %to = load ptr, ptr %entry.of
-      indirectbr ptr %to, [label %"the double", label %add, label %0, label %add]
-    add:
-      %before = phi i32 [10, %entry], [%sum, %next], [%sum, %next]
-      %here = phi ptr [%p, %entry], [%at, %next], [%at, %next]
-      %more = add i32 %before, 1
-      br label %next
-    "the double":
-      %twice = callbr i32 asm "shl.b32 $0, $1, 1;", "=r,r"(i32 %sum) to label %next []
-    nowhere:
-      indirectbr ptr %p, []
-    0:
-      %result = phi i32 [-1, %entry], [%sum, %next]
-      store i32 %result, ptr %p
-      ret void
-    }"""
-
-
-@pytest.mark.parametrize("level", LEVELS)
-@pytest.mark.parametrize("syntax", ["text", "bitcode"])
-def test_computed_gotos(ptxc, assemble, tmp_path, syntax, level):
-    source = INTERPRETER
-    if syntax == "bitcode":
-        run(llvm_tool("opt"), ptxc.write("gotos.ll", source), "-o", tmp_path / "gotos.bc")
-        source = (tmp_path / "gotos.bc").read_bytes()
-    ptx = ptxc(source, level)
-    assemble(ptx)
-    assert outcome(ptx, words(0, 1, 0, 1, 1, 2))[:4] == words(92)
-
-
-def ring(name: str) -> str:
-    return f"""
-        @self = internal global ptr @self
-        @a = internal global {{ptr, i32}} {{ptr @b, i32 5}}
-        @b = internal global {{ptr, i32}} {{ptr @a, i32 7}}
-        define ptx_kernel void @{name}(ptr %p) {{
-          %self = load volatile ptr, ptr @self
-          %same = icmp eq ptr %self, @self
-          %a = load volatile ptr, ptr @b
-          %field = getelementptr i8, ptr %a, i32 8
-          %five = load i32, ptr %field
-          %r = select i1 %same, i32 %five, i32 0
-          store i32 %r, ptr %p
-          ret void
-        }}"""
-
-
-def test_internal_variables_in_a_cycle_are_read(ptxc):
-    assert outcome(ptxc(ring("k")), words(0)) == words(5)
-
-
-def test_internal_variables_in_a_cycle_do_not_clash_between_modules(ptxc, assemble):
-    modules = [ptxc(ring(name)) for name in ("one", "two")]
-    one, two = (set(re.findall(r"\.visible \.global .* ([\w$]+)\S* =", ptx)) for ptx in modules)
-    assert len(one) == len(two) == 2
-    assert not one & two
-    for ptx in modules:
-        assemble(ptx)
-
-
 REFUSED = {
     "call i32 @llvm.smul.fix(i32 1, i32 1, i32 33)": "cannot be called as",
     "call i32 @llvm.sdiv.fix(i32 1, i32 1, i32 %n)": "cannot be called as",
@@ -290,11 +189,6 @@ REFUSED = {
     f"call <4 x i32> @llvm.vp.add({VECTOR}, {VECTOR}, i32 4)": "cannot be called as",
     f"call void @llvm.memcpy{ATOMIC}(ptr %p, ptr %q, i32 8, i32 8)": "at most 4 bytes",
     "call void @llvm.experimental.memset.pattern(ptr %p, i64 1, i32 %n, i1 0)": "constant count",
-    'call void asm "", "X"(i256 1)': "no constraint takes an operand of type i256",
-    'callbr void asm "", "!i"() to label %a [label %a]\na:': "callbr with indirect targets",
-    "store ptr blockaddress(@k, %n), ptr %p": "%n is no label of @k",
-    "store ptr blockaddress(@none, %a), ptr %p": "a function that is defined",
-    "store i64 blockaddress(@k, %a), ptr %p\nbr label %a\na:": "a blockaddress is a pointer",
 }
 
 

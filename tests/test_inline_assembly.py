@@ -1,0 +1,62 @@
+"""Inline assembly: its constraints, and what it may do to memory."""
+
+import pytest
+from kernels import LEVELS, define, outcome, words
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_assembly_without_memory_attributes_may_touch_memory(ptxc, level):
+    source = """
+        define ptx_kernel void @k(ptr %p) {
+          %slot = alloca i32
+          store i32 5, ptr %slot
+          %five = load i32, ptr %slot
+          store i32 %five, ptr %p
+          %unused = call i32 asm "atom.add.u32 $0, [$1], 1;", "=r,l"(ptr %p)
+          %six = load i32, ptr %p
+          %twelve = add i32 %six, %six
+          store i32 %twelve, ptr %p
+          ret void
+        }"""
+    assert outcome(ptxc(source, level), words(0)) == words(12)
+
+
+@pytest.mark.parametrize("attributes", ["memory(none)", "readnone", "readonly"])
+def test_unused_assembly_that_writes_nothing_is_dropped(ptxc, attributes):
+    source = f"""
+        define ptx_kernel void @k() {{
+          %unused = call i32 asm "brev.b32 $0, 1;", "=r"() {attributes}
+          ret void
+        }}"""
+    assert "brev" not in ptxc(source)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize(
+    "body",
+    [
+        '%r = call i32 asm "add.u32 $0, $1, $2;", "=X,X,X"(i32 %n, i32 6)',
+        '%r = call i32 asm "add.u32 $0, $1, $2;", "=r|m,0|r,r|i"(i32 %n, i32 6)',
+        'call void asm sideeffect "st.u32 [$0], $1;", "X,X"(ptr %p, i32 6)\n'
+        "%six = load i32, ptr %p\n%r = add i32 %n, %six",
+    ],
+)
+def test_a_constraint_may_leave_a_choice(ptxc, body, level):
+    source = f"""
+        define ptx_kernel void @k(ptr %p, i32 %n) {{
+          {body}
+          store i32 %r, ptr %p
+          ret void
+        }}"""
+    assert outcome(ptxc(source, level), words(0), words(3)) == words(9)
+
+
+@pytest.mark.parametrize(
+    ("body", "says"),
+    [
+        ('call void asm "", "X"(i256 1)', "no constraint takes an operand of type i256"),
+        ('callbr void asm "", "!i"() to label %a [label %a]; a:', "callbr with indirect targets"),
+    ],
+)
+def test_what_has_no_translation_is_refused(ptxc, body, says):
+    ptxc.error(define("void @f()", f"{body}; ret void"), at="2", says=says)

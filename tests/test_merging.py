@@ -1,0 +1,64 @@
+"""Accesses that earlier passes make neighbours are merged. See also tests/passes/merge."""
+
+import pytest
+from execution import machine
+from kernels import accesses, define, outcome
+
+
+@pytest.mark.parametrize(
+    "branch", ["br label %on", "br i1 true, label %on, label %off; off:; ret void"]
+)
+def test_neighbours_across_a_needless_branch(ptxc, branch):
+    body = f"""%in1 = getelementptr i32, ptr %in, i32 1; %out1 = getelementptr i32, ptr %out, i32 1;
+        %a = load i32, ptr %in, align 8; store i32 %a, ptr %out, align 8; {branch};
+        on:; %b = load float, ptr %in1; store float %b, ptr %out1; ret void"""
+    assert accesses(ptxc(define("void @f(ptr noalias %in, ptr %out)", body))) == ["ld.v2", "st.v2"]
+
+
+def test_index_that_is_computed_twice(ptxc):
+    body = """%i = and i64 %x, 62; %j = and i64 %x, 62; %k = add i64 %j, 1;
+        %a = getelementptr i32, ptr %p, i64 %i; %b = getelementptr i32, ptr %p, i64 %k;
+        store i32 1, ptr %a; store i32 2, ptr %b; ret void"""
+    assert accesses(ptxc(define("void @f(ptr align 8 %p, i64 %x)", body))) == ["st.v2"]
+
+
+def test_dead_load_of_a_promoted_copy_is_left_out(ptxc):
+    body = """%a = alloca [2 x i32]; %b = getelementptr i32, ptr %a, i32 1;
+        store i32 0, ptr %b;
+        call void @llvm.memcpy.p0.p0.i64(ptr align 8 %a, ptr align 8 %p, i64 8, i1 0);
+        %r = load i32, ptr %a; ret i32 %r"""
+    assert accesses(ptxc(define("i32 @f(ptr %p)", body))) == ["ld"]
+
+
+def test_body_that_merging_makes_longer(ptxc):
+    """Members of different types need casts, so the body runs out of room in what follows."""
+    steps = "; ".join(
+        f"""%q{k} = getelementptr <2 x i32>, ptr %p, i32 {k};
+        %v{k} = load {kind}, ptr %q{k}, align {8 if k % 2 else 16};
+        %r{k} = getelementptr <2 x i32>, ptr %out, i32 {k};
+        store {kind} %v{k}, ptr %r{k}, align {8 if k % 2 else 16}"""
+        for k, kind in enumerate(["double", "<2 x i32>", "ptr", "<4 x i16>"] * 50)
+    )
+    steps += "; call void @llvm.nvvm.membar.cta()" * 600
+    ptx = ptxc(define("ptx_kernel void @k(ptr noalias %p, ptr %out)", f"{steps}; ret void"))
+    assert len(accesses(ptx)) == 200
+    data = bytes(k * 7 % 251 for k in range(1600))
+    launch = machine.Launch("k", [machine.Buffer(data), machine.Buffer(bytes(1600))])
+    assert machine.run(ptx, [launch])[0].buffers == [data, data]
+
+
+@pytest.mark.parametrize("count", [2, 4])
+@pytest.mark.parametrize(
+    ("vector", "size"), [("<1 x i8>", 1), ("<2 x i8>", 2), ("<1 x half>", 2), ("<1 x i32>", 4)]
+)
+def test_neighbouring_short_vectors_are_merged(ptxc, vector, size, count):
+    lines = [f"%at{index} = getelementptr {vector}, ptr %p, i32 {index}" for index in range(count)]
+    aligns = [size * count] + [size] * (count - 1)
+    for index, align in enumerate(aligns):
+        lines.append(f"%v{index} = load {vector}, ptr %at{index}, align {align}")
+    for index, align in enumerate(aligns):
+        lines.append(f"store {vector} %v{count - 1 - index}, ptr %at{index}, align {align}")
+    ptx = ptxc("\n".join(["define ptx_kernel void @k(ptr %p) {", *lines, "ret void }"]))
+    members = [bytes(range(size * index, size * index + size)) for index in range(count)]
+    assert ptx.count("ld.global") == ptx.count("st.global") == 1
+    assert outcome(ptx, b"".join(members)) == b"".join(reversed(members))

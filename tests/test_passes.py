@@ -41,18 +41,18 @@ def before_and_after(module: Path) -> tuple[str, str]:
 def cases_in(module: Path) -> list[str]:
     code = re.sub(r"^\s*;.*", "", module.read_text(), flags=re.MULTILINE)
     names = re.findall(r"@([\w.]+)", code)
-    return [name for name in definitions_in(code) if names.count(name) == 1]
+    return [name for name in bodies_in(code) if names.count(name) == 1]
 
 
-def definitions_in(module: str) -> dict[str, str]:
-    found = re.finditer(r"^define [^@]*@([\w.]+)\(.*?^}", module, re.MULTILINE | re.DOTALL)
-    return {definition[1]: definition[0] for definition in found}
+def bodies_in(module: str) -> dict[str, str]:
+    found = re.finditer(r"^define [^@]*@([\w.]+)\(.*?\n(.*?)^}", module, re.MULTILINE | re.DOTALL)
+    return {definition[1]: definition[2] for definition in found}
 
 
 @each_module
 def test_output_is_as_recorded(module):
     before, after = before_and_after(module)
-    old, new, cases = definitions_in(before), definitions_in(after), cases_in(module)
+    old, new, cases = bodies_in(before), bodies_in(after), cases_in(module)
     assert cases
     for case in cases:
         if case.startswith(KEPT):

@@ -172,6 +172,10 @@ void print_function(Text *definition, Text *declarations, const Function *functi
         text_add(&code, text_string(&state.blocks[block]));
     }
     print_function_header(&state.printer, definition, function->symbol, true);
+    if (function->must_flush_operands)
+        text_format(definition, " \"denormal-fp-math-f32\"=\"ieee,%s\"",
+                    function->symbol->attributes & FUNCTION_FLUSHES_TO_POSITIVE ? "positive-zero"
+                                                                                : "preserve-sign");
     TEXT_ADD(definition, " {\nb0:\n");
     text_add(definition, text_string(&prologue));
     text_add(definition, text_string(&code));

@@ -12,6 +12,7 @@ static bool legalize(Function *function, Analyses *analyses);
 
 static const PassGroup SROA = {"sroa", .most_rounds = 8};
 static const PassGroup SIMPLIFY = {"simplify", .most_rounds = 4};
+static const PassGroup LOOPS = {"loops", .most_rounds = 6};
 
 /* Every pass, in the order in which it runs; selection and emission follow. driver/pass_manager.h
  * explains the columns, and the comment that opens a pass's file says what it does and which
@@ -35,6 +36,17 @@ static const Pass PASSES[] = {
     {"inline",          inline_calls,            &SIMPLIFY, {OP_CALL},              ON_CALLEES | IDEMPOTENT},
     {"speculate-loads", speculate_loads,         &SIMPLIFY, {OP_ALLOCA},            ON_CALLEES},
     {"promote",         promote_allocas,         &SIMPLIFY, {OP_ALLOCA},            ON_CALLEES},
+
+    {"unroll",          unroll_loops,            &LOOPS,    {OP_PHI},               0},
+    {"speculate-loads", speculate_loads,         &LOOPS,    {OP_ALLOCA},            0},
+    {"promote",         promote_allocas,         &LOOPS,    {OP_ALLOCA},            0},
+    {"rotate",          rotate_loops,            &LOOPS,    {OP_BRANCH},            IDEMPOTENT},
+    {"licm",            hoist_invariants,        &LOOPS,    {OP_BRANCH},            IDEMPOTENT},
+    {"gvn",             number_values,           &LOOPS,    {0},                    IDEMPOTENT},
+    {"vrp",             propagate_ranges,        &LOOPS,    {OP_ICMP, OP_BRANCH},   0},
+    {"jump-threading",  thread_jumps,            &LOOPS,    {OP_BRANCH, OP_SWITCH}, TIDIES_CFG},
+    {"simplify-cfg",    simplify_cfg,            &LOOPS,    {OP_BRANCH, OP_JUMP},   TIDIES_CFG},
+    {"inline",          inline_calls,            &LOOPS,    {OP_CALL},              IDEMPOTENT},
 
     {"by-value",        copy_by_value_arguments, NULL,      {OP_ARGUMENT},          0},
     {"promote",         promote_allocas,         NULL,      {OP_ALLOCA},            0},

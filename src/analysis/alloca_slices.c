@@ -3,7 +3,8 @@
 #include "ir/memory_access.h"
 
 enum {
-    LARGEST_SLICED = LIMIT_INTEGER_BITS / 8, /* so that any part of it can be an integer */
+    LARGEST_SLICED = 16384,
+    LARGEST_VALUE = LIMIT_INTEGER_BITS / 8, /* of a load or store, so that it can be an integer */
     MOST_UNTYPED_BYTES = 256, /* beyond this, copying through memory is the shorter code */
     /* The bytes of all sliced allocas together, and of all accesses to them, keep in step with the
      * size of the function. */
@@ -64,13 +65,13 @@ static uint32_t choose_allocas(Slicing *slicing, const Function *function)
 
 /* Whether the bytes are in a sliced alloca. One that they overrun is left in memory, and so is one
  * that is met once the budget is spent. */
-static bool admit_access(Slicer *slicer, Value pointer, uint64_t size)
+static bool admit_access(Slicer *slicer, Value pointer, uint64_t size, uint64_t largest)
 {
     const SlicedAlloca *alloca = sliced_alloca(slicer->slicing, pointer);
     if (!alloca)
         return false;
     Derivation derivation = derivation_of(slicer->slicing->trace, pointer);
-    if (derivation.offset < 0 || size > alloca->size ||
+    if (derivation.offset < 0 || size > min_u64(alloca->size, largest) ||
         (uint32_t)derivation.offset > alloca->size - size ||
         slicer->accessed_bytes > byte_budget(&slicer->function->body)) {
         slicer->slicing->allocas[derivation.root] = NULL;
@@ -128,12 +129,13 @@ static void mark_access(Slicer *slicer, const Instruction *access)
     Slicing *slicing = slicer->slicing;
     const Body *body = &slicer->function->body;
     uint64_t size = access_size(slicer->function->types, body, access);
+    bool is_typed = access->opcode == OP_LOAD || access->opcode == OP_STORE;
     EACH(side, opcode_is_copy(access->opcode) ? 2U : 1U) {
         Value pointer = access->operands[side];
-        if (!admit_access(slicer, pointer, size))
+        if (!admit_access(slicer, pointer, size, is_typed ? LARGEST_VALUE : LARGEST_SLICED))
             continue;
         uint32_t start = sliced_byte(slicing, pointer);
-        if (access->opcode == OP_LOAD || access->opcode == OP_STORE)
+        if (is_typed)
             mark_value(slicer, start, accessed_type(body, access));
         else
             mark_range(slicer, start, (uint32_t)size, BYTE_TOUCHED | BYTE_WHOLE);

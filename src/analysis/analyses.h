@@ -2,6 +2,7 @@
  * is first asked for, and lasts until the body is rewritten.
  *
  *   analysis/uses.h        use counts, and the block that defines each value
+ *   analysis/loops.h       the loop forest
  *   analysis/escape.h      where the address of each alloca goes
  *   analysis/memory_ssa.h  the nearest write that a load may see
  *   analysis/call_graph.h  the order of functions, and summaries of callees
@@ -15,6 +16,7 @@
 #include "spec/target.h"
 
 typedef struct CallGraph CallGraph;
+typedef struct Loops Loops;
 typedef struct MemorySsa MemorySsa;
 typedef struct PointerTrace PointerTrace;
 
@@ -23,6 +25,7 @@ typedef struct {
     const uint32_t *uses;
     const BlockId *defining_blocks;
     const PointerTrace *allocas;
+    const Loops *loops;
     MemorySsa *memory;
 } CachedAnalyses;
 

@@ -59,6 +59,11 @@ MemoryState memory_after(Analyses *analyses, Value access)
                                                      : memory_ssa(analyses)->before[access];
 }
 
+MemoryState memory_on_exit(Analyses *analyses, BlockId block)
+{
+    return memory_ssa(analyses)->at_exit[block];
+}
+
 typedef struct {
     Analyses *analyses;
     MemorySsa *memory;

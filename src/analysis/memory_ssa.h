@@ -12,6 +12,9 @@ typedef uint32_t MemoryState;
 /* The state just after a load or store. */
 MemoryState memory_after(Analyses *analyses, Value access);
 
+/* The state at the end of a block. */
+MemoryState memory_on_exit(Analyses *analyses, BlockId block);
+
 /* Walks back from a simple load, through branches and loops, to the nearest state that may have
  * changed what it reads; or that the walk has reached after so many steps. It goes no further than
  * `since`, a state that dominates the load, and in which the load's address is the same as now. */

@@ -99,7 +99,7 @@ typedef struct {
     Function *function;
     Analyses *analyses;
     Stopwatch *stopwatch;
-    uint32_t version;           /* of the body, from 1 */
+    uint32_t version;           /* of the body, from 1; each change that counts makes a new one */
     uint32_t seen[MOST_PASSES]; /* by first row: the version in which it has nothing more to do */
     bool wants_round;
     const Function *shown;
@@ -141,14 +141,13 @@ static void run_row(Run *run, uint32_t row, bool leads_group)
         verify_after(pass, run->function);
 #endif
         arena_reset(run->function->scratch);
-        run->version++;
+        bool counts = !(pass->flags & TIDIES_CFG) ||
+                      run->function->body.blocks.count <= blocks - blocks / GOOD_SHARE;
+        run->version += counts;
         if (pass->flags & IDEMPOTENT)
             run->seen[first_row] = run->version;
         /* The rest of this round sees what the first row has done. */
-        bool is_settled = leads_group && (pass->flags & IDEMPOTENT);
-        bool is_slight = (pass->flags & TIDIES_CFG) &&
-                         run->function->body.blocks.count > blocks - blocks / GOOD_SHARE;
-        run->wants_round |= !is_settled && !is_slight;
+        run->wants_round |= counts && !(leads_group && (pass->flags & IDEMPOTENT));
     }
     stopwatch_charge(run->stopwatch, STAGE_PASSES + first_row);
 }

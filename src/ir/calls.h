@@ -38,6 +38,13 @@ SymbolId symbol_reference(const Symbol *symbol, uint32_t index);
 /* Whether the fixed arguments of a call have the types of the callee's parameters. */
 bool arguments_fit(const Signature *call, const Signature *callee);
 
+/* Whether its result or effect depends on which threads run it together. */
+static inline bool is_convergent(const Instruction *instruction)
+{
+    return (instruction->opcode == OP_CALL || opcode_is(instruction->opcode, HAS_EFFECTS)) &&
+           (instruction->flags & CONVERGENT);
+}
+
 /* False for a `noduplicate` call, and for inline assembly that defines a label outside braces. */
 bool may_duplicate(const Function *function, const Instruction *instruction);
 

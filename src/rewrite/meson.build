@@ -3,8 +3,10 @@ sources += files(
   'combine.c',
   'constant_loads.c',
   'import.c',
+  'loop_rewriter.c',
   'offsets.c',
   'reinterpret.c',
   'rewriter.c',
   'ssa.c',
+  'trip_count.c',
 )

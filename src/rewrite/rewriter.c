@@ -72,18 +72,15 @@ void rewriter_leave_body(Rewriter *rewriter, const Rewriter *outer)
     rewriter->entry_allocas = inner.entry_allocas;
 }
 
-static bool has_back_edges(const Block *block)
-{
-    return block->is_loop_header | block->is_irreducible;
-}
-
 /* Enters a new block; or, if it may, takes back the only jump to it and goes on where that stood.
  */
-static void join_or_enter(Rewriter *rewriter, BlockId block, bool may_join, bool is_irreducible)
+static void join_or_enter(Rewriter *rewriter, BlockId block, bool has_back_edges,
+                          bool is_irreducible)
 {
     Builder *builder = &rewriter->builder;
     rewriter->phi_index = 0;
-    rewriter->is_joined = may_join && builder_resume(builder, block);
+    rewriter->has_back_edges = has_back_edges;
+    rewriter->is_joined = !has_back_edges && builder_resume(builder, block);
     if (rewriter->is_joined) {
         /* The edge that was taken back still lies after the last. */
         const Body *body = builder->body;
@@ -94,7 +91,8 @@ static void join_or_enter(Rewriter *rewriter, BlockId block, bool may_join, bool
     }
 }
 
-__attribute__((flatten)) bool rewriter_enter(Rewriter *rewriter, BlockId block)
+__attribute__((flatten)) bool rewriter_enter_as(Rewriter *rewriter, BlockId block,
+                                                bool has_back_edges)
 {
     Builder *builder = &rewriter->builder;
     const Block *old = block_at(rewriter->old, block);
@@ -108,10 +106,16 @@ __attribute__((flatten)) bool rewriter_enter(Rewriter *rewriter, BlockId block)
     rewriter->next = old->first + old->phi_count;
     rewriter->terminator = old->end - 1;
     builder->location = rewriter->old->instructions.items[old->first].location;
-    join_or_enter(rewriter, fresh, !has_back_edges(old), old->is_irreducible);
-    if (!rewriter->is_joined)
+    join_or_enter(rewriter, fresh, has_back_edges, old->is_irreducible);
+    if (has_back_edges)
         block_at(builder->body, fresh)->unroll = old->unroll;
     return true;
+}
+
+bool rewriter_enter(Rewriter *rewriter, BlockId block)
+{
+    const Block *old = block_at(rewriter->old, block);
+    return rewriter_enter_as(rewriter, block, old->is_loop_header | old->is_irreducible);
 }
 
 /* The one value that every edge brings for the phi, or NO_VALUE. */
@@ -129,7 +133,7 @@ static Value only_argument(const Builder *builder, uint32_t phi_index)
     return only;
 }
 
-static Value next_phi(Rewriter *rewriter, Type type, bool has_all_edges)
+Value rewriter_phi(Rewriter *rewriter, Type type)
 {
     Builder *builder = &rewriter->builder;
     uint32_t index = rewriter->phi_index++;
@@ -137,13 +141,8 @@ static Value next_phi(Rewriter *rewriter, Type type, bool has_all_edges)
         return builder->body->lists.items[rewriter->joined_arguments + index];
     /* The edges already carry a value for it, so even a needless phi is built, to die unused. */
     Value phi = build_phi(builder, type);
-    Value only = has_all_edges ? only_argument(builder, index) : NO_VALUE;
+    Value only = rewriter->has_back_edges ? NO_VALUE : only_argument(builder, index);
     return only != NO_VALUE ? only : phi;
-}
-
-Value rewriter_phi(Rewriter *rewriter, Type type)
-{
-    return next_phi(rewriter, type, !has_back_edges(block_at(rewriter->old, rewriter->block)));
 }
 
 void rewriter_phis(Rewriter *rewriter)
@@ -160,8 +159,8 @@ bool rewriter_continue_in(Rewriter *rewriter, BlockId block, Type type, Value *v
         rewriter->is_reached[rewriter->block] = false;
         return false;
     }
-    join_or_enter(rewriter, block, true, false);
-    *value = type == TYPE_VOID ? NO_VALUE : next_phi(rewriter, type, true);
+    join_or_enter(rewriter, block, false, false);
+    *value = type == TYPE_VOID ? NO_VALUE : rewriter_phi(rewriter, type);
     return true;
 }
 
@@ -298,6 +297,13 @@ void rewriter_edge(Rewriter *rewriter, const Edge *edge)
     copy_edge(rewriter, edge);
 }
 
+void rewriter_jump_along(Rewriter *rewriter, const Edge *edge)
+{
+    rewriter_arguments(rewriter, edge);
+    build_jump(&rewriter->builder, rewriter->blocks[edge->target], rewriter->arguments.items,
+               rewriter->arguments.count);
+}
+
 bool edges_agree(const Body *body, const Edge *a, const Edge *b)
 {
     Values left = edge_arguments(body, a);
@@ -342,9 +348,7 @@ void rewriter_terminator_on(Rewriter *rewriter, Value operand)
         (value_is_constant(operand) || edges[index].target == edges[index + count - 1].target);
     const Edge *decided = may_be_decided ? rewriter_decided_edge(rewriter, operand) : NULL;
     if (decided) {
-        rewriter_arguments(rewriter, decided);
-        build_jump(builder, rewriter->blocks[decided->target], rewriter->arguments.items,
-                   rewriter->arguments.count);
+        rewriter_jump_along(rewriter, decided);
         return;
     }
     for (uint32_t end = index + count; index < end; index++)

@@ -50,6 +50,7 @@ struct Rewriter {
     BlockId block;
     Value next, terminator;
     uint32_t phi_index;
+    bool has_back_edges;
     bool is_joined; /* the block goes on from the one before, which jumped to it */
     uint32_t joined_arguments;
 };
@@ -66,11 +67,15 @@ void rewriter_start_from(Rewriter *rewriter, Function *function, Analyses *analy
 
 /* Goes on with the entry block of another body, under a map of its own. The caller walks that as
  * above, builds a jump for each return, and comes back with rewriter_leave_body. */
-void rewriter_enter_body(Rewriter *rewriter, Rewriter *outer, const Body *body, const uint32_t *uses);
+void rewriter_enter_body(Rewriter *rewriter, Rewriter *outer, const Body *body,
+                         const uint32_t *uses);
 void rewriter_leave_body(Rewriter *rewriter, const Rewriter *outer);
 
 /* False if nothing can reach the block any more. */
 bool rewriter_enter(Rewriter *rewriter, BlockId block);
+
+/* The same, for a pass that changes which edges lead back to the block. */
+bool rewriter_enter_as(Rewriter *rewriter, BlockId block, bool has_back_edges);
 
 /* Goes on in a block of the pass's own making. Each edge into it brings a value of the type, unless
  * that is void; `*value` becomes their phi. False if there is no such edge. */
@@ -142,6 +147,9 @@ void rewriter_arguments(Rewriter *rewriter, const Edge *edge);
 
 /* Adds the old edge to the block being built. */
 void rewriter_edge(Rewriter *rewriter, const Edge *edge);
+
+/* Ends the block being built with a jump along the old edge. */
+void rewriter_jump_along(Rewriter *rewriter, const Edge *edge);
 
 /* Whether two edges go to the same block with the same arguments. */
 bool edges_agree(const Body *body, const Edge *a, const Edge *b);

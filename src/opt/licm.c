@@ -1,0 +1,172 @@
+/* Loop-invariant code motion. Hoists pure instructions, and loads that nothing in the loop may
+ * change, into the preheader of the outermost loop that they are invariant in. A load moves only if
+ * it runs whenever the loop is entered, or cannot fault. Needs loops, memory SSA and alias
+ * analysis.
+ */
+#include "analysis/alias.h"
+#include "analysis/memory_ssa.h"
+#include "analysis/uses.h"
+#include "ir/calls.h"
+#include "ir/cfg.h"
+#include "ir/memory_access.h"
+#include "opt/passes.h"
+#include "rewrite/loop_rewriter.h"
+
+enum { LONGEST_WALK = 256 }; /* in writes and edges, round the loop from a load */
+
+typedef struct {
+    LoopRewriter loop_rewriter;
+    Analyses *analyses;
+    const Body *body;
+    const Loops *loops;
+    LoopId *homes;    /* by value: the innermost loop that holds it, once it has moved */
+    Indices *hoisted; /* by loop: what moves to its preheader */
+    /* By loop: the last block that runs whenever it is entered, or NO_BLOCK if a call may stop it.
+     */
+    BlockId *last_certain;
+} Motion;
+
+static bool may_stop_thread(const Instruction *instruction)
+{
+    return instruction_has_effect(instruction) &&
+           !opcode_is(instruction->opcode, ACCESSES | ENDS_BLOCK) &&
+           !opcode_is_lifetime_marker(instruction->opcode);
+}
+
+static void note_way_out(Motion *pass, LoopId id, BlockId block)
+{
+    BlockId *certain = &pass->last_certain[id];
+    if (*certain == ENTRY_BLOCK)
+        *certain = block;
+    while (*certain != NO_BLOCK && !dominates(pass->body, *certain, block))
+        *certain = block_at(pass->body, *certain)->dominator;
+}
+
+/* That block dominates every exit and every latch. */
+static void find_certain_blocks(Motion *pass)
+{
+    const Body *body = pass->body;
+    const Loop *loops = pass->loops->items;
+    pass->last_certain = NEW(pass->analyses->function->scratch, BlockId, pass->loops->count);
+    EACH_BLOCK(block, body) {
+        bool may_stop = false;
+        EACH_INSTRUCTION(value, body, block)
+            may_stop |= may_stop_thread(&body->instructions.items[value]);
+        for (LoopId id = pass->loops->innermost[block];
+             id != NO_LOOP && loops[id].height <= HIGHEST_LOOP; id = loops[id].parent) {
+            if (may_stop)
+                pass->last_certain[id] = NO_BLOCK;
+            EACH(index, block_at(body, block)->edge_count) {
+                BlockId target = outgoing_edge(body, block, index)->target;
+                if (target <= block || !loop_contains(pass->loops, id, target))
+                    note_way_out(pass, id, block);
+            }
+        }
+    }
+}
+
+/* Whether the bytes lie within an alloca, a by-value argument or a variable. */
+static bool cannot_fault(const Motion *pass, const Instruction *load)
+{
+    const Function *function = pass->analyses->function;
+    MemoryLocation location = location_of(pass->analyses, load);
+    const Instruction *object =
+        at(pass->body, value_is_constant(load->a) ? load->a : location.address.base);
+    uint64_t size = 0;
+    if (object->opcode == OP_ALLOCA) {
+        constant_read(pass->body, object->a, &size);
+    } else if (object->opcode == OP_ARGUMENT) {
+        const Parameter *parameter = argument_parameter(function, object);
+        size =
+            parameter->passing & PASS_BY_VALUE ? type_size(function->types, parameter->pointee) : 0;
+    } else if (object->opcode == OP_ADDRESS && constant_payload(object) <= INT32_MAX) {
+        const Symbol *symbol = module_symbol(function->module, object->c);
+        if (symbol->kind == SYMBOL_VARIABLE && symbol->is_defined)
+            size = type_size(function->types, symbol->variable.type);
+    }
+    return location.address.offset >= 0 &&
+           (uint64_t)location.address.offset + location.size <= size &&
+           known_alignment(pass->analyses, load->a, 1) >= instruction_align(load);
+}
+
+static bool may_hoist_load(Motion *pass, Value load, BlockId block, LoopId id)
+{
+    const Instruction *instruction = at(pass->body, load);
+    if (!pass->last_certain)
+        find_certain_blocks(pass);
+    BlockId certain = pass->last_certain[id];
+    if (!(certain != NO_BLOCK && dominates(pass->body, block, certain)) &&
+        !cannot_fault(pass, instruction))
+        return false;
+    if (access_is_read_only(instruction->access))
+        return true;
+    BlockId before = block_at(pass->body, pass->loops->items[id].header)->dominator;
+    MemoryState since = memory_on_exit(pass->analyses, before);
+    return nearest_clobber(pass->analyses, load, since, LONGEST_WALK) == since;
+}
+
+/* The outermost loop that the instruction can leave, or NO_LOOP. */
+static LoopId find_destination(Motion *pass, Value value, BlockId block)
+{
+    const Instruction *instruction = &pass->body->instructions.items[value];
+    bool is_load = instruction->opcode == OP_LOAD && access_is_simple(instruction->access);
+    if (!is_load && !instruction_is_pure(instruction))
+        return NO_LOOP;
+    Values operands = operands_of(pass->body, instruction);
+    const Loop *loops = pass->loops->items;
+    LoopId left = NO_LOOP;
+    for (LoopId id = pass->loops->innermost[block];
+         id != NO_LOOP && loops[id].height <= HIGHEST_LOOP; id = loops[id].parent) {
+        EACH(index, operands.count)
+            if (pass->homes[value_index(operands.items[index])] - id < loops[id].end - id)
+                return left;
+        if (is_load && !may_hoist_load(pass, value, block, id))
+            break;
+        left = id;
+    }
+    return left;
+}
+
+static void hoist(LoopRewriter *loop_rewriter, LoopId id)
+{
+    Rewriter *rewriter = &loop_rewriter->rewriter;
+    const Indices *hoisted = &((const Motion *)loop_rewriter)->hoisted[id];
+    EACH(index, hoisted->count) {
+        Value value = hoisted->items[index];
+        rewriter->builder.location = at(rewriter->old, value)->location;
+        rewriter_map(rewriter, value, rewriter_copy(rewriter, value));
+    }
+    copy_loop(loop_rewriter, id);
+}
+
+bool hoist_invariants(Function *function, Analyses *analyses)
+{
+    const Body *body = &function->body;
+    const Loops *loops = find_loops(analyses);
+    if (loops->count == 1)
+        return false;
+    const uint32_t *uses = use_counts(analyses);
+    bool *is_chosen = NEW(function->scratch, bool, loops->count);
+    bool *is_moved = NEW(function->scratch, bool, body->instructions.count), has_any = false;
+    Motion pass = {
+        .loop_rewriter = {.is_chosen = is_chosen, .transform = hoist, .is_moved = is_moved},
+        .analyses = analyses,
+        .body = body,
+        .loops = loops,
+        .homes = NEW(function->scratch, LoopId, body->instructions.count),
+        .hoisted = NEW(function->scratch, Indices, loops->count),
+    };
+    EACH_BLOCK(block, body) {
+        if (loops->innermost[block] == NO_LOOP)
+            continue;
+        EACH_INSTRUCTION(value, body, block) {
+            LoopId left = uses[value] ? find_destination(&pass, value, block) : NO_LOOP;
+            pass.homes[value] = left ? loops->items[left].parent : loops->innermost[block];
+            if (left == NO_LOOP)
+                continue;
+            PUSH(function->scratch, pass.hoisted[left], value);
+            has_any = is_chosen[left] = is_moved[value] = true;
+        }
+    }
+    return has_any && rewrite_loops(&pass.loop_rewriter, function, analyses);
+}

@@ -1,0 +1,235 @@
+#include "rewrite/loop_rewriter.h"
+
+#include "analysis/uses.h"
+#include "ir/cfg.h"
+
+enum { FREE_STEPS = 1 << 20, STEPS_PER_INSTRUCTION = 16 };
+
+static bool is_chosen_header(const LoopRewriter *pass, BlockId block)
+{
+    return pass->owners[block] != NO_LOOP &&
+           pass->loops->items[pass->owners[block]].header == block;
+}
+
+/* The next chosen loop outside this one. */
+static LoopId outer_owner(const LoopRewriter *pass, const LoopId *nearest_chosen, LoopId loop)
+{
+    return nearest_chosen[pass->loops->items[loop].parent];
+}
+
+/* Returns, by loop, the innermost chosen one that holds it or is it. */
+static const LoopId *assign_owners(LoopRewriter *pass, const Body *body, Arena *scratch)
+{
+    const Loops *loops = pass->loops;
+    LoopId *nearest_chosen = NEW(scratch, LoopId, loops->count);
+    for (LoopId loop = 1; loop < loops->count; loop++) {
+        assert(!pass->is_chosen[loop] || loops->items[loop].height <= HIGHEST_LOOP);
+        nearest_chosen[loop] =
+            pass->is_chosen[loop] ? loop : outer_owner(pass, nearest_chosen, loop);
+    }
+    pass->owners = NEW_UNSET(scratch, LoopId, body->blocks.count);
+    pass->members = NEW(scratch, Indices, loops->count);
+    EACH_BLOCK(block, body) {
+        LoopId owner = pass->owners[block] = nearest_chosen[loops->innermost[block]];
+        if (is_chosen_header(pass, block))
+            owner = outer_owner(pass, nearest_chosen, owner);
+        PUSH(scratch, pass->members[owner], block);
+    }
+    return nearest_chosen;
+}
+
+typedef struct {
+    const LoopRewriter *pass;
+    Arena *scratch;
+    const LoopId *nearest_chosen;
+    const BlockId *blocks; /* of the values */
+    LoopId *left;          /* by value: the outermost loop that it is known to be used outside */
+    Indices *live_outs;    /* by chosen loop */
+} Closing;
+
+static void note_uses(Closing *closing, Values values, BlockId user)
+{
+    const LoopRewriter *pass = closing->pass;
+    EACH(index, values.count) {
+        Value value = value_index(values.items[index]);
+        if (value == NO_VALUE)
+            continue;
+        LoopId *left = &closing->left[value];
+        for (LoopId loop = *left ? outer_owner(pass, closing->nearest_chosen, *left)
+                                 : pass->owners[closing->blocks[value]];
+             !loop_contains(pass->loops, loop, user);
+             loop = outer_owner(pass, closing->nearest_chosen, loop)) {
+            PUSH(closing->scratch, closing->live_outs[loop], value);
+            *left = loop;
+        }
+    }
+}
+
+/* An edge uses its arguments at its source. */
+static void find_live_outs(Closing *closing, const Body *body, const uint32_t *uses)
+{
+    EACH_BLOCK(block, body) {
+        EACH_INSTRUCTION(value, body, block)
+            if (uses[value])
+                note_uses(closing, operands_of(body, &body->instructions.items[value]), block);
+        EACH(index, block_at(body, block)->edge_count) {
+            const Edge *edge = outgoing_edge(body, block, index);
+            Values arguments = edge_arguments(body, edge);
+            EACH(phi, arguments.count)
+                if (uses[block_at(body, edge->target)->first + phi])
+                    note_uses(closing, (Values){&arguments.items[phi], 1}, block);
+        }
+    }
+}
+
+/* Every use outside a loop is dominated by a block whose own dominator is in the loop, so those are
+ * the blocks that need phis. */
+static bool close_loops(LoopRewriter *pass, Analyses *analyses, const LoopId *nearest_chosen)
+{
+    const Body *body = analyses->body;
+    Arena *scratch = analyses->function->scratch;
+    Closing closing = {pass,
+                       scratch,
+                       nearest_chosen,
+                       defining_blocks(analyses),
+                       NEW(scratch, LoopId, body->instructions.count),
+                       NEW(scratch, Indices, pass->loops->count)};
+    find_live_outs(&closing, body, use_counts(analyses));
+    int64_t steps = FREE_STEPS + STEPS_PER_INSTRUCTION * (int64_t)body->instructions.count;
+    for (BlockId block = 1; block < body->blocks.count && steps > 0; block++) {
+        LoopId left = NO_LOOP;
+        for (LoopId loop = pass->owners[block_at(body, block)->dominator];
+             !loop_contains(pass->loops, loop, block);
+             loop = outer_owner(pass, nearest_chosen, loop))
+            left = loop;
+        const Indices *live_outs = &closing.live_outs[left];
+        steps -= (int64_t)live_outs->count * block_at(body, block)->predecessor_count;
+        EACH(index, live_outs->count)
+            if (dominates(body, closing.blocks[live_outs->items[index]], block))
+                PUSH(scratch, pass->closed_values[block], live_outs->items[index]);
+    }
+    return steps > 0;
+}
+
+static void carry_phis(Rewriter *rewriter, BlockId target, const Value *old_arguments)
+{
+    const Block *block = block_at(rewriter->old, target);
+    EACH(index, block->phi_count)
+        if (rewriter->uses[block->first + index])
+            PUSH(rewriter->builder.function->scratch, rewriter->arguments,
+                 rewriter_value(rewriter,
+                                old_arguments ? old_arguments[index] : block->first + index));
+}
+
+/* The values that are closed at a chosen loop's header have their phis in its preheader. */
+static void carry(Rewriter *rewriter, const Edge *edge)
+{
+    const LoopRewriter *pass = (const LoopRewriter *)rewriter;
+    carry_phis(rewriter, edge->target, edge_arguments(rewriter->old, edge).items);
+    const Indices *closed = &pass->closed_values[edge->target];
+    if (edge->target > edge->source || !is_chosen_header(pass, edge->target))
+        EACH(index, closed->count)
+            PUSH(rewriter->builder.function->scratch, rewriter->arguments,
+                 rewriter_value(rewriter, closed->items[index]));
+}
+
+void jump_to_header(LoopRewriter *pass, LoopId loop)
+{
+    Rewriter *rewriter = &pass->rewriter;
+    BlockId header = pass->loops->items[loop].header;
+    rewriter->arguments.count = 0;
+    carry_phis(rewriter, header, NULL);
+    rewriter->blocks[header] = builder_new_block(&rewriter->builder);
+    build_jump(&rewriter->builder, rewriter->blocks[header], rewriter->arguments.items,
+               rewriter->arguments.count);
+}
+
+bool enter_header(LoopRewriter *pass, LoopId loop, bool has_back_edges)
+{
+    Rewriter *rewriter = &pass->rewriter;
+    BlockId header = pass->loops->items[loop].header;
+    if (!rewriter_enter_as(rewriter, header, has_back_edges))
+        return false;
+    rewriter_phis(rewriter);
+    if (!has_back_edges)
+        rewriter->blocks[header] = builder_new_block(&rewriter->builder);
+    return true;
+}
+
+void renew_members(LoopRewriter *pass, LoopId loop)
+{
+    const Indices *members = &pass->members[loop];
+    BlockId first = builder_new_blocks(&pass->rewriter.builder, members->count);
+    EACH(index, members->count)
+        pass->rewriter.blocks[members->items[index]] = first + index;
+}
+
+void copy_instructions(LoopRewriter *pass)
+{
+    Rewriter *rewriter = &pass->rewriter;
+    for (Value value; (value = rewriter_next(rewriter));)
+        if (!pass->is_moved || !pass->is_moved[value])
+            rewriter_map(rewriter, value, rewriter_copy(rewriter, value));
+}
+
+static void finish_block(LoopRewriter *pass)
+{
+    Rewriter *rewriter = &pass->rewriter;
+    copy_instructions(pass);
+    const Edge *forced = pass->forced_edges[rewriter->block];
+    if (forced)
+        rewriter_jump_along(rewriter, forced);
+    else
+        rewriter_terminator(rewriter);
+}
+
+void copy_members(LoopRewriter *pass, LoopId loop)
+{
+    Rewriter *rewriter = &pass->rewriter;
+    EACH(index, pass->members[loop].count) {
+        BlockId block = pass->members[loop].items[index];
+        bool is_preheader = is_chosen_header(pass, block);
+        if (!rewriter_enter_as(rewriter, block,
+                               !is_preheader && block_at(rewriter->old, block)->is_loop_header))
+            continue;
+        rewriter_phis(rewriter);
+        EACH(place, pass->closed_values[block].count) {
+            Value value = pass->closed_values[block].items[place];
+            rewriter_map(rewriter, value, rewriter_phi(rewriter, type_of(rewriter->old, value)));
+        }
+        if (is_preheader)
+            pass->transform(pass, pass->owners[block]);
+        else
+            finish_block(pass);
+    }
+}
+
+void copy_turn(LoopRewriter *pass, LoopId loop)
+{
+    renew_members(pass, loop);
+    finish_block(pass);
+    copy_members(pass, loop);
+}
+
+void copy_loop(LoopRewriter *pass, LoopId loop)
+{
+    jump_to_header(pass, loop);
+    enter_header(pass, loop, true);
+    copy_turn(pass, loop);
+}
+
+bool rewrite_loops(LoopRewriter *pass, Function *function, Analyses *analyses)
+{
+    const Body *body = &function->body;
+    pass->loops = find_loops(analyses);
+    pass->forced_edges = NEW(function->scratch, const Edge *, body->blocks.count);
+    pass->closed_values = NEW(function->scratch, Indices, body->blocks.count);
+    const LoopId *nearest_chosen = assign_owners(pass, body, function->scratch);
+    if (pass->copies_blocks && !close_loops(pass, analyses, nearest_chosen))
+        return false;
+    rewriter_start(&pass->rewriter, function, analyses);
+    pass->rewriter.carry = carry;
+    copy_members(pass, NO_LOOP);
+    rewriter_finish(&pass->rewriter);
+    return true;
+}

@@ -1,0 +1,58 @@
+/* The rewriter, for a pass that moves or copies the blocks of loops.
+ *
+ * It gives each chosen loop a preheader, and there calls the pass, which builds the loop as it
+ * likes. Everything else is copied. Where a loop's blocks may be copied more than once, each value
+ * that is used after the loop gets a phi wherever control leaves the loop's dominance, as in
+ * loop-closed SSA form. */
+#ifndef PTXC_REWRITE_LOOP_REWRITER_H
+#define PTXC_REWRITE_LOOP_REWRITER_H
+
+#include "analysis/loops.h"
+#include "rewrite/rewriter.h"
+
+typedef struct LoopRewriter LoopRewriter;
+
+struct LoopRewriter {
+    Rewriter rewriter;
+
+    /* Set by the pass. */
+    const bool *is_chosen; /* by loop; none is higher than HIGHEST_LOOP */
+    /* Is called in the preheader, with the header's phis mapped to their initial values. */
+    void (*transform)(LoopRewriter *pass, LoopId loop);
+    bool copies_blocks;
+    const bool *is_moved; /* optional, by value: the pass builds it, so it is not copied in place */
+
+    const Loops *loops;
+    const Edge **forced_edges; /* by block: the pass may name the edge that it always takes */
+    LoopId *owners;            /* by block: the innermost chosen loop that holds it */
+    Indices
+        *members; /* by chosen loop: the blocks that it owns but its header, and its children's */
+    Indices *closed_values; /* by block: the values of loops that get a phi there */
+};
+
+/* False, with nothing changed, if the phis would be out of all proportion to the function. */
+bool rewrite_loops(LoopRewriter *pass, Function *function, Analyses *analyses);
+
+/* Gives the header a new block, and jumps there with the present values of its phis. */
+void jump_to_header(LoopRewriter *pass, LoopId loop);
+
+/* Enters the block that the header has at present, and builds its phis. False if no edge leads
+ * there. Unless `has_back_edges`, later edges to the header go to another new block. */
+bool enter_header(LoopRewriter *pass, LoopId loop, bool has_back_edges);
+
+/* Gives the loop's blocks, but its header, new ones. It comes before any edge to those. */
+void renew_members(LoopRewriter *pass, LoopId loop);
+
+/* Copies the rest of the block at hand, up to its terminator. */
+void copy_instructions(LoopRewriter *pass);
+
+/* Copies the loop's blocks but its header. */
+void copy_members(LoopRewriter *pass, LoopId loop);
+
+/* The last three and the header's terminator, which follow enter_header: one turn of the loop. */
+void copy_turn(LoopRewriter *pass, LoopId loop);
+
+/* From the preheader: the whole loop as it is. */
+void copy_loop(LoopRewriter *pass, LoopId loop);
+
+#endif

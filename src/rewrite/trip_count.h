@@ -1,0 +1,19 @@
+/* Counts a loop's turns by evaluating its exit test, turn after turn, with the folder. That needs
+ * no formula, so it also covers shifts, walks over constant tables and the like. */
+#ifndef PTXC_REWRITE_TRIP_COUNT_H
+#define PTXC_REWRITE_TRIP_COUNT_H
+
+#include "analysis/loops.h"
+
+/* The loop leaves by `exit` when it reaches that test for the `count`th time, unless it has left
+ * another way before. */
+typedef struct {
+    const Edge *exit;
+    uint32_t count; /* 0 if it is not known, or is more than was asked for */
+} TripCount;
+
+/* Each instruction that is evaluated takes one from the budget. */
+TripCount count_trips(Function *function, Analyses *analyses, LoopId loop, uint32_t most,
+                      int64_t *budget);
+
+#endif

@@ -204,7 +204,8 @@ static bool matches(const Lexer *lexer, const AssemblyStatement *statement,
         AssemblyTest test =
             SPEC_TABLE(spec, AssemblyTest, assembly_tests)[rule->first_test + index];
         String text = spec_string(spec, test.text);
-        if (test.kind >= TEST_OPERAND) {
+        if (test.kind == TEST_OPERAND || test.kind == TEST_OPERAND_PART ||
+            test.kind == TEST_OPERAND_TYPE) {
             if (next_operand == statement->operand_count ||
                 !operand_passes(lexer, statement->operands[next_operand++], test.kind, text))
                 return false;

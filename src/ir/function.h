@@ -135,6 +135,8 @@ _Noreturn void function_fail(const Function *function, Location location, const 
 
 static inline Instruction *at(const Body *body, Value value)
 {
+    assert(value_is_constant(value) ? (value & ~CONSTANT_BIT) < body->constants->values.count
+                                    : value < body->instructions.count);
     Instruction *array =
         value_is_constant(value) ? body->constants->values.items : body->instructions.items;
     return &array[value & ~CONSTANT_BIT];
@@ -205,6 +207,7 @@ static inline Edge *outgoing_edge(const Body *body, BlockId block, uint32_t inde
 /* One of the edges that enter the block. */
 static inline Edge *incoming_edge(const Body *body, BlockId block, uint32_t index)
 {
+    assert(index < block_at(body, block)->predecessor_count);
     return &body->edges.items[body->incoming.items[block_at(body, block)->first_incoming + index]];
 }
 
@@ -275,8 +278,9 @@ BlockId function_add_block(Function *function);
 static inline void function_add_edge(Function *function, Edge edge)
 {
     Body *body = &function->body;
-    PUSH(function->arena, body->edges, edge);
     Block *source = block_at(body, edge.source);
+    assert(source->edge_count == 0 || source->first_edge + source->edge_count == body->edges.count);
+    PUSH(function->arena, body->edges, edge);
     source->first_edge = body->edges.count - ++source->edge_count;
 }
 

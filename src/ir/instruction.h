@@ -23,6 +23,12 @@ static inline Value value_index(Value value)
     return (int32_t)value > 0 ? value : NO_VALUE;
 }
 
+/* The kind of number that arithmetic takes. */
+static inline TypeKind operand_kind(Opcode arithmetic)
+{
+    return opcode_is(arithmetic, ON_FLOATS) ? KIND_FLOAT : KIND_INTEGER;
+}
+
 /* A Position or, with ORIGIN_BIT, an index into the function's origins. */
 typedef uint32_t Location;
 #define ORIGIN_BIT UINT32_C(0x80000000)
@@ -65,7 +71,7 @@ typedef enum {
     MANNER_PLAIN,
     MANNER_INVARIANT, /* nothing writes the memory while the kernel runs */
     MANNER_UNIFORM,   /* invariant, and every thread of the warp gives one address */
-    MANNER_VOLATILE,  /* last; see instruction_has_effect */
+    MANNER_VOLATILE,
 } Manner;
 
 typedef enum {
@@ -87,6 +93,10 @@ typedef enum {
     SCOPE_SYSTEM,
     SCOPE_COUNT,
 } Scope;
+
+static_assert(SCOPE_THREAD < SCOPE_BLOCK && SCOPE_BLOCK < SCOPE_CLUSTER &&
+                  SCOPE_CLUSTER < SCOPE_DEVICE && SCOPE_DEVICE < SCOPE_SYSTEM,
+              "a wider scope compares greater");
 
 /* Legalisation turns pointers into integers, and only then sets `space` and `is_signed`. It also
  * puts the type in memory in field c of a load or store. That may be narrower than the register,
@@ -236,6 +246,7 @@ enum {
 /* Whether it must run even if its result is unused. */
 static inline bool instruction_has_effect(const Instruction *instruction)
 {
+    static_assert(MANNER_VOLATILE == 3 && ORDER_NONE == 0, "only volatile or ordered is as great");
     /* Every pass asks this of every instruction, so it is one comparison. */
     return ((instruction->flags | ALWAYS_AN_EFFECT) & OPCODE_INFO[instruction->opcode].effects) >=
            MANNER_VOLATILE;

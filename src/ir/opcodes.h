@@ -1,4 +1,4 @@
-/* Every opcode, with its properties. */
+/* Every opcode, with its properties. Code asks for a property; it never relies on the order. */
 #ifndef PTXC_IR_OPCODES_H
 #define PTXC_IR_OPCODES_H
 
@@ -22,133 +22,147 @@ enum {
     INTRINSIC = 1 << 9,    /* LLVM calls it llvm.NAME */
     LOWERED = 1 << 10,     /* only legalisation makes it */
     HAS_EFFECTS = 1 << 11, /* its flags say what it may do */
+    LEAF = 1 << 12,        /* a constant, argument or phi, which a spec cannot name */
+    ON_NUMBERS = 1 << 13,  /* arithmetic or a conversion that takes and gives no pointer */
+    ON_INTEGERS = 1 << 14, /* integer arithmetic */
+    ON_FLOATS = 1 << 15,   /* floating-point arithmetic, or an atomicrmw that does some */
+    DIVIDES = 1 << 16,     /* an integer quotient or remainder */
+    OVERFLOW_TEST = 1 << 17,
+    BASIC_FLOAT = 1 << 18, /* fadd, fsub, fmul or fdiv */
+    TRANSCENDENTAL = 1 << 19,
+    READ_MODIFY_WRITE = 1 << 20, /* an operation of atomicrmw */
 
+    INT_OP = LANEWISE | ON_NUMBERS | ON_INTEGERS,
+    INT_MATH = INT_OP | INTRINSIC,
+    FLOAT_OP = LANEWISE | ON_NUMBERS | ON_FLOATS,
+    FLOAT_MATH = FLOAT_OP | INTRINSIC,
     CAST = LANEWISE | CONVERTS,
-    MATH = LANEWISE | INTRINSIC,
+    NUMBER_CAST = CAST | ON_NUMBERS,
     ATOMIC = READS | WRITES | ACCESSES,
+    ATOMIC_RMW = ATOMIC | READ_MODIFY_WRITE,
 };
 
 /* clang-format off */
 #define OPCODES(X) \
-    X(NONE,            "none",            0, 0) \
+    X(NONE,            "none",            0, LEAF) \
     /* Constants; see ir/constant.h. */ \
-    X(CONSTANT,        "constant",        0, 0) \
-    X(UNDEF,           "undef",           0, 0) \
-    X(ZERO,            "zero",            0, 0) \
-    X(COMPOSITE,       "composite",    LIST, 0) \
-    X(ADDRESS,         "address",         0, 0) \
-    X(ROUTINE,         "routine",         0, LOWERED) \
-    X(SLOT,            "slot",            0, LOWERED) \
+    X(CONSTANT,        "constant",        0, LEAF) \
+    X(UNDEF,           "undef",           0, LEAF) \
+    X(ZERO,            "zero",            0, LEAF) \
+    X(COMPOSITE,       "composite",    LIST, LEAF) \
+    X(ADDRESS,         "address",         0, LEAF) \
+    X(ROUTINE,         "routine",         0, LOWERED | LEAF) \
+    X(SLOT,            "slot",            0, LOWERED | LEAF) \
     /* a: its index. A byval argument typed in the parameter space is read where it lies. */ \
-    X(ARGUMENT,        "argument",        0, 0) \
-    X(PHI,             "phi",             0, PINNED) \
+    X(ARGUMENT,        "argument",        0, LEAF) \
+    X(PHI,             "phi",             0, PINNED | LEAF) \
     \
-    X(ADD,             "add",             2, LANEWISE | COMMUTES) \
-    X(SUB,             "sub",             2, LANEWISE) \
-    X(MUL,             "mul",             2, LANEWISE | COMMUTES) \
-    X(UDIV,            "udiv",            2, LANEWISE) \
-    X(SDIV,            "sdiv",            2, LANEWISE) \
-    X(UREM,            "urem",            2, LANEWISE) \
-    X(SREM,            "srem",            2, LANEWISE) \
-    X(AND,             "and",             2, LANEWISE | COMMUTES) \
-    X(OR,              "or",              2, LANEWISE | COMMUTES) \
-    X(XOR,             "xor",             2, LANEWISE | COMMUTES) \
-    X(SHL,             "shl",             2, LANEWISE) \
-    X(LSHR,            "lshr",            2, LANEWISE) \
-    X(ASHR,            "ashr",            2, LANEWISE) \
-    X(SMIN,            "smin",            2, MATH | COMMUTES) \
-    X(SMAX,            "smax",            2, MATH | COMMUTES) \
-    X(UMIN,            "umin",            2, MATH | COMMUTES) \
-    X(UMAX,            "umax",            2, MATH | COMMUTES) \
+    X(ADD,             "add",             2, INT_OP | COMMUTES) \
+    X(SUB,             "sub",             2, INT_OP) \
+    X(MUL,             "mul",             2, INT_OP | COMMUTES) \
+    X(UDIV,            "udiv",            2, INT_OP | DIVIDES) \
+    X(SDIV,            "sdiv",            2, INT_OP | DIVIDES) \
+    X(UREM,            "urem",            2, INT_OP | DIVIDES) \
+    X(SREM,            "srem",            2, INT_OP | DIVIDES) \
+    X(AND,             "and",             2, INT_OP | COMMUTES) \
+    X(OR,              "or",              2, INT_OP | COMMUTES) \
+    X(XOR,             "xor",             2, INT_OP | COMMUTES) \
+    X(SHL,             "shl",             2, INT_OP) \
+    X(LSHR,            "lshr",            2, INT_OP) \
+    X(ASHR,            "ashr",            2, INT_OP) \
+    X(SMIN,            "smin",            2, INT_MATH | COMMUTES) \
+    X(SMAX,            "smax",            2, INT_MATH | COMMUTES) \
+    X(UMIN,            "umin",            2, INT_MATH | COMMUTES) \
+    X(UMAX,            "umax",            2, INT_MATH | COMMUTES) \
     /* With NO_SIGNED_WRAP, the lowest number gives poison; without, itself. */ \
-    X(ABS,             "abs",             1, MATH) \
+    X(ABS,             "abs",             1, INT_MATH) \
     /* These two are defined for zero. */ \
-    X(CTLZ,            "ctlz",            1, MATH) \
-    X(CTTZ,            "cttz",            1, MATH) \
-    X(CTPOP,           "ctpop",           1, MATH) \
-    X(BSWAP,           "bswap",           1, MATH) \
-    X(BITREVERSE,      "bitreverse",      1, MATH) \
-    X(FSHL,            "fshl",            3, MATH) \
-    X(FSHR,            "fshr",            3, MATH) \
-    X(UADD_SAT,        "uadd.sat",        2, MATH | COMMUTES) \
-    X(SADD_SAT,        "sadd.sat",        2, MATH | COMMUTES) \
-    X(USUB_SAT,        "usub.sat",        2, MATH) \
-    X(SSUB_SAT,        "ssub.sat",        2, MATH) \
-    X(USHL_SAT,        "ushl.sat",        2, MATH) \
-    X(SSHL_SAT,        "sshl.sat",        2, MATH) \
-    X(UCMP,            "ucmp",            2, MATH | BY_SOURCE) \
-    X(SCMP,            "scmp",            2, MATH | BY_SOURCE) \
+    X(CTLZ,            "ctlz",            1, INT_MATH) \
+    X(CTTZ,            "cttz",            1, INT_MATH) \
+    X(CTPOP,           "ctpop",           1, INT_MATH) \
+    X(BSWAP,           "bswap",           1, INT_MATH) \
+    X(BITREVERSE,      "bitreverse",      1, INT_MATH) \
+    X(FSHL,            "fshl",            3, INT_MATH) \
+    X(FSHR,            "fshr",            3, INT_MATH) \
+    X(UADD_SAT,        "uadd.sat",        2, INT_MATH | COMMUTES) \
+    X(SADD_SAT,        "sadd.sat",        2, INT_MATH | COMMUTES) \
+    X(USUB_SAT,        "usub.sat",        2, INT_MATH) \
+    X(SSUB_SAT,        "ssub.sat",        2, INT_MATH) \
+    X(USHL_SAT,        "ushl.sat",        2, INT_MATH) \
+    X(SSHL_SAT,        "sshl.sat",        2, INT_MATH) \
+    X(UCMP,            "ucmp",            2, INT_MATH | BY_SOURCE) \
+    X(SCMP,            "scmp",            2, INT_MATH | BY_SOURCE) \
     /* Only the flag of llvm.NAME.with.overflow. */ \
-    X(UADD_OVERFLOW,   "uadd.overflow",   2, LANEWISE | BY_SOURCE | COMMUTES) \
-    X(SADD_OVERFLOW,   "sadd.overflow",   2, LANEWISE | BY_SOURCE | COMMUTES) \
-    X(USUB_OVERFLOW,   "usub.overflow",   2, LANEWISE | BY_SOURCE) \
-    X(SSUB_OVERFLOW,   "ssub.overflow",   2, LANEWISE | BY_SOURCE) \
-    X(UMUL_OVERFLOW,   "umul.overflow",   2, LANEWISE | BY_SOURCE | COMMUTES) \
-    X(SMUL_OVERFLOW,   "smul.overflow",   2, LANEWISE | BY_SOURCE | COMMUTES) \
+    X(UADD_OVERFLOW,   "uadd.overflow",   2, INT_OP | OVERFLOW_TEST | BY_SOURCE | COMMUTES) \
+    X(SADD_OVERFLOW,   "sadd.overflow",   2, INT_OP | OVERFLOW_TEST | BY_SOURCE | COMMUTES) \
+    X(USUB_OVERFLOW,   "usub.overflow",   2, INT_OP | OVERFLOW_TEST | BY_SOURCE) \
+    X(SSUB_OVERFLOW,   "ssub.overflow",   2, INT_OP | OVERFLOW_TEST | BY_SOURCE) \
+    X(UMUL_OVERFLOW,   "umul.overflow",   2, INT_OP | OVERFLOW_TEST | BY_SOURCE | COMMUTES) \
+    X(SMUL_OVERFLOW,   "smul.overflow",   2, INT_OP | OVERFLOW_TEST | BY_SOURCE | COMMUTES) \
     /* The upper half of the full product. */ \
-    X(UMUL_HIGH,       "umul.high",       2, LANEWISE | COMMUTES) \
-    X(SMUL_HIGH,       "smul.high",       2, LANEWISE | COMMUTES) \
+    X(UMUL_HIGH,       "umul.high",       2, INT_OP | COMMUTES) \
+    X(SMUL_HIGH,       "smul.high",       2, INT_OP | COMMUTES) \
     \
-    X(FADD,            "fadd",            2, LANEWISE | COMMUTES) \
-    X(FSUB,            "fsub",            2, LANEWISE) \
-    X(FMUL,            "fmul",            2, LANEWISE | COMMUTES) \
-    X(FDIV,            "fdiv",            2, LANEWISE) \
-    X(FREM,            "frem",            2, LANEWISE) \
-    X(FNEG,            "fneg",            1, LANEWISE) \
-    X(FABS,            "fabs",            1, MATH) \
-    X(COPYSIGN,        "copysign",        2, MATH) \
-    X(FMA,             "fma",             3, MATH | COMMUTES) \
-    X(FMULADD,         "fmuladd",         3, MATH | COMMUTES) \
-    X(SQRT,            "sqrt",            1, MATH) \
-    X(MINNUM,          "minnum",          2, MATH | COMMUTES) \
-    X(MAXNUM,          "maxnum",          2, MATH | COMMUTES) \
-    X(MINIMUM,         "minimum",         2, MATH | COMMUTES) \
-    X(MAXIMUM,         "maximum",         2, MATH | COMMUTES) \
-    X(MINIMUMNUM,      "minimumnum",      2, MATH | COMMUTES) \
-    X(MAXIMUMNUM,      "maximumnum",      2, MATH | COMMUTES) \
-    X(FLOOR,           "floor",           1, MATH) \
-    X(CEIL,            "ceil",            1, MATH) \
-    X(FTRUNC,          "ftrunc",          1, LANEWISE) /* llvm.trunc */ \
-    X(RINT,            "rint",            1, MATH) \
-    X(NEARBYINT,       "nearbyint",       1, MATH) \
-    X(ROUNDEVEN,       "roundeven",       1, MATH) \
-    X(ROUND,           "round",           1, MATH) \
-    X(CANONICALIZE,    "canonicalize",    1, MATH) \
-    X(ARITHMETIC_FENCE, "arithmetic.fence", 1, MATH) \
-    X(SIN,             "sin",             1, MATH) \
-    X(COS,             "cos",             1, MATH) \
-    X(TAN,             "tan",             1, MATH) \
-    X(ASIN,            "asin",            1, MATH) \
-    X(ACOS,            "acos",            1, MATH) \
-    X(ATAN,            "atan",            1, MATH) \
-    X(ATAN2,           "atan2",           2, MATH) \
-    X(SINH,            "sinh",            1, MATH) \
-    X(COSH,            "cosh",            1, MATH) \
-    X(TANH,            "tanh",            1, MATH) \
-    X(EXP,             "exp",             1, MATH) \
-    X(EXP2,            "exp2",            1, MATH) \
-    X(EXP10,           "exp10",           1, MATH) \
-    X(LOG,             "log",             1, MATH) \
-    X(LOG2,            "log2",            1, MATH) \
-    X(LOG10,           "log10",           1, MATH) \
-    X(POW,             "pow",             2, MATH) \
-    X(POWI,            "powi",            2, MATH) /* b is a scalar even when a is not */ \
-    X(LDEXP,           "ldexp",           2, MATH) \
-    X(FREXP_FRACTION,  "frexp.fraction",  1, LANEWISE) \
-    X(FREXP_EXPONENT,  "frexp.exponent",  1, LANEWISE | BY_SOURCE) \
-    X(IS_FPCLASS,      "is.fpclass",      1, MATH | BY_SOURCE) /* b: LLVM's mask of classes */ \
+    X(FADD,            "fadd",            2, FLOAT_OP | BASIC_FLOAT | COMMUTES) \
+    X(FSUB,            "fsub",            2, FLOAT_OP | BASIC_FLOAT) \
+    X(FMUL,            "fmul",            2, FLOAT_OP | BASIC_FLOAT | COMMUTES) \
+    X(FDIV,            "fdiv",            2, FLOAT_OP | BASIC_FLOAT) \
+    X(FREM,            "frem",            2, FLOAT_OP) \
+    X(FNEG,            "fneg",            1, FLOAT_OP) \
+    X(FABS,            "fabs",            1, FLOAT_MATH) \
+    X(COPYSIGN,        "copysign",        2, FLOAT_MATH) \
+    X(FMA,             "fma",             3, FLOAT_MATH | COMMUTES) \
+    X(FMULADD,         "fmuladd",         3, FLOAT_MATH | COMMUTES) \
+    X(SQRT,            "sqrt",            1, FLOAT_MATH) \
+    X(MINNUM,          "minnum",          2, FLOAT_MATH | COMMUTES) \
+    X(MAXNUM,          "maxnum",          2, FLOAT_MATH | COMMUTES) \
+    X(MINIMUM,         "minimum",         2, FLOAT_MATH | COMMUTES) \
+    X(MAXIMUM,         "maximum",         2, FLOAT_MATH | COMMUTES) \
+    X(MINIMUMNUM,      "minimumnum",      2, FLOAT_MATH | COMMUTES) \
+    X(MAXIMUMNUM,      "maximumnum",      2, FLOAT_MATH | COMMUTES) \
+    X(FLOOR,           "floor",           1, FLOAT_MATH) \
+    X(CEIL,            "ceil",            1, FLOAT_MATH) \
+    X(FTRUNC,          "ftrunc",          1, FLOAT_OP) /* llvm.trunc */ \
+    X(RINT,            "rint",            1, FLOAT_MATH) \
+    X(NEARBYINT,       "nearbyint",       1, FLOAT_MATH) \
+    X(ROUNDEVEN,       "roundeven",       1, FLOAT_MATH) \
+    X(ROUND,           "round",           1, FLOAT_MATH) \
+    X(CANONICALIZE,    "canonicalize",    1, FLOAT_MATH) \
+    X(ARITHMETIC_FENCE, "arithmetic.fence", 1, FLOAT_MATH) \
+    X(SIN,             "sin",             1, FLOAT_MATH | TRANSCENDENTAL) \
+    X(COS,             "cos",             1, FLOAT_MATH | TRANSCENDENTAL) \
+    X(TAN,             "tan",             1, FLOAT_MATH | TRANSCENDENTAL) \
+    X(ASIN,            "asin",            1, FLOAT_MATH | TRANSCENDENTAL) \
+    X(ACOS,            "acos",            1, FLOAT_MATH | TRANSCENDENTAL) \
+    X(ATAN,            "atan",            1, FLOAT_MATH | TRANSCENDENTAL) \
+    X(ATAN2,           "atan2",           2, FLOAT_MATH | TRANSCENDENTAL) \
+    X(SINH,            "sinh",            1, FLOAT_MATH | TRANSCENDENTAL) \
+    X(COSH,            "cosh",            1, FLOAT_MATH | TRANSCENDENTAL) \
+    X(TANH,            "tanh",            1, FLOAT_MATH | TRANSCENDENTAL) \
+    X(EXP,             "exp",             1, FLOAT_MATH | TRANSCENDENTAL) \
+    X(EXP2,            "exp2",            1, FLOAT_MATH | TRANSCENDENTAL) \
+    X(EXP10,           "exp10",           1, FLOAT_MATH | TRANSCENDENTAL) \
+    X(LOG,             "log",             1, FLOAT_MATH | TRANSCENDENTAL) \
+    X(LOG2,            "log2",            1, FLOAT_MATH | TRANSCENDENTAL) \
+    X(LOG10,           "log10",           1, FLOAT_MATH | TRANSCENDENTAL) \
+    X(POW,             "pow",             2, FLOAT_MATH | TRANSCENDENTAL) \
+    X(POWI,            "powi",            2, FLOAT_MATH) /* b is a scalar even when a is not */ \
+    X(LDEXP,           "ldexp",           2, FLOAT_MATH) \
+    X(FREXP_FRACTION,  "frexp.fraction",  1, FLOAT_OP) \
+    X(FREXP_EXPONENT,  "frexp.exponent",  1, FLOAT_OP | BY_SOURCE) \
+    X(IS_FPCLASS,      "is.fpclass",      1, FLOAT_MATH | BY_SOURCE) /* b: LLVM's mask of classes */ \
     \
-    X(TRUNC,           "trunc",           1, CAST) \
-    X(ZEXT,            "zext",            1, CAST) \
-    X(SEXT,            "sext",            1, CAST) \
-    X(FPTRUNC,         "fptrunc",         1, CAST) \
-    X(FPEXT,           "fpext",           1, CAST) \
-    X(FPTOUI,          "fptoui",          1, CAST) \
-    X(FPTOSI,          "fptosi",          1, CAST) \
-    X(UITOFP,          "uitofp",          1, CAST) \
-    X(SITOFP,          "sitofp",          1, CAST) \
-    X(FPTOUI_SAT,      "fptoui.sat",      1, CAST | INTRINSIC) \
-    X(FPTOSI_SAT,      "fptosi.sat",      1, CAST | INTRINSIC) \
+    X(TRUNC,           "trunc",           1, NUMBER_CAST) \
+    X(ZEXT,            "zext",            1, NUMBER_CAST) \
+    X(SEXT,            "sext",            1, NUMBER_CAST) \
+    X(FPTRUNC,         "fptrunc",         1, NUMBER_CAST) \
+    X(FPEXT,           "fpext",           1, NUMBER_CAST) \
+    X(FPTOUI,          "fptoui",          1, NUMBER_CAST) \
+    X(FPTOSI,          "fptosi",          1, NUMBER_CAST) \
+    X(UITOFP,          "uitofp",          1, NUMBER_CAST) \
+    X(SITOFP,          "sitofp",          1, NUMBER_CAST) \
+    X(FPTOUI_SAT,      "fptoui.sat",      1, NUMBER_CAST | INTRINSIC) \
+    X(FPTOSI_SAT,      "fptosi.sat",      1, NUMBER_CAST | INTRINSIC) \
     X(PTRTOINT,        "ptrtoint",        1, CAST) \
     X(INTTOPTR,        "inttoptr",        1, CAST) \
     X(ADDRSPACECAST,   "addrspacecast",   1, CAST) \
@@ -160,7 +174,7 @@ enum {
     X(FREEZE,          "freeze",          1, LANEWISE) \
     /* b: bytes, as an integer of a's width and shape. NO_SIGNED_WRAP stands for inbounds. */ \
     X(PTRADD,          "ptradd",          2, LANEWISE) \
-    X(PTRMASK,         "ptrmask",         2, MATH) \
+    X(PTRMASK,         "ptrmask",         2, LANEWISE | INTRINSIC) \
     \
     X(BUILD,           "build",        LIST, 0) /* a vector or aggregate from its members */ \
     X(EXTRACT_ELEMENT, "extractelement",  2, BY_SOURCE) \
@@ -176,29 +190,29 @@ enum {
     X(LOAD,            "load",            1, READS | ACCESSES) \
     X(STORE,           "store",           2, WRITES | ACCESSES) \
     X(CMPXCHG,         "cmpxchg",         3, ATOMIC) /* gives only the old value */ \
-    X(ATOMIC_XCHG,     "atomic.xchg",     2, ATOMIC) \
-    X(ATOMIC_ADD,      "atomic.add",      2, ATOMIC) \
-    X(ATOMIC_SUB,      "atomic.sub",      2, ATOMIC) \
-    X(ATOMIC_AND,      "atomic.and",      2, ATOMIC) \
-    X(ATOMIC_NAND,     "atomic.nand",     2, ATOMIC) \
-    X(ATOMIC_OR,       "atomic.or",       2, ATOMIC) \
-    X(ATOMIC_XOR,      "atomic.xor",      2, ATOMIC) \
-    X(ATOMIC_MAX,      "atomic.max",      2, ATOMIC) \
-    X(ATOMIC_MIN,      "atomic.min",      2, ATOMIC) \
-    X(ATOMIC_UMAX,     "atomic.umax",     2, ATOMIC) \
-    X(ATOMIC_UMIN,     "atomic.umin",     2, ATOMIC) \
-    X(ATOMIC_UINC_WRAP, "atomic.uinc_wrap", 2, ATOMIC) \
-    X(ATOMIC_UDEC_WRAP, "atomic.udec_wrap", 2, ATOMIC) \
-    X(ATOMIC_USUB_COND, "atomic.usub_cond", 2, ATOMIC) \
-    X(ATOMIC_USUB_SAT, "atomic.usub_sat", 2, ATOMIC) \
-    X(ATOMIC_FADD,     "atomic.fadd",     2, ATOMIC) \
-    X(ATOMIC_FSUB,     "atomic.fsub",     2, ATOMIC) \
-    X(ATOMIC_FMAX,     "atomic.fmax",     2, ATOMIC) \
-    X(ATOMIC_FMIN,     "atomic.fmin",     2, ATOMIC) \
-    X(ATOMIC_FMAXIMUM, "atomic.fmaximum", 2, ATOMIC) \
-    X(ATOMIC_FMINIMUM, "atomic.fminimum", 2, ATOMIC) \
-    X(ATOMIC_FMAXIMUMNUM, "atomic.fmaximumnum", 2, ATOMIC) \
-    X(ATOMIC_FMINIMUMNUM, "atomic.fminimumnum", 2, ATOMIC) \
+    X(ATOMIC_XCHG,     "atomic.xchg",     2, ATOMIC_RMW) \
+    X(ATOMIC_ADD,      "atomic.add",      2, ATOMIC_RMW) \
+    X(ATOMIC_SUB,      "atomic.sub",      2, ATOMIC_RMW) \
+    X(ATOMIC_AND,      "atomic.and",      2, ATOMIC_RMW) \
+    X(ATOMIC_NAND,     "atomic.nand",     2, ATOMIC_RMW) \
+    X(ATOMIC_OR,       "atomic.or",       2, ATOMIC_RMW) \
+    X(ATOMIC_XOR,      "atomic.xor",      2, ATOMIC_RMW) \
+    X(ATOMIC_MAX,      "atomic.max",      2, ATOMIC_RMW) \
+    X(ATOMIC_MIN,      "atomic.min",      2, ATOMIC_RMW) \
+    X(ATOMIC_UMAX,     "atomic.umax",     2, ATOMIC_RMW) \
+    X(ATOMIC_UMIN,     "atomic.umin",     2, ATOMIC_RMW) \
+    X(ATOMIC_UINC_WRAP, "atomic.uinc_wrap", 2, ATOMIC_RMW) \
+    X(ATOMIC_UDEC_WRAP, "atomic.udec_wrap", 2, ATOMIC_RMW) \
+    X(ATOMIC_USUB_COND, "atomic.usub_cond", 2, ATOMIC_RMW) \
+    X(ATOMIC_USUB_SAT, "atomic.usub_sat", 2, ATOMIC_RMW) \
+    X(ATOMIC_FADD,     "atomic.fadd",     2, ATOMIC_RMW | ON_FLOATS) \
+    X(ATOMIC_FSUB,     "atomic.fsub",     2, ATOMIC_RMW | ON_FLOATS) \
+    X(ATOMIC_FMAX,     "atomic.fmax",     2, ATOMIC_RMW | ON_FLOATS) \
+    X(ATOMIC_FMIN,     "atomic.fmin",     2, ATOMIC_RMW | ON_FLOATS) \
+    X(ATOMIC_FMAXIMUM, "atomic.fmaximum", 2, ATOMIC_RMW | ON_FLOATS) \
+    X(ATOMIC_FMINIMUM, "atomic.fminimum", 2, ATOMIC_RMW | ON_FLOATS) \
+    X(ATOMIC_FMAXIMUMNUM, "atomic.fmaximumnum", 2, ATOMIC_RMW | ON_FLOATS) \
+    X(ATOMIC_FMINIMUMNUM, "atomic.fminimumnum", 2, ATOMIC_RMW | ON_FLOATS) \
     X(FENCE,           "fence",           0, ATOMIC) \
     /* Destination, source or byte, and length. detail: see copy_alignments. */ \
     X(MEMCPY,          "memcpy",          3, READS | WRITES | ACCESSES) \
@@ -274,7 +288,7 @@ typedef enum {
 typedef struct {
     uint32_t masks[3]; /* for each of a, b and c, all ones if it is a value */
     uint32_t effects;  /* the flags that can give it one; see instruction_has_effect */
-    uint16_t properties;
+    uint32_t properties;
     uint8_t operands;
 } OpcodeInfo;
 
@@ -285,15 +299,14 @@ static inline bool opcode_is(Opcode opcode, uint32_t properties)
     return (OPCODE_INFO[opcode].properties & properties) != 0;
 }
 
-/* Arithmetic and conversions, which neither take nor give a pointer and have no list. */
 static inline bool opcode_is_on_numbers(Opcode opcode)
 {
-    return opcode >= OP_ADD && opcode <= OP_FPTOSI_SAT;
+    return opcode_is(opcode, ON_NUMBERS);
 }
 
 static inline bool opcode_is_atomic_update(Opcode opcode)
 {
-    return opcode >= OP_ATOMIC_XCHG && opcode <= OP_ATOMIC_FMINIMUMNUM;
+    return opcode_is(opcode, READ_MODIFY_WRITE);
 }
 
 const char *opcode_name(Opcode opcode);

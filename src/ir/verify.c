@@ -143,7 +143,7 @@ static bool update_fits(const Typed *typed)
     Type type = typed->result;
     return access_fits(typed, type) && typed->b == type &&
            (opcode == OP_ATOMIC_XCHG ||
-            (opcode >= OP_ATOMIC_FADD ? type_is_float(type) : type_is_integer(type)));
+            (opcode_is(opcode, ON_FLOATS) ? type_is_float(type) : type_is_integer(type)));
 }
 
 static bool masked_fits(const Typed *typed)
@@ -158,7 +158,7 @@ static bool masked_fits(const Typed *typed)
 
 static bool reduction_fits(const Typed *typed)
 {
-    TypeKind kind = typed->instruction->detail >= OP_FADD ? KIND_FLOAT : KIND_INTEGER;
+    TypeKind kind = operand_kind(typed->instruction->detail);
     return type_is_vector(typed->a) && type_kind(typed->a) == kind &&
            typed->result == type_element(typed->a) && (!typed->b || typed->b == typed->result);
 }
@@ -166,18 +166,16 @@ static bool reduction_fits(const Typed *typed)
 static bool family_fits(const Typed *typed)
 {
     Opcode opcode = typed->instruction->opcode;
-    if (opcode >= OP_UADD_OVERFLOW && opcode <= OP_SMUL_OVERFLOW)
+    if (opcode_is(opcode, OVERFLOW_TEST))
         return type_is_integer(typed->a) && typed->a == typed->b &&
                is_mask_for(typed->result, typed->a);
-    if (opcode >= OP_ADD && opcode <= OP_SMUL_HIGH)
-        return is_uniform(typed, KIND_INTEGER);
-    if (opcode >= OP_FADD && opcode <= OP_FREXP_FRACTION)
-        return is_uniform(typed, KIND_FLOAT);
     if (opcode_is(opcode, CONVERTS))
         return cast_fits(typed);
     if (opcode_is_atomic_update(opcode))
         return update_fits(typed);
-    return opcode > OP_SLOT && !opcode_is(opcode, LOWERED);
+    if (opcode_is(opcode, ON_INTEGERS | ON_FLOATS))
+        return is_uniform(typed, operand_kind(opcode));
+    return opcode == OP_ARGUMENT || opcode == OP_PHI || !opcode_is(opcode, LEAF | LOWERED);
 }
 
 static bool types_fit(const Typed *typed)
@@ -258,9 +256,12 @@ static bool legal_types_fit(const Typed *typed)
     /* Where the output is IR, signatures and the stack keep their pointers. */
     if (type_is_pointer(typed->result))
         return opcode != OP_PTRADD && opcode != OP_SELECT && opcode != OP_LOAD && opcode != OP_PHI;
-    if (opcode >= OP_ADD && opcode <= OP_XOR)
+    /* Shift amounts and counts of bits may have types of their own by now. */
+    if (opcode == OP_ADD || opcode == OP_SUB || opcode == OP_MUL || opcode == OP_AND ||
+        opcode == OP_OR || opcode == OP_XOR || opcode_is(opcode, DIVIDES))
         return typed->a == typed->result && typed->b == typed->result;
-    if (opcode >= OP_FADD && opcode <= OP_POW)
+    if (opcode_is(opcode, ON_FLOATS) && !opcode_is(opcode, BY_SOURCE | ACCESSES) &&
+        opcode != OP_POWI && opcode != OP_LDEXP)
         return is_uniform(typed, KIND_FLOAT);
     if (opcode == OP_ICMP || opcode == OP_FCMP)
         return typed->a == typed->b;

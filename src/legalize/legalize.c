@@ -35,6 +35,7 @@ static void split_phis(Legalizer *pass, BlockId block)
         if (rewriter->uses[phi] != 0 && rewriter->values[phi] == NO_VALUE)
             rewriter_map(rewriter, phi,
                          take_registers(pass, phi_type(pass, phi), &registers, &taken));
+    assert(taken == registers.count && "each new phi belongs to one old one");
 }
 
 static void carry_registers(Rewriter *rewriter, const Edge *edge)

@@ -138,11 +138,6 @@ static Value lower_illegal(Legalizer *pass, Instruction instruction, Type key,
     return expand_scalar(pass, instruction, key);
 }
 
-static bool is_division(Opcode opcode)
-{
-    return opcode >= OP_UDIV && opcode <= OP_SREM;
-}
-
 static inline Precedent precedent_of(const Legalizer *pass, InstructionHead head, Value a)
 {
     return (Precedent){head & ~head_of(&(Instruction){.detail = UINT8_MAX}), type_here(pass, a)};
@@ -159,7 +154,7 @@ static Value lower_legal(Legalizer *pass, Instruction instruction, Type key)
 {
     if (key != instruction.type && type_is_vector(instruction.type))
         return build_vector_compare(pass, instruction);
-    if (is_division(instruction.opcode) && pass->options.optimizes) {
+    if (opcode_is(instruction.opcode, DIVIDES) && pass->options.optimizes) {
         Value quotient = divide_by_constant(pass, instruction);
         if (quotient != NO_VALUE)
             return quotient;

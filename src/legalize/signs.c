@@ -99,7 +99,7 @@ static bool negates_any_nan(const Legalizer *pass, const Instruction *source)
         pass->rewriter.uses[source->a] != 1)
         return false;
     Opcode maker = opcode_of(pass->rewriter.old, source->a);
-    return (maker >= OP_FADD && maker <= OP_FDIV) || maker == OP_FMA || maker == OP_FMULADD;
+    return opcode_is(maker, BASIC_FLOAT) || maker == OP_FMA || maker == OP_FMULADD;
 }
 
 OUT_OF_LINE Value translate_sign_change(Legalizer *pass, const Instruction *source)

@@ -253,7 +253,8 @@ Value lower_lanewise(Legalizer *pass, Instruction instruction)
     if (instruction.opcode == OP_FCMP && !is_legal(pass, type_here(pass, instruction.a)))
         return compare_by_parts(pass, instruction);
     /* These expansions serve a pair as they serve its lanes. */
-    bool changes_signs = instruction.opcode >= OP_FNEG && instruction.opcode <= OP_COPYSIGN;
+    bool changes_signs = instruction.opcode == OP_FNEG || instruction.opcode == OP_FABS ||
+                         instruction.opcode == OP_COPYSIGN;
     if ((changes_signs || instruction.opcode == OP_FMULADD) && is_legal(pass, instruction.type))
         return expand_float(pass, instruction);
     bool splits_alike = !is_legal(pass, instruction.type);

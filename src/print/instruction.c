@@ -278,7 +278,7 @@ static Printed print_regular(Printer *printer, Value value)
         return print_intrinsic(printer, instruction);
     if (opcode_is(opcode, PINNED | READS | WRITES))
         return print_memory_instruction(printer, value);
-    if (opcode >= OP_UADD_OVERFLOW && opcode <= OP_SMUL_OVERFLOW)
+    if (opcode_is(opcode, OVERFLOW_TEST))
         return print_overflow(printer, instruction);
     const char *operation = spell_operation(printer, instruction);
     Printed a = printed(printer, instruction->a);

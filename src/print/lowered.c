@@ -115,7 +115,9 @@ static Printed print_permutation(Printer *printer, const Instruction *permute)
 static Printed print_carry_link(Printer *printer, Value value)
 {
     const Instruction *link = at(printer->body, value);
-    const char *operation = link->opcode <= OP_ADD_LAST ? "add" : "sub";
+    bool adds = link->opcode == OP_ADD_FIRST || link->opcode == OP_ADD_MIDDLE ||
+                link->opcode == OP_ADD_LAST;
+    const char *operation = adds ? "add" : "sub";
     Type wide = doubled(link->type);
     Printed a = operand_as(printer, link->a, wide);
     Printed total = print_binary(printer, operation, a, operand_as(printer, link->b, wide));

@@ -254,7 +254,7 @@ static Builtin find_generic(String name)
     if (builtin.kind != BUILTIN_UNKNOWN)
         return builtin;
     Opcode opcode = opcode_named(name);
-    bool is_arithmetic = (opcode >= OP_FADD && opcode <= OP_FREM) || opcode_is(opcode, CONVERTS);
+    bool is_arithmetic = opcode == OP_FREM || opcode_is(opcode, BASIC_FLOAT | CONVERTS);
     if (opcode_is(opcode, INTRINSIC) || (is_constrained && is_arithmetic))
         return (Builtin){.kind = BUILTIN_PLAIN, .opcode = (uint8_t)opcode};
     return (Builtin){0};

@@ -5,7 +5,7 @@
 /* Targets update a pair of 16-bit floats as one word, for the cost of a single lane. */
 static Type piece_type(Opcode opcode, Type type, uint64_t align)
 {
-    bool pairs = opcode >= OP_ATOMIC_FADD && type_element_bits(type) == 16 &&
+    bool pairs = opcode_is(opcode, ON_FLOATS) && type_element_bits(type) == 16 &&
                  type_lanes(type) % 2 == 0 && align >= sizeof(uint32_t);
     return pairs ? type_vector(type_element(type), 2) : type_element(type);
 }

@@ -32,7 +32,9 @@ static Value make_overflow(Reader *reader, const Call *call, Opcode flag)
     Type type = call_argument_type(call, 0);
     if (call->signature.count != 2 || !type_is_integer(type))
         return NO_VALUE;
-    Opcode opcode = flag <= OP_SADD_OVERFLOW ? OP_ADD : flag <= OP_SSUB_OVERFLOW ? OP_SUB : OP_MUL;
+    Opcode opcode = flag == OP_UADD_OVERFLOW || flag == OP_SADD_OVERFLOW   ? OP_ADD
+                    : flag == OP_USUB_OVERFLOW || flag == OP_SSUB_OVERFLOW ? OP_SUB
+                                                                           : OP_MUL;
     Value a = call->arguments[0], b = call->arguments[1];
     Value result = make_binary(reader, opcode, 0, type, a, b);
     return make_pair(reader, result,

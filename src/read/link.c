@@ -8,26 +8,27 @@ bool name_is_reserved(String name)
     return string_starts_with(name, STRING("llvm.")) && !STRING_IS(name, "llvm.nvvm.reflect");
 }
 
+/* Of two symbols with one name, the stronger is kept. Weakest first. */
 typedef enum {
-    CLAIM_NONE,
-    CLAIM_COPY,
-    CLAIM_LINK_ONCE,
-    CLAIM_WEAK,
-    CLAIM_COMMON,
-    CLAIM_SOLE
-} Claim;
+    STRENGTH_DECLARED,
+    STRENGTH_AVAILABLE,
+    STRENGTH_LINK_ONCE,
+    STRENGTH_WEAK,
+    STRENGTH_COMMON,
+    STRENGTH_STRONG
+} Strength;
 
-static Claim claim_of(const Symbol *symbol)
+static Strength strength_of(const Symbol *symbol)
 {
     if (!symbol->is_defined)
-        return CLAIM_NONE;
+        return STRENGTH_DECLARED;
     switch ((Linkage)symbol->linkage) {
-    case LINKAGE_AVAILABLE: return CLAIM_COPY;
+    case LINKAGE_AVAILABLE: return STRENGTH_AVAILABLE;
     case LINKAGE_LINK_ONCE:
-    case LINKAGE_LINK_ONCE_ODR: return CLAIM_LINK_ONCE;
-    case LINKAGE_WEAK: return CLAIM_WEAK;
-    case LINKAGE_COMMON: return CLAIM_COMMON;
-    default: return CLAIM_SOLE;
+    case LINKAGE_LINK_ONCE_ODR: return STRENGTH_LINK_ONCE;
+    case LINKAGE_WEAK: return STRENGTH_WEAK;
+    case LINKAGE_COMMON: return STRENGTH_COMMON;
+    default: return STRENGTH_STRONG;
     }
 }
 
@@ -42,16 +43,16 @@ static _Noreturn void fail_clash(const Unit *unit, const Symbol *old, const Symb
 
 static bool replaces(const Unit *unit, const Symbol *old, const Symbol *new)
 {
-    Claim held = claim_of(old), made = claim_of(new);
-    if (unit->role == READ_LIBRARY && held > CLAIM_COPY)
+    Strength held = strength_of(old), made = strength_of(new);
+    if (unit->role == READ_LIBRARY && held > STRENGTH_AVAILABLE)
         return false;
     if (old->kind != new->kind && old->kind != SYMBOL_ALIAS &&new->kind != SYMBOL_ALIAS)
         fail_clash(unit, old, new,
                    old->kind == SYMBOL_FUNCTION ? "is a variable here but a function"
                                                 : "is a function here but a variable");
-    if (held == CLAIM_SOLE && made == CLAIM_SOLE)
+    if (held == STRENGTH_STRONG && made == STRENGTH_STRONG)
         fail_clash(unit, old, new, "is already defined");
-    if (held == CLAIM_NONE && made == CLAIM_NONE)
+    if (held == STRENGTH_DECLARED && made == STRENGTH_DECLARED)
         return old->linkage == LINKAGE_WEAK;
     return made > held;
 }

@@ -64,7 +64,7 @@ static Value reduce(const Predicated *call, Opcode join)
     Reader *reader = call->reader;
     Type type = call_argument_type(&call->plain, 0);
     if (call->plain.signature.count != 2 || type_is_vector(type) ||
-        type_kind(type) != (join >= OP_FADD ? KIND_FLOAT : KIND_INTEGER))
+        type_kind(type) != operand_kind(join))
         return NO_VALUE;
     Value start = argument(call, 0);
     Value filler =
@@ -160,7 +160,7 @@ Value make_predicated_intrinsic(Reader *reader, const Call *whole, Builtin built
     case BUILTIN_STRIDED: return access_memory(&call, builtin.opcode, true);
     case BUILTIN_REVERSE: return reverse(&call);
     default:
-        if (builtin.opcode >= OP_UDIV && builtin.opcode <= OP_SREM)
+        if (opcode_is(builtin.opcode, DIVIDES))
             return divide(&call, builtin.opcode);
         return make_generic_intrinsic(reader, &call.plain, builtin);
     }

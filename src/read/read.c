@@ -77,13 +77,12 @@ const Indices *read_references(Module *module, SymbolId function)
     return references;
 }
 
-/* As flags, the leave stays with the function's own arithmetic through inlining. */
+/* The attribute becomes flags, so that it still covers only this code once that is inlined. */
 static void allow_unsafe_math(Body *body)
 {
     EACH(value, body->instructions.count) {
         Instruction *instruction = &body->instructions.items[value];
-        if ((instruction->opcode >= OP_FADD && instruction->opcode <= OP_FDIV) ||
-            instruction->opcode == OP_SQRT)
+        if (opcode_is(instruction->opcode, BASIC_FLOAT) || instruction->opcode == OP_SQRT)
             instruction->flags |= ALLOW_CONTRACT | ALLOW_APPROXIMATE;
     }
 }

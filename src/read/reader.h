@@ -71,6 +71,7 @@ static inline bool value_is_forward(Value value)
 
 static inline Forward *reader_forward(const Reader *reader, Value stand_in)
 {
+    assert(value_is_forward(stand_in));
     return &reader->forwards.items[stand_in & ~FORWARD_BIT];
 }
 

@@ -141,8 +141,8 @@ static void check_row(Checker *checker, const LegalityRow *row, Type type)
     if (row->action == ACTION_CUSTOM && !lowering_fits(row->lowering, checker->opcode, type))
         TREE_FAIL(tree_of(checker, row), "the lowering %.*s does not fit %s on %s",
                   SHOW(words_at(LOWERING_WORDS, row->lowering)), operation, name_of(checker, type));
-    bool is_transcendental = checker->opcode >= OP_SIN && checker->opcode <= OP_POW;
-    if (row->action == ACTION_EXPAND && is_transcendental && !type_is_vector(type))
+    if (row->action == ACTION_EXPAND && opcode_is(checker->opcode, TRANSCENDENTAL) &&
+        !type_is_vector(type))
         TREE_FAIL(tree_of(checker, row), "%s on %s has no expansion", operation,
                   name_of(checker, type));
     if (row->action == ACTION_LIBCALL &&

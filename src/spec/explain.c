@@ -66,7 +66,7 @@ static void add_node(Report report, const Node *node)
     Text *text = report.text;
     if (node->kind == NODE_CAPTURE) {
         add_operand_name(report, node->capture);
-        if (node->capture_kind > CAPTURE_REGISTER)
+        if (node->capture_kind != CAPTURE_ANY && node->capture_kind != CAPTURE_REGISTER)
             text_format(text, ":%.*s", SHOW(words_at(CAPTURE_WORDS, node->capture_kind)));
     } else if (node->kind == NODE_LITERAL) {
         bool is_small = node->bits + 1024 < 2048;
@@ -339,7 +339,7 @@ static Opcode find_opcode(Report report, String name, Failure *failure)
     String prefix = STRING("llvm.");
     bool is_call = string_starts_with(name, prefix);
     Opcode opcode = opcode_named(string_slice(name, is_call ? prefix.length : 0, name.length));
-    if (opcode >= OP_ADD)
+    if (!opcode_is(opcode, LEAF))
         return is_call && opcode == OP_TRUNC ? OP_FTRUNC : opcode;
     Nearest nearest = {.word = name};
     offer_operations(&nearest);

@@ -64,7 +64,7 @@ Type loader_type(const Tree *place, String name)
 Opcode loader_opcode(const Tree *place, String name)
 {
     Opcode opcode = opcode_named(name);
-    if (opcode < OP_ADD) {
+    if (opcode_is(opcode, LEAF)) {
         Nearest nearest = {.word = name};
         offer_operations(&nearest);
         tree_fail_unknown(place, "operation", nearest);

@@ -23,7 +23,8 @@ static bool capture_subsumes(const Node *general, const Node *special, const Nod
     captured[general->capture] = special;
     if (general->capture_kind == CAPTURE_IMMEDIATE)
         return pattern_only_matches_constants(special);
-    return general->capture_kind < CAPTURE_TUPLE || special->capture_kind == general->capture_kind;
+    return !capture_is_selective(general->capture_kind) ||
+           special->capture_kind == general->capture_kind;
 }
 
 static bool subsumes(const Node *general, const Node *special, const Node **captured)

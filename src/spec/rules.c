@@ -219,7 +219,7 @@ static bool captures_operands(const Node *root)
     EACH(index, root->operand_count) {
         const Node *operand = &root[1 + index];
         if (operand->kind != NODE_CAPTURE || operand->capture != index ||
-            operand->type != TYPE_VOID || operand->capture_kind >= CAPTURE_TUPLE ||
+            operand->type != TYPE_VOID || capture_is_selective(operand->capture_kind) ||
             (operand->capture_kind == CAPTURE_IMMEDIATE && index >= 2) ||
             (operand->capture_kind == CAPTURE_ADDRESS && index > 0))
             return false;

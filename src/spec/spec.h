@@ -115,6 +115,9 @@ typedef enum {
     SPACE_ROLE_COUNT,
 } SpaceRole;
 
+static_assert(SPACE_GLOBAL == 1 && SPACE_CONSTANT == 3 && SPACE_LOCAL == 4,
+              "the spaces of variables are adjacent, and with local they are those of .ptr");
+
 enum { NO_SPACE = 255 };
 
 typedef struct {
@@ -185,10 +188,15 @@ typedef enum {
     CAPTURE_REGISTER,  /* a constant is first moved into one */
     CAPTURE_IMMEDIATE, /* only a constant matches */
     CAPTURE_ADDRESS,   /* folds a symbol and an offset */
-    /* From here on, no pattern but one of the same kind is sure to match. */
-    CAPTURE_TUPLE,    /* only an OP_TUPLE matches */
-    CAPTURE_VARIABLE, /* anything but a constant matches */
+    CAPTURE_TUPLE,     /* only an OP_TUPLE matches */
+    CAPTURE_VARIABLE,  /* anything but a constant matches */
 } CaptureKind;
+
+/* Whether only a pattern with the same kind of capture is sure to match where this one does. */
+static inline bool capture_is_selective(CaptureKind kind)
+{
+    return kind == CAPTURE_TUPLE || kind == CAPTURE_VARIABLE;
+}
 
 enum { MOST_CAPTURES = 8, MOST_PATTERN_NODES = 24 };
 

@@ -118,9 +118,9 @@ static void add_named(Splitter *splitter, String name)
         add_group(splitter, name, false);
         return;
     }
-    if (HOLE_SPACE + word >= HOLE_LANES && root != OP_LOAD && root != OP_STORE)
-        TREE_FAIL(splitter->scanner.tree, "only a load or a store has ${%.*s}", SHOW(name));
     Hole hole = (Hole)(HOLE_SPACE + word);
+    if ((hole == HOLE_LANES || hole == HOLE_ELEMENT) && root != OP_LOAD && root != OP_STORE)
+        TREE_FAIL(splitter->scanner.tree, "only a load or a store has ${%.*s}", SHOW(name));
     if (!splitter->scope->is_plain || hole == HOLE_SPACE || hole == HOLE_ELEMENT)
         add_piece(splitter, hole, (Group){0}, false);
 }

@@ -30,6 +30,7 @@ void words_offer(Nearest *nearest, const char *words)
 
 void offer_operations(Nearest *nearest)
 {
-    for (Opcode opcode = OP_ADD; opcode < OPCODE_COUNT; opcode++)
-        nearest_offer(nearest, string_from(opcode_name(opcode)));
+    EACH(opcode, OPCODE_COUNT)
+        if (!opcode_is(opcode, LEAF))
+            nearest_offer(nearest, string_from(opcode_name(opcode)));
 }

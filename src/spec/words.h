@@ -24,6 +24,8 @@
     "convergent keep_subnormals"
 #define PROPERTY_WORDS FLAG_WORDS " ftz full_divide approx_divide approx_sqrt"
 
+static_assert(HOLE_ORDER == HOLE_SPACE + 1 && HOLE_ELEMENT == HOLE_SPACE + 4,
+              "ACCESS_HOLE_WORDS follows the order of the holes");
 static_assert(ALLOW_REASSOCIATE == 1 << 11 && KEEP_SUBNORMALS == 1 << 15 &&
                   MODE_APPROXIMATE_SQRT == 1 << 19,
               "PROPERTY_WORDS follows the order of the bits");

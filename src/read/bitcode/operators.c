@@ -1,9 +1,13 @@
 /* The numbers of operators, predicates and flags, which instructions and constants share. */
 #include "read/bitcode/decoder.h"
 
-/* The lowest bit is the old spelling of them all; the others are in our order. */
+/* The lowest bit is the old "unsafe algebra", which implies all the others. */
 uint16_t decode_fast_math(uint64_t flags)
 {
+    static_assert(NO_INFINITIES == NO_NANS << 1 && NO_SIGNED_ZEROS == NO_NANS << 2 &&
+                      ALLOW_RECIPROCAL == NO_NANS << 3 && ALLOW_CONTRACT == NO_NANS << 4 &&
+                      ALLOW_APPROXIMATE == NO_NANS << 5 && ALLOW_REASSOCIATE == NO_NANS << 6,
+                  "the fast-math flags are in the order of bitcode");
     return flags & 1 ? FAST_MATH : (uint16_t)((flags >> 1) * NO_NANS & FAST_MATH);
 }
 
@@ -33,7 +37,7 @@ static uint16_t decode_flags(Opcode opcode, uint64_t flags)
     case OP_SITOFP:
     case OP_FPTRUNC:
     case OP_FPEXT: return decode_fast_math(flags);
-    default: return opcode >= OP_FADD && opcode <= OP_FREM ? decode_fast_math(flags) : 0;
+    default: return opcode_is(opcode, ON_FLOATS) ? decode_fast_math(flags) : 0;
     }
 }
 
@@ -65,9 +69,11 @@ Value decode_cast(Decoder *decoder, uint64_t code, uint64_t flags, Type type, Va
     return make_cast(&decoder->reader, opcode, decode_flags(opcode, flags), type, value);
 }
 
-/* The predicates of floats have our own numbers. */
+/* Bitcode numbers the predicates of fcmp as Predicate does. */
 Value decode_compare(Decoder *decoder, uint64_t predicate, uint64_t flags, Value a, Value b)
 {
+    static_assert(IF_EQUAL == 1 && IF_GREATER == 2 && IF_LESS == 4 && IF_UNORDERED == 8,
+                  "an fcmp predicate is taken as it is");
     enum { FIRST_OF_INTEGERS = 32 };
     static const uint8_t OF_INTEGERS[] = {
         PREDICATE_EQ,  PREDICATE_NE,  PREDICATE_UGT, PREDICATE_UGE, PREDICATE_ULT,

@@ -149,7 +149,7 @@ static Value parse_splat(Parser *parser, Type type)
 static Value parse_expression(Parser *parser, Type type)
 {
     const char *at = parser->token.start;
-    if (parser->token.kind < TOKEN_BINARY || parser->token.kind > TOKEN_INSERTVALUE)
+    if (!starts_expression(parser->token.kind))
         fail_expecting(parser, "a value");
     Value value = parse_constant_expression(parser);
     Type found = type_of(parser->reader.body, value);

@@ -28,7 +28,7 @@ bool at_top_level(Parser *parser)
     case TOKEN_LOCAL:
     case TOKEN_NODE:
     case TOKEN_METADATA: return peek(parser) == '=';
-    default: return parser->token.kind >= TOKEN_DEFINE;
+    default: return is_top_level_keyword(parser->token.kind);
     }
 }
 
@@ -53,7 +53,7 @@ static void skip_to_body(Parser *parser)
         else
             skip(parser);
     while (!looking_at(parser, '{')) {
-        if (looking_at(parser, TOKEN_END) || parser->token.kind >= TOKEN_DEFINE)
+        if (looking_at(parser, TOKEN_END) || is_top_level_keyword(parser->token.kind))
             fail_expecting(parser, "the function's body");
         if (accept(parser, TOKEN_EXTRA_DATA)) {
             if (looking_at(parser, '{') || looking_at(parser, TOKEN_LOCAL))

@@ -195,9 +195,7 @@ static ALWAYS_INLINE Value take_computation(Cursor *cursor, Word word)
                           .type = type,
                           .a = a,
                           .b = b};
-    return reader_make_checked(reader, binary,
-                               type_kind(type) ==
-                                   (operation.opcode >= OP_FADD ? KIND_FLOAT : KIND_INTEGER));
+    return reader_make_checked(reader, binary, type_kind(type) == operand_kind(operation.opcode));
 }
 
 Value parse_constant_expression(Parser *parser)
@@ -350,7 +348,7 @@ Value take_instruction(Parser *parser, const char *at)
     Cursor cursor = {parser, at};
     Word word = next_word(&cursor);
     TokenKind kind = word.keyword->kind;
-    if (kind >= TOKEN_BINARY && kind <= TOKEN_INSERTVALUE)
+    if (starts_expression(kind))
         return take_computation(&cursor, word);
     take_word(&cursor, word);
     switch (kind) {

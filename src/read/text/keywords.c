@@ -2,7 +2,9 @@
 
 #include "read/text/parser.h"
 
-#define IS_SCALAR(type) ((type) % (1 << TYPE_KIND_BITS) - 1U <= KIND_POINTER - 1U)
+#define KIND_OF(type) ((type) % (1 << TYPE_KIND_BITS))
+#define IS_SCALAR(type) \
+    (KIND_OF(type) == KIND_INTEGER || KIND_OF(type) == KIND_FLOAT || KIND_OF(type) == KIND_POINTER)
 #define KEYWORD(spelling, kind, value)                                                      \
     {                                                                                       \
         spelling, sizeof spelling - 1, kind, (kind) == TOKEN_TYPE &&IS_SCALAR(value), value \

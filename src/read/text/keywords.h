@@ -4,7 +4,8 @@
 
 #include "read/text/scan.h"
 
-/* A punctuation mark is its own kind. Comments say what a token's `value` is. */
+/* A punctuation mark is its own kind. Comments say what a token's `value` is. Only the functions
+ * that follow rely on the order. */
 typedef enum {
     TOKEN_END = 128,
     TOKEN_WORD, /* that is no keyword */
@@ -95,7 +96,7 @@ typedef enum {
     TOKEN_VARIABLE, /* VARIABLE_ bits */
     TOKEN_ALIAS,
 
-    TOKEN_DEFINE, /* from here on, each starts something at the top level */
+    TOKEN_DEFINE,
     TOKEN_DECLARE,
     TOKEN_ATTRIBUTES,
     TOKEN_TARGET,
@@ -103,6 +104,27 @@ typedef enum {
     TOKEN_SOURCE_FILENAME,
     TOKEN_USELISTORDER,
 } TokenKind;
+
+static inline bool is_mark_or_end(uint32_t kind)
+{
+    return kind <= TOKEN_END;
+}
+
+/* An operation that may be an instruction or a constant expression. */
+static inline bool starts_expression(uint32_t kind)
+{
+    return kind >= TOKEN_BINARY && kind <= TOKEN_INSERTVALUE;
+}
+
+static inline bool starts_instruction(uint32_t kind)
+{
+    return kind >= TOKEN_BINARY && kind <= TOKEN_UNREACHABLE;
+}
+
+static inline bool is_top_level_keyword(uint32_t kind)
+{
+    return kind >= TOKEN_DEFINE;
+}
 
 typedef struct {
     char spelling[25];

@@ -86,7 +86,7 @@ static void take_fields(Parser *parser, DebugFields *node)
     for (String name; take_field_name(&cursor, &name);) {
         read_field(hand_over(&cursor), field_named(name), node);
         cursor.at = parser->cursor;
-        if (parser->token.kind > TOKEN_END && TAKE_TEXT(&cursor, ", "))
+        if (!is_mark_or_end(parser->token.kind) && TAKE_TEXT(&cursor, ", "))
             continue; /* the value is that one token */
         while (!looking_at(parser, ',') && !looking_at(parser, ')'))
             skip(parser);

@@ -22,8 +22,9 @@ static Access parse_atomicity(Parser *parser, Access access)
 
 static Opcode parse_update_name(Parser *parser)
 {
-    for (Opcode opcode = OP_ATOMIC_XCHG; opcode_is_atomic_update(opcode); opcode++)
-        if (string_equal(token_spelling(parser),
+    EACH(opcode, OPCODE_COUNT)
+        if (opcode_is_atomic_update(opcode) &&
+            string_equal(token_spelling(parser),
                          string_from(opcode_name(opcode) + strlen("atomic.")))) {
             advance(parser);
             return opcode;
@@ -229,7 +230,7 @@ OUT_OF_LINE Value parse_rare_instruction(Parser *parser)
         return parse_bit_extract(parser);
     if (ACCEPT_WORD(parser, "bitinsert"))
         return parse_bit_insert(parser);
-    if (kind < TOKEN_BINARY || kind > TOKEN_UNREACHABLE)
+    if (!starts_instruction(kind))
         fail_expecting(parser, "an instruction");
     advance(parser);
     switch (kind) {

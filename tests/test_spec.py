@@ -355,6 +355,19 @@ def test_an_overlay_may_list_fewer_versions_than_the_built_in_files_use(ptxc, ov
     assert ".version 9.2" in ptxc(ADD, *options, "--ptx", "9.2")
 
 
+def test_an_overlay_names_a_reflection_function_and_a_module_flag(ptxc, overlay):
+    source = """@q = private constant [11 x i8] c"__CUDA_FTZ\\00"
+        declare i32 @llvm.ask(ptr)
+        define i32 @f() {
+          %r = call i32 @llvm.ask(ptr @q)
+          ret i32 %r
+        }
+        !llvm.module.flags = !{!0}
+        !0 = !{i32 4, !"flush", i32 1}"""
+    spec = overlay("reflection: {functions: [llvm.ask], module_flags: {flush: flushes}}")
+    assert "ret i32 1\n" in ptxc(source, *spec, "--stop-after", "reflect")
+
+
 def test_an_overlay_caps_the_vector_width(ptxc, overlay):
     source = """define <4 x float> @f(ptr addrspace(1) %p) {
       %v = load <4 x float>, ptr addrspace(1) %p, align 16

@@ -13,6 +13,10 @@ reflection:
     __CUDA_FTZ: flushes
     __CUDA_PREC_DIV: precise_divide
     __CUDA_PREC_SQRT: precise_sqrt
+  # The entries of llvm.module.flags that set an answer, unless an option does.
+  module_flags:
+    nvvm-reflect-ftz: flushes
+    nvvm-reflect-prec-sqrt: precise_sqrt
 
 # Functions whose atomics are relaxed by their language's definition, though clang up to version 22
 # marks them sequentially consistent. The names are whole: a program's own atomic_add keeps its order.

@@ -2,13 +2,6 @@
 #include "driver/compilation.h"
 #include "legalize/runtime.h"
 
-static bool is_libdevice_name(const Compilation *compilation, String name)
-{
-    const Spec *spec = compilation->options->spec;
-    return spec->library_prefix &&
-           string_starts_with(name, spec_string(spec, spec->library_prefix));
-}
-
 static void read_library(Compilation *compilation, Source *library)
 {
     read_module(&compilation->module, library, READ_LIBRARY, &compilation->read_options);
@@ -28,6 +21,7 @@ bool is_from_library(const Compilation *compilation, const Symbol *symbol)
 void read_inputs(Compilation *compilation)
 {
     const CompileOptions *options = compilation->options;
+    compilation->module.library_prefix = spec_string(options->spec, options->spec->library_prefix);
     compilation->read_options = (ReadOptions){
         .spec = options->spec,
         .triple = options->triple,
@@ -58,7 +52,7 @@ static bool awaits_libdevice(const Compilation *compilation, SymbolId id)
 {
     const Symbol *symbol = module_symbol(&compilation->module, id);
     return symbol->kind == SYMBOL_FUNCTION && !symbol->is_defined &&
-           is_libdevice_name(compilation, symbol->name);
+           is_libdevice_name(&compilation->module, symbol->name);
 }
 
 void seek_in_libdevice(Compilation *compilation, SymbolId id)
@@ -112,11 +106,10 @@ SymbolId link_routine(Compilation *compilation, SpecString routine, SymbolId use
 {
     const Module *module = &compilation->module;
     String name = string_from(spec_text(compilation->options->spec, routine));
-    bool is_libdevice = is_libdevice_name(compilation, name);
+    bool is_libdevice = is_libdevice_name(module, name);
     if (find_definition(module, name) == NO_SYMBOL && is_libdevice)
         link_libdevice(compilation);
-    else if (find_definition(module, name) == NO_SYMBOL &&
-             string_starts_with(name, STRING(RUNTIME_PREFIX)))
+    else if (find_definition(module, name) == NO_SYMBOL && is_runtime_name(name))
         link_runtime(compilation);
     SymbolId id = find_definition(module, name);
     if (id != NO_SYMBOL)

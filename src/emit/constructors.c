@@ -11,9 +11,7 @@ static uint32_t write_entries(Text *text, const Module *module, bool are_destruc
         const Constructor *entry = &module->constructors.items[index];
         if (entry->is_destructor != are_destructors)
             continue;
-        int64_t offset = 0;
-        String label =
-            module_symbol(module, module_resolve(module, entry->function, &offset))->label;
+        String label = module_symbol(module, module_aliasee(module, entry->function))->label;
         text_format(text,
                     "%s.visible .const .align %u .u%u __%s_array_object_%.*s_%llx_%u = %.*s;\n",
                     count++ ? "" : "\n", bits / 8, bits, list, (int)label.length, label.data,

@@ -20,12 +20,6 @@ typedef struct {
     Explainer explainer;
 } ModuleWriter;
 
-static SymbolId resolve(const Module *module, SymbolId id)
-{
-    int64_t offset = 0;
-    return module_resolve(module, id, &offset);
-}
-
 /* The function whose body stands under the symbol's name, or NO_SYMBOL. Uses of an alias name its
  * target, so only one that other modules can see is written. */
 static SymbolId function_behind(const ModuleWriter *writer, SymbolId id)
@@ -34,7 +28,7 @@ static SymbolId function_behind(const ModuleWriter *writer, SymbolId id)
     if (!writer->is_live[id] ||
         (symbol->kind == SYMBOL_ALIAS && symbol->linkage == LINKAGE_INTERNAL))
         return NO_SYMBOL;
-    SymbolId function = resolve(writer->module, id);
+    SymbolId function = module_aliasee(writer->module, id);
     if (module_symbol(writer->module, function)->kind != SYMBOL_FUNCTION)
         return NO_SYMBOL;
     return function == id || writer->functions[function].text.length ? function : NO_SYMBOL;
@@ -73,7 +67,8 @@ static void mark_uses(ModuleWriter *writer)
             continue;
         const Initializer *initializer = &symbol->variable.initializer;
         EACH(index, initializer->relocation_count)
-            writer->marks[resolve(module, initializer->relocations[index].symbol)] |= NAMED_EARLY;
+            writer->marks[module_aliasee(module, initializer->relocations[index].symbol)] |=
+                NAMED_EARLY;
     }
 }
 

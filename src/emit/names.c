@@ -130,9 +130,9 @@ static bool is_free(const Namer *namer, String label)
 }
 
 /* Routines are linked, under their plain names, after the labels of the input are fixed. */
-static bool may_be_routine(String name)
+static bool may_be_routine(const Module *module, String name)
 {
-    return string_starts_with(name, STRING("__nv_")) || string_starts_with(name, STRING("__ptxc_"));
+    return is_libdevice_name(module, name) || is_runtime_name(name);
 }
 
 /* The names that emit/constructors.c adds. An exported symbol takes the place of one. */
@@ -148,8 +148,9 @@ static void give_unique_label(Namer *namer, Symbol *symbol, String name)
     Arena *arena = namer->module->arena;
     String stem = is_usable(name) ? name : respell(arena, name);
     String label = stem;
-    bool yields = symbol->linkage == LINKAGE_INTERNAL &&
-                  (may_be_routine(symbol->name) || may_serve_constructors(namer->module, stem));
+    bool yields =
+        symbol->linkage == LINKAGE_INTERNAL && (may_be_routine(namer->module, symbol->name) ||
+                                                may_serve_constructors(namer->module, stem));
     for (; yields || !is_free(namer, label); yields = false) {
         Text text = {.arena = arena};
         text_add(&text, stem);

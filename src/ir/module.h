@@ -160,6 +160,7 @@ typedef struct {
     ARRAY(String) debug_files; /* paths, by SourceLine.file - 1 */
     String triple;             /* as the first input has it; may be empty */
     String source_name;        /* likewise */
+    String library_prefix;     /* the spec's */
     String gpu;                /* the first "target-cpu" attribute, or empty */
     String unknown_gpu;        /* the first that the target does not know, or empty */
     Position unknown_gpu_position;
@@ -167,7 +168,7 @@ typedef struct {
     uint64_t fingerprint;    /* that labels hold for now, or 0; see emit/names.h */
     bool declares_weak_data; /* an extern_weak variable that is no empty class */
     bool has_address_tables; /* some variable is VARIABLE_FILLED_BY_CODE */
-    bool reflects_flush;     /* the module flag nvvm-reflect-ftz */
+    bool reflects_flush;     /* the answers that module flags or options give to reflection */
     bool reflects_precise_sqrt;
 } Module;
 
@@ -183,6 +184,24 @@ static inline SymbolId module_resolve(const Module *module, SymbolId id, int64_t
          id = module_symbol(module, id)->alias.target)
         *offset += module_symbol(module, id)->alias.offset;
     return id;
+}
+
+/* The same, without the offset. */
+static inline SymbolId module_aliasee(const Module *module, SymbolId id)
+{
+    int64_t offset = 0;
+    return module_resolve(module, id, &offset);
+}
+
+static inline bool is_libdevice_name(const Module *module, String name)
+{
+    return module->library_prefix.length && string_starts_with(name, module->library_prefix);
+}
+
+/* Of a routine in legalize/runtime. */
+static inline bool is_runtime_name(String name)
+{
+    return string_starts_with(name, STRING("__ptxc_"));
 }
 
 static inline bool symbol_is_link_once(const Symbol *symbol)

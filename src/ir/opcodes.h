@@ -150,7 +150,7 @@ enum {
     X(LDEXP,           "ldexp",           2, FLOAT_MATH) \
     X(FREXP_FRACTION,  "frexp.fraction",  1, FLOAT_OP) \
     X(FREXP_EXPONENT,  "frexp.exponent",  1, FLOAT_OP | BY_SOURCE) \
-    X(IS_FPCLASS,      "is.fpclass",      1, FLOAT_MATH | BY_SOURCE) /* b: LLVM's mask of classes */ \
+    X(IS_FPCLASS,      "is.fpclass",      1, FLOAT_MATH | BY_SOURCE) /* b: a mask of classes */ \
     \
     X(TRUNC,           "trunc",           1, NUMBER_CAST) \
     X(ZEXT,            "zext",            1, NUMBER_CAST) \

@@ -16,12 +16,6 @@ static bool can_move(const Module *module, const Target *target, const Symbol *s
            type_size(module->types, symbol->variable.type) <= MOST_TABLE_BYTES;
 }
 
-static SymbolId resolve(const Module *module, SymbolId id)
-{
-    int64_t offset = 0;
-    return module_resolve(module, id, &offset);
-}
-
 /* An entry in a variable's list of the tables that point at it. */
 typedef struct {
     SymbolId table;
@@ -42,7 +36,7 @@ void move_address_tables(Module *module, const Target *target)
         const Initializer *initializer = &table->variable.initializer;
         EACH(index, can_move(module, target, table) ? initializer->relocation_count : 0) {
             const Relocation *relocation = &initializer->relocations[index];
-            SymbolId held = resolve(module, relocation->symbol);
+            SymbolId held = module_aliasee(module, relocation->symbol);
             if (module_symbol(module, held)->kind != SYMBOL_VARIABLE)
                 continue;
             if (module_symbol(module, held)->space == shared) {

@@ -4,8 +4,6 @@
 
 #include <stdint.h>
 
-#define RUNTIME_PREFIX "__ptxc_"
-
 typedef struct {
     const char *name;
     const char *text; /* followed by SOURCE_PADDING zeros */

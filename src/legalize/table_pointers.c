@@ -9,8 +9,7 @@
 
 SymbolId moved_table(const Module *module, SymbolId named)
 {
-    int64_t offset = 0;
-    SymbolId id = module_resolve(module, named, &offset);
+    SymbolId id = module_aliasee(module, named);
     const Symbol *symbol = module_symbol(module, id);
     return symbol->kind == SYMBOL_VARIABLE && (symbol->attributes & VARIABLE_FILLED_BY_CODE)
                ? id

@@ -247,10 +247,14 @@ void unit_set_flag(const Unit *unit, String key, uint64_t number)
 {
     if (unit->role == READ_LIBRARY)
         return;
-    if (STRING_IS(key, "nvvm-reflect-ftz"))
-        unit->module->reflects_flush |= number != 0;
-    else if (STRING_IS(key, "nvvm-reflect-prec-sqrt"))
-        unit->module->reflects_precise_sqrt |= number != 0;
+    const Spec *spec = unit->options->spec;
+    EACH(index, spec->reflection_flags.count) {
+        const Question *flag = &SPEC_TABLE(spec, Question, reflection_flags)[index];
+        if (number == 0 || !string_equal(key, spec_string(spec, flag->text)))
+            continue;
+        unit->module->reflects_flush |= flag->answer == ANSWER_FLUSHES;
+        unit->module->reflects_precise_sqrt |= flag->answer == ANSWER_PRECISE_SQRT;
+    }
 }
 
 uint16_t unroll_with_hint(uint16_t unroll, String name, uint64_t number)

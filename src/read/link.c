@@ -3,9 +3,10 @@
 #include "ir/initializer.h"
 #include "read/unit.h"
 
-bool name_is_reserved(String name)
+bool name_is_reserved(const Unit *unit, String name)
 {
-    return string_starts_with(name, STRING("llvm.")) && !STRING_IS(name, "llvm.nvvm.reflect");
+    return string_starts_with(name, STRING("llvm.")) &&
+           !spec_is_reflection_function(unit->options->spec, name);
 }
 
 /* Of two symbols with one name, the stronger is kept. Weakest first. */

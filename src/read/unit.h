@@ -39,8 +39,9 @@ void unit_add_assembly(const Unit *unit, String text);
 
 /* link.c */
 
-/* Whether the name is an intrinsic's or a special variable's. */
-bool name_is_reserved(String name);
+/* Whether the name is an intrinsic's or a special variable's. A reflection function is read as an
+ * ordinary one, whatever its name. */
+bool name_is_reserved(const Unit *unit, String name);
 
 /* Links a declaration or definition; only its initialiser, alignment, alias target and annotations
  * may be filled in later. So that both syntaxes give one order, a unit links all its variables,

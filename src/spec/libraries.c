@@ -6,7 +6,7 @@
 static void load_reflection(Loader *loader)
 {
     const Tree *reflection = loader_mapping(loader, "reflection");
-    tree_check_keys(reflection, "functions questions");
+    tree_check_keys(reflection, "functions questions module_flags");
     Trees functions = tree_items(loader->arena, tree_optional(reflection, "functions"));
     EACH(index, functions.count)
         PUSH(loader->arena, loader->reflection_functions,
@@ -16,6 +16,14 @@ static void load_reflection(Loader *loader)
         Question *question = APPEND(loader, questions);
         question->text = loader_text(loader, questions->keys[index]);
         question->answer = tree_choice(questions->items[index], "answer", ANSWER_WORDS);
+    }
+    const Tree *flags = tree_optional(reflection, "module_flags");
+    EACH(index, flags ? tree_expect(flags, TREE_MAPPING)->count : 0) {
+        Question *flag = APPEND(loader, reflection_flags);
+        flag->text = loader_text(loader, flags->keys[index]);
+        flag->answer = tree_choice(flags->items[index], "answer", ANSWER_WORDS);
+        if (flag->answer != ANSWER_FLUSHES && flag->answer != ANSWER_PRECISE_SQRT)
+            TREE_FAIL(flags->items[index], "a module flag sets flushes or precise_sqrt");
     }
 }
 

@@ -30,7 +30,7 @@ typedef struct {
     ARRAY(Piece) pieces;
     ARRAY(Modifier) modifiers;
     ARRAY(SpecString) reflection_functions;
-    ARRAY(Question) questions;
+    ARRAY(Question) questions, reflection_flags;
     ARRAY(RelaxedFunction) relaxed_functions;
     ARRAY(AssemblyRule) assembly_rules;
     ARRAY(AssemblyTest) assembly_tests;

@@ -32,6 +32,15 @@ bool spec_find_intrinsic(const Spec *spec, String name, uint32_t *instance)
     }
 }
 
+bool spec_is_reflection_function(const Spec *spec, String name)
+{
+    const SpecString *names = SPEC_TABLE(spec, SpecString, reflection_functions);
+    EACH(index, spec->reflection_functions.count)
+        if (string_equal(name, spec_string(spec, names[index])))
+            return true;
+    return false;
+}
+
 const Gpu *spec_find_gpu(const Spec *spec, String name)
 {
     const Gpu *gpus = SPEC_TABLE(spec, Gpu, gpus);

@@ -344,7 +344,7 @@ typedef enum {
     ANSWER_PRECISE_SQRT,
 } Answer;
 
-/* What a program may ask a reflection function. */
+/* What a program may ask a reflection function; or a module flag that sets the answer. */
 typedef struct {
     SpecString text;
     Answer answer;
@@ -428,7 +428,7 @@ typedef struct {
     SpecTable first_rule;     /* likewise; see spec_first_rule */
     SpecTable nodes, pieces, modifiers;
     SpecTable reflection_functions; /* SpecString names */
-    SpecTable questions, relaxed_functions;
+    SpecTable questions, reflection_flags, relaxed_functions;
     SpecTable assembly_rules, assembly_tests;
     SpecTable instances, intrinsics, intrinsic_values;
     SpecTable signatures;     /* uint32_t indices among the intrinsic_values */
@@ -533,6 +533,8 @@ IntrinsicName spec_intrinsic_name(const Spec *spec, uint32_t instance);
 
 /* Finds the first instance with exactly this name. */
 bool spec_find_intrinsic(const Spec *spec, String name, uint32_t *instance);
+
+bool spec_is_reflection_function(const Spec *spec, String name);
 
 /* NULL if the target has no GPU of that name. */
 const Gpu *spec_find_gpu(const Spec *spec, String name);

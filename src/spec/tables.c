@@ -45,6 +45,7 @@ const Spec *lay_out(Loader *loader)
     ADD(modifiers);
     ADD(reflection_functions);
     ADD(questions);
+    ADD(reflection_flags);
     ADD(requirements);
     ADD(first_legality);
     ADD(legality);

@@ -115,7 +115,7 @@ static void name_head(Linker *linker, Head *head)
 static void link_head(Linker *linker, Head *head)
 {
     name_head(linker, head);
-    if (!name_is_reserved(head->symbol.name))
+    if (!name_is_reserved(&linker->unit->unit, head->symbol.name))
         *head->global = unit_link(&linker->unit->unit, &head->symbol, head->has_name);
 }
 
@@ -202,7 +202,7 @@ static void link_function(Linker *linker, Head *head)
     name_head(linker, head);
     symbol->kind = SYMBOL_FUNCTION;
     symbol->is_defined = record->fields[HEADER_IS_DECLARATION] == 0;
-    if (name_is_reserved(symbol->name)) {
+    if (name_is_reserved(unit, symbol->name)) {
         *head->global = unit_declare_intrinsic(unit, symbol);
         return;
     }

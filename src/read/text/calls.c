@@ -26,7 +26,7 @@ static const char *parse_assembly(Parser *parser)
 /* An intrinsic needs no declaration. */
 static const Global *declare_intrinsic(Parser *parser)
 {
-    if (!name_is_reserved(parser->token.text))
+    if (!name_is_reserved(&parser->unit->unit, parser->token.text))
         return NULL;
     Global *global = &parser->undeclared;
     *global = (Global){.name = token_key(parser, parser->reader.scratch)};
@@ -66,7 +66,8 @@ OUT_OF_LINE static void parse_callee(Parser *parser, Callee *callee, SpellingPai
 
 static ALWAYS_INLINE void take_callee(Cursor *cursor, Callee *callee, uint32_t space)
 {
-    enum { NAME_KEY = sizeof "@llvm.nvvm", ASSEMBLY_KEY = sizeof "asm sideeffect" };
+    /* The cache is keyed past the prefix that many callees share, such as an intrinsic's target. */
+    enum { NAME_KEY = 11, ASSEMBLY_KEY = sizeof "asm sideeffect" };
     Parser *parser = cursor->parser;
     const char *start = cursor->at;
     bool is_name = *start == '@';

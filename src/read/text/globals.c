@@ -42,6 +42,8 @@ static Global *add_name(TextUnit *unit, const Head *head)
              SHOW(head->symbol.name));
     PUSH(arena, unit->globals, (Global){.name = head->symbol.name});
     *number = unit->globals.count;
+    unit->has_llvm_symbol |=
+        string_starts_with(head->key, STRING("llvm.")) && !name_is_reserved(&unit->unit, head->key);
     return &LAST(unit->globals);
 }
 
@@ -101,7 +103,7 @@ static Head parse_head(Parser *parser)
 static uint32_t link_head(TextUnit *unit, const Head *head)
 {
     Global *global = add_name(unit, head);
-    if (!name_is_reserved(head->key))
+    if (!name_is_reserved(&unit->unit, head->key))
         *global = unit_link(&unit->unit, &head->symbol, head->has_name);
     return unit->globals.count - 1;
 }
@@ -220,7 +222,7 @@ static void parse_function(Parser *parser, TextUnit *unit, const Entity *entity)
     signature->result.type = parse_type(parser);
     parse_name(parser, &head);
     Global *global = add_name(unit, &head);
-    if (name_is_reserved(head.key)) {
+    if (name_is_reserved(&unit->unit, head.key)) {
         *global = unit_declare_intrinsic(&unit->unit, symbol);
         return;
     }

@@ -275,7 +275,7 @@ static void find_references(const Unit *unit, Symbol *function)
     parser_start(&parser, text, text->constants);
     for (; next < mentions->count && mentions->items[next] < function->function.body_end; next++) {
         const char *mention = text->start + mentions->items[next];
-        if (STARTS_WITH(mention, "@llvm.") && !STARTS_WITH(mention, "@llvm.nvvm.reflect"))
+        if (STARTS_WITH(mention, "@llvm.") && !text->has_llvm_symbol)
             continue; /* an intrinsic has no symbol */
         seek(&parser, mention);
         const Global *global = find_global(&parser);

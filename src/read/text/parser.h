@@ -36,7 +36,8 @@ typedef struct {
     NumberMap nodes;        /* the offset of each metadata node's text */
     NumberMap file_numbers; /* by node, plus one; empty unless lines are kept */
     bool has_lines;
-    Indices mentions; /* the offset of each '@' in a body, in order */
+    bool has_llvm_symbol; /* some name starts with "llvm." and is not reserved */
+    Indices mentions;     /* the offset of each '@' in a body, in order */
     KeywordTable keywords;
 } TextUnit;
 

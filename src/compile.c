@@ -26,7 +26,7 @@ static const Pass PASSES[] = {
     {"inline",          inline_calls,            NULL,      {OP_CALL},              ON_CALLEES | IDEMPOTENT},
 
     {"promote",         promote_allocas,         &SROA,     {OP_ALLOCA},            ON_CALLEES},
-    {"speculate-loads", speculate_loads,         &SROA,     {OP_ALLOCA},            ON_CALLEES},
+    {"split-pointers",  split_pointers,          &SROA,     {OP_ALLOCA},            ON_CALLEES},
 
     {"gvn",             number_values,           &SIMPLIFY, {0},                    ON_CALLEES | IDEMPOTENT},
     {"vrp",             propagate_ranges,        &SIMPLIFY, {OP_ICMP, OP_BRANCH},   ON_CALLEES},
@@ -34,11 +34,11 @@ static const Pass PASSES[] = {
     {"simplify-cfg",    simplify_cfg,            &SIMPLIFY, {OP_BRANCH, OP_JUMP},   ON_CALLEES | TIDIES_CFG},
     {"dead-arguments",  drop_dead_arguments,     &SIMPLIFY, {OP_CALL},              ON_CALLEES},
     {"inline",          inline_calls,            &SIMPLIFY, {OP_CALL},              ON_CALLEES | IDEMPOTENT},
-    {"speculate-loads", speculate_loads,         &SIMPLIFY, {OP_ALLOCA},            ON_CALLEES},
+    {"split-pointers",  split_pointers,          &SIMPLIFY, {OP_ALLOCA},            ON_CALLEES},
     {"promote",         promote_allocas,         &SIMPLIFY, {OP_ALLOCA},            ON_CALLEES},
 
     {"unroll",          unroll_loops,            &LOOPS,    {OP_PHI},               0},
-    {"speculate-loads", speculate_loads,         &LOOPS,    {OP_ALLOCA},            0},
+    {"split-pointers",  split_pointers,          &LOOPS,    {OP_ALLOCA},            0},
     {"promote",         promote_allocas,         &LOOPS,    {OP_ALLOCA},            0},
     {"rotate",          rotate_loops,            &LOOPS,    {OP_BRANCH},            IDEMPOTENT},
     {"licm",            hoist_invariants,        &LOOPS,    {OP_BRANCH},            IDEMPOTENT},

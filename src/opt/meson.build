@@ -11,7 +11,7 @@ sources += files(
   'merge_accesses.c',
   'reflect.c',
   'simplify_cfg.c',
-  'speculate_loads.c',
+  'split_pointers.c',
   'sroa.c',
   'stack_coloring.c',
   'unroll.c',

@@ -9,7 +9,7 @@ bool flush_denormals(Function *function, Analyses *analyses);
 bool fold_reflection(Function *function, Analyses *analyses);
 bool inline_calls(Function *function, Analyses *analyses);
 bool promote_allocas(Function *function, Analyses *analyses);
-bool speculate_loads(Function *function, Analyses *analyses);
+bool split_pointers(Function *function, Analyses *analyses);
 bool number_values(Function *function, Analyses *analyses);
 bool propagate_ranges(Function *function, Analyses *analyses);
 bool thread_jumps(Function *function, Analyses *analyses);

@@ -9,14 +9,16 @@ b0:
 
 define i32 @load_through_a_choice(i32 %a0, ptr %a1, i1 %a2) {
 b0:
-  br i1 %a2, label %b1, label %b2
+  %v0 = select i1 %a2, i32 4, i32 0
+  %v1 = icmp eq i32 %v0, 4
+  br i1 %v1, label %b1, label %b2
 b1:
   br label %b3
 b2:
-  %v0 = load i32, ptr %a1, align 4
+  %v2 = load i32, ptr %a1, align 4
   br label %b3
 b3:
-  %v1 = phi i32 [ %a0, %b1 ], [ %v0, %b2 ]
-  ret i32 %v1
+  %v3 = phi i32 [ %a0, %b1 ], [ %v2, %b2 ]
+  ret i32 %v3
 }
 

@@ -7,7 +7,7 @@ from toolchain import ROOT
 
 GUIDE = (ROOT / "docs/extending.md").read_text()
 EXAMPLES = re.findall(r"```yaml\n(.*?)```\s*```llvm\n(.*?)```\s*```ptx\n(.*?)\n```", GUIDE, re.S)
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_every_spec_in_the_guide_is_an_example():

@@ -8,7 +8,7 @@ import signal
 from collections import Counter
 
 import pytest
-from toolchain import BUILD, PTXC, ROOT, attempt, libdevice, run, tool
+from toolchain import BUILD, PTXC, ROOT, attempt, is_sanitized, libdevice, missing, run, tool
 
 # A sanitizer brings its own allocator, address space and system calls.
 pytestmark = pytest.mark.unsanitized
@@ -67,8 +67,10 @@ def many_kernels(count: int) -> str:
 def starve(build: Build, most_runs: int, environment: dict[str, str]):
     """Fails each allocation alone, then with all after it. Of too many, it takes a sample."""
     starved = BUILD / "tests/starved"
+    if is_sanitized():
+        pytest.skip("a sanitizer has an allocator of its own")
     if not starved.exists():
-        pytest.skip(f"{starved} is not built: run `ninja test-programs`")
+        missing(f"{starved} is not built: run `ninja test-programs`")
     environment = environment | {"LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", "")}
     count = int(build.succeed(starved, env=environment).stderr.split()[-1])
     refusals = 0

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from pages import example, run_in_shell
-from toolchain import BUILD, NEWEST_PTXAS, PTXC, ROOT, attempt, llvm_tool, run, tool
+from toolchain import BUILD, NEWEST_PTXAS, PTXC, ROOT, attempt, run, tool
 
 
 def output_of(package: str, script: str, *arguments, **environment) -> str:
@@ -59,8 +59,11 @@ def test_zig_writes_ir_that_compiles(ptxc, assemble):
 
 
 def test_mlir_translates_to_ir_that_compiles(ptxc, assemble):
+    translate = shutil.which("mlir-translate-22") or shutil.which("mlir-translate")
+    if not translate:
+        pytest.skip("MLIR is not installed")
     shutil.copy(ROOT / "examples/mlir/kernel.mlir", ptxc.folder)
-    programs = {"mlir-translate": [llvm_tool("mlir-translate")]}
+    programs = {"mlir-translate": [translate]}
     run_in_shell(example("docs/front-ends.md", "mlir-translate"), ptxc.folder, **programs)
     ptx = (ptxc.folder / "kernel.ptx").read_text()
     assert ".entry double" in ptx and assemble(ptx)

@@ -5,7 +5,7 @@ import re
 from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_uint, c_void_p
 
 import pytest
-from toolchain import BUILD, ROOT, run, tool
+from toolchain import BUILD, ROOT, missing, run, tool
 
 SAXPY = ROOT / "examples/saxpy.ll"
 STAND_IN = BUILD / "src/nvvm/libnvvm.so.4"
@@ -37,7 +37,7 @@ def load(path) -> ctypes.CDLL:
 def stress():
     path = BUILD / "tests/stress"
     if not path.exists():
-        pytest.skip(f"{path} is not built: run `ninja test-programs`")
+        missing(f"{path} is not built: run `ninja test-programs`")
     return lambda *arguments: run(path, *arguments, timeout=600)
 
 

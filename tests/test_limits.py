@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import pytest
 from bitcode.writer import record, stream
 from test_bitcode import FIRST_NEW_TYPE, I32, module, returning, sums
-from toolchain import PTXC, ROOT
+from toolchain import ROOT, is_sanitized
 
 LIMITS = {
     name: int(number) << int(shift or 0)
@@ -23,10 +23,6 @@ KIB = 1024
 
 
 @functools.cache
-def is_sanitized() -> bool:
-    return re.search(rb"__[at]san_init", PTXC.read_bytes()) is not None
-
-
 def cap():
     resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
     if not is_sanitized():  # a sanitizer reserves terabytes

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
 
 import pytest
 
@@ -20,12 +21,21 @@ NEWEST_PTXAS = "ptxas-13.5"  # knows every PTX version that ptxc does; ./dev ins
 INPUT = "in.ll"
 
 
+def missing(reason: str) -> NoReturn:
+    """Skips the test for want of a tool. CI installs them all, so there it fails."""
+    (pytest.fail if os.environ.get("PTXC_REQUIRE_TOOLS") else pytest.skip)(reason)
+
+
+def is_sanitized() -> bool:
+    return re.search(rb"__[at]san_init", PTXC.read_bytes()) is not None
+
+
 def tool(*names: str) -> str:
-    """The path of the first of these programs that is installed. Skips the test if none is."""
+    """The path of the first of these programs that is installed."""
     for name in names:
         if path := shutil.which(name):
             return path
-    pytest.skip(f"{names[0]} is not on PATH")
+    missing(f"{names[0]} is not on PATH")
 
 
 def llvm_tool(name: str) -> str:
@@ -47,10 +57,10 @@ def attempt(*command, **keywords) -> subprocess.CompletedProcess:
 
 
 def libdevice() -> Path:
-    """NVIDIA's library of mathematical functions. Skips the test if it is not beside ptxas."""
+    """NVIDIA's library of mathematical functions."""
     path = Path(tool("ptxas")).resolve().parents[1] / "nvvm/libdevice/libdevice.10.bc"
     if not path.exists():
-        pytest.skip("libdevice is not installed beside ptxas")
+        missing("libdevice is not installed beside ptxas")
     return path
 
 

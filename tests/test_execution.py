@@ -1,6 +1,5 @@
 """The fixed slice of the execution campaign: every family, on both sides of each GPU threshold."""
 
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from execution import campaign, catalogue, checker, compiler, csmith, faults, ma
 from execution.catalogue import FAMILIES, FIXED_SEED
 from execution.checker import CSMITH
 from execution.compiler import Compiler, Configuration
+from toolchain import missing, tool
 
 SAMPLE_CONFIGURATIONS = (Configuration(2, 90, "64"), Configuration(0, 75, "short"))
 EMULATED_CONFIGURATION = Configuration(2, 90, "64")
@@ -17,9 +17,8 @@ SAMPLE_SIZE = 12
 
 
 def require(*programs: str) -> None:
-    missing = [program for program in programs if not shutil.which(program)]
-    if missing:
-        pytest.skip(f"the execution tests need {' and '.join(missing)}")
+    for program in programs:
+        tool(program)
 
 
 def require_tools_of(family: str) -> None:
@@ -27,7 +26,7 @@ def require_tools_of(family: str) -> None:
     if family == CSMITH:
         require(csmith.CSMITH, csmith.CLANG)
         if not csmith.SAFE_MATH.exists():
-            pytest.skip("the execution tests need Csmith's headers (libcsmith-dev)")
+            missing("the execution tests need Csmith's headers (libcsmith-dev)")
 
 
 def check_all(batches: list[checker.Batch]) -> list[checker.Outcome]:
@@ -103,6 +102,6 @@ def test_a_failure_is_narrowed_to_its_function(tmp_path, edit, kind):
     assert all(len(indices) == 1 for _, indices in found) and len(found) <= 2
 
 
-@pytest.mark.parametrize("fault", faults.FAULTS, ids=lambda fault: f"{fault.kind} {fault.file}")
-def test_each_deliberate_fault_still_has_its_one_place(fault):
-    assert (faults.ROOT / fault.file).read_text().count(fault.right) == 1
+def test_each_deliberate_fault_still_has_its_one_place():
+    texts = {fault: (faults.ROOT / fault.file).read_text() for fault in faults.FAULTS}
+    assert [str(fault) for fault, text in texts.items() if len(fault.places(text)) != 1] == []

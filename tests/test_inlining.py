@@ -171,6 +171,14 @@ def test_expansions_keep_the_subnormals_of_an_inlined_function(ptxc, type_, expr
     assert outcome(ptx, words(2)) == words(2)
 
 
+def test_a_comparison_keeps_the_subnormals_of_an_inlined_function(ptxc):
+    body = """%x = load float, ptr %p; %c = fcmp ogt float %x, 0.0; %r = zext i1 %c to i32;
+        store i32 %r, ptr %p; ret void"""
+    source = define("internal void @exact(ptr %p)", body)
+    source += define(f"ptx_kernel void @k(ptr %p) {FLUSHING}", "call void @exact(ptr %p); ret void")
+    assert outcome(ptxc(source), words(2)) == words(1)
+
+
 def test_an_atomic_loop_keeps_the_subnormals_of_an_inlined_function(ptxc):
     ptx = ptxc(f"""
         define internal void @exact(ptr %p) {{

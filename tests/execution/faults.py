@@ -1,8 +1,13 @@
-"""Shows that the fixed slice can fail: builds ptxc with one deliberate fault at a time.
+"""Shows that the tests can fail: builds ptxc with one deliberate fault at a time.
 
-cd tests && python -m execution.faults
+cd tests && python -m execution.faults [REGEX]
+
+REGEX picks faults by file or by kind. One in the specs or the legaliser is left to the fixed slice.
+One in the middle end first meets the tests of the passes, which take seconds.
 """
 
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,12 +16,13 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from execution import campaign, checker
+from execution import campaign, checker, machine
 from execution.catalogue import FAMILIES, FIXED_SEED
 from execution.compiler import Compiler
+from execution.middle_end_faults import MIDDLE_END
 
 ROOT = Path(__file__).resolve().parents[2]
-MOST_MISSED = 1
+INTERPRETER = Path(os.environ.get("PTXRUN") or machine.DEFAULT_INTERPRETER).resolve()
 
 
 class Fault(NamedTuple):
@@ -24,6 +30,13 @@ class Fault(NamedTuple):
     file: str
     right: str
     wrong: str
+
+    def __str__(self) -> str:
+        return f"{self.kind} in {self.file}"
+
+    def places(self, text: str) -> list[re.Match]:
+        """A line may have been broken anew at any space."""
+        return list(re.finditer(r"\s+".join(map(re.escape, self.right.split())), text))
 
 
 SELECT, MEMORY = "specs/nvptx/select.yaml", "specs/nvptx/memory.yaml"
@@ -34,7 +47,7 @@ def in_legaliser(kind: str, name: str, right: str, wrong: str) -> Fault:
     return Fault(kind, f"src/legalize/{name}.c", right, wrong)
 
 
-FAULTS = [
+BACK_END_FAULTS = [
     Fault(SIGN, SELECT, "srem: rem.s", "srem: rem.u"),
     Fault(SIGN, SELECT, "uge: ge.u}", "uge: ge.s}"),
     Fault(
@@ -49,7 +62,7 @@ FAULTS = [
     in_legaliser(SIGN, "combine", "is_signed = extension->opcode == OP_SEXT", "is_signed = 0"),
     in_legaliser(SIGN, "divide", "OP_SMUL_HIGH, x", "OP_UMUL_HIGH, x"),
     Fault(SWAP, SELECT, "$r, $low, $high, $n", "$r, $high, $low, $n"),
-    Fault(SWAP, SELECT, "$r, $sign, $a", "$r, $a, $sign"),
+    Fault(SWAP, SELECT, "$r, $a, $b, $picks", "$r, $b, $a, $picks"),
     Fault(SWAP, SELECT, "mad.lo.s${bits} $r, $a, $b, $c", "mad.lo.s${bits} $r, $a, $c, $b"),
     Fault(SWAP, SELECT, "$r0|$r1", "$r1|$r0"),
     Fault(SWAP, SELECT, ".f32 $r, $high, $low", ".f32 $r, $low, $high"),
@@ -104,28 +117,54 @@ FAULTS = [
     in_legaliser(OFFSET, "copies", "goes_backwards ? next : done", "done"),
     in_legaliser(OFFSET, "bytes", "byte->index + amount / 8", "byte->index + amount / 16"),
 ]
+MIDDLE_END_FAULTS = [
+    Fault(kind, f"src/{name}.c", right, wrong)
+    for name, faults in MIDDLE_END.items()
+    for kind, right, wrong in faults
+]
+FAULTS = BACK_END_FAULTS + MIDDLE_END_FAULTS
+PASS_TESTS = ["test_passes.py", "test_pipeline.py", "test_inlining.py", "test_opt_execution.py"]
 
 
-def build_with_each_fault(folder: Path) -> tuple[Compiler, list[Compiler]]:
-    """A sound compiler, and one for each fault."""
-    tree, build = folder / "tree", folder / "build"
-    shutil.copytree(ROOT, tree, ignore=shutil.ignore_patterns(".*", "build", "build-*"))
-    subprocess.run(
-        ["meson", "setup", "-Doptimization=0", build, tree], check=True, capture_output=True
-    )
+class Workshop:
+    """A copy of the tree, and a quick build of it."""
 
-    def built(name: str) -> Compiler:
-        subprocess.run(["ninja", "--quiet", "-C", build, "ptxc"], check=True, capture_output=True)
-        return Compiler(str(shutil.copy(build / "ptxc", folder / name)))
+    def __init__(self, folder: Path):
+        self.folder, self.tree, self.build = folder, folder / "tree", folder / "build"
+        shutil.copytree(ROOT, self.tree, ignore=shutil.ignore_patterns(".*", "build", "build-*"))
+        setup = ["meson", "setup", "-Doptimization=0", self.build, self.tree]
+        subprocess.run(setup, check=True, stdout=subprocess.DEVNULL)
 
-    sound, faulty = built("sound"), []
-    for number, fault in enumerate(FAULTS):
-        path = tree / fault.file
+    def compiler(self, name: str) -> Compiler:
+        command = ["ninja", "--quiet", "-C", self.build, "ptxc"]
+        done = subprocess.run(command, capture_output=True, text=True)
+        if done.returncode != 0:
+            sys.exit(done.stdout + done.stderr)
+        return Compiler(str(shutil.copy(self.build / "ptxc", self.folder / name)))
+
+    def compiler_with(self, fault: Fault) -> Compiler:
+        path = self.tree / fault.file
         text = path.read_text()
-        path.write_text(text.replace(fault.right, fault.wrong))
-        faulty.append(built(f"fault-{number}"))
+        (place,) = fault.places(text)
+        path.write_text(text[: place.start()] + fault.wrong + text[place.end() :])
+        compiler = self.compiler(f"fault-{FAULTS.index(fault)}")
         path.write_text(text)
-    return sound, faulty
+        return compiler
+
+    def first_failing_test(self, compiler: Compiler) -> str | None:
+        command = [sys.executable, "-m", "pytest", "-xq", "--tb=no", "-m", "not unsanitized"]
+        programs = {"PTXC": compiler.program, "PTXRUN": str(INTERPRETER)}
+        done = subprocess.run(
+            command + PASS_TESTS,
+            cwd=self.tree / "tests",
+            env=os.environ | programs,
+            capture_output=True,
+            text=True,
+        )
+        failed = re.search(r"^FAILED (\S+)", done.stdout, re.MULTILINE)
+        if done.returncode != 0 and not failed:
+            sys.exit(done.stdout + done.stderr)
+        return failed and failed[1]
 
 
 def slice_in_turns(compiler: Compiler) -> list[checker.Batch]:
@@ -137,25 +176,41 @@ def slice_in_turns(compiler: Compiler) -> list[checker.Batch]:
     return [batch for turn in zip_longest(*families) for batch in turn if batch]
 
 
-def main() -> int:
+def missed_by_slice(sound: Compiler, faulty: dict[Fault, Compiler]) -> list[Fault]:
+    uncaught = dict(faulty)
+    for batch in slice_in_turns(sound):
+        if not uncaught:
+            break
+        problems = checker.first_problems(batch, list(uncaught.values()))
+        if any(problems) and checker.first_problems(batch, [sound]) != [None]:
+            sys.exit(f"the compiler fails {batch.family} with no fault put in")
+        for fault, problem in zip(list(uncaught), problems, strict=True):
+            if problem:
+                print(f"caught  {fault}: {problem}", flush=True)
+                del uncaught[fault]
+    return list(uncaught)
+
+
+def main(pattern: str = "") -> int:
+    chosen = [fault for fault in FAULTS if re.search(pattern, str(fault))]
     with tempfile.TemporaryDirectory() as folder:
-        sound, faulty = build_with_each_fault(Path(folder))
-        uncaught = dict(zip(FAULTS, faulty, strict=True))
-        for batch in slice_in_turns(sound):
-            if not uncaught:
-                break
-            problems = checker.first_problems(batch, list(uncaught.values()))
-            if any(problems) and checker.first_problems(batch, [sound]) != [None]:
-                sys.exit(f"the compiler fails {batch.family} with no fault put in")
-            for fault, problem in zip(list(uncaught), problems, strict=True):
-                if problem:
-                    print(f"caught  {fault.kind} in {fault.file}: {problem}", flush=True)
-                    del uncaught[fault]
-    for fault in uncaught:
-        print(f"MISSED  {fault.kind} in {fault.file}: {fault.right}")
-    print(f"the slice caught {len(FAULTS) - len(uncaught)} of {len(FAULTS)} faults")
-    return int(len(uncaught) > MOST_MISSED)
+        workshop = Workshop(Path(folder))
+        sound, uncaught = workshop.compiler("sound"), {}
+        if test := workshop.first_failing_test(sound):
+            sys.exit(f"the compiler fails {test} with no fault put in")
+        for fault in chosen:
+            faulty = workshop.compiler_with(fault)
+            if fault in MIDDLE_END_FAULTS and (test := workshop.first_failing_test(faulty)):
+                print(f"caught  {fault}: {test}", flush=True)
+            else:
+                print(f"left to the slice: {fault}", flush=True)
+                uncaught[fault] = faulty
+        missed = missed_by_slice(sound, uncaught)
+    for fault in missed:
+        print(f"MISSED  {fault}: {fault.right}")
+    print(f"the tests caught {len(chosen) - len(missed)} of {len(chosen)} faults")
+    return int(bool(missed))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*sys.argv[1:]))

@@ -100,3 +100,11 @@ define {i1, i1} @tests_of_the_space_are_answered(ptr addrspace(3) %a) {
   %r = insertvalue {i1, i1} %s, i1 %no, 1
   ret {i1, i1} %r
 }
+
+; Only the source moves to its space.
+define void @copy_within_constant_space(ptr addrspace(4) %a, ptr addrspace(4) %b) {
+  %to = addrspacecast ptr addrspace(4) %a to ptr
+  %from = addrspacecast ptr addrspace(4) %b to ptr
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 64, i1 false)
+  ret void
+}

@@ -111,3 +111,11 @@ b0:
   ret { i1, i1 } %v1
 }
 
+define void @copy_within_constant_space(ptr addrspace(4) %a0, ptr addrspace(4) %a1) {
+b0:
+  %v0 = addrspacecast ptr addrspace(4) %a0 to ptr
+  call void @llvm.memcpy.p0.p4.i64(ptr align 1 %v0, ptr addrspace(4) align 1 %a1, i64 64, i1 false)
+  ret void
+}
+
+declare void @llvm.memcpy.p0.p4.i64(ptr, ptr addrspace(4), i64, i1)

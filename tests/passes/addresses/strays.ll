@@ -66,3 +66,18 @@ define void @keep_changed_integer(ptr addrspace(3) %a, i64 %i) {
   store i8 0, ptr %q
   ret void
 }
+
+; Only the back edge shows that %p may stray, and so %field too.
+define ptr @derived_from_a_stray_in_a_loop(ptr addrspace(3) %a) {
+entry:
+  %first = addrspacecast ptr addrspace(3) %a to ptr
+  br label %loop
+loop:
+  %p = phi ptr [%first, %entry], [%next, %loop]
+  %field = getelementptr inbounds i8, ptr %p, i64 4
+  %again = load i1, ptr %field
+  %next = getelementptr i8, ptr %p, i64 4096
+  br i1 %again, label %loop, label %end
+end:
+  ret ptr %field
+}

@@ -73,4 +73,21 @@ b0:
   ret void
 }
 
+define ptr @derived_from_a_stray_in_a_loop(ptr addrspace(3) %a0) {
+b0:
+  %v0 = addrspacecast ptr addrspace(3) %a0 to ptr
+  br label %b1
+b1:
+  %v1 = phi ptr addrspace(3) [ %a0, %b0 ], [ %v7, %b1 ]
+  %v2 = phi ptr [ %v0, %b0 ], [ %v6, %b1 ]
+  %v3 = getelementptr inbounds i8, ptr %v2, i64 4
+  %v4 = getelementptr inbounds i8, ptr addrspace(3) %v1, i64 4
+  %v5 = load i1, ptr addrspace(3) %v4, align 1
+  %v6 = getelementptr i8, ptr %v2, i64 4096
+  %v7 = getelementptr i8, ptr addrspace(3) %v1, i64 4096
+  br i1 %v5, label %b1, label %b2
+b2:
+  ret ptr %v3
+}
+
 declare i1 @llvm.nvvm.isspacep.shared(ptr)

@@ -45,3 +45,18 @@ define void @keep_declaration(i32 %x) {
   call void @print(i32 %x)
   ret void
 }
+
+; The callees are simplified from the bottom up, whatever their order in the module.
+define void @passed_on_to_one_that_ignores_it(i32 %x) {
+  call void @report(i32 %x)
+  unreachable
+}
+
+define internal void @report(i32 %x) noinline noreturn {
+  call void @stop(i32 %x)
+  unreachable
+}
+
+define internal void @stop(i32 %ignored) noinline noreturn {
+  unreachable
+}

@@ -55,3 +55,20 @@ b0:
   ret void
 }
 
+define void @passed_on_to_one_that_ignores_it(i32 %a0) {
+b0:
+  call void @report(i32 undef)
+  unreachable
+}
+
+define internal void @report(i32 %a0) noinline noreturn {
+b0:
+  call void @stop(i32 undef)
+  unreachable
+}
+
+define internal void @stop(i32 %a0) noinline noreturn {
+b0:
+  unreachable
+}
+

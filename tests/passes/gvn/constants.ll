@@ -58,3 +58,9 @@ define i32 @keep_externally_initialized() {
   %r = load i32, ptr @set_by_the_host
   ret i32 %r
 }
+
+; The initialiser holds a generic address.
+define ptr addrspace(1) @keep_address_in_another_space() {
+  %r = load ptr addrspace(1), ptr getelementptr (i8, ptr @mixed, i64 8)
+  ret ptr addrspace(1) %r
+}

@@ -62,3 +62,9 @@ b0:
   ret i32 %v0
 }
 
+define ptr addrspace(1) @keep_address_in_another_space() {
+b0:
+  %v0 = load ptr addrspace(1), ptr getelementptr (i8, ptr @mixed, i64 8), align 8
+  ret ptr addrspace(1) %v0
+}
+

@@ -131,3 +131,20 @@ loop:
   store i32 %w, ptr %p
   br label %loop
 }
+
+; Both blocks of this loop are entries, and each follows the write in the other.
+define void @keep_in_a_loop_with_two_entries(ptr %p, i1 %c) {
+  %q = getelementptr i8, ptr %p, i64 4
+  store i32 1, ptr %p
+  store i32 1, ptr %q
+  br i1 %c, label %one, label %two
+one:
+  %a = load i32, ptr %p
+  %b = add i32 %a, 1
+  store i32 %b, ptr %q
+  br label %two
+two:
+  %x = load i32, ptr %q
+  store i32 %x, ptr %p
+  br label %one
+}

@@ -143,4 +143,21 @@ b1:
   br label %b1
 }
 
+define void @keep_in_a_loop_with_two_entries(ptr %a0, i1 %a1) {
+b0:
+  %v0 = getelementptr i8, ptr %a0, i64 4
+  store i32 1, ptr %a0, align 4
+  store i32 1, ptr %v0, align 4
+  br i1 %a1, label %b2, label %b1
+b1:
+  %v1 = load i32, ptr %v0, align 4
+  store i32 %v1, ptr %a0, align 4
+  br label %b2
+b2:
+  %v2 = load i32, ptr %a0, align 4
+  %v3 = add i32 %v2, 1
+  store i32 %v3, ptr %v0, align 4
+  br label %b1
+}
+
 declare void @llvm.nvvm.barrier.cta.sync.aligned.all(i32)

@@ -88,15 +88,13 @@ end:
   ret void
 }
 
-define internal void @discard(ptr %p) {
-  call void @llvm.lifetime.end.p0(ptr %p)
+define internal void @reads(ptr byval(i64) align 2 %p) {
+  call void @opaque(ptr %p)
   ret void
 }
 
-; In the caller, the marker would end the life of the whole alloca.
-define void @marker_on_an_argument_is_dropped() {
-  %a = alloca [8 x i8]
-  call void @discard(ptr %a)
-  call void @opaque(ptr %a)
+; The copy is aligned for its type, but the source only as the attribute says.
+define void @underaligned_by_value_argument(ptr %p) {
+  call void @reads(ptr byval(i64) align 2 %p)
   ret void
 }

@@ -94,11 +94,12 @@ b3:
   ret void
 }
 
-define void @marker_on_an_argument_is_dropped() {
+define void @underaligned_by_value_argument(ptr %a0) {
 b0:
-  %v0 = alloca i8, i64 8, align 1
+  %v0 = alloca i8, i64 8, align 8
   br label %b1
 b1:
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %v0, ptr align 2 %a0, i64 8, i1 false)
   call void @opaque(ptr %v0)
   ret void
 }

@@ -119,3 +119,20 @@ define float @keep_callee_that_flushes(float %x) {
   %r = call float @flushing(float %x)
   ret float %r
 }
+
+define internal void @grows_with_each_turn(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %a = alloca i32
+  call void @opaque(ptr %a)
+  %again = load i1, ptr %p
+  br i1 %again, label %loop, label %end
+end:
+  ret void
+}
+
+define void @keep_alloca_in_a_loop(ptr %p) {
+  call void @grows_with_each_turn(ptr %p)
+  ret void
+}

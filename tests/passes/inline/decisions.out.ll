@@ -147,3 +147,21 @@ b0:
   ret float %v0
 }
 
+define internal void @grows_with_each_turn(ptr %a0) {
+b0:
+  br label %b1
+b1:
+  %v0 = alloca i8, i64 4, align 4
+  call void @opaque(ptr %v0)
+  %v1 = load i1, ptr %a0, align 1
+  br i1 %v1, label %b1, label %b2
+b2:
+  ret void
+}
+
+define void @keep_alloca_in_a_loop(ptr %a0) {
+b0:
+  call void @grows_with_each_turn(ptr %a0)
+  ret void
+}
+

@@ -121,3 +121,28 @@ body:
 end:
   ret void
 }
+
+; The edge from %then settles both choices, but the second waits for another run: its entries are
+; changing in this one.
+define i32 @two_choices_in_a_row(i1 %c, i1 %d, i1 %e) {
+entry:
+  br i1 %c, label %then, label %one
+then:
+  call void @first()
+  br label %one
+one:
+  %a = phi i1 [true, %then], [%d, %entry]
+  br i1 %a, label %two, label %side
+side:
+  call void @second()
+  br label %two
+two:
+  %b = phi i1 [false, %one], [%e, %side]
+  %r = phi i32 [1, %one], [2, %side]
+  br i1 %b, label %yes, label %no
+yes:
+  call void @third()
+  ret i32 0
+no:
+  ret i32 %r
+}

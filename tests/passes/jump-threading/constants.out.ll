@@ -107,3 +107,25 @@ b3:
   ret void
 }
 
+define i32 @two_choices_in_a_row(i1 %a0, i1 %a1, i1 %a2) {
+b0:
+  br i1 %a0, label %b1, label %b2
+b1:
+  call void @first()
+  br label %b4
+b2:
+  br i1 %a1, label %b4, label %b3
+b3:
+  call void @second()
+  br label %b4
+b4:
+  %v0 = phi i1 [ false, %b1 ], [ false, %b2 ], [ %a2, %b3 ]
+  %v1 = phi i32 [ 1, %b1 ], [ 1, %b2 ], [ 2, %b3 ]
+  br i1 %v0, label %b5, label %b6
+b5:
+  call void @third()
+  ret i32 0
+b6:
+  ret i32 %v1
+}
+

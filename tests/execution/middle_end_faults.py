@@ -1,0 +1,220 @@
+"""Deliberate faults for `execution.faults`, by file: a name, the right text and the wrong one."""
+
+MIDDLE_END = {
+    "opt/addresses": [
+        ("a store to constant space", "space != target_space(pass->target, SPACE_CONSTANT)", "1"),
+        ("a stray's space is tested", "fact_of(&pass->facts, pointer)->may_stray", "0"),
+        ("a stray is compared in its space", "!differs_when_generic(pass, user->b)", "1"),
+        ("a copy into any space", "operand == 1 || is_writable(pass, space)", "1"),
+    ],
+    "opt/by_value": [
+        ("a device function indexes its parameter", "!is_only_launched(function) ||", ""),
+        (
+            "every target has parameter addresses",
+            "&& may_take_parameter_address(*pass->target)",
+            "",
+        ),
+    ],
+    "opt/dead_arguments": [
+        ("any copy of the callee will do", "== LINKAGE_EXTERNAL", "!= LINKAGE_INTERNAL"),
+        ("a by-value argument is dropped", "passing & PASS_BY_VALUE", "passing & 0"),
+    ],
+    "opt/flush_denormals": [
+        ("only positive numbers are flushed", "1 << 4 | 1 << 7", "1 << 7"),
+        ("comparisons are left out", "opcode == OP_FCMP ||", ""),
+    ],
+    "opt/gvn": [
+        ("a write in between is ignored", "LONGEST_WALK) != since", "LONGEST_WALK) == NO_VALUE"),
+        ("a narrower store is forwarded", "bits == type_bits(", "bits <= type_bits("),
+        ("a bucket's other offsets match", "&& known->address.offset == address.offset", ""),
+    ],
+    "opt/inline": [
+        ("a by-value argument is shared", "argument = copy;", ""),
+        ("a callee stops flushing", "|| !callee->flushes_f32", "|| true"),
+        ("markers on arguments are kept", "marks_argument(rewriter->old, instruction)", "0"),
+        (
+            "a temporary never starts",
+            "builder, OP_LIFETIME_START, value",
+            "builder, OP_LIFETIME_END, value",
+        ),
+    ],
+    "opt/jump_threading": [
+        ("a header is bypassed", "block->is_loop_header ||", ""),
+        ("a result is used elsewhere", "== threader->uses[value]", "<= threader->uses[value]"),
+        ("neighbours are bypassed at once", "must_wait[id] ||", ""),
+    ],
+    "opt/merge_accesses": [
+        (
+            "a store passes a load",
+            "|| passed->kind == EVENT_STORE",
+            "&& passed->kind == EVENT_STORE",
+        ),
+        ("a group keeps its anchor's size", "events[anchor].location = group->location;", ""),
+        ("invariant and plain loads merge", "event->manner == leader->manner &&", ""),
+    ],
+    "opt/reflect": [
+        ("an answer is never overwritten", "LONGEST_WALK) == store", "LONGEST_WALK) != NO_VALUE"),
+        ("a string's offset is lost", "bytes + offset;", "bytes;"),
+    ],
+    "opt/simplify_cfg": [
+        ("a division is speculated", "case OP_MUL:", "case OP_MUL: case OP_UDIV:"),
+        ("exits that differ are joined", "inner, other) != 0", "inner, other) > 1"),
+        ("an inner test is not inverted", "shape->inner_way == way", "shape->inner_way + way == 0"),
+    ],
+    "opt/speculate_loads": [
+        ("the prologue is split", "value > pass->prologue_end", "true"),
+        ("the ways are swapped", "choice.operands[1 + way]", "choice.operands[2 - way]"),
+    ],
+    "opt/sroa": [
+        (
+            "a partial store reads nothing",
+            "if (!is_write || overlap.size !=",
+            "if (!is_write && overlap.size ==",
+        ),
+        ("a piece keeps the whole's alignment", "alignment_at(align, offset)", "align"),
+        ("a fill misses a byte", "UINT64_MAX / 255", "UINT32_MAX / 255"),
+    ],
+    "opt/stack_coloring": [
+        ("a loop is swept once", "target <= block &&", "target < block &&"),
+        ("conflicts count one way", "(sharer->conflicts & group) ||", ""),
+        ("the other way", "conflicts |= sharer->conflicts;", ""),
+    ],
+    "opt/vrp": [
+        ("a negative divisor is natural", "instruction->b).low >= 0", "instruction->b).high >= 0"),
+        (
+            "a select's sides are swapped",
+            "? instruction.b : instruction.c",
+            "? instruction.c : instruction.b",
+        ),
+    ],
+    "analysis/alias": [
+        (
+            "one byte of overlap is none",
+            "a->address.offset + a->size;",
+            "a->address.offset + a->size - 1;",
+        ),
+        ("declared variables are apart", "&& symbol->is_defined", ""),
+        ("an atomic store is a plain one", "|| !access_is_simple(instruction->access)", ""),
+        ("an offset keeps the alignment", "1), constant_payload(object))", "1), 0)"),
+    ],
+    "analysis/alloca_slices": [
+        ("an access may run over", "> alloca->size - size", "> alloca->size"),
+        ("a copied byte is an i1", "size, BYTE_TOUCHED | BYTE_WHOLE", "size, BYTE_TOUCHED"),
+    ],
+    "analysis/call_graph": [
+        ("only direct recursion counts", "is_recursive |= is_cycle", "is_recursive |= false"),
+        ("a caller is on its callee's level", "level + 1);", "level);"),
+    ],
+    "analysis/escape": [
+        ("a stored address stays", "access->b, USAGE_ESCAPES", "access->b, 0"),
+        ("any comparison is with null", "constant_is_zero(body, compare->b)", "true"),
+        ("a phi keeps an address", "? USAGE_ESCAPES : 0", "? USAGE_COMPARED : 0"),
+    ],
+    "analysis/inline_cost": [
+        ("a replaceable callee is inlined", "&& !symbol_is_replaceable(function)", ""),
+        ("a dynamic alloca is inlined", "|| summary->has_dynamic_alloca", ""),
+    ],
+    "analysis/memory_ssa": [
+        ("an irreducible entry is a plain one", "|| block->is_irreducible", ""),
+        ("a phi is passed once for all searches", "memory->search++;", "memory->search = 1;"),
+    ],
+    "analysis/ranges": [
+        ("every bound is strict", "!(predicate & IF_EQUAL);", "1;"),
+        (
+            "a large unsigned number is positive",
+            "range.low >= 0 && other.low >= 0",
+            "other.low >= 0",
+        ),
+        ("a 32-bit counter never wraps", "sum->type == TYPE_I64 &&", ""),
+        ("a branch speaks of earlier turns", "counts_up(&timeless,", "counts_up(ranges,"),
+        ("a signed remainder is natural", "a.low >= 0 && b.low > 0", "b.low > 0"),
+    ],
+    "analysis/redundant_phis": [
+        ("a value of the same block will do", "home != block &&", ""),
+        ("a loop is swept once", "!has_changed || !has_cycle", "!has_changed || has_cycle"),
+    ],
+    "analysis/spaces": [
+        (
+            "one constant side is enough",
+            "a.may_change || b.may_change",
+            "a.may_change && b.may_change",
+        ),
+        ("a stray that comes round is not seen", "|| held->may_stray != fact.may_stray", ""),
+        ("an escaped argument is read-only", "USAGE_WRITTEN | USAGE_ESCAPES", "USAGE_WRITTEN"),
+    ],
+    "analysis/summary": [
+        ("the last instruction decides", "may_be_duplicated &=", "may_be_duplicated ="),
+        (
+            "an alloca in a loop is static",
+            "is_static_alloca(instruction, block)",
+            "is_static_alloca(instruction, ENTRY_BLOCK)",
+        ),
+    ],
+    "analysis/uses": [
+        ("a block's edge to itself goes forward", "edge->source < id", "edge->source <= id"),
+        ("a third operand is not counted", "uses[value_index(instruction->c)]++;", ""),
+    ],
+    "rewrite/by_value": [
+        ("the copy has the type's alignment", "max_u32(parameter->align,", "max_u32(1,"),
+        (
+            "the source is as aligned as the copy",
+            "parameter->align ? parameter->align : align",
+            "align",
+        ),
+    ],
+    "rewrite/combine": [
+        (
+            "zero extensions compare as signed",
+            "compare.detail & PREDICATE_ORDERED",
+            "compare.detail",
+        ),
+        ("shifts that lose bits rotate", "up + down ==", "up + down >="),
+        ("shifts of two values rotate", "left->a == right->a &&", ""),
+    ],
+    "rewrite/constant_loads": [
+        ("the host sets no constant", "| VARIABLE_EXTERNALLY_INITIALIZED", ""),
+        (
+            "an address in any space will do",
+            "type == type_pointer(relocation->space)",
+            "type_is_pointer(type)",
+        ),
+    ],
+    "rewrite/import": [
+        (
+            "a case keeps the callee's number",
+            "import_values(&import, (Values){&edge->match, 1});",
+            "",
+        ),
+        ("a comparison of floats is flushed", "operands.count > 0 &&", "false &&"),
+    ],
+    "rewrite/offsets": [
+        (
+            "either flag will do",
+            "extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP",
+            "NO_SIGNED_WRAP | NO_UNSIGNED_WRAP",
+        ),
+        ("an unsigned constant is negative", "&& extension != OP_ZEXT", ""),
+        ("any space is small", "|| !space->is_small", ""),
+    ],
+    "rewrite/reinterpret": [
+        ("a part is extended by its sign", "OP_ZEXT, integer, value", "OP_SEXT, integer, value"),
+        ("the hole ends early", "8 * offset + type_bits(part_integer)", "8 * offset + 8"),
+    ],
+    "rewrite/rewriter": [
+        (
+            "a header's first edge decides its phi",
+            "has_all_edges ? only_argument",
+            "true ? only_argument",
+        ),
+        (
+            "edges to one block agree",
+            "values_equal(left.items, edge_arguments(body, b).items, left.count)",
+            "left.count + 1",
+        ),
+        ("dominators outlast a new edge", "target != edge->target", "target == NO_BLOCK"),
+    ],
+    "rewrite/ssa": [
+        ("a phi is no assignment", "PUSH(scratch, placement->pending, join);", ""),
+        ("a first read confines a variable", "variable->starts_assigned &&", ""),
+    ],
+}

@@ -43,6 +43,19 @@ MIDDLE_END = {
         ("a result is used elsewhere", "== threader->uses[value]", "<= threader->uses[value]"),
         ("neighbours are bypassed at once", "must_wait[id] ||", ""),
     ],
+    "opt/licm": [
+        ("a call never stops the thread", "if (may_stop)", "if (false)"),
+        ("a load before its object cannot fault", "location.address.offset >= 0 &&", ""),
+        ("a misaligned load cannot fault", ">= instruction_align(load)", ">= 1"),
+    ],
+    "opt/loop_rotate": [
+        (
+            "a call that stands once is copied",
+            "!may_duplicate(analyses->function, instruction)",
+            "false",
+        ),
+        ("the hint is lost", "= block_at(old, header)->unroll", "= UNROLL_UNSAID"),
+    ],
     "opt/merge_accesses": [
         (
             "a store passes a load",
@@ -61,9 +74,18 @@ MIDDLE_END = {
         ("exits that differ are joined", "inner, other) != 0", "inner, other) > 1"),
         ("an inner test is not inverted", "shape->inner_way == way", "shape->inner_way + way == 0"),
     ],
-    "opt/speculate_loads": [
-        ("the prologue is split", "value > pass->prologue_end", "true"),
-        ("the ways are swapped", "choice.operands[1 + way]", "choice.operands[2 - way]"),
+    "opt/split_pointers": [
+        (
+            "elsewhere keeps no offset",
+            "OP_PTRADD, elsewhere_of(pass, original->a), original->b",
+            "OP_PTRADD, elsewhere_of(pass, original->a), constant_zero(pass->function, TYPE_I64)",
+        ),
+        ("two offsets share a tag", "all->candidates[known].offset != candidate.offset", "false"),
+        (
+            "a nested choice is never elsewhere",
+            "targets ? targets->may_be_elsewhere",
+            "targets ? false",
+        ),
     ],
     "opt/sroa": [
         (
@@ -78,6 +100,14 @@ MIDDLE_END = {
         ("a loop is swept once", "target <= block &&", "target < block &&"),
         ("conflicts count one way", "(sharer->conflicts & group) ||", ""),
         ("the other way", "conflicts |= sharer->conflicts;", ""),
+    ],
+    "opt/unroll": [
+        ("an inner loop's unique call is copied", "parent->is_unique |= plan->is_unique;", ""),
+        (
+            "only the last copy may leave",
+            "(plan->trips.count - 1) % plan->copies",
+            "plan->copies - 1",
+        ),
     ],
     "opt/vrp": [
         ("a negative divisor is natural", "instruction->b).low >= 0", "instruction->b).high >= 0"),
@@ -113,6 +143,14 @@ MIDDLE_END = {
     "analysis/inline_cost": [
         ("a replaceable callee is inlined", "&& !symbol_is_replaceable(function)", ""),
         ("a dynamic alloca is inlined", "|| summary->has_dynamic_alloca", ""),
+    ],
+    "analysis/loops": [
+        ("the last way in gives the start", "initial != NO_VALUE && argument != initial", "false"),
+        (
+            "the last back edge is the only one",
+            "count - 2)->source < header",
+            "0)->source < header",
+        ),
     ],
     "analysis/memory_ssa": [
         ("an irreducible entry is a plain one", "|| block->is_irreducible", ""),
@@ -187,6 +225,18 @@ MIDDLE_END = {
         ),
         ("a comparison of floats is flushed", "operands.count > 0 &&", "false &&"),
     ],
+    "rewrite/loop_rewriter": [
+        (
+            "an edge's argument is no use",
+            "note_uses(closing, (Values){&arguments.items[phi], 1}, block);",
+            "{}",
+        ),
+        (
+            "a value is closed where it is not defined",
+            "dominates(body, closing.blocks[live_outs->items[index]], block)",
+            "true",
+        ),
+    ],
     "rewrite/offsets": [
         (
             "either flag will do",
@@ -203,8 +253,8 @@ MIDDLE_END = {
     "rewrite/rewriter": [
         (
             "a header's first edge decides its phi",
-            "has_all_edges ? only_argument",
-            "true ? only_argument",
+            "rewriter->has_back_edges ? NO_VALUE",
+            "false ? NO_VALUE",
         ),
         (
             "edges to one block agree",
@@ -216,5 +266,10 @@ MIDDLE_END = {
     "rewrite/ssa": [
         ("a phi is no assignment", "PUSH(scratch, placement->pending, join);", ""),
         ("a first read confines a variable", "variable->starts_assigned &&", ""),
+    ],
+    "rewrite/trip_count": [
+        ("either flag orders two sums", "a.flags & b.flags & needed", "a.flags & b.flags"),
+        ("a test in an inner loop counts", "&& slice.loops->innermost[block] == id", ""),
+        ("offsets from two bases compare", "a.base != b.base ||", ""),
     ],
 }

@@ -4,6 +4,7 @@ sources += files(
   'call_graph.c',
   'escape.c',
   'inline_cost.c',
+  'interval.c',
   'loops.c',
   'memory_ssa.c',
   'ranges.c',

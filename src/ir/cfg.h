@@ -17,4 +17,23 @@ static inline bool dominates(const Body *body, BlockId a, BlockId b)
     return a <= b && b < block_at(body, a)->subtree_end;
 }
 
+/* The edge that has been taken whenever the block runs, or NULL. The entries are in the order of
+ * their sources, so a loop's way in comes first. */
+static inline const Edge *dominating_edge(const Body *body, BlockId block)
+{
+    const Block *entered = block_at(body, block);
+    if (entered->predecessor_count == 0 ||
+        (entered->predecessor_count > 1 &&
+         (entered->is_irreducible || incoming_edge(body, block, 1)->source < block)))
+        return NULL;
+    return incoming_edge(body, block, 0);
+}
+
+/* Whether every path to the second edge takes the first. */
+static inline bool edge_dominates(const Body *body, const Edge *first, const Edge *second)
+{
+    return first == second || (dominating_edge(body, first->target) == first &&
+                               dominates(body, first->target, second->source));
+}
+
 #endif

@@ -2,14 +2,16 @@
  * the edge already settles, goes straight on. The block's phis then no longer dominate their uses,
  * so they become variables that each entering block assigns.
  *
- * Only a constant on the edge settles a choice. Two branches on one variable stay apart, since
- * threads that diverge at the first would otherwise not come together before the second. */
+ * A constant on the edge settles a choice. So does the dominator's branch on the same condition,
+ * but only if it settles every edge: threads that diverge there must still come together before a
+ * block that both may reach. */
 #include "analysis/uses.h"
+#include "ir/cfg.h"
 #include "ir/fold.h"
 #include "opt/passes.h"
 #include "rewrite/ssa.h"
 
-enum { LONGEST_CHOICE = 4, MOST_CASES = 16 };
+enum { LONGEST_CHOICE = 4, LONGEST_BLOCK = 32, MOST_CASES = 16 };
 
 typedef struct {
     uint32_t variable;
@@ -48,6 +50,28 @@ static Value constant_after(Function *function, const Edge *edge, Value value)
     return opcode_of(body, value) == OP_CONSTANT ? value : NO_VALUE;
 }
 
+/* The exit that repeats the way by which the edge came from the dominator's branch, or NULL. */
+static const Edge *repeated_exit(const Body *body, const Edge *entry)
+{
+    BlockId dominator = block_at(body, entry->target)->dominator;
+    EACH(way, 2)
+        if (edge_dominates(body, outgoing_edge(body, dominator, way), entry))
+            return outgoing_edge(body, entry->target, way);
+    return NULL;
+}
+
+static bool repeats_branch(const Body *body, BlockId id)
+{
+    const Instruction *second = block_terminator(body, id);
+    const Instruction *first = block_terminator(body, block_at(body, id)->dominator);
+    if (first->opcode != OP_BRANCH || second->opcode != OP_BRANCH || first->a != second->a)
+        return false;
+    EACH(index, block_at(body, id)->predecessor_count)
+        if (!repeated_exit(body, incoming_edge(body, id, index)))
+            return false;
+    return true;
+}
+
 static const Edge *settled_exit(Function *function, const Edge *entry)
 {
     const Body *body = &function->body;
@@ -83,15 +107,17 @@ static bool is_threadable(const Threader *threader, BlockId id)
     const Block *block = block_at(body, id);
     Value start = block->first + block->phi_count;
     if (block->predecessor_count < 2 || block->edge_count < 2 || block->edge_count > MOST_CASES ||
-        block->phi_count == 0 || block->is_loop_header || block->is_irreducible ||
-        block->end - start > LONGEST_CHOICE + 1)
+        block->is_loop_header || block->is_irreducible || block->end - start > LONGEST_BLOCK)
         return false;
+    uint32_t length = 0;
     for (Value value = start; value < block->end - 1; value++) {
+        if (!threader->uses[value])
+            continue;
         const Instruction *instruction = at(body, value);
         bool is_local = instruction_is_pure(instruction) &&
                         OPCODE_INFO[instruction->opcode].operands != LIST &&
                         uses_within(body, id, value, threader->uses) == threader->uses[value];
-        if (threader->uses[value] && !is_local)
+        if (!is_local || ++length > LONGEST_CHOICE)
             return false;
     }
     /* One block could not assign the variables two ways. */
@@ -137,7 +163,10 @@ static Edge *choose_shortcuts(Threader *threader)
     bool *must_wait = NEW(function->scratch, bool, body->blocks.count);
     EACH_BLOCK(id, body) {
         const Block *block = block_at(body, id);
-        if (must_wait[id] || !is_threadable(threader, id) || !has_settled_entry(function, id))
+        if (must_wait[id] || !is_threadable(threader, id))
+            continue;
+        bool is_repeat = repeats_branch(body, id);
+        if (!is_repeat && !(block->phi_count && has_settled_entry(function, id)))
             continue;
         if (!shortened) {
             shortened = COPY_ITEMS(function->scratch, body->edges);
@@ -152,7 +181,8 @@ static Edge *choose_shortcuts(Threader *threader)
             must_wait[outgoing_edge(body, id, index)->target] = true;
         EACH(index, block->predecessor_count) {
             const Edge *entry = incoming_edge(body, id, index);
-            const Edge *exit = settled_exit(function, entry);
+            const Edge *exit =
+                is_repeat ? repeated_exit(body, entry) : settled_exit(function, entry);
             if (exit)
                 shortened[entry - body->edges.items] =
                     (Edge){entry->source, exit->target, exit->arguments, entry->match};

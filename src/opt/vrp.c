@@ -1,88 +1,177 @@
-/* Value range propagation. Decides the comparisons, selects and branches that the ranges of integers
- * and the branches taken so far settle, and makes a division of natural numbers unsigned. Needs
- * ranges. */
+/* Value range propagation. Decides the comparisons, selects, branches, minima and maxima that the
+ * ranges of integers and the branches taken so far settle, and drops from a division the signs and
+ * the upper halves that its operands lack. Needs ranges. */
 #include "analysis/ranges.h"
 #include "analysis/uses.h"
 #include "opt/passes.h"
 #include "rewrite/rewriter.h"
 
-/* What is known of a truth value, of the condition of a select or a branch, or of the operands of a
- * signed division. */
-typedef enum { FOUND_NOTHING, FOUND_FALSE, FOUND_TRUE, FOUND_NATURAL } Finding;
+typedef struct {
+    Value equal;     /* an old value that stands for it, or for a terminator's operand */
+    uint8_t opcode;  /* or else the division that does */
+    bool is_in_word; /* and whether 32 bits are enough for that */
+} Finding;
 
-static Finding finding_of(Truth truth)
+typedef struct {
+    Function *function;
+    Ranges ranges;
+    const Block *block;
+} Search;
+
+static Finding equal_to(Value value)
 {
-    return truth == NOT_KNOWN ? FOUND_NOTHING : truth == KNOWN_TRUE ? FOUND_TRUE : FOUND_FALSE;
+    return (Finding){.equal = value};
 }
 
-/* A comparison in the same block has just been examined itself. */
-static Finding examine_condition(const Ranges *ranges, Value condition, BlockId block)
+static Value constant_for(const Search *search, Truth truth)
 {
-    bool is_examined = value_is_constant(condition) || (ranges->blocks[condition] == block &&
-                                                        opcode_of(ranges->body, condition) == OP_ICMP);
-    return is_examined ? FOUND_NOTHING : finding_of(truth_of(ranges, condition));
+    return truth == NOT_KNOWN ? NO_VALUE
+                              : constant_bits(search->function, TYPE_I1, truth == KNOWN_TRUE);
 }
 
-static Finding examine(const Ranges *ranges, Value value, BlockId block)
+/* One from the same block has just been examined itself. */
+static Truth truth_of_operand(const Search *search, Value condition)
 {
-    const Instruction *instruction = &ranges->body->instructions.items[value];
+    bool is_examined = value_is_constant(condition) ||
+                       (condition >= search->block->first && condition < search->block->end);
+    return is_examined ? NOT_KNOWN : truth_of(&search->ranges, condition);
+}
+
+static Finding examine_logic(const Search *search, const Instruction *logic)
+{
+    EACH(index, logic->type == TYPE_I1 ? 2U : 0U) {
+        Truth truth = truth_of_operand(search, logic->operands[index]);
+        if (truth == (logic->opcode == OP_AND ? KNOWN_TRUE : KNOWN_FALSE))
+            return equal_to(logic->operands[!index]);
+        if (truth != NOT_KNOWN)
+            return equal_to(constant_for(search, truth));
+    }
+    return (Finding){0};
+}
+
+static Finding examine_extremum(const Search *search, const Instruction *extremum)
+{
+    bool is_signed = extremum->opcode == OP_SMIN || extremum->opcode == OP_SMAX;
+    bool is_minimum = extremum->opcode == OP_SMIN || extremum->opcode == OP_UMIN;
+    uint32_t outcomes =
+        possible_outcomes(&search->ranges, extremum->a, extremum->b, is_signed ? AS_SIGNED : 0);
+    if ((outcomes & PREDICATE_NE) == PREDICATE_NE)
+        return (Finding){0};
+    return equal_to(is_minimum == !(outcomes & IF_GREATER) ? extremum->a : extremum->b);
+}
+
+static Finding examine_division(const Search *search, const Instruction *division)
+{
+    if (!type_is_narrow_integer(division->type))
+        return (Finding){0};
+    Range a = range_of(&search->ranges, division->a), b = range_of(&search->ranges, division->b);
+    Range both = range_union(a, b);
+    bool is_remainder = division->opcode == OP_UREM || division->opcode == OP_SREM;
+    bool is_signed = division->opcode == OP_SDIV || division->opcode == OP_SREM;
+    bool is_long = type_bits(division->type) > 32;
+    if (both.low < 0) {
+        /* The lowest word divided by -1 would overflow. */
+        bool fits = is_signed && is_long && range_contains((Range){-INT32_MAX, INT32_MAX}, both);
+        return fits ? (Finding){.opcode = division->opcode, .is_in_word = true} : (Finding){0};
+    }
+    if (possible_outcomes(&search->ranges, division->a, division->b, 0) == IF_LESS)
+        return equal_to(is_remainder ? division->a
+                                     : constant_zero(search->function, division->type));
+    bool fits = is_long && both.high <= UINT32_MAX;
+    if (!is_signed && !fits)
+        return (Finding){0};
+    return (Finding){.opcode = is_remainder ? OP_UREM : OP_UDIV, .is_in_word = fits};
+}
+
+static Finding examine_switch(const Search *search, Value operand)
+{
+    Range range = range_of(&search->ranges, operand);
+    if (range.low != range.high)
+        return (Finding){0};
+    return equal_to(
+        constant_signed(search->function, type_of(search->ranges.body, operand), range.low));
+}
+
+static Finding examine_select(const Search *search, const Instruction *select)
+{
+    Truth truth = truth_of_operand(search, select->a);
+    return equal_to(truth == NOT_KNOWN ? NO_VALUE : truth == KNOWN_TRUE ? select->b : select->c);
+}
+
+static Finding examine(const Search *search, Value value)
+{
+    const Instruction *instruction = &search->ranges.body->instructions.items[value];
     switch (instruction->opcode) {
-    case OP_SELECT:
-    case OP_BRANCH: return examine_condition(ranges, instruction->a, block);
+    case OP_BRANCH: return equal_to(constant_for(search, truth_of_operand(search, instruction->a)));
+    case OP_SWITCH: return examine_switch(search, instruction->a);
+    case OP_SELECT: return examine_select(search, instruction);
+    case OP_AND:
+    case OP_OR: return examine_logic(search, instruction);
+    case OP_SMIN:
+    case OP_SMAX:
+    case OP_UMIN:
+    case OP_UMAX: return examine_extremum(search, instruction);
+    case OP_ABS:
+        return equal_to(range_of(&search->ranges, instruction->a).low >= 0 ? instruction->a
+                                                                           : NO_VALUE);
+    case OP_UDIV:
     case OP_SDIV:
-    case OP_SREM:
-        return range_of(ranges, instruction->a).low >= 0 && range_of(ranges, instruction->b).low >= 0
-                   ? FOUND_NATURAL
-                   : FOUND_NOTHING;
-    default:
-        return instruction->type == TYPE_I1 && instruction_is_pure(instruction)
-                   ? finding_of(truth_of(ranges, value))
-                   : FOUND_NOTHING;
+    case OP_UREM:
+    case OP_SREM: return examine_division(search, instruction);
+    case OP_ICMP:
+    case OP_UADD_OVERFLOW:
+    case OP_SADD_OVERFLOW:
+    case OP_USUB_OVERFLOW:
+    case OP_SSUB_OVERFLOW:
+    case OP_UMUL_OVERFLOW:
+    case OP_SMUL_OVERFLOW: return equal_to(constant_for(search, truth_of(&search->ranges, value)));
+    default: return (Finding){0};
     }
 }
 
 /* By value; NULL if there are none. */
-static const uint8_t *find_all(Analyses *analyses)
+static const Finding *find_all(Function *function, Analyses *analyses)
 {
     const Body *body = analyses->body;
     const uint32_t *uses = use_counts(analyses);
-    Ranges ranges = ranges_start(analyses);
-    uint8_t *findings = NULL;
+    Search search = {.function = function, .ranges = ranges_start(analyses)};
+    Finding *findings = NULL;
     EACH_BLOCK(block, body) {
-        ranges_enter(&ranges, block);
+        ranges_enter(&search.ranges, block);
+        search.block = block_at(body, block);
         EACH_INSTRUCTION(value, body, block) {
-            Finding finding = uses[value] ? examine(&ranges, value, block) : FOUND_NOTHING;
-            if (finding == FOUND_NOTHING)
+            Finding finding = uses[value] ? examine(&search, value) : (Finding){0};
+            if (!finding.equal && !finding.opcode)
                 continue;
             if (!findings)
-                findings = NEW(analyses->function->scratch, uint8_t, body->instructions.count);
-            findings[value] = (uint8_t)finding;
+                findings = NEW(function->scratch, Finding, body->instructions.count);
+            findings[value] = finding;
         }
     }
     return findings;
 }
 
-static Value truth_constant(Rewriter *rewriter, Finding finding)
-{
-    return constant_bits(rewriter->builder.function, TYPE_I1, finding == FOUND_TRUE);
-}
-
 static Value apply(Rewriter *rewriter, Value old, Finding finding)
 {
-    if (finding == FOUND_NOTHING)
-        return rewriter_copy(rewriter, old);
-    if (finding != FOUND_NATURAL && opcode_of(rewriter->old, old) != OP_SELECT)
-        return truth_constant(rewriter, finding);
-    Instruction instruction = rewriter_instruction(rewriter, old);
-    if (finding != FOUND_NATURAL)
-        return finding == FOUND_TRUE ? instruction.b : instruction.c;
-    instruction.opcode = instruction.opcode == OP_SDIV ? OP_UDIV : OP_UREM;
-    return build(&rewriter->builder, instruction);
+    if (!finding.opcode)
+        return finding.equal ? rewriter_value(rewriter, finding.equal)
+                             : rewriter_copy(rewriter, old);
+    Builder *builder = &rewriter->builder;
+    Instruction division = rewriter_instruction(rewriter, old);
+    Type type = division.type;
+    division.opcode = finding.opcode;
+    if (finding.is_in_word) {
+        division.type = TYPE_I32;
+        division.a = build_unary(builder, OP_TRUNC, TYPE_I32, division.a);
+        division.b = build_unary(builder, OP_TRUNC, TYPE_I32, division.b);
+    }
+    bool is_signed = division.opcode == OP_SDIV || division.opcode == OP_SREM;
+    return build_resize(builder, is_signed ? OP_SEXT : OP_ZEXT, type, build(builder, division));
 }
 
 bool propagate_ranges(Function *function, Analyses *analyses)
 {
-    const uint8_t *findings = find_all(analyses);
+    const Finding *findings = find_all(function, analyses);
     if (!findings)
         return false;
     Rewriter rewriter;
@@ -93,8 +182,8 @@ bool propagate_ranges(Function *function, Analyses *analyses)
         rewriter_phis(&rewriter);
         for (Value value; (value = rewriter_next(&rewriter));)
             rewriter_map(&rewriter, value, apply(&rewriter, value, findings[value]));
-        if (findings[rewriter.terminator])
-            rewriter_terminator_on(&rewriter, truth_constant(&rewriter, findings[rewriter.terminator]));
+        if (findings[rewriter.terminator].equal)
+            rewriter_terminator_on(&rewriter, findings[rewriter.terminator].equal);
         else
             rewriter_terminator(&rewriter);
     }

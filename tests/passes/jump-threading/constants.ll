@@ -59,23 +59,6 @@ other:
   ret i32 30
 }
 
-; Threads that part at the first branch should come together before the second.
-define void @keep_two_branches_on_one_variable(i1 %c) {
-entry:
-  br i1 %c, label %then, label %join
-then:
-  call void @first()
-  br label %join
-join:
-  %again = phi i1 [%c, %then], [%c, %entry]
-  br i1 %again, label %more, label %end
-more:
-  call void @second()
-  br label %end
-end:
-  ret void
-}
-
 define i32 @keep_join_with_an_effect(i1 %c) {
 entry:
   br i1 %c, label %then, label %join

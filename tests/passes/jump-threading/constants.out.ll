@@ -46,22 +46,6 @@ b2:
   ret i32 30
 }
 
-define void @keep_two_branches_on_one_variable(i1 %a0) {
-b0:
-  br i1 %a0, label %b1, label %b2
-b1:
-  call void @first()
-  br label %b2
-b2:
-  %v0 = phi i1 [ %a0, %b0 ], [ %a0, %b1 ]
-  br i1 %v0, label %b3, label %b4
-b3:
-  call void @second()
-  br label %b4
-b4:
-  ret void
-}
-
 define i32 @keep_join_with_an_effect(i1 %a0) {
 b0:
   br i1 %a0, label %b1, label %b2

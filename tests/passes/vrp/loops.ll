@@ -68,3 +68,90 @@ end:
   %r = icmp slt i32 %sum, 0
   ret i1 %r
 }
+
+define void @keep_counter_that_wraps_before_its_test(ptr %p, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %negative = icmp slt i32 %i, 0
+  store volatile i1 %negative, ptr %p
+  %next = add i32 %i, 3
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @stops_at_a_constant(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %inside = icmp ult i32 %i, 100
+  store volatile i1 %inside, ptr %p
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, 100
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @keep_counter_that_steps_over_its_end(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %inside = icmp ult i32 %i, 100
+  store volatile i1 %inside, ptr %p
+  %next = add i32 %i, 3
+  %done = icmp eq i32 %next, 100
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @header_test_stops_a_wrap(ptr %p, i32 %n) {
+entry:
+  br label %header
+header:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp slt i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  %negative = icmp slt i32 %i, 0
+  store volatile i1 %negative, ptr %p
+  %next = add i32 %i, 1
+  br label %header
+exit:
+  ret void
+}
+
+define void @keep_header_test_that_admits_the_highest(ptr %p, i32 %n) {
+entry:
+  br label %header
+header:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp sle i32 %i, %n
+  br i1 %more, label %body, label %exit
+body:
+  %negative = icmp slt i32 %i, 0
+  store volatile i1 %negative, ptr %p
+  %next = add i32 %i, 1
+  br label %header
+exit:
+  ret void
+}
+
+define void @halves(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %stride = phi i32 [ 4096, %entry ], [ %next, %loop ]
+  store volatile i32 %stride, ptr %p
+  %next = sdiv i32 %stride, 2
+  %more = icmp ne i32 %next, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}

@@ -232,6 +232,15 @@ static uint16_t variable_annotation(String key)
                                        : 0;
 }
 
+NamedKind unit_add_metadata_name(Unit *unit, String name)
+{
+    PUSH(unit->module->arena, unit->metadata_names, name);
+    return STRING_IS(name, "nvvm.annotations")    ? NAMED_ANNOTATIONS
+           : STRING_IS(name, "llvm.module.flags") ? NAMED_FLAGS
+           : STRING_IS(name, "llvm.dbg.cu")       ? NAMED_COMPILE_UNITS
+                                                  : NAMED_OTHER;
+}
+
 void unit_annotate(const Unit *unit, const Global *global, String key, uint64_t number)
 {
     if (!global->is_chosen)

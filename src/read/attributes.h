@@ -39,6 +39,33 @@ void attributes_merge(FunctionAttributes *into, const FunctionAttributes *from);
 Global unit_link_function(const Unit *unit, Symbol *function, const FunctionAttributes *attributes,
                           bool has_name);
 
+/* The kinds of metadata on an instruction that matter. */
+typedef enum {
+    ATTACHED_OTHER,
+    ATTACHED_LOCATION,
+    ATTACHED_LOOP,
+    ATTACHED_RANGE,
+    ATTACHED_CALL_ALIGNMENT,
+    ATTACHED_INVARIANT,
+    ATTACHED_COUNT
+} AttachmentKind;
+
+static ALWAYS_INLINE AttachmentKind attachment_named(String name)
+{
+    return STRING_IS(name, "dbg")              ? ATTACHED_LOCATION
+           : STRING_IS(name, "llvm.loop")      ? ATTACHED_LOOP
+           : STRING_IS(name, "range")          ? ATTACHED_RANGE
+           : STRING_IS(name, "callalign")      ? ATTACHED_CALL_ALIGNMENT
+           : STRING_IS(name, "invariant.load") ? ATTACHED_INVARIANT
+                                               : ATTACHED_OTHER;
+}
+
+/* The lists of named metadata that matter. */
+typedef enum { NAMED_OTHER, NAMED_ANNOTATIONS, NAMED_FLAGS, NAMED_COMPILE_UNITS } NamedKind;
+
+/* Adds the name to the unit's `metadata_names`, and says which list it is. */
+NamedKind unit_add_metadata_name(Unit *unit, String name);
+
 /* One pair of an entry of nvvm.annotations. A list of numbers is given one number at a time. */
 void unit_annotate(const Unit *unit, const Global *global, String key, uint64_t number);
 

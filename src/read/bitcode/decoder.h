@@ -53,15 +53,6 @@ typedef struct {
 
 typedef ARRAY(Entry) Entries;
 
-typedef enum {
-    ATTACHED_OTHER,
-    ATTACHED_LOOP,
-    ATTACHED_RANGE,
-    ATTACHED_CALL_ALIGNMENT,
-    ATTACHED_INVARIANT,
-    ATTACHED_COUNT
-} AttachmentKind;
-
 typedef struct Decoder Decoder;
 
 /* The index of one file. Its values are its globals and then its constants. */

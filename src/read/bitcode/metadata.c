@@ -36,12 +36,12 @@ static void index_strings(Decoder *decoder, Entries *nodes, const Record *record
 
 static void index_named(Arena *arena, NamedMetadata *named, String name, Bookmark list)
 {
-    PUSH(arena, named->unit->metadata_names, name);
-    if (STRING_IS(name, "nvvm.annotations"))
+    NamedKind kind = unit_add_metadata_name(named->unit, name);
+    if (kind == NAMED_ANNOTATIONS)
         PUSH(arena, named->annotations, list);
-    else if (STRING_IS(name, "llvm.module.flags"))
+    else if (kind == NAMED_FLAGS)
         PUSH(arena, named->flags, list);
-    else if (STRING_IS(name, "llvm.dbg.cu"))
+    else if (kind == NAMED_COMPILE_UNITS)
         PUSH(arena, named->compile_units, list);
 }
 
@@ -72,12 +72,7 @@ void decode_metadata_kinds(Decoder *decoder, BitcodeUnit *unit, Cursor block)
 {
     for (Record record = {0}; walk_records(&decoder->scanner, &block, &record);) {
         String name = record_string(decoder->reader.scratch, &record, 1, record.count);
-        AttachmentKind kind = STRING_IS(name, "llvm.loop")        ? ATTACHED_LOOP
-                              : STRING_IS(name, "range")          ? ATTACHED_RANGE
-                              : STRING_IS(name, "callalign")      ? ATTACHED_CALL_ALIGNMENT
-                              : STRING_IS(name, "invariant.load") ? ATTACHED_INVARIANT
-                                                                  : ATTACHED_OTHER;
-        unit->attachment_kinds[kind] = record_field(&record, 0) + 1;
+        unit->attachment_kinds[attachment_named(name)] = record_field(&record, 0) + 1;
     }
 }
 
@@ -209,7 +204,8 @@ static void attach(Decoder *decoder, Made made, AttachmentKind kind, const Recor
             if (first->opcode == OP_CALL && metadata_number(decoder, tuple->fields[index], &packed))
                 signature_align_slot(&reader->function->calls.items[first->c], packed);
         break;
-    default: mark_invariant(reader, made.result);
+    case ATTACHED_INVARIANT: mark_invariant(reader, made.result); break;
+    default: break; /* a location has a record of its own */
     }
 }
 
@@ -224,7 +220,7 @@ void decode_attachments(Decoder *decoder, Cursor block, const Made *made, uint32
             fail_decoding(decoder, "metadata is attached to no instruction");
         Made target = made[record.fields[0]];
         for (uint32_t index = 1; index < record.count && target.first < target.end; index += 2)
-            for (AttachmentKind kind = ATTACHED_LOOP; kind < ATTACHED_COUNT; kind++) {
+            for (AttachmentKind kind = ATTACHED_OTHER + 1; kind < ATTACHED_COUNT; kind++) {
                 if (decoder->unit->attachment_kinds[kind] != record.fields[index] + 1)
                     continue;
                 Record tuple = open_tuple(decoder, record.fields[index + 1] + 1);

@@ -200,6 +200,13 @@ static ALWAYS_INLINE Value take_value(Cursor *cursor, Type type, bool is_in_phi)
     return take_back(cursor, take_local(parser, cursor->at, type, is_in_phi));
 }
 
+/* Takes `label %name`. */
+static ALWAYS_INLINE BlockId take_destination(Cursor *cursor)
+{
+    TAKE_WORD(cursor, "label ");
+    return take_back(cursor, take_block(cursor->parser, cursor->at));
+}
+
 /* Instructions. Each of these reads on from `at`. */
 
 /* instructions.c. NO_VALUE, or a value of type void, if there is no result. */

@@ -156,12 +156,11 @@ static void index_nodes(Index *index)
 static void index_named_metadata(Index *index)
 {
     Parser *parser = &index->parser;
-    Places *places = SPELLS(parser, "!nvvm.annotations")    ? &index->annotations
-                     : SPELLS(parser, "!llvm.module.flags") ? &index->flags
-                     : SPELLS(parser, "!llvm.dbg.cu")       ? &index->compile_units
-                                                            : NULL;
-    Unit *unit = &index->unit->unit;
-    PUSH(unit->module->arena, unit->metadata_names, parser->token.text);
+    NamedKind kind = unit_add_metadata_name(&index->unit->unit, parser->token.text);
+    Places *places = kind == NAMED_ANNOTATIONS     ? &index->annotations
+                     : kind == NAMED_FLAGS         ? &index->flags
+                     : kind == NAMED_COMPILE_UNITS ? &index->compile_units
+                                                   : NULL;
     advance(parser);
     expect(parser, '=');
     if (places)

@@ -322,13 +322,6 @@ static ALWAYS_INLINE Value take_load_or_store(Parser *parser, const char *at, Op
     return reader_make_checked(&parser->reader, made, type_is_scalar_pointer(address.type));
 }
 
-static ALWAYS_INLINE void take_edge(Cursor *cursor)
-{
-    Parser *parser = cursor->parser;
-    TAKE_WORD(cursor, "label ");
-    reader_add_edge(&parser->reader, take_back(cursor, take_block(parser, cursor->at)), NO_VALUE);
-}
-
 static void take_branch(Parser *parser, const char *at)
 {
     Cursor cursor = {parser, at};
@@ -336,10 +329,10 @@ static void take_branch(Parser *parser, const char *at)
     if (settle(&cursor) != 'l') { /* no type but `label` starts so */
         condition = take_operand(&cursor).value;
         TAKE_MARK(&cursor, ", ");
-        take_edge(&cursor);
+        reader_add_edge(&parser->reader, take_destination(&cursor), NO_VALUE);
         TAKE_MARK(&cursor, ", ");
     }
-    take_edge(&cursor);
+    reader_add_edge(&parser->reader, take_destination(&cursor), NO_VALUE);
     reader_end_block(&parser->reader, condition ? OP_BRANCH : OP_JUMP, condition);
 }
 

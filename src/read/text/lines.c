@@ -3,18 +3,13 @@
 
 /* The fields that matter, of any kind of node. Other nodes are given by their text, or are NULL. */
 typedef struct {
-    String kind;
+    String kind; /* may be empty for a DILocation */
     uint32_t line, column;
     uint32_t file; /* the number of the node, plus one */
     const char *scope, *inlined_at, *unit;
     String name, linkage_name, directory;
     bool has_no_lines;
 } DebugFields;
-
-static const char *node_or_null(const Parser *parser)
-{
-    return looking_at(parser, TOKEN_NULL) ? NULL : find_node(parser);
-}
 
 typedef enum {
     OTHER_FIELD,
@@ -45,22 +40,55 @@ static ALWAYS_INLINE Field field_named(String name)
                                                                     : OTHER_FIELD;
 }
 
-static void read_field(Parser *parser, Field field, DebugFields *node)
+/* These two take a value in its usual form. They read any other as a token, and leave it for
+ * take_fields to skip. */
+
+static ALWAYS_INLINE uint32_t take_number(Cursor *cursor)
+{
+    uint64_t number;
+    if (take_integer(cursor, &number))
+        return (uint32_t)number;
+    return looking_at(hand_over(cursor), TOKEN_INTEGER) ? (uint32_t)cursor->parser->token.number
+                                                        : 0;
+}
+
+static ALWAYS_INLINE const char *take_node(Cursor *cursor)
+{
+    const TextUnit *unit = cursor->parser->unit;
+    Digits number = scan_digits(cursor->at + 1);
+    uint32_t offset =
+        *cursor->at == '!' && number.is_short ? number_map_find(&unit->nodes, number.value) : 0;
+    if (offset == 0)
+        return looking_at(hand_over(cursor), TOKEN_NULL) ? NULL : find_node(cursor->parser);
+    cursor->at = number.end;
+    return unit->start + offset;
+}
+
+/* Returns the end of the value, or its start if that is more than a token. */
+static const char *parse_rare_field(Parser *parser, Field field, DebugFields *node)
 {
     const Token *token = &parser->token;
-    uint32_t number = token->kind == TOKEN_INTEGER ? (uint32_t)token->number : 0;
+    const char *end = is_mark_or_end(token->kind) ? token->start : parser->cursor;
     switch (field) {
-    case LINE: node->line = number; break;
-    case COLUMN: node->column = number; break;
-    case SCOPE: node->scope = node_or_null(parser); break;
-    case INLINED_AT: node->inlined_at = node_or_null(parser); break;
-    case UNIT: node->unit = node_or_null(parser); break;
     case FILE_NODE: node->file = token->kind == TOKEN_NODE ? (uint32_t)token->number + 1 : 0; break;
     case EMISSION: node->has_no_lines = SPELLS(parser, "NoDebug") || SPELLS(parser, "0"); break;
     case NAME: node->name = parse_string(parser); break;
     case LINKAGE_NAME: node->linkage_name = parse_string(parser); break;
     case DIRECTORY: node->directory = parse_string(parser); break;
-    case OTHER_FIELD: break;
+    default: break;
+    }
+    return end;
+}
+
+static ALWAYS_INLINE void take_field(Cursor *cursor, Field field, DebugFields *node)
+{
+    switch (field) {
+    case LINE: node->line = take_number(cursor); break;
+    case COLUMN: node->column = take_number(cursor); break;
+    case SCOPE: node->scope = take_node(cursor); break;
+    case INLINED_AT: node->inlined_at = take_node(cursor); break;
+    case UNIT: node->unit = take_node(cursor); break;
+    default: cursor->at = parse_rare_field(hand_over(cursor), field, node);
     }
 }
 
@@ -75,60 +103,40 @@ static ALWAYS_INLINE bool take_field_name(Cursor *cursor, String *name)
         *name = cursor->parser->token.text;
         end = cursor->parser->cursor - 1;
     }
-    cursor->at = end + 1;
+    cursor->at = skip_blanks(cursor->parser, end + 1);
     return true;
 }
 
-static void take_fields(Parser *parser, DebugFields *node)
+static ALWAYS_INLINE void take_fields(Cursor *cursor, DebugFields *node)
 {
-    Cursor cursor = cursor_start(parser);
-    TAKE_MARK(&cursor, "(");
-    for (String name; take_field_name(&cursor, &name);) {
-        read_field(hand_over(&cursor), field_named(name), node);
-        cursor.at = parser->cursor;
-        if (!is_mark_or_end(parser->token.kind) && TAKE_TEXT(&cursor, ", "))
-            continue; /* the value is that one token */
+    TAKE_MARK(cursor, "(");
+    for (String name; take_field_name(cursor, &name);) {
+        take_field(cursor, field_named(name), node);
+        if (TAKE_TEXT(cursor, ", "))
+            continue;
+        if (*cursor->at == ')')
+            return;
+        Parser *parser = hand_over(cursor);
         while (!looking_at(parser, ',') && !looking_at(parser, ')'))
             skip(parser);
         if (looking_at(parser, ')'))
             return;
-        cursor.at = skip_blanks(parser, parser->cursor);
+        cursor->at = skip_blanks(parser, parser->cursor);
     }
-}
-
-/* Most nodes are locations, printed as `!DILocation(line: 1, column: 2, scope: !3)`. */
-#define TAKE_FIELD(at, literal, digits)                                                       \
-    (STARTS_WITH(at, literal) && ((digits) = scan_digits((at) + strlen(literal))).is_short && \
-     ((at) = (digits).end, true))
-
-static bool take_location(const TextUnit *unit, const char *at, DebugFields *node)
-{
-    Digits line, column = {0}, scope, call;
-    if (!TAKE_FIELD(at, "!DILocation(line: ", line))
-        return false;
-    (void)TAKE_FIELD(at, ", column: ", column);
-    if (!TAKE_FIELD(at, ", scope: !", scope))
-        return false;
-    bool is_inlined = TAKE_FIELD(at, ", inlinedAt: !", call);
-    uint32_t scope_offset = number_map_find(&unit->nodes, scope.value);
-    uint32_t call_offset = is_inlined ? number_map_find(&unit->nodes, call.value) : 0;
-    *node = (DebugFields){.line = line.value,
-                          .column = column.value,
-                          .scope = unit->start + scope_offset,
-                          .inlined_at = is_inlined ? unit->start + call_offset : NULL};
-    return *at == ')' && scope_offset && (call_offset || !is_inlined);
 }
 
 static DebugFields parse_node(Parser *parser, const char *text)
 {
-    DebugFields node;
-    if (take_location(parser->unit, text, &node))
-        return node;
-    seek(parser, text);
-    ACCEPT_WORD(parser, "distinct");
-    node = (DebugFields){.kind = parser->token.text};
-    expect_keyword(parser, TOKEN_METADATA, "debug metadata");
-    take_fields(parser, &node);
+    DebugFields node = {0};
+    Cursor cursor = {parser, text};
+    if (!TAKE_TEXT(&cursor, "!DILocation") || *cursor.at != '(') {
+        seek(parser, text);
+        ACCEPT_WORD(parser, "distinct");
+        node.kind = parser->token.text;
+        expect_keyword(parser, TOKEN_METADATA, "debug metadata");
+        cursor = cursor_start(parser);
+    }
+    take_fields(&cursor, &node);
     return node;
 }
 

@@ -163,33 +163,22 @@ static void parse_range(Parser *parser, Value result)
         mark_range(&parser->reader, result, low, high);
 }
 
-typedef enum { OF_NO_USE, LOCATION, LOOP, RANGE, CALL_ALIGNMENTS, INVARIANT } Attachment;
-
-static ALWAYS_INLINE Attachment attachment_named(String name)
-{
-    return STRING_IS(name, "dbg")              ? LOCATION
-           : STRING_IS(name, "llvm.loop")      ? LOOP
-           : STRING_IS(name, "range")          ? RANGE
-           : STRING_IS(name, "callalign")      ? CALL_ALIGNMENTS
-           : STRING_IS(name, "invariant.load") ? INVARIANT
-                                               : OF_NO_USE;
-}
-
 OUT_OF_LINE static void parse_attachment(Parser *parser, Value first, Value result)
 {
     Reader *reader = &parser->reader;
-    Attachment kind = attachment_named(parser->token.text);
+    AttachmentKind kind = attachment_named(parser->token.text);
     expect_keyword(parser, TOKEN_METADATA, "metadata");
     const char *node = parser->token.start;
-    if (kind == LOCATION && parser->unit->has_lines)
+    if (kind == ATTACHED_LOCATION && parser->unit->has_lines)
         reader_set_line(reader, first, read_line(parser, find_node(parser)));
-    else if (kind == LOOP && enter_tuple(parser))
+    else if (kind == ATTACHED_LOOP && enter_tuple(parser))
         parse_loop_hints(parser);
-    else if (kind == RANGE && opcode_of(reader->body, result) == OP_TARGET && enter_tuple(parser))
+    else if (kind == ATTACHED_RANGE && opcode_of(reader->body, result) == OP_TARGET &&
+             enter_tuple(parser))
         parse_range(parser, result);
-    else if (kind == CALL_ALIGNMENTS && enter_tuple(parser))
+    else if (kind == ATTACHED_CALL_ALIGNMENT && enter_tuple(parser))
         parse_call_alignments(parser, first);
-    else if (kind == INVARIANT)
+    else if (kind == ATTACHED_INVARIANT)
         mark_invariant(reader, result);
     else if (reader->unit->options->checks_all)
         find_node(parser);
@@ -210,7 +199,7 @@ static ALWAYS_INLINE bool take_usual_attachment(Cursor *cursor, Value first)
             return false;
         end = scan_name(name);
         if (!STARTS_WITH(end, " !") ||
-            attachment_named((String){name, (uint32_t)(end - name)}) != OF_NO_USE)
+            attachment_named((String){name, (uint32_t)(end - name)}) != ATTACHED_OTHER)
             return false;
     }
     Digits node = scan_digits(end + strlen(" !"));

@@ -119,24 +119,17 @@ static Value parse_va_arg(Parser *parser)
     return make_unary(&parser->reader, OP_VA_ARG, 0, parse_value_type(parser), list);
 }
 
-static void expect_label(Parser *parser)
+static BlockId parse_destination(Parser *parser)
 {
-    if (!looking_at(parser, TOKEN_TYPE) || parser->token.value != TYPE_LABEL)
-        fail_expecting(parser, "'label'");
-    advance(parser);
-}
-
-static BlockId parse_block_name(Parser *parser)
-{
-    BlockId block = take_block(parser, parser->token.start);
-    resume(parser);
+    Cursor cursor = cursor_start(parser);
+    BlockId block = take_destination(&cursor);
+    hand_over(&cursor);
     return block;
 }
 
 static void parse_edge(Parser *parser, Value match)
 {
-    expect_label(parser);
-    reader_add_edge(&parser->reader, parse_block_name(parser), match);
+    reader_add_edge(&parser->reader, parse_destination(parser), match);
 }
 
 static void parse_switch(Parser *parser)
@@ -163,20 +156,30 @@ static void parse_indirect_branch(Parser *parser)
     while (!accept(parser, ']')) {
         if (destinations.count)
             expect(parser, ',');
-        expect_label(parser);
+        const char *name = parser->cursor;
+        BlockId block = parse_destination(parser);
+        const char *rest = parser->token.start;
+        seek(parser, name);
         uint32_t place = find_block_place(parser, reader->function->symbol);
-        BlockId block = parse_block_name(parser);
+        seek(parser, rest);
         PUSH(reader->scratch, destinations, (Destination){block, place});
     }
     make_indirect_branch(reader, address, destinations.items, destinations.count);
 }
 
-static Value parse_call_branch(Parser *parser)
+/* What invoke and callbr start with: a call, and the block that it returns to. */
+static Value parse_call_and_edge(Parser *parser)
 {
     Value result = take_call(parser, parser->token.start);
     resume(parser);
     expect_keyword(parser, TOKEN_TO, "'to'");
     parse_edge(parser, NO_VALUE);
+    return result;
+}
+
+static Value parse_call_branch(Parser *parser)
+{
+    Value result = parse_call_and_edge(parser);
     expect(parser, '[');
     if (!accept(parser, ']'))
         READER_FAIL(&parser->reader, INDIRECT_TARGETS_MESSAGE);
@@ -195,14 +198,10 @@ static void parse_return(Parser *parser)
 
 static Value parse_invoke(Parser *parser)
 {
-    Value result = take_call(parser, parser->token.start);
-    resume(parser);
-    expect_keyword(parser, TOKEN_TO, "'to'");
-    parse_edge(parser, NO_VALUE);
+    Value result = parse_call_and_edge(parser);
     if (!ACCEPT_WORD(parser, "unwind"))
         fail_expecting(parser, "'unwind'");
-    expect_label(parser);
-    parse_block_name(parser);
+    parse_destination(parser);
     reader_end_block(&parser->reader, OP_JUMP, NO_VALUE);
     return result;
 }

@@ -188,34 +188,63 @@ static Type parse_function_type(Parser *parser, Type result)
     return TYPE_FUNCTION;
 }
 
-static Type parse_suffixes(Parser *parser, Type type)
+/* Takes addrspace(N), if it is the next token. */
+static ALWAYS_INLINE bool take_address_space(Cursor *cursor, uint32_t *space)
 {
-    while (at_suffix(parser)) {
-        if (looking_at(parser, '(')) {
-            type = parse_function_type(parser, type);
-            continue;
-        }
-        uint32_t space = looking_at(parser, '*') ? 0 : parse_address_space(parser);
-        expect(parser, '*');
-        parser->pointee = type;
-        type = type_pointer(space);
+    if (!STARTS_WITH(cursor->at, "addrspace"))
+        return false;
+    const char *open = cursor->at + strlen("addrspace");
+    if (open[0] == '(' && is_digit(open[1]) && open[2] == ')') {
+        *space = (uint32_t)(open[1] - '0');
+        cursor->at = open + 3;
+        return true;
     }
-    return type;
+    if (!looking_at(hand_over(cursor), TOKEN_ADDRSPACE))
+        return false;
+    *space = take_back(cursor, parse_address_space(cursor->parser));
+    return true;
+}
+
+/* Takes what may follow a type: the address space of `ptr`, the stars of typed pointers, and the
+ * parameters of a function. */
+static ALWAYS_INLINE Type take_suffixes(Cursor *cursor, Type type, bool is_ptr_keyword)
+{
+    Parser *parser = cursor->parser;
+    uint32_t space = 0;
+    parser->pointee = TYPE_VOID;
+    settle(cursor);
+    if (is_ptr_keyword && take_address_space(cursor, &space)) {
+        type = type_pointer(space);
+        settle(cursor);
+    }
+    for (;; settle(cursor)) {
+        space = 0;
+        if (*cursor->at == '(') {
+            type = take_back(cursor, parse_function_type(hand_over(cursor), type));
+        } else if (*cursor->at == '*' || take_address_space(cursor, &space)) {
+            TAKE_MARK(cursor, "*");
+            parser->pointee = type;
+            type = type_pointer(space);
+        } else {
+            return type;
+        }
+    }
 }
 
 static Type parse_whole_type(Parser *parser)
 {
     Type type = parser->token.value;
-    if (accept(parser, TOKEN_TYPE)) {
-        if (type_is_pointer(type) && looking_at(parser, TOKEN_ADDRSPACE))
-            type = type_pointer(parse_address_space(parser));
-    } else if (parser->defines_types && skip_pointee(parser)) {
-        type = TYPE_OPAQUE;
-    } else {
-        type = parse_nested_type(parser);
-    }
+    bool is_keyword = accept(parser, TOKEN_TYPE);
+    if (!is_keyword)
+        type =
+            parser->defines_types && skip_pointee(parser) ? TYPE_OPAQUE : parse_nested_type(parser);
     parser->pointee = TYPE_VOID;
-    return at_suffix(parser) ? parse_suffixes(parser, type) : type;
+    if (!at_suffix(parser))
+        return type;
+    Cursor cursor = cursor_start(parser);
+    type = take_suffixes(&cursor, type, is_keyword && type_is_pointer(type));
+    hand_over(&cursor);
+    return type;
 }
 
 static _Noreturn void fail_type(const Parser *parser, Type type, const char *at)
@@ -291,16 +320,6 @@ static TakenType take_named_type(Parser *parser, const char *at)
                        parser->cursor};
 }
 
-static ALWAYS_INLINE bool take_address_space(Cursor *cursor, uint32_t *space)
-{
-    const char *digit = cursor->at + strlen(" addrspace(");
-    if (!STARTS_WITH(cursor->at, " addrspace(") || !is_digit(digit[0]) || digit[1] != ')')
-        return false;
-    *space = (uint32_t)(*digit - '0');
-    cursor->at = digit + 2;
-    return true;
-}
-
 Type take_other_type(Parser *parser, const char *at, Word word, TypeParser *parse)
 {
     TakenType base = {word.keyword->is_scalar ? word.keyword->value : TYPE_VOID, word.end};
@@ -309,25 +328,15 @@ Type take_other_type(Parser *parser, const char *at, Word word, TypeParser *pars
     else if (*at == '%')
         base = take_named_type(parser, at);
 
-    Cursor cursor = {parser, base.end};
-    Type type = base.type;
-    uint32_t space = 0;
-    bool is_whole = type_is_sized(type);
-    if (take_address_space(&cursor, &space)) {
-        /* The space belongs either to a `ptr` before it or to a star after it. */
-        bool is_opaque = word.keyword->is_scalar && type_is_pointer(type);
-        is_whole &= is_opaque != (*cursor.at == '*');
-        type = is_opaque ? type_pointer(space) : type;
-    }
-    for (parser->pointee = TYPE_VOID; TAKE_TEXT(&cursor, "*"); space = 0) {
-        parser->pointee = type;
-        type = type_pointer(space);
-    }
-    char next = settle(&cursor);
-    if (!is_whole || next == '*' || next == '(' || STARTS_WITH(cursor.at, "addr")) {
+    if (!type_is_sized(base.type)) {
         seek(parser, at);
         return parse(parser);
     }
+    Cursor cursor = {parser, base.end};
+    Type type =
+        take_suffixes(&cursor, base.type, word.keyword->is_scalar && type_is_pointer(base.type));
+    if (type == TYPE_FUNCTION && parse != parse_any_type)
+        fail_type(parser, type, skip_blanks(parser, at));
     if (parse == parse_value_type && (type_is_aggregate(type) || type_is_vector(type)))
         type_check_value_limits(parser->reader.types, type, parser->reader.function->failure,
                                 position_of(parser, at));

@@ -23,7 +23,7 @@ struct ptxc_job {
     ptxc_finder *finder;
     void *finder_context;
 
-    /* What the last call made. */
+    /* The results of the last call. */
     Arena made;
     Sources sources; /* the given ones, and those that the call added for itself */
     Text output;

@@ -21,7 +21,7 @@ static char *add_chunk(Arena *arena, size_t size)
 
 /* Chunks grow with the arena, so that it has few. A large block gets a chunk to itself, so that
  * little is held that is never used. */
-void *arena_allocate_anew(Arena *arena, size_t size)
+void *arena_allocate_slow(Arena *arena, size_t size)
 {
     size_t chunk_size = arena->other_bytes / 64;
     if (chunk_size < CHUNK_BYTES)

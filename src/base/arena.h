@@ -1,4 +1,4 @@
-/* Memory that is handed out by moving a pointer and taken back all at once. */
+/* An arena: a bump allocator whose memory is freed all at once. */
 #ifndef PTXC_BASE_ARENA_H
 #define PTXC_BASE_ARENA_H
 
@@ -9,8 +9,8 @@
 #include "base/hints.h"
 #include "base/string.h"
 
-/* Ready for use once `pool` and `failure`, which hears of exhaustion, are set and the rest is zero.
- */
+/* Ready for use once `pool` and `failure` are set and the rest is zero. Running out of memory is
+ * reported through `failure`. */
 typedef struct {
     ChunkPool *pool;
     Failure *failure;
@@ -23,14 +23,14 @@ typedef struct {
 
 enum { ARENA_ALIGN = 8 };
 
-void *arena_allocate_anew(Arena *arena, size_t size);
+void *arena_allocate_slow(Arena *arena, size_t size);
 
 /* The bytes are not cleared. Never returns NULL. */
 static inline void *arena_allocate(Arena *arena, size_t size)
 {
     size = (size + ARENA_ALIGN - 1) & ~(size_t)(ARENA_ALIGN - 1);
     if (size >= arena->left)
-        return arena_allocate_anew(arena, size);
+        return arena_allocate_slow(arena, size);
     void *memory = arena->next;
     arena->next += size;
     arena->left -= size;

@@ -1,5 +1,5 @@
-/* Growable arrays in an arena. Growth leaves the old items readable, so a pointer into an array
- * that has since grown still shows what it showed. */
+/* Growable arrays in an arena. Growing copies the items and frees nothing, so an old pointer into
+ * an array stays readable, though it misses later changes. */
 #ifndef PTXC_BASE_ARRAY_H
 #define PTXC_BASE_ARRAY_H
 
@@ -35,7 +35,7 @@ void *array_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capa
 #define POP(array) ((array).items[--(array).count])
 #define LAST(array) ((array).items[(array).count - 1])
 
-/* Counts `index` from 0 up to `count`, which is read again on each turn. */
+/* Counts `index` from 0 up to `count`, which is evaluated again on each iteration. */
 #define EACH(index, count) for (uint32_t index = 0; index < (count); index++)
 
 #endif

@@ -66,8 +66,8 @@ static inline uint64_t alignment_at(uint64_t align, uint64_t offset)
     return both & (0 - both);
 }
 
-/* One of `count` places, the same for the same number, and far apart for numbers that are near. */
-static inline uint32_t scatter(uint64_t number, uint32_t count)
+/* Fibonacci hashing: an index below `count`, which spreads nearby numbers far apart. */
+static inline uint32_t hash_to_range(uint64_t number, uint32_t count)
 {
     return (uint32_t)((number * UINT64_C(0x9E3779B97F4A7C15) >> 32) * count >> 32);
 }

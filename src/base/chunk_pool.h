@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 typedef struct ArenaChunk {
-    struct ArenaChunk *next; /* for its holder's use */
+    struct ArenaChunk *next; /* for the owner's use */
     size_t size;             /* with this header */
     char bytes[];
 } ArenaChunk;

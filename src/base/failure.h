@@ -1,11 +1,11 @@
-/* How a compile ends early: one message, one place, and one jump to the boundary. */
+/* Fatal errors. Each records one message and one position, and unwinds with longjmp. */
 #ifndef PTXC_BASE_FAILURE_H
 #define PTXC_BASE_FAILURE_H
 
 #include <setjmp.h>
 #include <stdint.h>
 
-/* A byte of some source. Each source has a range of positions to itself; see base/source.h. */
+/* A source location, as a byte offset. Each file has its own range of them; see base/source.h. */
 typedef uint32_t Position;
 enum { NO_POSITION = 0 };
 

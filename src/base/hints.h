@@ -1,11 +1,11 @@
-/* What the C compiler cannot tell about the hot paths. */
+/* Inlining and branch hints for the hot paths. */
 #ifndef PTXC_BASE_HINTS_H
 #define PTXC_BASE_HINTS_H
 
 /* A step that runs for each token or instruction, whose state should stay in registers. */
 #define ALWAYS_INLINE __attribute__((always_inline)) inline
 
-/* A rarer path, kept apart so that the common one saves no registers. */
+/* A slow path, kept out of line so that the fast path saves no registers. */
 #define OUT_OF_LINE __attribute__((noinline))
 
 /* The same, for one so rare that its callers are laid out as if it never ran. */

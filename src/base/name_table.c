@@ -5,8 +5,8 @@
 
 enum { FIRST_CAPACITY = 32, PROBE_STEP = 11 };
 
-/* Names come in series, such as v10 to v19. Their slots are side by side, and collisions move them
- * on together, so that a large table costs one cache miss for them all. */
+/* Names often come in series, such as v10 to v19. A series hashes to adjacent slots, and probing
+ * keeps it together, so that in a large table it costs one cache miss. */
 static inline uint32_t hash_name(String name)
 {
     if (name.length == 0)

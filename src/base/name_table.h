@@ -10,9 +10,9 @@ typedef struct {
     uint32_t number;
 } NameEntry;
 
-/* The entries lie in the order of their coming, so that only the small slots are reached at random.
- * A slot holds an entry's index plus one and, in the bits that are left, those of its hash. All
- * zeros is an empty table. */
+/* Open addressing. The entries are in insertion order, so only the small slots are accessed at
+ * random. A slot holds an entry's index plus one, and part of its hash in the bits that are left.
+ * All zeros is an empty table. */
 typedef struct {
     NameEntry *entries; /* `capacity` of them, and then twice as many slots */
     uint32_t count;
@@ -26,7 +26,7 @@ uint32_t name_table_find(const NameTable *table, String name);
  * name's bytes must outlive the table. */
 uint32_t *name_table_slot(Arena *arena, NameTable *table, String name);
 
-/* Makes room for so many more names at once, which spares the steps on the way. */
+/* Makes room for `extra` more names, to avoid repeated rehashing. */
 void name_table_reserve(Arena *arena, NameTable *table, uint32_t extra);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/bits.h"
 
-/* The two products do not wait for each other. */
+/* The two products are independent, so they run in parallel. */
 static inline uint64_t mix(uint64_t hash, uint64_t first, uint64_t second)
 {
     uint64_t low = (hash ^ first) * UINT64_C(0x9E3779B97F4A7C15);
@@ -10,7 +10,7 @@ static inline uint64_t mix(uint64_t hash, uint64_t first, uint64_t second)
     return (low ^ low >> 32) + high;
 }
 
-/* The reads at the end overlap, so that none is partial. */
+/* The last load overlaps the one before, so that no tail loop is needed. */
 uint32_t string_hash(String string)
 {
     const char *at = string.data;

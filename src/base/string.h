@@ -1,4 +1,4 @@
-/* A run of bytes that somebody else owns. It need not end in a NUL. */
+/* A string view: bytes that are owned elsewhere. It need not end in a NUL. */
 #ifndef PTXC_BASE_STRING_H
 #define PTXC_BASE_STRING_H
 
@@ -70,10 +70,10 @@ static inline bool string_starts_with(String string, String prefix)
            string_equal(string_slice(string, 0, prefix.length), prefix);
 }
 
-/* The same on every machine, since the built-in spec holds tables placed by it. */
-/* Takes the text up to the next separator, and that, off the front of the list. */
+/* Removes the first item and its separator from the list, and returns the item. */
 String string_take_item(String *list, char separator);
 
+/* The same on every machine, since the built-in spec holds hash tables that were built with it. */
 uint32_t string_hash(String string);
 
 /* Finds, among the candidates offered to it, the one that a misspelt word most likely meant. */

@@ -40,7 +40,7 @@ static void write_path(Rule *rule, const char *path, Side side)
     for (const char *at = path; *at; at++) {
         if (*at == '$')
             add_character(rule, '$');
-        /* Only before an escape do backslashes need escapes of their own. */
+        /* Backslashes are doubled only where they precede an escaped character. */
         size_t wanted = ((backslashes + 1) << escape_levels(*at, side)) - 1;
         for (size_t written = backslashes; written < wanted; written++)
             add_character(rule, '\\');

@@ -143,8 +143,8 @@ static _Noreturn void give_up(const Output *outputs, size_t count, const Output 
     die_of_file("write", failed->path);
 }
 
-/* Signals wait meanwhile, so that none finds a staged file. The first output is replaced last, so a
- * build tool never finds it new after a failure. */
+/* Signals are blocked meanwhile, so that none leaves a temporary file behind. The first output is
+ * replaced last, so a build tool never finds it new after a failure. */
 static void replace_files(Output *outputs, size_t count)
 {
     char names[MOST_OUTPUTS][PATH_MAX];

@@ -117,7 +117,8 @@ static unsigned lower_case(char letter)
     return (unsigned char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
 }
 
-/* The letters on either side of a gap in a name, in no order, so that a swap changes little. */
+/* The bigram at a gap between two letters. It is unordered, so that a transposition changes
+ * little. */
 static unsigned pair_at(const char *name, size_t length, size_t gap)
 {
     unsigned left = gap > 0 ? lower_case(name[gap - 1]) : 0;
@@ -137,7 +138,7 @@ static size_t pairs_found_in(const char *a, size_t a_length, const char *b, size
     return count;
 }
 
-/* The share of pairs that two names have in common. It finds abbreviations as well as slips. */
+/* The share of bigrams that two names have in common. It finds abbreviations as well as typos. */
 static double likeness(const char *a, size_t a_length, const char *b, size_t b_length)
 {
     size_t shared =

@@ -16,10 +16,10 @@ typedef struct {
         analyses; /* of the function at hand; first, so that a pass in compile.c finds the rest */
     Compilation *compilation;
     Failure failure;
-    Arena kept; /* what it hands back */
+    Arena kept; /* for results that outlive a function */
     Arena function, scratch;
     Target target;
-    Text text;         /* room for that of the next function */
+    Text text;         /* the buffer for the next function's PTX */
     Text declarations; /* of the intrinsics in printed IR */
     Stopwatch stopwatch;
     uint32_t failed_job; /* UINT32_MAX if none has */
@@ -52,8 +52,8 @@ void mark_exports_live(Compilation *compilation);
 /* Also marks what a variable or alias names; a function joins those that are waiting. */
 void mark_live(Compilation *compilation, SymbolId id);
 
-/* By symbol: whatever the waiting functions name before they are optimised, at any remove.
- * Marks the kernels among them as FUNCTION_MAY_BE_CALLED. */
+/* By symbol: whether the waiting functions refer to it, directly or not, before they are optimised.
+ * Marks the kernels among those as FUNCTION_MAY_BE_CALLED. */
 bool *find_reachable(Compilation *compilation);
 
 /* libraries.c */

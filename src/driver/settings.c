@@ -1,4 +1,4 @@
-/* Settles the target from the options and, where they are silent, from the module. */
+/* Chooses the target from the options and, where they are silent, from the module. */
 #include "driver/compilation.h"
 
 /* Empty for the spec's default. Code for any other GPU than the one that the module names might

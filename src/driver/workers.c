@@ -7,7 +7,7 @@
 
 #include "driver/compilation.h"
 
-/* A thread, with its own memory, costs about as much as 1,500 instructions do. */
+/* Starting a thread, with its memory, takes as long as compiling about 1,500 instructions. */
 enum { INSTRUCTIONS_PER_THREAD = 32000, STACK_BYTES = 8 << 20 };
 
 typedef struct {
@@ -21,13 +21,13 @@ typedef struct {
     Queue *queue;
     Worker *worker;
     pthread_t thread;
-} Shift;
+} Thread;
 
-/* Jobs are taken in order, so all those before one that fails are under way already. */
+/* Jobs are taken in order, so when one fails, all earlier ones have started and will finish. */
 static void *work(void *argument)
 {
-    Queue *queue = ((Shift *)argument)->queue;
-    Worker *worker = ((Shift *)argument)->worker;
+    Queue *queue = ((Thread *)argument)->queue;
+    Worker *worker = ((Thread *)argument)->worker;
     if (setjmp(worker->failure.boundary)) {
         queue->has_failed = true;
         return NULL;
@@ -68,8 +68,9 @@ static void add_worker(Compilation *compilation)
     compilation->workers[compilation->worker_count++] = worker;
 }
 
-/* Returns how many shifts are under way, counting the caller's own. Fewer only take longer. */
-static uint32_t start_threads(Shift *shifts, uint32_t count)
+/* Returns how many threads are running, counting the caller. Failing to start one only costs
+ * time. */
+static uint32_t start_threads(Thread *threads, uint32_t count)
 {
     pthread_attr_t attributes;
     if (count == 1 || pthread_attr_init(&attributes) != 0)
@@ -77,7 +78,7 @@ static uint32_t start_threads(Shift *shifts, uint32_t count)
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     uint32_t started = 1;
     while (started < count &&
-           pthread_create(&shifts[started].thread, &attributes, work, &shifts[started]) == 0)
+           pthread_create(&threads[started].thread, &attributes, work, &threads[started]) == 0)
         started++;
     pthread_attr_destroy(&attributes);
     return started;
@@ -89,17 +90,17 @@ void run_jobs(Compilation *compilation, Job job, Indices functions)
     while (compilation->worker_count < count)
         add_worker(compilation);
     Queue queue = {.job = job, .functions = functions};
-    Shift shifts[LIMIT_THREADS];
+    Thread threads[LIMIT_THREADS];
     EACH(index, count)
-        shifts[index] = (Shift){.queue = &queue, .worker = compilation->workers[index]};
-    count = start_threads(shifts, count);
-    work(&shifts[0]);
+        threads[index] = (Thread){.queue = &queue, .worker = compilation->workers[index]};
+    count = start_threads(threads, count);
+    work(&threads[0]);
 
     const Worker *first = compilation->workers[0];
     EACH(index, count) {
         const Worker *worker = compilation->workers[index];
         if (index > 0)
-            pthread_join(shifts[index].thread, NULL);
+            pthread_join(threads[index].thread, NULL);
         if (worker->failed_job < first->failed_job)
             first = worker;
         compilation->target.needed_version =

@@ -214,7 +214,7 @@ OUT_OF_LINE char *write_by_rules(Writer *writer, char *to, bool goes_on)
 char *write_intrinsic(Writer *writer, char *to, const Operand *operands, uint32_t instance)
 {
     const Spec *spec = writer->spec;
-    SpecHalves mnemonic = spec_instance(spec, instance)->mnemonic;
+    SplitString mnemonic = spec_instance(spec, instance)->mnemonic;
     to = write_word(writer, make_room(writer, to), mnemonic.head);
     to = write_word(writer, to, mnemonic.tail);
     name_result(writer, writer->statement, operands[0]);

@@ -38,8 +38,8 @@ bool abi_is_underaligned(const Types *types, const Parameter *parameter)
            parameter->slot_align < promised_align(types, parameter);
 }
 
-/* The argument is read where it lies, so a device function's slot keeps what its pointer promises.
- * A kernel's is where the host puts it. */
+/* A byval argument is read in place, so a device function's slot must have the alignment that its
+ * pointer promises. A kernel's slot has the alignment that the host gives it. */
 static uint32_t by_value_exact_align(const Types *types, const Parameter *parameter, bool is_kernel)
 {
     if (!parameter->slot_align || is_kernel)

@@ -1,4 +1,5 @@
-/* The calling convention: the slot that each argument and result travels in. */
+/* The calling convention. Each argument and result is passed in a slot, which is one .param
+ * variable. */
 #ifndef PTXC_IR_ABI_H
 #define PTXC_IR_ABI_H
 

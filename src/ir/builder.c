@@ -3,17 +3,17 @@
 #include "ir/fold.h"
 
 enum {
-    SPARE_VALUES = 48,     /* for what even a small body grows by */
+    SPARE_VALUES = 48,     /* room for a small body to grow */
     VALUES_PER_BUCKET = 4, /* at most, with every value counted, though many are in none */
-    /* After each stretch of so many values the buckets are emptied, so that they stay in cache. A
+    /* The hash table is emptied after every so many values, so that it stays in cache. Reusing a
      * value from further back is seldom worth its register. */
-    STRETCH = 1 << 15,
+    REUSE_WINDOW = 1 << 15,
 };
 
 static void make_buckets(Builder *builder)
 {
     uint32_t count =
-        (uint32_t)ceil_power_of_two(min_u32(builder->room, STRETCH) / VALUES_PER_BUCKET);
+        (uint32_t)ceil_power_of_two(min_u32(builder->room, REUSE_WINDOW) / VALUES_PER_BUCKET);
     builder->buckets = NEW(builder->function->scratch, Bucket, count);
     builder->bucket_mask = count - 1;
 }
@@ -21,7 +21,7 @@ static void make_buckets(Builder *builder)
 void builder_start(Builder *builder, Function *function, uint32_t expected)
 {
     Body *body = &function->body;
-    /* Memory that was touched before is worth keeping, even if it leaves little to spare. */
+    /* Reuse the old array even if it has little to spare, since its pages are already mapped. */
     uint32_t ample = min_u32(expected + expected / 4 + SPARE_VALUES, LIMIT_INSTRUCTIONS);
     if (body->instructions.capacity <= expected + expected / 16) {
         body->instructions.items = memcpy(NEW_UNSET(function->arena, Instruction, ample),
@@ -34,13 +34,13 @@ void builder_start(Builder *builder, Function *function, uint32_t expected)
         .block = NO_BLOCK,
         .room = min_u32(body->instructions.capacity, ample),
     };
-    builder->pause = min_u32(builder->room, STRETCH);
+    builder->checkpoint = min_u32(builder->room, REUSE_WINDOW);
     make_buckets(builder);
     builder->values = NEW_UNSET(function->scratch, ValueState, builder->room);
     builder->values[NO_VALUE] = (ValueState){NO_VALUE, ENTRY_BLOCK};
 }
 
-/* With a list, `a` says only where it lies, so a digest of the list stands in for it. */
+/* For an instruction with a list, the caller passes the list's digest as `a`. */
 static inline uint64_t hash_fields(InstructionHead head, Value a, Value b, Value c)
 {
     uint64_t sum = (a | (uint64_t)b << 32) + (head + c) * UINT64_C(0xC2B2AE3D27D4EB4F);
@@ -52,18 +52,18 @@ static inline Bucket *bucket_of(const Builder *builder, uint64_t hash)
     return &builder->buckets[hash >> 32 & builder->bucket_mask];
 }
 
-static inline uint32_t mark_of(uint64_t hash)
+static inline uint32_t bloom_bit(uint64_t hash)
 {
     return UINT32_C(1) << (hash >> 59);
 }
 
-/* Returns what is to be the value's `earlier`. */
+/* Returns the old head of the chain, which becomes the value's `earlier`. */
 static inline Value put_in_bucket(Builder *builder, uint64_t hash, Value value)
 {
     Bucket *bucket = bucket_of(builder, hash);
     Value earlier = bucket->latest;
     bucket->latest = value;
-    bucket->marks |= mark_of(hash);
+    bucket->bloom |= bloom_bit(hash);
     return earlier;
 }
 
@@ -92,19 +92,19 @@ static void make_room(Builder *builder, uint32_t count)
     builder->room = min_u32(builder->body->instructions.capacity, count * 2);
     builder->values = memcpy(NEW_UNSET(builder->function->scratch, ValueState, builder->room),
                              builder->values, count * sizeof(ValueState));
-    if (count < STRETCH && count / VALUES_PER_BUCKET > builder->bucket_mask)
+    if (count < REUSE_WINDOW && count / VALUES_PER_BUCKET > builder->bucket_mask)
         grow_buckets(builder);
 }
 
-/* Returns the last value, so that its caller can end with it. */
-COLD static Value pause_building(Builder *builder)
+/* Grows the arrays or empties the hash table. Returns the newest value, to allow a tail call. */
+COLD static Value reach_checkpoint(Builder *builder)
 {
     uint32_t count = builder->body->instructions.count;
-    if (count % STRETCH == 0)
+    if (count % REUSE_WINDOW == 0)
         memset(builder->buckets, 0, (builder->bucket_mask + (size_t)1) * sizeof(Bucket));
     if (count == builder->room)
         make_room(builder, count);
-    builder->pause = min_u32(builder->room, count - count % STRETCH + STRETCH);
+    builder->checkpoint = min_u32(builder->room, count - count % REUSE_WINDOW + REUSE_WINDOW);
     return count - 1;
 }
 
@@ -119,7 +119,7 @@ static ALWAYS_INLINE Value append(Builder *builder, InstructionHead head, Value 
     set_instruction(instruction, head, a, b, c);
     body->opcodes[head_opcode(head)] = true;
     body->instructions.count = value + 1;
-    return value + 1 < builder->pause ? value : pause_building(builder);
+    return value + 1 < builder->checkpoint ? value : reach_checkpoint(builder);
 }
 
 OUT_OF_LINE Value append_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c)
@@ -132,16 +132,16 @@ Value append_places(Builder *builder, uint32_t count)
     Value first = builder->body->instructions.count;
     ValueState state = {NO_VALUE, builder->block};
     for (Value value = first; value < first + count;) {
-        for (Value end = min_u32(first + count, builder->pause); value < end; value++)
+        for (Value end = min_u32(first + count, builder->checkpoint); value < end; value++)
             builder->values[value] = state;
-        if ((builder->body->instructions.count = value) == builder->pause)
-            pause_building(builder);
+        if ((builder->body->instructions.count = value) == builder->checkpoint)
+            reach_checkpoint(builder);
     }
     return first;
 }
 
-/* A value in scope with these fields, and with this list in place of `a` if there is one; or
- * NO_VALUE. One that has left the scope also leaves its bucket, as another will take its place. */
+/* Finds a dominating value with these fields, and with this list if there is one; or NO_VALUE. An
+ * equal value that is out of scope is unlinked, since the new one will replace it. */
 static ALWAYS_INLINE Value find_equal(Builder *builder, uint64_t hash, InstructionHead head,
                                       Value a, Value b, Value c, bool has_list, const Value *list)
 {
@@ -177,7 +177,7 @@ OUT_OF_LINE static Value reuse_marked(Builder *builder, InstructionHead head, Va
 OUT_OF_LINE Value reuse_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c)
 {
     uint64_t hash = hash_fields(head, a, b, c);
-    if (bucket_of(builder, hash)->marks & mark_of(hash))
+    if (bucket_of(builder, hash)->bloom & bloom_bit(hash))
         return reuse_marked(builder, head, a, b, c, hash);
     return append_reusable(builder, hash, head, a, b, c);
 }
@@ -215,7 +215,7 @@ Value build_listed(Builder *builder, InstructionHead head, const Value *operands
     if (!head_is_pure(head))
         return append_fields(builder, head, function_add_list(function, operands, count), count, c);
     uint64_t hash = hash_fields(head, values_digest(operands, count), count, c);
-    if (bucket_of(builder, hash)->marks & mark_of(hash)) {
+    if (bucket_of(builder, hash)->bloom & bloom_bit(hash)) {
         Value equal = find_equal(builder, hash, head, NO_VALUE, count, c, true, operands);
         if (equal != NO_VALUE)
             return equal;
@@ -286,8 +286,8 @@ void builder_enter(Builder *builder, BlockId block, BlockId dominator)
     block_at(builder->body, block)->first = builder->body->instructions.count;
 }
 
-/* The blocks in scope are a chain, in the order in which they were built. One that has left the
- * scope never comes back, so the paths through such blocks are halved as they are walked. */
+/* The blocks in scope are a path in the dominator tree, in the order in which they were built. A
+ * block never re-enters the scope, so paths through such blocks are shortened by path halving. */
 BlockId builder_common_dominator(Builder *builder, BlockId block)
 {
     const Body *body = builder->body;
@@ -334,7 +334,7 @@ bool builder_resume(Builder *builder, BlockId block)
 {
     Body *body = builder->body;
     uint32_t entry = builder->states.items[block].last_incoming;
-    /* No one of the three can be predicted, but their union can. */
+    /* One branch for the three tests: each alone is unpredictable, but their union is not. */
     if (entry == 0 || ((entry != body->edges.count) | (LAST(builder->earlier_incoming) != 0) |
                        (LAST(body->instructions).opcode != OP_JUMP)))
         return false;

@@ -1,4 +1,6 @@
-/* Makes instructions for passes: folds constants, applies identities and reuses equal values. */
+/* The instruction builder that passes use. It folds constants, applies algebraic identities, and
+ * reuses an equal pure value that dominates (hash-based value numbering, scoped by the dominator
+ * tree). */
 #ifndef PTXC_IR_BUILDER_H
 #define PTXC_IR_BUILDER_H
 
@@ -6,15 +8,15 @@
 
 /* What is known of a value while the body is being built. */
 typedef struct {
-    Value earlier; /* in its bucket, if it is in one */
+    Value earlier; /* the next in its hash chain, if it is in one */
     BlockId block;
 } ValueState;
 
-/* The values that may be reused and whose hashes agree. Nearly every search is in vain, and `marks`
- * says so without a walk, whose length the processor could not predict. */
+/* A hash chain of values that may be reused. Nearly every lookup misses, and a Bloom filter shows
+ * that without a walk, whose length the processor could not predict. */
 typedef struct {
     Value latest;
-    uint32_t marks; /* for each value one bit, which the rest of its hash picks */
+    uint32_t bloom; /* one bit for each value, chosen by its hash */
 } Bucket;
 
 /* What is known of a block while the body is being built. */
@@ -33,8 +35,8 @@ typedef struct {
     ARRAY(BlockState) states;
     Indices earlier_incoming; /* for each edge, the one before it into the same block, from 1 */
     ValueState *values;
-    uint32_t room;  /* in `values` and in the body's instructions; always more than they hold */
-    uint32_t pause; /* the count at which to make room, or to empty the buckets */
+    uint32_t room; /* in `values` and in the body's instructions; always more than they hold */
+    uint32_t checkpoint; /* the count at which to make room, or to empty the buckets */
     Bucket *buckets;
     uint32_t bucket_mask;
 } Builder;
@@ -51,7 +53,7 @@ Value reuse_fields(Builder *builder, InstructionHead head, Value a, Value b, Val
 /* Appends it as it is. */
 Value append_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c);
 
-/* The same three, for an instruction that is written out. None need be pure. */
+/* The same three, taking an Instruction. It need not be pure. */
 static ALWAYS_INLINE Value build(Builder *builder, Instruction new)
 {
     return build_fields(builder, head_of(&new), new.a, new.b, new.c);

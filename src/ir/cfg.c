@@ -7,16 +7,16 @@ typedef struct {
     uint32_t parent, semidominator, dominator;
     uint32_t ancestor, best;
     uint32_t bucket, next_in_bucket;
-    uint32_t other_entries; /* a list of the edges into it, but for its parent's */
+    uint32_t other_predecessors; /* a list of them, without its parent */
     uint32_t predecessor_count;
     uint32_t next_edge, edges_left;
     uint32_t subtree_size, place, next_free_place;
 } Vertex;
 
-/* A list is the index, from 1, of its newest entry. */
+/* A node of a linked list. A list is the index of its head, from 1. */
 typedef struct {
     uint32_t source, next;
-} Entry;
+} Predecessor;
 
 typedef struct {
     Body *body;
@@ -24,13 +24,13 @@ typedef struct {
     uint32_t count;
     uint32_t *vertex_of; /* by block */
     uint32_t *postorder; /* vertices */
-    Entry *entries;
+    Predecessor *predecessors;
     uint32_t *stack;
 } Search;
 
-/* What is searched last comes first in reverse postorder. So the edges are tried from the latest
- * target to the earliest, which keeps blocks close to the order that they were written in. They are
- * tried backwards, and round, from the one that this gives. */
+/* The successor that is searched last comes first in reverse postorder. So successors are tried
+ * from the latest block to the earliest, which keeps blocks close to their source order. The search
+ * starts at the edge that this returns, and goes backwards cyclically. */
 static uint32_t first_edge_to_try(const Body *body, const Block *block)
 {
     if (block->edge_count < 2)
@@ -72,8 +72,9 @@ static void search_depth_first(Search *search)
                 break;
             }
             Vertex *known = &search->vertices[search->vertex_of[target]];
-            search->entries[predecessor_count++] = (Entry){current, known->other_entries};
-            known->other_entries = predecessor_count;
+            search->predecessors[predecessor_count++] =
+                (Predecessor){current, known->other_predecessors};
+            known->other_predecessors = predecessor_count;
             known->predecessor_count++;
         }
     }
@@ -95,7 +96,8 @@ OUT_OF_LINE static void compress_path(Search *search, uint32_t start)
     }
 }
 
-/* The vertex with the least semidominator on the path above `start`, which is linked. */
+/* Lengauer and Tarjan's EVAL: the vertex with the least semidominator on the path above `start`,
+ * which is already linked. */
 static inline uint32_t least_above(Search *search, uint32_t start)
 {
     const Vertex *vertices = search->vertices;
@@ -114,8 +116,8 @@ static void find_dominators(Search *search)
             vertices[next].dominator = vertices[best].semidominator < v ? best : v;
         }
         uint32_t least = vertex->parent;
-        for (uint32_t next = vertex->other_entries; next != 0;) {
-            Entry entry = search->entries[next - 1];
+        for (uint32_t next = vertex->other_predecessors; next != 0;) {
+            Predecessor entry = search->predecessors[next - 1];
             least = min_u32(least, entry.source <= v
                                        ? entry.source
                                        : vertices[least_above(search, entry.source)].semidominator);
@@ -135,7 +137,8 @@ static void find_dominators(Search *search)
             vertices[v].dominator = vertices[vertices[v].dominator].dominator;
 }
 
-/* Each block takes the next free stretch of its dominator's, with room for its own subtree. */
+/* Numbers the blocks in a preorder of the dominator tree. Each takes the next free range within its
+ * immediate dominator's, with room for its own subtree. */
 static void place_blocks(Search *search, Arena *scratch)
 {
     Body *body = search->body;
@@ -196,7 +199,7 @@ void order_blocks(Function *function)
         .vertices = NEW_UNSET(scratch, Vertex, count + 1),
         .vertex_of = NEW(scratch, uint32_t, count),
         .postorder = NEW_UNSET(scratch, uint32_t, count),
-        .entries = NEW_UNSET(scratch, Entry, body->edges.count),
+        .predecessors = NEW_UNSET(scratch, Predecessor, body->edges.count),
         .stack = NEW_UNSET(scratch, uint32_t, count),
     };
     search.vertices[0] = (Vertex){.place = NO_BLOCK};

@@ -11,8 +11,8 @@ static const uint32_t *list_of(const Constants *constants, const Instruction *co
     return has_list ? constants->lists.items + constant->a : NULL;
 }
 
-/* Numbers and symbols that are neighbours get slots that are, and collisions move them on together,
- * so that a large table costs one cache miss for many. */
+/* Nearby numbers and symbols hash to adjacent slots, and probing keeps them together, so that in a
+ * large table many share one cache miss. */
 static inline uint32_t payload_slot(InstructionHead head, uint64_t bits, uint32_t c)
 {
     uint64_t sum =
@@ -23,7 +23,8 @@ static inline uint32_t payload_slot(InstructionHead head, uint64_t bits, uint32_
     return (uint32_t)(sum >> 32) + ((uint32_t)bits ^ c) % NEIGHBOURS;
 }
 
-/* With a list, `a` says only where it lies, so its contents count instead. */
+/* For a constant with a list, `a` is only an offset, so the list's contents are hashed and
+ * compared. */
 static inline Value *find_slot(const Constants *constants, const Instruction *wanted,
                                const uint32_t *list)
 {

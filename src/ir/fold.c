@@ -85,7 +85,7 @@ OUT_OF_LINE static Value fold_with_constant(Function *function, Instruction *ins
     uint64_t ones = low_mask(type_integer_bits(instruction->type));
     switch (instruction->opcode) {
     case OP_SUB: {
-        /* Only the lowest number has no negative. */
+        /* Negating the minimum signed value wraps, so nsw is dropped for it. */
         uint16_t flags = b == ones / 2 + 1 ? 0 : instruction->flags & NO_SIGNED_WRAP;
         *instruction = (Instruction){.opcode = OP_ADD,
                                      .flags = flags,
@@ -268,7 +268,7 @@ static void put_constant_second(Instruction *instruction)
         instruction->detail = (uint8_t)predicate_swapped(instruction->detail);
 }
 
-/* Every case ends in a call or at once, so that no register is saved for one that fails early. */
+/* Every case is a tail call or returns at once, so the usual miss saves no registers. */
 OUT_OF_LINE static Value apply_identities(Function *function, Instruction *instruction)
 {
     uint64_t b = 0;

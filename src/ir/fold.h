@@ -15,8 +15,8 @@ Value fold_build(Function *function, Type type, const Value *members, uint32_t c
 /* The result of a scalar instruction whose operands are all constants, or NO_VALUE. */
 Value evaluate(Function *function, const Instruction *instruction);
 
-/* The folder has no identity for two different variables, which spares it most instructions. Only
- * `fcmp true` and `fcmp false` need no look at their operands. */
+/* A quick filter before `fold`. No identity applies to two different non-constant operands, except
+ * `fcmp true` and `fcmp false`. */
 static inline bool may_fold(InstructionHead head, Value a, Value b)
 {
     uint32_t operands = OPCODE_INFO[head_opcode(head)].operands;

@@ -28,7 +28,7 @@ void function_clear_body(Function *function)
     body->edges.count = 0;
     body->incoming.count = 0;
     memset(body->opcodes, 0, sizeof body->opcodes);
-    /* An empty list, too, then lies somewhere. */
+    /* So that even an empty list has a non-null pointer. */
     function_reserve_lists(function, 1);
     PUSH(function->arena, body->instructions, (Instruction){.opcode = OP_NONE});
 }

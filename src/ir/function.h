@@ -8,8 +8,9 @@ typedef uint32_t BlockId;
 enum { ENTRY_BLOCK = 0 };
 #define NO_BLOCK UINT32_MAX
 
-/* A phi has no operands. Each edge carries a value for every phi of its target instead, so edges
- * come and go with no phi to mend, and a value is always built before it is used. */
+/* Phis work like block arguments in MLIR or Cranelift. A phi has no operands; each edge carries a
+ * value for every phi of its target. So adding or removing an edge updates no phi, and a value is
+ * always built before it is used. */
 typedef struct {
     BlockId source;
     BlockId target;
@@ -17,7 +18,7 @@ typedef struct {
     Value match;        /* the constant of a switch's case */
 } Edge;
 
-enum { UNROLL_UNSAID = 0, UNROLL_NEVER = 1, UNROLL_FULLY = UINT16_MAX }; /* or a count */
+enum { UNROLL_UNSPECIFIED = 0, UNROLL_NEVER = 1, UNROLL_FULLY = UINT16_MAX }; /* or a count */
 
 typedef struct {
     Value first, end; /* the phis come first and the terminator last */
@@ -227,8 +228,8 @@ static inline Values edge_arguments(const Body *body, const Edge *edge)
 COLD void function_grow(Function *function, Location location);
 COLD void function_grow_lists(Function *function, uint32_t count);
 
-/* The place of the next instruction, to be filled in. Writing it there, and not copying it, spares
- * the processor a wait for the stores of its fields. */
+/* The next free instruction, for the caller to fill in and commit. Filling it in place avoids the
+ * store-forwarding stall that copying a freshly written struct causes. */
 static inline Instruction *function_draft(Function *function, Location location)
 {
     Body *body = &function->body;

@@ -7,7 +7,8 @@ static uint32_t scalar_bits(const Function *function, Type type)
     return type_element_bits(type_without_pointers(function->types, type));
 }
 
-/* An address that was cut short and widened again takes no arithmetic, as a carry would be lost. */
+/* No offset may be added to an address that was truncated and extended again, since a carry would
+ * be lost. */
 static bool evaluate_sum(const Function *function, const Instruction *expression, uint32_t depth,
                          Relocation *sum)
 {

@@ -29,7 +29,8 @@ static inline TypeKind operand_kind(Opcode arithmetic)
     return opcode_is(arithmetic, ON_FLOATS) ? KIND_FLOAT : KIND_INTEGER;
 }
 
-/* A Position or, with ORIGIN_BIT, an index into the function's origins. */
+/* Where an instruction came from: a Position in the input or, with ORIGIN_BIT, an index into the
+ * function's origins, which add a debug location. */
 typedef uint32_t Location;
 #define ORIGIN_BIT UINT32_C(0x80000000)
 
@@ -67,6 +68,7 @@ enum {
 /* The detail of a call or of inline assembly. */
 enum { NO_DUPLICATE = 1 };
 
+/* Whether a memory access is invariant or volatile. */
 typedef enum {
     MANNER_PLAIN,
     MANNER_INVARIANT, /* nothing writes the memory while the kernel runs */
@@ -109,6 +111,7 @@ typedef struct {
     uint16_t space : 7;
 } Access;
 
+/* The table in opcodes.h says what `detail` and the fields a, b and c are for each opcode. */
 typedef struct {
     uint8_t opcode;
     uint8_t detail;
@@ -129,8 +132,8 @@ typedef struct {
 static_assert(sizeof(Instruction) == 24, "instructions are kept small to stay in cache");
 static_assert(OPCODE_COUNT <= 256, "an opcode is one byte");
 
-/* All of an instruction but its operands and location. With those it travels in registers, where a
- * struct would go through memory and make each wide load wait for the narrow stores before it. */
+/* An instruction's opcode, detail, flags and type, in one word. Hot paths pass this and the
+ * operands in registers; passing the struct would cause store-forwarding stalls. */
 typedef uint64_t InstructionHead;
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
@@ -221,7 +224,7 @@ static inline uint32_t copy_source_align(const Instruction *copy)
     return 1U << (copy->detail >> 4);
 }
 
-/* As flags, the Access that is plain but for its space. */
+/* The flags of a plain access to that address space. */
 static inline uint16_t access_flags_in(uint32_t space)
 {
     return (uint16_t)(space * (Instruction){.access.space = 1}.flags);

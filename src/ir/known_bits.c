@@ -67,7 +67,7 @@ static uint64_t zeros_of_load(const Instruction *load)
     return ~low_mask(type_element_bits(load->c));
 }
 
-/* What an instruction shows without a look at its operands' bits. */
+/* The known zeros that follow from the instruction alone, with no recursion. */
 static uint64_t own_zeros(const Body *body, const Instruction *instruction)
 {
     uint64_t length = 0;

@@ -48,7 +48,7 @@ static bool read_item(Layout *layout, String item)
     case 'p':
         if (count < 3 || fields[1] == 0 || !is_power_of_two(fields[2] / 8))
             return false;
-        /* Spaces and widths that no value can have here are of no account. */
+        /* Address spaces and widths beyond the limits are ignored, since no value can have them. */
         if (fields[0] <= LIMIT_ADDRESS_SPACE && fields[1] <= 64 && fields[2] <= 1024) {
             layout->pointer_bits[fields[0]] = (uint8_t)fields[1];
             layout->pointer_align[fields[0]] = (uint8_t)(fields[2] / 8);

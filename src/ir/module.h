@@ -125,7 +125,7 @@ typedef struct {
             Signature signature;
             LaunchBounds *bounds; /* NULL if there are none */
             Unit *unit;
-            uint32_t body_start, body_end; /* in the reader's own measure */
+            uint32_t body_start, body_end; /* in units that the reader chooses */
             uint32_t size;                 /* about how many instructions the body has */
             Indices references;            /* see read_references */
         } function;
@@ -222,7 +222,8 @@ static inline bool variable_is_extern_weak(const Symbol *symbol)
            symbol->linkage == LINKAGE_WEAK;
 }
 
-/* As C++ lays one out. Its address serves only as `this`, which is never tested. */
+/* A struct of one byte, as C++ lays out an empty class. Its address serves only as `this`, which is
+ * never tested. */
 static inline bool variable_is_empty_class(const Types *types, const Symbol *variable)
 {
     Type type = variable->variable.type;

@@ -1,5 +1,5 @@
-/* What selection decides and emission writes out. There is no machine IR: the function stays as
- * legalisation left it, and this lies beside it. */
+/* The result of instruction selection, which emission writes out. There is no machine IR: the
+ * function stays as legalisation left it, and these are side tables. */
 #ifndef PTXC_IR_SELECTION_H
 #define PTXC_IR_SELECTION_H
 
@@ -55,9 +55,10 @@ typedef struct {
     Statement *statements; /* in order, block after block */
     uint32_t statement_count;
     ARRAY(Operand) operands;
-    Value *homes; /* by value: another whose register it shares, or NO_VALUE */
-    /* By phi: the register that edges copy its arguments to, from which it is copied at the head of
-     * its block; or NO_VALUE if that is its own. NULL if the function has no phis. */
+    Value *homes; /* by value: the one that it was coalesced into, or NO_VALUE */
+    /* By phi: its inlet, which is the register that predecessors copy its arguments to, and that
+     * the phi is copied from at the head of its block (see select/coalesce.c). NO_VALUE if that is
+     * the phi's own register. NULL if the function has no phis. */
     Value *inlets;
     uint32_t value_count; /* with the inlets that are no instruction's register; those come last */
     bool takes_parameter_address;

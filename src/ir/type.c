@@ -52,11 +52,11 @@ static Type add(Types *types, TypeKind kind, Aggregate aggregate, Position posit
         fail(arena->failure, position, "%s", complaint);
     aggregate.offsets = offsets;
 
-    uint32_t place = types->count + (1 << FIRST_SHELF_BITS);
-    uint32_t shelf = bit_length(place >> (FIRST_SHELF_BITS + 1));
+    uint32_t place = types->count + (1 << FIRST_SEGMENT_BITS);
+    uint32_t segment = bit_length(place >> (FIRST_SEGMENT_BITS + 1));
     if (is_power_of_two(place))
-        types->shelves[shelf] = NEW_UNSET(arena, Aggregate, place);
-    types->shelves[shelf][place - floor_power_of_two(place)] = aggregate;
+        types->segments[segment] = NEW_UNSET(arena, Aggregate, place);
+    types->segments[segment][place - floor_power_of_two(place)] = aggregate;
     return kind | types->count++ << TYPE_KIND_BITS;
 }
 
@@ -84,7 +84,7 @@ static Type find_or_add(Types *types, TypeKind kind, Aggregate aggregate, Positi
     return type;
 }
 
-/* A failure is caught here and passed on, so that the lock is given up on the way. */
+/* A failure is caught and raised again here, so that the lock is released. */
 static Type intern(Types *types, TypeKind kind, const Aggregate *aggregate, Failure *failure,
                    Position position)
 {

@@ -132,7 +132,7 @@ static inline FloatFormat type_float_format(Type type)
     return (FloatFormat)(type_element(type) >> TYPE_KIND_BITS);
 }
 
-/* Of an integer or a float. A pointer's width is the layout's to say. */
+/* Of an integer or a float. A pointer's width is in the Layout. */
 static inline uint32_t type_element_bits(Type type)
 {
     uint32_t payload = type_element(type) >> TYPE_KIND_BITS;
@@ -144,7 +144,7 @@ static inline uint32_t type_bits(Type type)
     return type_element_bits(type) * type_lanes(type);
 }
 
-/* The same, sooner, for a scalar integer. Any vector gives more than a scalar can. */
+/* A quicker type_bits for a scalar integer. For any vector it exceeds the widest scalar. */
 static inline uint32_t type_integer_bits(Type type)
 {
     return type >> TYPE_KIND_BITS;
@@ -197,13 +197,14 @@ typedef struct {
     bool is_packed;
 } Aggregate;
 
-enum { TYPE_SHELVES = 24, FIRST_SHELF_BITS = 5 };
+enum { TYPE_SEGMENTS = 24, FIRST_SEGMENT_BITS = 5 };
 
-/* Aggregates are told apart by structure alone. Any thread may add one while others read: entries
- * never move, as each shelf holds twice as many as the last. The layout must be set first. */
+/* The table of aggregate types, which are uniqued by structure. Any thread may add one while others
+ * read, so entries never move: they lie in segments, each twice as long as the last. The layout
+ * must be set first. */
 typedef struct {
     Layout layout;
-    Aggregate *shelves[TYPE_SHELVES];
+    Aggregate *segments[TYPE_SEGMENTS];
     uint32_t count;
     NameTable by_structure;
     Arena arena;
@@ -217,9 +218,9 @@ Type type_array(Types *types, Type element, uint64_t count, Failure *failure, Po
 
 static inline const Aggregate *type_aggregate(const Types *types, Type type)
 {
-    uint32_t place = (type >> TYPE_KIND_BITS) + (1 << FIRST_SHELF_BITS);
-    uint32_t shelf = bit_length(place >> (FIRST_SHELF_BITS + 1));
-    return &types->shelves[shelf][place - (1U << (FIRST_SHELF_BITS + shelf))];
+    uint32_t place = (type >> TYPE_KIND_BITS) + (1 << FIRST_SEGMENT_BITS);
+    uint32_t segment = bit_length(place >> (FIRST_SEGMENT_BITS + 1));
+    return &types->segments[segment][place - (1U << (FIRST_SEGMENT_BITS + segment))];
 }
 
 /* The members of an aggregate, or the lanes of a vector. */
@@ -243,7 +244,7 @@ static inline Type type_without_pointers(const Types *types, Type type)
     return type_with_element(type, type_integer(bits));
 }
 
-/* The bytes that a store writes; those from one array element to the next; the ABI alignment. */
+/* LLVM's store size, alloc size (the stride in an array) and ABI alignment, in bytes. */
 uint64_t type_store_size(const Types *types, Type type);
 uint64_t type_size(const Types *types, Type type);
 uint32_t type_align(const Types *types, Type type);

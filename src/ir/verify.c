@@ -320,8 +320,8 @@ static String name_in_source(const Function *function, Value value)
     return (String){name, (uint32_t)strcspn(name, "= \t\r\n")};
 }
 
-/* The walk is in a preorder of the dominator tree. So a value may be used from when the walk has
- * passed it until the walk leaves the subtree of its block. */
+/* The blocks are visited in a preorder of the dominator tree. So a value dominates a use if it has
+ * been visited, and the walk is still in the subtree of its block. */
 typedef struct {
     const Function *function;
     BlockId *scope_ends; /* by value: 0 until it is passed */

@@ -63,7 +63,7 @@ OUT_OF_LINE static Split find_split(Legalizer *pass, Type type)
 
 Split split_of(Legalizer *pass, Type type)
 {
-    KnownSplit *known = &pass->splits[scatter(type, KNOWN_SPLITS)];
+    KnownSplit *known = &pass->splits[hash_to_range(type, KNOWN_SPLITS)];
     if (known->type != type)
         *known = (KnownSplit){type, find_split(pass, type)};
     return known->split;

@@ -164,12 +164,12 @@ static uint32_t choose_copies(Unroller *pass, Analyses *analyses, LoopId id, int
     uint32_t hint = hint_of(pass, id);
     if (hint == UNROLL_NEVER || plan->is_unique || pass->loops->items[id].height > HIGHEST_LOOP)
         return 0;
-    uint64_t largest = hint != UNROLL_UNSAID ? LARGEST_HINTED
-                       : plan->indexes_array ? LARGEST_INDEXING
-                                             : LARGEST_PLAIN;
+    uint64_t largest = hint != UNROLL_UNSPECIFIED ? LARGEST_HINTED
+                       : plan->indexes_array      ? LARGEST_INDEXING
+                                                  : LARGEST_PLAIN;
     /* A test at the top of the loop runs once more than the rest. */
     uint32_t most = (uint32_t)min_u64(largest / (plan->size + 1), MOST_TRIPS) + 1;
-    bool has_count = hint != UNROLL_UNSAID && hint != UNROLL_FULLY;
+    bool has_count = hint != UNROLL_UNSPECIFIED && hint != UNROLL_FULLY;
     plan->trips = count_trips(pass->function, analyses, id, has_count ? MOST_TRIPS : most, budget);
     uint32_t trips = plan->trips.count;
     uint32_t copies = has_count && (trips == 0 || trips > hint + 1) ? hint : trips;

@@ -6,7 +6,7 @@
 #include "read/operations.h"
 
 typedef enum {
-    ROUND_UNSAID,
+    ROUND_UNSPECIFIED,
     ROUND_DYNAMIC,
     ROUND_TO_NEAREST,
     ROUND_TIES_AWAY,

@@ -8,7 +8,7 @@ Denormals denormals_named(String name)
         return DENORMALS_POSITIVE_ZERO;
     if (STRING_IS(name, "dynamic"))
         return DENORMALS_DYNAMIC;
-    return STRING_IS(name, "ieee") ? DENORMALS_IEEE : DENORMALS_UNSAID;
+    return STRING_IS(name, "ieee") ? DENORMALS_IEEE : DENORMALS_UNSPECIFIED;
 }
 
 /* A mode that flushes operands demands it, but one that flushes results only allows it. An

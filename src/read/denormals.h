@@ -6,7 +6,7 @@
 
 /* One more than LLVM's numbers. */
 typedef enum {
-    DENORMALS_UNSAID,
+    DENORMALS_UNSPECIFIED,
     DENORMALS_IEEE,
     DENORMALS_PRESERVE_SIGN,
     DENORMALS_POSITIVE_ZERO,
@@ -17,7 +17,8 @@ typedef struct {
     uint8_t results, operands;
 } DenormalMode;
 
-/* As either the string attributes or denormal_fpenv spell it; DENORMALS_UNSAID if neither does. */
+/* As either the string attributes or denormal_fpenv spell it; DENORMALS_UNSPECIFIED if neither
+ * does. */
 Denormals denormals_named(String name);
 
 /* Gives the function its mode for f32. */

@@ -20,7 +20,7 @@ void number_map_reserve(Arena *arena, NumberMap *map, uint32_t count)
 /* The key's entry, or the free one where it belongs. */
 static NumberEntry *probe(const NumberMap *map, uint32_t key)
 {
-    for (uint32_t index = scatter(key, map->sparse_size);; index++) {
+    for (uint32_t index = hash_to_range(key, map->sparse_size);; index++) {
         NumberEntry *entry = &map->sparse[index & (map->sparse_size - 1)];
         if (!entry->is_taken || entry->key == key)
             return entry;

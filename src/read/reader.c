@@ -161,7 +161,8 @@ void reader_end_block(Reader *reader, Opcode terminator, Value operand)
 /* Until the loop's header is known, the terminator holds the hint. */
 void reader_hint_loop(Reader *reader, Value instruction, uint16_t unroll)
 {
-    if (unroll == UNROLL_UNSAID || !opcode_is(opcode_of(reader->body, instruction), ENDS_BLOCK))
+    if (unroll == UNROLL_UNSPECIFIED ||
+        !opcode_is(opcode_of(reader->body, instruction), ENDS_BLOCK))
         return;
     at(reader->body, instruction)->b = unroll;
     reader->has_loop_hints = true;
@@ -282,7 +283,7 @@ static void hint_headers(const Body *body)
 {
     EACH_BLOCK(latch, body) {
         Instruction *terminator = block_terminator(body, latch);
-        if (terminator->b == UNROLL_UNSAID)
+        if (terminator->b == UNROLL_UNSPECIFIED)
             continue;
         BlockId header = ENTRY_BLOCK;
         EACH(edge, block_at(body, latch)->edge_count) {

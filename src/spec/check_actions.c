@@ -52,7 +52,7 @@ static void follow_all(Checker *checker, const LegalityRow *from, Type type, uin
     }
 }
 
-/* To the rows of the same operation that this one's action leads to. */
+/* Visits the rows of the same operation that this row's action leads to, to find cycles. */
 static void follow(Checker *checker, const LegalityRow *row, Type type)
 {
     uint8_t *visit = &checker->visits[row_index(checker, row)];

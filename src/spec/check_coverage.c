@@ -51,7 +51,8 @@ static const char *describe(Loader *loader, const Probe *probe)
     return arena_copy_string(loader->arena, text_string(&text)).data;
 }
 
-/* Needs are met from some version on, so the lowest at which the probe occurs decides. */
+/* A requirement that one version meets is met by all later ones, so it is enough to test the lowest
+ * version at which the probe occurs. */
 static void demand_rule(Loader *loader, const Spec *spec, const Probe *probe)
 {
     Requirement covered = loader->requirements.items[NEEDS_THE_IMPOSSIBLE];

@@ -1,5 +1,5 @@
-/* Expansions are made of a few operations that have none of their own. On every GPU and version, a
- * spec must give each of those another action. */
+/* Expansions bottom out in a few primitive operations, which have no expansion themselves. On every
+ * GPU and version, a spec must give each of those some other action. */
 #include "spec/sections.h"
 #include "spec/target.h"
 

@@ -1,7 +1,7 @@
 /* The section `intrinsics`: families of target intrinsics, and the hash table of their names. */
 #include <stdlib.h>
 
-#include "spec/halves.h"
+#include "spec/affixes.h"
 #include "spec/needs.h"
 #include "spec/pattern.h"
 #include "spec/sections.h"
@@ -21,7 +21,7 @@ typedef struct {
     Loader *loader;
     NameTable name_numbers;
     ARRAY(Form) forms;
-    Census census;
+    AffixCounts counts;
 } Collector;
 
 static void apply_use(const Tree *emit, IntrinsicValue *parameter, OperandUse use)
@@ -143,7 +143,7 @@ static void add_instance(void *context, const Instance *instance)
     Loader *loader = collector->loader;
     String mnemonic = STRING("");
     const Intrinsic *intrinsic = read_intrinsic(loader, instance, &mnemonic);
-    census_count(loader, &collector->census, mnemonic);
+    affixes_count(loader, &collector->counts, mnemonic);
     Trees names = tree_items(loader->arena, tree_required(instance->entry, "name"));
     EACH(index, names.count) {
         const Tree *name = names.items[index];
@@ -153,7 +153,7 @@ static void add_instance(void *context, const Instance *instance)
                      .name = read_name(name),
                      .mnemonic = mnemonic,
                      .intrinsic = intrinsic};
-        census_count(loader, &collector->census, form.name);
+        affixes_count(loader, &collector->counts, form.name);
         uint32_t *number = name_table_slot(loader->arena, &collector->name_numbers, name->text);
         form.name_number = *number = *number ? *number : collector->name_numbers.count;
         PUSH(loader->arena, collector->forms, form);
@@ -211,7 +211,7 @@ static bool is_replaced(const Loader *loader, const Form *first, const Form *for
     return false;
 }
 
-/* Leads the name to the instance that is added next. */
+/* Maps the name to the instance that is added next. */
 static void index_name(Loader *loader, String name)
 {
     uint16_t *slots = loader->instance_slots.items;
@@ -230,8 +230,8 @@ static void store_form(Collector *collector, const Form *form, bool is_last)
     stored->is_last = is_last;
     stored->has_successor = !is_last && is_succeeded(loader, form);
     IntrinsicInstance *instance = APPEND(loader, instances);
-    instance->name = census_store(loader, &collector->census, form->name);
-    instance->mnemonic = census_store(loader, &collector->census, form->mnemonic);
+    instance->name = affixes_store(loader, &collector->counts, form->name);
+    instance->mnemonic = affixes_store(loader, &collector->counts, form->mnemonic);
     instance->intrinsic = SHARE(loader, intrinsics, shared_intrinsics, start);
 }
 

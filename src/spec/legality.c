@@ -7,7 +7,8 @@
 #include "spec/sections.h"
 #include "spec/words.h"
 
-/* The rows that one entry gives for one operation, type and source. */
+/* A cell of the legality table: the rows that one YAML entry gives for one operation, type and
+ * source type. */
 typedef struct {
     uint32_t key;
     uint8_t source;

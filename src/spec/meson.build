@@ -7,7 +7,7 @@ cold_sources += files(
   'check_coverage.c',
   'check_primitives.c',
   'documents.c',
-  'halves.c',
+  'affixes.c',
   'intrinsics.c',
   'legality.c',
   'libraries.c',

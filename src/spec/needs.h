@@ -12,7 +12,7 @@ Needs needs_both(Loader *loader, const Tree *place, Needs a, Needs b);
 /* Whether whatever meets `a` also meets `b`. */
 bool needs_imply(const Loader *loader, Needs a, Needs b);
 
-/* To where both are met; to where either is. */
+/* Intersection and union. */
 void requirement_narrow(Requirement *requirement, Requirement other);
 void requirement_widen(Requirement *requirement, Requirement other);
 

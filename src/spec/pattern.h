@@ -22,7 +22,7 @@ uint32_t pattern_store(Loader *loader, const Pattern *pattern);
 /* Whether `general` matches everything that `special` does. */
 bool pattern_subsumes(const Node *general, const Node *special);
 
-/* With the first two operands of one of its nodes exchanged. */
+/* The commuted form: the first two operands of one of its nodes are exchanged. */
 Pattern pattern_mirrored(const Pattern *pattern, uint32_t index);
 
 /* How many operands its node has, or LIST. Legalisation makes an alloca's alignment one. */

@@ -4,14 +4,14 @@
 
 IntrinsicName spec_intrinsic_name(const Spec *spec, uint32_t instance)
 {
-    SpecHalves halves = spec_instance(spec, instance)->name;
+    SplitString halves = spec_instance(spec, instance)->name;
     IntrinsicName name;
     snprintf(name.text, sizeof name.text, "%s%s", spec_text(spec, halves.head),
              spec_text(spec, halves.tail));
     return name;
 }
 
-static bool spells(const Spec *spec, SpecHalves halves, String text)
+static bool spells(const Spec *spec, SplitString halves, String text)
 {
     String head = spec_string(spec, halves.head);
     return string_starts_with(text, head) &&

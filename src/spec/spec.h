@@ -12,10 +12,11 @@ typedef uint32_t SpecString;
 /* SHORT_STRING bytes of any string can be read, so that most are copied with a fixed-size move. */
 enum { SHORT_STRING = 16, LONG_STRING = UINT8_MAX };
 
-/* A string in two parts. The thousands of names and mnemonics of intrinsics share a few hundred. */
+/* A string as a prefix and a suffix. The thousands of names and mnemonics of intrinsics share a few
+ * hundred of those. */
 typedef struct {
     SpecString head, tail;
-} SpecHalves;
+} SplitString;
 
 /* Where an entry was written, for --explain and for messages. */
 typedef struct {
@@ -36,7 +37,7 @@ typedef struct {
     uint8_t version[MOST_GPUS];
 } Requirement;
 
-typedef uint16_t Needs; /* one of the requirements */
+typedef uint16_t Needs; /* an index among the requirements */
 enum { NEEDS_NOTHING, NEEDS_THE_IMPOSSIBLE };
 
 /* The features that C asks about by name. One that a spec lacks is never there. */
@@ -160,9 +161,9 @@ typedef enum {
         LOWERING_COUNT
 } Lowering;
 
-/* The rows for an operation and type are tried in order. With no row that applies, the action is
- * to expand. A row that `raises` also applies if a later version would meet its needs, and is an
- * error that names them if none would. */
+/* A legalisation action. The rows for an operation and type are tried in order, and if none applies
+ * the action is to expand. A row that `raises` also applies if raising the PTX version would meet
+ * its needs, and is an error that names them if no version would. */
 typedef struct {
     uint8_t action;
     uint8_t lowering; /* of ACTION_CUSTOM */
@@ -233,9 +234,9 @@ typedef enum {
     HOLE_ELEMENT,
 } Hole;
 
-/* A template is a run of pieces: literal text and then a hole. The text already holds the tab
- * before, and the ";\n" after, each statement. A hole that comes to several registers lists them
- * with commas, in braces unless it `is_bare`. */
+/* A template is the assembly string of a rule, split into pieces: literal text and then a hole, or
+ * placeholder. The text already holds the tab before, and the ";\n" after, each statement. A hole
+ * that expands to several registers lists them with commas, in braces unless it `is_bare`. */
 typedef struct {
     SpecString text;
     uint16_t first, count;
@@ -258,8 +259,9 @@ typedef struct {
     Condition condition;
 } Modifier;
 
-/* What can be told of a root at a glance, which rules out most rules in one comparison. The low
- * flags hold an Access's manner, order and scope. A constant's opcode is OP_NONE here. */
+/* A root instruction's traits: its predicate, low flags and first two operands' opcodes, packed so
+ * that one masked comparison rejects most rules. The low flags hold an Access's manner, order and
+ * scope. A constant's opcode counts as OP_NONE. */
 static inline uint32_t rule_traits(uint8_t detail, uint8_t low_flags, uint8_t first_opcode,
                                    uint8_t second_opcode)
 {
@@ -267,19 +269,20 @@ static inline uint32_t rule_traits(uint8_t detail, uint8_t low_flags, uint8_t fi
            (uint32_t)second_opcode << 24;
 }
 
-/* The rules for an operation and type are tried in order: the largest pattern first, then the one
- * with more conditions. The loader adds the mirror images of patterns that commute. */
+/* An instruction selection rule. Those for an operation and type are tried in order: the largest
+ * pattern first (maximal munch), then the one with more conditions. The loader adds the commuted
+ * forms of each pattern. */
 typedef struct {
     uint32_t traits, traits_mask; /* that the root must have */
     uint8_t capture_count;
-    uint8_t checked_constants; /* a bit for each capture where a constant may not do as it is */
-    /* It is one statement and asks for nothing but its traits; its captures are the root's
-     * operands, and none but the first is an address. */
+    uint8_t checked_constants; /* a bit for each capture whose constant needs a check */
+    /* Its traits alone decide whether it matches, so the pattern matcher is skipped. It emits one
+     * statement, its captures are the root's operands, and only the first may be an address. */
     bool is_direct : 1;
     bool takes_address : 1;
     bool is_last;
     uint32_t pieces; /* its first piece */
-    /* The same, without the holes that come to nothing in a simple access of one register. */
+    /* The same template, without the holes that are empty in a simple access of one register. */
     uint32_t plain_pieces;
     uint32_t capture_kinds; /* see rule_capture_kind */
     uint32_t pattern;       /* its first node */
@@ -315,8 +318,8 @@ typedef struct {
 /* One instance of a family, known by its index. Names have no suffixes for overloaded types; the
  * instances with one name are adjacent, and the first whose signature fits the call counts. */
 typedef struct {
-    SpecHalves name;
-    SpecHalves mnemonic; /* the start of its text, apart so that instances share their pieces */
+    SplitString name;
+    SplitString mnemonic; /* the start of its text, apart so that instances share their pieces */
     uint32_t intrinsic;
 } IntrinsicInstance;
 

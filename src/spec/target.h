@@ -1,4 +1,4 @@
-/* A spec, settled for one GPU, version and set of floating-point options. */
+/* The subtarget: a spec, specialised for one GPU, PTX version and set of floating-point options. */
 #ifndef PTXC_SPEC_TARGET_H
 #define PTXC_SPEC_TARGET_H
 

@@ -1,4 +1,5 @@
-/* Splits the text that a rule or intrinsic emits into pieces, so that emission only fills holes. */
+/* Splits the assembly string of a rule or intrinsic into pieces, so that emission only fills in
+ * holes. */
 #ifndef PTXC_SPEC_TEMPLATE_H
 #define PTXC_SPEC_TEMPLATE_H
 

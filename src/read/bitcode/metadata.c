@@ -172,7 +172,7 @@ void decode_named_metadata(Decoder *decoder, const NamedMetadata *named)
 
 static uint16_t decode_loop_hints(Decoder *decoder, const Record *tuple)
 {
-    uint16_t unroll = UNROLL_UNSAID;
+    uint16_t unroll = UNROLL_UNSPECIFIED;
     EACH(index, tuple->count) {
         Record hint = open_tuple(decoder, tuple->fields[index]);
         uint64_t number;

@@ -110,7 +110,7 @@ static uint16_t parse_memory_effects(Parser *parser)
 static uint8_t parse_denormals(Parser *parser)
 {
     Denormals denormals = denormals_named(token_spelling(parser));
-    if (denormals == DENORMALS_UNSAID)
+    if (denormals == DENORMALS_UNSPECIFIED)
         fail_expecting(parser, "ieee, preservesign, positivezero or dynamic");
     advance(parser);
     return (uint8_t)denormals;

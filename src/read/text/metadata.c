@@ -133,7 +133,7 @@ void parse_module_flags(Parser *parser)
 
 static void parse_loop_hints(Parser *parser)
 {
-    uint16_t unroll = UNROLL_UNSAID;
+    uint16_t unroll = UNROLL_UNSPECIFIED;
     for (const char *next = parser->token.start; enter_next_tuple(parser, &next);) {
         String name = parse_string_member(parser);
         uint64_t number = 0;

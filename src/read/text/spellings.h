@@ -25,7 +25,7 @@ typedef struct {
 /* The key is the eight bytes at `key`, which should be where such texts tend to differ. */
 static inline SpellingPair *spellings_for(Spellings *spellings, const char *key)
 {
-    return &spellings->pairs[scatter(little_endian_64(key), COUNT_OF(spellings->pairs))];
+    return &spellings->pairs[hash_to_range(little_endian_64(key), COUNT_OF(spellings->pairs))];
 }
 
 static inline bool spelling_is_at(const Spelling *spelling, const char *at, const char *end)

@@ -1,12 +1,12 @@
-#include "spec/halves.h"
+#include "spec/affixes.h"
 
-void census_count(Loader *loader, Census *census, String text)
+void affixes_count(Loader *loader, AffixCounts *counts, String text)
 {
     EACH(cut, text.length) {
         if (text.data[cut] != '.')
             continue;
-        ++*name_table_slot(loader->arena, &census->heads, string_slice(text, 0, cut));
-        ++*name_table_slot(loader->arena, &census->tails, string_slice(text, cut, text.length));
+        ++*name_table_slot(loader->arena, &counts->heads, string_slice(text, 0, cut));
+        ++*name_table_slot(loader->arena, &counts->tails, string_slice(text, cut, text.length));
     }
 }
 
@@ -16,19 +16,19 @@ static uint32_t cost(const NameTable *counts, String half)
     return ((half.length + 1) << 16) / max_u32(name_table_find(counts, half), 1);
 }
 
-SpecHalves census_store(Loader *loader, const Census *census, String text)
+SplitString affixes_store(Loader *loader, const AffixCounts *counts, String text)
 {
     uint32_t best = text.length, lowest = UINT32_MAX;
     EACH(cut, text.length) {
         if (text.data[cut] != '.')
             continue;
-        uint32_t both = cost(&census->heads, string_slice(text, 0, cut)) +
-                        cost(&census->tails, string_slice(text, cut, text.length));
+        uint32_t both = cost(&counts->heads, string_slice(text, 0, cut)) +
+                        cost(&counts->tails, string_slice(text, cut, text.length));
         if (both < lowest) {
             best = cut;
             lowest = both;
         }
     }
     SpecString head = loader_string(loader, string_slice(text, 0, best));
-    return (SpecHalves){head, loader_string(loader, string_slice(text, best, text.length))};
+    return (SplitString){head, loader_string(loader, string_slice(text, best, text.length))};
 }

@@ -127,7 +127,7 @@ OUT_OF_LINE static char *write_escape(Expansion *expansion, char *to)
 
 enum { WORD = sizeof(uint64_t) };
 
-/* All of them if none is the character. */
+/* The bytes of the word before the first that equals the character; all of them if none does. */
 static inline uint32_t bytes_before(uint64_t word, uint8_t character)
 {
     const uint64_t ONES = UINT64_MAX / UINT8_MAX;

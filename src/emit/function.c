@@ -21,7 +21,7 @@ static bool needs_label(const Body *body, BlockId block)
     return source + 1 != block || block_terminator(body, source)->opcode == OP_SWITCH;
 }
 
-static char *write_edge_copies(Writer *writer, char *to, const Spelling *guard, BlockId target,
+static char *write_edge_copies(Writer *writer, char *to, const OperandText *guard, BlockId target,
                                const Operand *copies)
 {
     const Block *block = block_at(writer->body, target);
@@ -35,7 +35,7 @@ static char *write_edge_copies(Writer *writer, char *to, const Spelling *guard, 
 }
 
 /* The edge's copies, and a jump unless its target comes next. */
-static char *write_last_edge(Writer *writer, char *to, const Spelling *guard, BlockId target,
+static char *write_last_edge(Writer *writer, char *to, const OperandText *guard, BlockId target,
                              const Operand *copies)
 {
     to = write_edge_copies(writer, to, guard, target, copies);
@@ -45,11 +45,11 @@ static char *write_last_edge(Writer *writer, char *to, const Spelling *guard, Bl
     return WRITE_LITERAL(to, ";\n");
 }
 
-static const Spelling *condition_of(Writer *writer, Operand condition)
+static const OperandText *condition_of(Writer *writer, Operand condition)
 {
     if (operand_is_register(condition))
         return register_of(writer, condition);
-    return &holder_of(writer, condition)->spelling;
+    return &materialized_constant(writer, condition)->spelling;
 }
 
 /* One edge is taken by a guarded branch. The copies of the other follow that, and so run only on
@@ -61,7 +61,7 @@ static char *write_branch(Writer *writer, char *to, const Operand *operands)
                          outgoing_edge(writer->body, block, 1)->target};
     const Operand *copies[] = {operands + 1,
                                operands + 1 + block_at(writer->body, targets[0])->phi_count};
-    const Spelling *condition = condition_of(writer, operands[0]);
+    const OperandText *condition = condition_of(writer, operands[0]);
     if (targets[0] == targets[1]) {
         to = write_edge_copies(writer, to, NULL, targets[1], copies[1]);
         return write_last_edge(writer, to, condition, targets[0], copies[0]);
@@ -69,7 +69,7 @@ static char *write_branch(Writer *writer, char *to, const Operand *operands)
 
     uint32_t guarded = (targets[0] == block + 1) | ((targets[1] <= block) & (targets[0] > block));
     to = write_edge_copies(writer, to, NULL, targets[guarded], copies[guarded]);
-    to = copy_spelling(WRITE_LITERAL(make_room(writer, to), "\t@!") - !guarded, condition);
+    to = copy_operand_text(WRITE_LITERAL(make_room(writer, to), "\t@!") - !guarded, condition);
     to = WRITE_LITERAL(write_label(WRITE_LITERAL(to, " bra "), targets[guarded]), ";\n");
     return write_last_edge(writer, to, NULL, targets[!guarded], copies[!guarded]);
 }
@@ -92,7 +92,7 @@ static char *write_phi_copies(Writer *writer, char *to, const Block *block)
         Value inlet = writer->selection->inlets[phi];
         if (inlet == NO_VALUE)
             continue;
-        const Spelling *own = register_of(writer, phi);
+        const OperandText *own = register_of(writer, phi);
         inlet_of(writer, phi);
         to = write_copy(writer, to, NULL, type_of(writer->body, phi), own, inlet);
     }
@@ -183,12 +183,12 @@ static char *write_opening(Writer *writer, char *to)
         to = WRITE_LITERAL(to, "];\n");
     }
     EACH(index, writer->spec->classes.count) {
-        if (!writer->banks[index].count)
+        if (!writer->namers[index].count)
             continue;
         const RegisterClass *class = &SPEC_TABLE(writer->spec, RegisterClass, classes)[index];
         to = write_word(writer, WRITE_LITERAL(make_room(writer, to), "\t.reg "), class->declare);
         to = write_word(writer, WRITE_LITERAL(to, " "), class->prefix);
-        to = write_decimal(WRITE_LITERAL(to, "<"), writer->banks[index].count + 1);
+        to = write_decimal(WRITE_LITERAL(to, "<"), writer->namers[index].count + 1);
         to = WRITE_LITERAL(to, ">;\n");
         declares = true;
     }
@@ -213,9 +213,9 @@ EmittedFunction emit_function(const Function *function, const Selection *selecti
         .text = *buffer,
         .modes = target_modes(target, function->flushes_f32),
         .statement = selection->statements,
-        .spellings = {NEW(scratch, Spelling, selection->value_count),
-                      NEW(scratch, Spelling, body->constants->values.count)},
-        .banks = NEW(scratch, Bank, target->spec->classes.count),
+        .operand_texts = {NEW(scratch, OperandText, selection->value_count),
+                          NEW(scratch, OperandText, body->constants->values.count)},
+        .namers = NEW(scratch, RegisterNamer, target->spec->classes.count),
     };
     uint32_t guess = selection->statement_count * STATEMENT_BYTES + 2 * WRITING_ROOM;
     char *to =

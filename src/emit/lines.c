@@ -50,8 +50,8 @@ static char *write_directive(Writer *writer, char *to, const SourceLine *line,
     return WRITE_LITERAL(to, "\n");
 }
 
-/* A place can only be named as a call after a .loc of its own, so a chain is written from where it
- * parts from the last one. */
+/* A .loc can name an inlined_at location only after that has had a .loc of its own. So the inlining
+ * stack is written from where it differs from the previous one. */
 OUT_OF_LINE char *write_line(Writer *writer, char *to, Location location)
 {
     const SourceLine *lines = writer->function->lines.items;
@@ -80,7 +80,7 @@ OUT_OF_LINE char *write_line(Writer *writer, char *to, Location location)
     return to;
 }
 
-/* ptxas reads only ASCII, and has no escapes; it takes either slash to part folders. */
+/* ptxas reads only ASCII, and has no escapes; it takes either slash as a separator. */
 static void write_file(Text *text, uint32_t number, String path)
 {
     TEXT_ADD(text, ".file ");

@@ -20,8 +20,8 @@ typedef struct {
     Explainer explainer;
 } ModuleWriter;
 
-/* The function whose body stands under the symbol's name, or NO_SYMBOL. Uses of an alias name its
- * target, so only one that other modules can see is written. */
+/* The function whose body is written under the symbol's name, or NO_SYMBOL. Uses of an alias name
+ * its target, so an alias is written only if other modules can see it. */
 static SymbolId function_behind(const ModuleWriter *writer, SymbolId id)
 {
     const Symbol *symbol = module_symbol(writer->module, id);
@@ -97,7 +97,7 @@ static void write_linkage(const ModuleWriter *writer, SymbolId id, SymbolId func
 }
 
 /* PTX cannot call a kernel, so calls go to a device function with the same body. */
-static void write_twin_head(const ModuleWriter *writer, SymbolId id)
+static void write_callable_copy_head(const ModuleWriter *writer, SymbolId id)
 {
     const Symbol *kernel = module_symbol(writer->module, id);
     if (writer->functions[id].takes_parameter_address)
@@ -123,7 +123,7 @@ static void declare_function(const ModuleWriter *writer, SymbolId id, SymbolId f
         TEXT_ADD(writer->text, ";\n");
     }
     if (writer->marks[id] & CALLED_KERNEL) {
-        write_twin_head(writer, id);
+        write_callable_copy_head(writer, id);
         TEXT_ADD(writer->text, ";\n");
     }
 }
@@ -145,7 +145,7 @@ static void define_function(ModuleWriter *writer, SymbolId id, SymbolId function
                             module_symbol(writer->module, id)->label);
     write_body(writer, function);
     if (writer->marks[id] & CALLED_KERNEL) {
-        write_twin_head(writer, id);
+        write_callable_copy_head(writer, id);
         write_body(writer, function);
     }
 }
@@ -260,7 +260,7 @@ void emit_module(Text *output, const Module *module, Target *target, const bool 
     write_module_assembly(output, module, target);
     mark_uses(&writer);
     write_symbols(&writer);
-    write_constructors(output, module, is_live, settle_fingerprint(output, module));
+    write_constructors(output, module, is_live, finalize_fingerprint(output, module));
     write_line_tables(output, module, functions);
     fill_in_version(output, version_offset, target->needed_version);
 }

@@ -16,7 +16,7 @@ uint64_t name_fingerprint(uint64_t seed, String name)
     return hash;
 }
 
-/* Stands in names until the output is known. */
+/* A placeholder in names, until the output is known. */
 static uint64_t provisional_fingerprint(const Module *module)
 {
     uint64_t fingerprint = name_fingerprint(0, module->source_name);
@@ -33,7 +33,7 @@ static String spell_fingerprint(Arena *arena, uint64_t fingerprint)
     return text_string(&text);
 }
 
-uint64_t settle_fingerprint(Text *output, const Module *module)
+uint64_t finalize_fingerprint(Text *output, const Module *module)
 {
     if (!module->fingerprint && !module->constructors.count)
         return 0;
@@ -49,7 +49,7 @@ uint64_t settle_fingerprint(Text *output, const Module *module)
 
 static bool is_name_character(char character)
 {
-    /* No branch could guess which kind comes next in a mangled name. */
+    /* Branch-free, since the characters of a mangled name are unpredictable. */
     bool is_letter = (uint8_t)((character | 32) - 'a') < 26;
     bool is_number = is_digit(character);
     return is_letter | is_number | (character == '_') | (character == '$');
@@ -60,7 +60,7 @@ static bool is_reserved(String name)
     String stem = name, suffix = STRING(CALLED_KERNEL_SUFFIX);
     while (stem.length && is_digit(stem.data[stem.length - 1]))
         stem.length--;
-    /* PTX's own words are told from names by their place, except for these. */
+    /* ptxas accepts most of PTX's keywords as names, but not these. */
     if (STRING_IS(name, "_") || STRING_IS(name, "$") || STRING_IS(name, "A7") ||
         STRING_IS(name, "WARP_SZ") || STRING_IS(name, "function_name") ||
         STRING_IS(name, "inlined_at"))

@@ -1,6 +1,6 @@
 /* The names in the output. Those that ptxc makes up are a stem and perhaps a number, and no symbol
- * gets a label of that form. None but a kernel's twin depends on the function that it is in, so one
- * body can stand under several names. */
+ * gets a label of that form. They do not depend on the function that they are in, so one body can
+ * be written under several names. */
 #ifndef PTXC_EMIT_NAMES_H
 #define PTXC_EMIT_NAMES_H
 
@@ -22,9 +22,10 @@
 /* The same on every machine, and wide enough to stand for the name. */
 uint64_t name_fingerprint(uint64_t seed, String name);
 
-/* Names that PTX makes visible, though the module does not export them, hold a fingerprint of the
- * source's name and of all the variables and functions in the output. This finds it once those are
- * written, and puts it in the place of Module.fingerprint. Returns 0 if no name needs one. */
-uint64_t settle_fingerprint(Text *output, const Module *module);
+/* PTX makes some names visible that the module does not export. To be unique among modules, those
+ * hold a hash of the source's name and of the whole output. This computes it once the output is
+ * written, and puts it in the place of the provisional Module.fingerprint. Returns 0 if no name
+ * needs one. */
+uint64_t finalize_fingerprint(Text *output, const Module *module);
 
 #endif

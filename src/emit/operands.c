@@ -78,7 +78,7 @@ OUT_OF_LINE static char *write_constant(Writer *writer, char *to, Value value)
     } else {
         end = write_number(to, constant->type, bits_of(body, value, 0));
     }
-    Spelling *spelling = spelling_of(writer, value);
+    OperandText *spelling = text_of(writer, value);
     size_t length = (size_t)(end - to);
     memcpy(spelling, to, sizeof *spelling);
     spelling->length = length <= sizeof spelling->text ? (uint8_t)length : 0;
@@ -107,31 +107,31 @@ char *write_other_operand(Writer *writer, char *to, Operand operand)
         return write_operands(writer, to, parts_of(writer, operand) + 1,
                               *parts_of(writer, operand));
     if (operand_form(operand) == OPERAND_MOVED)
-        return copy_spelling(to, &holder_of(writer, operand)->spelling);
-    return copy_spelling(to, assign_register(writer, operand));
+        return copy_operand_text(to, &materialized_constant(writer, operand)->spelling);
+    return copy_operand_text(to, assign_register(writer, operand));
 }
 
-char *write_copy(Writer *writer, char *to, const Spelling *guard, Type type,
-                 const Spelling *destination, Operand source)
+char *write_copy(Writer *writer, char *to, const OperandText *guard, Type type,
+                 const OperandText *destination, Operand source)
 {
     if (operand_is_register(source) &&
         memcmp(register_of(writer, source), destination, sizeof *destination) == 0)
         return to;
     to = WRITE_LITERAL(make_room(writer, to), "\t");
     if (guard)
-        to = WRITE_LITERAL(copy_spelling(WRITE_LITERAL(to, "@"), guard), " ");
+        to = WRITE_LITERAL(copy_operand_text(WRITE_LITERAL(to, "@"), guard), " ");
     const RegisterClass *classes = SPEC_TABLE(writer->spec, RegisterClass, classes);
     to = write_word(writer, WRITE_LITERAL(to, "mov"), classes[class_index(writer, type)].declare);
-    to = copy_spelling(WRITE_LITERAL(to, " "), destination);
+    to = copy_operand_text(WRITE_LITERAL(to, " "), destination);
     to = write_operand(writer, WRITE_LITERAL(to, ", "), source);
     return WRITE_LITERAL(to, ";\n");
 }
 
 char *move_constants(Writer *writer, char *to, const Operand *operands, uint32_t count)
 {
-    if (!writer->holders)
-        writer->holders =
-            NEW(writer->function->scratch, Holder, writer->body->constants->values.count);
+    if (!writer->materialized)
+        writer->materialized =
+            NEW(writer->function->scratch, Materialized, writer->body->constants->values.count);
     EACH(index, count) {
         Operand operand = operands[index];
         if (operand_form(operand) == OPERAND_TUPLE)
@@ -139,13 +139,13 @@ char *move_constants(Writer *writer, char *to, const Operand *operands, uint32_t
                                 *parts_of(writer, operand));
         if (operand_form(operand) != OPERAND_MOVED)
             continue;
-        Holder *holder = holder_of(writer, operand);
-        if (holder->block == writer->block + 1)
+        Materialized *moved = materialized_constant(writer, operand);
+        if (moved->block == writer->block + 1)
             continue;
         Type type = type_of(writer->body, operand_value(operand));
-        holder->block = writer->block + 1;
-        spell_new_register(writer, &holder->spelling, class_index(writer, type));
-        to = write_copy(writer, to, NULL, type, &holder->spelling, operand_value(operand));
+        moved->block = writer->block + 1;
+        spell_new_register(writer, &moved->spelling, class_index(writer, type));
+        to = write_copy(writer, to, NULL, type, &moved->spelling, operand_value(operand));
     }
     return to;
 }

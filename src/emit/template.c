@@ -128,7 +128,7 @@ static char *write_choice(Writer *writer, char *to, const Operand *operands, con
     return fill(writer, to, operands, skip_templates(choice + 1, (uint32_t)picked));
 }
 
-/* Any piece at all, if there is room. A choice is written with its alternative. */
+/* The slow path, for any kind of piece. Needs room. A choice is written with its alternative. */
 OUT_OF_LINE static char *write_piece(Writer *writer, char *to, const Operand *operands,
                                      const Piece *piece)
 {
@@ -158,9 +158,9 @@ static ALWAYS_INLINE char *fill_inline(Writer *writer, char *to, const Operand *
         to = make_room(writer, to);
         if (piece->shortcut < SHORTCUT_WORD) {
             Operand operand = operands[piece->shortcut];
-            const Spelling *spelling = known_spelling(writer, operand);
+            const OperandText *spelling = known_text(writer, operand);
             if (spelling)
-                to = copy_spelling(copy_short_string(to, strings, piece->text), spelling);
+                to = copy_operand_text(copy_short_string(to, strings, piece->text), spelling);
             else if (piece->shortcut == 0 || operand_form(operand) == OPERAND_TUPLE)
                 to = write_piece(writer, to, operands, piece);
             else
@@ -186,16 +186,16 @@ OUT_OF_LINE static char *fill(Writer *writer, char *to, const Operand *operands,
     return fill_inline(writer, to, operands, piece);
 }
 
-/* Ahead of the template, so that its hole finds the register spelled. */
+/* Names the result before the template is filled in, so that its hole takes the fast path. */
 static inline void name_result(Writer *writer, const Statement *statement, Value value)
 {
     if (statement->own_class)
-        spell_new_register(writer, &writer->spellings[0][value], statement->own_class - 1U);
+        spell_new_register(writer, &writer->operand_texts[0][value], statement->own_class - 1U);
     else if (writer->body->instructions.items[value].type != TYPE_VOID)
         register_of(writer, value);
 }
 
-OUT_OF_LINE char *write_by_rules(Writer *writer, char *to, bool goes_on)
+OUT_OF_LINE char *write_by_rules(Writer *writer, char *to, bool continues)
 {
     const Instruction *instructions = writer->body->instructions.items;
     const Statement *statement = writer->statement;
@@ -205,7 +205,7 @@ OUT_OF_LINE char *write_by_rules(Writer *writer, char *to, bool goes_on)
         to = fill_inline(writer, to, operands,
                          &SPEC_TABLE(writer->spec, Piece, pieces)[statement->pieces]);
         operands = operands_for(writer, ++statement);
-    } while (statement->rule && !statement->moves_constants && goes_on &&
+    } while (statement->rule && !statement->moves_constants && continues &&
              !starts_line(writer, instructions[operands[0]].location));
     writer->statement = statement - 1;
     return to;

@@ -9,7 +9,7 @@ typedef struct {
     Target *target;
     Failure *failure;
     bool *is_declared_ahead; /* by symbol */
-    const bool *has_weak_stand_in;
+    const bool *is_defined_weakly;
 } VariableWriter;
 
 /* A variable as PTX declares it: one unsigned number, or an array of them. */
@@ -105,7 +105,7 @@ static void write_declarator(const VariableWriter *writer, const Symbol *variabl
     text_add_char(text, ']');
 }
 
-static void write_address(const VariableWriter *writer, const Symbol *holder,
+static void write_address(const VariableWriter *writer, const Symbol *owner,
                           const Relocation *relocation)
 {
     Text *text = writer->text;
@@ -114,10 +114,10 @@ static void write_address(const VariableWriter *writer, const Symbol *holder,
         module_symbol(writer->module, module_resolve(writer->module, relocation->symbol, &offset));
     bool is_variable = symbol->kind == SYMBOL_VARIABLE;
     if (is_variable && role_of(writer, symbol) == SPACE_SHARED)
-        fail(writer->failure, holder->position,
+        fail(writer->failure, owner->position,
              "the initialiser of '%.*s' holds the address of the shared variable '%.*s', which is "
              "not known until a kernel runs; only a small, private constant can",
-             SHOW(holder->name), SHOW(symbol->name));
+             SHOW(owner->name), SHOW(symbol->name));
     bool is_generic =
         is_variable && relocation->space == target_space(writer->target, SPACE_GENERIC);
     if (is_generic)
@@ -131,7 +131,7 @@ static void write_address(const VariableWriter *writer, const Symbol *holder,
     }
 }
 
-static void write_address_byte(const VariableWriter *writer, const Symbol *holder,
+static void write_address_byte(const VariableWriter *writer, const Symbol *owner,
                                const Relocation *relocation, uint32_t byte)
 {
     if (byte >= address_bytes(writer)) {
@@ -139,11 +139,11 @@ static void write_address_byte(const VariableWriter *writer, const Symbol *holde
         return;
     }
     require(writer, FEATURE_ADDRESS_BYTES, "a narrow or unaligned address in an initialiser",
-            holder);
+            owner);
     TEXT_ADD(writer->text, "0x");
     text_add_hex(writer->text, UINT64_C(0xFF) << 8 * byte, 2 * byte + 2);
     text_add_char(writer->text, '(');
-    write_address(writer, holder, relocation);
+    write_address(writer, owner, relocation);
     text_add_char(writer->text, ')');
 }
 
@@ -238,7 +238,7 @@ static void write_handle(Text *text, const Symbol *variable)
 static String directive_of(const VariableWriter *writer, SymbolId id)
 {
     const Symbol *variable = module_symbol(writer->module, id);
-    if (!variable->is_defined && !writer->has_weak_stand_in[id])
+    if (!variable->is_defined && !writer->is_defined_weakly[id])
         return STRING(".extern ");
     if (variable->linkage == LINKAGE_COMMON && role_of(writer, variable) == SPACE_GLOBAL &&
         target_has_feature(writer->target, FEATURE_COMMON_LINKAGE))
@@ -275,12 +275,13 @@ static void declare_ahead(const VariableWriter *writer, SymbolId id)
 void write_variables(Text *text, const Module *module, Target *target, const bool *is_live,
                      const EmittedFunction *functions)
 {
-    VariableWriter writer = {text,
-                             module,
-                             target,
-                             text->arena->failure,
-                             NEW(text->arena, bool, module->symbols.count),
-                             find_weak_stand_ins(text->arena, module, target, is_live, functions)};
+    VariableWriter writer = {
+        text,
+        module,
+        target,
+        text->arena->failure,
+        NEW(text->arena, bool, module->symbols.count),
+        find_weak_definitions(text->arena, module, target, is_live, functions)};
     VariableSteps steps = order_variables(text->arena, module);
     uint32_t written = 0;
     EACH(index, steps.count) {

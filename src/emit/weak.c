@@ -104,34 +104,35 @@ static bool can_be_defined(const Module *module, const Target *target, const Sym
            type_size(module->types, variable->variable.type) > 0;
 }
 
-static void rule_out_escaped(const Module *module, bool *stands_in, SymbolId id)
+static void rule_out_escaped(const Module *module, bool *is_defined_weakly, SymbolId id)
 {
-    stands_in[id] =
-        stands_in[id] && variable_is_empty_class(module->types, module_symbol(module, id));
+    is_defined_weakly[id] =
+        is_defined_weakly[id] && variable_is_empty_class(module->types, module_symbol(module, id));
 }
 
-bool *find_weak_stand_ins(Arena *arena, const Module *module, const Target *target,
-                          const bool *is_live, const EmittedFunction *functions)
+bool *find_weak_definitions(Arena *arena, const Module *module, const Target *target,
+                            const bool *is_live, const EmittedFunction *functions)
 {
-    bool *stands_in = NEW(arena, bool, module->symbols.count);
+    bool *is_defined_weakly = NEW(arena, bool, module->symbols.count);
     bool has_any = false, has_null_test = false;
     EACH(id, module->symbols.count) {
-        stands_in[id] = is_live[id] && can_be_defined(module, target, module_symbol(module, id));
-        has_any |= stands_in[id];
+        is_defined_weakly[id] =
+            is_live[id] && can_be_defined(module, target, module_symbol(module, id));
+        has_any |= is_defined_weakly[id];
         has_null_test |= functions[id].tests_for_null;
     }
     EACH(id, has_any ? module->symbols.count : 0) {
         EACH(index, functions[id].compared_weak.count)
-            stands_in[functions[id].compared_weak.items[index]] = false;
+            is_defined_weakly[functions[id].compared_weak.items[index]] = false;
         if (!has_null_test || !is_live[id])
             continue;
         /* An address that is not followed any further may reach that test. */
         EACH(index, functions[id].escaped_weak.count)
-            rule_out_escaped(module, stands_in, functions[id].escaped_weak.items[index]);
+            rule_out_escaped(module, is_defined_weakly, functions[id].escaped_weak.items[index]);
         const Symbol *symbol = module_symbol(module, id);
         const Initializer *initializer = &symbol->variable.initializer;
         EACH(index, symbol->kind == SYMBOL_VARIABLE ? initializer->relocation_count : 0)
-            rule_out_escaped(module, stands_in, initializer->relocations[index].symbol);
+            rule_out_escaped(module, is_defined_weakly, initializer->relocations[index].symbol);
     }
-    return stands_in;
+    return is_defined_weakly;
 }

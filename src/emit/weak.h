@@ -10,8 +10,8 @@
  */
 void note_weak_uses(const Function *function, Arena *arena, EmittedFunction *emitted);
 
-/* By symbol, whether a weak definition stands in for it. */
-bool *find_weak_stand_ins(Arena *arena, const Module *module, const Target *target,
-                          const bool *is_live, const EmittedFunction *functions);
+/* By symbol: whether the declaration is written as a weak definition. */
+bool *find_weak_definitions(Arena *arena, const Module *module, const Target *target,
+                            const bool *is_live, const EmittedFunction *functions);
 
 #endif

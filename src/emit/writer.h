@@ -1,8 +1,9 @@
 /* What the parts that write one function's body share.
  *
- * The end of the text is passed in as `to` and handed back, so that it stays in a register. After
- * make_room, WRITING_ROOM bytes may be written. A function that is declared here makes its own
- * room, unless it says that it needs room, and leaves at least half of it. */
+ * The write position is passed in as `to` and returned, so that it stays in a register. Writes are
+ * not checked one by one: after make_room, WRITING_ROOM bytes may be written. A function that is
+ * declared here calls make_room itself, unless its comment says "needs room", and leaves at least
+ * half of those bytes free. */
 #ifndef PTXC_EMIT_WRITER_H
 #define PTXC_EMIT_WRITER_H
 
@@ -10,25 +11,26 @@
 #include "emit/names.h"
 #include "ir/constant.h"
 
-/* A register or number as text, which is written with one fixed-size copy. */
+/* The cached text of a register or an immediate, which is written with one fixed-size copy. */
 typedef struct {
     char text[15];
     uint8_t length; /* 0 until it is first needed */
-} Spelling;
+} OperandText;
 
-/* The register that a constant was last moved into. */
+/* The register in which a constant was last materialised. */
 typedef struct {
-    Spelling spelling;
+    OperandText spelling;
     uint32_t block; /* 1 + the block where that happened */
-} Holder;
+} Materialized;
 
-/* The registers of one class. Mostly, a name is the one before with its last digit stepped up. */
+/* Generates the register names of one class. A name is usually the one before with its last digit
+ * incremented, which avoids formatting a number. */
 typedef struct {
-    Spelling next; /* unless that needs a carry */
-    Spelling step; /* zeros, but for a one in the place of the last digit */
+    OperandText next; /* valid unless the last digit has passed 9 */
+    OperandText step; /* zeros, but for a one in the place of the last digit */
     uint32_t count;
     uint32_t last_before_carry;
-} Bank;
+} RegisterNamer;
 
 typedef struct {
     const Instruction *call;
@@ -59,9 +61,9 @@ typedef struct {
     const Statement *statement; /* at hand */
 
     /* Of registers, by value; and of immediates, by constant, if they fit. */
-    Spelling *spellings[2];
-    Holder *holders; /* by constant; NULL until one is moved */
-    Bank *banks;     /* by class */
+    OperandText *operand_texts[2];
+    Materialized *materialized; /* by constant; NULL until one is moved */
+    RegisterNamer *namers;      /* by class */
     bool names_frame;
 
     Callee callee; /* of the call under way */
@@ -82,14 +84,14 @@ static inline const Operand *operands_for(const Writer *writer, const Statement 
     return &writer->selection->operands.items[statement->first_operand];
 }
 
-/* Where a tuple or a sum has its parts. */
+/* The members of a tuple, or the base and offset of a sum. */
 static inline const Operand *parts_of(const Writer *writer, Operand operand)
 {
     return &writer->selection->operands.items[operand & OPERAND_INDEX];
 }
 
 /* Needs room. */
-static inline char *copy_spelling(char *to, const Spelling *spelling)
+static inline char *copy_operand_text(char *to, const OperandText *spelling)
 {
     uint32_t length = spelling->length;
     memcpy(to, spelling, sizeof *spelling);
@@ -130,21 +132,21 @@ static inline char *write_word(Writer *writer, char *to, SpecString word)
     return copy_short_string(to, writer->strings, word);
 }
 
-static inline Spelling *spelling_of(const Writer *writer, Value value)
+static inline OperandText *text_of(const Writer *writer, Value value)
 {
-    return &writer->spellings[value_is_constant(value)][value & OPERAND_INDEX];
+    return &writer->operand_texts[value_is_constant(value)][value & OPERAND_INDEX];
 }
 
-static inline Holder *holder_of(const Writer *writer, Operand constant)
+static inline Materialized *materialized_constant(const Writer *writer, Operand constant)
 {
-    return &writer->holders[constant & OPERAND_INDEX];
+    return &writer->materialized[constant & OPERAND_INDEX];
 }
 
 /* registers.c */
 COLD _Noreturn void fail_without_class(const Writer *writer, Type type);
-void spell_after_carry(Writer *writer, Bank *bank);
-const Spelling *assign_register(Writer *writer, Value value);
-const Spelling *inlet_of(Writer *writer, Value phi);
+void spell_after_carry(Writer *writer, RegisterNamer *namer);
+const OperandText *assign_register(Writer *writer, Value value);
+const OperandText *inlet_of(Writer *writer, Value phi);
 
 static inline uint32_t class_index(const Writer *writer, Type type)
 {
@@ -154,25 +156,25 @@ static inline uint32_t class_index(const Writer *writer, Type type)
     return index;
 }
 
-static inline void spell_new_register(Writer *writer, Spelling *spelling, uint32_t class)
+static inline void spell_new_register(Writer *writer, OperandText *spelling, uint32_t class)
 {
-    Bank *bank = &writer->banks[class];
-    if (++bank->count > bank->last_before_carry)
-        spell_after_carry(writer, bank);
+    RegisterNamer *namer = &writer->namers[class];
+    if (++namer->count > namer->last_before_carry)
+        spell_after_carry(writer, namer);
     /* Compilers make one vector addition of this. */
-    uint8_t name[sizeof(Spelling)], step[sizeof(Spelling)];
-    memcpy(name, &bank->next, sizeof name);
-    memcpy(step, &bank->step, sizeof step);
+    uint8_t name[sizeof(OperandText)], step[sizeof(OperandText)];
+    memcpy(name, &namer->next, sizeof name);
+    memcpy(step, &namer->step, sizeof step);
     memcpy(spelling, name, sizeof name);
     EACH(index, sizeof name)
         name[index] += step[index];
-    memcpy(&bank->next, name, sizeof name);
+    memcpy(&namer->next, name, sizeof name);
 }
 
 /* Registers are numbered in the order of their first mention. */
-static inline const Spelling *register_of(Writer *writer, Value value)
+static inline const OperandText *register_of(Writer *writer, Value value)
 {
-    const Spelling *spelling = &writer->spellings[0][value];
+    const OperandText *spelling = &writer->operand_texts[0][value];
     return spelling->length ? spelling : assign_register(writer, value);
 }
 
@@ -181,34 +183,34 @@ char *write_other_operand(Writer *writer, char *to, Operand operand);
 
 /* NULL unless it is a register or an immediate that was spelled before. The two take one path,
  * since no branch predictor can tell which comes next. */
-static inline const Spelling *known_spelling(const Writer *writer, Operand operand)
+static inline const OperandText *known_text(const Writer *writer, Operand operand)
 {
     if (operand & OPERAND_HAS_FORM)
         return NULL;
-    const Spelling *spelling = spelling_of(writer, operand);
+    const OperandText *spelling = text_of(writer, operand);
     return spelling->length ? spelling : NULL;
 }
 
 /* A tuple's members are parted by commas, without braces. */
 static inline char *write_operand(Writer *writer, char *to, Operand operand)
 {
-    const Spelling *spelling = known_spelling(writer, operand);
+    const OperandText *spelling = known_text(writer, operand);
     to = make_room(writer, to);
-    return spelling ? copy_spelling(to, spelling) : write_other_operand(writer, to, operand);
+    return spelling ? copy_operand_text(to, spelling) : write_other_operand(writer, to, operand);
 }
 
 char *write_operands(Writer *writer, char *to, const Operand *operands, uint32_t count);
 
 /* Writes nothing if the source is the destination. The guard may be NULL. */
-char *write_copy(Writer *writer, char *to, const Spelling *guard, Type type,
-                 const Spelling *destination, Operand source);
+char *write_copy(Writer *writer, char *to, const OperandText *guard, Type type,
+                 const OperandText *destination, Operand source);
 
 /* Puts each OPERAND_MOVED among the operands in a register, unless the block has done so. */
 char *move_constants(Writer *writer, char *to, const Operand *operands, uint32_t count);
 
-/* template.c. The first writes the statement at hand, which has a rule. If it `goes_on`, it also
+/* template.c. The first writes the statement at hand, which has a rule. If it `continues`, it also
  * writes those after it that need nothing but their templates, and leaves the last one at hand. */
-char *write_by_rules(Writer *writer, char *to, bool goes_on);
+char *write_by_rules(Writer *writer, char *to, bool continues);
 char *write_intrinsic(Writer *writer, char *to, const Operand *operands, uint32_t instance);
 
 /* calls.c */

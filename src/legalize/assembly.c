@@ -98,7 +98,7 @@ static bool is_restricted(const Legalizer *pass, Type type)
 
 static Value intrinsic_operand(Legalizer *pass, Value old)
 {
-    /* Metadata only ever says again what another operand does. */
+    /* A metadata argument only repeats what another operand says. */
     if (!type_is_sized(type_of(pass->rewriter.old, old)))
         return number(pass, TYPE_I32, 0);
     Value value = source_value(pass, old);
@@ -108,15 +108,15 @@ static Value intrinsic_operand(Legalizer *pass, Value old)
     if (is_restricted(pass, type))
         return to_whole_register(pass, value);
     if (type_is_scalar_integer(type))
-        return convert(pass, OP_ZEXT, holder_of(pass, type_bits(type)), value);
+        return convert(pass, OP_ZEXT, promoted_type(pass, type_bits(type)), value);
     Indices registers = {0};
     add_registers(pass, &registers, value);
     return build_list(pass->builder, (Instruction){.opcode = OP_TUPLE}, registers.items,
                       registers.count);
 }
 
-/* While another function could still raise the version past the point where an instruction was
- * withdrawn, its successor is the only safe choice. */
+/* Unless the version is pinned, another function may still raise it to one in which this
+ * instruction has been removed. Its replacement is then the only safe choice. */
 static uint32_t available_instance(Legalizer *pass, uint32_t index)
 {
     const Spec *spec = pass->target->spec;

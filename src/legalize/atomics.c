@@ -12,7 +12,8 @@ static Scope scope_here(const Legalizer *pass, Scope scope)
 
 void translate_fence(Legalizer *pass, Access access)
 {
-    /* Nothing here or after reorders a thread's accesses as that thread sees them. */
+    /* A single-thread scope needs no ordering: neither ptxc nor ptxas reorders accesses as their
+     * own thread sees them. */
     if (access.scope == SCOPE_THREAD)
         return;
     Instruction fence = {.opcode = OP_FENCE, .access.scope = scope_here(pass, access.scope) & 7};
@@ -82,7 +83,7 @@ static Value try_directly(Legalizer *pass, Opcode opcode, Memory memory, Value b
     return from_whole_register(pass, build_exactly(pass->builder, atomic));
 }
 
-/* A first guess at what the memory holds, for a loop to correct. */
+/* The initial value for a compare-and-swap loop, which corrects it if it is stale. */
 static Value peek(Legalizer *pass, Memory memory, Type type)
 {
     memory.access = (Access){.manner = MANNER_VOLATILE, .space = memory.access.space};
@@ -91,7 +92,8 @@ static Value peek(Legalizer *pass, Memory memory, Type type)
 
 static Value compare_and_swap(Legalizer *pass, Memory memory, Value expected, Value desired);
 
-/* Swaps the whole word, and tries again as long as only the other bytes were guessed wrongly. */
+/* A partword compare-and-swap. Swaps the enclosing word, and retries while only the other bytes
+ * differ from those expected. */
 static Value swap_within_word(Legalizer *pass, Memory memory, Value expected, Value desired)
 {
     Type type = type_here(pass, expected);
@@ -106,7 +108,7 @@ static Value swap_within_word(Legalizer *pass, Memory memory, Value expected, Va
     desired = binary(pass, OP_SHL, convert(pass, OP_ZEXT, TYPE_I32, desired), shift);
     Value guess = binary(pass, OP_AND, peek(pass, word, TYPE_I32), others_mask);
 
-    Construct loop = start_loop(pass, &guess, 1);
+    ControlRegion loop = start_loop(pass, &guess, 1);
     expected = binary(pass, OP_OR, expected, guess);
     Value found = compare_and_swap(pass, word, expected, binary(pass, OP_OR, desired, guess));
     Value others = binary(pass, OP_AND, found, others_mask);
@@ -138,7 +140,7 @@ static Value read_modify_write(Legalizer *pass, Opcode opcode, Memory memory, Va
         return bitcast(pass, type, old);
 
     Value guess = peek(pass, memory, type_integer(type_bits(type)));
-    Construct loop = start_loop(pass, &guess, 1);
+    ControlRegion loop = start_loop(pass, &guess, 1);
     Value desired = as_integer(pass, updated(pass, opcode, bitcast(pass, type, guess), operand));
     old = compare_and_swap(pass, memory, guess, desired);
     end_loop(pass, loop, compare(pass, PREDICATE_NE, old, guess), &old);
@@ -210,8 +212,9 @@ static Value is_on_stack(Legalizer *pass, Value pointer, Memory memory)
                                               .a = memory.address});
 }
 
-/* What the instruction itself can say of the order; fences say the rest. ptxas drops and merges
- * ordered loads and stores, but makes every update, and every volatile access, which is relaxed. */
+/* The ordering that goes on the instruction itself; fences supply the rest. ptxas drops and merges
+ * ordered loads and stores. It keeps every read-modify-write, and every volatile access, which is
+ * relaxed. */
 static Access access_here(const Legalizer *pass, Opcode opcode, Access access)
 {
     bool is_update = opcode != OP_LOAD && opcode != OP_STORE;
@@ -219,7 +222,8 @@ static Access access_here(const Legalizer *pass, Opcode opcode, Access access)
     if (target_has_feature(pass->target, FEATURE_ORDERED_MEMORY) &&
         (is_update || access.manner != MANNER_VOLATILE)) {
         own.order = access.order;
-        /* The fence before it releases. NVIDIA's ABI for atomics asks no more of an update. */
+        /* The leading fence provides the release. NVIDIA's ABI for atomics asks no more of a
+         * read-modify-write. */
         if (access.order == ORDER_SEQUENTIAL)
             own.order = opcode == OP_STORE ? ORDER_RELEASE : ORDER_ACQUIRE;
     } else if (!is_update) {
@@ -271,11 +275,11 @@ OUT_OF_LINE Value translate_atomic(Legalizer *pass, const Instruction *source)
 
     uint32_t results = opcode != OP_STORE;
     Value old = constant_undef(pass->function, type);
-    Construct guard = start_guard(pass, is_private, &old, results);
+    ControlRegion branch = start_if(pass, is_private, &old, results);
     old = access_privately(pass, opcode, memory, type, b, c);
-    end_guard(pass, guard, &old);
-    guard = start_guard(pass, invert(pass, is_private), &old, results);
+    end_if(pass, branch, &old);
+    branch = start_if(pass, invert(pass, is_private), &old, results);
     old = access_atomically(pass, opcode, memory, type, b, c);
-    end_guard(pass, guard, &old);
+    end_if(pass, branch, &old);
     return old;
 }

@@ -121,7 +121,7 @@ Value bytes_insert(Legalizer *pass, Value vector, Value byte, Value index)
     if (!has_operation(pass, OP_BIT_INSERT, TYPE_I32))
         refuse(pass, &insert);
     Value operands[4];
-    operands[0] = extend_anyhow(pass, TYPE_I32, byte);
+    operands[0] = any_extend(pass, TYPE_I32, byte);
     operands[1] = as_integer(pass, vector);
     operands[2] = binary_with(pass, OP_SHL, index, 3);
     operands[3] = number(pass, TYPE_I32, 8);

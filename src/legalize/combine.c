@@ -1,5 +1,5 @@
-/* Source instructions that are better lowered together, or in a narrower type. The parts that this
- * passes over have been lowered already, and die unused. */
+/* Target-specific combines: source instructions that are better lowered together, or in a narrower
+ * type. The operands that a combine absorbs have been lowered already, and become dead. */
 #include "legalize/legalizer.h"
 
 /* The source instruction behind an operand, if it has this opcode and no other user. */
@@ -16,7 +16,7 @@ static bool is_word(Type type)
     return type_is_narrow_integer(type) && type != TYPE_I1;
 }
 
-/* Has the load fill the wider register itself. */
+/* Folds the extension into an extending load. */
 static Value widen_load(Legalizer *pass, const Instruction *extension)
 {
     const Instruction *source = at(pass->rewriter.old, extension->a);
@@ -186,7 +186,8 @@ OUT_OF_LINE Value translate_bitcast(Legalizer *pass, const Instruction *source)
     return bitcast(pass, source->type, lane_of(pass, pair, lane.b));
 }
 
-/* Only the lowest number wraps, and a spec may have a cheaper form for all the others. */
+/* abs wraps only for the minimum signed value, and a spec may have a cheaper form where that cannot
+ * occur. */
 OUT_OF_LINE Value translate_abs(Legalizer *pass, const Instruction *source)
 {
     Instruction size = *source;

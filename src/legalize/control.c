@@ -39,26 +39,26 @@ static void branch_off(Legalizer *pass, Value condition, bool stays_if, BlockId 
     builder_enter(builder, next, builder->block);
 }
 
-Construct start_guard(Legalizer *pass, Value condition, const Value *otherwise, uint32_t count)
+ControlRegion start_if(Legalizer *pass, Value condition, const Value *otherwise, uint32_t count)
 {
-    Construct guard = {pass->builder->block, builder_new_block(pass->builder), count};
-    branch_off(pass, condition, true, guard.other, otherwise, count);
-    return guard;
+    ControlRegion branch = {pass->builder->block, builder_new_block(pass->builder), count};
+    branch_off(pass, condition, true, branch.other, otherwise, count);
+    return branch;
 }
 
-void end_guard(Legalizer *pass, Construct guard, Value *values)
+void end_if(Legalizer *pass, ControlRegion branch, Value *values)
 {
-    continue_in(pass, guard.other, guard.before, values, guard.count);
+    continue_in(pass, branch.other, branch.before, values, branch.count);
 }
 
-Construct start_loop(Legalizer *pass, Value *values, uint32_t count)
+ControlRegion start_loop(Legalizer *pass, Value *values, uint32_t count)
 {
-    Construct loop = {pass->builder->block, builder_new_block(pass->builder), count};
+    ControlRegion loop = {pass->builder->block, builder_new_block(pass->builder), count};
     continue_in(pass, loop.other, loop.before, values, count);
     return loop;
 }
 
-void end_loop(Legalizer *pass, Construct loop, Value goes_on, const Value *values)
+void end_loop(Legalizer *pass, ControlRegion loop, Value continues, const Value *values)
 {
-    branch_off(pass, goes_on, false, loop.other, values, loop.count);
+    branch_off(pass, continues, false, loop.other, values, loop.count);
 }

@@ -6,8 +6,8 @@ static uint32_t exponent_bits(Type type)
     return type_bits(type) - 1 - type_fraction_bits(type);
 }
 
-/* An odd last bit records that something was lost, so that a second rounding, to at least two bits
- * fewer, sees no false tie. `fell_short` says that the magnitude was rounded down. */
+/* Round-to-odd: an inexact result gets an odd last bit, so that a second rounding, to at least two
+ * bits fewer, sees no false tie. `fell_short` says that the magnitude was rounded down. */
 Value round_to_odd(Legalizer *pass, Value rounded, Value is_inexact, Value fell_short)
 {
     Value bits = as_integer(pass, rounded);
@@ -43,7 +43,8 @@ Value convert_through(Legalizer *pass, Instruction instruction, Type between)
     return exactly(pass, instruction.opcode, instruction.type, a, NO_VALUE);
 }
 
-/* Between two floats with one range of exponents, the narrower is the top of the wider. */
+/* For two formats with the same exponent range, such as bf16 and f32, the narrower is the top bits
+ * of the wider. */
 static Value change_fraction(Legalizer *pass, Type type, Value value)
 {
     Type integer = type_integer(type_bits(type));
@@ -80,12 +81,11 @@ static Value convert_saturating(Legalizer *pass, Instruction instruction)
     return choose(pass, compare(pass, IF_UNORDERED, x, x), number(pass, type, 0), result);
 }
 
-/* The register that an integer which has none of its own converts in; TYPE_VOID if there is none.
- */
-static Type stand_in(Legalizer *pass, Type integer)
+/* The legal type in which an illegal integer is converted; TYPE_VOID if there is none. */
+static Type conversion_type(Legalizer *pass, Type integer)
 {
-    Type holder = holder_of(pass, max_u32(type_bits(integer), 2));
-    return holder != integer && is_legal(pass, holder) ? holder : TYPE_VOID;
+    Type promoted = promoted_type(pass, max_u32(type_bits(integer), 2));
+    return promoted != integer && is_legal(pass, promoted) ? promoted : TYPE_VOID;
 }
 
 Value expand_conversion(Legalizer *pass, Instruction instruction)
@@ -100,12 +100,12 @@ Value expand_conversion(Legalizer *pass, Instruction instruction)
         Value one = real(pass, type, opcode == OP_SITOFP ? -1 : 1);
         return choose(pass, a, one, real(pass, type, 0));
     }
-    if (type_is_integer(source) && stand_in(pass, source) != TYPE_VOID)
-        return convert(
-            pass, opcode, type,
-            convert(pass, opcode == OP_SITOFP ? OP_SEXT : OP_ZEXT, stand_in(pass, source), a));
-    if (type_is_integer(type) && stand_in(pass, type) != TYPE_VOID)
-        return convert(pass, OP_TRUNC, type, convert(pass, opcode, stand_in(pass, type), a));
+    if (type_is_integer(source) && conversion_type(pass, source) != TYPE_VOID)
+        return convert(pass, opcode, type,
+                       convert(pass, opcode == OP_SITOFP ? OP_SEXT : OP_ZEXT,
+                               conversion_type(pass, source), a));
+    if (type_is_integer(type) && conversion_type(pass, type) != TYPE_VOID)
+        return convert(pass, OP_TRUNC, type, convert(pass, opcode, conversion_type(pass, type), a));
     if (type_is_float(type) && type_is_float(source) &&
         exponent_bits(type) == exponent_bits(source))
         return change_fraction(pass, type, a);

@@ -67,15 +67,15 @@ static void copy_in_a_loop(Legalizer *pass, const Copy *copy, Value start, Value
     Value has_work = compare(pass, PREDICATE_NE, start, end);
     if (constant_is_zero(pass->body, has_work))
         return;
-    Construct guard = start_guard(pass, has_work, NULL, 0);
+    ControlRegion branch = start_if(pass, has_work, NULL, 0);
     Value done = goes_backwards ? end : start;
-    Construct loop = start_loop(pass, &done, 1);
+    ControlRegion loop = start_loop(pass, &done, 1);
     Value next = binary_with(pass, goes_backwards ? OP_SUB : OP_ADD, done, unit);
     Value offset = goes_backwards ? next : done;
     Value value = fetch(pass, copy, memory_plus(pass, copy->from, offset, unit), unit);
     store(pass, memory_plus(pass, copy->to, offset, unit), value);
     end_loop(pass, loop, compare(pass, PREDICATE_NE, next, goes_backwards ? start : end), &next);
-    end_guard(pass, guard, NULL);
+    end_if(pass, branch, NULL);
 }
 
 static void copy_tail(Legalizer *pass, const Copy *copy, Value start, Value end,
@@ -143,9 +143,9 @@ void translate_copy(Legalizer *pass, const Instruction *source)
     }
     Value is_later = destination_is_later(pass, &copy);
     EACH(goes_backwards, 2) {
-        Construct guard =
-            start_guard(pass, goes_backwards ? is_later : invert(pass, is_later), NULL, 0);
+        ControlRegion branch =
+            start_if(pass, goes_backwards ? is_later : invert(pass, is_later), NULL, 0);
         copy_long(pass, &copy, length, goes_backwards);
-        end_guard(pass, guard, NULL);
+        end_if(pass, branch, NULL);
     }
 }

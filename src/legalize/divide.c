@@ -18,14 +18,15 @@ static Value leading_zeros(Legalizer *pass, Value value)
     return resize(pass, OP_ZEXT, TYPE_I32, unary(pass, OP_CTLZ, value));
 }
 
-/* Long division, with a step for each bit that the quotient can have. The dividend's bits leave the
- * top of the quotient's register as the quotient's enter at the bottom. */
+/* Shift-and-subtract division, with an iteration for each bit that the quotient can have. The
+ * dividend's bits leave the top of the quotient's register as the quotient's enter at the
+ * bottom. */
 static void divide_in_a_loop(Legalizer *pass, Value a, Value b, Value state[3])
 {
     Type type = type_here(pass, a);
     uint32_t bits = type_bits(type);
     Value otherwise[] = {number(pass, type, 0), a};
-    Construct guard = start_guard(pass, compare(pass, PREDICATE_UGE, a, b), otherwise, 2);
+    ControlRegion branch = start_if(pass, compare(pass, PREDICATE_UGE, a, b), otherwise, 2);
     Value gap = leading_zeros(pass, b);
     gap = binary(pass, OP_SUB, gap, leading_zeros(pass, a));
     Value rest = binary(pass, OP_SUB, number(pass, TYPE_I32, bits - 1), gap);
@@ -34,7 +35,7 @@ static void divide_in_a_loop(Legalizer *pass, Value a, Value b, Value state[3])
     state[REMAINDER] = binary(pass, OP_LSHR, state[REMAINDER], resize(pass, OP_ZEXT, type, gap));
     state[STEPS_LEFT] = gap;
 
-    Construct loop = start_loop(pass, state, 3);
+    ControlRegion loop = start_loop(pass, state, 3);
     Value partial =
         ternary(pass, OP_FSHL, state[REMAINDER], state[QUOTIENT], number(pass, type, 1));
     Value fits = compare(pass, PREDICATE_UGE, partial, b);
@@ -43,7 +44,7 @@ static void divide_in_a_loop(Legalizer *pass, Value a, Value b, Value state[3])
     state[QUOTIENT] = binary(pass, OP_OR, state[QUOTIENT], convert(pass, OP_ZEXT, type, fits));
     state[STEPS_LEFT] = binary_with(pass, OP_ADD, state[STEPS_LEFT], -1);
     end_loop(pass, loop, compare_with(pass, PREDICATE_SGE, state[STEPS_LEFT], 0), state);
-    end_guard(pass, guard, state);
+    end_if(pass, branch, state);
 }
 
 Value expand_division(Legalizer *pass, Instruction instruction)
@@ -69,10 +70,10 @@ typedef struct {
     uint64_t multiplier;
     uint32_t shift;
     bool overflows; /* the multiplier has one more bit, above the width */
-} Reciprocal;
+} MagicNumber;
 
 /* The least shift at which rounding up cannot change the quotient of a number of `bits` bits. */
-static Reciprocal find_reciprocal(uint64_t divisor, uint32_t width, uint32_t bits)
+static MagicNumber find_magic_number(uint64_t divisor, uint32_t width, uint32_t bits)
 {
     uint64_t quotient = 0;
     uint64_t remainder = 1;
@@ -83,7 +84,7 @@ static Reciprocal find_reciprocal(uint64_t divisor, uint32_t width, uint32_t bit
         quotient = quotient * 2 + carries;
         if (power >= width &&
             (power - bits >= 64 || divisor - remainder <= UINT64_C(1) << (power - bits)))
-            return (Reciprocal){quotient + 1, power - width, overflows};
+            return (MagicNumber){quotient + 1, power - width, overflows};
     }
 }
 
@@ -92,7 +93,7 @@ static Value divide_unsigned(Legalizer *pass, Value x, uint64_t divisor, uint32_
     Type type = type_here(pass, x);
     if (is_power_of_two(divisor))
         return binary_with(pass, OP_LSHR, x, trailing_zeros(divisor));
-    Reciprocal reciprocal = find_reciprocal(divisor, type_bits(type), bits);
+    MagicNumber reciprocal = find_magic_number(divisor, type_bits(type), bits);
     uint32_t twos = trailing_zeros(divisor);
     if (reciprocal.overflows && twos > 0)
         return divide_unsigned(pass, binary_with(pass, OP_LSHR, x, twos), divisor >> twos,
@@ -115,7 +116,7 @@ static Value divide_signed(Legalizer *pass, Value x, uint64_t magnitude)
             binary_with(pass, OP_LSHR, binary_with(pass, OP_ASHR, x, width - 1), width - twos);
         return binary_with(pass, OP_ASHR, binary(pass, OP_ADD, x, bias), twos);
     }
-    Reciprocal reciprocal = find_reciprocal(magnitude, width, width - 1);
+    MagicNumber reciprocal = find_magic_number(magnitude, width, width - 1);
     Value high =
         binary(pass, OP_SMUL_HIGH, x, constant_bits(pass->function, type, reciprocal.multiplier));
     if (sign_extend(reciprocal.multiplier, width) < 0)

@@ -54,7 +54,8 @@ Value lower_through_fma(Legalizer *pass, Instruction instruction)
     return lower(pass, fused);
 }
 
-/* Adding the largest number below one half carries just the halves, and all above, past a whole. */
+/* Rounds half away from zero. Adding the largest number below 0.5 and truncating carries exactly
+ * the fractions of 0.5 and above. */
 Value lower_round_away(Legalizer *pass, Instruction instruction)
 {
     Type type = instruction.type;
@@ -64,8 +65,9 @@ Value lower_round_away(Legalizer *pass, Instruction instruction)
     return unary(pass, OP_FTRUNC, binary(pass, OP_FADD, instruction.a, nudge));
 }
 
-/* A sum ends in no multiplication for a later addition to take in, and a product that may not
- * contract keeps its rounding. Then a freeze, through which no rule matches, is fence enough. */
+/* The fence must prevent contraction into an fma. A sum cannot be contracted into a later addition,
+ * nor can a product without the `contract` flag. For those a freeze is enough, since no rule
+ * matches through one. */
 Value translate_arithmetic_fence(Legalizer *pass, const Instruction *source)
 {
     Instruction fenced = *at(pass->rewriter.old, source->a);
@@ -101,7 +103,7 @@ static Value extreme(Legalizer *pass, Instruction instruction)
     return choose(pass, is_nan(pass, spreads_nan ? a : b), a, result);
 }
 
-/* From 2^fraction_bits up, floats are whole numbers; so adding that rounds a smaller one. */
+/* Floats from 2^fraction_bits up are integers, so adding that constant rounds a smaller one. */
 static Value round_to_whole(Legalizer *pass, Opcode opcode, Value x)
 {
     Type type = type_here(pass, x);
@@ -144,7 +146,7 @@ static Value integer_power(Legalizer *pass, Value base, Value exponent)
         while (!constant_is_zero(pass->body, state[BITS_LEFT]))
             multiply_by_next_square(pass, state);
     } else {
-        Construct loop = start_loop(pass, state, 3);
+        ControlRegion loop = start_loop(pass, state, 3);
         multiply_by_next_square(pass, state);
         end_loop(pass, loop, compare_with(pass, PREDICATE_NE, state[BITS_LEFT], 0), state);
     }

@@ -23,7 +23,7 @@ static Value overflows(Legalizer *pass, Opcode opcode, Value a, Value b)
         return compare(pass, PREDICATE_NE, binary(pass, OP_SMUL_HIGH, a, b), fill);
     }
     default: {
-        /* The result lies on the wrong side of a. */
+        /* Overflow has happened if the result is on the wrong side of a, given the sign of b. */
         bool adds = opcode == OP_SADD_OVERFLOW;
         Value result = binary(pass, adds ? OP_ADD : OP_SUB, a, b);
         Value moved = compare(pass, adds ? PREDICATE_SLT : PREDICATE_SGT, result, a);
@@ -58,7 +58,7 @@ static Value saturate(Legalizer *pass, Opcode opcode, Value a, Value b)
     return choose(pass, compare(pass, PREDICATE_EQ, back, a), shifted, extreme);
 }
 
-/* The widest register has no wider type to turn to, so it multiplies halves. */
+/* There is no wider type for the widest register, so the product is formed from halves. */
 static Value multiply_high_by_halves(Legalizer *pass, Value a, Value b)
 {
     uint32_t half = bits_here(pass, a) / 2;
@@ -86,7 +86,7 @@ static Value multiply_high(Legalizer *pass, Opcode opcode, Value a, Value b)
     }
     if (type == pass->target->widest_integer)
         return multiply_high_by_halves(pass, a, b);
-    Type wide = holder_of(pass, bits * 2);
+    Type wide = promoted_type(pass, bits * 2);
     Opcode extension = opcode == OP_UMUL_HIGH ? OP_ZEXT : OP_SEXT;
     a = convert(pass, extension, wide, a);
     Value product = binary(pass, OP_MUL, a, convert(pass, extension, wide, b));
@@ -105,8 +105,8 @@ static Value funnel_shift(Legalizer *pass, Instruction instruction)
                        ? number(pass, instruction.type, (int64_t)(known % bits))
                    : is_power_of_two(bits) ? binary_with(pass, OP_AND, instruction.c, bits - 1)
                                            : binary_with(pass, OP_UREM, instruction.c, bits);
-    /* The other operand moves by the rest of the width, in two steps since that may be all of it.
-     */
+    /* The other operand shifts by the width minus the amount. That may be the whole width, so it
+     * takes two shifts. */
     Opcode across = is_left ? OP_LSHR : OP_SHL;
     Value other = binary_with(pass, across, is_left ? instruction.b : instruction.a, 1);
     other = binary(pass, across, other,

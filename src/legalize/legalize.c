@@ -111,7 +111,7 @@ void legalize_function(Function *function, Analyses *analyses, LegalizeOptions o
         retype_table_pointers(function, analyses);
     rewriter_start(rewriter, function, analyses);
     rewriter->carry = carry_registers;
-    start_holders(&pass);
+    find_promoted_types(&pass);
     pass.translations = NEW(pass.scratch, Value, pass.body->constants->values.count);
     EACH_BLOCK(block, rewriter->old) {
         if (!rewriter_enter(rewriter, block))

@@ -1,12 +1,13 @@
-/* What the files of the legaliser share.
+/* What the files of the legaliser share. Types and operations are legalised in one walk.
  *
- * `lower` takes any arithmetic or conversion, of any type but pointers, and builds legal ones that
- * compute it. A value whose type has no register class is an OP_PARTS of the values that stand for
- * it, or a constant. So an expansion is written once, for every type, and what it builds is lowered
- * in turn.
+ * `translate` takes an instruction of the source body, and maps its operands to new values. `lower`
+ * takes any arithmetic or conversion on new values, of any type but pointers, and builds legal
+ * instructions that compute it. A value whose type has no register class is an OP_PARTS of the
+ * values that represent it, or a constant. So an expansion is written once, for every type, and
+ * what it builds is lowered in turn.
  *
- * C leaves the order of a call's arguments open, so no call here has two that build instructions.
- */
+ * C leaves the order of a call's arguments open, so no call here has two that build
+ * instructions. */
 #ifndef PTXC_LEGALIZE_LEGALIZER_H
 #define PTXC_LEGALIZE_LEGALIZER_H
 
@@ -17,12 +18,12 @@
 enum { MOST_ACCESS_ALIGN = 1 << 30 };
 enum { WORD_BYTES = 4 }; /* of an i32, in which bytes are packed, copied and swapped */
 
-/* A pure operation that was found legal as it stands, and need not be looked up again. So nothing
- * but its opcode, flags, type and the type of its operand a may decide that. */
+/* The key of the cache of pure operations that were found legal. So only the opcode, the flags, the
+ * result type and the type of the first operand may decide legality. */
 typedef struct {
     InstructionHead head; /* without its detail */
     Type source;
-} Precedent;
+} LegalityKey;
 
 /* The parts of a type; see parts.c below. */
 typedef struct {
@@ -35,7 +36,7 @@ typedef struct {
     Split split;
 } KnownSplit;
 
-enum { PRECEDENT_BITS = 7, KNOWN_SPLITS = 16, REGISTER_WIDTHS = 16 };
+enum { KNOWN_LEGAL_BITS = 7, KNOWN_SPLITS = 16, REGISTER_WIDTHS = 16 };
 
 typedef struct {
     Rewriter rewriter;
@@ -48,32 +49,32 @@ typedef struct {
     LegalizeOptions options;
     uint32_t depth; /* of expansions within expansions */
 
-    bool is_in_prologue;      /* the block at hand continues the entry, so no loop holds it */
-    bool keeps_subnormals;    /* the instruction that is being expanded does, so its steps must */
-    bool has_copied_argument; /* one passed by value, to the stack */
+    bool is_in_prologue;      /* the current block continues the entry, so is in no loop */
+    bool keeps_subnormals;    /* the instruction being expanded has KEEP_SUBNORMALS */
+    bool has_copied_argument; /* a byval argument has been copied to the stack */
     uint32_t parameter_align; /* the most that an access to the parameter space may count on */
     uint32_t variadic_offset, variadic_size, variadic_align; /* the area that calls share */
 
-    bool has_wide_multiply;        /* whose result is the widest integer */
-    Type holders[REGISTER_WIDTHS]; /* the narrowest legal integer of at least 2^index bits */
+    bool has_wide_multiply;               /* whose result is the widest integer */
+    Type promoted_types[REGISTER_WIDTHS]; /* the narrowest legal integer of at least 2^index bits */
 
     /* Caches. */
-    Value *translations;   /* by source constant, its latest */
-    const bool *seen_bits; /* by source value, once signs.c has asked */
-    Precedent precedents[1 << PRECEDENT_BITS];
+    Value *translations;       /* by source constant: its latest translation */
+    const bool *observed_bits; /* by source value, once signs.c has asked */
+    LegalityKey known_legal[1 << KNOWN_LEGAL_BITS];
     KnownSplit splits[KNOWN_SPLITS];
 } Legalizer;
 
-/* source.c: from the source body's values and pointer types to the new body's. */
+/* translate.c: from the source body's values and pointer types to the new body's. */
 Value translate_constant(Legalizer *pass, Value old);
 Value translate(Legalizer *pass, const Instruction *source);
 Value translate_address(Legalizer *pass, const Instruction *source);
 Value cast_address(Legalizer *pass, Value address, uint32_t from, uint32_t to);
 
-/* One that gives no pointer, as it stands. */
+/* Lowers an operation whose result is no pointer, with no combining. */
 Value translate_operation(Legalizer *pass, const Instruction *source);
 
-/* combine.c: these look for something better before they call translate_operation. */
+/* combine.c: these try a target-specific combine, and fall back on translate_operation. */
 Value translate_extension(Legalizer *pass, const Instruction *source);
 Value translate_product(Legalizer *pass, const Instruction *source); /* or a left shift */
 Value translate_field(Legalizer *pass, const Instruction *source);   /* a mask or right shift */
@@ -101,15 +102,15 @@ static inline void require(Legalizer *pass, Needs needs, const char *what)
 
 #define FAIL(pass, ...) function_fail((pass)->function, (pass)->builder->location, __VA_ARGS__)
 
-/* parts.c: how each type is held. The parts of
+/* parts.c: type legalisation. The parts of
  *   an aggregate are its members;
  *   a vector are the widest legal vectors that fit, and then single lanes;
  *   a float is the integer of its width;
  *   an integer wider than any register, and a whole number of them, are those limbs, lowest first;
- *   any other integer is its holder, a wider one whose extra bits are garbage. */
-void start_holders(Legalizer *pass);
+ *   any other integer is one of its promoted type, which is wider; the extra bits are garbage. */
+void find_promoted_types(Legalizer *pass);
 Split split_of(Legalizer *pass, Type type); /* not for aggregates */
-Type holder_of(Legalizer *pass, uint32_t bits);
+Type promoted_type(Legalizer *pass, uint32_t bits);
 Type integer_of(Legalizer *pass, uint64_t bits); /* fails past the limit */
 uint32_t part_count(Legalizer *pass, Type type);
 Type part_type(Legalizer *pass, Type type, uint32_t index);
@@ -148,13 +149,14 @@ Value bytes_extract(Legalizer *pass, Value vector, Value index);
 Value bytes_insert(Legalizer *pass, Value vector, Value byte, Value index);
 Value bytes_swap(Legalizer *pass, Value word);
 
-/* promote.c, limbs.c, integers.c and divide.c. The first two give NO_VALUE to ask for the third. */
+/* promote.c, limbs.c, integers.c and divide.c. The first two return NO_VALUE if the operation must
+ * be expanded by the third. */
 Value promote_integer(Legalizer *pass, Instruction instruction, Type wider);
 Value lower_limbs(Legalizer *pass, Instruction instruction);
 Value expand_integer(Legalizer *pass, Instruction instruction);
 Value lower_resize(Legalizer *pass, Instruction instruction);
 Value lower_by_halves(Legalizer *pass, Instruction instruction);
-Value extend_anyhow(Legalizer *pass, Type type, Value value);
+Value any_extend(Legalizer *pass, Type type, Value value);
 Value extend_in_register(Legalizer *pass, Opcode extension, Value value, uint32_t bits);
 Value expand_division(Legalizer *pass, Instruction instruction);
 Value divide_by_constant(Legalizer *pass, Instruction instruction); /* or NO_VALUE */
@@ -178,20 +180,21 @@ Value soft_compare(Legalizer *pass, Instruction instruction);
 Value soft_classify(Legalizer *pass, Instruction instruction);
 Value float_power_of_two(Legalizer *pass, Type type, uint32_t exponent);
 
-/* cells.c: a value as memory lays it out. */
+/* fragments.c. A fragment is one register of a value, with the range of bits that it occupies in
+ * the value's memory layout. */
 typedef struct {
     uint32_t offset, bits; /* both in bits; the register may have garbage above them */
     Type type;
     Value value;
-} Cell;
+} Fragment;
 
-typedef ARRAY(Cell) Cells; /* by offset */
+typedef ARRAY(Fragment) Fragments; /* by offset */
 
-Cells cells_of_type(Legalizer *pass, Type type); /* with no values */
-Cells cells_of_value(Legalizer *pass, Value value);
-Value cells_read(Legalizer *pass, const Cells *cells, Cell wanted);
-Value cells_assemble(Legalizer *pass, const Cells *cells, Type type, uint32_t offset);
-uint32_t cells_find(const Cells *cells, uint32_t offset);
+Fragments fragments_of_type(Legalizer *pass, Type type); /* with no values */
+Fragments fragments_of_value(Legalizer *pass, Value value);
+Value fragments_read(Legalizer *pass, const Fragments *fragments, Fragment wanted);
+Value fragments_assemble(Legalizer *pass, const Fragments *fragments, Type type, uint32_t offset);
+uint32_t fragments_find(const Fragments *fragments, uint32_t offset);
 
 /* memory.c, copies.c, masked.c and atomics.c */
 typedef struct {
@@ -238,25 +241,25 @@ Value keep_whole(Legalizer *pass, const Instruction *source);
 /* address_tables.c. Runs in the entry block. */
 void fill_address_tables(Legalizer *pass);
 
-/* control.c: branches within an expansion, which carry `count` values of any type. */
+/* control.c: structured control flow within an expansion, with `count` phis of any type. */
 typedef struct {
     BlockId before, other;
     uint32_t count;
-} Construct;
+} ControlRegion;
 
-/* What is built up to end_guard runs only if the condition holds. That takes the values that it
- * made, and replaces them with those or with `otherwise`. */
-Construct start_guard(Legalizer *pass, Value condition, const Value *otherwise, uint32_t count);
-void end_guard(Legalizer *pass, Construct guard, Value *values);
+/* What is built up to end_if runs only if the condition holds. end_if takes the values that it
+ * computed, and replaces them with phis of those and `otherwise`. */
+ControlRegion start_if(Legalizer *pass, Value condition, const Value *otherwise, uint32_t count);
+void end_if(Legalizer *pass, ControlRegion branch, Value *values);
 
-/* Replaces the first values with those of each turn. end_loop takes the next turn's, which also
- * hold after the loop. */
-Construct start_loop(Legalizer *pass, Value *values, uint32_t count);
-void end_loop(Legalizer *pass, Construct loop, Value goes_on, const Value *values);
+/* A do-while loop. start_loop replaces the initial values with the header's phis. end_loop takes
+ * the values for the next iteration, which are also those after the loop. */
+ControlRegion start_loop(Legalizer *pass, Value *values, uint32_t count);
+void end_loop(Legalizer *pass, ControlRegion loop, Value continues, const Value *values);
 
 /* switches.c */
 void lower_switch(Legalizer *pass, BlockId block, Value selector);
 
-#include "legalize/shorthand.h"
+#include "legalize/helpers.h"
 
 #endif

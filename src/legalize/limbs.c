@@ -1,4 +1,4 @@
-/* Integers that take several registers. */
+/* Integer expansion: an integer that is wider than any register is held as several, its limbs. */
 #include "legalize/legalizer.h"
 
 static bool is_zero(const Legalizer *pass, Value value)
@@ -132,7 +132,7 @@ static Value compare_limbs(Legalizer *pass, uint32_t predicate, Values a, Values
                                 binary(pass, OP_XOR, a.items[index], b.items[index]));
         return compare_with(pass, predicate, difference, 0);
     }
-    /* Each limb overrules those below it, unless it is a tie. Only the top one has a sign. */
+    /* The highest limb that differs decides. Only the top limb is signed. */
     Value answer = NO_VALUE;
     EACH(index, a.count) {
         uint32_t own = index == top ? predicate : predicate & ~(uint32_t)AS_SIGNED;

@@ -2,7 +2,7 @@
 #include "ir/fold.h"
 #include "legalize/legalizer.h"
 
-/* Real expansions nest a dozen deep. Past this, a spec has sent them round in a circle. */
+/* Real expansions nest about a dozen deep. Past this limit, the actions of a spec form a cycle. */
 enum { DEEPEST_EXPANSION = 200 };
 
 void require_more(Legalizer *pass, Needs needs, const char *what)
@@ -87,9 +87,9 @@ static Value expand_scalar(Legalizer *pass, Instruction instruction, Type key)
         refuse(pass, &instruction);
     if (is_legal(pass, key) && key != TYPE_I1)
         return expand_integer(pass, instruction);
-    Type holder = holder_of(pass, max_u32(type_bits(key), 2));
-    Value value =
-        holder == key ? lower_limbs(pass, instruction) : promote_integer(pass, instruction, holder);
+    Type promoted = promoted_type(pass, max_u32(type_bits(key), 2));
+    Value value = promoted == key ? lower_limbs(pass, instruction)
+                                  : promote_integer(pass, instruction, promoted);
     return value != NO_VALUE ? value : expand_integer(pass, instruction);
 }
 
@@ -121,8 +121,8 @@ static Value lower_illegal(Legalizer *pass, Instruction instruction, Type key,
     if (opcode == OP_BITCAST) {
         if (has_legal_types(pass, &instruction, key))
             refuse(pass, &instruction);
-        Cells cells = cells_of_value(pass, instruction.a);
-        return cells_assemble(pass, &cells, instruction.type, 0);
+        Fragments fragments = fragments_of_value(pass, instruction.a);
+        return fragments_assemble(pass, &fragments, instruction.type, 0);
     }
     bool is_choice = opcode == OP_SELECT && !type_is_vector(type_here(pass, instruction.a));
     if ((is_choice || opcode == OP_FREEZE) && !is_legal(pass, key))
@@ -138,16 +138,15 @@ static Value lower_illegal(Legalizer *pass, Instruction instruction, Type key,
     return expand_scalar(pass, instruction, key);
 }
 
-static inline Precedent precedent_of(const Legalizer *pass, InstructionHead head, Value a)
+static inline LegalityKey legality_key(const Legalizer *pass, InstructionHead head, Value a)
 {
-    return (Precedent){head & ~head_of(&(Instruction){.detail = UINT8_MAX}), type_here(pass, a)};
+    return (LegalityKey){head & ~head_of(&(Instruction){.detail = UINT8_MAX}), type_here(pass, a)};
 }
 
-static inline Precedent *place_of(Legalizer *pass, Precedent precedent)
+static inline LegalityKey *known_legal_slot(Legalizer *pass, LegalityKey legal)
 {
-    uint64_t hash =
-        (precedent.head + ((uint64_t)precedent.source << 8)) * UINT64_C(0x9E3779B97F4A7C15);
-    return &pass->precedents[hash >> (64 - PRECEDENT_BITS)];
+    uint64_t hash = (legal.head + ((uint64_t)legal.source << 8)) * UINT64_C(0x9E3779B97F4A7C15);
+    return &pass->known_legal[hash >> (64 - KNOWN_LEGAL_BITS)];
 }
 
 static Value lower_legal(Legalizer *pass, Instruction instruction, Type key)
@@ -159,8 +158,8 @@ static Value lower_legal(Legalizer *pass, Instruction instruction, Type key)
         if (quotient != NO_VALUE)
             return quotient;
     } else if (instruction_is_pure(&instruction)) {
-        Precedent precedent = precedent_of(pass, head_of(&instruction), instruction.a);
-        *place_of(pass, precedent) = precedent;
+        LegalityKey legal = legality_key(pass, head_of(&instruction), instruction.a);
+        *known_legal_slot(pass, legal) = legal;
     }
     return build_folded(pass->builder, instruction);
 }
@@ -184,10 +183,10 @@ OUT_OF_LINE static Value lower_by_action(Legalizer *pass, InstructionHead head, 
     return value;
 }
 
-static ALWAYS_INLINE bool has_precedent(Legalizer *pass, InstructionHead head, Value a)
+static ALWAYS_INLINE bool is_known_legal(Legalizer *pass, InstructionHead head, Value a)
 {
-    Precedent wanted = precedent_of(pass, head, a);
-    const Precedent *known = place_of(pass, wanted);
+    LegalityKey wanted = legality_key(pass, head, a);
+    const LegalityKey *known = known_legal_slot(pass, wanted);
     return known->head == wanted.head && known->source == wanted.source;
 }
 
@@ -201,7 +200,7 @@ OUT_OF_LINE static Value fold_and_lower(Legalizer *pass, InstructionHead head, V
     Value folded = fold(pass->function, &new);
     if (folded != NO_VALUE)
         return folded;
-    return has_precedent(pass, head_of(&new), new.a)
+    return is_known_legal(pass, head_of(&new), new.a)
                ? reuse_fields(pass->builder, head_of(&new), new.a, new.b, new.c)
                : lower_by_action(pass, head_of(&new), new.a, new.b, new.c);
 }
@@ -210,7 +209,7 @@ OUT_OF_LINE Value lower_fields(Legalizer *pass, InstructionHead head, Value a, V
 {
     if (pass->keeps_subnormals || may_fold(head, a, b))
         return fold_and_lower(pass, head, a, b, c);
-    if (!has_precedent(pass, head, a))
+    if (!is_known_legal(pass, head, a))
         return lower_by_action(pass, head, a, b, c);
     return reuse_fields(&pass->rewriter.builder, head, a, b, c);
 }

@@ -1,4 +1,4 @@
-/* Masked loads and stores, gathers and scatters: a guarded access for each lane. */
+/* Scalarises masked loads and stores, gathers and scatters: a conditional access for each lane. */
 #include "legalize/legalizer.h"
 
 /* Loads in place of the value, or stores it. */
@@ -7,13 +7,14 @@ static Value access_lane(Legalizer *pass, bool is_load, Memory memory, Value is_
     if (constant_is_zero(pass->body, is_active))
         return value;
     bool is_certain = opcode_of(pass->body, is_active) == OP_CONSTANT;
-    Construct guard = is_certain ? (Construct){0} : start_guard(pass, is_active, &value, is_load);
+    ControlRegion branch =
+        is_certain ? (ControlRegion){0} : start_if(pass, is_active, &value, is_load);
     if (is_load)
         value = load(pass, memory, type_here(pass, value));
     else
         store(pass, memory, value);
     if (!is_certain)
-        end_guard(pass, guard, &value);
+        end_if(pass, branch, &value);
     return value;
 }
 

@@ -54,27 +54,28 @@ void store_piece(Legalizer *pass, Memory memory, Type in_memory, Value value)
     build_exactly(pass->builder, instruction);
 }
 
-/* What one instruction moves. */
+/* A span is the bytes that one load or store instruction moves. */
 typedef struct {
     uint32_t offset, size; /* in bytes */
     uint32_t lanes;
-    Type element; /* in memory */
-    Type holder;  /* of each lane */
+    Type element;       /* in memory */
+    Type register_type; /* of each lane */
 } Span;
 
-/* The type of the cells that make up these bytes, if they are all alike and whole; else void. */
-static Type uniform_element(const Cells *cells, uint32_t offset, uint32_t size)
+/* The type of the fragments that make up these bytes, if they are all alike and whole; else void.
+ */
+static Type uniform_element(const Fragments *fragments, uint32_t offset, uint32_t size)
 {
-    uint32_t index = cells_find(cells, offset * 8);
-    Cell first = cells->items[index];
+    uint32_t index = fragments_find(fragments, offset * 8);
+    Fragment first = fragments->items[index];
     if (first.bits % 8 != 0 || size * 8 % first.bits != 0)
         return TYPE_VOID;
     bool is_same_type = first.bits == type_bits(first.type) && !type_is_vector(first.type);
     EACH(lane, size * 8 / first.bits) {
-        const Cell *cell = &cells->items[index + lane];
-        if (cell->offset != offset * 8 + lane * first.bits || cell->bits != first.bits)
+        const Fragment *fragment = &fragments->items[index + lane];
+        if (fragment->offset != offset * 8 + lane * first.bits || fragment->bits != first.bits)
             return TYPE_VOID;
-        is_same_type &= cell->type == first.type;
+        is_same_type &= fragment->type == first.type;
     }
     return is_same_type ? first.type : type_integer(first.bits);
 }
@@ -88,13 +89,13 @@ static bool try_element(Legalizer *pass, Span *span, uint32_t space, Type elemen
         return false;
     span->lanes = span->size / bytes;
     span->element = element;
-    span->holder = type_is_float(element) ? element : holder_of(pass, bytes * 8);
+    span->register_type = type_is_float(element) ? element : promoted_type(pass, bytes * 8);
     return true;
 }
 
 /* A misaligned access faults, so each span is the widest that both the target and the alignment at
  * its offset allow. Its lanes are the value's own registers where possible, and else words. */
-static Span next_span(Legalizer *pass, Memory memory, const Cells *cells, uint32_t offset,
+static Span next_span(Legalizer *pass, Memory memory, const Fragments *fragments, uint32_t offset,
                       uint32_t end)
 {
     uint32_t space = memory.access.space;
@@ -102,7 +103,7 @@ static Span next_span(Legalizer *pass, Memory memory, const Cells *cells, uint32
     span.size = min_u32(span.size, (uint32_t)alignment_at(memory.align, offset));
     span.size = min_u32(span.size, target_widest_access(pass->target, space));
     for (; span.size > 0; span.size /= 2)
-        if (try_element(pass, &span, space, uniform_element(cells, offset, span.size)) ||
+        if (try_element(pass, &span, space, uniform_element(fragments, offset, span.size)) ||
             try_element(pass, &span, space, type_integer(min_u32(span.size, WORD_BYTES) * 8)))
             return span;
     FAIL(pass, "the target cannot access a single byte in address space %u", space);
@@ -110,17 +111,17 @@ static Span next_span(Legalizer *pass, Memory memory, const Cells *cells, uint32
 
 typedef ARRAY(Span) Spans;
 
-static Spans plan_spans(Legalizer *pass, Memory memory, const Cells *cells)
+static Spans plan_spans(Legalizer *pass, Memory memory, const Fragments *fragments)
 {
     Spans spans = {0};
-    for (uint32_t index = 0; index < cells->count;) {
-        /* A run of cells with no padding between them. */
-        uint32_t offset = cells->items[index].offset / 8;
+    for (uint32_t index = 0; index < fragments->count;) {
+        /* A run of fragments with no padding between them. */
+        uint32_t offset = fragments->items[index].offset / 8;
         uint32_t end = offset;
-        for (; index < cells->count && cells->items[index].offset / 8 <= end; index++)
-            end = (cells->items[index].offset + cells->items[index].bits + 7) / 8;
+        for (; index < fragments->count && fragments->items[index].offset / 8 <= end; index++)
+            end = (fragments->items[index].offset + fragments->items[index].bits + 7) / 8;
         for (; offset < end; offset += LAST(spans).size)
-            PUSH(pass->scratch, spans, next_span(pass, memory, cells, offset, end));
+            PUSH(pass->scratch, spans, next_span(pass, memory, fragments, offset, end));
     }
     return spans;
 }
@@ -130,10 +131,10 @@ static Type span_type(Span span)
     return span.lanes > 1 ? type_vector(span.element, span.lanes) : span.element;
 }
 
-static Cell span_cell(Span span, uint32_t lane, Value value)
+static Fragment span_fragment(Span span, uint32_t lane, Value value)
 {
     uint32_t bits = type_bits(span.element);
-    return (Cell){span.offset * 8 + lane * bits, bits, span.holder, value};
+    return (Fragment){span.offset * 8 + lane * bits, bits, span.register_type, value};
 }
 
 /* The common case, which needs no plan. */
@@ -161,13 +162,13 @@ static bool is_one_span(Legalizer *pass, Memory memory, Type type, Span *span, T
     *own = split.chunk;
     return try_element(pass, span, memory.access.space,
                        type_is_float(*own) && !type_is_vector(*own) ? *own : type_integer(bits)) &&
-           type_bits(span->holder) == type_bits(*own);
+           type_bits(span->register_type) == type_bits(*own);
 }
 
 static void load_span(Legalizer *pass, Memory memory, Span span, Value *lanes)
 {
     EACH(lane, span.lanes)
-        lanes[lane] = span.holder;
+        lanes[lane] = span.register_type;
     Memory place = memory_at(pass, memory, span.offset);
     build_with_results(pass, access_instruction(OP_LOAD, place, span_type(span)), NULL, lanes,
                        span.lanes);
@@ -192,16 +193,16 @@ OUT_OF_LINE static Value load_spans(Legalizer *pass, Memory memory, Type type)
             lanes[lane] = bitcast(pass, own, lanes[lane]);
         return own == type ? lanes[0] : from_parts(pass, type, lanes, span.lanes);
     }
-    Cells wanted = cells_of_type(pass, type);
+    Fragments wanted = fragments_of_type(pass, type);
     Spans spans = plan_spans(pass, memory, &wanted);
-    Cells loaded = {0};
+    Fragments loaded = {0};
     EACH(index, spans.count) {
         span = spans.items[index];
         load_span(pass, memory, span, lanes);
         EACH(lane, span.lanes)
-            PUSH(pass->scratch, loaded, span_cell(span, lane, lanes[lane]));
+            PUSH(pass->scratch, loaded, span_fragment(span, lane, lanes[lane]));
     }
-    return cells_assemble(pass, &loaded, type, 0);
+    return fragments_assemble(pass, &loaded, type, 0);
 }
 
 OUT_OF_LINE static void store_spans(Legalizer *pass, Memory memory, Value value)
@@ -213,16 +214,16 @@ OUT_OF_LINE static void store_spans(Legalizer *pass, Memory memory, Value value)
     if (is_one_span(pass, memory, type, &span, &own)) {
         const Value *registers = own == type ? &value : parts_of(pass, value).items;
         EACH(lane, span.lanes)
-            lanes[lane] = bitcast(pass, span.holder, registers[lane]);
+            lanes[lane] = bitcast(pass, span.register_type, registers[lane]);
         store_span(pass, memory, span, lanes);
         return;
     }
-    Cells cells = cells_of_value(pass, value);
-    Spans spans = plan_spans(pass, memory, &cells);
+    Fragments fragments = fragments_of_value(pass, value);
+    Spans spans = plan_spans(pass, memory, &fragments);
     EACH(index, spans.count) {
         span = spans.items[index];
         EACH(lane, span.lanes)
-            lanes[lane] = cells_read(pass, &cells, span_cell(span, lane, NO_VALUE));
+            lanes[lane] = fragments_read(pass, &fragments, span_fragment(span, lane, NO_VALUE));
         store_span(pass, memory, span, lanes);
     }
 }

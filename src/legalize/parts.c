@@ -12,20 +12,20 @@ Type integer_of(Legalizer *pass, uint64_t bits)
     return type_integer((uint32_t)bits);
 }
 
-void start_holders(Legalizer *pass)
+void find_promoted_types(Legalizer *pass)
 {
-    Type holder = pass->target->widest_integer;
-    for (uint32_t index = bit_length(type_bits(holder) - 1) + 1; index-- > 0;) {
+    Type promoted = pass->target->widest_integer;
+    for (uint32_t index = bit_length(type_bits(promoted) - 1) + 1; index-- > 0;) {
         if (is_legal(pass, type_integer(1U << index)))
-            holder = type_integer(1U << index);
-        pass->holders[index] = holder;
+            promoted = type_integer(1U << index);
+        pass->promoted_types[index] = promoted;
     }
 }
 
-Type holder_of(Legalizer *pass, uint32_t bits)
+Type promoted_type(Legalizer *pass, uint32_t bits)
 {
     uint32_t widest = type_bits(pass->target->widest_integer);
-    return bits <= widest ? pass->holders[bit_length(bits - 1)]
+    return bits <= widest ? pass->promoted_types[bit_length(bits - 1)]
                           : integer_of(pass, align_up(bits, widest));
 }
 
@@ -52,7 +52,7 @@ OUT_OF_LINE static Split find_split(Legalizer *pass, Type type)
                        chunks + type_lanes(type) % lanes};
     }
     Type part =
-        type_is_float(type) ? type_integer(type_bits(type)) : holder_of(pass, type_bits(type));
+        type_is_float(type) ? type_integer(type_bits(type)) : promoted_type(pass, type_bits(type));
     uint32_t count = 1;
     if (part == type) {
         part = pass->target->widest_integer;
@@ -182,7 +182,8 @@ Value lower_each_part(Legalizer *pass, Instruction instruction)
         EACH(operand, operands)
             if (type_here(pass, part.operands[operand]) == instruction.type)
                 part.operands[operand] = part_at(pass, part.operands[operand], index);
-        /* Aggregates nest by the input's limit, not by the spec. */
+        /* The depth of an aggregate is bounded by LIMIT_NESTING, so it does not count as a nested
+         * expansion. */
         pass->depth--;
         parts[index] = lower(pass, part);
         pass->depth++;
@@ -235,7 +236,7 @@ void build_with_results(Legalizer *pass, Instruction instruction, const Values *
         results[0] = whole;
         return;
     }
-    /* One that was reused is followed by its results already. */
+    /* If the builder reused an earlier instruction, its OP_RESULTs exist already. */
     EACH(index, count)
         results[index] = whole < first_new
                              ? whole + 1 + index

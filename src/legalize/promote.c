@@ -1,9 +1,9 @@
-/* Integer operations done in a wider type, and changes of width. */
+/* Integer promotion: operations that are done in a wider type, and changes of width. */
 #include "legalize/legalizer.h"
 
 static bool is_held(Legalizer *pass, Type type)
 {
-    return !is_legal(pass, type) && holder_of(pass, type_bits(type)) != type;
+    return !is_legal(pass, type) && promoted_type(pass, type_bits(type)) != type;
 }
 
 static bool is_limbs(Legalizer *pass, Type type)
@@ -11,7 +11,7 @@ static bool is_limbs(Legalizer *pass, Type type)
     return !is_legal(pass, type) && !is_held(pass, type);
 }
 
-Value extend_anyhow(Legalizer *pass, Type type, Value value)
+Value any_extend(Legalizer *pass, Type type, Value value)
 {
     if (is_held(pass, type_here(pass, value)))
         value = part_at(pass, value, 0);
@@ -44,8 +44,8 @@ Value extend_in_register(Legalizer *pass, Opcode extension, Value value, uint32_
 static Value truncate(Legalizer *pass, Type type, Value value)
 {
     if (is_held(pass, type)) {
-        Value holder = extend_anyhow(pass, holder_of(pass, type_bits(type)), value);
-        return from_parts(pass, type, &holder, 1);
+        Value promoted = any_extend(pass, promoted_type(pass, type_bits(type)), value);
+        return from_parts(pass, type, &promoted, 1);
     }
     if (is_limbs(pass, type) && is_limbs(pass, type_here(pass, value)))
         return from_parts(pass, type, parts_of(pass, value).items, part_count(pass, type));
@@ -71,17 +71,18 @@ static Value extend(Legalizer *pass, Opcode extension, Type type, Value value)
 {
     uint32_t bits = bits_here(pass, value);
     if (is_held(pass, type)) {
-        Value holder = convert(pass, extension, holder_of(pass, type_bits(type)), value);
-        return from_parts(pass, type, &holder, 1);
+        Value promoted = convert(pass, extension, promoted_type(pass, type_bits(type)), value);
+        return from_parts(pass, type, &promoted, 1);
     }
     if (!is_held(pass, type_here(pass, value)))
         return extend_to_limbs(pass, extension, type, value);
-    /* Extending within the final register saves a step where the holder came from a wider one. */
-    Value holder = part_at(pass, value, 0);
-    if (is_legal(pass, type) && opcode_of(pass->body, holder) == OP_TRUNC &&
-        type_here(pass, at(pass->body, holder)->a) == type)
-        holder = at(pass->body, holder)->a;
-    return resize(pass, extension, type, extend_in_register(pass, extension, holder, bits));
+    /* If the promoted value is a truncation from the result type, extending in that register saves
+     * a step. */
+    Value promoted = part_at(pass, value, 0);
+    if (is_legal(pass, type) && opcode_of(pass->body, promoted) == OP_TRUNC &&
+        type_here(pass, at(pass->body, promoted)->a) == type)
+        promoted = at(pass->body, promoted)->a;
+    return resize(pass, extension, type, extend_in_register(pass, extension, promoted, bits));
 }
 
 Value lower_resize(Legalizer *pass, Instruction instruction)
@@ -151,14 +152,14 @@ Value promote_integer(Legalizer *pass, Instruction instruction, Type wider)
     if (result != NO_VALUE)
         return result;
 
-    /* The flags are dropped: they speak of bits that are now garbage. */
+    /* The flags are dropped, since they do not hold of the garbage bits. */
     Instruction wide = {.opcode = instruction.opcode,
                         .detail = instruction.detail,
                         .type = instruction.opcode == OP_ICMP ? TYPE_I1 : wider};
     EACH(index, OPCODE_INFO[instruction.opcode].operands) {
         Opcode extension = extension_for(&instruction, index);
         Value operand = instruction.operands[index];
-        wide.operands[index] = extension == OP_UNDEF ? extend_anyhow(pass, wider, operand)
+        wide.operands[index] = extension == OP_UNDEF ? any_extend(pass, wider, operand)
                                                      : convert(pass, extension, wider, operand);
     }
     if (instruction.opcode == OP_ABS)

@@ -1,12 +1,13 @@
-/* fneg, fabs and copysign. They change one bit, even of a NaN, but a target's instructions for the
- * first two may be arithmetic, which gives any NaN. Those fold into the arithmetic that reads them
- * for nothing, so an operation is marked EXACT only if its result's bits can be seen. */
+/* fneg, fabs and copysign. In LLVM they change only the sign bit, even of a NaN. A target's neg and
+ * abs may be arithmetic, which returns any NaN; but they are free, as modifiers on the instruction
+ * that reads them. So an operation is marked EXACT only if the program can observe the bits of its
+ * result. */
 #include "legalize/legalizer.h"
 
 /* What an instruction does with the bits of a NaN among its operands. */
-typedef enum { SHOWS, IGNORES, PASSES_ON } Treatment;
+typedef enum { OBSERVES, IGNORES, PROPAGATES } NanUse;
 
-static Treatment treatment_of(const Instruction *instruction)
+static NanUse nan_use_of(const Instruction *instruction)
 {
     switch (instruction->opcode) {
     case OP_PHI:
@@ -21,57 +22,57 @@ static Treatment treatment_of(const Instruction *instruction)
     case OP_INSERT_ELEMENT:
     case OP_SHUFFLE:
     case OP_EXTRACT_VALUE:
-    case OP_INSERT_VALUE: return PASSES_ON;
-    case OP_IS_FPCLASS: return SHOWS;
+    case OP_INSERT_VALUE: return PROPAGATES;
+    case OP_IS_FPCLASS: return OBSERVES;
     case OP_FCMP:
     case OP_REDUCE: return IGNORES;
     case OP_TARGET:
         return instruction_is_pure(instruction) && type_is_float(instruction->type) ? IGNORES
-                                                                                    : SHOWS;
-    default: return opcode_is_on_numbers(instruction->opcode) ? IGNORES : SHOWS;
+                                                                                    : OBSERVES;
+    default: return opcode_is_on_numbers(instruction->opcode) ? IGNORES : OBSERVES;
     }
 }
 
 typedef struct {
     const Body *body;
-    bool *is_seen;
+    bool *is_observed;
     BlockId *blocks; /* set only for phis */
     Indices pending;
     Arena *scratch;
 } Search;
 
-static void see(Search *search, Value value)
+static void observe(Search *search, Value value)
 {
     Value index = value_index(value);
-    if (search->is_seen[index])
+    if (search->is_observed[index])
         return;
-    search->is_seen[index] = true;
-    if (treatment_of(&search->body->instructions.items[index]) == PASSES_ON)
+    search->is_observed[index] = true;
+    if (nan_use_of(&search->body->instructions.items[index]) == PROPAGATES)
         PUSH(search->scratch, search->pending, index);
 }
 
-static void see_operands(Search *search, Value value)
+static void observe_operands(Search *search, Value value)
 {
     const Body *body = search->body;
     const Instruction *instruction = &body->instructions.items[value];
     Values operands = operands_of(body, instruction);
     EACH(index, operands.count)
-        see(search, operands.items[index]);
+        observe(search, operands.items[index]);
     if (instruction->opcode != OP_PHI)
         return;
     BlockId block = search->blocks[value];
     EACH(entry, block_at(body, block)->predecessor_count) {
         Values arguments = edge_arguments(body, incoming_edge(body, block, entry));
-        see(search, arguments.items[value - block_at(body, block)->first]);
+        observe(search, arguments.items[value - block_at(body, block)->first]);
     }
 }
 
-/* By source value. A backward flow from the instructions that show bits. */
-static bool *find_seen_bits(const Legalizer *pass)
+/* By source value. Backward dataflow from the instructions that observe bits. */
+static bool *find_observed_bits(const Legalizer *pass)
 {
     const Body *body = pass->rewriter.old;
     Search search = {.body = body,
-                     .is_seen = NEW(pass->scratch, bool, body->instructions.count),
+                     .is_observed = NEW(pass->scratch, bool, body->instructions.count),
                      .blocks = NEW_UNSET(pass->scratch, BlockId, body->instructions.count),
                      .scratch = pass->scratch};
     EACH_BLOCK(block, body)
@@ -80,15 +81,15 @@ static bool *find_seen_bits(const Legalizer *pass)
             search.blocks[value] = block;
             if (pass->rewriter.uses[value] == 0)
                 continue;
-            /* The sign of a NaN decides that of a number. */
+            /* copysign makes the sign of a NaN visible in a number. */
             if (instruction->opcode == OP_COPYSIGN)
-                see(&search, instruction->b);
-            else if (treatment_of(instruction) == SHOWS)
-                see_operands(&search, value);
+                observe(&search, instruction->b);
+            else if (nan_use_of(instruction) == OBSERVES)
+                observe_operands(&search, value);
         }
     while (search.pending.count > 0)
-        see_operands(&search, POP(search.pending));
-    return search.is_seen;
+        observe_operands(&search, POP(search.pending));
+    return search.is_observed;
 }
 
 /* Arithmetic may give a NaN of either sign, so if nothing else reads it, any NaN is its negation.
@@ -106,12 +107,12 @@ OUT_OF_LINE Value translate_sign_change(Legalizer *pass, const Instruction *sour
 {
     if (source->flags & NO_NANS || negates_any_nan(pass, source))
         return translate_operation(pass, source);
-    if (!pass->seen_bits)
-        pass->seen_bits = find_seen_bits(pass);
+    if (!pass->observed_bits)
+        pass->observed_bits = find_observed_bits(pass);
     Instruction change = *source;
     /* With a constant operand it may be a constant expression, which is not in the body. */
     if (value_is_constant(source->a) ||
-        pass->seen_bits[source - pass->rewriter.old->instructions.items])
+        pass->observed_bits[source - pass->rewriter.old->instructions.items])
         change.flags |= EXACT;
     return translate_operation(pass, &change);
 }

@@ -58,7 +58,7 @@ static Unpacked unpack_integer(Legalizer *pass, Value value, bool is_signed)
 {
     Value no = number(pass, TYPE_I1, 0);
     value = resize(pass, is_signed ? OP_SEXT : OP_ZEXT,
-                   holder_of(pass, max_u32(bits_here(pass, value), 32)), value);
+                   promoted_type(pass, max_u32(bits_here(pass, value), 32)), value);
     Unpacked x = {.is_negative = no, .significand = value, .is_infinite = no, .is_nan = no};
     if (is_signed) {
         x.is_negative = compare_with(pass, PREDICATE_SLT, value, 0);
@@ -92,7 +92,7 @@ static Unpacked unpack_float(Legalizer *pass, Value value)
     return x;
 }
 
-/* Keeps the top bit on top. Any bits that fall off the bottom leave the last one set. */
+/* Resizes a normalised significand. The bits that are dropped are folded into a sticky bit. */
 static Value fit_significand(Legalizer *pass, Type type, Value significand)
 {
     uint32_t given = bits_here(pass, significand);
@@ -115,7 +115,7 @@ static Value pack_float(Legalizer *pass, Type type, Unpacked x)
     Value significand = fit_significand(pass, work, x.significand);
     Value field = binary_with(pass, OP_ADD, x.exponent, bias_of(type));
     Value kept_field = binary_with(pass, OP_SMAX, field, 1);
-    /* This leaves one bit below the result, which says whether the rest is half or more. */
+    /* This leaves one bit below the result: the round bit. */
     Value shift = binary_with(pass, OP_ADD, binary(pass, OP_SUB, kept_field, field),
                               type_bits(work) - 2 - fraction);
     Value doubled = shift_by(pass, OP_LSHR, significand, shift);
@@ -145,7 +145,7 @@ static Value pack_float(Legalizer *pass, Type type, Unpacked x)
 
 static Value pack_integer(Legalizer *pass, Type type, Unpacked x)
 {
-    Type work = holder_of(pass, max_u32(type_bits(type), bits_here(pass, x.significand)));
+    Type work = promoted_type(pass, max_u32(type_bits(type), bits_here(pass, x.significand)));
     Value significand = fit_significand(pass, work, x.significand);
     Value shift = binary(pass, OP_SUB, number(pass, TYPE_I32, type_bits(work) - 1), x.exponent);
     Value whole = resize(pass, OP_ZEXT, type, shift_by(pass, OP_LSHR, significand, shift));

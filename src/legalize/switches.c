@@ -5,7 +5,8 @@
 
 enum { LONGEST_CHAIN = 3, SMALLEST_TABLE = 8, USUAL_DENSITY = 25 };
 
-/* A run of cases that go the same way. The keys are in the order of the signed cases. */
+/* A cluster of consecutive cases with one destination. The keys are ordered as the signed cases
+ * are. */
 typedef struct {
     uint64_t low, high;
     const Edge *edge;
@@ -71,7 +72,7 @@ static bool suits_a_table(const Switch *choice, const Range *ranges, uint32_t co
            has_operation(pass, OP_SWITCH, TYPE_I32);
 }
 
-/* A table's edges carry nothing, so each goes to a block that jumps on with the arguments. */
+/* A jump table's edges cannot have arguments, so each is split by a block that passes them. */
 static void build_table(const Switch *choice, const Range *ranges, uint32_t count)
 {
     Legalizer *pass = choice->pass;
@@ -166,7 +167,7 @@ void lower_switch(Legalizer *pass, BlockId block, Value selector)
     if (choice.is_narrow)
         count = join_ranges(old, ranges, count);
     if (bits > 1 && choice.is_narrow)
-        choice.selector = resize(pass, OP_SEXT, holder_of(pass, bits), selector);
+        choice.selector = resize(pass, OP_SEXT, promoted_type(pass, bits), selector);
     /* A default that cannot be reached needs no test to tell it from the last case. */
     const Block *fallback = block_at(old, choice.otherwise->target);
     if (fallback->first + 1 == fallback->end && opcode_of(old, fallback->first) == OP_UNREACHABLE)

@@ -1,4 +1,4 @@
-/* Vector operations that are not legal as they stand: by parts, or lane by lane. */
+/* Illegal vector operations, which are split into legal parts or scalarised. */
 #include "ir/fold.h"
 #include "legalize/legalizer.h"
 
@@ -110,7 +110,7 @@ static Value *lanes_of(Legalizer *pass, Value vector)
     return lanes;
 }
 
-/* Each bit of the index halves the lanes that it may mean. */
+/* For a variable index: a tree of selects, with a level for each bit of the index. */
 static Value extract_anywhere(Legalizer *pass, Value vector, Value index)
 {
     Type type = type_here(pass, vector);
@@ -252,7 +252,7 @@ Value lower_lanewise(Legalizer *pass, Instruction instruction)
 {
     if (instruction.opcode == OP_FCMP && !is_legal(pass, type_here(pass, instruction.a)))
         return compare_by_parts(pass, instruction);
-    /* These expansions serve a pair as they serve its lanes. */
+    /* These expansions work on a packed pair as they do on a scalar. */
     bool changes_signs = instruction.opcode == OP_FNEG || instruction.opcode == OP_FABS ||
                          instruction.opcode == OP_COPYSIGN;
     if ((changes_signs || instruction.opcode == OP_FMULADD) && is_legal(pass, instruction.type))

@@ -118,7 +118,7 @@ static void print_block(FunctionPrinter *state, BlockId block)
     }
 }
 
-/* Only once every block is printed are all of a phi's arguments named. */
+/* Runs after all blocks are printed, since only then do all of a phi's arguments have names. */
 static void print_phis(FunctionPrinter *state, BlockId block, Text *text)
 {
     Printer *printer = &state->printer;

@@ -129,7 +129,7 @@ static Printed print_carry_link(Printer *printer, Value value)
     return print_conversion(printer, total, link->type, false);
 }
 
-/* For the workings of the calling convention, which LLVM has no words for. */
+/* For the instructions of the calling convention, which LLVM IR cannot express. */
 static Printed print_opaque(Printer *printer, const Instruction *instruction)
 {
     Printed arguments[] = {printed_integer(printer, TYPE_I32, instruction->detail),

@@ -82,7 +82,7 @@ static Printed print_store(Printer *printer, const Instruction *store)
                             spell_align(printer, store)));
 }
 
-/* On a target that has no orders, an atomic loses its own. */
+/* Legalisation drops the ordering on a target that has none, but an atomic in LLVM IR needs one. */
 static Access at_least(Access access, Order order)
 {
     if (access.order == ORDER_NONE)

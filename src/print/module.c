@@ -220,7 +220,7 @@ static void annotate_symbol(Annotator *annotator, SymbolId id)
                     annotate(annotator, id, OF_PARAMETERS[kind].key, index);
 }
 
-/* What LLVM has no attribute for. */
+/* nvvm.annotations, for the properties that have no attribute. */
 static void print_annotations(Printer *printer, Text *text, const bool *is_live)
 {
     Annotator annotator = {.printer = printer, .text = text};

@@ -15,7 +15,8 @@ static inline uint32_t flags_of(const Selector *selector, const Instruction *ins
     return opcode_is(instruction->opcode, ACCESSES) ? instruction->flags : properties;
 }
 
-/* Work is never repeated, nor moved to another block, where it might run more often. */
+/* Only a single use in the same block is folded, so that work is neither repeated nor moved to
+ * where it might run more often. */
 static bool can_fold(const Match *match, Value value, const Instruction *instruction)
 {
     const Selector *selector = match->selector;

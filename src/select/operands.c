@@ -2,17 +2,17 @@
 #include "select/selector.h"
 
 /* Longer chains are left as instructions, which keeps selection linear. */
-enum { MOST_RENAMINGS = 3, MOST_OFFSETS = 8 };
+enum { MOST_NOOP_CASTS = 3, MOST_OFFSETS = 8 };
 
 static uint32_t class_of(const Selector *selector, Type type)
 {
     return selector->target->classes[spec_type_index(selector->spec, type)];
 }
 
-Value without_renamings(const Selector *selector, Value value)
+Value skip_noop_casts(const Selector *selector, Value value)
 {
     const Instruction *instructions = selector->body->instructions.items;
-    EACH(step, MOST_RENAMINGS) {
+    EACH(step, MOST_NOOP_CASTS) {
         const Instruction *cast = &instructions[value];
         if ((cast->opcode != OP_BITCAST && cast->opcode != OP_FREEZE) ||
             value_is_constant(cast->a) ||
@@ -51,7 +51,7 @@ Operand any_operand_for(Selector *selector, Value value, bool needs_register)
     const Instruction *instruction = &selector->body->instructions.items[value];
     if (instruction->opcode == OP_TUPLE)
         return operand_for_tuple(selector, instruction, needs_register);
-    value = without_renamings(selector, value);
+    value = skip_noop_casts(selector, value);
     mark_read(selector, value);
     return value;
 }
@@ -91,8 +91,8 @@ static bool names_memory_in(const Selector *selector, const Instruction *constan
     return symbol->kind == SYMBOL_VARIABLE && home == space && offset == 0;
 }
 
-/* An addition folds whatever its uses and its block: its operand is still in its register wherever
- * the sum would be. */
+/* An addition folds into the address even if it has other uses or is in another block, since its
+ * operand dominates wherever the sum does. */
 Operand operand_for_address(Selector *selector, Value value, uint32_t space)
 {
     const Body *body = selector->body;
@@ -106,8 +106,8 @@ Operand operand_for_address(Selector *selector, Value value, uint32_t space)
     const Instruction *base = &body->instructions.items[address.base];
     if (base->opcode == OP_MOVE && names_memory_in(selector, at(body, base->a), space))
         address.base = base->a;
-    else if (stands_for_others(base->opcode))
-        address.base = without_renamings(selector, address.base);
+    else if (is_transparent(base->opcode))
+        address.base = skip_noop_casts(selector, address.base);
     mark_read(selector, address.base);
 
     /* The sum is stored even if it is not wanted, which saves a branch. */

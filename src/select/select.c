@@ -1,5 +1,6 @@
-/* The backward walk. An instruction is selected if it has an effect or something selected reads its
- * register; what a rule covers is simply never read. */
+/* Instruction selection by maximal munch, in one backward walk. An instruction is selected if it
+ * has an effect or a selected one reads its register. One that a pattern has folded is never read,
+ * and so is dropped. */
 #include "analysis/uses.h"
 #include "select/selector.h"
 
@@ -95,8 +96,8 @@ OUT_OF_LINE static void select_without_rule(Selector *selector, Value value,
     }
 }
 
-/* Most instructions take a rule that their traits alone decide, and their operands as they are. All
- * three fields are then treated alike, whatever they hold, which leaves few branches. */
+/* The fast path: most instructions match a rule by their traits alone, and need no work on their
+ * operands. All three fields are then treated alike, which leaves few branches. */
 static inline void select_by_rule(Selector *selector, Value value, const Instruction *instructions)
 {
     const Spec *spec = selector->spec;
@@ -124,9 +125,9 @@ static inline void select_by_rule(Selector *selector, Value value, const Instruc
     }
 
     uint32_t constants = (root->a >> 31) + (root->b >> 31) * 2 + (root->c >> 31) * 4;
-    bool stands = stands_for_others(first_opcode);
-    stands |= stands_for_others(second_opcode);
-    stands |= stands_for_others(instructions[c].opcode);
+    bool stands = is_transparent(first_opcode);
+    stands |= is_transparent(second_opcode);
+    stands |= is_transparent(instructions[c].opcode);
     if (stands || (constants & (rule->checked_constants | selector->moved_operands)) ||
         root[1].opcode == OP_RESULT) {
         add_captures(selector, value, rule, root->operands);

@@ -19,23 +19,23 @@ typedef struct {
     uint32_t moved_operands; /* all ones if the type of some constant has no immediates, else 0 */
 } Selector;
 
-/* Whether an operand with this opcode may stand for other registers than its own. Within one
- * register class, a bitcast or a freeze only gives its operand another name. */
-static inline bool stands_for_others(Opcode opcode)
+/* Whether an operand with this opcode may be replaced by its own operands' registers. Within one
+ * register class, a bitcast or a freeze is a no-op. */
+static inline bool is_transparent(Opcode opcode)
 {
-    static const bool STANDS[OPCODE_COUNT] = {
+    static const bool TRANSPARENT[OPCODE_COUNT] = {
         [OP_BITCAST] = true, [OP_FREEZE] = true, [OP_TUPLE] = true};
-    return STANDS[opcode];
+    return TRANSPARENT[opcode];
 }
 
 static inline void mark_read(Selector *selector, Value value)
 {
-    /* Nothing asks who reads NO_VALUE, and a branch here would often be mispredicted. */
+    /* A constant marks NO_VALUE, which is harmless and avoids an unpredictable branch. */
     selector->is_read[value_index(value)] = true;
 }
 
 /* operands.c */
-Value without_renamings(const Selector *selector, Value value);
+Value skip_noop_casts(const Selector *selector, Value value);
 
 /* Each of these describes an operand of the statement at hand, and marks its registers as read. */
 Operand any_operand_for(Selector *selector, Value value, bool needs_register);
@@ -45,7 +45,7 @@ Operand operand_for_address(Selector *selector, Value value, uint32_t space);
 static inline Operand operand_for(Selector *selector, Value value, bool needs_register)
 {
     if (value_is_constant(value) ||
-        stands_for_others(selector->body->instructions.items[value].opcode))
+        is_transparent(selector->body->instructions.items[value].opcode))
         return any_operand_for(selector, value, needs_register);
     mark_read(selector, value);
     return value;

@@ -1,6 +1,6 @@
-/* Short ways to call `lower`, so that expansions read like formulas. Part of legalizer.h. */
-#ifndef PTXC_LEGALIZE_SHORTHAND_H
-#define PTXC_LEGALIZE_SHORTHAND_H
+/* Wrappers around `lower`, so that expansions read like formulas. Part of legalizer.h. */
+#ifndef PTXC_LEGALIZE_HELPERS_H
+#define PTXC_LEGALIZE_HELPERS_H
 
 #include "legalize/legalizer.h"
 

@@ -1,5 +1,5 @@
-/* Takes source instructions and constants to the code that lowers each kind, and turns pointers
- * into integers on the way. */
+/* Dispatches each source instruction and constant to the code that lowers its kind, and turns
+ * pointers into integers on the way. */
 #include "legalize/legalizer.h"
 
 static const Space *space_with_window(Legalizer *pass, uint32_t number)
@@ -92,7 +92,7 @@ static bool has_plain_lanes(const Body *body, const Instruction *composite)
     return true;
 }
 
-static Value translate_constant_anew(Legalizer *pass, Value old)
+static Value translate_new_constant(Legalizer *pass, Value old)
 {
     Instruction constant = *at(pass->body, old);
     switch (constant.opcode) {
@@ -112,12 +112,13 @@ static Value translate_constant_anew(Legalizer *pass, Value old)
     }
 }
 
-/* Much the same addresses come again and again. */
+/* Cached, since the same addresses recur. A translation may be instructions, so it is reused only
+ * where those dominate. */
 OUT_OF_LINE Value translate_constant(Legalizer *pass, Value old)
 {
     Value *latest = &pass->translations[old & ~CONSTANT_BIT];
     if (*latest == NO_VALUE || !builder_has_in_scope(pass->builder, *latest))
-        *latest = translate_constant_anew(pass, old);
+        *latest = translate_new_constant(pass, old);
     return *latest;
 }
 
@@ -162,7 +163,7 @@ OUT_OF_LINE Value translate_operation(Legalizer *pass, const Instruction *source
     return lower_operands(pass, source, head_of(source));
 }
 
-/* One that may give a pointer. */
+/* For an operation whose result may be a pointer. */
 OUT_OF_LINE static Value translate_any_type(Legalizer *pass, const Instruction *source)
 {
     Type type = type_without_pointers(pass->types, source->type);
@@ -239,7 +240,7 @@ OUT_OF_LINE static Value translate_rare(Legalizer *pass, const Instruction *sour
     }
 }
 
-/* Each case ends in a call, so that this is just one jump. */
+/* Each case is a tail call, so that dispatch is one indirect jump. */
 OUT_OF_LINE Value translate(Legalizer *pass, const Instruction *source)
 {
     switch (source->opcode) {

@@ -190,7 +190,7 @@ static bool is_immediate(const Reader *reader, Value value)
 }
 
 /* The constraint X takes an operand in whatever form suits it. */
-COLD static const Constraint *settle_free_constraints(const Constraints *list, const Call *call)
+COLD static const Constraint *resolve_free_constraints(const Constraints *list, const Call *call)
 {
     const Reader *reader = list->reader;
     Type result = call->signature.result.type;
@@ -226,7 +226,7 @@ Value make_assembly_call(Reader *reader, const Call *call, String text, String c
     Constraints *list = recall_constraints(reader, constraints);
     check_signature(list, &call->signature);
     const Constraint *settled =
-        list->has_free ? settle_free_constraints(list, call) : list->constraints;
+        list->has_free ? resolve_free_constraints(list, call) : list->constraints;
     if (!string_equal(text, list->checked_text))
         check_text(reader, text, list->count);
     list->checked_text = text;
@@ -236,7 +236,7 @@ Value make_assembly_call(Reader *reader, const Call *call, String text, String c
     /* Like any call, it may touch memory unless its attributes say that it does not. */
     instruction.flags = MAY_READ | MAY_WRITE;
     if (!has_side_effects && !list->clobbers_memory && list->result_count != 0)
-        instruction.flags &= (uint16_t)~call->attributes.spared_effects;
+        instruction.flags &= (uint16_t)~call->attributes.excluded_effects;
     instruction.detail = call_detail(call, NULL);
     if (call->attributes.bits & FUNCTION_CONVERGENT)
         instruction.flags |= CONVERGENT;

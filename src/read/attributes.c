@@ -121,7 +121,7 @@ void parameter_add_string(Parameter *parameter, String key)
 void attributes_merge(FunctionAttributes *into, const FunctionAttributes *from)
 {
     into->bits |= from->bits;
-    into->spared_effects |= from->spared_effects;
+    into->excluded_effects |= from->excluded_effects;
     into->never_returns |= from->never_returns;
     if (from->denormals.results)
         into->denormals = from->denormals;
@@ -141,8 +141,8 @@ static bool is_like_a_gpu(const Spec *spec, String name)
     return string_starts_with(name, (String){known, (uint32_t)strcspn(known, "0123456789")});
 }
 
-/* A module that was made for another machine names one of those. Libraries that serve every GPU,
- * such as Rust's core, say "generic" or name a very old one. */
+/* A module that was made for another architecture names one of its processors, which is ignored.
+ * Libraries that serve every GPU, such as Rust's core, say "generic" or name a very old one. */
 static void note_gpu(const Unit *unit, String name, Position position)
 {
     Module *module = unit->module;
@@ -175,7 +175,7 @@ Global unit_link_function(const Unit *unit, Symbol *function, const FunctionAttr
         note_gpu(unit, attributes->gpu, function->position);
     }
     Global global = unit_link(unit, function, has_name);
-    global.spared_effects = attributes->spared_effects;
+    global.excluded_effects = attributes->excluded_effects;
     return global;
 }
 

@@ -7,8 +7,8 @@
 
 /* Those of a function or of a call. All zeros is none. */
 typedef struct {
-    uint16_t bits;           /* FUNCTION_ bits */
-    uint16_t spared_effects; /* MAY_READ and MAY_WRITE, where they are ruled out */
+    uint16_t bits;             /* FUNCTION_ bits */
+    uint16_t excluded_effects; /* MAY_READ and MAY_WRITE, where they are ruled out */
     bool never_returns;
     DenormalMode denormals, f32_denormals;
     uint32_t version;

@@ -15,8 +15,8 @@ static Value constant_comb(Function *function, Type type, uint32_t first, uint32
                           constant_words(function, type_element(type), words, (bits + 63) / 64));
 }
 
-/* Ordinary products of operands that keep only every so many bits. The gaps between those are wide
- * enough to take all the carries that stay within the type. */
+/* A carry-less product from ordinary products of operands that keep only every nth bit. The gaps
+ * between those bits are wide enough to absorb all the carries. */
 static Value multiply_without_carries(Reader *reader, Type type, Value a, Value b)
 {
     uint32_t stride = 1;

@@ -22,7 +22,7 @@ static bool types_agree(const Signature *call, const Signature *callee)
            (result == own_result || result == TYPE_VOID || own_result == TYPE_VOID);
 }
 
-/* The callee decides how its own parameters travel. */
+/* The callee's attributes decide how its parameters are passed. */
 static void adopt(Parameter *argument, const Parameter *parameter)
 {
     enum { EXTENDED = PASS_SIGN_EXTENDED | PASS_ZERO_EXTENDED };
@@ -38,14 +38,14 @@ static void adopt(Parameter *argument, const Parameter *parameter)
 
 static uint16_t call_effects(const Call *call, const Symbol *callee)
 {
-    uint16_t spared = call->attributes.spared_effects;
+    uint16_t excluded = call->attributes.excluded_effects;
     if (call->global)
-        spared |= call->global->spared_effects;
+        excluded |= call->global->excluded_effects;
     uint16_t bits = call->attributes.bits | (callee ? callee->attributes : 0);
     /* Old front ends leave `convergent` off functions that reach a barrier, but those write. */
-    if ((spared & MAY_WRITE) && !(bits & FUNCTION_CONVERGENT))
-        spared |= CONVERGENT;
-    return EFFECTS & ~spared;
+    if ((excluded & MAY_WRITE) && !(bits & FUNCTION_CONVERGENT))
+        excluded |= CONVERGENT;
+    return EFFECTS & ~excluded;
 }
 
 Value make_metadata_argument(Reader *reader, const Call *call)

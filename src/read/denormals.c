@@ -11,9 +11,9 @@ Denormals denormals_named(String name)
     return STRING_IS(name, "ieee") ? DENORMALS_IEEE : DENORMALS_UNSPECIFIED;
 }
 
-/* A mode that flushes operands demands it, but one that flushes results only allows it. An
- * instruction that flushes does both, and keeps the sign, so it serves just one mode. A GPU has no
- * state for `dynamic` to stand for, so that flushes nothing. */
+/* Flushing operands is mandatory where the mode asks for it, but flushing results is optional. An
+ * .ftz instruction does both and keeps the sign, so it implements only preserve-sign. A GPU has no
+ * mode register for `dynamic` to refer to, so that flushes nothing. */
 void set_denormal_mode(Symbol *function, DenormalMode mode)
 {
     if (mode.operands == DENORMALS_POSITIVE_ZERO)

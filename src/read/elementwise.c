@@ -1,5 +1,5 @@
 /* Atomic accesses that are atomic only in each lane of a vector, as one access for each lane. */
-#include "read/element_address.h"
+#include "read/gep.h"
 #include "read/lanes.h"
 
 /* Targets update a pair of 16-bit floats as one word, for the cost of a single lane. */
@@ -25,7 +25,7 @@ Value make_elementwise_access(Reader *reader, Instruction access, uint64_t align
     Value *lanes = NEW_UNSET(reader->scratch, Value, count), result = NO_VALUE;
     for (uint32_t lane = 0; lane < count; lane += step) {
         Value offset = constant_bits(reader->function, TYPE_I64, lane * lane_size);
-        piece.a = make_element_address(reader, 0, TYPE_I8, access.a, &offset, 1);
+        piece.a = make_gep(reader, 0, TYPE_I8, access.a, &offset, 1);
         if (access.opcode != OP_LOAD)
             piece.b = step == 1 ? pick_lane(reader, access.b, lane)
                                 : pick_lanes(reader, access.b, access.b, step, lane, 1);

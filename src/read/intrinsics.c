@@ -1,7 +1,7 @@
 /* Calls of LLVM's generic intrinsics, as plain instructions. The verifier checks the types of what
  * is made, so only what the making itself relies on is checked here. */
 #include "read/call.h"
-#include "read/element_address.h"
+#include "read/gep.h"
 
 static bool is_number(Type type)
 {
@@ -158,7 +158,7 @@ static Value fill_with_pattern(Reader *reader, const Call *call)
     for (uint64_t done = size, more; done < total; done += more) {
         Value offset = constant_bits(function, TYPE_I64, done);
         more = min_u64(done, total - done);
-        copy.a = make_element_address(reader, 0, TYPE_I8, start, &offset, 1);
+        copy.a = make_gep(reader, 0, TYPE_I8, start, &offset, 1);
         copy.c = constant_bits(function, TYPE_I64, more);
         copy.detail = copy_alignments(alignment_at(align, done), align);
         last = reader_make(reader, copy);
@@ -172,10 +172,10 @@ static Value load_relative(Reader *reader, const Call *call)
     if (call->signature.count != 2)
         return NO_VALUE;
     Value base = call->arguments[0];
-    Value entry = make_element_address(reader, 0, TYPE_I8, base, &call->arguments[1], 1);
+    Value entry = make_gep(reader, 0, TYPE_I8, base, &call->arguments[1], 1);
     Value distance =
         make_access(reader, (Instruction){.opcode = OP_LOAD, .type = TYPE_I32, .a = entry}, 0);
-    return make_element_address(reader, 0, TYPE_I8, base, &distance, 1);
+    return make_gep(reader, 0, TYPE_I8, base, &distance, 1);
 }
 
 static Value copy_argument_list(Reader *reader, const Call *call)

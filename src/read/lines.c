@@ -2,17 +2,17 @@
 
 #include <stdlib.h>
 
-/* A node that waits for those that it rests on. */
+/* A node on the explicit stack, which waits for those that it refers to. */
 typedef struct PendingNode {
     DebugKey key;
     DebugNode node;
 } PendingNode;
 
-/* A node's entry in a map is 0 until it is met, and this while it is pending. */
+/* A node's entry in a map is 0 until it is visited, and IS_PENDING while it is on the stack. */
 enum { IS_PENDING = 1, FIRST_ENTRY };
 
-/* Gives the node's entry if it is settled; otherwise makes it pending and gives 0. */
-static uint32_t meet(Lines *lines, NumberMap *numbers, DebugKey key)
+/* Returns the node's entry if it is finished; otherwise pushes it and returns 0. */
+static uint32_t visit_node(Lines *lines, NumberMap *numbers, DebugKey key)
 {
     Arena *scratch = lines->reader->scratch;
     uint32_t *entry = number_map_slot(scratch, numbers, key);
@@ -26,7 +26,7 @@ static uint32_t meet(Lines *lines, NumberMap *numbers, DebugKey key)
     return 0;
 }
 
-static void settle(Lines *lines, NumberMap *numbers, DebugKey key, uint32_t number)
+static void finish_node(Lines *lines, NumberMap *numbers, DebugKey key, uint32_t number)
 {
     *number_map_slot(lines->reader->scratch, numbers, key) = number + FIRST_ENTRY;
 }
@@ -44,7 +44,7 @@ static bool unit_has_lines(Lines *lines, DebugKey unit)
 static DebugScope find_scope(Lines *lines, DebugKey key)
 {
     uint32_t base = lines->pending.count, entry = 0;
-    while (key && !(entry = meet(lines, &lines->scope_numbers, key)))
+    while (key && !(entry = visit_node(lines, &lines->scope_numbers, key)))
         key = LAST(lines->pending).node.is_function ? 0 : LAST(lines->pending).node.scope;
     DebugScope scope = entry ? lines->scopes.items[entry - FIRST_ENTRY] : (DebugScope){0};
     while (lines->pending.count > base) {
@@ -54,13 +54,13 @@ static DebugScope find_scope(Lines *lines, DebugKey key)
             scope.has_lines = unit_has_lines(lines, pending.node.unit);
         }
         scope.file = pending.node.file ? pending.node.file : scope.file;
-        settle(lines, &lines->scope_numbers, pending.key, lines->scopes.count);
+        finish_node(lines, &lines->scope_numbers, pending.key, lines->scopes.count);
         PUSH(lines->reader->scratch, lines->scopes, scope);
     }
     return scope;
 }
 
-/* Bitcode spells a location out at each instruction, so equal ones are told by their content. */
+/* Bitcode repeats a location at each instruction, so locations are uniqued by their content. */
 static uint32_t find_line(Lines *lines, const DebugNode *location, uint32_t inlined_at)
 {
     Function *function = lines->reader->function;
@@ -78,17 +78,18 @@ static uint32_t find_line(Lines *lines, const DebugNode *location, uint32_t inli
     return *name_table_slot(function->scratch, &lines->places, place) = function->lines.count;
 }
 
-/* Goes along the calls that were inlined, so that a line comes after the one it rests on. */
+/* Follows the inlinedAt chain, so that each line is numbered after the one that it was inlined
+ * at. */
 uint32_t line_of_node(Lines *lines, DebugKey location)
 {
     uint32_t entry = 0;
-    while (location && !(entry = meet(lines, &lines->line_numbers, location)))
+    while (location && !(entry = visit_node(lines, &lines->line_numbers, location)))
         location = LAST(lines->pending).node.inlined_at;
     uint32_t line = entry ? entry - FIRST_ENTRY : 0;
     while (lines->pending.count > 0) {
         PendingNode pending = POP(lines->pending);
         line = find_line(lines, &pending.node, line);
-        settle(lines, &lines->line_numbers, pending.key, line);
+        finish_node(lines, &lines->line_numbers, pending.key, line);
     }
     return line;
 }

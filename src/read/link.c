@@ -1,4 +1,4 @@
-/* How the symbols of a unit join the module. */
+/* Symbol resolution: links the symbols of one input file into the module. */
 #include "ir/constant.h"
 #include "ir/initializer.h"
 #include "read/unit.h"

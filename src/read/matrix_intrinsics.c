@@ -1,6 +1,6 @@
 /* LLVM's matrices, which are vectors that hold one column after another. */
 #include "read/call.h"
-#include "read/element_address.h"
+#include "read/gep.h"
 #include "read/lanes.h"
 
 /* The call must have `count` arguments, of which the last `wanted` are the dimensions. */
@@ -84,10 +84,9 @@ static Value access_columns(Reader *reader, const Call *call, bool stores)
     Value *lanes = NEW_UNSET(reader->scratch, Value, type_lanes(type));
     EACH(lane, type_lanes(type)) {
         if (lane > 0 && lane % rows == 0)
-            column =
-                make_element_address(reader, 0, element, column, &call->arguments[1 + stores], 1);
+            column = make_gep(reader, 0, element, column, &call->arguments[1 + stores], 1);
         Value row = constant_bits(reader->function, TYPE_I32, lane % rows);
-        access.a = make_element_address(reader, 0, element, column, &row, 1);
+        access.a = make_gep(reader, 0, element, column, &row, 1);
         access.b = stores ? pick_lane(reader, call->arguments[0], lane) : NO_VALUE;
         lanes[lane] = make_access(reader, access, align);
     }

@@ -4,7 +4,7 @@ sources += files(
   'builtin.c',
   'call.c',
   'denormals.c',
-  'element_address.c',
+  'gep.c',
   'intrinsics.c',
   'lines.c',
   'link.c',

@@ -67,7 +67,7 @@ Value make_pair(Reader *reader, Value first, Value second)
                             (Value[]){first, second}, 2);
 }
 
-Value make_spread(Reader *reader, Type shape, Value value)
+Value make_splat(Reader *reader, Type shape, Value value)
 {
     Type own = reader_type(reader, value);
     if (!type_is_vector(shape) || type_is_vector(own))
@@ -215,7 +215,7 @@ Value make_access(Reader *reader, Instruction access, uint64_t align)
     return reader_make(reader, access);
 }
 
-Value make_compare_exchange(Reader *reader, Instruction exchange, Order failure, uint64_t align)
+Value make_cmpxchg(Reader *reader, Instruction exchange, Order failure, uint64_t align)
 {
     check_order(reader, OP_LOAD, failure);
     Order success = exchange.access.order;
@@ -236,8 +236,7 @@ Value make_block_address(Reader *reader, Type type, uint32_t place)
 }
 
 /* Any address but those listed is undefined, so the first destination serves as the default. */
-void make_indirect_branch(Reader *reader, Value address, const Destination *destinations,
-                          uint32_t count)
+void make_indirectbr(Reader *reader, Value address, const Destination *destinations, uint32_t count)
 {
     Value selector = make_unary(reader, OP_PTRTOINT, 0, TYPE_I32, address);
     NumberMap seen = {0};

@@ -1,4 +1,4 @@
-/* LLVM's instructions that are not simply one of ours. Operands may be stand-ins. */
+/* Builds LLVM's instructions out of ptxc's opcodes. Operands may be forward references. */
 #ifndef PTXC_READ_OPERATIONS_H
 #define PTXC_READ_OPERATIONS_H
 
@@ -38,7 +38,7 @@ Value make_select(Reader *reader, uint16_t flags, Value condition, Value if_true
 Value make_pair(Reader *reader, Value first, Value second);
 
 /* A scalar in each lane of `shape`; any other value as it is. */
-Value make_spread(Reader *reader, Type shape, Value value);
+Value make_splat(Reader *reader, Type shape, Value value);
 
 /* An integer, or a vector of them, cut or extended to this width. */
 Value make_resize(Reader *reader, Opcode extension, uint32_t bits, Value value);
@@ -63,7 +63,7 @@ Value make_access(Reader *reader, Instruction access, uint64_t align);
 Value make_elementwise_access(Reader *reader, Instruction access, uint64_t align);
 
 /* Gives the pair of the old value and whether it matched. */
-Value make_compare_exchange(Reader *reader, Instruction exchange, Order failure, uint64_t align);
+Value make_cmpxchg(Reader *reader, Instruction exchange, Order failure, uint64_t align);
 
 /* PTX has no address of a block, so a small number stands for one, and indirectbr is a switch. A
  * block's `place` counts the blocks that are written before it. */
@@ -73,8 +73,8 @@ typedef struct {
 } Destination;
 
 Value make_block_address(Reader *reader, Type type, uint32_t place);
-void make_indirect_branch(Reader *reader, Value address, const Destination *destinations,
-                          uint32_t count);
+void make_indirectbr(Reader *reader, Value address, const Destination *destinations,
+                     uint32_t count);
 
 /* Nothing on a GPU throws, so an invoke has no edge to its landing pad, and none is reached. */
 Value make_landing_pad(Reader *reader, Type type);

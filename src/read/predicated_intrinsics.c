@@ -1,7 +1,7 @@
 /* LLVM's llvm.vp intrinsics, whose last arguments are a mask and a length. A lane that they leave
  * out is poison, so most are the plain operation on every lane. */
 #include "read/call.h"
-#include "read/element_address.h"
+#include "read/gep.h"
 #include "read/lanes.h"
 
 typedef struct {
@@ -19,7 +19,7 @@ static Value argument(const Predicated *call, uint32_t index)
 static Value lanes_below(const Predicated *call, Value indices, Value length)
 {
     return make_compare(call->reader, OP_ICMP, 0, PREDICATE_ULT, indices,
-                        make_spread(call->reader, call->indices, length));
+                        make_splat(call->reader, call->indices, length));
 }
 
 static Value active_lanes(const Predicated *call)
@@ -46,7 +46,7 @@ static Value divide(const Predicated *call, Opcode opcode)
     return make_binary(call->reader, opcode, 0, type, argument(call, 0), divisor);
 }
 
-/* A scalar that changes nothing when it is joined to a result that began with `start`. */
+/* An identity element for a reduction that begins with `start`. */
 static Value neutral_element(Function *function, Opcode join, Type type, Value start)
 {
     switch (join) {
@@ -68,7 +68,7 @@ static Value reduce(const Predicated *call, Opcode join)
         return NO_VALUE;
     Value start = argument(call, 0);
     Value filler =
-        make_spread(reader, call->indices, neutral_element(reader->function, join, type, start));
+        make_splat(reader, call->indices, neutral_element(reader->function, join, type, start));
     Value vector = replace_inactive(call, argument(call, 1), filler);
     uint16_t flags = call->plain.flags;
     if (join == OP_FADD || join == OP_FMUL)
@@ -104,11 +104,11 @@ static Value access_memory(const Predicated *call, Opcode opcode, bool has_strid
         if (!type_is_integer(stride))
             return NO_VALUE;
         Type wide = type_with_element(call->indices, TYPE_I64);
-        Value step = make_spread(reader, wide,
-                                 make_resize(reader, OP_SEXT, 64, argument(call, stores + 1U)));
+        Value step =
+            make_splat(reader, wide, make_resize(reader, OP_SEXT, 64, argument(call, stores + 1U)));
         Value offsets =
             make_binary(reader, OP_MUL, 0, wide, step, make_progression(reader, wide, 0, 1));
-        address = make_element_address(reader, 0, TYPE_I8, address, &offsets, 1);
+        address = make_gep(reader, 0, TYPE_I8, address, &offsets, 1);
         align = min_u32(align, natural);
     }
     Value data = stores ? argument(call, 0) : constant_zero(reader->function, type);
@@ -132,7 +132,7 @@ static Value permute(const Predicated *call, Value vector, Value indices)
 static Value reverse(const Predicated *call)
 {
     Reader *reader = call->reader;
-    Value length = make_spread(reader, call->indices, call->length);
+    Value length = make_splat(reader, call->indices, call->length);
     Value indices = make_binary(reader, OP_SUB, 0, call->indices, length,
                                 make_progression(reader, call->indices, 1, 1));
     return call->plain.signature.count == 1 ? permute(call, argument(call, 0), indices) : NO_VALUE;

@@ -51,7 +51,7 @@ void reader_pass_by_value(const Reader *reader, Parameter *parameter, Type point
 
 Value reader_new_forward(Reader *reader, Type type, Position position)
 {
-    PUSH(reader->scratch, reader->forwards, (Forward){type, NO_VALUE, position});
+    PUSH(reader->scratch, reader->forwards, (ForwardReference){type, NO_VALUE, position});
     return (reader->forwards.count - 1) | FORWARD_BIT;
 }
 
@@ -71,7 +71,8 @@ Value reader_make_list(Reader *reader, Instruction instruction, const Value *ope
 {
     instruction.a = function_add_list(reader->function, operands, count);
     instruction.b = count;
-    /* These two have no rule of their own: their makers hold them to a signature. */
+    /* The verifier has no rule for these two: they are checked against a signature as they are
+     * made. */
     return reader_make_checked(reader, instruction,
                                instruction.opcode == OP_ASM || instruction.opcode == OP_TARGET);
 }
@@ -184,7 +185,7 @@ static Value settled(const Reader *reader, Value value)
     return value_is_forward(value) ? reader_forward(reader, value)->value : value;
 }
 
-static void replace_stand_ins(const Reader *reader)
+static void replace_placeholders(const Reader *reader)
 {
     const Body *body = reader->body;
     EACH(value, body->instructions.count) {
@@ -199,22 +200,22 @@ typedef struct {
     uint32_t *last_into;   /* by target */
     uint32_t *before;      /* by edge: the one before it into the same block */
     uint32_t *sample_from; /* by source: one of its edges into the block at hand, if it has any */
-} Entries;
+} Predecessors;
 
 static Edge *edge_numbered(const Body *body, uint32_t number)
 {
     return &body->edges.items[number - 1];
 }
 
-static void place_inputs(Reader *reader, const Entries *entries, BlockId block, uint32_t index,
-                         uint32_t source_count)
+static void place_inputs(Reader *reader, const Predecessors *predecessors, BlockId block,
+                         uint32_t index, uint32_t source_count)
 {
     Body *body = reader->body;
     Instruction *phi = at(body, block_at(body, block)->first + index);
     const PhiInput *inputs = reader->phi_inputs.items + phi->a;
     reader->location = phi->location;
     EACH(input, phi->b) {
-        uint32_t sample = entries->sample_from[inputs[input].source];
+        uint32_t sample = predecessors->sample_from[inputs[input].source];
         if (!sample || edge_numbered(body, sample)->target != block)
             READER_FAIL(reader, "the phi names a block that does not branch to its own");
         Value *argument = &body->lists.items[edge_numbered(body, sample)->arguments + index];
@@ -229,12 +230,13 @@ static void place_inputs(Reader *reader, const Entries *entries, BlockId block, 
     phi->a = phi->b = 0;
 }
 
-static void give_arguments(Reader *reader, const Entries *entries, BlockId block)
+static void give_arguments(Reader *reader, const Predecessors *predecessors, BlockId block)
 {
     Body *body = reader->body;
     const Block *target = block_at(body, block);
     uint32_t edge_count = 0, source_count = 0;
-    for (uint32_t edge = entries->last_into[block]; edge; edge = entries->before[edge - 1])
+    for (uint32_t edge = predecessors->last_into[block]; edge;
+         edge = predecessors->before[edge - 1])
         edge_count++;
     for (Value phi = target->first; phi < target->first + target->phi_count; phi++)
         if (at(body, phi)->b < edge_count)
@@ -243,8 +245,9 @@ static void give_arguments(Reader *reader, const Entries *entries, BlockId block
 
     size_t size = target->phi_count * sizeof(Value);
     RESERVE(reader->function->arena, body->lists, (size_t)edge_count * target->phi_count);
-    for (uint32_t edge = entries->last_into[block]; edge; edge = entries->before[edge - 1]) {
-        uint32_t *sample = &entries->sample_from[edge_numbered(body, edge)->source];
+    for (uint32_t edge = predecessors->last_into[block]; edge;
+         edge = predecessors->before[edge - 1]) {
+        uint32_t *sample = &predecessors->sample_from[edge_numbered(body, edge)->source];
         source_count += !*sample || edge_numbered(body, *sample)->target != block;
         *sample = edge;
         edge_numbered(body, edge)->arguments = body->lists.count;
@@ -252,12 +255,13 @@ static void give_arguments(Reader *reader, const Entries *entries, BlockId block
         body->lists.count += target->phi_count;
     }
     EACH(index, target->phi_count)
-        place_inputs(reader, entries, block, index, source_count);
-    for (uint32_t edge = entries->last_into[block]; edge; edge = entries->before[edge - 1]) {
-        const Edge *twin = edge_numbered(body, edge);
-        const Edge *sample = edge_numbered(body, entries->sample_from[twin->source]);
-        if (twin != sample)
-            memcpy(edge_arguments(body, twin).items, edge_arguments(body, sample).items, size);
+        place_inputs(reader, predecessors, block, index, source_count);
+    for (uint32_t edge = predecessors->last_into[block]; edge;
+         edge = predecessors->before[edge - 1]) {
+        const Edge *duplicate = edge_numbered(body, edge);
+        const Edge *sample = edge_numbered(body, predecessors->sample_from[duplicate->source]);
+        if (duplicate != sample)
+            memcpy(edge_arguments(body, duplicate).items, edge_arguments(body, sample).items, size);
     }
 }
 
@@ -265,18 +269,18 @@ static void give_arguments(Reader *reader, const Entries *entries, BlockId block
 static void move_inputs_to_edges(Reader *reader)
 {
     const Body *body = reader->body;
-    Entries entries = {NEW(reader->scratch, uint32_t, body->blocks.count),
-                       NEW_UNSET(reader->scratch, uint32_t, body->edges.count),
-                       NEW(reader->scratch, uint32_t, body->blocks.count)};
+    Predecessors predecessors = {NEW(reader->scratch, uint32_t, body->blocks.count),
+                                 NEW_UNSET(reader->scratch, uint32_t, body->edges.count),
+                                 NEW(reader->scratch, uint32_t, body->blocks.count)};
     EACH(edge, body->edges.count) {
-        uint32_t *last = &entries.last_into[body->edges.items[edge].target];
-        entries.before[edge] = *last;
+        uint32_t *last = &predecessors.last_into[body->edges.items[edge].target];
+        predecessors.before[edge] = *last;
         *last = edge + 1;
     }
     EACH_BLOCK(block, body)
         if (block_at(body, block)->phi_count &&
-            (entries.last_into[block] || !reader->has_landing_pads))
-            give_arguments(reader, &entries, block);
+            (predecessors.last_into[block] || !reader->has_landing_pads))
+            give_arguments(reader, &predecessors, block);
 }
 
 static void hint_headers(const Body *body)
@@ -300,7 +304,7 @@ static void hint_headers(const Body *body)
 void reader_finish(Reader *reader)
 {
     if (reader->has_early_use)
-        replace_stand_ins(reader);
+        replace_placeholders(reader);
     if (body_has(reader->body, OP_PHI))
         move_inputs_to_edges(reader);
     order_blocks(reader->function);

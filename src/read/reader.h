@@ -1,19 +1,19 @@
-/* Puts a body together from what either syntax says: blocks, phis and values not yet defined. */
+/* Builds a body for the text and bitcode readers: blocks, phis and forward references. */
 #ifndef PTXC_READ_READER_H
 #define PTXC_READ_READER_H
 
 #include "ir/constant.h"
 #include "read/unit.h"
 
-/* Marks a stand-in for a value that is used before it is defined. Only reader_type knows its type;
- * `at` must not be given one. */
+/* Marks a placeholder for a forward reference: a value that is used before it is defined. Only
+ * reader_type knows its type; `at` must not be given one. */
 #define FORWARD_BIT UINT32_C(0x40000000)
 
 typedef struct {
     Type type;
     Value value; /* NO_VALUE until the syntax's reader sets it, which it must */
     Position position;
-} Forward;
+} ForwardReference;
 
 typedef struct {
     Value value;
@@ -39,8 +39,8 @@ typedef struct {
     bool has_byte_types;  /* such as b32 */
 
     Indices unchecked; /* the instructions whose types are left to the verifier */
-    ARRAY(Forward) forwards;
-    bool has_early_use; /* something other than a phi may hold a stand-in */
+    ARRAY(ForwardReference) forwards;
+    bool has_early_use; /* something other than a phi may hold a placeholder */
     ARRAY(PhiInput) phi_inputs;
     bool has_loop_hints, has_landing_pads;
     NameTable constraint_numbers; /* see assembly.c */
@@ -69,10 +69,10 @@ static inline bool value_is_forward(Value value)
     return (value & (CONSTANT_BIT | FORWARD_BIT)) == FORWARD_BIT;
 }
 
-static inline Forward *reader_forward(const Reader *reader, Value stand_in)
+static inline ForwardReference *reader_forward(const Reader *reader, Value placeholder)
 {
-    assert(value_is_forward(stand_in));
-    return &reader->forwards.items[stand_in & ~FORWARD_BIT];
+    assert(value_is_forward(placeholder));
+    return &reader->forwards.items[placeholder & ~FORWARD_BIT];
 }
 
 static inline Type reader_type(const Reader *reader, Value value)
@@ -81,7 +81,7 @@ static inline Type reader_type(const Reader *reader, Value value)
                                    : type_of(reader->body, value);
 }
 
-/* The caller sets `has_early_use` whenever it gives a stand-in to anything but a phi. */
+/* The caller sets `has_early_use` whenever it gives a placeholder to anything but a phi. */
 Value reader_new_forward(Reader *reader, Type type, Position position);
 
 static ALWAYS_INLINE Instruction *reader_draft(Reader *reader, Instruction instruction)
@@ -112,7 +112,8 @@ static ALWAYS_INLINE Value reader_make_checked(Reader *reader, Instruction instr
 Value reader_make_list(Reader *reader, Instruction instruction, const Value *operands,
                        uint32_t count);
 
-/* The result of an instruction that changes nothing. Never a stand-in, nor is any other result. */
+/* The result of an instruction that changes nothing. Never a placeholder, nor is any other result.
+ */
 Value reader_make_copy(Reader *reader, Value value);
 
 /* Blocks come from function_add_block, the entry first. Entering that one makes the arguments,
@@ -133,7 +134,8 @@ void reader_hint_loop(Reader *reader, Value instruction, uint16_t unroll);
 /* Says that the instructions from `first` on come from one of the function's lines. */
 void reader_set_line(Reader *reader, Value first, uint32_t line);
 
-/* Once every block and stand-in is defined: ties the body together, orders it and verifies it. */
+/* Once every block and forward reference is defined: resolves the placeholders, moves the inputs of
+ * phis to the edges, orders the blocks and verifies the body. */
 void reader_finish(Reader *reader);
 
 #endif

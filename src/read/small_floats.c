@@ -1,5 +1,5 @@
 /* llvm.convert.to.arbitrary.fp and llvm.convert.from.arbitrary.fp: floats of 4, 6 and 8 bits, which
- * the IR holds as integers. Both work on the bits, so no denormal mode has a say. */
+ * the IR holds as integers. Both work on the bits, so the denormal mode does not affect them. */
 #include "read/call.h"
 
 /* Which encodings are not finite numbers. */

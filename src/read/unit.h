@@ -24,7 +24,7 @@ typedef struct {
     String name;
     SymbolId symbol;
     Builtin builtin;
-    uint16_t spared_effects; /* of a function; see FunctionAttributes */
+    uint16_t excluded_effects; /* of a function; see FunctionAttributes */
     uint8_t space;
     bool is_chosen; /* the symbol is as this unit declares or defines it, not as another does */
 } Global;

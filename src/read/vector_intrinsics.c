@@ -114,7 +114,7 @@ Value make_first_set_lane(Reader *reader, Type type, Value vector, Value none)
     Value is_set = make_compare(reader, OP_ICMP, 0, PREDICATE_NE, vector,
                                 constant_zero(reader->function, source));
     Value steps = make_progression(reader, indices, 0, 1);
-    Value places = make_select(reader, 0, is_set, steps, make_spread(reader, indices, none));
+    Value places = make_select(reader, 0, is_set, steps, make_splat(reader, indices, none));
     return make_resize(reader, OP_ZEXT, type_element_bits(type),
                        make_reduction(reader, OP_UMIN, 0, TYPE_I32, places, NO_VALUE));
 }
@@ -175,7 +175,7 @@ static Value compress(Reader *reader, const Call *call)
                                  make_resize(reader, OP_ZEXT, 32, mask), NO_VALUE);
     Value steps = make_progression(reader, indices, 0, 1);
     Value is_filled =
-        make_compare(reader, OP_ICMP, 0, PREDICATE_ULT, steps, make_spread(reader, indices, count));
+        make_compare(reader, OP_ICMP, 0, PREDICATE_ULT, steps, make_splat(reader, indices, count));
     return make_select(reader, 0, is_filled, packed, call->arguments[2]);
 }
 
@@ -187,7 +187,7 @@ static Value match_lanes(Reader *reader, const Call *call)
     Type mask = call_argument_type(call, 2);
     Value found = constant_zero(reader->function, mask);
     EACH(lane, type_lanes(call_argument_type(call, 1))) {
-        Value wanted = make_spread(reader, mask, pick_lane(reader, call->arguments[1], lane));
+        Value wanted = make_splat(reader, mask, pick_lane(reader, call->arguments[1], lane));
         Value is_equal = make_compare(reader, OP_ICMP, 0, PREDICATE_EQ, call->arguments[0], wanted);
         found = make_binary(reader, OP_OR, 0, mask, found, is_equal);
     }
@@ -201,10 +201,10 @@ static Value update_buckets(Reader *reader, const Call *call, Opcode update)
         return NO_VALUE;
     Type type = type_vector(call_argument_type(call, 1), 1);
     uint32_t align = type_align(reader->types, type_element(type));
-    Value amount = make_spread(reader, type, call->arguments[1]), stored = NO_VALUE;
+    Value amount = make_splat(reader, type, call->arguments[1]), stored = NO_VALUE;
     EACH(lane, type_lanes(call_argument_type(call, 0))) {
         Value bucket = pick_lane(reader, call->arguments[0], lane);
-        Value mask = make_spread(reader, type, pick_lane(reader, call->arguments[2], lane));
+        Value mask = make_splat(reader, type, pick_lane(reader, call->arguments[2], lane));
         Value count = make_masked_access(reader, OP_MASKED_LOAD, align, bucket, mask, amount);
         count = make_binary(reader, update, 0, type, count, amount);
         stored = make_masked_access(reader, OP_MASKED_STORE, align, bucket, mask, count);

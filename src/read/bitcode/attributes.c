@@ -37,7 +37,7 @@ enum {
 enum { RESULT_SLOT = 0, LIST_OF_GROUPS = 2 };
 #define FUNCTION_SLOT UINT32_MAX
 
-/* The largest that LLVM allows promises no more, to any use here, than half of it. */
+/* LLVM allows 2^32. That is capped at 2^31, to fit 32 bits; no use here can tell the two apart. */
 uint64_t decode_alignment(const Decoder *decoder, uint64_t field)
 {
     if (field > 33)
@@ -53,7 +53,7 @@ static uint32_t checked_alignment(const Decoder *decoder, uint64_t bytes, uint64
 }
 
 /* Each kind of memory has a bit for reading and one for writing. */
-static uint16_t spared_by_memory(uint64_t effects)
+static uint16_t excluded_by_memory(uint64_t effects)
 {
     return (effects & 0x55555555 ? 0 : MAY_READ) | (effects & 0xAAAAAAAA ? 0 : MAY_WRITE);
 }
@@ -87,14 +87,14 @@ static void add_attribute(const Decoder *decoder, AttributeGroup *group, uint64_
     case KEY_OPTIMIZE_NONE: function->bits |= FUNCTION_NO_OPTIMIZE; break;
     case KEY_CONVERGENT: function->bits |= FUNCTION_CONVERGENT; break;
     case KEY_NO_RETURN: function->never_returns = true; break;
-    case KEY_READ_NONE: function->spared_effects |= MAY_READ | MAY_WRITE; break;
-    case KEY_READ_ONLY: function->spared_effects |= MAY_WRITE; break;
-    case KEY_WRITE_ONLY: function->spared_effects |= MAY_READ; break;
-    case KEY_MEMORY: function->spared_effects |= spared_by_memory(number); break;
+    case KEY_READ_NONE: function->excluded_effects |= MAY_READ | MAY_WRITE; break;
+    case KEY_READ_ONLY: function->excluded_effects |= MAY_WRITE; break;
+    case KEY_WRITE_ONLY: function->excluded_effects |= MAY_READ; break;
+    case KEY_MEMORY: function->excluded_effects |= excluded_by_memory(number); break;
     case KEY_DENORMAL_MODES: function->f32_denormals = decode_f32_denormals(number); break;
     default: break;
     }
-    if (function->spared_effects & MAY_WRITE)
+    if (function->excluded_effects & MAY_WRITE)
         parameter->passing |= PASS_READ_ONLY;
 }
 

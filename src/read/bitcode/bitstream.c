@@ -53,8 +53,8 @@ static inline uint64_t read_fixed(const Scanner *scanner, Cursor *cursor, uint32
     return bits & ((UINT64_C(1) << width) - 1);
 }
 
-/* The top bit of each chunk says whether another follows. */
-static inline uint64_t read_variable(const Scanner *scanner, Cursor *cursor, uint32_t width)
+/* A variable bit rate (VBR) number: the top bit of each chunk says whether another follows. */
+static inline uint64_t read_vbr_inline(const Scanner *scanner, Cursor *cursor, uint32_t width)
 {
     uint64_t more = UINT64_C(1) << (width - 1);
     uint64_t chunk = read_fixed(scanner, cursor, width), number = chunk & (more - 1);
@@ -67,9 +67,9 @@ static inline uint64_t read_variable(const Scanner *scanner, Cursor *cursor, uin
     return number;
 }
 
-uint64_t read_variable_width(const Scanner *scanner, Cursor *cursor, uint32_t width)
+uint64_t read_vbr(const Scanner *scanner, Cursor *cursor, uint32_t width)
 {
-    return read_variable(scanner, cursor, width);
+    return read_vbr_inline(scanner, cursor, width);
 }
 
 static void align_to_word(const Scanner *scanner, Cursor *cursor)
@@ -80,7 +80,7 @@ static void align_to_word(const Scanner *scanner, Cursor *cursor)
 /* The number of the things that follow, each of at least `width` bits. */
 static inline uint32_t read_count(const Scanner *scanner, Cursor *cursor, uint32_t width)
 {
-    uint64_t count = read_variable(scanner, cursor, PLAIN_WIDTH);
+    uint64_t count = read_vbr_inline(scanner, cursor, PLAIN_WIDTH);
     if (count > INT32_MAX || count * width > cursor->end - cursor->bit)
         fail_damaged(scanner, "a record is longer than its block");
     return (uint32_t)count;
@@ -91,7 +91,7 @@ static inline uint64_t read_part(const Scanner *scanner, Cursor *cursor, const P
     static const char CHARACTERS[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
     if (part->encoding == VARIABLE)
-        return read_variable(scanner, cursor, part->width);
+        return read_vbr_inline(scanner, cursor, part->width);
     uint64_t bits = read_fixed(scanner, cursor, part->width) | part->literal;
     return part->encoding == CHARACTER ? (uint64_t)CHARACTERS[bits] : bits;
 }
@@ -99,11 +99,11 @@ static inline uint64_t read_part(const Scanner *scanner, Cursor *cursor, const P
 static Part read_part_definition(const Scanner *scanner, Cursor *cursor)
 {
     if (read_fixed(scanner, cursor, 1))
-        return (Part){.encoding = LITERAL, .literal = read_variable(scanner, cursor, 8)};
+        return (Part){.encoding = LITERAL, .literal = read_vbr_inline(scanner, cursor, 8)};
     uint8_t encoding = (uint8_t)read_fixed(scanner, cursor, 3);
     uint64_t width = encoding == CHARACTER ? 6 : 0;
     if (encoding == FIXED || encoding == VARIABLE)
-        width = read_variable(scanner, cursor, 5);
+        width = read_vbr_inline(scanner, cursor, 5);
     if (encoding == LITERAL || encoding > BLOB || width > WIDEST_FIELD ||
         (encoding == VARIABLE && width == 1))
         fail_damaged(scanner, "an abbreviation is malformed");
@@ -114,7 +114,7 @@ static Part read_part_definition(const Scanner *scanner, Cursor *cursor)
 
 static const Abbreviation *read_abbreviation(const Scanner *scanner, Cursor *cursor)
 {
-    uint64_t count = read_variable(scanner, cursor, 5);
+    uint64_t count = read_vbr_inline(scanner, cursor, 5);
     if (count == 0 || count > MOST_PARTS)
         fail_damaged(scanner, "an abbreviation is malformed");
     Abbreviation *made = arena_allocate(scanner->arena, sizeof *made + count * sizeof(Part));
@@ -134,8 +134,8 @@ static const Abbreviation *read_abbreviation(const Scanner *scanner, Cursor *cur
 
 static Cursor enter_block(const Scanner *scanner, Cursor *cursor)
 {
-    uint64_t id = read_variable(scanner, cursor, 8);
-    uint64_t width = read_variable(scanner, cursor, 4);
+    uint64_t id = read_vbr_inline(scanner, cursor, 8);
+    uint64_t width = read_vbr_inline(scanner, cursor, 4);
     if (width < 2 || width > WIDEST_FIELD)
         fail_damaged(scanner, "a block is malformed");
     align_to_word(scanner, cursor);
@@ -146,7 +146,7 @@ static Cursor enter_block(const Scanner *scanner, Cursor *cursor)
                     .width = (uint32_t)width};
     step(scanner, cursor, length);
     if (id < KNOWN_BLOCKS)
-        inner.abbreviations = scanner->stream->inherited[id];
+        inner.abbreviations = scanner->stream->block_info[id];
     /* The list is shared, so it must be copied before it grows. */
     inner.abbreviations.capacity = inner.abbreviations.count;
     return inner;
@@ -230,16 +230,16 @@ static inline void read_abbreviated(Scanner *scanner, Cursor *cursor, const Abbr
 
 Record take_record(Scanner *scanner, Cursor *cursor, Bookmark bookmark)
 {
-    /* No store of a field can change this copy, so it stays in registers. */
+    /* A local copy, which stays in registers because no store of a field can alias it. */
     Cursor own = {.bit = bookmark.bit, .end = cursor->end};
     Record record = {.position = bit_position(scanner, bookmark.bit)};
     if (bookmark.abbreviation) {
         read_abbreviated(scanner, &own, bookmark.abbreviation, &record);
     } else {
-        record.code = as_code(read_variable(scanner, &own, PLAIN_WIDTH));
+        record.code = as_code(read_vbr_inline(scanner, &own, PLAIN_WIDTH));
         uint64_t *fields = extend(scanner, &record, read_count(scanner, &own, PLAIN_WIDTH));
         EACH(index, record.count)
-            fields[index] = read_variable(scanner, &own, PLAIN_WIDTH);
+            fields[index] = read_vbr_inline(scanner, &own, PLAIN_WIDTH);
     }
     cursor->bit = own.bit;
     return record;
@@ -268,7 +268,7 @@ uint32_t skip_record(Scanner *scanner, Cursor *cursor, Bookmark record)
             step(scanner, &own, (uint64_t)count * element.width);
         else
             EACH(index, count)
-                read_variable(scanner, &own, element.width);
+                read_vbr_inline(scanner, &own, element.width);
     }
     cursor->bit = own.bit;
     return code;
@@ -300,17 +300,17 @@ Cursor cursor_over(const Scanner *scanner, String blob)
     return (Cursor){.bit = bit, .end = bit + (uint64_t)blob.length * 8};
 }
 
-void bitstream_inherit(Bitstream *stream, Scanner *scanner, Cursor block)
+void bitstream_read_block_info(Bitstream *stream, Scanner *scanner, Cursor block)
 {
     enum { CHOOSE_BLOCK = 1 };
     uint64_t heir = KNOWN_BLOCKS;
     for (uint64_t id; (id = read_fixed(scanner, &block, block.width)) != END_BLOCK;) {
         if (id == DEFINE_ABBREVIATION) {
             const Abbreviation *abbreviation = read_abbreviation(scanner, &block);
-            if (heir < KNOWN_BLOCKS && stream->inherited[heir].count == MOST_INHERITED)
+            if (heir < KNOWN_BLOCKS && stream->block_info[heir].count == MOST_INHERITED)
                 fail_damaged(scanner, "a block is malformed");
             if (heir < KNOWN_BLOCKS)
-                PUSH(scanner->arena, stream->inherited[heir], abbreviation);
+                PUSH(scanner->arena, stream->block_info[heir], abbreviation);
             continue;
         }
         if (id != UNABBREVIATED)

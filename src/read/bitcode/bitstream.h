@@ -1,4 +1,4 @@
-/* The container that bitcode lies in: nested blocks of records, packed bit by bit. */
+/* LLVM's bitstream container: nested blocks of records, packed bit by bit. */
 #ifndef PTXC_READ_BITCODE_BITSTREAM_H
 #define PTXC_READ_BITCODE_BITSTREAM_H
 
@@ -9,11 +9,11 @@ typedef ARRAY(const Abbreviation *) Abbreviations;
 
 enum { KNOWN_BLOCKS = 32 };
 
-/* One file. It does not change once its block of abbreviations has been read. */
+/* One file. It does not change once its BLOCKINFO block has been read. */
 typedef struct {
     const uint8_t *bytes;
     Position start;
-    Abbreviations inherited[KNOWN_BLOCKS];
+    Abbreviations block_info[KNOWN_BLOCKS];
 } Bitstream;
 
 /* What one thread needs to read a stream. */
@@ -23,11 +23,11 @@ typedef struct {
     ARRAY(uint64_t) fields; /* of the records that are in use, as a stack */
 } Scanner;
 
-/* The part of a block that is yet to be read. A copy reads on by itself. */
+/* A position in a block. A copy of a cursor is independent of the original. */
 typedef struct {
     uint64_t bit, end;
     uint32_t id;
-    uint32_t width; /* of the number that starts each item */
+    uint32_t width; /* of the abbreviation id that starts each item */
     Abbreviations abbreviations;
 } Cursor;
 
@@ -51,8 +51,8 @@ bool is_bitcode(String bytes);
 /* Gives the outermost level, which holds only blocks. */
 Cursor bitstream_open(Bitstream *stream, const Source *source, Failure *failure);
 
-/* Takes in the block that gives other blocks their abbreviations. */
-void bitstream_inherit(Bitstream *stream, Scanner *scanner, Cursor block);
+/* Reads the BLOCKINFO block, which gives other blocks their abbreviations. */
+void bitstream_read_block_info(Bitstream *stream, Scanner *scanner, Cursor block);
 
 typedef enum { ITEM_END, ITEM_BLOCK, ITEM_RECORD } ItemKind;
 
@@ -94,7 +94,7 @@ String record_string(Arena *arena, const Record *record, uint32_t start, uint32_
 
 /* For bits that are no records, such as those of a blob. */
 Cursor cursor_over(const Scanner *scanner, String blob);
-uint64_t read_variable_width(const Scanner *scanner, Cursor *cursor, uint32_t width);
+uint64_t read_vbr(const Scanner *scanner, Cursor *cursor, uint32_t width);
 
 static inline Position bit_position(const Scanner *scanner, uint64_t bit)
 {

@@ -69,13 +69,13 @@ Value decode_use(Decoder *decoder, Use use, Type implied)
     return value;
 }
 
-static void settle_forwards(Decoder *decoder)
+static void resolve_forwards(Decoder *decoder)
 {
     EACH(index, decoder->forward_ids.count) {
         uint32_t id = decoder->forward_ids.items[index];
         if (id - first_local(decoder->unit) >= decoder->locals.count)
             fail_decoding(decoder, "a value is not defined");
-        Forward *forward = &decoder->reader.forwards.items[index];
+        ForwardReference *forward = &decoder->reader.forwards.items[index];
         forward->value = local_value(decoder, id);
         require_type(decoder, forward->value, forward->type);
     }
@@ -108,7 +108,7 @@ typedef struct {
     Decoder decoder;
     Cursor cursor;
     BlockId next_block;
-    ARRAY(Made) made;
+    ARRAY(Decoded) made;
     uint32_t line; /* the last that was given */
 } BodyDecoder;
 
@@ -135,7 +135,7 @@ static void decode_statement(BodyDecoder *body, const Statement *statement)
     reader->location = statement->record->position;
     Value first = reader->body->instructions.count;
     Value result = decode_instruction(decoder, statement);
-    PUSH(reader->scratch, body->made, (Made){first, reader->body->instructions.count, result});
+    PUSH(reader->scratch, body->made, (Decoded){first, reader->body->instructions.count, result});
     if (statement->has_result)
         define_local(decoder, (Local){.value = result});
 }
@@ -146,7 +146,7 @@ static void give_line(BodyDecoder *body, const Record *record)
     Decoder *decoder = &body->decoder;
     if (!decoder->unit->has_lines || body->made.count == 0)
         return;
-    if (record->code == CODE_LINE)
+    if (record->code == CODE_DEBUG_LOC)
         body->line = decode_line(decoder, record);
     reader_set_line(&decoder->reader, LAST(body->made).first, body->line);
 }
@@ -158,9 +158,9 @@ static void decode_record(BodyDecoder *body, Bookmark bookmark)
     Statement statement;
     if (split_statement(decoder, &record, &statement))
         decode_statement(body, &statement);
-    else if (record.code == CODE_BLOCK_COUNT)
+    else if (record.code == CODE_DECLARE_BLOCKS)
         declare_blocks(body, record_field(&record, 0));
-    else if (record.code == CODE_LINE || record.code == CODE_SAME_LINE)
+    else if (record.code == CODE_DEBUG_LOC || record.code == CODE_DEBUG_LOC_AGAIN)
         give_line(body, &record);
     drop_record(&decoder->scanner, &record);
 }
@@ -191,12 +191,12 @@ void read_bitcode_body(const Unit *unit, Function *function)
     if (reader->block != NO_BLOCK || body.next_block == 0 ||
         body.next_block != function->body.blocks.count)
         fail_decoding(decoder, "a body has the wrong number of basic blocks");
-    settle_forwards(decoder);
+    resolve_forwards(decoder);
     reader_finish(reader);
 }
 
 /* The recursion is no deeper than the one that made the constant. */
-static void mention_within(const Decoder *decoder, Indices *references, Value constant)
+static void add_references_in(const Decoder *decoder, Indices *references, Value constant)
 {
     const Body *body = decoder->reader.body;
     const Instruction *node = at(body, constant);
@@ -205,7 +205,7 @@ static void mention_within(const Decoder *decoder, Indices *references, Value co
     Values operands = operands_of(body, node);
     EACH(index, operands.count)
         if (operands.items[index] != NO_VALUE)
-            mention_within(decoder, references, operands.items[index]);
+            add_references_in(decoder, references, operands.items[index]);
 }
 
 static inline void mention(Decoder *decoder, Indices *references, Use use)
@@ -217,10 +217,10 @@ static inline void mention(Decoder *decoder, Indices *references, Use use)
         PUSH(decoder->reader.scratch, *references, unit->globals.items[use.id].symbol);
     const Entry *constant = find_constant(decoder, use.id);
     if (constant && constant_is_compound(constant))
-        mention_within(decoder, references, decode_constant(decoder, use.id));
+        add_references_in(decoder, references, decode_constant(decoder, use.id));
 }
 
-void survey_bitcode_body(const Unit *unit, Symbol *function)
+void scan_bitcode_body(const Unit *unit, Symbol *function)
 {
     Decoder *decoder = ((const BitcodeUnit *)unit)->outer;
     Scanner *scanner = &decoder->scanner;

@@ -1,6 +1,6 @@
 /* Constants, as operands and as initialisers. Each is made where it is used. */
 #include "read/bitcode/decoder.h"
-#include "read/element_address.h"
+#include "read/gep.h"
 
 enum {
     CONSTANT_SET_TYPE = 1,
@@ -211,7 +211,7 @@ static Value decode_expression(Decoder *decoder, const Record *record, Type type
 }
 
 /* The type that is stepped over, what the form adds, and then each operand after its type. */
-static Value decode_element_address(Decoder *decoder, const Record *record)
+static Value decode_gep(Decoder *decoder, const Record *record)
 {
     uint32_t next = 2, base = decoder->stack.count;
     uint64_t flags = record_field(record, 1);
@@ -230,9 +230,9 @@ static Value decode_element_address(Decoder *decoder, const Record *record)
     }
     const Value *items = decoder->stack.items + base;
     decoder->reader.makes_constants = true;
-    Value value = make_element_address(&decoder->reader, decode_address_flags(flags),
-                                       decode_type(decoder, record->fields[0]), items[0], items + 1,
-                                       decoder->stack.count - base - 1);
+    Value value =
+        make_gep(&decoder->reader, decode_gep_flags(flags), decode_type(decoder, record->fields[0]),
+                 items[0], items + 1, decoder->stack.count - base - 1);
     decoder->reader.makes_constants = false;
     decoder->stack.count = base;
     return value;
@@ -261,7 +261,7 @@ static Value decode_record(Decoder *decoder, const Record *record, Type type)
     case CONSTANT_IN_BOUNDS_ADDRESS:
     case CONSTANT_INDEX_MARKED_ADDRESS:
     case CONSTANT_RANGED_ADDRESS:
-    case CONSTANT_ADDRESS: return decode_element_address(decoder, record);
+    case CONSTANT_ADDRESS: return decode_gep(decoder, record);
     case CONSTANT_BLOCK_ADDRESS:
         return make_block_address(&decoder->reader, type, (uint32_t)record_field(record, 2));
     default: return decode_expression(decoder, record, type);

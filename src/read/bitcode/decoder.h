@@ -9,13 +9,13 @@
 #include "read/lines.h"
 
 enum {
-    BLOCK_ABBREVIATIONS = 0,
+    BLOCK_INFO = 0,
     BLOCK_MODULE = 8,
     BLOCK_ATTRIBUTE_LISTS = 9,
     BLOCK_ATTRIBUTE_GROUPS = 10,
     BLOCK_CONSTANTS = 11,
-    BLOCK_BODY = 12,
-    BLOCK_VALUE_NAMES = 14,
+    BLOCK_FUNCTION = 12,
+    BLOCK_VALUE_SYMTAB = 14,
     BLOCK_METADATA = 15,
     BLOCK_ATTACHMENTS = 16,
     BLOCK_TYPES = 17,
@@ -25,8 +25,8 @@ enum {
 };
 
 typedef struct {
-    Type type;    /* TYPE_OPAQUE if it has a flaw, or is a function's */
-    uint8_t flaw; /* why nothing may have it; see types.c */
+    Type type;     /* TYPE_OPAQUE if it has an error, or is a function type */
+    uint8_t error; /* why no value may have it; see types.c */
     bool is_function, is_variadic;
     uint32_t inner; /* the pointee or the result, from 1 */
     uint32_t parameter_count;
@@ -72,7 +72,7 @@ typedef struct {
     bool has_lines;
     ARRAY(DebugFile) files;
     ARRAY(uint64_t) file_bits; /* where the record of each lies */
-    Decoder *outer; /* for what lies outside bodies, and for surveys; not for several threads */
+    Decoder *outer; /* for what lies outside bodies, and scan_bitcode_body; one thread only */
 } BitcodeUnit;
 
 /* A value of a body. */
@@ -94,12 +94,12 @@ struct Decoder {
     Lines lines;
     ARRAY(Local) locals;      /* go on from the unit's values */
     Entries constants, nodes; /* the body's own */
-    Indices forward_ids;      /* by stand-in */
+    Indices forward_ids;      /* by placeholder */
     ARRAY(Use) uses;
     Indices stack; /* the values or indices of the lists that are being read */
     ARRAY(Parameter) parameters;
     uint32_t depth;
-    uint64_t steps_left; /* a few shared constants can stand for a vast tree */
+    uint64_t steps_left; /* a budget, since shared constants can expand exponentially */
 };
 
 static inline _Noreturn void fail_decoding(const Decoder *decoder, const char *what)
@@ -197,7 +197,7 @@ bool decode_assembly(Decoder *decoder, uint64_t id, InlineAssembly *assembly);
 /* operators.c: what instructions and constant expressions spell alike. */
 
 uint16_t decode_fast_math(uint64_t flags);
-uint16_t decode_address_flags(uint64_t flags);
+uint16_t decode_gep_flags(uint64_t flags);
 Value decode_binary(Decoder *decoder, uint64_t code, uint64_t flags, Value a, Value b);
 Value decode_cast(Decoder *decoder, uint64_t code, uint64_t flags, Type type, Value value);
 Value decode_compare(Decoder *decoder, uint64_t predicate, uint64_t flags, Value a, Value b);
@@ -223,9 +223,9 @@ String metadata_string(Decoder *decoder, uint64_t node);
 /* What one of LLVM's instructions became. */
 typedef struct {
     Value first, end, result;
-} Made;
+} Decoded;
 
-void decode_attachments(Decoder *decoder, Cursor block, const Made *made, uint32_t count);
+void decode_attachments(Decoder *decoder, Cursor block, const Decoded *made, uint32_t count);
 
 /* lines.c */
 
@@ -236,7 +236,7 @@ uint32_t decode_line(Decoder *decoder, const Record *record);
 /* statements.c */
 
 enum {
-    CODE_BLOCK_COUNT = 1,
+    CODE_DECLARE_BLOCKS = 1,
     CODE_BINARY = 2,
     CODE_CAST = 3,
     CODE_EXTRACT_ELEMENT = 6,
@@ -255,18 +255,18 @@ enum {
     CODE_INSERT_VALUE = 27,
     CODE_COMPARE = 28,
     CODE_SELECT = 29,
-    CODE_INDIRECT_BRANCH = 31,
-    CODE_SAME_LINE = 33,
+    CODE_INDIRECTBR = 31,
+    CODE_DEBUG_LOC_AGAIN = 33,
     CODE_CALL = 34,
-    CODE_LINE = 35,
+    CODE_DEBUG_LOC = 35,
     CODE_FENCE = 36,
-    CODE_OLD_UPDATE = 38,
+    CODE_OLD_ATOMICRMW = 38,
     CODE_RESUME = 39,
     CODE_ATOMIC_LOAD = 41,
-    CODE_ELEMENT_ADDRESS = 43,
+    CODE_GEP = 43,
     CODE_STORE = 44,
     CODE_ATOMIC_STORE = 45,
-    CODE_COMPARE_EXCHANGE = 46,
+    CODE_CMPXCHG = 46,
     CODE_LANDING_PAD = 47,
     CODE_CLEANUP_RETURN = 48,
     CODE_CATCH_RETURN = 49,
@@ -274,15 +274,15 @@ enum {
     CODE_CLEANUP_PAD = 51,
     CODE_CATCH_SWITCH = 52,
     CODE_OPERAND_BUNDLE = 55,
-    CODE_NEGATE = 56,
-    CODE_CALL_BRANCH = 57,
+    CODE_UNARY = 56,
+    CODE_CALLBR = 57,
     CODE_FREEZE = 58,
-    CODE_UPDATE = 59,
+    CODE_ATOMICRMW = 59,
     CODE_BLOCK_ADDRESS_USERS = 60,
     CODE_LAST_DEBUG_RECORD = 66,
 };
 
-/* An instruction's record, with its operands told from its other fields. */
+/* An instruction's record, split into its operands and its other fields. */
 typedef struct {
     const Record *record;
     const Use *uses;
@@ -304,10 +304,10 @@ Value decode_instruction(Decoder *decoder, const Statement *statement);
 
 void decoder_start(Decoder *decoder, const BitcodeUnit *unit, Function *function);
 
-/* Fails once far more has been decoded than the file could spell out. */
+/* Charges the budget. Fails once far more has been decoded than the file could hold. */
 void spend_steps(Decoder *decoder, uint32_t count);
 
-/* Recalls a record, for a step for each field. */
+/* Reads a bookmarked record again, and charges the budget a step for each field. */
 Record revisit_record(Decoder *decoder, Bookmark bookmark);
 
 /* `implied` is the operand's type if the record has none for it, or void if that is not known. */
@@ -316,6 +316,6 @@ Value decode_use(Decoder *decoder, Use use, Type implied);
 void read_bitcode_body(const Unit *unit, Function *function);
 
 /* Finds a body's references, and its size. */
-void survey_bitcode_body(const Unit *unit, Symbol *function);
+void scan_bitcode_body(const Unit *unit, Symbol *function);
 
 #endif

@@ -3,7 +3,7 @@
 
 enum { GLOBAL_VARIABLE = 7, GLOBAL_FUNCTION = 8, GLOBAL_ALIAS = 14 };
 
-/* The fields of each, after the place of its name. */
+/* The fields of each record, after the offset and size of its name in the string table. */
 enum {
     VARIABLE_TYPE,
     VARIABLE_FLAGS,
@@ -16,7 +16,7 @@ enum {
 enum { HEADER_TYPE, HEADER_CONVENTION, HEADER_IS_DECLARATION, HEADER_LINKAGE, HEADER_ATTRIBUTES };
 enum { ALIAS_TYPE, ALIAS_SPACE, ALIAS_TARGET, ALIAS_LINKAGE };
 
-/* About how many bits a body spends on each instruction, until a survey counts them. */
+/* About how many bits a body spends on each instruction, until a scan counts them. */
 enum { BITS_PER_INSTRUCTION = 80 };
 
 typedef struct {

@@ -1,5 +1,5 @@
-/* The first look at a file finds its blocks, without entering them. They are then read in the
- * order in which they rest on each other; bodies wait until they are needed. */
+/* Indexes a file. A first scan finds its blocks, without entering them. They are then read in
+ * dependency order, except for function bodies. */
 #include "read/bitcode/index.h"
 
 #include "read/bitcode/decoder.h"
@@ -13,7 +13,7 @@ enum {
     MODULE_INDIRECT_FUNCTION = 18,
 };
 
-/* The first numbers its operands from each instruction; the second adds the table of strings. */
+/* The versions of the module format that add relative operand numbers, and the string table. */
 enum { RELATIVE_VERSION = 1, STRING_TABLE_VERSION = 2 };
 
 typedef struct {
@@ -60,9 +60,9 @@ static void index_module(Index *index, Cursor module)
     for (ItemKind kind; (kind = next_item(scanner, &module, &block, &bookmark)) != ITEM_END;) {
         if (kind == ITEM_RECORD)
             index_module_record(index, &module, bookmark);
-        else if (block.id == BLOCK_ABBREVIATIONS)
-            bitstream_inherit(&index->unit->stream, scanner, block);
-        else if (block.id == BLOCK_BODY)
+        else if (block.id == BLOCK_INFO)
+            bitstream_read_block_info(&index->unit->stream, scanner, block);
+        else if (block.id == BLOCK_FUNCTION)
             PUSH(index->arena, index->unit->bodies, block);
         else
             PUSH(index->arena, index->blocks, block);
@@ -115,7 +115,7 @@ static void decode_block(Index *index, Cursor block)
     case BLOCK_METADATA: index_metadata(decoder, &unit->nodes, block, &index->named); break;
     case BLOCK_METADATA_KINDS: decode_metadata_kinds(decoder, unit, block); break;
     case BLOCK_SCOPE_NAMES: decode_scope_names(index, block); break;
-    case BLOCK_VALUE_NAMES:
+    case BLOCK_VALUE_SYMTAB:
         if (index->version < STRING_TABLE_VERSION)
             decode_value_names(decoder, index->globals, block);
         break;
@@ -147,7 +147,7 @@ void index_bitcode(const Unit *common)
     BitcodeUnit *unit = NEW(arena, BitcodeUnit, 1);
     unit->unit = *common;
     unit->unit.read_body = read_bitcode_body;
-    unit->unit.find_references = survey_bitcode_body;
+    unit->unit.find_references = scan_bitcode_body;
     Cursor file = bitstream_open(&unit->stream, common->source, arena->failure);
     Function *constants = NEW_UNSET(arena, Function, 1);
     function_start(constants, common->module, NULL, arena, arena);

@@ -1,6 +1,6 @@
 /* Instructions, from their operands and the rest of their fields. */
 #include "read/bitcode/decoder.h"
-#include "read/element_address.h"
+#include "read/gep.h"
 
 static inline Value operand_like(Decoder *decoder, const Statement *statement, uint32_t index,
                                  Type implied)
@@ -36,7 +36,7 @@ static Value decode_unary(Decoder *decoder, const Statement *statement)
     Type type = reader_type(reader, value);
     switch (statement->record->code) {
     case CODE_FREEZE: return make_unary(reader, OP_FREEZE, 0, type, value);
-    case CODE_NEGATE:
+    case CODE_UNARY:
         return make_unary(reader, OP_FNEG, decode_fast_math(detail(statement, 1)), type, value);
     default:
         return decode_cast(decoder, detail(statement, 1), detail(statement, 2),
@@ -95,9 +95,8 @@ static Value decode_with_list(Decoder *decoder, const Statement *statement)
     case CODE_INSERT_VALUE:
         return make_insert_value(reader, items[0], items[1], items + 2, statement->rest.count);
     default:
-        return make_element_address(reader, decode_address_flags(fields[0]),
-                                    decode_type(decoder, fields[1]), items[0], items + 1,
-                                    statement->use_count - 1);
+        return make_gep(reader, decode_gep_flags(fields[0]), decode_type(decoder, fields[1]),
+                        items[0], items + 1, statement->use_count - 1);
     }
 }
 
@@ -197,8 +196,8 @@ static Value decode_compare_exchange(Decoder *decoder, const Statement *statemen
     exchange.c = operand_like(decoder, statement, 2, reader_type(&decoder->reader, exchange.b));
     exchange.access = decode_access(decoder, statement, 0);
     Order failure = decode_order(decoder, detail(statement, 3));
-    return make_compare_exchange(&decoder->reader, exchange, failure,
-                                 decode_alignment(decoder, detail(statement, 5)));
+    return make_cmpxchg(&decoder->reader, exchange, failure,
+                        decode_alignment(decoder, detail(statement, 5)));
 }
 
 static Value decode_update(Decoder *decoder, const Statement *statement)
@@ -245,9 +244,9 @@ static Value decode_argument(Decoder *decoder, const Statement *statement, uint3
     Use use = statement->uses[index];
     if (!use.type || type_entry(decoder, use.type - 1)->type != TYPE_METADATA)
         return operand(decoder, statement, index);
-    Value stand_in = make_metadata_argument(&decoder->reader, call);
+    Value placeholder = make_metadata_argument(&decoder->reader, call);
     call_add_string(&decoder->reader, call, metadata_string(decoder, (uint64_t)use.id + 1));
-    return stand_in;
+    return placeholder;
 }
 
 static void decode_arguments(Decoder *decoder, const Statement *statement, Call *call)
@@ -344,7 +343,7 @@ static void decode_indirect_branch(Decoder *decoder, const Statement *statement)
         BlockId block = decode_block(decoder, detail(statement, index));
         destinations[index] = (Destination){block, block};
     }
-    make_indirect_branch(&decoder->reader, address, destinations, count);
+    make_indirectbr(&decoder->reader, address, destinations, count);
 }
 
 Value decode_instruction(Decoder *decoder, const Statement *statement)
@@ -354,13 +353,13 @@ Value decode_instruction(Decoder *decoder, const Statement *statement)
     case CODE_BINARY:
     case CODE_COMPARE: return decode_pair(decoder, statement);
     case CODE_CAST:
-    case CODE_NEGATE:
+    case CODE_UNARY:
     case CODE_FREEZE: return decode_unary(decoder, statement);
     case CODE_SELECT: return decode_select(decoder, statement);
     case CODE_EXTRACT_ELEMENT:
     case CODE_INSERT_ELEMENT:
     case CODE_SHUFFLE: return decode_lanes(decoder, statement);
-    case CODE_ELEMENT_ADDRESS:
+    case CODE_GEP:
     case CODE_EXTRACT_VALUE:
     case CODE_INSERT_VALUE: return decode_with_list(decoder, statement);
     case CODE_PHI: return decode_phi(decoder, statement);
@@ -369,19 +368,19 @@ Value decode_instruction(Decoder *decoder, const Statement *statement)
     case CODE_ATOMIC_LOAD: return decode_load(decoder, statement);
     case CODE_STORE:
     case CODE_ATOMIC_STORE: return decode_store(decoder, statement);
-    case CODE_COMPARE_EXCHANGE: return decode_compare_exchange(decoder, statement);
-    case CODE_OLD_UPDATE:
-    case CODE_UPDATE: return decode_update(decoder, statement);
+    case CODE_CMPXCHG: return decode_compare_exchange(decoder, statement);
+    case CODE_OLD_ATOMICRMW:
+    case CODE_ATOMICRMW: return decode_update(decoder, statement);
     case CODE_FENCE: return decode_fence(decoder, statement);
     case CODE_VA_ARG: return decode_va_arg(decoder, statement);
     case CODE_CALL: return decode_call(decoder, statement);
-    case CODE_CALL_BRANCH:
+    case CODE_CALLBR:
     case CODE_INVOKE: return decode_invoke(decoder, statement);
     case CODE_LANDING_PAD:
         return make_landing_pad(reader, decode_value_type(decoder, statement->record->fields[0]));
     case CODE_BRANCH: decode_branch(decoder, statement); break;
     case CODE_SWITCH: decode_switch(decoder, statement); break;
-    case CODE_INDIRECT_BRANCH: decode_indirect_branch(decoder, statement); break;
+    case CODE_INDIRECTBR: decode_indirect_branch(decoder, statement); break;
     case CODE_RETURN:
         reader_end_block(reader, OP_RETURN,
                          statement->use_count ? operand(decoder, statement, 0) : NO_VALUE);

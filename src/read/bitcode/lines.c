@@ -109,7 +109,7 @@ static void collect_files_of_body(Decoder *decoder, BitcodeUnit *unit, Cursor bo
     Cursor block;
     Bookmark bookmark;
     for (ItemKind kind; (kind = next_item(scanner, &body, &block, &bookmark)) != ITEM_END;) {
-        if (kind == ITEM_RECORD && skip_record(scanner, &body, bookmark) != CODE_BLOCK_COUNT)
+        if (kind == ITEM_RECORD && skip_record(scanner, &body, bookmark) != CODE_DECLARE_BLOCKS)
             break;
         if (kind == ITEM_BLOCK && block.id == BLOCK_METADATA)
             index_metadata(decoder, &decoder->nodes, block, NULL);

@@ -24,7 +24,7 @@ static void index_strings(Decoder *decoder, Entries *nodes, const Record *record
         fail_decoding(decoder, "a string of metadata lies outside its table");
     Cursor lengths = cursor_over(scanner, string_slice(record->blob, 0, (uint32_t)offset));
     for (; count > 0; count--) {
-        uint64_t length = read_variable_width(scanner, &lengths, 6);
+        uint64_t length = read_vbr(scanner, &lengths, 6);
         if (length > record->blob.length - offset)
             fail_decoding(decoder, "a string of metadata lies outside its table");
         PUSH(scanner->arena, *nodes,
@@ -184,7 +184,7 @@ static uint16_t decode_loop_hints(Decoder *decoder, const Record *tuple)
     return unroll;
 }
 
-static void attach(Decoder *decoder, Made made, AttachmentKind kind, const Record *tuple)
+static void attach(Decoder *decoder, Decoded made, AttachmentKind kind, const Record *tuple)
 {
     Reader *reader = &decoder->reader;
     const Instruction *first = at(reader->body, made.first);
@@ -211,14 +211,14 @@ static void attach(Decoder *decoder, Made made, AttachmentKind kind, const Recor
 
 /* A record is an instruction's number and pairs of kind and node; the function's own has only
  * the pairs. */
-void decode_attachments(Decoder *decoder, Cursor block, const Made *made, uint32_t count)
+void decode_attachments(Decoder *decoder, Cursor block, const Decoded *made, uint32_t count)
 {
     for (Record record = {0}; walk_records(&decoder->scanner, &block, &record);) {
         if (record.count % 2 == 0)
             continue;
         if (record.fields[0] >= count)
             fail_decoding(decoder, "metadata is attached to no instruction");
-        Made target = made[record.fields[0]];
+        Decoded target = made[record.fields[0]];
         for (uint32_t index = 1; index < record.count && target.first < target.end; index += 2)
             for (AttachmentKind kind = ATTACHED_OTHER + 1; kind < ATTACHED_COUNT; kind++) {
                 if (decoder->unit->attachment_kinds[kind] != record.fields[index] + 1)

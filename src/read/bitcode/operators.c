@@ -11,7 +11,7 @@ uint16_t decode_fast_math(uint64_t flags)
     return flags & 1 ? FAST_MATH : (uint16_t)((flags >> 1) * NO_NANS & FAST_MATH);
 }
 
-uint16_t decode_address_flags(uint64_t flags)
+uint16_t decode_gep_flags(uint64_t flags)
 {
     enum { STAYS_IN_BOUNDS = 1, SIGNED_OFFSET_FITS = 2, UNSIGNED_OFFSET_FITS = 4 };
     return (flags & STAYS_IN_BOUNDS ? IN_BOUNDS | NO_SIGNED_WRAP : 0) |

@@ -22,11 +22,11 @@ typedef struct {
 static const Shape SHAPES[CODE_LAST_DEBUG_RECORD + 1] = {
     [CODE_BINARY] = WITH_RESULT("Vv", 1),
     [CODE_CAST] = WITH_RESULT("V", 2),
-    [CODE_NEGATE] = WITH_RESULT("V", 1),
+    [CODE_UNARY] = WITH_RESULT("V", 1),
     [CODE_FREEZE] = WITH_RESULT("V", 0),
     [CODE_COMPARE] = WITH_RESULT("Vv", 1),
     [CODE_SELECT] = WITH_RESULT("VvV", 0),
-    [CODE_ELEMENT_ADDRESS] = WITH_RESULT("nnV*", 0),
+    [CODE_GEP] = WITH_RESULT("nnV*", 0),
     [CODE_EXTRACT_ELEMENT] = WITH_RESULT("VV", 0),
     [CODE_INSERT_ELEMENT] = WITH_RESULT("VvV", 0),
     [CODE_SHUFFLE] = WITH_RESULT("VvV", 0),
@@ -37,20 +37,20 @@ static const Shape SHAPES[CODE_LAST_DEBUG_RECORD + 1] = {
     [CODE_ATOMIC_LOAD] = WITH_RESULT("V", 5),
     [CODE_STORE] = NO_RESULT("VV", 2),
     [CODE_ATOMIC_STORE] = NO_RESULT("VV", 4),
-    [CODE_COMPARE_EXCHANGE] = WITH_RESULT("VVv", 5),
-    [CODE_OLD_UPDATE] = WITH_RESULT("Vv", 4),
-    [CODE_UPDATE] = WITH_RESULT("VV", 4),
+    [CODE_CMPXCHG] = WITH_RESULT("VVv", 5),
+    [CODE_OLD_ATOMICRMW] = WITH_RESULT("Vv", 4),
+    [CODE_ATOMICRMW] = WITH_RESULT("VV", 4),
     [CODE_FENCE] = NO_RESULT("", 2),
     [CODE_VA_ARG] = WITH_RESULT("nv", 1),
     [CODE_PHI] = WITH_RESULT("n", 0),
     [CODE_CALL] = NO_RESULT("nn", 2),
     [CODE_INVOKE] = NO_RESULT("nnnn", 2),
-    [CODE_CALL_BRANCH] = NO_RESULT("nnnn", 2),
+    [CODE_CALLBR] = NO_RESULT("nnnn", 2),
     [CODE_LANDING_PAD] = WITH_RESULT("n", 0),
     [CODE_RETURN] = NO_RESULT("*", 0),
     [CODE_BRANCH] = NO_RESULT("n", 0),
     [CODE_SWITCH] = NO_RESULT("nvn", 0),
-    [CODE_INDIRECT_BRANCH] = NO_RESULT("nv", 0),
+    [CODE_INDIRECTBR] = NO_RESULT("nv", 0),
     [CODE_UNREACHABLE] = NO_RESULT("", 0),
     [CODE_RESUME] = NO_RESULT("V", 0),
 };
@@ -93,7 +93,7 @@ static void split_call(Decoder *decoder, Statement *statement)
         take_typed_use(decoder, rest);
 }
 
-/* Each value is followed by its block, and is signed as it often lies ahead. */
+/* Each value is followed by its block, and is signed since it is often a forward reference. */
 static void split_phi(Decoder *decoder, const Record *rest)
 {
     for (uint32_t index = 0; index + 1 < rest->count; index += 2)
@@ -104,9 +104,9 @@ static void check_is_remark(const Decoder *decoder, uint32_t code)
 {
     const char *name = NULL;
     switch (code) {
-    case CODE_BLOCK_COUNT:
-    case CODE_LINE:
-    case CODE_SAME_LINE:
+    case CODE_DECLARE_BLOCKS:
+    case CODE_DEBUG_LOC:
+    case CODE_DEBUG_LOC_AGAIN:
     case CODE_OPERAND_BUNDLE: return;
     case CODE_CLEANUP_RETURN: name = "cleanupret"; break;
     case CODE_CATCH_RETURN: name = "catchret"; break;
@@ -146,10 +146,9 @@ bool split_statement(Decoder *decoder, const Record *record, Statement *statemen
                 take_typed_use(decoder, rest);
     }
     require_fields(decoder, rest, shape->least_rest);
-    if (record->code == CODE_CALL_BRANCH && record->fields[3] != 0)
+    if (record->code == CODE_CALLBR && record->fields[3] != 0)
         READER_FAIL(&decoder->reader, INDIRECT_TARGETS_MESSAGE);
-    if (record->code == CODE_CALL || record->code == CODE_INVOKE ||
-        record->code == CODE_CALL_BRANCH) {
+    if (record->code == CODE_CALL || record->code == CODE_INVOKE || record->code == CODE_CALLBR) {
         split_call(decoder, statement);
     } else if (record->code == CODE_PHI) {
         split_phi(decoder, rest);

@@ -28,12 +28,20 @@ enum {
 };
 
 /* A type that PTX cannot have is an error only where it is used. */
-typedef enum { SOUND, FOREIGN, LONG_DOUBLE, SCALABLE, TOO_WIDE, TOO_MANY_LANES, FAR_SPACE } Flaw;
+typedef enum {
+    SUPPORTED,
+    FOREIGN,
+    LONG_DOUBLE,
+    SCALABLE,
+    TOO_WIDE,
+    TOO_MANY_LANES,
+    FAR_SPACE
+} TypeError;
 
-static _Noreturn void fail_flawed(const Decoder *decoder, Flaw flaw)
+static _Noreturn void fail_flawed(const Decoder *decoder, TypeError error)
 {
     const Reader *reader = &decoder->reader;
-    switch (flaw) {
+    switch (error) {
     case SCALABLE: READER_FAIL(reader, "PTX has no scalable vectors");
     case TOO_WIDE:
         READER_FAIL(reader, "an integer type passes the limit of %d bits", LIMIT_INTEGER_BITS);
@@ -77,8 +85,8 @@ const TypeEntry *function_type(const Decoder *decoder, uint64_t id)
 Type decode_type(const Decoder *decoder, uint64_t id)
 {
     const TypeEntry *entry = type_entry(decoder, id);
-    if (entry->flaw)
-        fail_flawed(decoder, entry->flaw);
+    if (entry->error)
+        fail_flawed(decoder, entry->error);
     return entry->type;
 }
 
@@ -94,9 +102,9 @@ static TypeEntry sound(Type type)
     return (TypeEntry){.type = type};
 }
 
-static TypeEntry flawed(Flaw flaw)
+static TypeEntry flawed(TypeError error)
 {
-    return (TypeEntry){.type = TYPE_OPAQUE, .flaw = (uint8_t)flaw};
+    return (TypeEntry){.type = TYPE_OPAQUE, .error = (uint8_t)error};
 }
 
 static TypeEntry decode_integer_type(const Decoder *decoder, uint64_t bits)
@@ -119,8 +127,8 @@ static TypeEntry decode_vector(const Decoder *decoder, const Record *record)
     require_fields(decoder, record, 2);
     uint64_t lanes = record->fields[0];
     const TypeEntry *element = type_entry(decoder, record->fields[1]);
-    if (element->flaw)
-        return flawed(element->flaw == LONG_DOUBLE ? FOREIGN : element->flaw);
+    if (element->error)
+        return flawed(element->error == LONG_DOUBLE ? FOREIGN : element->error);
     if (lanes == 0 || !type_is_sized(element->type) || type_is_aggregate(element->type) ||
         type_is_vector(element->type))
         fail_decoding(decoder, "a type is malformed");
@@ -139,9 +147,9 @@ static TypeEntry decode_aggregate(Decoder *decoder, const Record *record)
     Type *members = decoder->stack.items + decoder->stack.count;
     EACH(index, record->count - 1) {
         const TypeEntry *member = type_entry(decoder, record->fields[index + 1]);
-        members[index] = member->flaw == LONG_DOUBLE ? long_double_storage() : member->type;
+        members[index] = member->error == LONG_DOUBLE ? long_double_storage() : member->type;
         if (members[index] == TYPE_OPAQUE)
-            return flawed(member->flaw);
+            return flawed(member->error);
     }
     Failure *failure = reader->function->failure;
     if (record->code == ENTRY_ARRAY)

@@ -18,7 +18,7 @@ static uint64_t parse_power_of_two(Parser *parser, uint64_t limit)
     return number;
 }
 
-/* The largest that LLVM allows promises no more, to any use here, than half of it. */
+/* LLVM allows 2^32. That is capped at 2^31, to fit 32 bits; no use here can tell the two apart. */
 uint64_t parse_alignment(Parser *parser)
 {
     return min_u64(parse_power_of_two(parser, UINT64_C(1) << 32), UINT64_C(1) << 31);
@@ -88,7 +88,7 @@ Range parse_parameter_attributes(Parser *parser, Parameter *parameter, FunctionA
             break;
         case TOKEN_FUNCTION_BITS: function->bits |= (uint16_t)value; break;
         case TOKEN_PASSING: parameter->passing |= (uint16_t)value; break;
-        case TOKEN_SPARES: parameter->passing |= value & MAY_WRITE ? PASS_READ_ONLY : 0; break;
+        case TOKEN_EFFECTS: parameter->passing |= value & MAY_WRITE ? PASS_READ_ONLY : 0; break;
         default: return range;
         }
         advance(parser);
@@ -98,13 +98,13 @@ Range parse_parameter_attributes(Parser *parser, Parameter *parameter, FunctionA
 /* memory(read, argmem: readwrite) */
 static uint16_t parse_memory_effects(Parser *parser)
 {
-    uint16_t spared = MAY_READ | MAY_WRITE;
+    uint16_t excluded = MAY_READ | MAY_WRITE;
     advance(parser);
     expect(parser, '(');
     for (; !accept(parser, ')'); skip(parser))
         if (looking_at(parser, TOKEN_WORD))
-            spared &= SPELLS(parser, "read") ? MAY_WRITE : SPELLS(parser, "write") ? MAY_READ : 0;
-    return spared;
+            excluded &= SPELLS(parser, "read") ? MAY_WRITE : SPELLS(parser, "write") ? MAY_READ : 0;
+    return excluded;
 }
 
 static uint8_t parse_denormals(Parser *parser)
@@ -174,7 +174,7 @@ void parse_function_attributes(Parser *parser, FunctionAttributes *attributes)
                 return;
             continue;
         case TOKEN_STRING: parse_string_attribute(parser, attributes); continue;
-        case TOKEN_MEMORY: attributes->spared_effects |= parse_memory_effects(parser); continue;
+        case TOKEN_MEMORY: attributes->excluded_effects |= parse_memory_effects(parser); continue;
         case TOKEN_ADDRSPACE: parse_address_space(parser); continue;
         case TOKEN_ALIGN:
         case TOKEN_ALIGNSTACK: parse_alignment(parser); continue;
@@ -182,7 +182,7 @@ void parse_function_attributes(Parser *parser, FunctionAttributes *attributes)
             add_group(parser->unit, (uint32_t)parser->token.number, attributes);
             break;
         case TOKEN_FUNCTION_BITS: attributes->bits |= (uint16_t)parser->token.value; break;
-        case TOKEN_SPARES: attributes->spared_effects |= (uint16_t)parser->token.value; break;
+        case TOKEN_EFFECTS: attributes->excluded_effects |= (uint16_t)parser->token.value; break;
         case TOKEN_NORETURN: attributes->never_returns = true; break;
         default: return;
         }
@@ -199,9 +199,9 @@ void take_function_attributes(Parser *parser, const char *at, FunctionAttributes
         add_group(parser->unit, group.value, attributes);
         cursor.at = group.end;
     }
-    char next = settle(&cursor);
+    char next = peek_char(&cursor);
     if (next == ',' || next == '%')
         cursor_finish(&cursor);
     else
-        parse_function_attributes(hand_over(&cursor), attributes);
+        parse_function_attributes(to_tokens(&cursor), attributes);
 }

@@ -1,8 +1,8 @@
 /* The body of a function: its parameters, blocks and statements. */
 #include "read/text/cursor.h"
 
-/* Most results have a name as long as the last one, which is `width`. A branch on that lets the
- * instruction be read while the name still is. */
+/* Most results have a name as long as the previous one, which is `width`. Predicting that lets the
+ * processor start on the instruction while it is still converting the name's digits. */
 static ALWAYS_INLINE void take_result(Cursor *cursor, Token *name, uint32_t *width)
 {
     const char *guess = cursor->at + *width;
@@ -27,14 +27,14 @@ static ALWAYS_INLINE void take_statement(Cursor *cursor)
     if (*cursor->at == '%')
         take_result(cursor, &name, &parser->locals.width);
     Value first = reader->body->instructions.count;
-    Value result = take_back(cursor, take_instruction(parser, cursor->at));
+    Value result = from_tokens(cursor, take_instruction(parser, cursor->at));
     if (type_of(reader->body, result) != TYPE_VOID)
         define_value(parser, &name, result);
     else if (name.kind == TOKEN_LOCAL)
         FAIL_AT(parser, name.start, "the instruction has no result to name");
     if (TAKE_TEXT(cursor, "\n  %"))
         cursor->at--;
-    else if (*cursor->at == ',' || settle(cursor) == ',' || *cursor->at == '!')
+    else if (*cursor->at == ',' || peek_char(cursor) == ',' || *cursor->at == '!')
         cursor->at = take_attachments(parser, cursor->at, first, result);
 }
 
@@ -47,13 +47,13 @@ static ALWAYS_INLINE bool take_record(Cursor *cursor)
                           : NULL;
     if (end) {
         cursor->at = end;
-        settle(cursor);
+        peek_char(cursor);
         return true;
     }
-    bool is_record = accept(hand_over(cursor), TOKEN_RECORD);
+    bool is_record = accept(to_tokens(cursor), TOKEN_RECORD);
     if (is_record)
         skip(cursor->parser);
-    return take_back(cursor, is_record);
+    return from_tokens(cursor, is_record);
 }
 
 /* Takes any label. Gives NO_BLOCK where the blocks end. */
@@ -65,7 +65,7 @@ static ALWAYS_INLINE BlockId take_label(Cursor *cursor)
         .kind = TOKEN_LABEL, .is_numbered = true, .start = cursor->at, .number = digits.value};
     if (digits.is_short && *digits.end == ':') {
         cursor->at = digits.end + 1;
-    } else if (looking_at(hand_over(cursor), TOKEN_LABEL)) {
+    } else if (looking_at(to_tokens(cursor), TOKEN_LABEL)) {
         name = parser->token;
         cursor->at = parser->cursor;
     } else if (parser->reader.body->blocks.count &&
@@ -74,7 +74,7 @@ static ALWAYS_INLINE BlockId take_label(Cursor *cursor)
     } else {
         name.kind = TOKEN_END;
     }
-    settle(cursor);
+    peek_char(cursor);
     return define_block(parser, &name);
 }
 

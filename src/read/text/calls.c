@@ -34,28 +34,27 @@ static const Global *declare_intrinsic(Parser *parser)
     return global;
 }
 
-/* A callee is remembered with the bracket after it, which shows where it ends. */
-static void remember_callee(SpellingPair *recent, const char *start, const char *end,
-                            uint32_t place)
+/* A callee is cached with the bracket after it, which shows where its name ends. */
+static void cache_callee(CacheSet *recent, const char *start, const char *end, uint32_t place)
 {
     if (*end == '(')
-        spelling_remember(recent, start, end + 1, place);
+        cache_insert(recent, start, end + 1, place);
 }
 
 /* Only the next token's start is set. */
-OUT_OF_LINE static void parse_callee(Parser *parser, Callee *callee, SpellingPair *recent,
+OUT_OF_LINE static void parse_callee(Parser *parser, Callee *callee, CacheSet *recent,
                                      uint32_t space)
 {
     const char *start = parser->token.start;
     if (looking_at(parser, TOKEN_ASM)) {
         const char *end = parse_assembly(parser);
-        remember_callee(recent, start, end, parser->assemblies.count - 1);
+        cache_callee(recent, start, end, parser->assemblies.count - 1);
         callee->assembly = &LAST(parser->assemblies);
         return;
     }
     if (looking_at(parser, TOKEN_GLOBAL) && (callee->global = find_global(parser)))
-        remember_callee(recent, start, parser->cursor,
-                        (uint32_t)(callee->global - parser->unit->globals.items));
+        cache_callee(recent, start, parser->cursor,
+                     (uint32_t)(callee->global - parser->unit->globals.items));
     else if (looking_at(parser, TOKEN_GLOBAL))
         callee->global = declare_intrinsic(parser);
     if (callee->global)
@@ -71,10 +70,10 @@ static ALWAYS_INLINE void take_callee(Cursor *cursor, Callee *callee, uint32_t s
     Parser *parser = cursor->parser;
     const char *start = cursor->at;
     bool is_name = *start == '@';
-    SpellingPair *recent =
-        spellings_for(&parser->spellings, start + (is_name ? NAME_KEY : ASSEMBLY_KEY));
-    const Spelling *known =
-        is_name || *start == 'a' ? spelling_recall(recent, start, parser->unit->end) : NULL;
+    CacheSet *recent =
+        cache_set_for(&parser->parse_cache, start + (is_name ? NAME_KEY : ASSEMBLY_KEY));
+    const CachedParse *known =
+        is_name || *start == 'a' ? cache_lookup(recent, start, parser->unit->end) : NULL;
     if (known) {
         if (is_name)
             callee->global = &parser->unit->globals.items[known->meaning];
@@ -82,7 +81,7 @@ static ALWAYS_INLINE void take_callee(Cursor *cursor, Callee *callee, uint32_t s
             callee->assembly = &parser->assemblies.items[known->meaning];
         cursor->at += known->length - 1;
     } else {
-        parse_callee(hand_over(cursor), callee, recent, space);
+        parse_callee(to_tokens(cursor), callee, recent, space);
         *cursor = cursor_start(parser);
     }
     if (callee->global && callee->global->symbol != NO_SYMBOL)
@@ -92,17 +91,17 @@ static ALWAYS_INLINE void take_callee(Cursor *cursor, Callee *callee, uint32_t s
 
 static void parse_metadata_argument(Parser *parser, Call *call)
 {
-    Value stand_in = make_metadata_argument(&parser->reader, call);
+    Value placeholder = make_metadata_argument(&parser->reader, call);
     if (looking_at(parser, '!') && peek(parser) == TOKEN_STRING) {
         advance(parser);
         call_add_string(&parser->reader, call, parse_string(parser));
     }
     while (!looking_at(parser, ',') && !looking_at(parser, ')'))
         skip(parser);
-    if (stand_in == NO_VALUE)
+    if (placeholder == NO_VALUE)
         return;
     PUSH(parser->reader.scratch, parser->parameters, (Parameter){.type = TYPE_I32});
-    PUSH(parser->reader.scratch, parser->stack, stand_in);
+    PUSH(parser->reader.scratch, parser->stack, placeholder);
 }
 
 static ALWAYS_INLINE void take_argument(Cursor *cursor, Call *call)
@@ -111,7 +110,7 @@ static ALWAYS_INLINE void take_argument(Cursor *cursor, Call *call)
     Word word = next_word(cursor);
     if (!word.keyword->is_scalar) {
         if (word.keyword->kind == TOKEN_ELLIPSIS)
-            FAIL(hand_over(cursor), "PTX cannot pass variable arguments on");
+            FAIL(to_tokens(cursor), "PTX cannot pass variable arguments on");
         if (word.keyword->kind == TOKEN_TYPE && word.keyword->value == TYPE_METADATA) {
             seek(parser, word.end);
             parse_metadata_argument(parser, call);
@@ -125,7 +124,7 @@ static ALWAYS_INLINE void take_argument(Cursor *cursor, Call *call)
     if (*cursor->at != '%') {
         (void)TAKE_TEXT(cursor, "noundef ");
         if (*cursor->at != '%' && STARTS[(uint8_t)*cursor->at] != STARTS_NUMBER) {
-            parse_parameter_attributes(hand_over(cursor), &LAST(parser->parameters),
+            parse_parameter_attributes(to_tokens(cursor), &LAST(parser->parameters),
                                        &call->attributes);
             *cursor = cursor_start(parser);
         }
@@ -138,13 +137,13 @@ static ALWAYS_INLINE void take_arguments(Cursor *cursor, Call *call)
 {
     Parser *parser = cursor->parser;
     parser->parameters.count = 0;
-    if (call->global && call->global->builtin.kind == BUILTIN_IGNORED && settle(cursor) == '(') {
-        skip(hand_over(cursor));
+    if (call->global && call->global->builtin.kind == BUILTIN_IGNORED && peek_char(cursor) == '(') {
+        skip(to_tokens(cursor));
         *cursor = cursor_start(parser);
         return;
     }
     TAKE_MARK(cursor, "(");
-    if (settle(cursor) != ')')
+    if (peek_char(cursor) != ')')
         do
             take_argument(cursor, call);
         while (*cursor->at != ')' && take_operand_comma(cursor));
@@ -166,7 +165,7 @@ static ALWAYS_INLINE void take_head(Cursor *cursor, Call *call, Head *head)
     if (TAKE_TEXT(cursor, "noundef "))
         word = next_word(cursor);
     if (word.keyword->kind != TOKEN_TYPE && *cursor->at != '{' && *cursor->at != '<') {
-        head->range = parse_parameter_attributes(hand_over(cursor), &call->signature.result,
+        head->range = parse_parameter_attributes(to_tokens(cursor), &call->signature.result,
                                                  &call->attributes);
         if (looking_at(parser, TOKEN_ADDRSPACE))
             head->space = parse_address_space(parser);

@@ -211,14 +211,15 @@ OUT_OF_LINE static Value parse_operand(Parser *parser, const char *at, Type type
     /* The first character of what follows shows where a constant ends. */
     const char *next = parser->token.start;
     if (ends_word(*next))
-        spelling_remember(spellings_for(&parser->constants, at), at, next + 1, value);
+        cache_insert(cache_set_for(&parser->constants, at), at, next + 1, value);
     return value;
 }
 
-OUT_OF_LINE static Value recall_operand(Parser *parser, const char *at, Type type, bool is_in_phi)
+OUT_OF_LINE static Value take_cached_operand(Parser *parser, const char *at, Type type,
+                                             bool is_in_phi)
 {
-    const Spelling *known =
-        spelling_recall(spellings_for(&parser->constants, at), at, parser->unit->end);
+    const CachedParse *known =
+        cache_lookup(cache_set_for(&parser->constants, at), at, parser->unit->end);
     if (!known || type_of(parser->reader.body, known->meaning) != type || parser->depth > 0)
         return parse_operand(parser, at, type, is_in_phi);
     parser->token.start = at + known->length - 1;
@@ -230,7 +231,7 @@ Value take_other_value(Parser *parser, const char *at, Type type, bool is_in_phi
     Cursor cursor = {parser, at};
     uint64_t number;
     if (!type_is_narrow_integer(type) || !take_integer(&cursor, &number))
-        return recall_operand(parser, at, type, is_in_phi);
+        return take_cached_operand(parser, at, type, is_in_phi);
     cursor_finish(&cursor);
     return constant_bits(parser->reader.function, type, number);
 }

@@ -1,12 +1,14 @@
-/* Reads instructions without making tokens.
+/* A scannerless fast path for instructions, which are most of a module.
  *
- * Instructions are most of a module, and in them the grammar knows what to expect. So it goes
- * through them with a cursor, which stays in a register. Each step takes the usual form of its part
- * from the text itself, and hands any other form, and every error, to the parser's tokens. Blanks
- * are no exception: a step expects those that LLVM prints, and looks for others only if it fails.
+ * A Cursor is a pointer into the text, which stays in a register. Where the grammar says what must
+ * come next, a take_ function compares the text with the way LLVM prints that, spaces included, and
+ * makes no token. For any other spelling, and for every error, it falls back on the lexer and the
+ * parse_ functions: to_tokens lexes the token at the cursor, and from_tokens moves the cursor to
+ * where the parser has got to.
  *
- * A function that starts a cursor needs only the start of the parser's token. It leaves only that
- * behind too, perhaps among blanks, so a caller that wants the token calls `resume`. */
+ * A take_ function that is given a Parser and a position returns its end in `token.start`, which
+ * may point at white space. The rest of the token is then stale, so a caller that needs it calls
+ * relex. */
 #ifndef PTXC_READ_TEXT_CURSOR_H
 #define PTXC_READ_TEXT_CURSOR_H
 
@@ -27,49 +29,49 @@ static ALWAYS_INLINE void cursor_finish(const Cursor *cursor)
     cursor->parser->token.start = cursor->at;
 }
 
-static inline void resume(Parser *parser)
+static inline void relex(Parser *parser)
 {
     seek(parser, parser->token.start);
 }
 
-/* The parser, with the token at the cursor. */
-static ALWAYS_INLINE Parser *hand_over(const Cursor *cursor)
+/* Lexes the token at the cursor, and returns the parser. */
+static ALWAYS_INLINE Parser *to_tokens(const Cursor *cursor)
 {
     seek(cursor->parser, cursor->at);
     return cursor->parser;
 }
 
-/* Goes on from where the parser has got to, and passes on what it found. */
-static ALWAYS_INLINE uint32_t take_back(Cursor *cursor, uint32_t found)
+/* Moves the cursor to the parser's token. Returns `found`, so that it can wrap a parse_ call. */
+static ALWAYS_INLINE uint32_t from_tokens(Cursor *cursor, uint32_t found)
 {
     cursor->at = cursor->parser->token.start;
     return found;
 }
 
-/* Goes to the start of the next token, and gives its first character. */
-static ALWAYS_INLINE char settle(Cursor *cursor)
+/* Skips white space, and returns the first character of the next token. */
+static ALWAYS_INLINE char peek_char(Cursor *cursor)
 {
     cursor->at = skip_blanks(cursor->parser, cursor->at);
     return *cursor->at;
 }
 
-/* Takes just this text, if it is at the cursor. */
+/* Consumes exactly this text, if it is at the cursor. */
 #define TAKE_TEXT(cursor, literal) \
     (STARTS_WITH((cursor)->at, literal) && ((cursor)->at += sizeof(literal) - 1, true))
 
-/* lexer.c. Just past the mark, which must be the next token. */
-const char *pass_mark(Parser *parser, const char *at, char mark);
+/* lexer.c. Returns the end of the punctuation mark, which must be the next token. */
+const char *skip_mark(Parser *parser, const char *at, char mark);
 
-/* Takes a mark, which is usually written with the blanks that `usual` has around it. */
+/* Consumes a punctuation mark. `usual` is the mark with the spaces that LLVM prints around it. */
 #define TAKE_MARK(cursor, usual)       \
     (USUALLY(TAKE_TEXT(cursor, usual)) \
          ? (void)0                     \
-         : (void)((cursor)->at = pass_mark((cursor)->parser, (cursor)->at, usual[*usual == ' '])))
+         : (void)((cursor)->at = skip_mark((cursor)->parser, (cursor)->at, usual[*usual == ' '])))
 
 /* Takes a comma, unless metadata follows it. */
 static ALWAYS_INLINE bool take_operand_comma(Cursor *cursor)
 {
-    if (*cursor->at != ',' && settle(cursor) != ',')
+    if (*cursor->at != ',' && peek_char(cursor) != ',')
         return false;
     const char *next = skip_blanks(cursor->parser, cursor->at + 1);
     if (*next == '!')
@@ -86,29 +88,30 @@ static ALWAYS_INLINE Word next_word(const Cursor *cursor)
                : find_next_word(cursor->parser, cursor->at);
 }
 
-/* A branch, unlike arithmetic, lets what follows the space be read before the space is. */
+/* A predicted branch, and not `end + (*end == ' ')`, so that the next load need not wait for this
+ * one. */
 static ALWAYS_INLINE void take_word(Cursor *cursor, Word word)
 {
     cursor->at = USUALLY(*word.end == ' ') ? word.end + 1
                                            : scan_any_blanks(word.end, cursor->parser->unit->end);
 }
 
-/* Takes the word that is next, and gives the one after it. */
+/* Consumes `word`, and returns the word after it. */
 static ALWAYS_INLINE Word word_after(Cursor *cursor, Word word)
 {
     take_word(cursor, word);
     return next_word(cursor);
 }
 
-/* lexer.c. Just past the word, which must be the next token. */
-const char *pass_word(Parser *parser, const char *at, const char *usual);
+/* lexer.c. Returns the end of the word, which must be the next token. */
+const char *skip_word(Parser *parser, const char *at, const char *usual);
 
-/* Takes a word, which is usually written with the spaces that `usual` has around it. A space must
- * end it, and what is before the cursor must have ended. */
+/* Consumes a keyword. `usual` is the keyword with the spaces that LLVM prints around it, and must
+ * end in one. The cursor must not be inside a token. */
 #define TAKE_WORD(cursor, usual)       \
     (USUALLY(TAKE_TEXT(cursor, usual)) \
          ? (void)0                     \
-         : (void)((cursor)->at = pass_word((cursor)->parser, (cursor)->at, usual)))
+         : (void)((cursor)->at = skip_word((cursor)->parser, (cursor)->at, usual)))
 
 static ALWAYS_INLINE Word take_flags(Cursor *cursor, Word word, uint16_t *flags)
 {
@@ -134,16 +137,16 @@ static ALWAYS_INLINE bool take_integer(Cursor *cursor, uint64_t *number)
 /* One of parse_any_type, parse_type and parse_value_type. */
 typedef Type TypeParser(Parser *parser);
 
-/* types.c. Reads on from `at`, where `word` is, and gives what `parse` would. */
+/* types.c. The slow path of take_type: parses from `at`, where `word` is, as `parse` would. */
 Type take_other_type(Parser *parser, const char *at, Word word, TypeParser *parse);
 
-/* Whether a type cannot go on with this character, as it does with `*`, `(` or `addrspace`. */
+/* Whether the type surely ends before this character. `*`, `(` and `addrspace` continue one. */
 static ALWAYS_INLINE bool ends_type(char next)
 {
     return next == '%' || (!is_blank(next) && next != '*' && next != '(' && next != 'a');
 }
 
-/* `word` is next. */
+/* `word` is the one at the cursor. */
 static ALWAYS_INLINE Type take_type(Cursor *cursor, Word word, TypeParser *parse)
 {
     if (USUALLY(word.keyword->is_scalar)) {
@@ -156,7 +159,7 @@ static ALWAYS_INLINE Type take_type(Cursor *cursor, Word word, TypeParser *parse
             return word.keyword->value;
         }
     }
-    return take_back(cursor, take_other_type(cursor->parser, cursor->at, word, parse));
+    return from_tokens(cursor, take_other_type(cursor->parser, cursor->at, word, parse));
 }
 
 /* Values and blocks */
@@ -180,12 +183,12 @@ static ALWAYS_INLINE void take_name(Cursor *cursor, Token *name)
     cursor->at = digits.is_short ? digits.end : scan_other_local(cursor->parser, cursor->at, name);
 }
 
-/* Most operands are instructions that have a number. */
+/* The fast path is for a numbered value that is already defined. */
 static ALWAYS_INLINE Value take_value(Cursor *cursor, Type type, bool is_in_phi)
 {
     Parser *parser = cursor->parser;
     if (*cursor->at != '%')
-        return take_back(cursor, take_other_value(parser, cursor->at, type, is_in_phi));
+        return from_tokens(cursor, take_other_value(parser, cursor->at, type, is_in_phi));
     const NumberMap *numbered = &parser->locals.numbered;
     const Body *body = parser->reader.body;
     Digits digits = scan_digits(cursor->at + 1);
@@ -197,14 +200,14 @@ static ALWAYS_INLINE Value take_value(Cursor *cursor, Type type, bool is_in_phi)
             return value;
         }
     }
-    return take_back(cursor, take_local(parser, cursor->at, type, is_in_phi));
+    return from_tokens(cursor, take_local(parser, cursor->at, type, is_in_phi));
 }
 
 /* Takes `label %name`. */
 static ALWAYS_INLINE BlockId take_destination(Cursor *cursor)
 {
     TAKE_WORD(cursor, "label ");
-    return take_back(cursor, take_block(cursor->parser, cursor->at));
+    return from_tokens(cursor, take_block(cursor->parser, cursor->at));
 }
 
 /* Instructions. Each of these reads on from `at`. */

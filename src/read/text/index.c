@@ -1,5 +1,6 @@
-/* The first look at a file finds where everything is, since anything may be used before it is
- * defined. The parts are then parsed in the order in which they rest on each other. */
+/* Indexes a file. A first scan finds where each top-level entity is, since anything may be used
+ * before it is defined. The entities are then parsed in dependency order, except for function
+ * bodies. */
 #include "read/text/index.h"
 
 #include "read/text/cursor.h"
@@ -81,7 +82,7 @@ static void index_function(Index *index, bool has_body)
             FAIL(parser, "the body of this function is never closed");
         entity.body_start = offset_of(index, parser->token.start);
         entity.body_end = offset_of(index, end);
-        /* Memory is set aside by this count, so stray signs must not swell it. */
+        /* Memory is reserved by this count, so stray '=' characters must not inflate it. */
         entity.results = min_u32(notes.results, (entity.body_end - entity.body_start) / 8);
         seek(parser, end);
     } else {
@@ -127,7 +128,7 @@ static const char *index_node(Index *index, const char *name, uint32_t number, c
         FAIL_AT(parser, name, "%.*s is defined twice", (int)(at - name), name);
     Cursor cursor = {parser, at};
     TAKE_MARK(&cursor, " = ");
-    settle(&cursor);
+    peek_char(&cursor);
     *offset = offset_of(index, cursor.at);
     if (STARTS_WITH(cursor.at, "!DIFile") && ends_word(cursor.at[strlen("!DIFile")]))
         PUSH(index->arena, index->files, number);
@@ -136,7 +137,7 @@ static const char *index_node(Index *index, const char *name, uint32_t number, c
     const char *end = scan_usual_node(index->unit, cursor.at);
     if (end)
         return end;
-    skip_metadata(hand_over(&cursor));
+    skip_metadata(to_tokens(&cursor));
     return parser->token.start;
 }
 

@@ -1,5 +1,5 @@
 /* The common instructions but for calls, and the constant expressions that share their syntax. */
-#include "read/element_address.h"
+#include "read/gep.h"
 #include "read/text/cursor.h"
 
 /* What comes before an operation's operands. */
@@ -15,7 +15,7 @@ typedef struct {
     Type type;
 } Operand;
 
-/* These two take the word that is next, and give the one that is next afterwards. */
+/* These two consume `word` and what belongs to it, and return the word that follows. */
 
 static ALWAYS_INLINE Word take_predicate(Cursor *cursor, Word word, Operation *compare)
 {
@@ -26,7 +26,7 @@ static ALWAYS_INLINE Word take_predicate(Cursor *cursor, Word word, Operation *c
     if (is_of_floats && word.keyword->kind == TOKEN_BOOLEAN)
         compare->predicate = value ? PREDICATE_ORDERED | IF_UNORDERED : 0;
     else if (compare->predicate == 0)
-        fail_expecting(hand_over(cursor),
+        fail_expecting(to_tokens(cursor),
                        is_of_floats ? "a predicate of fcmp" : "a predicate of icmp");
     return word_after(cursor, word);
 }
@@ -74,32 +74,33 @@ static ALWAYS_INLINE Operand take_address(Cursor *cursor)
 }
 
 /* An index that is a plain number needs no constant. */
-static ALWAYS_INLINE void take_index(Cursor *cursor, Descent *descent)
+static ALWAYS_INLINE void take_index(Cursor *cursor, GepWalk *walk)
 {
     Parser *parser = cursor->parser;
-    if (parser->reader.makes_constants && SPELLS(hand_over(cursor), "inrange"))
+    if (parser->reader.makes_constants && SPELLS(to_tokens(cursor), "inrange"))
         cursor->at = parser->cursor;
     Type type = take_type(cursor, next_word(cursor), parse_value_type);
     uint64_t number;
     if (*cursor->at != '%' && type_is_narrow_integer(type) && take_integer(cursor, &number))
-        descend_by_number(descent, (uint64_t)sign_extend(number, type_bits(type)));
+        gep_index_by_number(walk, (uint64_t)sign_extend(number, type_bits(type)));
     else if (parser->reader.makes_constants)
-        descend_by_value(descent, take_back(cursor, parse_constant(hand_over(cursor), type)), type);
+        gep_index_by_value(walk, from_tokens(cursor, parse_constant(to_tokens(cursor), type)),
+                           type);
     else
-        descend_by_value(descent, take_value(cursor, type, false), type);
+        gep_index_by_value(walk, take_value(cursor, type, false), type);
 }
 
-static Value take_element_address(Parser *parser, const char *at, Word word, uint16_t flags)
+static Value take_gep(Parser *parser, const char *at, Word word, uint16_t flags)
 {
     Cursor cursor = {parser, at};
     Type type = take_type(&cursor, word, parse_type);
     Operand base = take_address(&cursor);
-    Descent descent;
-    descent_start(&descent, &parser->reader, flags, type, base.value, base.type);
+    GepWalk walk;
+    gep_start(&walk, &parser->reader, flags, type, base.value, base.type);
     while (take_operand_comma(&cursor))
-        take_index(&cursor, &descent);
+        take_index(&cursor, &walk);
     cursor_finish(&cursor);
-    return descent_finish(&descent);
+    return gep_finish(&walk);
 }
 
 static uint32_t take_member_number(Cursor *cursor)
@@ -107,8 +108,8 @@ static uint32_t take_member_number(Cursor *cursor)
     uint64_t number;
     if (*cursor->at != '-' && take_integer(cursor, &number))
         return (uint32_t)number;
-    number = parse_unsigned(hand_over(cursor));
-    return take_back(cursor, (uint32_t)min_u64(number, UINT32_MAX));
+    number = parse_unsigned(to_tokens(cursor));
+    return from_tokens(cursor, (uint32_t)min_u64(number, UINT32_MAX));
 }
 
 static Value take_member_access(Parser *parser, const char *at, Value whole, bool inserts)
@@ -178,7 +179,7 @@ static ALWAYS_INLINE Value take_computation(Cursor *cursor, Word word)
     Operation operation;
     word = take_operation(cursor, word, &operation);
     if (operation.kind == TOKEN_GETELEMENTPTR)
-        return take_element_address(parser, cursor->at, word, operation.flags);
+        return take_gep(parser, cursor->at, word, operation.flags);
     Type type = take_type(cursor, word, parse_value_type);
     Value a = take_value(cursor, type, false);
     if (operation.kind == TOKEN_CAST)
@@ -203,7 +204,7 @@ Value parse_constant_expression(Parser *parser)
     Cursor cursor = cursor_start(parser);
     Operation operation;
     take_operation(&cursor, next_word(&cursor), &operation);
-    hand_over(&cursor);
+    to_tokens(&cursor);
     if (ACCEPT_WORD(parser, "inrange"))
         skip(parser);
     enter_nesting(parser);
@@ -213,13 +214,13 @@ Value parse_constant_expression(Parser *parser)
     cursor = cursor_start(parser);
     Value value;
     if (operation.kind == TOKEN_GETELEMENTPTR) {
-        value = take_element_address(parser, cursor.at, next_word(&cursor), operation.flags);
+        value = take_gep(parser, cursor.at, next_word(&cursor), operation.flags);
     } else {
         Operand first = take_operand(&cursor);
         value = take_other_operands(parser, cursor.at, operation, first);
     }
     parser->reader.makes_constants = was_constant;
-    resume(parser);
+    relex(parser);
     expect(parser, ')');
     leave_nesting(parser);
     return value;
@@ -237,7 +238,7 @@ static Value take_phi(Parser *parser, const char *at)
         Value value = take_value(&cursor, type, true);
         TAKE_MARK(&cursor, ", ");
         reader_add_phi_input(&parser->reader, phi, value,
-                             take_back(&cursor, take_block(parser, cursor.at)));
+                             from_tokens(&cursor, take_block(parser, cursor.at)));
         TAKE_MARK(&cursor, " ]");
     }
     cursor_finish(&cursor);
@@ -263,7 +264,7 @@ uint64_t take_alignment(Parser *parser, const char *at)
         cursor_finish(&cursor);
         return 0;
     }
-    if (!looking_at(hand_over(&cursor), TOKEN_ALIGN))
+    if (!looking_at(to_tokens(&cursor), TOKEN_ALIGN))
         fail_expecting(parser, "'align' or metadata");
     return parse_alignment(parser);
 }
@@ -271,15 +272,15 @@ uint64_t take_alignment(Parser *parser, const char *at)
 static Value take_alloca(Parser *parser, const char *at)
 {
     Cursor cursor = {parser, at};
-    while (STARTS[(uint8_t)settle(&cursor)] == STARTS_WORD &&
-           !next_word(&cursor).keyword->is_scalar && looking_at(hand_over(&cursor), TOKEN_WORD))
+    while (STARTS[(uint8_t)peek_char(&cursor)] == STARTS_WORD &&
+           !next_word(&cursor).keyword->is_scalar && looking_at(to_tokens(&cursor), TOKEN_WORD))
         cursor.at = parser->cursor; /* inalloca */
     Type type = take_type(&cursor, next_word(&cursor), parse_type);
     Value count = NO_VALUE;
     uint64_t align = take_usual_alignment(&cursor);
     uint32_t space = 0;
     for (; take_operand_comma(&cursor); cursor = cursor_start(parser)) {
-        if (looking_at(hand_over(&cursor), TOKEN_ALIGN))
+        if (looking_at(to_tokens(&cursor), TOKEN_ALIGN))
             align = parse_alignment(parser);
         else if (looking_at(parser, TOKEN_ADDRSPACE))
             space = parse_address_space(parser);
@@ -326,7 +327,7 @@ static void take_branch(Parser *parser, const char *at)
 {
     Cursor cursor = {parser, at};
     Value condition = NO_VALUE;
-    if (settle(&cursor) != 'l') { /* no type but `label` starts so */
+    if (peek_char(&cursor) != 'l') { /* no type but `label` starts so */
         condition = take_operand(&cursor).value;
         TAKE_MARK(&cursor, ", ");
         reader_add_edge(&parser->reader, take_destination(&cursor), NO_VALUE);

@@ -12,7 +12,7 @@
 #define ORDERED(outcomes) (outcomes) << 8
 #define OR_UNORDERED(outcomes) ((outcomes) | IF_UNORDERED) << 8
 
-/* No text is taken for the entry of all other words. */
+/* A length that no text matches, for the entry that stands for all other words. */
 enum { NO_LENGTH = CHUNK_SIZE + 1 };
 
 /* Attributes that mean nothing to PTX are skipped like any unknown word, and only the commonest are
@@ -94,7 +94,7 @@ const Keyword KEYWORDS[] = {
     KEYWORD("call", TOKEN_CALL, 0),
     KEYWORD("invoke", TOKEN_INVOKE, 0),
     KEYWORD("landingpad", TOKEN_LANDINGPAD, 0),
-    KEYWORD("resume", TOKEN_RESUME, 0),
+    KEYWORD("relex", TOKEN_RESUME, 0),
     KEYWORD("br", TOKEN_BR, 0),
     KEYWORD("switch", TOKEN_SWITCH, 0),
     KEYWORD("ret", TOKEN_RET, 0),
@@ -184,9 +184,9 @@ const Keyword KEYWORDS[] = {
     KEYWORD("signext", TOKEN_PASSING, PASS_SIGN_EXTENDED),
     KEYWORD("zeroext", TOKEN_PASSING, PASS_ZERO_EXTENDED),
     KEYWORD("noalias", TOKEN_PASSING, PASS_NO_ALIAS),
-    KEYWORD("readnone", TOKEN_SPARES, MAY_READ | MAY_WRITE),
-    KEYWORD("readonly", TOKEN_SPARES, MAY_WRITE),
-    KEYWORD("writeonly", TOKEN_SPARES, MAY_READ),
+    KEYWORD("readnone", TOKEN_EFFECTS, MAY_READ | MAY_WRITE),
+    KEYWORD("readonly", TOKEN_EFFECTS, MAY_WRITE),
+    KEYWORD("writeonly", TOKEN_EFFECTS, MAY_READ),
     KEYWORD("ptx_kernel", TOKEN_FUNCTION_BITS, FUNCTION_KERNEL),
     KEYWORD("amdgpu_kernel", TOKEN_FUNCTION_BITS, FUNCTION_KERNEL),
     KEYWORD("alwaysinline", TOKEN_FUNCTION_BITS, FUNCTION_ALWAYS_INLINE),

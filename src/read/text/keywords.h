@@ -82,7 +82,7 @@ typedef enum {
     TOKEN_ALIGN,
     TOKEN_ALIGNSTACK,
     TOKEN_PASSING,       /* PASS_ bits */
-    TOKEN_SPARES,        /* the effects that it rules out */
+    TOKEN_EFFECTS,       /* readnone and the like: the effects that it excludes */
     TOKEN_FUNCTION_BITS, /* FUNCTION_ bits */
     TOKEN_BYVAL,
     TOKEN_RANGE,
@@ -149,9 +149,10 @@ extern const Keyword KEYWORDS[];
 
 void keyword_table_fill(KeywordTable *table);
 
-/* A word's first slot comes from its first three bytes, so that it is found before the word's end
- * is. The bits kept of the third are zero in what may follow a shorter word: a space, a comma, a
- * star or a line's end. With this factor, no keyword is pushed into the first slot of another. */
+/* Hashes a word's first three bytes, so that the lookup can start before the word's end is found.
+ * The mask keeps only those bits of the third byte that are zero in whatever may follow a
+ * two-letter word: a space, a comma, a star or a newline. With this multiplier, probing moves no
+ * keyword into the home slot of another. */
 static inline uint32_t keyword_slot(const char *word)
 {
     return ((uint32_t)little_endian_32(word) & 0x51FFFF) * UINT32_C(0x6CE74025) >>
@@ -165,7 +166,7 @@ typedef struct {
 
 Word find_any_word(const KeywordTable *table, const char *at);
 
-/* Whether the text is the keyword in its first slot, as most words are. */
+/* The fast path: whether the text is the keyword in its home slot. */
 static ALWAYS_INLINE bool guess_word(const KeywordTable *table, const char *at, Word *word)
 {
     const struct KeywordSlot *slot = &table->slots[keyword_slot(at)];

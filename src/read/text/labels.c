@@ -1,5 +1,6 @@
-/* The places of labels, for blockaddress and indirectbr. A constant may name a block of a body that
- * is not being parsed, so that body's labels are found by going over its tokens. */
+/* The ordinal of each label in its function, for blockaddress and indirectbr. A constant may name a
+ * block of a body that is not being parsed, so that body's labels are found by scanning its
+ * tokens. */
 #include "read/text/parser.h"
 
 /* With no label, the slot says whether the body has been gone over. */
@@ -21,7 +22,7 @@ static uint32_t *place_slot(Parser *parser, const Symbol *function, const Token 
 /* The entry block is no destination, and need have no label. */
 static void find_labels(Parser *parser, const Symbol *function)
 {
-    const char *resume = parser->token.start;
+    const char *saved = parser->token.start;
     const char *end = parser->unit->start + function->function.body_end;
     uint32_t place = 0;
     seek(parser, parser->unit->start + function->function.body_start + 1);
@@ -29,7 +30,7 @@ static void find_labels(Parser *parser, const Symbol *function)
          advance(parser))
         if (looking_at(parser, TOKEN_LABEL))
             *place_slot(parser, function, &parser->token) = ++place;
-    seek(parser, resume);
+    seek(parser, saved);
 }
 
 uint32_t find_block_place(Parser *parser, const Symbol *function)

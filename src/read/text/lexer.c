@@ -215,7 +215,7 @@ Word find_next_word(const Parser *parser, const char *at)
     return ends_word(*at) ? (Word){KEYWORDS, at} : find_any_word(&parser->unit->keywords, at);
 }
 
-const char *pass_mark(Parser *parser, const char *at, char mark)
+const char *skip_mark(Parser *parser, const char *at, char mark)
 {
     at = skip_blanks(parser, at);
     if (*at != mark) {
@@ -225,7 +225,7 @@ const char *pass_mark(Parser *parser, const char *at, char mark)
     return at + 1;
 }
 
-const char *pass_word(Parser *parser, const char *at, const char *usual)
+const char *skip_word(Parser *parser, const char *at, const char *usual)
 {
     usual += *usual == ' ';
     String word = {usual, (uint32_t)strlen(usual) - 1};

@@ -48,7 +48,7 @@ static ALWAYS_INLINE uint32_t take_number(Cursor *cursor)
     uint64_t number;
     if (take_integer(cursor, &number))
         return (uint32_t)number;
-    return looking_at(hand_over(cursor), TOKEN_INTEGER) ? (uint32_t)cursor->parser->token.number
+    return looking_at(to_tokens(cursor), TOKEN_INTEGER) ? (uint32_t)cursor->parser->token.number
                                                         : 0;
 }
 
@@ -59,7 +59,7 @@ static ALWAYS_INLINE const char *take_node(Cursor *cursor)
     uint32_t offset =
         *cursor->at == '!' && number.is_short ? number_map_find(&unit->nodes, number.value) : 0;
     if (offset == 0)
-        return looking_at(hand_over(cursor), TOKEN_NULL) ? NULL : find_node(cursor->parser);
+        return looking_at(to_tokens(cursor), TOKEN_NULL) ? NULL : find_node(cursor->parser);
     cursor->at = number.end;
     return unit->start + offset;
 }
@@ -88,7 +88,7 @@ static ALWAYS_INLINE void take_field(Cursor *cursor, Field field, DebugFields *n
     case SCOPE: node->scope = take_node(cursor); break;
     case INLINED_AT: node->inlined_at = take_node(cursor); break;
     case UNIT: node->unit = take_node(cursor); break;
-    default: cursor->at = parse_rare_field(hand_over(cursor), field, node);
+    default: cursor->at = parse_rare_field(to_tokens(cursor), field, node);
     }
 }
 
@@ -98,7 +98,7 @@ static ALWAYS_INLINE bool take_field_name(Cursor *cursor, String *name)
     const char *end = scan_name(cursor->at);
     *name = (String){cursor->at, (uint32_t)(end - cursor->at)};
     if (*end != ':' || STARTS[(uint8_t)*cursor->at] != STARTS_WORD) {
-        if (!looking_at(hand_over(cursor), TOKEN_LABEL))
+        if (!looking_at(to_tokens(cursor), TOKEN_LABEL))
             return false;
         *name = cursor->parser->token.text;
         end = cursor->parser->cursor - 1;
@@ -116,7 +116,7 @@ static ALWAYS_INLINE void take_fields(Cursor *cursor, DebugFields *node)
             continue;
         if (*cursor->at == ')')
             return;
-        Parser *parser = hand_over(cursor);
+        Parser *parser = to_tokens(cursor);
         while (!looking_at(parser, ',') && !looking_at(parser, ')'))
             skip(parser);
         if (looking_at(parser, ')'))

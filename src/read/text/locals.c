@@ -1,8 +1,8 @@
 /* The names of a body's values and blocks. */
 #include "read/text/cursor.h"
 
-/* Values and blocks share their names. A name stands for a value, for a stand-in, or with this bit
- * for a block. */
+/* Values and blocks share their names. A name stands for a value, for a placeholder, or with this
+ * bit for a block. */
 #define BLOCK_BIT UINT32_C(0x20000000)
 
 /* A body with this many names is taken to give one to each value. */
@@ -60,11 +60,11 @@ static _Noreturn void fail_defined_twice(Parser *parser, const Token *name)
          SHOW(parser->token.text));
 }
 
-static void settle_forward(Parser *parser, const Token *name, Value stand_in, Value value)
+static void resolve_forward(Parser *parser, const Token *name, Value placeholder, Value value)
 {
-    if (!value_is_forward(stand_in))
+    if (!value_is_forward(placeholder))
         fail_defined_twice(parser, name);
-    Forward *forward = reader_forward(&parser->reader, stand_in);
+    ForwardReference *forward = reader_forward(&parser->reader, placeholder);
     Type type = type_of(parser->reader.body, value);
     forward->value = value;
     if (forward->type == type)
@@ -78,7 +78,7 @@ void define_value(Parser *parser, const Token *name, Value value)
 {
     uint32_t *meaning = find_defined(parser, name);
     if (*meaning)
-        settle_forward(parser, name, *meaning, value);
+        resolve_forward(parser, name, *meaning, value);
     *meaning = value;
 }
 
@@ -108,7 +108,7 @@ Value parse_value(Parser *parser, Type type)
     if (!looking_at(parser, TOKEN_LOCAL))
         return parse_constant(parser, type);
     Value value = take_local(parser, parser->token.start, type, false);
-    resume(parser);
+    relex(parser);
     return value;
 }
 
@@ -127,8 +127,8 @@ static uint32_t new_block(Parser *parser, const Token *name)
 BlockId take_block(Parser *parser, const char *at)
 {
     Cursor cursor = {parser, at};
-    if (*at != '%' && settle(&cursor) != '%')
-        fail_expecting(hand_over(&cursor), "the name of a block");
+    if (*at != '%' && peek_char(&cursor) != '%')
+        fail_expecting(to_tokens(&cursor), "the name of a block");
     Token name;
     take_name(&cursor, &name);
     uint32_t *meaning = find_local(parser, &name);
@@ -158,7 +158,7 @@ void check_all_defined(Parser *parser)
     const Reader *reader = &parser->reader;
     const char *start = parser->unit->start, *first = parser->unit->end;
     EACH(index, reader->forwards.count) {
-        const Forward *forward = &reader->forwards.items[index];
+        const ForwardReference *forward = &reader->forwards.items[index];
         const char *use = start + (forward->position - reader->unit->source->start);
         if (forward->value == NO_VALUE && use < first)
             first = use;

@@ -231,7 +231,7 @@ const char *take_attachments(Parser *parser, const char *at, Value first, Value 
         }
         if (TAKE_TEXT(&cursor, "\n  %"))
             return cursor.at - 1;
-    } while (*cursor.at == ',' || settle(&cursor) == ',');
+    } while (*cursor.at == ',' || peek_char(&cursor) == ',');
     return cursor.at;
 }
 

@@ -129,9 +129,9 @@ static ALWAYS_INLINE bool narrow_exactly(Type type, uint64_t *bits)
     return (significand & low_mask(dropped)) == 0;
 }
 
-/* Few enough digits, and a small enough power of ten, are both exact in a double, so that one
- * operation rounds rightly. A narrower type takes that double only if it needs no second rounding.
- */
+/* Clinger's fast path: few enough digits, and a small enough power of ten, are both exact in a
+ * double, so one operation rounds correctly. A narrower type takes that double only if it needs no
+ * second rounding. */
 static FloatBits read_decimal(const Parser *parser, Type type, const char *start)
 {
     enum { EXACT_DIGITS = 15, EXACT_POWER = 22 };

@@ -7,13 +7,14 @@
 #include "read/lines.h"
 #include "read/text/digits.h"
 #include "read/text/keywords.h"
-#include "read/text/spellings.h"
+#include "read/text/parse_cache.h"
 
 /* Types that never leave the reader. */
 enum {
     TYPE_FUNCTION = SCALAR_TYPE(KIND_OTHER, 16),
-    TYPE_FOREIGN = SCALAR_TYPE(KIND_OTHER, 17), /* another machine's, or one that holds such */
-    TYPE_UNREAD = SCALAR_TYPE(KIND_OTHER, 18),  /* the states of a named type */
+    TYPE_FOREIGN =
+        SCALAR_TYPE(KIND_OTHER, 17),           /* x86_fp80 and the like, or a type that holds one */
+    TYPE_UNREAD = SCALAR_TYPE(KIND_OTHER, 18), /* the states of a named type */
     TYPE_BEING_READ = SCALAR_TYPE(KIND_OTHER, 19),
 };
 
@@ -63,7 +64,7 @@ typedef struct {
     NumberMap numbered;
     uint32_t next_number;
     uint32_t width;         /* of the last result that had a number */
-    Indices block_mentions; /* the position of each block's first */
+    Indices block_mentions; /* by block: the offset of its first mention */
 } Locals;
 
 typedef struct {
@@ -80,7 +81,7 @@ typedef struct {
     const char *cursor; /* just past the token */
     Token token;
     const TextUnit *unit;
-    Position origin; /* what an address is short of its position */
+    Position origin; /* added to a pointer into the text, gives its position */
     Reader reader;
     Locals locals;
     NameTable label_places; /* see labels.c */
@@ -94,8 +95,8 @@ typedef struct {
     FunctionType function_type; /* the last one */
     Global undeclared;          /* the intrinsic that is being called, if it has no declaration */
     ARRAY(InlineAssembly) assemblies;
-    Spellings constants; /* mean a Value */
-    Spellings spellings; /* mean a Type, or a place among `assemblies` or the unit's `globals` */
+    ParseCache constants;   /* to a Value */
+    ParseCache parse_cache; /* to a Type, or an index in `assemblies` or the unit's `globals` */
 } Parser;
 
 /* lexer.c */
@@ -110,8 +111,8 @@ static inline void advance(Parser *parser)
     seek(parser, parser->cursor);
 }
 
-/* The start of the first token at or after `at`. Branches, unlike arithmetic, let that token be
- * read before the space is. */
+/* The start of the first token at or after `at`. It uses predicted branches and not arithmetic, so
+ * that loading the token need not wait for the test of the space. */
 static ALWAYS_INLINE const char *skip_blanks(const Parser *parser, const char *at)
 {
     if (at[0] == ' ' && !is_blank(at[1]))
@@ -199,7 +200,7 @@ static inline String token_key(const Parser *parser, Arena *arena)
 String parse_string(Parser *parser);
 uint64_t parse_unsigned(Parser *parser);
 
-/* Each construct that can hold itself goes between these. */
+/* These bound the depth of recursion. Each recursive production goes between them. */
 void enter_nesting(Parser *parser);
 
 static inline void leave_nesting(Parser *parser)
@@ -240,7 +241,7 @@ Value parse_constant(Parser *parser, Type type);
 Value parse_typed_constant(Parser *parser);
 void parse_initializer(Parser *parser, InitializerWriter *writer, Type type, uint64_t offset);
 
-/* That which the token names, or NULL. */
+/* The global that the token names, or NULL. */
 const Global *find_global(const Parser *parser);
 
 /* attributes.c */

@@ -20,7 +20,7 @@ static Access parse_atomicity(Parser *parser, Access access)
     return access;
 }
 
-static Opcode parse_update_name(Parser *parser)
+static Opcode parse_atomicrmw_operation(Parser *parser)
 {
     EACH(opcode, OPCODE_COUNT)
         if (opcode_is_atomic_update(opcode) &&
@@ -63,17 +63,17 @@ OUT_OF_LINE Value parse_atomic_load_or_store(Parser *parser, Opcode opcode)
     return finish_atomic(parser, access, is_elementwise);
 }
 
-static Value parse_update(Parser *parser)
+static Value parse_atomicrmw(Parser *parser)
 {
     Instruction update = {.access = parse_volatility(parser)};
     bool is_elementwise = ACCEPT_WORD(parser, "elementwise");
-    update.opcode = (uint8_t)parse_update_name(parser);
+    update.opcode = (uint8_t)parse_atomicrmw_operation(parser);
     update.a = parse_typed_value(parser);
     update.b = parse_next_operand(parser);
     return finish_atomic(parser, update, is_elementwise);
 }
 
-static Value parse_compare_exchange(Parser *parser)
+static Value parse_cmpxchg(Parser *parser)
 {
     accept(parser, TOKEN_LINKAGE); /* weak */
     Instruction exchange = {.opcode = OP_CMPXCHG, .access = parse_volatility(parser)};
@@ -82,8 +82,8 @@ static Value parse_compare_exchange(Parser *parser)
     exchange.c = parse_next_operand(parser);
     exchange.access = parse_atomicity(parser, exchange.access);
     Order failure = parse_order(parser);
-    return make_compare_exchange(&parser->reader, exchange, failure,
-                                 take_alignment(parser, parser->token.start));
+    return make_cmpxchg(&parser->reader, exchange, failure,
+                        take_alignment(parser, parser->token.start));
 }
 
 static Value parse_fence(Parser *parser)
@@ -123,7 +123,7 @@ static BlockId parse_destination(Parser *parser)
 {
     Cursor cursor = cursor_start(parser);
     BlockId block = take_destination(&cursor);
-    hand_over(&cursor);
+    to_tokens(&cursor);
     return block;
 }
 
@@ -146,7 +146,7 @@ static void parse_switch(Parser *parser)
     reader_end_block(&parser->reader, OP_SWITCH, selector);
 }
 
-static void parse_indirect_branch(Parser *parser)
+static void parse_indirectbr(Parser *parser)
 {
     Reader *reader = &parser->reader;
     Value address = parse_typed_value(parser);
@@ -164,20 +164,20 @@ static void parse_indirect_branch(Parser *parser)
         seek(parser, rest);
         PUSH(reader->scratch, destinations, (Destination){block, place});
     }
-    make_indirect_branch(reader, address, destinations.items, destinations.count);
+    make_indirectbr(reader, address, destinations.items, destinations.count);
 }
 
 /* What invoke and callbr start with: a call, and the block that it returns to. */
 static Value parse_call_and_edge(Parser *parser)
 {
     Value result = take_call(parser, parser->token.start);
-    resume(parser);
+    relex(parser);
     expect_keyword(parser, TOKEN_TO, "'to'");
     parse_edge(parser, NO_VALUE);
     return result;
 }
 
-static Value parse_call_branch(Parser *parser)
+static Value parse_callbr(Parser *parser)
 {
     Value result = parse_call_and_edge(parser);
     expect(parser, '[');
@@ -234,15 +234,15 @@ OUT_OF_LINE Value parse_rare_instruction(Parser *parser)
     advance(parser);
     switch (kind) {
     case TOKEN_FREEZE: return parse_freeze(parser);
-    case TOKEN_CMPXCHG: return parse_compare_exchange(parser);
-    case TOKEN_ATOMICRMW: return parse_update(parser);
+    case TOKEN_CMPXCHG: return parse_cmpxchg(parser);
+    case TOKEN_ATOMICRMW: return parse_atomicrmw(parser);
     case TOKEN_FENCE: return parse_fence(parser);
     case TOKEN_VA_ARG: return parse_va_arg(parser);
     case TOKEN_INVOKE: return parse_invoke(parser);
-    case TOKEN_CALLBR: return parse_call_branch(parser);
+    case TOKEN_CALLBR: return parse_callbr(parser);
     case TOKEN_LANDINGPAD: return parse_landing_pad(parser);
     case TOKEN_SWITCH: parse_switch(parser); break;
-    case TOKEN_INDIRECTBR: parse_indirect_branch(parser); break;
+    case TOKEN_INDIRECTBR: parse_indirectbr(parser); break;
     case TOKEN_RET: parse_return(parser); break;
     default:
         if (kind == TOKEN_RESUME)

@@ -147,7 +147,8 @@ static uint32_t sum_lanes(Chunk counts)
     return sum;
 }
 
-/* With one bit set, the marks that matter in a body come to fewer: NUL is @, and ; is {. */
+/* Setting one bit in each byte maps NUL to '@' and ';' to '{', so that fewer comparisons find the
+ * characters that matter in a body. */
 static inline Matches find_body_marks(Chunk chunk)
 {
     Chunk folded = chunk | '@';
@@ -155,7 +156,8 @@ static inline Matches find_body_marks(Chunk chunk)
                      (chunk == '/'));
 }
 
-/* The signs are counted by lane, and the lanes are summed before one can overflow. */
+/* The '=' characters are counted in each SIMD lane, and the lanes are summed before one can
+ * overflow. */
 const char *scan_body(const char *at, const char *end, BodyNotes *notes)
 {
     static const Matches LANES = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};

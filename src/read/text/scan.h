@@ -1,4 +1,5 @@
-/* Looks at text sixteen bytes at a time. It relies on the padding that follows a source. */
+/* SIMD scanning of text, sixteen bytes at a time. It relies on the padding that follows a
+ * source. */
 #ifndef PTXC_READ_TEXT_SCAN_H
 #define PTXC_READ_TEXT_SCAN_H
 
@@ -135,9 +136,9 @@ typedef struct {
 
 Digits scan_any_digits(const char *at);
 
-/* Most numbers have up to four digits, and a mark or blank after them. That differs from a digit in
- * one bit, so the end is found sooner than a comparison of chunks would find it. The digits are
- * then checked, and joined in pairs and fours, with no loop to mispredict. */
+/* SWAR conversion of up to four digits, which covers most numbers. The mark or space after them
+ * differs from a digit in bit 4, so the end is found without a SIMD comparison. The digits are then
+ * checked, and combined in pairs and fours, with no loop to mispredict. */
 static ALWAYS_INLINE Digits scan_digits(const char *at)
 {
     uint64_t text = little_endian_64(at);

@@ -199,9 +199,9 @@ static ALWAYS_INLINE bool take_address_space(Cursor *cursor, uint32_t *space)
         cursor->at = open + 3;
         return true;
     }
-    if (!looking_at(hand_over(cursor), TOKEN_ADDRSPACE))
+    if (!looking_at(to_tokens(cursor), TOKEN_ADDRSPACE))
         return false;
-    *space = take_back(cursor, parse_address_space(cursor->parser));
+    *space = from_tokens(cursor, parse_address_space(cursor->parser));
     return true;
 }
 
@@ -212,15 +212,15 @@ static ALWAYS_INLINE Type take_suffixes(Cursor *cursor, Type type, bool is_ptr_k
     Parser *parser = cursor->parser;
     uint32_t space = 0;
     parser->pointee = TYPE_VOID;
-    settle(cursor);
+    peek_char(cursor);
     if (is_ptr_keyword && take_address_space(cursor, &space)) {
         type = type_pointer(space);
-        settle(cursor);
+        peek_char(cursor);
     }
-    for (;; settle(cursor)) {
+    for (;; peek_char(cursor)) {
         space = 0;
         if (*cursor->at == '(') {
-            type = take_back(cursor, parse_function_type(hand_over(cursor), type));
+            type = from_tokens(cursor, parse_function_type(to_tokens(cursor), type));
         } else if (*cursor->at == '*' || take_address_space(cursor, &space)) {
             TAKE_MARK(cursor, "*");
             parser->pointee = type;
@@ -243,7 +243,7 @@ static Type parse_whole_type(Parser *parser)
         return type;
     Cursor cursor = cursor_start(parser);
     type = take_suffixes(&cursor, type, is_keyword && type_is_pointer(type));
-    hand_over(&cursor);
+    to_tokens(&cursor);
     return type;
 }
 
@@ -289,7 +289,7 @@ Type parse_value_type(Parser *parser)
     return type;
 }
 
-/* A type, and the end of its text. TYPE_VOID stands for one that is left to the tokens. */
+/* A type, and the end of its text. TYPE_VOID means that the token parser must read it. */
 typedef struct {
     Type type;
     const char *end;
@@ -298,8 +298,8 @@ typedef struct {
 /* Some front ends spell a struct of a hundred members in one instruction after another. */
 static TakenType take_bracketed_type(Parser *parser, const char *start)
 {
-    SpellingPair *recent = spellings_for(&parser->spellings, start);
-    const Spelling *known = spelling_recall(recent, start, parser->unit->end);
+    CacheSet *recent = cache_set_for(&parser->parse_cache, start);
+    const CachedParse *known = cache_lookup(recent, start, parser->unit->end);
     if (known)
         return (TakenType){known->meaning, start + known->length};
     seek(parser, start);
@@ -307,7 +307,7 @@ static TakenType take_bracketed_type(Parser *parser, const char *start)
     const char *end = scan_group(start, parser->unit->end);
     if (!end)
         return (TakenType){TYPE_VOID, start};
-    spelling_remember(recent, start, end, type);
+    cache_insert(recent, start, end, type);
     return (TakenType){type, end};
 }
 

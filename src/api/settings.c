@@ -117,7 +117,7 @@ static void check_pass(const Request *request, String name)
     refuse(request, known.bytes.items);
 }
 
-/* One name, or with `is_list` several parted by commas. */
+/* One name, or with `is_list` several separated by commas. */
 static String read_passes(const Request *request, bool is_list)
 {
     if (value_is(request, "auto"))

@@ -13,7 +13,7 @@ typedef struct Compilation Compilation;
 /* What one thread works with. */
 typedef struct {
     Analyses
-        analyses; /* of the function at hand; first, so that a pass in compile.c finds the rest */
+        analyses; /* of the current function; first, so that a pass in compile.c finds the rest */
     Compilation *compilation;
     Failure failure;
     Arena kept; /* for results that outlive a function */

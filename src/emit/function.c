@@ -125,7 +125,7 @@ static uint32_t offset_of(const Writer *writer, const char *place)
     return (uint32_t)(place - writer->text.bytes.items);
 }
 
-/* Of the statement at hand, whose text has been written from `start` on. */
+/* Of the current statement, whose text has been written from `start` on. */
 COLD static void note_explanation(Writer *writer, const Instruction *instruction, uint32_t start,
                                   const char *end)
 {

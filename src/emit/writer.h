@@ -58,7 +58,7 @@ typedef struct {
     const char *limit; /* the last place that has room after it */
     Modes modes;
     BlockId block;
-    const Statement *statement; /* at hand */
+    const Statement *statement; /* the current one */
 
     /* Of registers, by value; and of immediates, by constant, if they fit. */
     OperandText *operand_texts[2];
@@ -98,7 +98,7 @@ static inline char *copy_operand_text(char *to, const OperandText *spelling)
     return to + length;
 }
 
-/* Gives the end of the text as it was committed, with `size` bytes and then room after it. */
+/* Returns the end of the text as it was committed, with `size` bytes and then room after it. */
 static inline char *resume_writing(Writer *writer, size_t size)
 {
     Text *text = &writer->text;
@@ -191,7 +191,7 @@ static inline const OperandText *known_text(const Writer *writer, Operand operan
     return spelling->length ? spelling : NULL;
 }
 
-/* A tuple's members are parted by commas, without braces. */
+/* A tuple's members are separated by commas, without braces. */
 static inline char *write_operand(Writer *writer, char *to, Operand operand)
 {
     const OperandText *spelling = known_text(writer, operand);
@@ -208,8 +208,8 @@ char *write_copy(Writer *writer, char *to, const OperandText *guard, Type type,
 /* Puts each OPERAND_MOVED among the operands in a register, unless the block has done so. */
 char *move_constants(Writer *writer, char *to, const Operand *operands, uint32_t count);
 
-/* template.c. The first writes the statement at hand, which has a rule. If it `continues`, it also
- * writes those after it that need nothing but their templates, and leaves the last one at hand. */
+/* template.c. The first writes the current statement, which has a rule. If it `continues`, it also
+ * writes those after it that need nothing but their templates, and leaves the last one current. */
 char *write_by_rules(Writer *writer, char *to, bool continues);
 char *write_intrinsic(Writer *writer, char *to, const Operand *operands, uint32_t instance);
 

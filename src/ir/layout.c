@@ -16,7 +16,7 @@ static bool set_rule(Layout *layout, char letter, uint32_t bits, uint32_t align)
     return true;
 }
 
-/* Numbers parted by colons; an empty one is 0. Returns their count, or 0 if malformed. */
+/* Numbers separated by colons; an empty one is 0. Returns their count, or 0 if malformed. */
 static uint32_t read_fields(String text, uint32_t fields[MOST_FIELDS])
 {
     uint32_t last = 0;

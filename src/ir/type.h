@@ -259,7 +259,7 @@ void type_print(Text *text, const Types *types, Type type);
 const char *type_name(Arena *arena, const Types *types, Type type);
 
 /* The short spelling of specs and intrinsic suffixes: i32, bf16, v2f16, p3. Not for aggregates.
- * Parsing gives TYPE_VOID for anything else. */
+ * Parsing returns TYPE_VOID for anything else. */
 void type_print_short(Text *text, Type type);
 Type type_parse_short(String name);
 

@@ -209,7 +209,7 @@ typedef struct {
 Memory source_memory(Legalizer *pass, Value old_pointer, uint64_t align, Access access);
 Memory memory_at(Legalizer *pass, Memory memory, uint64_t offset);
 Value translate_load(Legalizer *pass, const Instruction *source);
-Value translate_store(Legalizer *pass, const Instruction *source); /* gives NO_VALUE */
+Value translate_store(Legalizer *pass, const Instruction *source); /* returns NO_VALUE */
 Value load(Legalizer *pass, Memory memory, Type type);
 void store(Legalizer *pass, Memory memory, Value value);
 Value load_piece(Legalizer *pass, Memory memory, Type in_memory, Type type);

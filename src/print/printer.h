@@ -50,7 +50,7 @@ const char *spell_operand(Printer *printer, Value value);
 Printed printed(Printer *printer, Value value);
 Printed printed_integer(Printer *printer, Type type, int64_t number);
 
-/* Each of these adds instructions and gives the last one's result. */
+/* Each of these adds instructions and returns the last one's result. */
 Printed print_line(Printer *printer, Type type, const char *text);
 Printed print_binary(Printer *printer, const char *operation, Printed a, Printed b);
 Printed print_cast(Printer *printer, const char *operation, Printed value, Type type);

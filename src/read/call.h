@@ -39,7 +39,7 @@ Rounding call_static_rounding(const Reader *reader, const Call *call);
 /* Fails if the call asks for a mode that ordinary arithmetic does not have. */
 void check_default_rounding(const Reader *reader, const Call *call);
 
-/* Each gives the result, which means nothing if its type is void. */
+/* Each returns the result, which means nothing if its type is void. */
 Value make_call(Reader *reader, const Call *call, Value callee);
 Value make_intrinsic_call(Reader *reader, const Call *call);
 
@@ -49,7 +49,7 @@ Value make_assembly_call(Reader *reader, const Call *call, String text, String c
 
 #define INDIRECT_TARGETS_MESSAGE "a callbr with indirect targets is not supported"
 
-/* The parts of make_intrinsic_call. These give NO_VALUE if the call's types do not fit. */
+/* The parts of make_intrinsic_call. These return NO_VALUE if the call's types do not fit. */
 Value make_target_intrinsic(Reader *reader, const Call *call);
 Value make_generic_intrinsic(Reader *reader, const Call *call, Builtin builtin);
 Value make_predicated_intrinsic(Reader *reader, const Call *whole, Builtin builtin);

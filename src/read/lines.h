@@ -47,7 +47,7 @@ typedef struct {
     bool last_unit_has_lines;
 } Lines;
 
-/* Each gives one of the function's lines, from 1; or 0 if the location has none. */
+/* Each returns one of the function's lines, from 1; or 0 if the location has none. */
 uint32_t line_of_node(Lines *lines, DebugKey location);
 uint32_t line_of_location(Lines *lines, const DebugNode *location);
 

@@ -62,7 +62,7 @@ Value make_access(Reader *reader, Instruction access, uint64_t align);
 /* The same for an atomic access of a vector, of which only each lane need be atomic. */
 Value make_elementwise_access(Reader *reader, Instruction access, uint64_t align);
 
-/* Gives the pair of the old value and whether it matched. */
+/* Returns the pair of the old value and whether it matched. */
 Value make_cmpxchg(Reader *reader, Instruction exchange, Order failure, uint64_t align);
 
 /* PTX has no address of a block, so a small number stands for one, and indirectbr is a switch. A

@@ -199,7 +199,7 @@ static void replace_placeholders(const Reader *reader)
 typedef struct {
     uint32_t *last_into;   /* by target */
     uint32_t *before;      /* by edge: the one before it into the same block */
-    uint32_t *sample_from; /* by source: one of its edges into the block at hand, if it has any */
+    uint32_t *sample_from; /* by source: one of its edges into the current block, if it has any */
 } Predecessors;
 
 static Edge *edge_numbered(const Body *body, uint32_t number)

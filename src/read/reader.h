@@ -92,7 +92,7 @@ static ALWAYS_INLINE Instruction *reader_draft(Reader *reader, Instruction instr
     return draft;
 }
 
-/* Gives a constant expression, or else an instruction whose types reader_finish will check. */
+/* Returns a constant expression, or else an instruction whose types reader_finish will check. */
 Value reader_commit(Reader *reader, Instruction *draft);
 
 static ALWAYS_INLINE Value reader_make(Reader *reader, Instruction instruction)

@@ -74,7 +74,7 @@ static Value replace_if(Reader *reader, Value condition, int64_t number, Value o
     return make_select(reader, 0, condition, number_like(reader, otherwise, number), otherwise);
 }
 
-/* These two take an encoding as an i32, and give the bits of the equal float. */
+/* These two take an encoding as an i32, and return the bits of the equal float. */
 
 static Value widen_exponent(Reader *reader, Value code)
 {

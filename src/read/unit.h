@@ -63,7 +63,7 @@ void unit_read_special_variable(const Unit *unit, String name, Function *constan
 
 void unit_set_alias(const Unit *unit, SymbolId alias, const Function *constants, Value target);
 
-/* Gives the size that a function has when so many of its instructions have a result. */
+/* Returns the size that a function has when so many of its instructions have a result. */
 static inline uint32_t estimated_size(uint32_t results)
 {
     return results + results / 4 + 1;

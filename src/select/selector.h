@@ -12,7 +12,7 @@ typedef struct {
     Target *target;
     const Spec *spec;
     Modes modes;
-    Selection selection; /* whose first statement is that of the instruction at hand */
+    Selection selection; /* whose first statement is that of the current instruction */
     const uint32_t *uses;
     bool *is_read; /* by value: some later statement reads its register */
     BlockId block;
@@ -37,7 +37,7 @@ static inline void mark_read(Selector *selector, Value value)
 /* operands.c */
 Value skip_noop_casts(const Selector *selector, Value value);
 
-/* Each of these describes an operand of the statement at hand, and marks its registers as read. */
+/* Each of these describes an operand of the current statement, and marks its registers as read. */
 Operand any_operand_for(Selector *selector, Value value, bool needs_register);
 Operand operand_for_address(Selector *selector, Value value, uint32_t space);
 

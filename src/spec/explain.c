@@ -107,7 +107,7 @@ static void add_run(Report report, const Piece *piece)
         text_format(text, "[%d]", piece->count);
 }
 
-/* Gives the piece after the hole and all its alternatives. */
+/* Returns the piece after the hole and all its alternatives. */
 static const Piece *add_hole(Report report, const Piece *piece)
 {
     Text *text = report.text;
@@ -146,7 +146,7 @@ static void add_literal(Report report, SpecString literal)
             text_add_char(report.text, *at == '\t' ? ' ' : *at);
 }
 
-/* Gives the piece after its end. */
+/* Returns the piece after its end. */
 static const Piece *add_template(Report report, const Piece *piece)
 {
     for (;;) {
@@ -212,7 +212,7 @@ static void add_action(Report report, const LegalityRow *row)
 }
 
 /* Rows that the target lacks are shown as "not here", and those after one that always applies are
- * left out. Gives whether the operation may be legal. */
+ * left out. Returns whether the operation may be legal. */
 static bool explain_actions(Report report, Opcode opcode, Type type)
 {
     uint32_t index = spec_type_index(report.spec, type);

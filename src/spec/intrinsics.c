@@ -235,7 +235,7 @@ static void store_form(Collector *collector, const Form *form, bool is_last)
     instance->intrinsic = SHARE(loader, intrinsics, shared_intrinsics, start);
 }
 
-/* Stores the forms that have the name of `first`, and gives the one after them. */
+/* Stores the forms that have the name of `first`, and returns the one after them. */
 static const Form *store_name(Collector *collector, const Form *first)
 {
     const Form *kept = first, *form = first + 1;

@@ -58,7 +58,7 @@ typedef struct {
      &(loader)->table.items[(loader)->table.count++])
 
 /* For the run of items from `start` to the end of a table: if an equal run came before, drops this
- * one and gives the start of that. */
+ * one and returns the start of that. */
 #define SHARE(loader, table, runs, start)                                                       \
     loader_share(loader, &(loader)->runs, (loader)->table.items, sizeof *(loader)->table.items, \
                  start, &(loader)->table.count)
@@ -68,7 +68,7 @@ uint32_t loader_share(Loader *loader, NameTable *runs, const void *items, size_t
 
 SpecString loader_string(Loader *loader, String text);
 
-/* Of a scalar, which may hold no placeholder. The second gives the empty string for NULL. */
+/* Of a scalar, which may hold no placeholder. The second returns the empty string for NULL. */
 String loader_filled_text(const Tree *tree);
 SpecString loader_text(Loader *loader, const Tree *tree);
 

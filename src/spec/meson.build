@@ -1,5 +1,6 @@
 sources += files('spec.c', 'target.c')
 cold_sources += files(
+  'affixes.c',
   'assembly.c',
   'axes.c',
   'build.c',
@@ -7,7 +8,6 @@ cold_sources += files(
   'check_coverage.c',
   'check_primitives.c',
   'documents.c',
-  'affixes.c',
   'intrinsics.c',
   'legality.c',
   'libraries.c',

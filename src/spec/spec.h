@@ -469,7 +469,7 @@ static inline uint32_t spec_type_index(const Spec *spec, Type type)
 }
 
 /* Rows and rules are listed under the result's type; under the first operand's for BY_SOURCE; and
- * under type index 0 if that type is void. These give NULL where there are none. */
+ * under type index 0 if that type is void. These return NULL where there are none. */
 static inline const LegalityRow *spec_legality(const Spec *spec, Opcode opcode, uint32_t type_index)
 {
     uint32_t row =

@@ -14,7 +14,7 @@ typedef struct {
     bool has_several_statements;
 } Splitter;
 
-/* Gives what is left of the text. */
+/* Returns what is left of the text. */
 static String take_mnemonic(const Splitter *splitter, String text)
 {
     uint32_t length = 0, most = min_u32(text.length, LONGEST_INTRINSIC_NAME);

@@ -21,7 +21,7 @@ typedef struct {
     String *mnemonic;         /* if not NULL, gets the first word, which is then in no piece */
 } TemplateScope;
 
-/* Gives its first piece. */
+/* Returns its first piece. */
 uint32_t template_split(Loader *loader, const Tree *tree, const TemplateScope *scope);
 
 #endif

@@ -53,7 +53,7 @@ bool tree_flag(const Tree *tree);
  * anything else is its own only item. */
 Trees tree_items(Arena *arena, const Tree *tree);
 
-/* A mapping's value for a key. The first two give NULL where the last fails. */
+/* A mapping's value for a key. The first two return NULL where the last fails. */
 const Tree *tree_find(const Tree *mapping, String key);
 const Tree *tree_optional(const Tree *mapping, const char *key);
 const Tree *tree_required(const Tree *mapping, const char *key);

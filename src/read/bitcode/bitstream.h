@@ -48,7 +48,7 @@ typedef struct {
 /* By its first bytes, which may be those of a wrapper. */
 bool is_bitcode(String bytes);
 
-/* Gives the outermost level, which holds only blocks. */
+/* Returns the outermost level, which holds only blocks. */
 Cursor bitstream_open(Bitstream *stream, const Source *source, Failure *failure);
 
 /* Reads the BLOCKINFO block, which gives other blocks their abbreviations. */
@@ -66,7 +66,7 @@ bool next_record(Scanner *scanner, Cursor *cursor, Bookmark *record);
 Record take_record(Scanner *scanner, Cursor *cursor, Bookmark bookmark);
 Record recall_record(Scanner *scanner, Bookmark record);
 
-/* Gives its code. */
+/* Returns its code. */
 uint32_t skip_record(Scanner *scanner, Cursor *cursor, Bookmark record);
 
 /* Goes from one record of a block to the next, dropping the last. `record` starts as zeros. */

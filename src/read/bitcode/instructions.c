@@ -69,7 +69,7 @@ static Value decode_lanes(Decoder *decoder, const Statement *statement)
                                                                        third);
 }
 
-/* Gives the operands and then the other fields. They last until the next list is made. */
+/* Returns the operands and then the other fields. They last until the next list is made. */
 static const uint32_t *list_all(Decoder *decoder, const Statement *statement)
 {
     Arena *scratch = decoder->reader.scratch;

@@ -56,7 +56,7 @@ static ALWAYS_INLINE bool take_record(Cursor *cursor)
     return from_tokens(cursor, is_record);
 }
 
-/* Takes any label. Gives NO_BLOCK where the blocks end. */
+/* Takes any label. Returns NO_BLOCK where the blocks end. */
 static ALWAYS_INLINE BlockId take_label(Cursor *cursor)
 {
     Parser *parser = cursor->parser;

@@ -245,7 +245,7 @@ static Value take_phi(Parser *parser, const char *at)
     return phi;
 }
 
-/* Takes `, align N` in its usual form. Gives 0 for anything else. */
+/* Takes `, align N` in its usual form. Returns 0 for anything else. */
 static ALWAYS_INLINE uint32_t take_usual_alignment(Cursor *cursor)
 {
     if (!STARTS_WITH(cursor->at, ", align "))

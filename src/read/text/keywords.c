@@ -94,7 +94,7 @@ const Keyword KEYWORDS[] = {
     KEYWORD("call", TOKEN_CALL, 0),
     KEYWORD("invoke", TOKEN_INVOKE, 0),
     KEYWORD("landingpad", TOKEN_LANDINGPAD, 0),
-    KEYWORD("relex", TOKEN_RESUME, 0),
+    KEYWORD("resume", TOKEN_RESUME, 0),
     KEYWORD("br", TOKEN_BR, 0),
     KEYWORD("switch", TOKEN_SWITCH, 0),
     KEYWORD("ret", TOKEN_RET, 0),

@@ -36,7 +36,7 @@ static void skip_member(Parser *parser)
     accept(parser, ',');
 }
 
-/* Each of these reads a member, and gives its content if it is of the right sort. */
+/* Each of these reads a member, and returns its content if it is of the right sort. */
 
 static String parse_string_member(Parser *parser)
 {

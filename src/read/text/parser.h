@@ -215,7 +215,7 @@ static inline const char *name_of_type(const Parser *parser, Type type)
 
 /* types.c */
 
-/* May give TYPE_FUNCTION, or any type with no size. */
+/* May return TYPE_FUNCTION, or any type with no size. */
 Type parse_any_type(Parser *parser);
 
 /* The same, but never TYPE_FUNCTION. */

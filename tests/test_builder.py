@@ -91,7 +91,7 @@ def test_nothing_is_reused_from_a_block_that_does_not_dominate(ptxc, level, numb
     assert output_of(ptxc, source, 2, number, level) == expected
 
 
-def test_a_legal_conversion_is_no_precedent_for_one_from_another_type(ptxc):
+def test_the_legality_cache_tells_conversions_apart_by_source_type(ptxc):
     body = """%h = trunc i32 %n to i16; %b = trunc i32 %n to i8; %x = sext i16 %h to i32;
         %y = sext i8 %b to i32; %v0 = insertelement <2 x i32> poison, i32 %x, i32 0;
         %v = insertelement <2 x i32> %v0, i32 %y, i32 1; store <2 x i32> %v, ptr %out; ret void"""

@@ -4,19 +4,19 @@
 
 IntrinsicName spec_intrinsic_name(const Spec *spec, uint32_t instance)
 {
-    SplitString halves = spec_instance(spec, instance)->name;
+    SplitString split = spec_instance(spec, instance)->name;
     IntrinsicName name;
-    snprintf(name.text, sizeof name.text, "%s%s", spec_text(spec, halves.head),
-             spec_text(spec, halves.tail));
+    snprintf(name.text, sizeof name.text, "%s%s", spec_text(spec, split.head),
+             spec_text(spec, split.tail));
     return name;
 }
 
-static bool spells(const Spec *spec, SplitString halves, String text)
+static bool spells(const Spec *spec, SplitString split, String text)
 {
-    String head = spec_string(spec, halves.head);
+    String head = spec_string(spec, split.head);
     return string_starts_with(text, head) &&
            string_equal(string_slice(text, head.length, text.length),
-                        spec_string(spec, halves.tail));
+                        spec_string(spec, split.tail));
 }
 
 bool spec_find_intrinsic(const Spec *spec, String name, uint32_t *instance)

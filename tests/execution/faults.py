@@ -86,24 +86,24 @@ BACK_END_FAULTS = [
         EXTEND, "promote", "AS_SIGNED ? OP_SEXT : OP_ZEXT", "AS_SIGNED ? OP_SEXT : OP_UNDEF"
     ),
     in_legaliser(EXTEND, "promote", "case OP_ABS: return OP_SEXT", "case OP_ABS: return OP_UNDEF"),
-    in_legaliser(EXTEND, "cells", "if (end < wanted.offset + wanted.bits)", "if (false)"),
+    in_legaliser(EXTEND, "fragments", "if (end < wanted.offset + wanted.bits)", "if (false)"),
     in_legaliser(
         EXTEND,
         "switches",
-        "resize(pass, OP_SEXT, holder_of(pass, bits), selector)",
-        "extend_anyhow(pass, holder_of(pass, bits), selector)",
+        "resize(pass, OP_SEXT, promoted_type(pass, bits), selector)",
+        "any_extend(pass, promoted_type(pass, bits), selector)",
     ),
     in_legaliser(
         EXTEND,
         "atomics",
         "convert(pass, OP_ZEXT, TYPE_I32, desired)",
-        "extend_anyhow(pass, TYPE_I32, desired)",
+        "any_extend(pass, TYPE_I32, desired)",
     ),
     in_legaliser(
         EXTEND,
         "copies",
         "convert(pass, OP_ZEXT, TYPE_I32, copy->byte)",
-        "extend_anyhow(pass, TYPE_I32, copy->byte)",
+        "any_extend(pass, TYPE_I32, copy->byte)",
     ),
     in_legaliser(
         OFFSET, "memory", "span.offset * 8 + lane * bits", "span.offset * 8 + lane % 2 * bits"
@@ -111,7 +111,7 @@ BACK_END_FAULTS = [
     in_legaliser(
         OFFSET, "memory", "(uint32_t)alignment_at(memory.align, offset));", "memory.align * 2);"
     ),
-    in_legaliser(OFFSET, "source", "home, seen_in), offset)", "home, seen_in), 0)"),
+    in_legaliser(OFFSET, "translate", "home, seen_in), offset)", "home, seen_in), 0)"),
     in_legaliser(OFFSET, "masked", "(uint64_t)lane * stride", "(uint64_t)lane"),
     in_legaliser(OFFSET, "calls", "offset = align_up(offset, type_align(pass->types, type));", ""),
     in_legaliser(OFFSET, "copies", "goes_backwards ? next : done", "done"),

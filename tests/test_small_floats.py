@@ -1,6 +1,7 @@
 """Conversions to and from the floats of 4, 6 and 8 bits, against a table of each one's values."""
 
 import bisect
+import functools
 import math
 import struct
 
@@ -66,13 +67,20 @@ def test_every_encoding_is_widened(ptxc, name, type_, option):
     assert [repr(number_of(type_, n)) for n in found] == [repr(number_of(type_, n)) for n in wanted]
 
 
+@functools.cache
+def steps_of(name: str) -> list[float]:
+    """Each finite magnitude, and the one that would follow them."""
+    finite = sum(math.isfinite(decoded(name, code)) for code in range(1 << FORMATS[name][0] - 1))
+    return [unbounded(name, code) for code in range(finite + 1)]
+
+
 def narrowed(name: str, number: float, mode: str, saturates: bool) -> float | None:
     """None is poison."""
     bits = FORMATS[name][0]
     if math.isnan(number):
         return number if bits == 8 else None
-    finite = sum(math.isfinite(decoded(name, code)) for code in range(1 << bits - 1))
-    steps, size = [unbounded(name, code) for code in range(finite + 1)], abs(number)
+    steps, size = steps_of(name), abs(number)
+    finite = len(steps) - 1
     code = bisect.bisect_right(steps, size) - 1
     if code < finite and steps[code] != size:
         middle = (steps[code] + steps[code + 1]) / 2

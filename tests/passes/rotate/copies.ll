@@ -1,0 +1,39 @@
+declare i1 @once() noduplicate
+declare void @work()
+
+define void @keep_call_that_may_stand_only_once() {
+  br label %test
+test:
+  %c = call i1 @once()
+  br i1 %c, label %body, label %end
+body:
+  call void @work()
+  br label %test
+end:
+  ret void
+}
+
+; %v leaves the loop only as an edge's argument, and %w is not defined on the first way out.
+define i32 @values_that_leave_by_two_exits(ptr %p, i1 %d) {
+entry:
+  br label %test
+test:
+  %v = load i32, ptr %p
+  %c = icmp ne i32 %v, 0
+  br i1 %c, label %body, label %first
+body:
+  %w = load volatile i32, ptr %p
+  br i1 %d, label %second, label %latch
+latch:
+  call void @work()
+  br label %test
+first:
+  call void @work()
+  br label %end
+second:
+  store i32 %w, ptr %p
+  br label %end
+end:
+  %r = phi i32 [%v, %first], [7, %second]
+  ret i32 %r
+}

@@ -266,7 +266,8 @@ class Builder:
         """A constant that only ptxas can see, as it does one that unrolling brings out."""
         type = value.type
         is_number = not isinstance(type.element, Pointer) and type.bits <= 64
-        if value.name[0] == "%" or not is_number or type not in (type.element, *PACKED_INTEGERS):
+        is_constant = value.rows and not value.name.startswith("%")
+        if not is_constant or not is_number or type not in (type.element, *PACKED_INTEGERS):
             return value
         bits = Integer(type.bits)
         holder = Integer(next(each for each in ASM_CONSTRAINTS if each >= type.bits))

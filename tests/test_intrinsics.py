@@ -104,8 +104,8 @@ sm_75 i32 rotate.b32(i32, i32)
   shf.l.wrap.b32 _, $0, $0, $1
 sm_75 i32 clz.ll(i64)
   clz.b64 _, $0
-sm_75 i16 max.us(i16, i16)
-  max.u16 _, $0, $1
+sm_75 i32 max.ui(i32, i32)
+  max.u32 _, $0, $1
 
 sm_75 f32 div.rz.ftz.f(f32, f32)
   div.rz.ftz.f32 _, $0, $1

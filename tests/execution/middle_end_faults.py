@@ -269,7 +269,7 @@ MIDDLE_END = {
     ],
     "rewrite/trip_count": [
         ("either flag orders two sums", "a.flags & b.flags & needed", "a.flags & b.flags"),
-        ("a test in an inner loop counts", "&& slice.loops->innermost[block] == id", ""),
+        ("phis take their values in turn", "next[place] =", "next[place] = slice->terms[place] ="),
         ("offsets from two bases compare", "a.base != b.base ||", ""),
     ],
 }

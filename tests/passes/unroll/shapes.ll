@@ -80,6 +80,21 @@ end:
   ret void
 }
 
+; The sums are 2, 3, 5 and 8: %a takes the %b of the turn before.
+define void @phis_take_their_values_at_once() {
+entry:
+  br label %loop
+loop:
+  %b = phi i32 [1, %entry], [%sum, %loop]
+  %a = phi i32 [1, %entry], [%b, %loop]
+  %sum = add i32 %b, %a
+  call void @work(i32 %sum)
+  %again = icmp ult i32 %sum, 8
+  br i1 %again, label %loop, label %end
+end:
+  ret void
+}
+
 ; Of 7 turns in copies of 2, the last is in the first copy, so that one keeps the test.
 define void @count_that_does_not_divide_the_turns() {
 entry:

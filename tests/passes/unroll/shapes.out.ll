@@ -82,6 +82,15 @@ b2:
   ret void
 }
 
+define void @phis_take_their_values_at_once() {
+b0:
+  call void @work(i32 2)
+  call void @work(i32 3)
+  call void @work(i32 5)
+  call void @work(i32 8)
+  ret void
+}
+
 define void @count_that_does_not_divide_the_turns() {
 b0:
   br label %b1

@@ -110,11 +110,11 @@ MIDDLE_END = {
         ),
     ],
     "opt/vrp": [
-        ("a negative divisor is natural", "instruction->b).low >= 0", "instruction->b).high >= 0"),
+        ("a negative divisor is natural", "if (both.low < 0)", "if (a.low < 0)"),
         (
-            "a select's sides are swapped",
-            "? instruction.b : instruction.c",
-            "? instruction.c : instruction.b",
+            "the lowest word is divided as a word",
+            "{-INT32_MAX, INT32_MAX}",
+            "{INT32_MIN, INT32_MAX}",
         ),
     ],
     "analysis/alias": [
@@ -144,6 +144,15 @@ MIDDLE_END = {
         ("a replaceable callee is inlined", "&& !symbol_is_replaceable(function)", ""),
         ("a dynamic alloca is inlined", "|| summary->has_dynamic_alloca", ""),
     ],
+    "analysis/interval": [
+        ("every bound is strict", "!(predicate & IF_EQUAL);", "1;"),
+        (
+            "a large unsigned number is positive",
+            "range.low >= 0 && other.low >= 0",
+            "other.low >= 0",
+        ),
+        ("a signed remainder is natural", "higher(lower(a.low, 0), 1 - b.high)", "0"),
+    ],
     "analysis/loops": [
         ("the last way in gives the start", "initial != NO_VALUE && argument != initial", "false"),
         (
@@ -157,15 +166,13 @@ MIDDLE_END = {
         ("a phi is passed once for all searches", "memory->search++;", "memory->search = 1;"),
     ],
     "analysis/ranges": [
-        ("every bound is strict", "!(predicate & IF_EQUAL);", "1;"),
+        ("a 32-bit counter never wraps", "type == TYPE_I64 &&", ""),
+        ("a branch speaks of earlier turns", "is_invariant ? range_at", "true ? range_at"),
         (
-            "a large unsigned number is positive",
-            "range.low >= 0 && other.low >= 0",
-            "other.low >= 0",
+            "an order holds with either sign",
+            "(relation->predicate & AS_SIGNED) == sign ||",
+            "true ||",
         ),
-        ("a 32-bit counter never wraps", "sum->type == TYPE_I64 &&", ""),
-        ("a branch speaks of earlier turns", "counts_up(&timeless,", "counts_up(ranges,"),
-        ("a signed remainder is natural", "a.low >= 0 && b.low > 0", "b.low > 0"),
     ],
     "analysis/redundant_phis": [
         ("a value of the same block will do", "home != block &&", ""),

@@ -126,6 +126,8 @@ static void simplify_callee(Worker *worker, SymbolId id)
     run_passes(worker, &function, id, ON_CALLEES);
     Summary *summary = summarize(&worker->analyses, &worker->kept);
     summary->inlined_size = inlined_size(&worker->analyses, node, summary);
+    if (summary->inlined_size == 0)
+        summarize_memory(&worker->analyses, summary, &worker->kept);
     node->summary = summary;
     stopwatch_charge(&worker->stopwatch, STAGE_MODULE);
 }

@@ -91,7 +91,10 @@ def test_a_definition_that_grows_keeps_its_value(ptxc):
 
 WEAK = """@w = extern_weak addrspace(1) global i32
 @empty = extern_weak addrspace(1) global {i8}
-define internal i32 @ignore(ptr %p) noinline { ret i32 1 }
+define internal i32 @read(ptr %p) noinline {
+  %r = load i32, ptr %p
+  ret i32 %r
+}
 """
 TESTER = """define i32 @test(ptr %p) noinline {
   %is = icmp ne ptr %p, null
@@ -107,8 +110,8 @@ W, EMPTY = (f"ptr addrspacecast (ptr addrspace(1) @{name} to ptr)" for name in (
     ("more", "body", "directive"),
     [
         (TESTER, f"%r = load i32, {W}", ".weak"),
-        ("", f"%r = call i32 @ignore({W})", ".weak"),
-        (TESTER, f"%r = call i32 @ignore({EMPTY})", ".weak"),
+        ("", f"%r = call i32 @read({W})", ".weak"),
+        (TESTER, f"%r = call i32 @read({EMPTY})", ".weak"),
         ("", f"%is = icmp ne {W}, null; %r = zext i1 %is to i32", ".extern"),
         ("", f"%is = icmp ne {EMPTY}, null; %r = zext i1 %is to i32", ".extern"),
         (

@@ -1,6 +1,6 @@
 #include "analysis/alias.h"
 
-#include "analysis/escape.h"
+#include "analysis/linear_address.h"
 #include "ir/calls.h"
 #include "ir/known_bits.h"
 #include "ir/memory_access.h"
@@ -33,15 +33,26 @@ Address split_address(const Body *body, Value pointer)
     return (Address){pointer, 0};
 }
 
-MemoryLocation location_of(const Analyses *analyses, const Instruction *access)
+static inline MemoryLocation location_at(const Analyses *analyses, const Instruction *access,
+                                         Value pointer)
 {
     const Body *body = analyses->body;
     return (MemoryLocation){
-        .pointer = access->a,
-        .address = split_address(body, access->a),
+        .pointer = pointer,
+        .address = split_address(body, pointer),
         .size = (uint32_t)min_u64(access_size(analyses->function->types, body, access), UINT32_MAX),
-        .space = (uint8_t)type_address_space(type_of(body, access->a)),
+        .space = (uint8_t)type_address_space(type_of(body, pointer)),
     };
+}
+
+MemoryLocation location_of(const Analyses *analyses, const Instruction *access)
+{
+    return location_at(analyses, access, access->a);
+}
+
+MemoryLocation source_location_of(const Analyses *analyses, const Instruction *copy)
+{
+    return location_at(analyses, copy, copy->b);
 }
 
 bool is_separate_space(const Target *target, uint32_t space)
@@ -53,82 +64,142 @@ bool is_separate_space(const Target *target, uint32_t space)
     return false;
 }
 
-/* Whether only pointers derived from this one reach its memory, among the named objects. */
-static bool is_private_object(const Function *function, const Instruction *object)
+static bool are_separate_spaces(const Target *target, uint32_t a, uint32_t b)
 {
-    return object->opcode == OP_ALLOCA ||
-           (object->opcode == OP_ARGUMENT &&
-            (argument_parameter(function, object)->passing & (PASS_NO_ALIAS | PASS_BY_VALUE)));
+    return a != b && is_separate_space(target, a) && is_separate_space(target, b);
 }
 
-static bool is_named_object(const Instruction *object)
-{
-    return object->opcode == OP_ALLOCA || object->opcode == OP_ARGUMENT ||
-           object->opcode == OP_ADDRESS;
-}
-
-/* SsaBuilder that are only declared, as dynamic shared memory is, may all be one. */
-static bool is_defined_variable(const Function *function, const Instruction *object)
-{
-    if (object->opcode != OP_ADDRESS)
-        return false;
-    const Symbol *symbol = module_symbol(function->module, object->c);
-    return symbol->kind == SYMBOL_VARIABLE && symbol->is_defined;
-}
-
-/* The alloca that the location lies in, if its address does not escape; or NO_VALUE. */
-static Value unescaped_alloca(Analyses *analyses, const MemoryLocation *location)
+/* Whether only pointers based on the object reach its memory. */
+static bool is_exclusive(const Analyses *analyses, Object object)
 {
     const Body *body = analyses->body;
-    if (!body_has(body, OP_ALLOCA) ||
-        opcode_of(body, underlying_object(body, location->pointer)) != OP_ALLOCA)
-        return NO_VALUE;
-    const PointerTrace *trace = trace_allocas(analyses);
-    Value alloca = derivation_of(trace, location->pointer).root;
-    return trace->usages[alloca] & USAGE_ESCAPES ? NO_VALUE : alloca;
+    return is_frame_object(analyses, object) ||
+           (object_kind(body, object) == OP_ARGUMENT &&
+            (argument_parameter(analyses->function, at(body, object))->passing & PASS_NO_ALIAS));
 }
 
-/* Whether `a` is in an alloca that does not escape, and `b` is not derived from that. */
-static bool is_out_of_reach(Analyses *analyses, const MemoryLocation *a, const MemoryLocation *b)
+static bool is_known_object(const Body *body, Object object)
 {
-    Value alloca = unescaped_alloca(analyses, a);
-    return alloca && derivation_of(trace_allocas(analyses), b->pointer).root != alloca;
+    Opcode kind = object_kind(body, object);
+    return kind == OP_ALLOCA || kind == OP_ARGUMENT || kind == OP_ADDRESS;
+}
+
+/* Variables that are only declared, as dynamic shared memory is, may all be one. */
+static bool has_own_memory(const Function *function, Object variable)
+{
+    const Symbol *symbol = module_symbol(function->module, variable & ~SYMBOL_BASE);
+    return symbol->is_defined && type_size(function->types, symbol->variable.type) != 0;
+}
+
+static bool is_out_of_reach(Analyses *analyses, Object object, Object other)
+{
+    if (object_is_variable(object))
+        return object_is_variable(other) && has_own_memory(analyses->function, object);
+    return is_exclusive(analyses, object) && (is_known_object(analyses->body, other) ||
+                                              !(object_usage(analyses, object) & OBJECT_CAPTURED));
+}
+
+static bool may_share_memory(Analyses *analyses, Pointee a, Pointee b)
+{
+    return a.object == b.object || !(are_separate_spaces(analyses->target, a.space, b.space) ||
+                                     is_out_of_reach(analyses, a.object, b.object) ||
+                                     is_out_of_reach(analyses, b.object, a.object));
+}
+
+static void linearize(const Body *body, Address address, LinearAddress *sum)
+{
+    sum->base = address.base;
+    sum->count = 0;
+    sum->offset = (uint64_t)address.offset;
+    if (!object_is_variable(address.base))
+        linear_add_pointer(sum, body, address.base);
+}
+
+/* The distance between the two is known modulo the greatest power of two that divides the scales of
+ * the indices in which they differ. */
+static bool may_indices_meet(const Analyses *analyses, const MemoryLocation *a,
+                             const MemoryLocation *b)
+{
+    LinearAddress from, distance;
+    linearize(analyses->body, a->address, &from);
+    linearize(analyses->body, b->address, &distance);
+    linear_subtract(&distance, &from);
+    if (distance.base != from.base || !linear_is_known(&distance))
+        return true;
+    const uint8_t *widths = analyses->function->types->layout.pointer_bits;
+    uint64_t modulus = UINT64_C(1) << min_u32(min_u32(widths[a->space], widths[b->space]), 32);
+    EACH(index, distance.count)
+        modulus = alignment_at(modulus, distance.terms[index].scale);
+    uint64_t rest = distance.offset & (modulus - 1);
+    return rest < a->size || modulus - rest < b->size;
 }
 
 bool may_alias(Analyses *analyses, const MemoryLocation *a, const MemoryLocation *b)
 {
-    const Function *function = analyses->function;
-    const Target *target = analyses->target;
     if (a->address.base == b->address.base)
         return a->address.offset < (int64_t)b->address.offset + b->size &&
                b->address.offset < (int64_t)a->address.offset + a->size;
-    if (a->space != b->space && is_separate_space(target, a->space) &&
-        is_separate_space(target, b->space))
+    if (are_separate_spaces(analyses->target, a->space, b->space))
         return false;
-    const Body *body = analyses->body;
-    const Instruction *first = at(body, underlying_object(body, a->pointer));
-    const Instruction *second = at(body, underlying_object(body, b->pointer));
-    if (first == second)
-        return true;
-    if (!is_named_object(first) || !is_named_object(second))
-        return !is_out_of_reach(analyses, a, b) && !is_out_of_reach(analyses, b, a);
-    if (is_defined_variable(function, first) && is_defined_variable(function, second))
-        return first->c == second->c;
-    return !is_private_object(function, first) && !is_private_object(function, second);
+    Pointee first = find_pointee(analyses, a->pointer), second = find_pointee(analyses, b->pointer);
+    if (first.object == second.object)
+        return may_indices_meet(analyses, a, b);
+    return may_share_memory(analyses, first, second);
 }
 
-/* Calls, barriers, fences, and volatile and atomic accesses are all taken to change whatever other
- * code can reach. Programs written for nvcc count on that, even of relaxed atomics. */
+/* For an instruction that is no simple access. `usage` is OBJECT_READ or OBJECT_WRITTEN. */
+static bool may_use(Analyses *analyses, const Instruction *instruction, Pointee pointee,
+                    uint8_t usage)
+{
+    if (hidden_usage(analyses, instruction) & usage &&
+        !is_uncaptured_frame_object(analyses, pointee.object))
+        return true;
+    if (instruction->opcode != OP_CALL ||
+        (usage == OBJECT_WRITTEN && !(instruction->flags & MAY_WRITE)))
+        return false;
+    Values operands = operands_of(analyses->body, instruction);
+    EACH(index, operands.count - 1) {
+        Value argument = operands.items[1 + index];
+        if (type_is_scalar_pointer(type_of(analyses->body, argument)) &&
+            (argument_usage(analyses, instruction, index) & usage) &&
+            may_share_memory(analyses, find_pointee(analyses, argument), pointee))
+            return true;
+    }
+    return false;
+}
+
 bool may_modify(Analyses *analyses, const Instruction *instruction, const MemoryLocation *location)
 {
     if (location->space == target_space(analyses->target, SPACE_CONSTANT))
         return false;
-    bool is_write = instruction->opcode == OP_STORE || instruction->opcode == OP_MEMSET ||
-                    opcode_is_copy(instruction->opcode);
-    if (!is_write || !access_is_simple(instruction->access))
-        return !unescaped_alloca(analyses, location);
-    MemoryLocation written = location_of(analyses, instruction);
-    return may_alias(analyses, &written, location);
+    bool is_simple = is_simple_access(instruction);
+    if (is_simple) {
+        MemoryLocation written = location_of(analyses, instruction);
+        if (!may_alias(analyses, &written, location))
+            return false;
+        if (written.address.base == location->address.base)
+            return true;
+    }
+    Pointee pointee = find_pointee(analyses, location->pointer);
+    return pointee.space != target_space(analyses->target, SPACE_CONSTANT) &&
+           !is_read_only_object(analyses, pointee.object) &&
+           (is_simple || may_use(analyses, instruction, pointee, OBJECT_WRITTEN));
+}
+
+bool may_read(Analyses *analyses, const Instruction *instruction, const MemoryLocation *location)
+{
+    if (!opcode_is(instruction->opcode, READS | WRITES | HAS_EFFECTS) ||
+        opcode_is_lifetime_marker(instruction->opcode))
+        return false;
+    if (!is_simple_access(instruction))
+        return may_use(analyses, instruction, find_pointee(analyses, location->pointer),
+                       OBJECT_READ);
+    if (!opcode_is(instruction->opcode, READS))
+        return false;
+    MemoryLocation read = instruction->opcode == OP_LOAD
+                              ? location_of(analyses, instruction)
+                              : source_location_of(analyses, instruction);
+    return may_alias(analyses, &read, location);
 }
 
 static uint64_t object_alignment(const Function *function, const Instruction *object)

@@ -2,7 +2,7 @@
 #ifndef PTXC_ANALYSIS_ALIAS_H
 #define PTXC_ANALYSIS_ALIAS_H
 
-#include "analysis/analyses.h"
+#include "analysis/objects.h"
 
 /* A pointer, as a base and a constant number of bytes. Equal bases are equal addresses. */
 typedef struct {
@@ -10,9 +10,15 @@ typedef struct {
     int32_t offset;
 } Address;
 
-#define SYMBOL_BASE UINT32_C(0xC0000000)
-
 Address split_address(const Body *body, Value pointer);
+
+/* Whether the bytes at `whole` include all of those at `part`. */
+static inline bool address_covers(Address whole, uint32_t whole_size, Address part,
+                                  uint32_t part_size)
+{
+    return whole.base == part.base && whole.offset <= part.offset &&
+           (int64_t)part.offset + part_size <= (int64_t)whole.offset + whole_size;
+}
 
 /* The bytes that an access touches. */
 typedef struct {
@@ -24,6 +30,8 @@ typedef struct {
 
 /* Of a load or store, or of the destination of a copy or fill. */
 MemoryLocation location_of(const Analyses *analyses, const Instruction *access);
+
+MemoryLocation source_location_of(const Analyses *analyses, const Instruction *copy);
 
 /* The pointer without its offsets and casts, as far as those are followed. */
 Value underlying_object(const Body *body, Value pointer);
@@ -37,6 +45,9 @@ bool may_alias(Analyses *analyses, const MemoryLocation *a, const MemoryLocation
 /* Whether an instruction with an effect may change the bytes, or let another thread's change be
  * seen there. */
 bool may_modify(Analyses *analyses, const Instruction *instruction, const MemoryLocation *location);
+
+/* Whether an instruction may read the bytes, or let another thread see them. */
+bool may_read(Analyses *analyses, const Instruction *instruction, const MemoryLocation *location);
 
 /* The alignment that a pointer is known to have from how it is computed, or `least` if that is
  * more. */

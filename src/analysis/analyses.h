@@ -4,6 +4,7 @@
  *   analysis/uses.h        use counts, and the block that defines each value
  *   analysis/loops.h       the loop forest
  *   analysis/escape.h      where the address of each alloca goes
+ *   analysis/objects.h     the object that each pointer is based on, and what is done with it
  *   analysis/memory_ssa.h  the nearest write that a load may see
  *   analysis/call_graph.h  the order of functions, and summaries of callees
  *
@@ -18,6 +19,7 @@
 typedef struct CallGraph CallGraph;
 typedef struct Loops Loops;
 typedef struct MemorySsa MemorySsa;
+typedef struct Objects Objects;
 typedef struct PointerTrace PointerTrace;
 
 /* In scratch memory; NULL until asked for. */
@@ -26,6 +28,7 @@ typedef struct {
     const BlockId *defining_blocks;
     const PointerTrace *allocas;
     const Loops *loops;
+    const Objects *objects;
     MemorySsa *memory;
 } CachedAnalyses;
 

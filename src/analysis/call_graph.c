@@ -112,3 +112,13 @@ Indices build_call_graph(CallGraph *graph, Arena *arena, const Module *module,
     assert(search.visit_count > 0 && search.stack.count == 0);
     return sort_by_level(&search);
 }
+
+const Summary *exact_callee(const Analyses *analyses, const Instruction *call)
+{
+    const Summary *callee = summary_of(analyses, direct_callee(analyses->body, call));
+    const Symbol *symbol = callee ? callee->function->symbol : NULL;
+    bool is_exact =
+        symbol && symbol_is_exact(symbol) &&
+        arguments_fit(&analyses->function->calls.items[call->c], &symbol->function.signature);
+    return is_exact ? callee : NULL;
+}

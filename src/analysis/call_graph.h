@@ -29,4 +29,7 @@ static inline const Summary *summary_of(const Analyses *analyses, SymbolId funct
     return function < graph->nodes.count ? graph->nodes.items[function].summary : NULL;
 }
 
+/* NULL unless the summary is of the very code that the call runs. */
+const Summary *exact_callee(const Analyses *analyses, const Instruction *call);
+
 #endif

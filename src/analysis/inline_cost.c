@@ -14,12 +14,12 @@ static bool forbids_inlining(const Symbol *function)
     return (function->attributes & FUNCTION_NO_INLINE) || function->function.signature.is_variadic;
 }
 
-/* A handler of failures is often built to trap and no more, so it ignores the report it is handed. */
+/* The summary of a function that stays a call says which arguments it uses, and how. */
 bool is_worth_summarizing(const Symbol *function, const CallGraphNode *node)
 {
     return node->mentions > 0 && !node->is_recursive && !symbol_is_replaceable(function) &&
            !(function->attributes & (FUNCTION_KERNEL | FUNCTION_NO_OPTIMIZE)) &&
-           (!forbids_inlining(function) || function->function.signature.never_returns);
+           (!forbids_inlining(function) || symbol_is_exact(function));
 }
 
 static uint32_t size_allowed(const Symbol *function, const CallGraphNode *node)

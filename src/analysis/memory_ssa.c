@@ -1,6 +1,5 @@
 #include "analysis/memory_ssa.h"
 
-#include "analysis/alias.h"
 #include "ir/memory_access.h"
 
 struct MemorySsa {
@@ -53,6 +52,11 @@ static MemorySsa *memory_ssa(Analyses *analyses)
     return memory;
 }
 
+MemoryState memory_before(Analyses *analyses, Value access)
+{
+    return memory_ssa(analyses)->before[access];
+}
+
 MemoryState memory_after(Analyses *analyses, Value access)
 {
     return changes_state(at(analyses->body, access)) ? access
@@ -67,7 +71,7 @@ MemoryState memory_on_exit(Analyses *analyses, BlockId block)
 typedef struct {
     Analyses *analyses;
     MemorySsa *memory;
-    MemoryLocation location;
+    const MemoryLocation *location;
     int64_t steps;
 } Walk;
 
@@ -76,7 +80,7 @@ static MemoryState pass_writes(Walk *walk, MemoryState state, MemoryState since)
 {
     const Instruction *instructions = walk->analyses->body->instructions.items;
     while (state != since && state != NO_VALUE && !(state & MEMORY_PHI) && walk->steps-- > 0 &&
-           !may_modify(walk->analyses, &instructions[state], &walk->location))
+           !may_modify(walk->analyses, &instructions[state], walk->location))
         state = walk->memory->before[state];
     return state;
 }
@@ -104,17 +108,30 @@ static bool passes_phi(Walk *walk, MemoryState phi, MemoryState since)
     return true;
 }
 
-MemoryState nearest_clobber(Analyses *analyses, Value load, MemoryState since, uint32_t steps)
+static MemoryState walk_back(Walk *walk, MemoryState state, MemoryState since)
 {
-    const Body *body = analyses->body;
-    Walk walk = {analyses, memory_ssa(analyses), location_of(analyses, at(body, load)), steps};
-    for (MemoryState state = walk.memory->before[load];;) {
-        state = pass_writes(&walk, state, since);
+    const Body *body = walk->analyses->body;
+    for (;;) {
+        state = pass_writes(walk, state, since);
         if (state == since || !(state & MEMORY_PHI))
             return state;
-        MemoryState above = walk.memory->at_exit[block_at(body, state & ~MEMORY_PHI)->dominator];
-        if (!passes_phi(&walk, state, above))
+        MemoryState above = walk->memory->at_exit[block_at(body, state & ~MEMORY_PHI)->dominator];
+        if (!passes_phi(walk, state, above))
             return state;
         state = above;
     }
+}
+
+MemoryState nearest_clobber(Analyses *analyses, Value load, MemoryState since, uint32_t steps)
+{
+    MemoryLocation location = location_of(analyses, at(analyses->body, load));
+    Walk walk = {analyses, memory_ssa(analyses), &location, steps};
+    return walk_back(&walk, walk.memory->before[load], since);
+}
+
+bool is_unchanged_since(Analyses *analyses, const MemoryLocation *location, MemoryState state,
+                        MemoryState since, uint32_t steps)
+{
+    Walk walk = {analyses, memory_ssa(analyses), location, steps};
+    return walk_back(&walk, state, since) == since;
 }

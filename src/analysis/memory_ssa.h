@@ -3,13 +3,14 @@
 #ifndef PTXC_ANALYSIS_MEMORY_SSA_H
 #define PTXC_ANALYSIS_MEMORY_SSA_H
 
-#include "analysis/analyses.h"
+#include "analysis/alias.h"
 
 /* The instruction that last had an effect; or MEMORY_PHI and a block; or NO_VALUE on entry. */
 typedef uint32_t MemoryState;
 #define MEMORY_PHI UINT32_C(0x80000000)
 
-/* The state just after a load or store. */
+/* The state just before an instruction, and just after. */
+MemoryState memory_before(Analyses *analyses, Value access);
 MemoryState memory_after(Analyses *analyses, Value access);
 
 /* The state at the end of a block. */
@@ -19,5 +20,9 @@ MemoryState memory_on_exit(Analyses *analyses, BlockId block);
  * changed what it reads; or that the walk has reached after so many steps. It goes no further than
  * `since`, a state that dominates the load, and in which the load's address is the same as now. */
 MemoryState nearest_clobber(Analyses *analyses, Value load, MemoryState since, uint32_t steps);
+
+/* Whether the same walk, for any location and from any state, reaches `since`. */
+bool is_unchanged_since(Analyses *analyses, const MemoryLocation *location, MemoryState state,
+                        MemoryState since, uint32_t steps);
 
 #endif

@@ -1,6 +1,6 @@
 #include "analysis/spaces.h"
 
-#include "analysis/escape.h"
+#include "analysis/objects.h"
 #include "ir/calls.h"
 
 enum { MOST_SWEEPS = 6 };
@@ -11,7 +11,7 @@ typedef struct {
     const Target *target;
     uint32_t generic, global;
     bool is_kernel;
-    const PointerTrace *trace; /* only if some argument might prove to be read-only */
+    Analyses *analyses;
     Facts facts;
 } Inference;
 
@@ -78,15 +78,6 @@ static void infer_constants(Inference *inference)
                         : fact_in(type_address_space(constant->type), true);
         inference->facts.of_constants[index] = passed_on(inference, fact, constant->type);
     }
-}
-
-static bool is_read_only_argument(const Inference *inference, Value value)
-{
-    uint32_t passing = argument_parameter(inference->function, at(inference->body, value))->passing;
-    if (!inference->is_kernel || !(passing & PASS_NO_ALIAS))
-        return false;
-    return (passing & PASS_READ_ONLY) ||
-           !(inference->trace->usages[value] & (USAGE_WRITTEN | USAGE_ESCAPES));
 }
 
 static bool is_by_value(const Inference *inference, const Instruction *argument)
@@ -160,8 +151,8 @@ static Fact infer(const Inference *inference, Value value, bool is_from_host)
     /* The host has no way to name any memory but global. */
     if (is_generic && is_from_host)
         space = inference->global;
-    return fact_in(space,
-                   instruction->opcode != OP_ARGUMENT || !is_read_only_argument(inference, value));
+    return fact_in(space, instruction->opcode != OP_ARGUMENT ||
+                              !is_read_only_object(inference->analyses, value));
 }
 
 /* Whether the edge told an earlier block something new. */
@@ -212,16 +203,6 @@ static bool sweep(Inference *inference, bool is_last_resort)
     return has_changed;
 }
 
-static bool has_unproven_argument(const Signature *signature)
-{
-    EACH(index, signature->count) {
-        if ((signature->parameters[index].passing & (PASS_NO_ALIAS | PASS_READ_ONLY)) ==
-            PASS_NO_ALIAS)
-            return true;
-    }
-    return false;
-}
-
 Facts infer_spaces(Analyses *analyses)
 {
     const Function *function = analyses->function;
@@ -234,11 +215,10 @@ Facts infer_spaces(Analyses *analyses)
         .generic = target_space(target, SPACE_GENERIC),
         .global = target_space(target, SPACE_GLOBAL),
         .is_kernel = is_only_launched(function),
+        .analyses = analyses,
         .facts = {NEW(function->scratch, Fact, body->instructions.count),
                   NEW(function->scratch, Fact, body->constants->values.count)},
     };
-    if (inference.is_kernel && has_unproven_argument(&function->symbol->function.signature))
-        inference.trace = trace_arguments(analyses, PASS_NO_ALIAS);
     infer_constants(&inference);
     for (uint32_t sweeps = 1; sweep(&inference, sweeps == MOST_SWEEPS) && sweeps < MOST_SWEEPS;)
         sweeps++;

@@ -1,5 +1,6 @@
 #include "analysis/summary.h"
 
+#include "analysis/objects.h"
 #include "analysis/uses.h"
 #include "ir/calls.h"
 #include "ir/memory_access.h"
@@ -33,4 +34,16 @@ Summary *summarize(Analyses *analyses, Arena *arena)
         }
     }
     return summary;
+}
+
+void summarize_memory(Analyses *analyses, Summary *summary, Arena *arena)
+{
+    const Body *body = analyses->body;
+    const Objects *objects = find_objects(analyses);
+    uint8_t *usages = NEW(arena, uint8_t, analyses->function->symbol->function.signature.count);
+    EACH(value, body->instructions.count)
+        if (body->instructions.items[value].opcode == OP_ARGUMENT)
+            usages[body->instructions.items[value].a] |= objects->usages[value];
+    summary->parameter_usages = usages;
+    summary->other_usage = objects->other_usage;
 }

@@ -12,11 +12,17 @@ typedef struct {
     Indices callees;            /* of its direct calls, once for each */
     bool has_dynamic_alloca;
     bool may_be_duplicated; /* see may_duplicate */
+    /* See analysis/objects.h. The array is by index, and NULL unless summarize_memory has run. */
+    const uint8_t *parameter_usages;
+    uint8_t other_usage;
     /* Left to the inliner: the size with the callees that it would take in; 0 for never. */
     uint32_t inlined_size;
 } Summary;
 
 /* All of it is in `arena`. */
 Summary *summarize(Analyses *analyses, Arena *arena);
+
+/* Adds what the function does to memory, for calls that will not be inlined. */
+void summarize_memory(Analyses *analyses, Summary *summary, Arena *arena);
 
 #endif

@@ -23,6 +23,15 @@ static inline bool is_simple_load_or_store(const Instruction *instruction)
            access_is_simple(instruction->access);
 }
 
+/* The same, or such a copy or fill. */
+static inline bool is_simple_access(const Instruction *instruction)
+{
+    Opcode opcode = instruction->opcode;
+    return (opcode == OP_LOAD || opcode == OP_STORE || opcode_is_copy(opcode) ||
+            opcode == OP_MEMSET) &&
+           access_is_simple(instruction->access);
+}
+
 /* Of a load or store. */
 static inline Type accessed_type(const Body *body, const Instruction *access)
 {

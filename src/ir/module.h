@@ -216,6 +216,13 @@ static inline bool symbol_is_replaceable(const Symbol *symbol)
            symbol->linkage == LINKAGE_COMMON;
 }
 
+/* Whether this very definition is the one that runs. The linker may keep another module's copy of a
+ * link-once function, which may be less optimised and still read an argument. */
+static inline bool symbol_is_exact(const Symbol *symbol)
+{
+    return symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_EXTERNAL;
+}
+
 static inline bool variable_is_extern_weak(const Symbol *symbol)
 {
     return symbol->kind == SYMBOL_VARIABLE && !symbol->is_defined &&

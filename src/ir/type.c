@@ -130,6 +130,8 @@ Type type_member(const Types *types, Type type, uint64_t index)
 
 uint64_t type_member_offset(const Types *types, Type type, uint64_t index)
 {
+    if (type_is_vector(type))
+        return index * type_store_size(types, type_element(type));
     const Aggregate *aggregate = type_aggregate(types, type);
     return aggregate->offsets ? aggregate->offsets[index]
                               : index * type_size(types, aggregate->members[0]);

@@ -227,7 +227,7 @@ static inline const Aggregate *type_aggregate(const Types *types, Type type)
 uint64_t type_member_count(const Types *types, Type type);
 Type type_member(const Types *types, Type type, uint64_t index);
 
-/* In bytes, within an aggregate. */
+/* In bytes, within an aggregate, or a vector whose lanes are whole bytes. */
 uint64_t type_member_offset(const Types *types, Type type, uint64_t index);
 
 static inline bool type_is_sized(Type type)

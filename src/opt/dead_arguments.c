@@ -5,18 +5,6 @@
 #include "opt/passes.h"
 #include "rewrite/rewriter.h"
 
-/* NULL unless the summary is of the very code that the call runs. The linker may keep another
- * module's copy of a link-once function, which may be less optimised and still read an argument. */
-static const Summary *exact_callee(const Analyses *analyses, const Instruction *call)
-{
-    const Summary *callee = summary_of(analyses, direct_callee(analyses->body, call));
-    const Symbol *symbol = callee ? callee->function->symbol : NULL;
-    bool is_exact =
-        symbol && (symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_EXTERNAL) &&
-        arguments_fit(&analyses->function->calls.items[call->c], &symbol->function.signature);
-    return is_exact ? callee : NULL;
-}
-
 /* The call itself reads the memory behind a by-value argument. */
 static bool is_dead(const Analyses *analyses, const Summary *callee, const Instruction *call,
                     uint32_t index)

@@ -1,5 +1,7 @@
 #include "rewrite/constant_loads.h"
 
+enum { MOST_FOLDED_BYTES = 256, WIDEST_SCALAR = 32 };
+
 static const Symbol *constant_variable(const Function *function, Value pointer)
 {
     const Instruction *address = at(&function->body, pointer);
@@ -28,17 +30,10 @@ static const Relocation *relocation_from(const Initializer *initializer, uint64_
     return low < initializer->relocation_count ? &initializer->relocations[low] : NULL;
 }
 
-Value fold_constant_load(Function *function, Value pointer, Type type)
+static Value read_scalar(Function *function, const Initializer *initializer, uint64_t offset,
+                         Type type)
 {
-    const Symbol *symbol = constant_variable(function, pointer);
-    if (!symbol || type_is_aggregate(type) || type_is_vector(type))
-        return NO_VALUE;
-    const Initializer *initializer = &symbol->variable.initializer;
-    uint64_t offset = constant_payload(at(&function->body, pointer));
     uint64_t size = type_store_size(function->types, type);
-    uint64_t limit = type_size(function->types, symbol->variable.type);
-    if (size > sizeof(uint64_t) || offset > limit || size > limit - offset)
-        return NO_VALUE;
     const Relocation *relocation = relocation_from(initializer, offset);
     if (relocation && relocation->offset < offset + size) {
         bool is_exact = relocation->offset == offset && relocation->size == size &&
@@ -46,8 +41,45 @@ Value fold_constant_load(Function *function, Value pointer, Type type)
         return is_exact ? constant_address(function, type, relocation->symbol, relocation->addend)
                         : NO_VALUE;
     }
-    uint64_t bits = 0;
+    if (size > WIDEST_SCALAR)
+        return NO_VALUE;
+    uint64_t words[WIDEST_SCALAR / 8] = {0};
     EACH(index, initializer->bytes ? size : 0)
-        bits |= (uint64_t)initializer->bytes[offset + index] << 8 * index;
-    return constant_bits(function, type, bits);
+        words[index / 8] |= (uint64_t)initializer->bytes[offset + index] << index % 8 * 8;
+    return constant_words(function, type, words, COUNT_OF(words));
+}
+
+/* The recursion is as deep as the type, which has a limit. */
+static Value read_value(Function *function, const Initializer *initializer, uint64_t offset,
+                        Type type)
+{
+    const Types *types = function->types;
+    if (!type_is_aggregate(type) && !type_is_vector(type))
+        return read_scalar(function, initializer, offset, type);
+    if (type_store_size(types, type) == 0 ||
+        (type_is_vector(type) && type_element_bits(type_without_pointers(types, type)) % 8 != 0))
+        return NO_VALUE;
+    uint32_t count = (uint32_t)type_member_count(types, type);
+    Value *members = NEW_UNSET(function->scratch, Value, count);
+    EACH(index, count) {
+        members[index] =
+            read_value(function, initializer, offset + type_member_offset(types, type, index),
+                       type_member(types, type, index));
+        if (!members[index])
+            return NO_VALUE;
+    }
+    return constant_composite(function, type, members, count);
+}
+
+Value fold_constant_load(Function *function, Value pointer, Type type)
+{
+    const Symbol *symbol = constant_variable(function, pointer);
+    if (!symbol)
+        return NO_VALUE;
+    uint64_t offset = constant_payload(at(&function->body, pointer));
+    uint64_t size = type_store_size(function->types, type);
+    uint64_t limit = type_size(function->types, symbol->variable.type);
+    if (size > MOST_FOLDED_BYTES || offset > limit || size > limit - offset)
+        return NO_VALUE;
+    return read_value(function, &symbol->variable.initializer, offset, type);
 }

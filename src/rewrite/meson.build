@@ -3,6 +3,7 @@ sources += files(
   'combine.c',
   'constant_loads.c',
   'import.c',
+  'load_forwarding.c',
   'loop_rewriter.c',
   'offsets.c',
   'reinterpret.c',

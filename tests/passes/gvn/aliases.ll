@@ -25,7 +25,7 @@ define i32 @keep_last_byte(ptr %p) {
 }
 
 define i32 @keep_wide_store_from_below(ptr %p) {
-  %q = getelementptr i8, ptr %p, i64 -4
+  %q = getelementptr i8, ptr %p, i64 -6
   store i32 1, ptr %p
   store i64 2, ptr %q
   %r = load i32, ptr %p

@@ -29,7 +29,7 @@ b0:
 
 define i32 @keep_wide_store_from_below(ptr %a0) {
 b0:
-  %v0 = getelementptr i8, ptr %a0, i64 -4
+  %v0 = getelementptr i8, ptr %a0, i64 -6
   store i32 1, ptr %a0, align 4
   store i64 2, ptr %v0, align 8
   %v1 = load i32, ptr %a0, align 4

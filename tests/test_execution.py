@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from execution import campaign, catalogue, checker, compiler, csmith, faults, machine, native
 from execution.catalogue import FAMILIES, FIXED_SEED
-from execution.checker import CSMITH
+from execution.checker import CSMITH, PROGRAMS
 from execution.compiler import Compiler, Configuration
 from toolchain import missing, tool
 
@@ -23,8 +23,10 @@ def require(*programs: str) -> None:
 
 def require_tools_of(family: str) -> None:
     require(native.LLC, "cc")
+    if family in PROGRAMS:
+        require(csmith.CLANG)
     if family == CSMITH:
-        require(csmith.CSMITH, csmith.CLANG)
+        require(csmith.CSMITH)
         if not csmith.SAFE_MATH.exists():
             missing("the execution tests need Csmith's headers (libcsmith-dev)")
 
@@ -39,19 +41,19 @@ def check_all(batches: list[checker.Batch]) -> list[checker.Outcome]:
 
 
 def sample_of(family: str, **checks: bool) -> list[checker.Batch]:
-    indices = range(2 if family == CSMITH else SAMPLE_SIZE)
+    indices = range(2 if family in PROGRAMS else SAMPLE_SIZE)
     batches = campaign.batches_of(SAMPLE_SEED, family, indices, Compiler())
     return [replace(each, configurations=SAMPLE_CONFIGURATIONS, **checks) for each in batches]
 
 
-@pytest.mark.parametrize("family", [*FAMILIES, CSMITH])
+@pytest.mark.parametrize("family", [*FAMILIES, *PROGRAMS])
 def test_ptx_computes_what_the_ir_says(family):
     require_tools_of(family)
     check_all(campaign.batches_of(FIXED_SEED, family, campaign.fixed_indices(family), Compiler()))
 
 
 @pytest.mark.unsanitized
-@pytest.mark.parametrize("family", [*FAMILIES, CSMITH])
+@pytest.mark.parametrize("family", [*FAMILIES, *PROGRAMS])
 def test_machine_code_computes_what_the_ir_says(family):
     require_tools_of(family)
     require("ptxas")
@@ -63,14 +65,14 @@ def test_machine_code_computes_what_the_ir_says(family):
     assert left_out <= runs // 50
 
 
-@pytest.mark.parametrize("family", [*FAMILIES, CSMITH])
+@pytest.mark.parametrize("family", [*FAMILIES, *PROGRAMS])
 def test_ptxas_assembles_a_sample(family):
     require_tools_of(family)
     require("ptxas")
     check_all(sample_of(family, assembles=True))
 
 
-@pytest.mark.parametrize("family", [*FAMILIES, CSMITH])
+@pytest.mark.parametrize("family", [*FAMILIES, *PROGRAMS])
 def test_llvm_verifies_the_emitted_ir_of_a_sample(family):
     require_tools_of(family)
     require(compiler.OPT)

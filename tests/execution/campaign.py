@@ -1,6 +1,6 @@
 """Checks by execution that a compiler's PTX computes what generated IR says.
 
-cd tests && python -m execution.campaign --seed 1 --functions 20000 --csmith 2000
+cd tests && python -m execution.campaign --seed 1 --functions 20000 --csmith 2000 --nests 2000
 """
 
 import argparse
@@ -17,7 +17,16 @@ from textwrap import indent
 
 from execution import catalogue, csmith, machine
 from execution.catalogue import FAMILIES, FIXED_SEED
-from execution.checker import CSMITH, Batch, Failure, Outcome, check, some_configurations
+from execution.checker import (
+    CSMITH,
+    NESTS,
+    PROGRAMS,
+    Batch,
+    Failure,
+    Outcome,
+    check,
+    some_configurations,
+)
 from execution.compiler import DEFAULT_PATH, Compiler, Configuration
 
 BATCH_SIZE = 64
@@ -39,7 +48,7 @@ def batches_of(
     seed: int, family: str, indices: range, compiler: Compiler, runs: int = 0
 ) -> list[Batch]:
     """Each in `runs` random configurations, or with none in the fixed ones."""
-    size, batches = 1 if family == CSMITH else BATCH_SIZE, []
+    size, batches = 1 if family in PROGRAMS else BATCH_SIZE, []
     for start in range(indices.start, indices.stop, size):
         drawn = some_configurations(Random(f"{seed} {family} {start}"), runs)
         part = range(start, min(start + size, indices.stop))
@@ -48,7 +57,9 @@ def batches_of(
 
 
 def fixed_indices(family: str) -> range:
-    return range(FIXED_PROGRAM_COUNT if family == CSMITH else len(catalogue.fixed_recipes(family)))
+    return range(
+        FIXED_PROGRAM_COUNT if family in PROGRAMS else len(catalogue.fixed_recipes(family))
+    )
 
 
 def summary(failures: list[Failure], shown: int) -> str:
@@ -81,7 +92,8 @@ def _parse_arguments() -> argparse.Namespace:
     add("--seed", type=int, default=1, help=f"{FIXED_SEED} is the fixed slice that CI runs")
     add("--functions", type=int, default=2000, metavar="N", help="how many generated functions")
     add("--csmith", type=int, default=0, metavar="N", help="how many Csmith programs that end soon")
-    add("--family", action="append", choices=[*FAMILIES, CSMITH], help="only these")
+    add("--nests", type=int, default=0, metavar="N", help="how many programs of loop nests")
+    add("--family", action="append", choices=[*FAMILIES, *PROGRAMS], help="only these")
     add("--only", type=_span, metavar="INDEX[:STOP]", help="only these cases of each family")
     add("--compiler", default=DEFAULT_PATH, metavar="PATH|llc")
     add("--runs", type=int, default=4, metavar="N", help="random configurations for each case")
@@ -111,14 +123,16 @@ def _usable_program_span(options: argparse.Namespace, pool: ProcessPoolExecutor)
 
 
 def _plan(options: argparse.Namespace, pool: ProcessPoolExecutor) -> Iterator[Batch]:
-    families = options.family or [*FAMILIES, CSMITH]
-    shares = sum(FAMILIES[family].share for family in families if family != CSMITH)
+    families = options.family or [*FAMILIES, *PROGRAMS]
+    shares = sum(FAMILIES[family].share for family in families if family in FAMILIES)
     fixed = options.seed == FIXED_SEED
     for family in families:
         if options.only or fixed:
             indices = options.only or fixed_indices(family)
         elif family == CSMITH:
             indices = _usable_program_span(options, pool)
+        elif family == NESTS:
+            indices = range(options.nests)
         else:
             indices = range(-(-options.functions * FAMILIES[family].share // shares))
         runs = 0 if fixed else options.runs

@@ -5,11 +5,13 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from execution import catalogue, csmith, emulator, machine, native
+from execution import catalogue, csmith, emulator, machine, native, nests
 from execution.case import Case
 from execution.compiler import Compiler, Configuration, Rejected, assemble
 
-CSMITH = "csmith"
+CSMITH, NESTS = "csmith", "nests"
+# The families of whole programs, which clang compiles.
+PROGRAMS = {CSMITH: csmith.program, NESTS: nests.program}
 ARCHITECTURES = (75, 80, 90, 100) * 2 + (52, 60)
 # Well above what a program within the host's budget of branches can need.
 STEP_LIMIT = 50_000_000
@@ -17,7 +19,7 @@ STEP_LIMIT = 50_000_000
 
 @dataclass(frozen=True)
 class Batch:
-    """Cases that share a module. Each Csmith program is a batch of its own."""
+    """Cases that share a module. Each whole program is a batch of its own."""
 
     seed: int
     family: str
@@ -116,21 +118,23 @@ class _Checker:
             self.configurations = tuple(dict.fromkeys(map(_emulated, batch.configurations)))
         self.cases: dict[int, Case] = {}
         self.expected: dict[int, bytes] = {}
-        if batch.family == CSMITH:
+        self.source = ""
+        if batch.family in PROGRAMS:
             self.add_program()
         else:
             self.add_functions()
 
     def add_program(self) -> None:
         (index,) = self.batch.indices
-        program = csmith.program(self.batch.seed, index)
+        program = PROGRAMS[self.batch.family](self.batch.seed, index)
+        self.source = program.source
         if self.is_machine_code and program.has_narrow_pointers:
             self.outcome.counts["Csmith programs skipped for their 32-bit pointers"] += 1
             return
         if program.case is None:
             self.outcome.counts["Csmith programs skipped as too long"] += 1
             return
-        self.outcome.counts["Csmith programs"] += 1
+        self.outcome.counts["Csmith programs" if self.batch.family == CSMITH else "loop nests"] += 1
         self.cases[index], self.expected[index] = program.case, program.case.modelled
         # clang has already chosen the width of a generic pointer.
         swaps = {"64": "32", "short": "32"} if program.has_narrow_pointers else {"32": "64"}
@@ -244,7 +248,9 @@ class _Checker:
         stem = native.work_folder("failures") / name
         stem.with_suffix(".ll").write_text(configuration.module(cases))
         stem.with_suffix(".ptx").write_text(ptx)
-        files = f"{stem}.ll" + " and .ptx" * bool(ptx)
+        if self.source:
+            stem.with_suffix(".cu").write_text(self.source)
+        files = f"{stem}.ll" + " and .ptx" * bool(ptx) + " and .cu" * bool(self.source)
         return Failure(kind, subject or cases[0].subject, detail, batch, files)
 
     def _fail(self, *description) -> None:

@@ -20,21 +20,26 @@ SIZE_OPTIONS = (
 )
 # Left to assume that loops end, clang turns a program that does not into `unreachable`.
 CLANG_OPTIONS = ("-ffreestanding", "-fno-finite-loops", "-w")
+# What clang hands to its optimiser: with lifetime markers, TBAA and loop hints.
+UNOPTIMISED = "-O3 -Xclang -disable-llvm-passes"
+LEVELS = ("-O0", UNOPTIMISED, "-O1", "-O2", UNOPTIMISED, "-O3")
 # Below this many bytes of C, a program does next to nothing.
 SMALLEST_SOURCE = 4000
 
 
 @dataclass
 class Program:
-    """Its case holds the checksum. A program that runs too long on the host has no case."""
+    """Its case holds the expected outputs. A program that runs too long on the host has no case."""
 
     case: Case | None
     has_narrow_pointers: bool
+    # Saved beside a failure, where it is worth reading.
+    source: str = ""
 
 
 def program(seed: int, index: int) -> Program:
-    level, narrow = index % 4, index % 5 == 4
-    key = (seed, index, SIZE_OPTIONS, CLANG_OPTIONS, HEADER.read_text(), native.SUPPORT)
+    level, narrow = LEVELS[index % len(LEVELS)], index % 5 == 4
+    key = (seed, index, level, SIZE_OPTIONS, CLANG_OPTIONS, HEADER.read_text(), native.SUPPORT)
     found = native.cached(key, lambda: _text_and_checksum(seed, index, level, narrow))
     if found is None:
         return Program(None, narrow)
@@ -47,9 +52,9 @@ def is_usable(seed: int, index: int) -> bool:
     return program(seed, index).case is not None
 
 
-def _case(text: str, level: int) -> Case:
+def _case(text: str, level: str) -> Case:
     return Case(
-        "program", f"Csmith through clang -O{level}", text, outputs=[Field(0, I64, "checksum")]
+        "program", f"Csmith through clang {level}", text, outputs=[Field(0, I64, "checksum")]
     )
 
 
@@ -62,7 +67,7 @@ def _with_honest_alignment(text: str) -> str:
     return access.sub(lambda line: re.sub(r"\balign \d+", "align 1", line[0]), text)
 
 
-def _text_and_checksum(seed: int, index: int, level: int, narrow: bool) -> tuple[str, bytes] | None:
+def _text_and_checksum(seed: int, index: int, level: str, narrow: bool) -> tuple[str, bytes] | None:
     source = _source(seed * 1_000_003 + index)
     text = _compiled(source, level, "nvptx64")
     try:
@@ -84,8 +89,8 @@ def _source(seed: int) -> str:
     return re.sub(r"\b((?:0x[0-9A-F]+|\d+)U?)L\b", r"\1LL", source)
 
 
-def _compiled(source: str, level: int, machine: str) -> str:
-    command = [CLANG, f"--target={machine}-nvidia-cuda", f"-O{level}", *CLANG_OPTIONS]
+def _compiled(source: str, level: str, machine: str) -> str:
+    command = [CLANG, f"--target={machine}-nvidia-cuda", *level.split(), *CLANG_OPTIONS]
     command += [f"-I{HEADER.parent}", f"-idirafter{SAFE_MATH.parents[1]}"]
     command += ["-S", "-emit-llvm", "-x", "c", "-", "-o", "-"]
     text = subprocess.check_output(command, input=source, text=True)

@@ -171,7 +171,7 @@ def slice_in_turns(compiler: Compiler) -> list[checker.Batch]:
     """The slice's batches, one from each family in turn, so that most faults show early."""
     families = [
         campaign.batches_of(FIXED_SEED, family, campaign.fixed_indices(family), compiler)
-        for family in [*FAMILIES, checker.CSMITH]
+        for family in [*FAMILIES, *checker.PROGRAMS]
     ]
     return [batch for turn in zip_longest(*families) for batch in turn if batch]
 

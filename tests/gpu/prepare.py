@@ -20,7 +20,7 @@ from gpu import expectations, folder  # noqa: E402
 from gpu.jobs import Generated, Job, Settled, Status, Verdict  # noqa: E402
 
 BENCHMARK = "benchmark"
-SUITES = (BENCHMARK, *FAMILIES, checker.CSMITH)
+SUITES = (BENCHMARK, *FAMILIES, *checker.PROGRAMS)
 # No GPU runs 32-bit addresses any more. The driver compiles code for an older GPU as it loads it.
 CONFIGURATIONS = (
     *("O2-sm_90-64", "O0-sm_90-short", "O2-sm_80-short", "O0-sm_75-64", "O2-sm_52-64"),

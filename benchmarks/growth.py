@@ -21,7 +21,7 @@ def kernel(body: str, parameters: str = "ptr %p, i32 %n", after: str = "") -> st
     return f"define ptx_kernel void @k({parameters}) {after} {{\nentry:\n{body}ret void\n}}\n"
 
 
-def loop_nest(count: int) -> str:
+def loop_nest(count: int, bound: str = "%n", hint: str = "") -> str:
     heads = lines(
         f"br label %h{i}\nh{i}:\n"
         f"%i{i} = phi i32 [0, %{f'h{i - 1}' if i else 'entry'}], [%j{i}, %t{i}]"
@@ -29,10 +29,63 @@ def loop_nest(count: int) -> str:
     )
     tails = lines(
         f"br label %t{i}\nt{i}:\n%j{i} = add i32 %i{i}, 1\nstore volatile i32 %j{i}, ptr %p\n"
-        f"%c{i} = icmp ult i32 %j{i}, %n\nbr i1 %c{i}, label %h{i}, label %x{i}\nx{i}:"
+        f"%c{i} = icmp ult i32 %j{i}, {bound}\n"
+        f"br i1 %c{i}, label %h{i}, label %x{i}{hint}\nx{i}:"
         for i in reversed(range(count))
     )
     return kernel(heads + tails)
+
+
+UNROLL_FULLY = ", !llvm.loop !0"
+UNROLL_HINT = '!0 = distinct !{!0, !1}\n!1 = !{!"llvm.loop.unroll.full"}\n'
+
+
+def nest_of_two_turns(count: int) -> str:
+    """Unrolling it all would double the code at each level."""
+    return loop_nest(count, "2", UNROLL_FULLY) + UNROLL_HINT
+
+
+def loops_in_a_row(count: int, bound: int) -> str:
+    loops = lines(
+        f"br label %h{i}\nh{i}:\n"
+        f"%i{i} = phi i32 [0, %{f'x{i - 1}' if i else 'entry'}], [%j{i}, %h{i}]\n"
+        f"%j{i} = add i32 %i{i}, 1\nstore volatile i32 %j{i}, ptr %p\n"
+        f"%c{i} = icmp ult i32 %j{i}, {bound}\n"
+        f"br i1 %c{i}, label %h{i}, label %x{i}{UNROLL_FULLY}\nx{i}:"
+        for i in range(count)
+    )
+    return kernel(loops) + UNROLL_HINT
+
+
+def loops_of_a_billion_turns(count: int) -> str:
+    return loops_in_a_row(count, 10**9)
+
+
+def loops_of_a_thousand_turns(count: int) -> str:
+    return loops_in_a_row(count, 1000)
+
+
+def doubling_calls(count: int) -> str:
+    """Inlining it all would double the code at each level."""
+    levels = lines(
+        f"define internal void @f{i}(ptr %p) alwaysinline {{\n"
+        f"call void @f{i + 1}(ptr %p)\ncall void @f{i + 1}(ptr %p)\nret void\n}}"
+        for i in range(count)
+    )
+    last = (
+        f"define internal void @f{count}(ptr %p) {{\nstore volatile i32 1, ptr %p\nret void\n}}\n"
+    )
+    return kernel("call void @f0(ptr %p)\n") + levels + last
+
+
+def selects_of_allocas(count: int) -> str:
+    chain = lines(
+        f"%a{i} = alloca i32\nstore i32 {i}, ptr %a{i}\n%c{i} = icmp eq i32 %n, {i}\n"
+        f"%s{i} = select i1 %c{i}, ptr %a{i}, ptr {f'%s{i - 1}' if i else '%p'}\n"
+        f"%v{i} = load i32, ptr %s{i}\nstore volatile i32 %v{i}, ptr %p"
+        for i in range(count)
+    )
+    return kernel(chain)
 
 
 def loop_nest_over_an_alloca(count: int) -> str:
@@ -170,6 +223,11 @@ def assembly_statements(count: int) -> str:
 SHAPES: list[Callable[[int], str]] = [
     loop_nest,
     loop_nest_over_an_alloca,
+    nest_of_two_turns,
+    loops_of_a_billion_turns,
+    loops_of_a_thousand_turns,
+    doubling_calls,
+    selects_of_allocas,
     irreducible_ladder,
     parameters,
     wide_vectors,

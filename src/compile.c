@@ -42,6 +42,7 @@ static const Pass PASSES[] = {
     {"promote",         promote_allocas,         &LOOPS,    {OP_ALLOCA},            0},
     {"rotate",          rotate_loops,            &LOOPS,    {OP_BRANCH},            IDEMPOTENT},
     {"licm",            hoist_invariants,        &LOOPS,    {OP_BRANCH},            IDEMPOTENT},
+    {"unswitch",        unswitch_loops,          &LOOPS,    {OP_BRANCH},            0},
     {"gvn",             number_values,           &LOOPS,    {0},                    IDEMPOTENT},
     {"vrp",             propagate_ranges,        &LOOPS,    {OP_ICMP, OP_BRANCH},   0},
     {"jump-threading",  thread_jumps,            &LOOPS,    {OP_BRANCH, OP_SWITCH}, TIDIES_CFG},
@@ -125,7 +126,7 @@ static void simplify_callee(Worker *worker, SymbolId id)
     Function function;
     run_passes(worker, &function, id, ON_CALLEES);
     Summary *summary = summarize(&worker->analyses, &worker->kept);
-    summary->inlined_size = inlined_size(&worker->analyses, node, summary);
+    judge_for_inlining(&worker->analyses, node, summary);
     if (summary->inlined_size == 0)
         summarize_memory(&worker->analyses, summary, &worker->kept);
     node->summary = summary;

@@ -31,15 +31,20 @@ static uint32_t size_allowed(const Symbol *function, const CallGraphNode *node)
     return function->attributes & FUNCTION_INLINE_HINT ? LARGEST_HINTED : LARGEST_SHARED;
 }
 
-uint32_t inlined_size(const Analyses *analyses, const CallGraphNode *node, const Summary *summary)
+/* Above a function that has outgrown every limit, only small ones are inlined. Otherwise a tower of
+ * doubling calls would grow to the limit again every few levels. */
+void judge_for_inlining(const Analyses *analyses, const CallGraphNode *node, Summary *summary)
 {
     const Symbol *function = summary->function->symbol;
-    if (forbids_inlining(function) || summary->has_dynamic_alloca || !summary->may_be_duplicated)
-        return 0;
     uint64_t size = summary->size;
     EACH(index, summary->callees.count) {
         const Summary *callee = summary_of(analyses, summary->callees.items[index]);
         size += callee ? callee->inlined_size : 0;
+        summary->is_explosive |= callee && callee->is_explosive;
     }
-    return size <= size_allowed(function, node) ? (uint32_t)size : 0;
+    summary->is_explosive |= size > LARGEST_FORCED;
+    bool is_inlined =
+        !forbids_inlining(function) && !summary->has_dynamic_alloca && summary->may_be_duplicated &&
+        size <= (summary->is_explosive ? LARGEST_SHARED : size_allowed(function, node));
+    summary->inlined_size = is_inlined ? (uint32_t)size : 0;
 }

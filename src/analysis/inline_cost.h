@@ -7,7 +7,7 @@
 /* Whether its callers would gain from a summary, so that it is simplified ahead of them. */
 bool is_worth_summarizing(const Symbol *function, const CallGraphNode *node);
 
-/* A summarized function's size with the callees that it will take in; 0 if it is never inlined. */
-uint32_t inlined_size(const Analyses *analyses, const CallGraphNode *node, const Summary *summary);
+/* Fills in the summary's `inlined_size` and `is_explosive`. */
+void judge_for_inlining(const Analyses *analyses, const CallGraphNode *node, Summary *summary);
 
 #endif

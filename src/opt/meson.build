@@ -15,5 +15,6 @@ sources += files(
   'sroa.c',
   'stack_coloring.c',
   'unroll.c',
+  'unswitch.c',
   'vrp.c',
 )

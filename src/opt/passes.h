@@ -18,6 +18,7 @@ bool drop_dead_arguments(Function *function, Analyses *analyses);
 bool unroll_loops(Function *function, Analyses *analyses);
 bool rotate_loops(Function *function, Analyses *analyses);
 bool hoist_invariants(Function *function, Analyses *analyses);
+bool unswitch_loops(Function *function, Analyses *analyses);
 bool copy_by_value_arguments(Function *function, Analyses *analyses);
 bool improve_addresses(Function *function, Analyses *analyses);
 bool merge_accesses(Function *function, Analyses *analyses);

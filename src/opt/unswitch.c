@@ -1,0 +1,105 @@
+/* Loop unswitching: a small innermost loop with a branch on an invariant condition becomes a branch
+ * to two loops, each without it. The condition must be the same for all threads, or a warp would
+ * run both loops in turn. That also keeps threads together at barriers. Needs loops. */
+#include "analysis/uses.h"
+#include "ir/calls.h"
+#include "opt/passes.h"
+#include "rewrite/loop_rewriter.h"
+
+enum {
+    LARGEST_LOOP = 120,
+    DEEPEST_CONDITION = 4,
+    /* How many instructions one function may copy, beyond its own number. */
+    FREE_GROWTH = 1000,
+};
+
+typedef struct {
+    uint32_t size;   /* UINT32_MAX if it may not be copied */
+    Value condition; /* NO_VALUE if it has none to unswitch on */
+} Plan;
+
+typedef struct {
+    LoopRewriter loop_rewriter;
+    const Plan *plans; /* by loop */
+} Unswitcher;
+
+/* Whether the value follows from a kernel's arguments alone. A target's intrinsic may give the
+ * thread's index. */
+static bool is_uniform(const Analyses *analyses, Value value, uint32_t depth)
+{
+    const Instruction *instruction = at(analyses->body, value);
+    if (value_index(value) == NO_VALUE)
+        return true;
+    if (instruction->opcode == OP_ARGUMENT)
+        return is_only_launched(analyses->function);
+    uint32_t count = OPCODE_INFO[instruction->opcode].operands;
+    if (depth == 0 || count == LIST || !instruction_is_pure(instruction))
+        return false;
+    EACH(field, count)
+        if (!is_uniform(analyses, instruction->operands[field], depth - 1))
+            return false;
+    return true;
+}
+
+static void plan_block(Analyses *analyses, Plan *plan, LoopId id, BlockId block)
+{
+    const Body *body = analyses->body;
+    const uint32_t *uses = use_counts(analyses);
+    EACH_INSTRUCTION(value, body, block) {
+        if (!may_duplicate(analyses->function, &body->instructions.items[value]))
+            plan->size = UINT32_MAX;
+        plan->size += uses[value] && plan->size < UINT32_MAX;
+    }
+    const Instruction *branch = block_terminator(body, block);
+    if (!plan->condition && branch->opcode == OP_BRANCH && !value_is_constant(branch->a) &&
+        !loop_contains(find_loops(analyses), id, defining_blocks(analyses)[branch->a]) &&
+        is_uniform(analyses, branch->a, DEEPEST_CONDITION))
+        plan->condition = branch->a;
+}
+
+static void unswitch(LoopRewriter *loop_rewriter, LoopId id)
+{
+    Rewriter *rewriter = &loop_rewriter->rewriter;
+    Builder *builder = &rewriter->builder;
+    Value old = ((const Unswitcher *)loop_rewriter)->plans[id].condition;
+    Value condition = rewriter_value(rewriter, old);
+    const Block *header = block_at(rewriter->old, loop_rewriter->loops->items[id].header);
+    Value *initial = arena_copy(builder->function->scratch, rewriter->values + header->first,
+                                header->phi_count * sizeof(Value));
+    BlockId fork = builder->block, ways = builder_new_blocks(builder, 2);
+    EACH(way, 2)
+        build_edge(builder, ways + way, NO_VALUE, NULL, 0);
+    build_terminator(builder, OP_BRANCH, condition);
+    EACH(way, 2) {
+        builder_enter(builder, ways + way, fork);
+        EACH(phi, header->phi_count)
+            rewriter_map(rewriter, header->first + phi, initial[phi]);
+        rewriter_map(rewriter, old, constant_bits(builder->function, TYPE_I1, way == 0));
+        copy_loop(loop_rewriter, id);
+    }
+    rewriter_map(rewriter, old, condition);
+}
+
+bool unswitch_loops(Function *function, Analyses *analyses)
+{
+    const Loops *loops = find_loops(analyses);
+    if (loops->count == 1 || !is_only_launched(function))
+        return false;
+    Plan *plans = NEW(function->scratch, Plan, loops->count);
+    EACH_BLOCK(block, &function->body) {
+        LoopId id = loops->innermost[block];
+        if (id != NO_LOOP && loops->items[id].height == 0)
+            plan_block(analyses, &plans[id], id, block);
+    }
+    bool *is_chosen = NEW(function->scratch, bool, loops->count), has_any = false;
+    EACH(id, loops->count) {
+        is_chosen[id] = plans[id].condition && plans[id].size <= LARGEST_LOOP &&
+                        function->unswitched_size + plans[id].size <=
+                            FREE_GROWTH + function->symbol->function.size;
+        function->unswitched_size += is_chosen[id] ? plans[id].size : 0;
+        has_any |= is_chosen[id];
+    }
+    Unswitcher pass = {{.is_chosen = is_chosen, .transform = unswitch, .copies_blocks = true},
+                       plans};
+    return has_any && rewrite_loops(&pass.loop_rewriter, function, analyses);
+}

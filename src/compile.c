@@ -20,9 +20,9 @@ static const PassGroup LOOPS = {"loops", .most_rounds = 6};
 /* clang-format off */
 static const Pass PASSES[] = {
     /* name             function                 group      needs                   flags */
-    {"read",            read_function,           NULL,      {0},                    ON_CALLEES | AT_O0},
-    {"flush-denormals", flush_denormals,         NULL,      {0},                    ON_CALLEES | AT_O0},
-    {"reflect",         fold_reflection,         NULL,      {OP_CALL},              ON_CALLEES | AT_O0},
+    {"read",            read_function,           NULL,      {0},                    ON_CALLEES | AT_O0 | READS_BODY},
+    {"flush-denormals", flush_denormals,         NULL,      {0},                    ON_CALLEES | AT_O0 | READS_BODY},
+    {"reflect",         fold_reflection,         NULL,      {OP_CALL},              ON_CALLEES | AT_O0 | READS_BODY},
     {"inline",          inline_calls,            NULL,      {OP_CALL},              ON_CALLEES | IDEMPOTENT},
 
     {"promote",         promote_allocas,         &SROA,     {OP_ALLOCA},            ON_CALLEES},
@@ -72,17 +72,9 @@ static const CompileOptions *options_of(const Analyses *analyses)
     return ((const Worker *)analyses)->compilation->options;
 }
 
-/* One that was simplified ahead of its callers goes on from there, unless a pass is to be shown. */
 static bool read_function(Function *function, Analyses *analyses)
 {
     const CompileOptions *options = options_of(analyses);
-    const Summary *summary =
-        summary_of(analyses, (SymbolId)(function->symbol - function->module->symbols.items));
-    if (summary && !options->stop_after.length && !options->passes.length) {
-        function_restore(function, function_copy(summary->function, function->arena));
-        function->is_callee = false;
-        return true;
-    }
     if (options->flush_f32 != AS_THE_IR_SAYS)
         function->flushes_f32 = options->flush_f32 == FORCED_ON;
     read_body(function);
@@ -99,6 +91,19 @@ static bool legalize(Function *function, Analyses *analyses)
     return true;
 }
 
+/* A function that was simplified ahead of its callers goes on from there, unless a pass is to be
+ * shown. Returns the flags of the passes that it is then done with. */
+static uint32_t resume_callee(Function *function, const Analyses *analyses, SymbolId id)
+{
+    const CompileOptions *options = options_of(analyses);
+    const Summary *summary = summary_of(analyses, id);
+    if (!summary || options->stop_after.length || options->passes.length)
+        return 0;
+    function_restore(function, function_copy(summary->function, function->arena));
+    function->is_callee = false;
+    return summary->has_calls_to_inline ? READS_BODY : ON_CALLEES;
+}
+
 static void run_passes(Worker *worker, Function *function, SymbolId id, uint32_t required)
 {
     const Compilation *compilation = worker->compilation;
@@ -111,7 +116,9 @@ static void run_passes(Worker *worker, Function *function, SymbolId id, uint32_t
                                   .body = &function->body,
                                   .target = &worker->target,
                                   .call_graph = &compilation->call_graph};
-    run_pipeline(&compilation->pipeline, required, function, &worker->analyses, &worker->stopwatch);
+    uint32_t done = resume_callee(function, &worker->analyses, id);
+    run_pipeline(&compilation->pipeline, required, done, function, &worker->analyses,
+                 &worker->stopwatch);
 }
 
 static void check_function(Worker *worker, SymbolId id)

@@ -42,6 +42,7 @@ void judge_for_inlining(const Analyses *analyses, const CallGraphNode *node, Sum
         size += callee ? callee->inlined_size : 0;
         summary->is_explosive |= callee && callee->is_explosive;
     }
+    summary->has_calls_to_inline = size > summary->size;
     summary->is_explosive |= size > LARGEST_FORCED;
     bool is_inlined =
         !forbids_inlining(function) && !summary->has_dynamic_alloca && summary->may_be_duplicated &&

@@ -7,7 +7,7 @@
 /* Whether its callers would gain from a summary, so that it is simplified ahead of them. */
 bool is_worth_summarizing(const Symbol *function, const CallGraphNode *node);
 
-/* Fills in the summary's `inlined_size` and `is_explosive`. */
+/* Fills in the part of the summary that is left to the inliner. */
 void judge_for_inlining(const Analyses *analyses, const CallGraphNode *node, Summary *summary);
 
 #endif

@@ -17,6 +17,7 @@ typedef struct {
     uint8_t other_usage;
     /* Left to the inliner: the size with the callees that it would take in; 0 for never. */
     uint32_t inlined_size;
+    bool has_calls_to_inline;
     bool is_explosive; /* it, or a callee at any remove, has outgrown even `alwaysinline` */
 } Summary;
 

@@ -95,7 +95,7 @@ Pipeline plan_pipeline(Arena *arena, PassTable table, String stop_after, String 
 
 typedef struct {
     const Pipeline *pipeline;
-    uint32_t required;
+    uint32_t required, done;
     Function *function;
     Analyses *analyses;
     Stopwatch *stopwatch;
@@ -130,6 +130,8 @@ static void run_row(Run *run, uint32_t row, bool leads_group)
 {
     const Pass *pass = &run->pipeline->table.rows[row];
     uint32_t first_row = run->pipeline->first_rows[row];
+    if (pass->flags & run->done)
+        run->seen[first_row] = run->version;
     if ((pass->flags & run->required) != run->required || run->seen[first_row] == run->version ||
         !has_what_it_needs(&run->function->body, pass))
         return;
@@ -179,10 +181,10 @@ static uint32_t run_steps(Run *run, uint32_t first)
     return first + count;
 }
 
-void run_pipeline(const Pipeline *pipeline, uint32_t required, Function *function,
+void run_pipeline(const Pipeline *pipeline, uint32_t required, uint32_t done, Function *function,
                   Analyses *analyses, Stopwatch *stopwatch)
 {
-    Run run = {pipeline, required, function, analyses, stopwatch, .version = 1};
+    Run run = {pipeline, required, done, function, analyses, stopwatch, .version = 1};
     for (uint32_t step = 0; step < pipeline->steps.count;)
         step = run_steps(&run, step);
     if (run.shown) {

@@ -15,10 +15,11 @@ enum {
     AT_O0 = 1 << 0,      /* it also runs without optimisation */
     ON_CALLEES = 1 << 1, /* it also runs on a function that is simplified ahead of its callers */
     IDEMPOTENT = 1 << 2, /* its own changes give it no more to do */
-    LOWERS = 1 << 3,     /* it leaves legalised IR */
+    READS_BODY = 1 << 3, /* it is part of reading, and must not run twice */
+    LOWERS = 1 << 4,     /* it leaves legalised IR */
     /* Its change counts only if it removes a good share of the blocks. Otherwise a large function
      * would go through a whole round for each branch. */
-    TIDIES_CFG = 1 << 4,
+    TIDIES_CFG = 1 << 5,
 };
 
 /* A row is skipped if the body holds neither opcode that it `needs`, or has not changed since the
@@ -53,8 +54,9 @@ const char *pass_table_name(PassTable table, uint32_t index);
  * the first row and then those. Both may be empty. */
 Pipeline plan_pipeline(Arena *arena, PassTable table, String stop_after, String passes);
 
-/* Runs the steps whose rows have all the `required` flags. Each is charged to its first row. */
-void run_pipeline(const Pipeline *pipeline, uint32_t required, Function *function,
+/* Runs the steps whose rows have all the `required` flags, and takes those with any of the `done`
+ * flags to have just run. Each is charged to its first row. */
+void run_pipeline(const Pipeline *pipeline, uint32_t required, uint32_t done, Function *function,
                   Analyses *analyses, Stopwatch *stopwatch);
 
 #endif

@@ -1,5 +1,5 @@
-/* Inlining. Each callee has been simplified already, and analysis/inline_cost.h has judged it by its
- * size then.
+/* Inlining. Each callee has been simplified already, and analysis/inline_cost.h has judged it by
+ * its size then.
  *
  * A function that is itself to be inlined takes in only small callees. The larger ones wait for the
  * function that is compiled, which copies them in from the top down in one rewrite. So a long chain
@@ -18,8 +18,8 @@ enum {
     /* How many instructions one function may take in, beyond a multiple of its own. */
     FREE_GROWTH = 200000,
     GROWTH_PER_INSTRUCTION = 8,
-    /* What a callee takes in. Each level of depth also adds to its source lines. */
-    LARGEST_EARLY = 200,
+    /* What a callee takes in, since all of it is kept. Each level also adds to its source lines. */
+    LARGEST_EARLY = 80,
     DEEPEST_EARLY = 128,
 };
 

@@ -1,4 +1,4 @@
-"""The heads and tails of loops. Each ends within a known number of turns, whatever its body does."""
+"""The heads and tails of loops. Each has a known limit to its turns, whatever its body does."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace

@@ -32,7 +32,7 @@ class Index:
 
 @dataclass(frozen=True)
 class Object:
-    """A variable, an array, or a pointer to some elements. Those that share a region may overlap."""
+    """A variable, an array, or a pointer to some elements. Two in one region may overlap."""
 
     name: str
     type: str

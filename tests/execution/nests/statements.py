@@ -95,7 +95,7 @@ class Writer:
         """Opens loops that need no closing, for one statement about the element returned."""
         text, inner = object.name, scope.inner()
         for size in object.shape:
-            name = self.fresh("i")
+            name = self.fresh("j")
             self.write(f"for (int {name} = 0; {name} < {size}; {name}++)")
             inner.indices.append(Index(name, 0, size - 1))
             text += f"[{name}]"
@@ -251,7 +251,7 @@ class Writer:
         self.write(exit.text, "}")
 
     def loop(self, scope: Scope) -> None:
-        random, name = self.random, self.fresh("i")
+        random, name = self.random, self.fresh("j")
         most = min(random.choice((2, 3, 4, 4, 5, 8, 8, 9, 17, 40)), MOST_TURNS // scope.turns)
         kind = random.choice(loops.KINDS)
         loop = kind(

@@ -211,6 +211,33 @@ def inlined_calls(count: int) -> str:
     return callee + kernel(lines(f"call void @f(ptr %p, i32 {i})" for i in range(count)))
 
 
+def calls_of_a_folded_sum(count: int) -> str:
+    sums = lines(f"%v{i + 1} = add i32 %v{i}, 7" for i in range(count))
+    callee = (
+        f"define internal i32 @f(i32 %x) {{\n%v0 = add i32 0, 1\n{sums}"
+        f"%r = mul i32 %x, %v{count}\nret i32 %r\n}}\n"
+    )
+    calls = lines(f"%v{i + 1} = call i32 @f(i32 %v{i})" for i in range(count))
+    return callee + kernel(f"{calls}store i32 %v{count}, ptr %p\n", "ptr %p, i32 %v0")
+
+
+def cases_to_many_phis(count: int, join: str = "br label %out") -> str:
+    cases = " ".join(f"i32 {i}, label %b{i}" for i in range(1, count))
+    arms = lines(f"b{i}:\nstore volatile i32 {i}, ptr %p\nbr label %join" for i in range(count))
+    phis = lines(f"%q{i} = phi i32 [{i}, %join], [%n, %entry]" for i in range(count))
+    stores = lines(f"store volatile i32 %q{i}, ptr %p" for i in range(count))
+    return kernel(
+        f"br i1 %c, label %choose, label %out\nchoose:\nswitch i32 %n, label %b0 [{cases}]\n"
+        f"{arms}join:\n{join}\nout:\n{phis}{stores}br label %last\nlast:\nbr label %end\nend:\n",
+        "ptr %p, i32 %n, i1 %c",
+    )
+
+
+def settled_cases_to_many_phis(count: int) -> str:
+    inputs = ", ".join(f"[{'true' if i else '%c'}, %b{i}]" for i in range(count))
+    return cases_to_many_phis(count, f"%go = phi i1 {inputs}\nbr i1 %go, label %out, label %last")
+
+
 def assembly_statements(count: int) -> str:
     return kernel(
         lines(
@@ -240,6 +267,9 @@ SHAPES: list[Callable[[int], str]] = [
     struct_types,
     exits_to_one_phi,
     inlined_calls,
+    calls_of_a_folded_sum,
+    cases_to_many_phis,
+    settled_cases_to_many_phis,
     assembly_statements,
 ]
 

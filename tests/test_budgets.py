@@ -24,6 +24,8 @@ def shapes(monkeypatch):
         ("nest_of_two_turns", 40),
         ("doubling_calls", 40),
         ("doubling_calls", 100),
+        ("cases_to_many_phis", 2000),
+        ("settled_cases_to_many_phis", 2000),
     ],
 )
 def test_the_output_is_bounded(ptxc, shapes, shape, count):

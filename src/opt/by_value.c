@@ -1,11 +1,11 @@
 /* Copies to an alloca each by-value argument that cannot be read where it lies. It arrives in the
  * parameter space, which can be read but not written, and usually has no generic address. Needs
  * escape analysis. */
+#include "rewrite/by_value.h"
 #include "analysis/escape.h"
 #include "analysis/spaces.h"
 #include "ir/calls.h"
 #include "opt/passes.h"
-#include "rewrite/by_value.h"
 #include "rewrite/rewriter.h"
 
 typedef struct {

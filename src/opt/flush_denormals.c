@@ -7,8 +7,9 @@
 static bool obeys_mode(const Instruction *instruction)
 {
     Opcode opcode = instruction->opcode;
-    bool computes = opcode >= OP_FADD && opcode <= OP_FREXP_EXPONENT && opcode != OP_FNEG &&
-                    opcode != OP_FABS && opcode != OP_COPYSIGN;
+    bool computes = opcode_is(opcode, ON_FLOATS) && !opcode_is(opcode, ACCESSES) &&
+                    opcode != OP_IS_FPCLASS && opcode != OP_FNEG && opcode != OP_FABS &&
+                    opcode != OP_COPYSIGN;
     return (computes || opcode == OP_FCMP || opcode == OP_FPEXT || opcode == OP_FPTRUNC ||
             opcode == OP_REDUCE) &&
            !(instruction->flags & KEEP_SUBNORMALS);

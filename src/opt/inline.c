@@ -18,6 +18,7 @@ enum {
     /* How many instructions one function may take in, beyond a multiple of its own. */
     FREE_GROWTH = 200000,
     GROWTH_PER_INSTRUCTION = 8,
+    ENTRIES_PER_INSTRUCTION = 16,
     /* What a callee takes in, since all of it is kept. Each level also adds to its source lines. */
     LARGEST_EARLY = 80,
     DEEPEST_EARLY = 128,
@@ -38,6 +39,15 @@ typedef struct {
     ARRAY(Frame) frames;
 } Inliner;
 
+/* Importing a body also takes time for the values and lines that simplifying it has left unused. */
+static uint32_t copying_cost(const Summary *summary)
+{
+    const Function *callee = summary->function;
+    uint32_t entries = callee->body.instructions.count + callee->body.constants->values.count +
+                       callee->origins.count + callee->lines.count;
+    return max_u32(summary->size, entries / ENTRIES_PER_INSTRUCTION);
+}
+
 /* The summary of the callee, if the call is to be inlined; or NULL. */
 static const Summary *choose_callee(const Analyses *analyses, SymbolId id, const Instruction *call)
 {
@@ -55,7 +65,8 @@ static const Summary *choose_callee(const Analyses *analyses, SymbolId id, const
                                              callee->inline_depth >= DEEPEST_EARLY);
     uint64_t budget =
         FREE_GROWTH + GROWTH_PER_INSTRUCTION * (uint64_t)function->symbol->function.size;
-    return fits && !must_wait && function->growth + summary->size <= budget ? summary : NULL;
+    return fits && !must_wait && function->growth + copying_cost(summary) <= budget ? summary
+                                                                                    : NULL;
 }
 
 static bool has_call_to_inline(const Analyses *analyses)
@@ -107,7 +118,7 @@ static void enter_callee(Inliner *inliner, Value call, const Summary *summary)
 {
     Function *function = inliner->function;
     Rewriter *rewriter = &inliner->rewriter;
-    function->growth += summary->size;
+    function->growth += copying_cost(summary);
     function->inline_depth = max_u32(function->inline_depth, summary->function->inline_depth + 1);
     Frame frame = {.call = call, .continuation = builder_new_block(&rewriter->builder)};
     pass_arguments(inliner, &frame, &summary->function->symbol->function.signature);

@@ -6,12 +6,13 @@
  * but only if it settles every edge: threads that diverge there must still come together before a
  * block that both may reach. */
 #include "analysis/uses.h"
+#include "ir/calls.h"
 #include "ir/cfg.h"
 #include "ir/fold.h"
 #include "opt/passes.h"
 #include "rewrite/ssa.h"
 
-enum { LONGEST_CHOICE = 4, LONGEST_BLOCK = 32, MOST_CASES = 16 };
+enum { LONGEST_CHOICE = 4, LONGEST_BLOCK = 32, MOST_CASES = 16, MOST_ARGUMENTS = 1024 };
 
 typedef struct {
     uint32_t variable;
@@ -27,6 +28,7 @@ typedef struct {
     Indices phis;          /* by variable */
     uint32_t *assigned_by; /* by terminator: its first assignment, from 1 */
     ARRAY(Assignment) assignments;
+    uint32_t *convergent_before; /* by block: how many earlier blocks have a convergent operation */
     SsaBuilder ssa;
 } Threader;
 
@@ -89,6 +91,11 @@ static const Edge *settled_exit(Function *function, const Edge *entry)
     return exits;
 }
 
+static const Edge *exit_after(Function *function, const Edge *entry, bool is_repeat)
+{
+    return is_repeat ? repeated_exit(&function->body, entry) : settled_exit(function, entry);
+}
+
 static uint32_t uses_within(const Body *body, BlockId block, Value value, const uint32_t *uses)
 {
     uint32_t count = 0;
@@ -137,6 +144,48 @@ static bool has_settled_entry(Function *function, BlockId block)
     return false;
 }
 
+static bool dominates_convergent(Threader *threader, BlockId id)
+{
+    const Body *body = &threader->function->body;
+    uint32_t *before = threader->convergent_before;
+    if (!before) {
+        before = NEW(threader->function->scratch, uint32_t, body->blocks.count + 1);
+        EACH_BLOCK(block, body) {
+            bool has_any = false;
+            EACH_INSTRUCTION(value, body, block)
+                has_any |= is_convergent(&body->instructions.items[value]);
+            before[block + 1] = before[block] + has_any;
+        }
+        threader->convergent_before = before;
+    }
+    return before[block_at(body, id)->subtree_end] != before[id];
+}
+
+/* Threads that met in the block must not come apart to a convergent operation that it guards. And
+ * each shortcut takes its own copy of the exit's arguments. */
+static bool may_take_exits(Threader *threader, BlockId id, bool is_repeat)
+{
+    const Body *body = &threader->function->body;
+    const Block *block = block_at(body, id);
+    EACH(way, block->edge_count) {
+        const Edge *exit = outgoing_edge(body, id, way);
+        if ((uint64_t)block->predecessor_count * block_at(body, exit->target)->phi_count >
+            MOST_ARGUMENTS)
+            return false;
+        if (!dominating_edge(body, exit->target) || !dominates_convergent(threader, exit->target))
+            continue;
+        uint32_t arrivals = 0;
+        EACH(index, block->predecessor_count) {
+            const Edge *taken =
+                exit_after(threader->function, incoming_edge(body, id, index), is_repeat);
+            arrivals += !taken || taken->target == exit->target;
+        }
+        if (arrivals > 1)
+            return false;
+    }
+    return true;
+}
+
 static void demote_phi(Threader *threader, BlockId id, uint32_t index)
 {
     Arena *scratch = threader->function->scratch;
@@ -166,7 +215,8 @@ static Edge *choose_shortcuts(Threader *threader)
         if (must_wait[id] || !is_threadable(threader, id))
             continue;
         bool is_repeat = repeats_branch(body, id);
-        if (!is_repeat && !(block->phi_count && has_settled_entry(function, id)))
+        if ((!is_repeat && !(block->phi_count && has_settled_entry(function, id))) ||
+            !may_take_exits(threader, id, is_repeat))
             continue;
         if (!shortened) {
             shortened = COPY_ITEMS(function->scratch, body->edges);
@@ -181,8 +231,7 @@ static Edge *choose_shortcuts(Threader *threader)
             must_wait[outgoing_edge(body, id, index)->target] = true;
         EACH(index, block->predecessor_count) {
             const Edge *entry = incoming_edge(body, id, index);
-            const Edge *exit =
-                is_repeat ? repeated_exit(body, entry) : settled_exit(function, entry);
+            const Edge *exit = exit_after(function, entry, is_repeat);
             if (exit)
                 shortened[entry - body->edges.items] =
                     (Edge){entry->source, exit->target, exit->arguments, entry->match};

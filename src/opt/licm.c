@@ -65,7 +65,8 @@ static void find_certain_blocks(Motion *pass)
     }
 }
 
-/* Whether the bytes lie within an alloca, a by-value argument or a variable. */
+/* Whether the bytes lie within an alloca, a by-value argument or a variable. A cast to the wrong
+ * space may be waiting behind the guard. */
 static bool cannot_fault(const Motion *pass, const Instruction *load)
 {
     const Function *function = pass->analyses->function;
@@ -81,7 +82,10 @@ static bool cannot_fault(const Motion *pass, const Instruction *load)
             parameter->passing & PASS_BY_VALUE ? type_size(function->types, parameter->pointee) : 0;
     } else if (object->opcode == OP_ADDRESS && constant_payload(object) <= INT32_MAX) {
         const Symbol *symbol = module_symbol(function->module, object->c);
-        if (symbol->kind == SYMBOL_VARIABLE && symbol->is_defined)
+        const Target *target = pass->analyses->target;
+        if (symbol->kind == SYMBOL_VARIABLE && symbol->is_defined &&
+            (location.space == target_space(target, SPACE_GENERIC) ||
+             location.space == target_home_space(target, symbol->space)))
             size = type_size(function->types, symbol->variable.type);
     }
     return location.address.offset >= 0 &&

@@ -80,8 +80,8 @@ static void list_events(Merger *merger, const Block *block)
 
 static uint32_t hash_of_place(const Event *event, uint32_t distance)
 {
-    uint32_t place = (uint32_t)event->location.address.offset + distance + (event->location.address.base << 12) +
-                     ((uint32_t)event->kind << 30);
+    uint32_t place = (uint32_t)event->location.address.offset + distance +
+                     (event->location.address.base << 12) + ((uint32_t)event->kind << 30);
     return place * UINT32_C(0x9E3779B1) >> (32 - FILTER_BITS);
 }
 
@@ -95,8 +95,9 @@ static uint32_t widest_from(const Merger *merger, const Event *event)
         return 0;
     uint32_t widest = min_u32(target_widest_access(merger->target, event->location.space), WIDEST);
     uint32_t align = (uint32_t)min_u64(instruction_align(access), widest);
-    return align == widest ? align
-                           : (uint32_t)min_u64(known_alignment(merger->analyses, access->a, align), widest);
+    return align == widest
+               ? align
+               : (uint32_t)min_u64(known_alignment(merger->analyses, access->a, align), widest);
 }
 
 /* Most accesses have none that starts where they end. A filter tells so, before anything is asked
@@ -138,7 +139,8 @@ static bool is_neighbour(const Function *function, const Event *leader, const Ev
 {
     const Body *body = &function->body;
     int64_t distance = (int64_t)event->location.address.offset - leader->location.address.offset;
-    return event->location.address.base == leader->location.address.base && event->kind == leader->kind && event->location.space == leader->location.space &&
+    return event->location.address.base == leader->location.address.base &&
+           event->kind == leader->kind && event->location.space == leader->location.space &&
            !event->group && event->manner == leader->manner &&
            event->location.size == leader->location.size && distance >= 0 && distance < width &&
            (distance & (leader->location.size - 1)) == 0 &&
@@ -161,8 +163,9 @@ static bool find_members(const Merger *merger, uint32_t leader, uint32_t width, 
                 break;
             if (!is_neighbour(merger->function, &events[leader], &events[index], width))
                 continue;
-            uint32_t lane =
-                (uint32_t)(events[index].location.address.offset - events[leader].location.address.offset) / size;
+            uint32_t lane = (uint32_t)(events[index].location.address.offset -
+                                       events[leader].location.address.offset) /
+                            size;
             if (missing >> lane & 1)
                 members[lane] = index;
             missing &= ~(UINT64_C(1) << lane);

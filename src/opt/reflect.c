@@ -4,6 +4,7 @@
  * loads of an answer are replaced. Needs escape analysis and memory SSA. */
 #include "analysis/escape.h"
 #include "analysis/memory_ssa.h"
+#include "ir/calls.h"
 #include "ir/cfg.h"
 #include "ir/memory_access.h"
 #include "opt/passes.h"
@@ -21,19 +22,11 @@ typedef struct {
 static bool is_question(const Analyses *analyses, const Instruction *instruction)
 {
     const Body *body = analyses->body;
-    const Spec *spec = analyses->target->spec;
-    if (instruction->opcode != OP_CALL)
-        return false;
-    Values operands = operands_of(body, instruction);
-    const Instruction *callee = at(body, operands.items[0]);
-    if (operands.count != 2 || callee->opcode != OP_ADDRESS || !type_is_integer(instruction->type))
-        return false;
-    String name = module_symbol(analyses->function->module, callee->c)->name;
-    EACH(index, spec->reflection_functions.count)
-        if (string_equal(
-                name, spec_string(spec, SPEC_TABLE(spec, SpecString, reflection_functions)[index])))
-            return true;
-    return false;
+    SymbolId callee = direct_callee(body, instruction);
+    return callee != NO_SYMBOL && operands_of(body, instruction).count == 2 &&
+           type_is_integer(instruction->type) &&
+           spec_is_reflection_function(analyses->target->spec,
+                                       module_symbol(analyses->function->module, callee)->name);
 }
 
 static bool has_question(const Analyses *analyses)

@@ -6,6 +6,9 @@
 #include "rewrite/rewriter.h"
 
 enum { MOST_HOISTED = 3, MOST_SELECTS = 6, LONGEST_SIDE = 16, NOT_HOISTABLE = 1000 };
+enum {
+    MOST_ARGUMENTS = 16
+}; /* that an edge takes over from an empty block that others enter too */
 
 static uint32_t hoisting_cost(const Instruction *instruction)
 {
@@ -216,12 +219,16 @@ static const Body *without_empty_blocks(const Function *function, const uint32_t
         const Block *block = block_at(body, id);
         if (!is_skippable(body, uses, id))
             continue;
+        const Edge *exit = &(edges ? edges : body->edges.items)[block->first_edge];
+        if (block->predecessor_count > 1 &&
+            block_at(body, exit->target)->phi_count > MOST_ARGUMENTS)
+            continue;
         if (!edges)
             edges = COPY_ITEMS(function->scratch, body->edges);
         EACH(index, block->predecessor_count) {
             Edge *entry = &edges[body->incoming.items[block->first_incoming + index]];
-            entry->target = edges[block->first_edge].target;
-            entry->arguments = edges[block->first_edge].arguments;
+            entry->target = exit->target;
+            entry->arguments = exit->arguments;
         }
     }
     return edges ? with_edges(function, edges) : body;

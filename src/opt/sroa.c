@@ -60,8 +60,7 @@ static void expect_value(Promotion *promotion, uint32_t start, Type type, BlockI
 {
     uint32_t slice = exact_slice(&promotion->slicing, start, type);
     if (slice != NO_SLICE) {
-        (is_write ? ssa_expect_assignment : ssa_expect_read)(&promotion->ssa,
-                                                                         slice, block);
+        (is_write ? ssa_expect_assignment : ssa_expect_read)(&promotion->ssa, slice, block);
         return;
     }
     const Types *types = promotion->ssa.function->types;
@@ -98,8 +97,8 @@ static void expect_access(Promotion *promotion, const Function *function, Site s
         break;
     case OP_LIFETIME_END: break;
     default:
-        expect_bytes(promotion, start, (uint32_t)access_size(function->types, body, access), site.block,
-                     true);
+        expect_bytes(promotion, start, (uint32_t)access_size(function->types, body, access),
+                     site.block, true);
     }
 }
 
@@ -113,11 +112,10 @@ static void write_overlap(Promotion *promotion, Overlap overlap, Value part)
 {
     Builder *builder = &promotion->rewriter.builder;
     const Slice *slice = &promotion->slicing.slices.items[overlap.slice];
-    Value whole =
-        overlap.size == slice->size
-            ? build_bytes_of(builder, part, 0, slice->type)
-            : build_bytes_replaced(builder, ssa_read(&promotion->ssa, overlap.slice),
-                                   overlap.offset, part);
+    Value whole = overlap.size == slice->size
+                      ? build_bytes_of(builder, part, 0, slice->type)
+                      : build_bytes_replaced(builder, ssa_read(&promotion->ssa, overlap.slice),
+                                             overlap.offset, part);
     ssa_assign(&promotion->ssa, overlap.slice, whole, promotion->rewriter.block);
 }
 

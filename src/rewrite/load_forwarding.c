@@ -207,6 +207,16 @@ static Value find_content(Forwarder *forwarder, Value load, const Available *kno
     return NO_VALUE;
 }
 
+/* Memory SSA looks through lifetime markers, and the bytes do not last from one life to the next.
+ */
+static bool may_have_died(Analyses *analyses, const MemoryLocation *location)
+{
+    if (!body_has(analyses->body, OP_LIFETIME_START))
+        return false;
+    Opcode kind = object_kind(analyses->body, find_pointee(analyses, location->pointer).object);
+    return kind != OP_ARGUMENT && kind != OP_ADDRESS;
+}
+
 static bool is_stored_already(const Forwarder *forwarder, const Available *store,
                               const Available *known)
 {
@@ -215,7 +225,8 @@ static bool is_stored_already(const Forwarder *forwarder, const Available *store
         !is_simple_load_or_store(at(analyses->body, known->access)))
         return false;
     MemoryLocation location = location_of(analyses, at(analyses->body, store->access));
-    return is_unchanged_since(analyses, &location, memory_before(analyses, store->access),
+    return !may_have_died(analyses, &location) &&
+           is_unchanged_since(analyses, &location, memory_before(analyses, store->access),
                               memory_after(analyses, known->access), LONGEST_WALK);
 }
 

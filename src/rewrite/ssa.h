@@ -37,7 +37,8 @@ typedef struct {
     ARRAY(Overwritten) history;
 } SsaBuilder;
 
-/* `body` is the one that the rewrite will start from. The caller then gives each variable its type. */
+/* `body` is the one that the rewrite will start from. The caller then gives each variable its type.
+ */
 void ssa_start(SsaBuilder *ssa, Function *function, const Body *body, uint32_t count);
 
 /* Before the rewriter, every read and assignment is announced, in the order of the blocks. */

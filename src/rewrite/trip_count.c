@@ -105,8 +105,8 @@ static Term as_offset(Function *function, Term term)
     uint64_t offset = constant_payload(&address);
     if (address.opcode != OP_ADDRESS || offset >= FARTHEST_OFFSET)
         return term;
-    return (Term){constant_address(function, address.type, address.c, 0), (int32_t)offset,
-                  IN_BOUNDS};
+    return (Term){constant_address(function, address.type, address.c, 0),
+                  (int32_t)offset + term.offset, term.flags & IN_BOUNDS};
 }
 
 /* No base if it is not known. */

@@ -148,3 +148,18 @@ two:
   store i32 %x, ptr %p
   br label %one
 }
+
+; Another alloca may have had the slot in between.
+define i32 @keep_store_of_the_same_value_in_a_new_life(i64 %n) {
+  %a = alloca [2 x i32]
+  %at = getelementptr i8, ptr %a, i64 %n
+  call void @llvm.lifetime.start.p0(i64 8, ptr %a)
+  store i32 1, ptr %a
+  %x = load i32, ptr %at
+  call void @llvm.lifetime.end.p0(i64 8, ptr %a)
+  call void @llvm.lifetime.start.p0(i64 8, ptr %a)
+  store i32 1, ptr %a
+  %y = load i32, ptr %at
+  %sum = add i32 %x, %y
+  ret i32 %sum
+}

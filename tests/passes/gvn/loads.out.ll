@@ -160,4 +160,16 @@ b2:
   br label %b1
 }
 
+define i32 @keep_store_of_the_same_value_in_a_new_life(i64 %a0) {
+b0:
+  %v0 = alloca i8, i64 8, align 4
+  %v1 = getelementptr i8, ptr %v0, i64 %a0
+  store i32 1, ptr %v0, align 4
+  %v2 = load i32, ptr %v1, align 4
+  store i32 1, ptr %v0, align 4
+  %v3 = load i32, ptr %v1, align 4
+  %v4 = add i32 %v2, %v3
+  ret i32 %v4
+}
+
 declare void @llvm.nvvm.barrier.cta.sync.aligned.all(i32)

@@ -34,10 +34,10 @@ join:
   %value = phi i32 [%x, %known], [%y, %entry]
   br i1 %flag, label %yes, label %no
 yes:
-  call void @second()
+  store volatile i32 2, ptr null
   ret i32 %value
 no:
-  call void @third()
+  store volatile i32 3, ptr null
   ret i32 %value
 }
 
@@ -128,4 +128,21 @@ yes:
   ret i32 0
 no:
   ret i32 %r
+}
+
+; Threads from both ways meet in %join, and must still be together when they ask who is active.
+define i32 @keep_the_join_before_a_convergent_operation(i1 %c, i1 %d) {
+entry:
+  br i1 %c, label %join, label %slow
+slow:
+  call void @first()
+  br label %join
+join:
+  %go = phi i1 [true, %entry], [%d, %slow]
+  br i1 %go, label %vote, label %done
+vote:
+  %mask = call i32 @llvm.nvvm.activemask()
+  ret i32 %mask
+done:
+  ret i32 0
 }

@@ -28,11 +28,11 @@ b1:
 b2:
   br i1 %a1, label %b4, label %b3
 b3:
-  call void @third()
+  store volatile i32 3, ptr null, align 4
   ret i32 %a3
 b4:
   %v0 = phi i32 [ %a2, %b1 ], [ %a3, %b2 ]
-  call void @second()
+  store volatile i32 2, ptr null, align 4
   ret i32 %v0
 }
 
@@ -113,3 +113,20 @@ b6:
   ret i32 %v1
 }
 
+define i32 @keep_the_join_before_a_convergent_operation(i1 %a0, i1 %a1) {
+b0:
+  br i1 %a0, label %b2, label %b1
+b1:
+  call void @first()
+  br label %b2
+b2:
+  %v0 = phi i1 [ true, %b0 ], [ %a1, %b1 ]
+  br i1 %v0, label %b3, label %b4
+b3:
+  %v1 = call i32 @llvm.nvvm.activemask()
+  ret i32 %v1
+b4:
+  ret i32 0
+}
+
+declare i32 @llvm.nvvm.activemask()

@@ -47,3 +47,19 @@ read:
 latch:
   br label %loop
 }
+
+@shared = internal addrspace(3) global i32 undef
+
+; The guard may be a test of the space.
+define void @keep_guarded_load_in_the_wrong_space(ptr addrspace(5) %out, i1 %c) {
+  %p = addrspacecast ptr addrspacecast (ptr addrspace(3) @shared to ptr) to ptr addrspace(1)
+  br label %loop
+loop:
+  br i1 %c, label %read, label %latch
+read:
+  %v = load i32, ptr addrspace(1) %p
+  store i32 %v, ptr addrspace(5) %out
+  br label %latch
+latch:
+  br label %loop
+}

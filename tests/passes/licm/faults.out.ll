@@ -1,6 +1,7 @@
 target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
 target triple = ""
 
+@shared = internal addrspace(3) global i32 undef, align 4
 
 declare void @may_exit()
 
@@ -49,6 +50,20 @@ b1:
   br i1 %a2, label %b2, label %b3
 b2:
   store i32 %v0, ptr %a1, align 4
+  br label %b3
+b3:
+  br label %b1
+}
+
+define void @keep_guarded_load_in_the_wrong_space(ptr addrspace(5) %a0, i1 %a1) {
+b0:
+  %v0 = addrspacecast ptr addrspacecast (ptr addrspace(3) @shared to ptr) to ptr addrspace(1)
+  br label %b1
+b1:
+  br i1 %a1, label %b2, label %b3
+b2:
+  %v1 = load i32, ptr addrspace(1) %v0, align 4
+  store i32 %v1, ptr addrspace(5) %a0, align 4
   br label %b3
 b3:
   br label %b1

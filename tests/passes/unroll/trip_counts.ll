@@ -192,3 +192,20 @@ latch:
 done:
   ret void
 }
+
+@words = global [8 x i32] zeroinitializer
+
+define void @three_words_from_the_second_of_a_variable() {
+entry:
+  %start = getelementptr inbounds i8, ptr @words, i64 4
+  %end = getelementptr inbounds i8, ptr @words, i64 16
+  br label %loop
+loop:
+  %p = phi ptr [%start, %entry], [%next, %loop]
+  store volatile i32 1, ptr %p
+  %next = getelementptr inbounds i8, ptr %p, i64 4
+  %done = icmp eq ptr %next, %end
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}

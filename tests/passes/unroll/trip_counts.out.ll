@@ -2,6 +2,7 @@ target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64
 target triple = ""
 
 @text = internal constant <{ [3 x i8] }> <{ [3 x i8] c"ab\00" }>, align 1
+@words = global [8 x i32] zeroinitializer, align 4
 
 declare void @use(i32)
 
@@ -160,5 +161,13 @@ b3:
 b4:
   %v2 = add i32 %v0, 1
   br label %b1
+}
+
+define void @three_words_from_the_second_of_a_variable() {
+b0:
+  store volatile i32 1, ptr getelementptr (i8, ptr @words, i64 4), align 4
+  store volatile i32 1, ptr getelementptr (i8, ptr @words, i64 8), align 4
+  store volatile i32 1, ptr getelementptr (i8, ptr @words, i64 12), align 4
+  ret void
 }
 

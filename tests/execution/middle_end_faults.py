@@ -16,17 +16,20 @@ MIDDLE_END = {
         ),
     ],
     "opt/dead_arguments": [
-        ("any copy of the callee will do", "== LINKAGE_EXTERNAL", "!= LINKAGE_INTERNAL"),
         ("a by-value argument is dropped", "passing & PASS_BY_VALUE", "passing & 0"),
+        ("only the first argument's use counts", "uses_parameter[index]", "uses_parameter[0]"),
     ],
     "opt/flush_denormals": [
         ("only positive numbers are flushed", "1 << 4 | 1 << 7", "1 << 7"),
         ("comparisons are left out", "opcode == OP_FCMP ||", ""),
     ],
     "opt/gvn": [
-        ("a write in between is ignored", "LONGEST_WALK) != since", "LONGEST_WALK) == NO_VALUE"),
-        ("a narrower store is forwarded", "bits == type_bits(", "bits <= type_bits("),
-        ("a bucket's other offsets match", "&& known->address.offset == address.offset", ""),
+        ("a phi stands for its old equal", "rewriter_value(rewriter, equals[phi])", "equals[phi]"),
+        (
+            "a volatile access is forwarded",
+            "is_simple_access(instruction)",
+            "is_simple_access(instruction) || instruction->opcode == OP_LOAD",
+        ),
     ],
     "opt/inline": [
         ("a by-value argument is shared", "argument = copy;", ""),
@@ -54,7 +57,7 @@ MIDDLE_END = {
             "!may_duplicate(analyses->function, instruction)",
             "false",
         ),
-        ("the hint is lost", "= block_at(old, header)->unroll", "= UNROLL_UNSAID"),
+        ("the hint is lost", "= block_at(old, header)->unroll", "= 0"),
     ],
     "opt/merge_accesses": [
         (
@@ -109,6 +112,18 @@ MIDDLE_END = {
             "plan->copies - 1",
         ),
     ],
+    "opt/unswitch": [
+        (
+            "a condition on the thread is uniform",
+            "!is_uniform(analyses, instruction->operands[field], depth - 1)",
+            "false",
+        ),
+        (
+            "both loops start from the first's end",
+            "rewriter_map(rewriter, header->first + phi, initial[phi]);",
+            "{}",
+        ),
+    ],
     "opt/vrp": [
         ("a negative divisor is natural", "if (both.low < 0)", "if (a.low < 0)"),
         (
@@ -123,9 +138,13 @@ MIDDLE_END = {
             "a->address.offset + a->size;",
             "a->address.offset + a->size - 1;",
         ),
-        ("declared variables are apart", "&& symbol->is_defined", ""),
-        ("an atomic store is a plain one", "|| !access_is_simple(instruction->access)", ""),
         ("an offset keeps the alignment", "1), constant_payload(object))", "1), 0)"),
+        (
+            "declared variables are apart",
+            "symbol->is_defined && type_size(function->types, symbol->variable.type) != 0",
+            "true",
+        ),
+        ("an index meets only from below", "|| modulus - rest < b->size", ""),
     ],
     "analysis/alloca_slices": [
         ("an access may run over", "> alloca->size - size", "> alloca->size"),
@@ -134,6 +153,7 @@ MIDDLE_END = {
     "analysis/call_graph": [
         ("only direct recursion counts", "is_recursive |= is_cycle", "is_recursive |= false"),
         ("a caller is on its callee's level", "level + 1);", "level);"),
+        ("any copy of the callee will do", "symbol_is_exact(symbol) &&", ""),
     ],
     "analysis/escape": [
         ("a stored address stays", "access->b, USAGE_ESCAPES", "access->b, 0"),
@@ -142,7 +162,7 @@ MIDDLE_END = {
     ],
     "analysis/inline_cost": [
         ("a replaceable callee is inlined", "&& !symbol_is_replaceable(function)", ""),
-        ("a dynamic alloca is inlined", "|| summary->has_dynamic_alloca", ""),
+        ("a dynamic alloca is inlined", "!summary->has_dynamic_alloca &&", ""),
     ],
     "analysis/interval": [
         ("every bound is strict", "!(predicate & IF_EQUAL);", "1;"),
@@ -152,6 +172,14 @@ MIDDLE_END = {
             "other.low >= 0",
         ),
         ("a signed remainder is natural", "higher(lower(a.low, 0), 1 - b.high)", "0"),
+    ],
+    "analysis/linear_address": [
+        (
+            "either flag will do",
+            "extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP",
+            "NO_SIGNED_WRAP | NO_UNSIGNED_WRAP",
+        ),
+        ("two extensions of one index cancel", "|| held->extension != term.extension", ""),
     ],
     "analysis/loops": [
         ("the last way in gives the start", "initial != NO_VALUE && argument != initial", "false"),
@@ -164,6 +192,14 @@ MIDDLE_END = {
     "analysis/memory_ssa": [
         ("an irreducible entry is a plain one", "|| block->is_irreducible", ""),
         ("a phi is passed once for all searches", "memory->search++;", "memory->search = 1;"),
+    ],
+    "analysis/objects": [
+        ("a stored pointer is not captured", "user->b, OBJECT_CAPTURED", "user->b, OBJECT_READ"),
+        (
+            "a captured argument is read-only",
+            "(OBJECT_WRITTEN | OBJECT_CAPTURED)",
+            "OBJECT_WRITTEN",
+        ),
     ],
     "analysis/ranges": [
         ("a 32-bit counter never wraps", "type == TYPE_I64 &&", ""),
@@ -185,7 +221,6 @@ MIDDLE_END = {
             "a.may_change && b.may_change",
         ),
         ("a stray that comes round is not seen", "|| held->may_stray != fact.may_stray", ""),
-        ("an escaped argument is read-only", "USAGE_WRITTEN | USAGE_ESCAPES", "USAGE_WRITTEN"),
     ],
     "analysis/summary": [
         ("the last instruction decides", "may_be_duplicated &=", "may_be_duplicated ="),
@@ -231,6 +266,19 @@ MIDDLE_END = {
             "",
         ),
         ("a comparison of floats is flushed", "operands.count > 0 &&", "false &&"),
+    ],
+    "rewrite/load_forwarding": [
+        ("a copy's source is read when the load runs", "reader = known->access;", ""),
+        (
+            "a store repeats one that was overwritten",
+            "return is_unchanged_since(",
+            "return true || is_unchanged_since(",
+        ),
+        (
+            "a vector of bits has lanes in memory",
+            "type_is_vector(type) && fills_its_bytes(types, type)",
+            "type_is_vector(type)",
+        ),
     ],
     "rewrite/loop_rewriter": [
         (

@@ -1,13 +1,15 @@
 ; A load that a turn may not reach moves only if it cannot fault.
-declare void @may_exit() memory(none)
+declare void @may_exit()
 
-define void @keep_load_after_a_call_that_may_not_return(ptr addrspace(4) %p, ptr addrspace(1) %out) {
+define void @keep_load_after_a_call_that_may_not_return(ptr addrspace(4) %p, ptr addrspace(1) %out, i1 %c) {
   br label %loop
 loop:
   call void @may_exit()
   %v = load i32, ptr addrspace(4) %p
   store i32 %v, ptr addrspace(1) %out
-  br label %loop
+  br i1 %c, label %loop, label %end
+end:
+  ret void
 }
 
 define void @keep_guarded_load_before_its_object(ptr byval([4 x i32]) align 4 %a, ptr %out, i1 %c) {

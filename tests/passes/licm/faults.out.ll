@@ -5,14 +5,16 @@ target triple = ""
 
 declare void @may_exit()
 
-define void @keep_load_after_a_call_that_may_not_return(ptr addrspace(4) %a0, ptr addrspace(1) %a1) {
+define void @keep_load_after_a_call_that_may_not_return(ptr addrspace(4) %a0, ptr addrspace(1) %a1, i1 %a2) {
 b0:
   br label %b1
 b1:
   call void @may_exit()
   %v0 = load i32, ptr addrspace(4) %a0, align 4
   store i32 %v0, ptr addrspace(1) %a1, align 4
-  br label %b1
+  br i1 %a2, label %b1, label %b2
+b2:
+  ret void
 }
 
 define void @keep_guarded_load_before_its_object(ptr byval([4 x i32]) align 4 %a0, ptr %a1, i1 %a2) {

@@ -1,4 +1,5 @@
-declare i1 @once() noduplicate
+; A call that writes no memory is not taken to be convergent.
+declare i1 @once() noduplicate memory(read)
 declare void @work()
 
 define void @keep_call_that_may_stand_only_once() {

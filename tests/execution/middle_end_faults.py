@@ -270,9 +270,9 @@ MIDDLE_END = {
     "rewrite/load_forwarding": [
         ("a copy's source is read when the load runs", "reader = known->access;", ""),
         (
-            "a store repeats one that was overwritten",
-            "return is_unchanged_since(",
-            "return true || is_unchanged_since(",
+            "a store repeats one of an earlier lifetime",
+            "!may_have_died(analyses, &location) &&",
+            "",
         ),
         (
             "a vector of bits has lanes in memory",

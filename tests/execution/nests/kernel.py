@@ -34,7 +34,7 @@ class Kernel:
         types = ("u32", "u32", "u32", STRUCT, writer.commons[0].type)
         for _ in range(random.randint(0, 3)):
             writer.define_helper(scope, types)
-        _define_kernel(writer, replace(scope, is_uniform=True))
+        _define_kernel(writer, replace(scope, is_uniform=True, has_commons=True))
         self.source = _indented("\n".join(writer.lines))
 
 
@@ -50,17 +50,25 @@ def _declare_globals(writer: Writer) -> Scope:
         Object(f"m{index}", random.choice(SCALARS), random.choice(((), (), (), (3,))), frozenset())
         for index in range(random.randint(1, 4))
     ]
-    writer.write(f"struct {STRUCT} {{ {' '.join(f'{declarator(each)};' for each in members)} }};")
+    name = random.choice(("", "", "alignas(8) ", "alignas(16) ")) + STRUCT
+    writer.write(f"struct {name} {{ {' '.join(f'{declarator(each)};' for each in members)} }};")
     scope = Scope(random, members, dynamism=random.choice((0.02, 0.1, 0.5, 1)))
     for _ in range(random.randint(0, 2)):
         table = replace(writer.new_object(), is_writable=False)
         values = scope.initialiser(table, is_constant=True)
-        writer.write(f"{random.choice(TABLE_KINDS)} {declarator(table)} = {values};")
+        # ptxas reads a constant bank by the word, and the emulator misreads one that ends early.
+        kinds = TABLE_KINDS[: 2 if table.type in ("u8", "short", STRUCT) else None]
+        writer.write(f"{random.choice(kinds)} {declarator(table)} = {values};")
         scope.objects.append(table)
     for _ in range(random.randint(1, 2)):
         type = random.choice((*SCALARS, STRUCT))
         writer.commons.append(Common(writer.fresh("s"), type, random.choice((1, 2, 4, 5))))
-        writer.write(f"static SHARED {declarator(writer.commons[-1].whole(writer.threads))};")
+        whole = writer.commons[-1].whole(writer.threads)
+        if scope.chance(0.7):
+            writer.write(f"{'alignas(16) ' * scope.chance(0.3)}static SHARED {declarator(whole)};")
+        else:
+            writer.write(f"static DEVICE {type} {whole.name}_rows[ROWS][{whole.shape[0]}];")
+            writer.write(f"#define {whole.name} {whole.name}_rows[BLOCK]")
     writer.write(f"static SHARED u32 tally[{len(ATOMICS)}];", "")
     return scope
 

@@ -146,8 +146,24 @@ def over_pointer(scope: Scope, name: str, most: int, is_uniform: bool) -> Loop:
     return Loop(before, head, count.high, count.is_uniform, indices, [current], [distance])
 
 
+def over_range(scope: Scope, name: str, most: int, is_uniform: bool) -> Loop:
+    """An iterator that is a struct. One that holds its own copy of the elements stays in memory."""
+    row = scope.recent(list(scope.rows()))
+    if scope.chance(0.5):
+        count = scope.index(0, min(most, row.shape[0]), is_uniform)
+        start = f"Span<const {row.type}>{{{scope.part(row, count.high)}, (i64){count.text}}}"
+        head = f"for (auto &{name} : {start}) {{"
+        current = replace(row, name=name, shape=(), is_writable=False)
+        return Loop("", head, count.high, count.is_uniform, objects=[current])
+    items = replace(row, shape=(min(most, scope.random.randint(2, 4)),))
+    before = f"Queue<{row.type}, {items.shape[0]}> {name} = {{0, {scope.initialiser(items)}}};"
+    head = f"while ({row.type} *{name}_item = {name}.next()) {{"
+    current = Object(f"(*{name}_item)", row.type, (), frozenset({name}))
+    return Loop(before, head, items.shape[0], True, objects=[current], results=[f"{name}.taken"])
+
+
 KINDS: tuple[Callable[[Scope, str, int, bool], Loop], ...] = (
     *[counted] * 10,
     *[over_pointer] * 3,
-    *(geometric, wrapping, converging, over_bits),
+    *(geometric, wrapping, converging, over_bits, over_range, over_range),
 )

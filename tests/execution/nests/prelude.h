@@ -96,3 +96,39 @@ int main(int count, char **)
 }
 
 #endif
+
+template <typename Element> struct Span {
+    Element *first;
+    i64 count;
+
+    DEVICE Span begin() const
+    {
+        return *this;
+    }
+    DEVICE Span end() const
+    {
+        return {first + count, 0};
+    }
+    DEVICE bool operator!=(Span other) const
+    {
+        return first != other.first;
+    }
+    DEVICE Element &operator*() const
+    {
+        return *first;
+    }
+    DEVICE void operator++()
+    {
+        first++;
+    }
+};
+
+template <typename Element, int COUNT> struct Queue {
+    int taken;
+    Element items[COUNT];
+
+    DEVICE Element *next()
+    {
+        return taken < COUNT ? &items[taken++] : nullptr;
+    }
+};

@@ -63,6 +63,8 @@ class Scope:
     pairs: list[tuple[Object, Object]] = field(default_factory=list)
     # Whether the whole block gets here together.
     is_uniform: bool = False
+    # Whether a callee may reach this thread's part of the common arrays by their names.
+    has_commons: bool = False
     # At most how often a thread gets here in one call.
     turns: int = 1
     depth: int = 0
@@ -168,6 +170,9 @@ class Scope:
                 f"({left} {random.choice('/%')} ({right} | 1))",
                 f"({right} ? {left} / {right} : {left})",
                 f"(u32)((u64){left} * {right} >> {random.choice((1, 16, 32))})",
+                f"(u32)((((i64)(int){left} + {right}) * 5) {random.choice('/%')} ({right} + 1ll))",
+                f"(u32)(((i64)(int){left} - (int){right}) >> {random.choice((1, 31, 33))})",
+                f"(u32)((short){left} * (u8){right} + {random.randint(-9, 9)})",
             )
         )
 
@@ -205,7 +210,7 @@ class Scope:
         elif object.shape:
             count = object.shape[0] if self.chance(0.8) else self.random.randrange(object.shape[0])
             parts = [replace(object, shape=object.shape[1:])] * count
-        elif is_constant:
+        elif is_constant or self.chance(0.4):
             return str(self.random.randrange(128))
         else:
             return self.value_of(object.type, 0)

@@ -39,11 +39,13 @@ class Common:
 
 @dataclass
 class Helper:
-    name: str
+    # Several functions may have the one signature, and are then called through a pointer.
+    names: list[str]
     result: str
     parameters: list[Object]
     is_collective: bool
     is_restricted: bool
+    has_commons: bool
     turns: int = 1
 
 
@@ -120,7 +122,7 @@ class Writer:
         kinds |= {self.guarded: 1, self.update_tally: 0.5, self.trade: 3 * bool(scope.pairs)}
         kinds |= {self.jump: 3 * bool(scope.exits and scope.depth), self.call: 3}
         if self.statements_left > 0 and scope.depth < MOST_DEPTH:
-            kinds |= {self.branch: 3, self.switch: 0.7}
+            kinds |= {self.branch: 3, self.switch: 0.7, self.closure: scope.turns * 3 <= MOST_TURNS}
             kinds[self.loop] = (24, 16, 9, 5, 3)[scope.depth] * (scope.turns * 2 <= MOST_TURNS)
             kinds[self.phase] = 5 * (scope.is_uniform and self.threads > 1)
         if scope.is_uniform and self.threads % WARP == 0:
@@ -166,7 +168,7 @@ class Writer:
         object = self.new_object()
         size = prod(object.shape)
         if size > 1 and scope.turns * size <= MOST_TURNS and scope.chance(0.6):
-            self.write(f"{declarator(object)};")
+            self.write(f"{'alignas(16) ' * scope.chance(0.3)}{declarator(object)};")
             self.fill(scope, object)
         else:
             is_constant = size > 4 or scope.chance(0.3)
@@ -188,6 +190,9 @@ class Writer:
         if first.type not in ("float", STRUCT) and scope.chance(0.2):
             self.write(f"u8 *{one.name} = (u8 *){left};")
             one = replace(one, type="u8")
+        elif scope.chance(0.2):
+            self.write(f"{one.type} *{one.name}[2] = {{{left}, {right}}};")
+            one = replace(one, shape=(2, length))
         elif scope.chance(0.5):
             self.write(f"{one.type} *{one.name} = {scope.condition()} ? {left} : {right};")
         else:
@@ -241,6 +246,16 @@ class Writer:
             self.nested(f"{label}: {{", inner, "} break;" if scope.chance(0.7) else "}")
         self.write("}")
 
+    def closure(self, scope: Scope) -> None:
+        """A lambda reaches its caller's variables through a struct of pointers."""
+        name, calls = self.fresh("g"), self.random.randint(1, 3)
+        inner = scope.inner(turns=calls)
+        inner.indices.append(Index(f"{name}_k", 0, 3))
+        inner.exits = [Exit("return;", inner.is_uniform)]
+        inlining = "__attribute__((noinline))" * scope.chance(0.3)
+        self.nested(f"auto {name} = [&](int {name}_k) {inlining} {{", inner, "};")
+        self.write(*(f"{name}({scope.index(0, 3, True).text});" for _ in range(calls)))
+
     def jump(self, scope: Scope) -> None:
         exit = scope.recent(scope.exits)
         # Most jumps are not taken, or little of the program would run.
@@ -272,7 +287,7 @@ class Writer:
         if scope.chance(0.3):
             self.assign(scope)
         self.write(f"{name}_out:;")
-        if scope.chance(0.4):
+        if loop.results and scope.chance(0.4):
             self.write(f"hash += (u32){random.choice(loop.results)};")
 
     def phase(self, scope: Scope) -> None:
@@ -281,6 +296,7 @@ class Writer:
         hidden = {common.name, ANYWHERE}
         inner.objects = [each for each in inner.objects if not each.regions & hidden]
         inner.pairs = [pair for pair in inner.pairs if pair[0] in inner.objects]
+        inner.has_commons = False
         inner.exits, head, whole = [], "{", common.whole(self.threads)
         self.write("barrier();")
         match self.random.randrange(4):
@@ -316,6 +332,7 @@ class Writer:
             for each in self.helpers
             if each.turns * scope.turns <= 2 * MOST_TURNS
             and (scope.is_uniform or not each.is_collective)
+            and (scope.has_commons or not each.has_commons)
         ]
         helper = usable and self.random.choice(usable)
         arguments = helper and self.arguments(scope, helper)
@@ -323,7 +340,10 @@ class Writer:
             return self.assign(scope)
         self.most_turns = max(self.most_turns, helper.turns * scope.turns)
         result = Object(name := self.fresh("v"), helper.result, (), frozenset({name}))
-        self.write(f"{declarator(result)} = {helper.name}({', '.join(arguments)});")
+        one, other = (self.random.choice(helper.names) for _ in range(2))
+        test = scope.condition(0, helper.is_collective)
+        callee = one if one == other else f"({test} ? {one} : {other})"
+        self.write(f"{declarator(result)} = {callee}({', '.join(arguments)});")
         scope.objects.append(result)
 
     def arguments(self, scope: Scope, helper: Helper) -> list[str] | None:
@@ -355,8 +375,10 @@ class Writer:
         is_collective = self.threads > 1 and scope.chance(0.3)
         is_restricted = not is_collective and scope.chance(0.4)
         result = random.choice(("u32", "u32", STRUCT))
-        helper = Helper(self.fresh("f"), result, [], is_collective, is_restricted)
-        scope = replace(scope.inner(), is_uniform=is_collective, depth=1)
+        has_commons = not is_restricted and scope.chance(0.5)
+        names = [self.fresh("f") for _ in range(random.choice((1, 1, 2)))]
+        helper = Helper(names, result, [], is_collective, is_restricted, has_commons)
+        scope = replace(scope, is_uniform=is_collective, has_commons=has_commons)
         declarators, restrict = ["int size"], "__restrict__ " * is_restricted
         for _ in range(random.randint(1, 3)):
             name, type, sign = (
@@ -369,22 +391,32 @@ class Writer:
             helper.parameters.append(Object(name, type, shape, regions, scope.chance(0.75)))
             const = "const " * (not helper.parameters[-1].is_writable)
             declarators.append(f"{const}{type} {sign}{restrict * bool(sign)}{name}")
-        self.write(f"static DEVICE {random.choice(INLINING)} {result} {helper.name}(")
-        self.write(f"{', '.join(declarators)}) {{")
+        for name in names:
+            self.write(f"static DEVICE {random.choice(INLINING)} {result} {name}(")
+            self.write(f"{', '.join(declarators)}) {{")
+            self.helper_body(scope.inner(), helper, name)
+        self.helpers.append(helper)
+
+    def helper_body(self, scope: Scope, helper: Helper, name: str) -> None:
         self.open_function(scope)
+        scope.objects += [each.part_of("thread") for each in self.commons] * helper.has_commons
         scope.objects += helper.parameters
-        scope.indices.append(Index("size", 0, 6, is_collective, is_input=scope.chance(0.5)))
+        scope.indices.append(Index("size", 0, 6, helper.is_collective, is_input=scope.chance(0.5)))
 
         def leave() -> str:
-            value = f"hash + {scope.value(1)}" if result == "u32" else scope.value_of(STRUCT)
-            return f"return {value};"
+            if helper.result == STRUCT:
+                return f"return {scope.value_of(STRUCT)};"
+            return f"return hash + {scope.value(1)};"
 
-        scope.exits = [Exit(leave(), is_collective)]
-        self.statements_left, self.most_turns = random.randint(2, 8), 1
-        self.block(scope, random.randint(1, 3))
+        scope.exits = [Exit(leave(), helper.is_collective)]
+        self.statements_left, self.most_turns = self.random.randint(2, 8), 1
+        self.block(scope, self.random.randint(1, 3))
+        if helper.result != STRUCT and scope.chance(0.15):
+            arguments = ", ".join(each.name for each in helper.parameters)
+            self.write(f"if (size > 0) hash ^= {name}(size / 2, {arguments});")
+            self.most_turns *= 4
         self.write(leave(), "}", "")
-        helper.turns = self.most_turns
-        self.helpers.append(helper)
+        helper.turns = max(helper.turns, self.most_turns)
 
     def open_function(self, scope: Scope) -> None:
         """Statements count on there being a scalar and an array to write to."""

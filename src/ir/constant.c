@@ -209,6 +209,26 @@ Value constant_real(Function *function, Type type, double number)
     return constant_splat(function, type, constant_words(function, type_element(type), words, 2));
 }
 
+static int exponent_bias(Type type)
+{
+    return (int)low_mask(type_element_bits(type) - 2 - type_fraction_bits(type));
+}
+
+Value constant_rounded(Function *function, Type type, double number)
+{
+    if (isnan(number) || constant_is_wide(type))
+        return NO_VALUE;
+    if (number == 0 || isinf(number))
+        return constant_real(function, type, number);
+    int exponent, precision = (int)type_fraction_bits(type) + 1;
+    double significand = nearbyint(ldexp(frexp(number, &exponent), precision));
+    if (exponent - 1 <= -exponent_bias(type))
+        return NO_VALUE;
+    number = ldexp(significand, exponent - precision);
+    bool overflows = fabs(number) / 2 >= ldexp(1, exponent_bias(type));
+    return constant_real(function, type, overflows ? copysign(INFINITY, number) : number);
+}
+
 Value constant_zero(Function *function, Type type)
 {
     if (type_is_vector(type) || type_is_aggregate(type) || !type_is_sized(type))
@@ -319,6 +339,43 @@ bool constant_read_small(const Body *body, Value value, uint64_t *bits)
         if (list[index] != 0)
             return false;
     *bits = constant_word_at(body, value, 0);
+    return true;
+}
+
+bool constant_read_power_of_two(const Body *body, Value value, uint32_t *exponent)
+{
+    const Instruction *constant = at(body, value);
+    uint32_t ones = 0;
+    if (constant->opcode != OP_CONSTANT || !type_is_integer(constant->type))
+        return false;
+    for (uint32_t start = 0; start < type_integer_bits(constant->type); start += 64) {
+        uint64_t word = constant_word_at(body, value, start);
+        ones += count_ones(word);
+        if (word != 0)
+            *exponent = start + trailing_zeros(word);
+    }
+    return ones == 1;
+}
+
+bool constant_read_real(const Body *body, Value value, double *number)
+{
+    uint64_t bits;
+    Type type = type_of(body, value);
+    if (!type_is_float(type) || !constant_read(body, value, &bits))
+        return false;
+    uint32_t fraction_bits = type_fraction_bits(type), sign_place = type_bits(type) - 1;
+    uint64_t fraction = bits & low_mask(fraction_bits);
+    int bias = exponent_bias(type),
+        exponent = (int)((bits & low_mask(sign_place)) >> fraction_bits);
+    if (exponent == 0 || exponent > 2 * bias) {
+        if (fraction != 0)
+            return false;
+        *number = exponent ? INFINITY : 0;
+    } else {
+        *number = ldexp((double)(fraction | UINT64_C(1) << fraction_bits),
+                        exponent - bias - (int)fraction_bits);
+    }
+    *number = bits >> sign_place ? -*number : *number;
     return true;
 }
 

@@ -43,6 +43,10 @@ Value constant_mask(Function *function, Type type, uint32_t start, uint32_t end)
 /* A float, or a vector of them. The number must be exact and normal in the type, or not finite. */
 Value constant_real(Function *function, Type type, double number);
 
+/* The nearest such float of at most 64 bits. NaNs differ between machines, and subnormals between
+ * modes, so either gives NO_VALUE. */
+Value constant_rounded(Function *function, Type type, double number);
+
 Value constant_zero(Function *function, Type type);
 Value constant_undef(Function *function, Type type);
 Value constant_composite(Function *function, Type type, const Value *members, uint32_t count);
@@ -88,6 +92,12 @@ uint64_t constant_word_at(const Body *body, Value constant, uint32_t start);
 
 /* Whether the value is an OP_CONSTANT of any width below 2^64, and if so which. */
 bool constant_read_small(const Body *body, Value value, uint64_t *bits);
+
+/* Whether the value is an integer OP_CONSTANT with exactly one bit set, and if so which. */
+bool constant_read_power_of_two(const Body *body, Value value, uint32_t *exponent);
+
+/* Whether the value is a float OP_CONSTANT that constant_rounded could give, and if so which. */
+bool constant_read_real(const Body *body, Value value, double *number);
 
 /* All bits zero, whatever the type. */
 bool constant_is_zero(const Body *body, Value value);

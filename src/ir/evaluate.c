@@ -13,10 +13,29 @@ static bool holds(uint32_t predicate, bool is_less, bool is_greater, bool is_equ
     return (predicate & outcome) != 0;
 }
 
+/* With its groups of so many bits in the opposite order. */
+static uint64_t reversed(uint64_t number, uint32_t width, uint32_t group)
+{
+    uint64_t result = 0;
+    for (uint32_t start = 0; start < width; start += group)
+        result = result << group | (number >> start & low_mask(group));
+    return result;
+}
+
+static bool overflows_with_sign(Opcode test, uint32_t width, int64_t a, int64_t b)
+{
+    int64_t exact;
+    bool passes_64_bits = test == OP_SADD_OVERFLOW   ? __builtin_add_overflow(a, b, &exact)
+                          : test == OP_SSUB_OVERFLOW ? __builtin_sub_overflow(a, b, &exact)
+                                                     : __builtin_mul_overflow(a, b, &exact);
+    return passes_64_bits || sign_extend((uint64_t)exact, width) != exact;
+}
+
 /* False where the result is undefined or the opcode is not one of these. */
-static bool evaluate_integer(const Instruction *instruction, uint32_t width, uint64_t a, uint64_t b,
+static bool evaluate_integer(const Instruction *instruction, uint32_t width, const uint64_t x[3],
                              uint64_t *result)
 {
+    uint64_t a = x[0], b = x[1];
     int64_t signed_a = sign_extend(a, width);
     int64_t signed_b = sign_extend(b, width);
     bool can_divide = b != 0 && (signed_a != INT64_MIN || signed_b != -1);
@@ -42,6 +61,25 @@ static bool evaluate_integer(const Instruction *instruction, uint32_t width, uin
     case OP_CTPOP: *result = count_ones(a); return true;
     case OP_CTLZ: *result = width - bit_length(a); return true;
     case OP_CTTZ: *result = min_u32(trailing_zeros(a), width); return true;
+    case OP_BITREVERSE: *result = reversed(a, width, 1); return true;
+    case OP_BSWAP: *result = reversed(a, width, 8); return true;
+    case OP_FSHL:
+        *result = x[2] % width ? a << x[2] % width | b >> (width - x[2] % width) : a;
+        return true;
+    case OP_FSHR:
+        *result = x[2] % width ? a << (width - x[2] % width) | b >> x[2] % width : b;
+        return true;
+    case OP_UCMP: *result = (uint64_t)((a > b) - (a < b)); return true;
+    case OP_SCMP: *result = (uint64_t)((signed_a > signed_b) - (signed_a < signed_b)); return true;
+    case OP_USUB_SAT: *result = a > b ? a - b : 0; return true;
+    case OP_UADD_OVERFLOW: *result = a > low_mask(width) - b; return true;
+    case OP_USUB_OVERFLOW: *result = a < b; return true;
+    case OP_UMUL_OVERFLOW: *result = b != 0 && a > low_mask(width) / b; return true;
+    case OP_SADD_OVERFLOW:
+    case OP_SSUB_OVERFLOW:
+    case OP_SMUL_OVERFLOW:
+        *result = overflows_with_sign(instruction->opcode, width, signed_a, signed_b);
+        return true;
     case OP_SEXT: *result = (uint64_t)signed_a; return true;
     case OP_SEXT_IN_REGISTER: *result = (uint64_t)sign_extend(a, (uint32_t)b); return true;
     case OP_TRUNC:
@@ -57,69 +95,58 @@ static bool evaluate_integer(const Instruction *instruction, uint32_t width, uin
     }
 }
 
-static double real_from_bits(Type type, uint64_t bits)
-{
-    union {
-        uint32_t bits;
-        float number;
-    } single = {(uint32_t)bits};
-    union {
-        uint64_t bits;
-        double number;
-    } wide = {bits};
-    return type == TYPE_F32 ? single.number : wide.number;
-}
-
-/* NaNs differ between machines, and subnormals between modes, so neither is folded. */
-static bool is_ordinary(Type type, double number)
-{
-    return number == 0 || fabs(number) >= (type == TYPE_F32 ? FLT_MIN : DBL_MIN);
-}
-
-static bool is_native(Type type)
-{
-    return FLT_EVAL_METHOD == 0 && (type == TYPE_F32 || type == TYPE_F64);
-}
-
-/* A double has over twice a float's precision, so rounding these results again is harmless. */
-static Value rounded(Function *function, Type type, double number)
-{
-    if (!is_native(type) || !is_ordinary(type, number))
-        return NO_VALUE;
-    return constant_real(function, type, type == TYPE_F32 ? (float)number : number);
-}
-
-static Value evaluate_real(Function *function, const Instruction *instruction, double a, double b)
+/* A double has over twice the precision of any narrower float, so rounding these results again is
+ * harmless. That is not so for a fused multiply-add. */
+static Value evaluate_real(Function *function, const Instruction *instruction, const double x[3])
 {
     Type type = instruction->type;
+    double result = NAN;
     switch (instruction->opcode) {
-    case OP_FADD: return rounded(function, type, a + b);
-    case OP_FSUB: return rounded(function, type, a - b);
-    case OP_FMUL: return rounded(function, type, a * b);
-    case OP_FDIV: return b != 0 ? rounded(function, type, a / b) : NO_VALUE;
+    case OP_FADD: result = x[0] + x[1]; break;
+    case OP_FSUB: result = x[0] - x[1]; break;
+    case OP_FMUL: result = x[0] * x[1]; break;
+    case OP_FDIV: result = x[1] != 0 ? x[0] / x[1] : NAN; break;
     case OP_FPEXT:
-    case OP_FPTRUNC: return rounded(function, type, a);
+    case OP_FPTRUNC: result = x[0]; break;
+    case OP_SQRT: result = x[0] >= 0 ? sqrt(x[0]) : NAN; break;
+    case OP_FLOOR: result = floor(x[0]); break;
+    case OP_CEIL: result = ceil(x[0]); break;
+    case OP_FTRUNC: result = trunc(x[0]); break;
+    case OP_RINT:
+    case OP_NEARBYINT:
+    case OP_ROUNDEVEN: result = nearbyint(x[0]); break;
+    case OP_COPYSIGN: result = copysign(x[0], x[1]); break;
+    case OP_MINNUM: result = x[0] < x[1] || (x[0] == x[1] && signbit(x[0])) ? x[0] : x[1]; break;
+    case OP_MAXNUM: result = x[0] > x[1] || (x[0] == x[1] && signbit(x[1])) ? x[0] : x[1]; break;
+    case OP_FMA:
+    case OP_FMULADD:
+        if (type == TYPE_F32 || type == TYPE_F64)
+            result = type == TYPE_F64 ? fma(x[0], x[1], x[2])
+                                      : fmaf((float)x[0], (float)x[1], (float)x[2]);
+        break;
     case OP_FCMP:
-        return constant_bits(function, type, holds(instruction->detail, a<b, a> b, a == b));
+        return constant_bits(function, type,
+                             holds(instruction->detail, (x[0] < x[1]), (x[0] > x[1]), true));
     case OP_FPTOSI:
     case OP_FPTOUI:
-        return fabs(a) < 0x1p63 ? constant_signed(function, type, (int64_t)a) : NO_VALUE;
-    default: return NO_VALUE;
+        return fabs(x[0]) < 0x1p63 ? constant_signed(function, type, (int64_t)x[0]) : NO_VALUE;
+    default: break;
     }
+    return constant_rounded(function, type, result);
 }
 
 static Value evaluate_on_floats(Function *function, const Instruction *instruction, Type source,
-                                uint64_t a, uint64_t b)
+                                uint64_t a)
 {
     uint64_t sign = UINT64_C(1) << (type_bits(source) - 1);
     if (instruction->opcode == OP_FNEG || instruction->opcode == OP_FABS)
         return constant_bits(function, source,
                              instruction->opcode == OP_FNEG ? a ^ sign : a & ~sign);
-    if (!is_native(source) || !is_ordinary(source, real_from_bits(source, a)) ||
-        !is_ordinary(source, real_from_bits(source, b)))
-        return NO_VALUE;
-    return evaluate_real(function, instruction, real_from_bits(source, a),
-                         real_from_bits(source, b));
+    double numbers[3] = {0};
+    EACH(index, OPCODE_INFO[instruction->opcode].operands)
+        if (!constant_read_real(&function->body, instruction->operands[index], &numbers[index]))
+            return NO_VALUE;
+    return FLT_EVAL_METHOD == 0 ? evaluate_real(function, instruction, numbers) : NO_VALUE;
 }
 
 Value evaluate(Function *function, const Instruction *instruction)
@@ -127,27 +154,33 @@ Value evaluate(Function *function, const Instruction *instruction)
     const Body *body = &function->body;
     Type type = instruction->type;
     uint32_t count = OPCODE_INFO[instruction->opcode].operands;
-    uint64_t a = 0;
-    uint64_t b = 0;
-    if (count > 2 || !type_is_sized(type) || type_is_vector(type) || type_is_aggregate(type) ||
-        !constant_read(body, instruction->a, &a) ||
-        (count == 2 && !constant_read(body, instruction->b, &b)))
+    uint64_t x[3] = {0};
+    if (count == LIST || !type_is_sized(type) || type_is_vector(type) || type_is_aggregate(type))
         return NO_VALUE;
+    if (!constant_read(body, instruction->a, &x[0]))
+        return evaluate_wide(function, instruction);
+    for (uint32_t index = 1; index < count; index++)
+        if (!constant_read(body, instruction->operands[index], &x[index]))
+            return NO_VALUE;
 
     Type source = type_without_pointers(function->types, type_of(body, instruction->a));
     uint32_t width = type_bits(source);
     if (instruction->opcode == OP_BITCAST || instruction->opcode == OP_FREEZE)
-        return constant_bits(function, type, a);
+        return constant_bits(function, type, x[0]);
     if (type_is_float(source))
-        return evaluate_on_floats(function, instruction, source, a, b);
+        return evaluate_on_floats(function, instruction, source, x[0]);
     if (instruction->opcode == OP_SITOFP || instruction->opcode == OP_UITOFP) {
-        double exact = instruction->opcode == OP_SITOFP ? (double)sign_extend(a, width) : (double)a;
-        return fabs(exact) < 0x1p53 || is_power_of_two(a) ? rounded(function, type, exact)
-                                                          : NO_VALUE;
+        double exact =
+            instruction->opcode == OP_SITOFP ? (double)sign_extend(x[0], width) : (double)x[0];
+        return fabs(exact) < 0x1p53 || is_power_of_two(x[0])
+                   ? constant_rounded(function, type, exact)
+                   : NO_VALUE;
     }
     uint64_t result = 0;
-    if (!evaluate_integer(instruction, width, a, b, &result))
+    if (!evaluate_integer(instruction, width, x, &result))
         return NO_VALUE;
-    return instruction->opcode == OP_SEXT ? constant_signed(function, type, (int64_t)result)
-                                          : constant_bits(function, type, result);
+    bool has_sign = instruction->opcode == OP_SEXT || instruction->opcode == OP_UCMP ||
+                    instruction->opcode == OP_SCMP;
+    return has_sign ? constant_signed(function, type, (int64_t)result)
+                    : constant_bits(function, type, result);
 }

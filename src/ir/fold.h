@@ -15,6 +15,10 @@ Value fold_build(Function *function, Type type, const Value *members, uint32_t c
 /* The result of a scalar instruction whose operands are all constants, or NO_VALUE. */
 Value evaluate(Function *function, const Instruction *instruction);
 
+/* The part of it for integers of more than 64 bits, up to so many. */
+enum { WIDEST_EVALUATED = 512 };
+Value evaluate_wide(Function *function, const Instruction *instruction);
+
 /* A quick filter before `fold`. No identity applies to two different non-constant operands, except
  * `fcmp true` and `fcmp false`. */
 static inline bool may_fold(InstructionHead head, Value a, Value b)

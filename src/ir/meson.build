@@ -5,6 +5,7 @@ sources += files(
   'cfg.c',
   'constant.c',
   'evaluate.c',
+  'evaluate_wide.c',
   'fold.c',
   'function.c',
   'initializer.c',

@@ -339,11 +339,16 @@ typedef enum {
 /* As LLVM spells it for OP_ICMP or OP_FCMP; empty if that opcode has no such predicate. */
 const char *predicate_name(Opcode compare, uint32_t predicate);
 
+/* Whether it tells less from greater. */
+static inline bool predicate_is_ordering(uint32_t predicate)
+{
+    return !(predicate & IF_GREATER) != !(predicate & IF_LESS);
+}
+
 /* The predicate that gives the same answer with the operands exchanged. */
 static inline uint32_t predicate_swapped(uint32_t predicate)
 {
-    bool is_lopsided = !(predicate & IF_GREATER) != !(predicate & IF_LESS);
-    return is_lopsided ? predicate ^ (IF_GREATER | IF_LESS) : predicate;
+    return predicate_is_ordering(predicate) ? predicate ^ (IF_GREATER | IF_LESS) : predicate;
 }
 
 static inline uint32_t predicate_inverted(Opcode compare, uint32_t predicate)

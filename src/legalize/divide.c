@@ -1,4 +1,5 @@
 /* Division without a divide instruction: by a loop, or by multiplying. */
+#include "ir/fold.h"
 #include "legalize/legalizer.h"
 
 enum { QUOTIENT, REMAINDER, STEPS_LEFT };
@@ -47,12 +48,46 @@ static void divide_in_a_loop(Legalizer *pass, Value a, Value b, Value state[3])
     end_if(pass, branch, state);
 }
 
+/* (x + high) >> shift, without overflow: `high` lacks what the multiplier's extra bit adds. */
+static Value finish_long_multiplier(Legalizer *pass, Value x, Value high, uint32_t shift)
+{
+    Value half_gap = binary_with(pass, OP_LSHR, binary(pass, OP_SUB, x, high), 1);
+    return binary_with(pass, OP_LSHR, binary(pass, OP_ADD, half_gap, high), shift - 1);
+}
+
+/* By a constant of any width, with a multiplier that has one bit more (Granlund and Montgomery,
+ * figure 4.1). The folder does the arithmetic on constants. NO_VALUE if that cannot be. */
+static Value divide_by_wide_constant(Legalizer *pass, Value x, Value divisor)
+{
+    Type type = type_here(pass, x);
+    uint32_t width = type_bits(type), length;
+    if (opcode_of(pass->body, divisor) != OP_CONSTANT || constant_is_zero(pass->body, divisor))
+        return NO_VALUE;
+    if (constant_read_power_of_two(pass->body, divisor, &length))
+        return binary_with(pass, OP_LSHR, x, length);
+    if (2 * width > WIDEST_EVALUATED)
+        return NO_VALUE;
+    for (length = width; constant_word_at(pass->body, divisor, length - 1) == 0;)
+        length--;
+    Type doubled = type_integer(2 * width);
+    Value wide_divisor = convert(pass, OP_ZEXT, doubled, divisor);
+    Value excess = binary(pass, OP_SUB, mask(pass, doubled, length, length + 1), wide_divisor);
+    Value multiplier =
+        binary(pass, OP_UDIV, binary_with(pass, OP_SHL, excess, width), wide_divisor);
+    multiplier = binary_with(pass, OP_ADD, convert(pass, OP_TRUNC, type, multiplier), 1);
+    return finish_long_multiplier(pass, x, binary(pass, OP_UMUL_HIGH, x, multiplier), length);
+}
+
 Value expand_division(Legalizer *pass, Instruction instruction)
 {
     Value a = instruction.a;
     Value b = instruction.b;
     bool wants_remainder = is_remainder(instruction.opcode);
     if (!is_signed(instruction.opcode)) {
+        Value quotient = pass->options.optimizes ? divide_by_wide_constant(pass, a, b) : NO_VALUE;
+        if (quotient)
+            return wants_remainder ? binary(pass, OP_SUB, a, binary(pass, OP_MUL, quotient, b))
+                                   : quotient;
         Value state[3];
         divide_in_a_loop(pass, a, b, state);
         return state[wants_remainder ? REMAINDER : QUOTIENT];
@@ -102,8 +137,7 @@ static Value divide_unsigned(Legalizer *pass, Value x, uint64_t divisor, uint32_
         binary(pass, OP_UMUL_HIGH, x, constant_bits(pass->function, type, reciprocal.multiplier));
     if (!reciprocal.overflows)
         return binary_with(pass, OP_LSHR, high, reciprocal.shift);
-    Value half_gap = binary_with(pass, OP_LSHR, binary(pass, OP_SUB, x, high), 1);
-    return binary_with(pass, OP_LSHR, binary(pass, OP_ADD, half_gap, high), reciprocal.shift - 1);
+    return finish_long_multiplier(pass, x, high, reciprocal.shift);
 }
 
 static Value divide_signed(Legalizer *pass, Value x, uint64_t magnitude)

@@ -14,9 +14,10 @@ static Value number_instruction(Rewriter *rewriter, Forwarder *forwarder, Value 
     const Instruction *instruction = &rewriter->old->instructions.items[old];
     if (is_simple_access(instruction))
         return forward_access(forwarder, old);
-    Combiner combine = COMBINERS[instruction->opcode];
-    return combine ? combine(&rewriter->builder, rewriter_instruction(rewriter, old))
-                   : rewriter_copy(rewriter, old);
+    if (!COMBINING_RULES[instruction->opcode])
+        return rewriter_copy(rewriter, old);
+    Instruction copy = rewriter_instruction(rewriter, old);
+    return build_combined(&rewriter->builder, &copy);
 }
 
 static void bypass_phis(Rewriter *rewriter, const Value *equals)

@@ -5,10 +5,15 @@
 
 #include "ir/builder.h"
 
-/* As build, for an instruction of one opcode. */
-typedef Value (*Combiner)(Builder *builder, Instruction instruction);
+typedef struct Combiner Combiner;
+
+/* Builds something better than a folded instruction, or returns NO_VALUE. */
+typedef Value CombiningRule(Combiner *combiner, const Instruction *instruction);
 
 /* NULL for an opcode that has no rewrites. */
-extern const Combiner COMBINERS[OPCODE_COUNT];
+extern CombiningRule *const COMBINING_RULES[OPCODE_COUNT];
+
+/* As build, for a pure instruction with no list. It is overwritten. */
+Value build_combined(Builder *builder, Instruction *instruction);
 
 #endif

@@ -1,6 +1,11 @@
 sources += files(
   'by_value.c',
   'combine.c',
+  'combine_arithmetic.c',
+  'combine_bits.c',
+  'combine_compares.c',
+  'combine_floats.c',
+  'combine_selects.c',
   'constant_loads.c',
   'import.c',
   'load_forwarding.c',

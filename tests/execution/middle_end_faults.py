@@ -242,14 +242,20 @@ MIDDLE_END = {
             "align",
         ),
     ],
-    "rewrite/combine": [
-        (
-            "zero extensions compare as signed",
-            "compare.detail & PREDICATE_ORDERED",
-            "compare.detail",
-        ),
-        ("shifts that lose bits rotate", "up + down ==", "up + down >="),
-        ("shifts of two values rotate", "left->a == right->a &&", ""),
+    "rewrite/combine_arithmetic": [
+        ("either flag lets a product divide", "? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP", "? ~0 : ~0"),
+    ],
+    "rewrite/combine_bits": [
+        ("shifts that lose bits rotate", "up + down == width", "up + down >= width"),
+        ("a sum of masked shifts rotates", "|| join->opcode != OP_OR", ""),
+    ],
+    "rewrite/combine_compares": [
+        ("zero extensions compare as signed", "? PREDICATE_ORDERED : ~0U", "? ~0U : ~0U"),
+        ("a bound may wrap", "is_exact || is_equality(compare)", "is_exact || true"),
+    ],
+    "rewrite/combine_floats": [
+        ("either zero adds nothing", "(adds_negative_zero ||", "(adds_negative_zero || true ||"),
+        ("any constant is narrow enough", "&& rounded == number", ""),
     ],
     "rewrite/constant_loads": [
         ("the host sets no constant", "| VARIABLE_EXTERNALLY_INITIALIZED", ""),

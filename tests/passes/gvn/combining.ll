@@ -10,11 +10,9 @@ define i32 @unsigned_maximum(i32 %x, i32 %y) {
   ret i32 %r
 }
 
-define i32 @keep_choice_by_inequality(i32 %x, i32 %y, i32 %z) {
-  %c = icmp ne i32 %x, %y
-  %s = select i1 %c, i32 %x, i32 %y
-  %d = icmp slt i32 %s, %y
-  %r = select i1 %d, i32 %s, i32 %z
+define i32 @keep_choice_of_another_value(i32 %x, i32 %y, i32 %z) {
+  %c = icmp slt i32 %x, %y
+  %r = select i1 %c, i32 %x, i32 %z
   ret i32 %r
 }
 

@@ -14,13 +14,11 @@ b0:
   ret i32 %v0
 }
 
-define i32 @keep_choice_by_inequality(i32 %a0, i32 %a1, i32 %a2) {
+define i32 @keep_choice_of_another_value(i32 %a0, i32 %a1, i32 %a2) {
 b0:
-  %v0 = icmp ne i32 %a0, %a1
-  %v1 = select i1 %v0, i32 %a0, i32 %a1
-  %v2 = icmp slt i32 %v1, %a1
-  %v3 = select i1 %v2, i32 %v1, i32 %a2
-  ret i32 %v3
+  %v0 = icmp slt i32 %a0, %a1
+  %v1 = select i1 %v0, i32 %a0, i32 %a2
+  ret i32 %v1
 }
 
 define i1 @choice_is_and(i1 %a0, i1 %a1) {

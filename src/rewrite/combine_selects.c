@@ -1,0 +1,180 @@
+/* Combines selects, and takes members out of the vectors and aggregates that were just put
+ * together. */
+#include "ir/fold.h"
+#include "rewrite/combiner.h"
+
+Value combine_through_select(Combiner *combiner, const Instruction *instruction)
+{
+    if (!is_a(combiner, instruction->a, OP_SELECT))
+        return NO_VALUE;
+    Instruction select = definition(combiner, instruction->a);
+    if (!value_is_constant(select.b) || !value_is_constant(select.c) ||
+        value_index(operand_in(instruction, 1)) || type_is_vector(select.type))
+        return NO_VALUE;
+    Value results[2];
+    EACH(way, 2) {
+        Instruction on_constant = *instruction;
+        on_constant.a = select.operands[1 + way];
+        if (!(results[way] = fold(combiner->function, &on_constant)))
+            return NO_VALUE;
+    }
+    return combined_choice(combiner, select.a, results[0], results[1]);
+}
+
+/* A choice of truth values, one of them constant, is logic. */
+static Value select_truth(Combiner *combiner, const Instruction *select)
+{
+    EACH(way, 2) {
+        Value fixed = select->operands[2 - way], other = select->operands[1 + way];
+        if (!is_number(combiner, fixed))
+            continue;
+        bool is_true = !constant_is_zero(combiner->body, fixed);
+        Value condition = is_true == (way == 0) ? combined_not(combiner, select->a) : select->a;
+        return combined_binary(combiner, is_true ? OP_OR : OP_AND, condition, other);
+    }
+    return NO_VALUE;
+}
+
+/* Whether testing against `bound` is as good as testing against `limit`, for a choice between the
+ * tested value and `limit`. It is if nothing lies strictly between the two. */
+static bool is_same_bound(const Combiner *combiner, uint32_t predicate, Value bound, Value limit)
+{
+    int64_t tested, wanted;
+    if (bound == limit)
+        return true;
+    if (!read_number(combiner, bound, &tested) || !read_number(combiner, limit, &wanted) ||
+        (!(predicate & AS_SIGNED) && (tested < 0 || wanted < 0)))
+        return false;
+    bool is_above = !(predicate & IF_GREATER) != !(predicate & IF_EQUAL);
+    return is_above ? tested < INT64_MAX && wanted == tested + 1
+                    : tested > INT64_MIN && wanted == tested - 1;
+}
+
+/* A choice between the operands of a comparison is their minimum or maximum. */
+static Value select_extremum(Combiner *combiner, const Instruction *test, Value if_true,
+                             Value if_false)
+{
+    bool takes_tested = if_true == test->a;
+    Value limit = takes_tested ? if_false : if_true;
+    if ((!takes_tested && if_false != test->a) ||
+        !is_same_bound(combiner, test->detail, test->b, limit))
+        return NO_VALUE;
+    bool is_minimum = ((test->detail & IF_LESS) != 0) == takes_tested;
+    Opcode opcode = test->detail & AS_SIGNED ? (is_minimum ? OP_SMIN : OP_SMAX)
+                                             : (is_minimum ? OP_UMIN : OP_UMAX);
+    return combined_binary(combiner, opcode, if_true, if_false);
+}
+
+/* The value that `extension` makes this one from, or NO_VALUE. */
+static Value before_extension(Combiner *combiner, Value value, Opcode extension, Type narrow)
+{
+    Instruction wide = definition(combiner, value);
+    if (wide.opcode == extension)
+        return type_of(combiner->body, wide.a) == narrow ? wide.a : NO_VALUE;
+    if (!is_number(combiner, value))
+        return NO_VALUE;
+    Value cut = combined_unary(combiner, OP_TRUNC, narrow, value);
+    return combined_unary(combiner, extension, wide.type, cut) == value ? cut : NO_VALUE;
+}
+
+/* The comparison of two extensions has been made narrower, and so can their minimum be. */
+static Value select_extended_extremum(Combiner *combiner, const Instruction *test,
+                                      const Instruction *select)
+{
+    Opcode extension =
+        opcode_of(combiner->body, value_is_constant(select->b) ? select->c : select->b);
+    if (!is_extension(extension))
+        return NO_VALUE;
+    Type narrow = type_of(combiner->body, test->a);
+    if (!type_is_integer(narrow) || type_lanes(narrow) != type_lanes(select->type) ||
+        type_is_vector(narrow) != type_is_vector(select->type) ||
+        type_element_bits(narrow) >= type_element_bits(select->type))
+        return NO_VALUE;
+    Value if_true = before_extension(combiner, select->b, extension, narrow);
+    Value if_false = before_extension(combiner, select->c, extension, narrow);
+    Value extremum =
+        if_true && if_false ? select_extremum(combiner, test, if_true, if_false) : NO_VALUE;
+    return extremum ? combined_unary(combiner, extension, select->type, extremum) : NO_VALUE;
+}
+
+/* Only a negation that may not wrap makes `abs`, which otherwise costs as much as the select. */
+static Value select_magnitude(Combiner *combiner, const Instruction *test,
+                              const Instruction *select)
+{
+    bool negates_if_true = test->detail & IF_LESS;
+    Instruction negation = definition(combiner, negates_if_true ? select->b : select->c);
+    if (negation.opcode != OP_SUB || negation.b != test->a || !(test->detail & AS_SIGNED) ||
+        (negates_if_true ? select->c : select->b) != test->a ||
+        !(negation.flags & NO_SIGNED_WRAP) || !constant_is_zero(combiner->body, negation.a) ||
+        !is_same_bound(combiner, test->detail, test->b, negation.a))
+        return NO_VALUE;
+    return combine(combiner, (Instruction){.opcode = OP_ABS,
+                                           .flags = NO_SIGNED_WRAP,
+                                           .type = select->type,
+                                           .a = test->a});
+}
+
+static Value select_by_comparison(Combiner *combiner, const Instruction *select, Instruction test)
+{
+    if (!predicate_is_ordering(test.detail)) {
+        bool picks_operand = other_operand(&test, select->b) == select->c;
+        return !picks_operand ? NO_VALUE : test.detail == PREDICATE_EQ ? select->c : select->b;
+    }
+    Value better = select_extremum(combiner, &test, select->b, select->c);
+    if (!better)
+        better = select_magnitude(combiner, &test, select);
+    return better ? better : select_extended_extremum(combiner, &test, select);
+}
+
+Value combine_select(Combiner *combiner, const Instruction *select)
+{
+    Instruction test = definition(combiner, select->a);
+    if (select->type == test.type && value_is_constant(select->b | select->c))
+        return select_truth(combiner, select);
+    if (test.opcode == OP_XOR && equals_number(combiner, test.b, -1))
+        return combined_choice(combiner, test.a, select->c, select->b);
+    EACH(way, 2) {
+        const Instruction *inner = at(combiner->body, select->operands[1 + way]);
+        if (inner->opcode == OP_SELECT && inner->a == select->a) {
+            Instruction shorter = *select;
+            shorter.operands[1 + way] = inner->operands[1 + way];
+            return combine(combiner, shorter);
+        }
+    }
+    return test.opcode == OP_ICMP && type_is_integer(select->type)
+               ? select_by_comparison(combiner, select, test)
+               : NO_VALUE;
+}
+
+static Value extracted(Combiner *combiner, const Instruction *extraction, Value whole, Value index)
+{
+    Instruction inner = *extraction;
+    inner.a = whole;
+    inner.b = index;
+    return combine(combiner, inner);
+}
+
+Value combine_extract_element(Combiner *combiner, const Instruction *extraction)
+{
+    Instruction shuffle = definition(combiner, extraction->a);
+    uint64_t lane;
+    if (shuffle.opcode != OP_SHUFFLE || !constant_read(combiner->body, extraction->b, &lane))
+        return NO_VALUE;
+    Value pick = constant_member(combiner->function, shuffle.c, (uint32_t)lane);
+    if (!constant_read(combiner->body, pick, &lane))
+        return constant_undef(combiner->function, extraction->type);
+    uint32_t count = type_lanes(type_of(combiner->body, shuffle.a));
+    return extracted(combiner, extraction, lane < count ? shuffle.a : shuffle.b,
+                     number(combiner, TYPE_I32, (int64_t)(lane % count)));
+}
+
+/* An aggregate has no register of its own, so its select is one for each member anyway. */
+Value combine_extract_value(Combiner *combiner, const Instruction *extraction)
+{
+    Instruction select = definition(combiner, extraction->a);
+    if (select.opcode != OP_SELECT)
+        return NO_VALUE;
+    Value if_true = extracted(combiner, extraction, select.b, extraction->b);
+    return combined_choice(combiner, select.a, if_true,
+                           extracted(combiner, extraction, select.c, extraction->b));
+}

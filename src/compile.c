@@ -41,7 +41,7 @@ static const Pass PASSES[] = {
     {"split-pointers",  split_pointers,          &LOOPS,    {OP_ALLOCA},            0},
     {"promote",         promote_allocas,         &LOOPS,    {OP_ALLOCA},            0},
     {"rotate",          rotate_loops,            &LOOPS,    {OP_BRANCH},            IDEMPOTENT},
-    {"licm",            hoist_invariants,        &LOOPS,    {OP_BRANCH},            IDEMPOTENT},
+    {"licm",            hoist_invariants,        &LOOPS,    {OP_BRANCH},            TIDIES_CFG},
     {"unswitch",        unswitch_loops,          &LOOPS,    {OP_BRANCH},            0},
     {"gvn",             number_values,           &LOOPS,    {0},                    IDEMPOTENT},
     {"vrp",             propagate_ranges,        &LOOPS,    {OP_ICMP, OP_BRANCH},   0},

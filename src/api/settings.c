@@ -7,6 +7,7 @@ typedef struct {
     Arena *arena;
     const char *name;
     String value;
+    Nearest *nearest; /* NULL until the name has proved unknown */
 } Request;
 
 static _Noreturn void refuse(const Request *request, const char *expected)
@@ -145,64 +146,73 @@ static uint32_t read_division_mode(const Request *request)
 }
 
 /* Whether this is the option asked for. If not, it may be the one that was meant. */
-static bool is_named(Nearest *name, const char *option)
+static bool is_named(const Request *request, const char *option)
 {
-    if (string_equal(name->word, string_from(option)))
-        return true;
-    nearest_offer(name, string_from(option));
-    return false;
+    if (request->nearest)
+        nearest_offer(request->nearest, string_from(option));
+    return strcmp(request->name, option) == 0;
+}
+
+/* False if there is no such option. */
+static bool apply(Settings *settings, const Request *request)
+{
+    CompileOptions *options = &settings->options;
+    if (is_named(request, "arch"))
+        options->gpu = read_name(request);
+    else if (is_named(request, "ptx"))
+        options->version = read_version(request);
+    else if (is_named(request, "optimize"))
+        options->skips_optimization = !read_switch(request);
+    else if (is_named(request, "triple"))
+        options->triple = read_name(request);
+    else if (is_named(request, "target"))
+        settings->target = read_name(request);
+    else if (is_named(request, "short-pointers"))
+        options->short_pointers = read_switch(request);
+    else if (is_named(request, "relaxed-atomics"))
+        options->relaxes_updates = read_switch(request);
+    else if (is_named(request, "line-tables"))
+        options->drops_lines = !read_switch(request);
+    else if (is_named(request, "ftz"))
+        options->flush_f32 = read_override(request);
+    else if (is_named(request, "fmad"))
+        options->contraction = read_contraction(request);
+    else if (is_named(request, "prec-div"))
+        options->modes = read_division_mode(request);
+    else if (is_named(request, "prec-sqrt"))
+        options->precise_sqrt = read_override(request);
+    else if (is_named(request, "max-registers"))
+        options->max_registers = read_number(request, request->value, "a number");
+    else if (is_named(request, "jump-table-density"))
+        options->table_density = read_density(request);
+    else if (is_named(request, "emit"))
+        options->output = read_output(request);
+    else if (is_named(request, "stop-after"))
+        options->stop_after = read_passes(request, false);
+    else if (is_named(request, "passes"))
+        options->passes = read_passes(request, true);
+    else if (is_named(request, "explain"))
+        options->explains = read_switch(request);
+    else if (is_named(request, "threads"))
+        options->threads = read_threads(request);
+    else if (is_named(request, "time"))
+        settings->measures_time = read_switch(request);
+    else if (is_named(request, "huge-pages"))
+        settings->prefers_huge_pages = read_switch(request);
+    else
+        return false;
+    return true;
 }
 
 void settings_set(Settings *settings, Arena *arena, const char *name, const char *value)
 {
-    const Request *request = &(Request){arena, name, string_from(value)};
-    Nearest nearest = {.word = string_from(name)};
-    CompileOptions *options = &settings->options;
-    if (is_named(&nearest, "arch"))
-        options->gpu = read_name(request);
-    else if (is_named(&nearest, "ptx"))
-        options->version = read_version(request);
-    else if (is_named(&nearest, "optimize"))
-        options->skips_optimization = !read_switch(request);
-    else if (is_named(&nearest, "triple"))
-        options->triple = read_name(request);
-    else if (is_named(&nearest, "target"))
-        settings->target = read_name(request);
-    else if (is_named(&nearest, "short-pointers"))
-        options->short_pointers = read_switch(request);
-    else if (is_named(&nearest, "relaxed-atomics"))
-        options->relaxes_updates = read_switch(request);
-    else if (is_named(&nearest, "line-tables"))
-        options->drops_lines = !read_switch(request);
-    else if (is_named(&nearest, "ftz"))
-        options->flush_f32 = read_override(request);
-    else if (is_named(&nearest, "fmad"))
-        options->contraction = read_contraction(request);
-    else if (is_named(&nearest, "prec-div"))
-        options->modes = read_division_mode(request);
-    else if (is_named(&nearest, "prec-sqrt"))
-        options->precise_sqrt = read_override(request);
-    else if (is_named(&nearest, "max-registers"))
-        options->max_registers = read_number(request, request->value, "a number");
-    else if (is_named(&nearest, "jump-table-density"))
-        options->table_density = read_density(request);
-    else if (is_named(&nearest, "emit"))
-        options->output = read_output(request);
-    else if (is_named(&nearest, "stop-after"))
-        options->stop_after = read_passes(request, false);
-    else if (is_named(&nearest, "passes"))
-        options->passes = read_passes(request, true);
-    else if (is_named(&nearest, "explain"))
-        options->explains = read_switch(request);
-    else if (is_named(&nearest, "threads"))
-        options->threads = read_threads(request);
-    else if (is_named(&nearest, "time"))
-        settings->measures_time = read_switch(request);
-    else if (is_named(&nearest, "huge-pages"))
-        settings->prefers_huge_pages = read_switch(request);
-    else
-        fail_option(arena->failure, "unknown option '%.*s'; did you mean '%.*s'?",
-                    SHOW(nearest.word), SHOW(nearest.best));
+    Request request = {arena, name, string_from(value), NULL};
+    if (apply(settings, &request))
+        return;
+    request.nearest = &(Nearest){.word = string_from(name)};
+    apply(settings, &request);
+    fail_option(arena->failure, "unknown option '%.*s'; did you mean '%.*s'?",
+                SHOW(request.nearest->word), SHOW(request.nearest->best));
 }
 
 String settings_target(const Settings *settings)

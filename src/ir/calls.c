@@ -26,14 +26,16 @@ bool arguments_fit(const Signature *call, const Signature *callee)
  * ends in ${:uid} follows a brace. */
 static bool defines_label(String text)
 {
+    const char *end = text.data + text.length, *counted = text.data;
     uint32_t depth = 0;
-    for (uint32_t index = 1; index <= text.length; index++) {
-        char before = text.data[index - 1];
-        depth += (uint32_t)(before == '{') - (before == '}' && depth > 0);
-        if (index == text.length || text.data[index] != ':' || depth > 0)
+    for (const char *colon = text.data; (colon = memchr(colon, ':', (size_t)(end - colon)));
+         colon++) {
+        if (colon == text.data || colon[-1] == ':' || colon[-1] == '}' ||
+            (colon + 1 < end && colon[1] == ':'))
             continue;
-        bool is_doubled = before == ':' || (index + 1 < text.length && text.data[index + 1] == ':');
-        if (!is_doubled && before != '}')
+        for (; counted < colon; counted++)
+            depth += (uint32_t)(*counted == '{') - (*counted == '}' && depth > 0);
+        if (depth == 0)
             return true;
     }
     return false;
@@ -45,5 +47,6 @@ bool may_duplicate(const Function *function, const Instruction *instruction)
         return true;
     return instruction->detail != NO_DUPLICATE &&
            (instruction->opcode == OP_CALL ||
+            function->assemblies.items[instruction->c].text.length == 0 ||
             !defines_label(function->assemblies.items[instruction->c].text));
 }

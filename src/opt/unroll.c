@@ -157,6 +157,11 @@ static uint32_t hint_of(const Unroller *pass, LoopId id)
     return block_at(pass->body, pass->loops->items[id].header)->unroll;
 }
 
+static bool is_count(uint32_t hint)
+{
+    return hint != UNROLL_UNSPECIFIED && hint != UNROLL_FULLY;
+}
+
 /* The copies to make of a loop whose inner loops are planned; 0 to leave it. */
 static uint32_t choose_copies(Unroller *pass, Analyses *analyses, LoopId id, int64_t *budget)
 {
@@ -169,7 +174,7 @@ static uint32_t choose_copies(Unroller *pass, Analyses *analyses, LoopId id, int
                                                   : LARGEST_PLAIN;
     /* A test at the top of the loop runs once more than the rest. */
     uint32_t most = (uint32_t)min_u64(largest / (plan->size + 1), MOST_TRIPS) + 1;
-    bool has_count = hint != UNROLL_UNSPECIFIED && hint != UNROLL_FULLY;
+    bool has_count = is_count(hint);
     plan->trips = count_trips(pass->function, analyses, id, has_count ? MOST_TRIPS : most, budget);
     uint32_t trips = plan->trips.count;
     uint32_t copies = has_count && (trips == 0 || trips > hint + 1) ? hint : trips;
@@ -244,10 +249,20 @@ static void unroll(LoopRewriter *loop_rewriter, LoopId id)
     }
 }
 
+static bool has_candidate(Function *function, Analyses *analyses, const Loops *loops)
+{
+    for (LoopId id = NO_LOOP + 1; id < loops->count; id++) {
+        uint32_t hint = block_at(&function->body, loops->items[id].header)->unroll;
+        if (hint != UNROLL_NEVER && (is_count(hint) || has_countable_exit(function, analyses, id)))
+            return true;
+    }
+    return false;
+}
+
 bool unroll_loops(Function *function, Analyses *analyses)
 {
     const Loops *loops = find_loops(analyses);
-    if (loops->count == 1)
+    if (!has_candidate(function, analyses, loops))
         return false;
     Unroller pass = {
         .function = function,

@@ -180,6 +180,7 @@ static void take_back_edge(Slice *slice)
     memcpy(slice->terms, next, slice->count * sizeof *next);
 }
 
+/* 0 if the test cannot be evaluated, and more than `most` if the loop goes on for longer. */
 static uint32_t count_to_exit(Slice *slice, const Edge *exit, uint32_t most, int64_t *budget)
 {
     Value condition = block_terminator(slice->body, exit->source)->a;
@@ -195,12 +196,12 @@ static uint32_t count_to_exit(Slice *slice, const Edge *exit, uint32_t most, int
             return count;
         take_back_edge(slice);
     }
-    return 0;
+    return UINT32_MAX;
 }
 
 /* Only a test that dominates the latch, and is in no inner loop, runs once on every turn. */
-TripCount count_trips(Function *function, Analyses *analyses, LoopId id, uint32_t most,
-                      int64_t *budget)
+static TripCount count_fewest_trips(Function *function, Analyses *analyses, LoopId id,
+                                    uint32_t most, int64_t *budget)
 {
     Slice slice = {function, &function->body, find_loops(analyses), id,
                    .blocks = defining_blocks(analyses)};
@@ -214,13 +215,25 @@ TripCount count_trips(Function *function, Analyses *analyses, LoopId id, uint32_
         uint32_t count = exit && slice.loops->innermost[block] == id
                              ? count_to_exit(&slice, exit, most, budget)
                              : 0;
-        if (count != 0) {
+        if (count != 0 && (count <= most || !fewest.exit)) {
             fewest = (TripCount){exit, count};
-            most = count;
+            most = min_u32(most, count);
         }
         if (block == loop->header)
             break;
         block = step + 2 < MOST_DOMINATORS ? block_at(slice.body, block)->dominator : loop->header;
     }
     return fewest;
+}
+
+bool has_countable_exit(Function *function, Analyses *analyses, LoopId id)
+{
+    return count_fewest_trips(function, analyses, id, 1, &(int64_t){INT64_MAX}).exit != NULL;
+}
+
+TripCount count_trips(Function *function, Analyses *analyses, LoopId id, uint32_t most,
+                      int64_t *budget)
+{
+    TripCount trips = count_fewest_trips(function, analyses, id, most, budget);
+    return trips.count <= most ? trips : (TripCount){NULL, 0};
 }

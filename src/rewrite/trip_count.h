@@ -12,6 +12,9 @@ typedef struct {
     uint32_t count; /* 0 if it is not known, or is more than was asked for */
 } TripCount;
 
+/* Whether the first run of one of the loop's tests can be evaluated. If not, it has no count. */
+bool has_countable_exit(Function *function, Analyses *analyses, LoopId loop);
+
 /* Each instruction that is evaluated takes one from the budget. */
 TripCount count_trips(Function *function, Analyses *analyses, LoopId loop, uint32_t most,
                       int64_t *budget);

@@ -293,9 +293,9 @@ MIDDLE_END = {
             "{}",
         ),
         (
-            "a value is closed where it is not defined",
-            "dominates(body, closing.blocks[live_outs->items[index]], block)",
-            "true",
+            "an exit leaves only the inner loop",
+            "nearest_chosen, loop)) left = loop;",
+            "nearest_chosen, loop)) left = left ? left : loop;",
         ),
     ],
     "rewrite/offsets": [
@@ -322,7 +322,11 @@ MIDDLE_END = {
             "values_equal(left.items, edge_arguments(body, b).items, left.count)",
             "left.count + 1",
         ),
-        ("dominators outlast a new edge", "target != edge->target", "target == NO_BLOCK"),
+        (
+            "an irreducible block needs a forward edge",
+            "old->is_irreducible ? !rewriter->is_reached",
+            "false ? !rewriter->is_reached",
+        ),
     ],
     "rewrite/ssa": [
         ("a phi is no assignment", "PUSH(scratch, placement->pending, join);", ""),

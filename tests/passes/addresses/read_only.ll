@@ -60,3 +60,12 @@ define i32 @keep_choice_of_constant_and_variable(i1 %c) {
   %r = load i32, ptr addrspace(1) %q
   ret i32 %r
 }
+
+define ptx_kernel void @keep_written_through_a_stored_copy(ptr addrspace(1) noalias %in, ptr addrspace(1) %slot) {
+  store ptr addrspace(1) %in, ptr addrspace(1) %slot
+  %copy = load ptr addrspace(1), ptr addrspace(1) %slot
+  %v = load i32, ptr addrspace(1) %in
+  %w = add i32 %v, 1
+  store i32 %w, ptr addrspace(1) %copy
+  ret void
+}

@@ -70,3 +70,13 @@ b0:
   ret i32 %v1
 }
 
+define ptx_kernel void @keep_written_through_a_stored_copy(ptr addrspace(1) noalias %a0, ptr addrspace(1) %a1) {
+b0:
+  store ptr addrspace(1) %a0, ptr addrspace(1) %a1, align 8
+  %v0 = load ptr addrspace(1), ptr addrspace(1) %a1, align 8
+  %v1 = load i32, ptr addrspace(1) %a0, align 4
+  %v2 = add i32 %v1, 1
+  store i32 %v2, ptr addrspace(1) %v0, align 4
+  ret void
+}
+

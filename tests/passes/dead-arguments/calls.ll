@@ -60,3 +60,13 @@ define internal void @report(i32 %x) noinline noreturn {
 define internal void @stop(i32 %ignored) noinline noreturn {
   unreachable
 }
+
+define linkonce_odr void @small_one_of_many(i32 %ignored) {
+  ret void
+}
+
+; The same holds of one that could be inlined.
+define void @keep_small_link_once(i32 %x) {
+  call void @small_one_of_many(i32 %x)
+  ret void
+}

@@ -72,3 +72,14 @@ b0:
   unreachable
 }
 
+define linkonce_odr void @small_one_of_many(i32 %a0) {
+b0:
+  ret void
+}
+
+define void @keep_small_link_once(i32 %a0) {
+b0:
+  call void @small_one_of_many(i32 %a0)
+  ret void
+}
+

@@ -126,3 +126,17 @@ define i32 @keep_alloca_that_escapes(ptr %table) {
   %r = load i32, ptr %a
   ret i32 %r
 }
+
+; Flags of the other signedness do not stop a wrap. With %i at 127, %p and %q are one.
+define i32 @keep_index_with_the_other_flag(ptr %base, i8 %i) {
+  %j = add nuw i8 %i, 1
+  %wide.i = sext i8 %i to i64
+  %wide.j = sext i8 %j to i64
+  %at.i = getelementptr i8, ptr %base, i64 %wide.i
+  %p = getelementptr i8, ptr %at.i, i64 -255
+  %q = getelementptr i8, ptr %base, i64 %wide.j
+  store i32 1, ptr %p, align 1
+  store i32 2, ptr %q, align 1
+  %r = load i32, ptr %p, align 1
+  ret i32 %r
+}

@@ -137,4 +137,18 @@ b0:
   ret i32 %v2
 }
 
+define i32 @keep_index_with_the_other_flag(ptr %a0, i8 %a1) {
+b0:
+  %v0 = add nuw i8 %a1, 1
+  %v1 = sext i8 %a1 to i64
+  %v2 = sext i8 %v0 to i64
+  %v3 = getelementptr i8, ptr %a0, i64 %v1
+  %v4 = getelementptr i8, ptr %v3, i64 -255
+  %v5 = getelementptr i8, ptr %a0, i64 %v2
+  store i32 1, ptr %v4, align 1
+  store i32 2, ptr %v5, align 1
+  %v6 = load i32, ptr %v4, align 1
+  ret i32 %v6
+}
+
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)

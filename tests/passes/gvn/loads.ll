@@ -163,3 +163,27 @@ define i32 @keep_store_of_the_same_value_in_a_new_life(i64 %n) {
   %sum = add i32 %x, %y
   ret i32 %sum
 }
+
+; Nothing is written before the loop, so only its later edges tell the loads apart.
+define void @keep_load_before_a_loop_with_two_entries(ptr %p, i1 %c) {
+  %first = load i32, ptr %p
+  br i1 %c, label %one, label %two
+one:
+  %a = load i32, ptr %p
+  %b = add i32 %a, %first
+  store i32 %b, ptr %p
+  br label %two
+two:
+  %x = load i32, ptr %p
+  %y = xor i32 %x, %first
+  store i32 %y, ptr %p
+  br label %one
+}
+
+; The second byte starts with lane 8.
+define i1 @keep_bit_of_a_packed_vector(ptr %p, <16 x i1> %v) {
+  %second = getelementptr i8, ptr %p, i64 1
+  store <16 x i1> %v, ptr %p
+  %r = load i1, ptr %second
+  ret i1 %r
+}

@@ -172,4 +172,28 @@ b0:
   ret i32 %v4
 }
 
+define void @keep_load_before_a_loop_with_two_entries(ptr %a0, i1 %a1) {
+b0:
+  %v0 = load i32, ptr %a0, align 4
+  br i1 %a1, label %b2, label %b1
+b1:
+  %v1 = load i32, ptr %a0, align 4
+  %v2 = xor i32 %v1, %v0
+  store i32 %v2, ptr %a0, align 4
+  br label %b2
+b2:
+  %v3 = load i32, ptr %a0, align 4
+  %v4 = add i32 %v3, %v0
+  store i32 %v4, ptr %a0, align 4
+  br label %b1
+}
+
+define i1 @keep_bit_of_a_packed_vector(ptr %a0, <16 x i1> %a1) {
+b0:
+  %v0 = getelementptr i8, ptr %a0, i64 1
+  store <16 x i1> %a1, ptr %a0, align 2
+  %v1 = load i1, ptr %v0, align 1
+  ret i1 %v1
+}
+
 declare void @llvm.nvvm.barrier.cta.sync.aligned.all(i32)

@@ -54,3 +54,24 @@ define i32 @keep_clocks() {
   %r = sub i32 %b, %a
   ret i32 %r
 }
+
+; Either way, both blocks of the loop are still reached.
+define void @only_the_first_entry_is_left(ptr %p) {
+  br i1 true, label %one, label %two
+one:
+  store volatile i32 1, ptr %p
+  br label %two
+two:
+  store volatile i32 2, ptr %p
+  br label %one
+}
+
+define void @only_the_second_entry_is_left(ptr %p) {
+  br i1 false, label %one, label %two
+one:
+  store volatile i32 1, ptr %p
+  br label %two
+two:
+  store volatile i32 2, ptr %p
+  br label %one
+}

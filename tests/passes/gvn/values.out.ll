@@ -53,4 +53,24 @@ b0:
   ret i32 %v2
 }
 
+define void @only_the_first_entry_is_left(ptr %a0) {
+b0:
+  br label %b1
+b1:
+  store volatile i32 1, ptr %a0, align 4
+  br label %b2
+b2:
+  store volatile i32 2, ptr %a0, align 4
+  br label %b1
+}
+
+define void @only_the_second_entry_is_left(ptr %a0) {
+b0:
+  br label %b1
+b1:
+  store volatile i32 2, ptr %a0, align 4
+  store volatile i32 1, ptr %a0, align 4
+  br label %b1
+}
+
 declare i32 @llvm.nvvm.read.ptx.sreg.clock()

@@ -38,3 +38,27 @@ end:
   %r = phi i32 [%v, %first], [7, %second]
   ret i32 %r
 }
+
+; The inner loop's exit leaves both loops, and uses a value of the outer one.
+define i32 @exit_from_two_loops(ptr %p, i1 %d) {
+  br label %outer
+outer:
+  %v = load volatile i32, ptr %p
+  %c = icmp ne i32 %v, 0
+  br i1 %c, label %inner, label %end
+inner:
+  %more = load volatile i1, ptr %p
+  br i1 %more, label %body, label %latch
+body:
+  br i1 %d, label %found, label %next
+next:
+  call void @work()
+  br label %inner
+latch:
+  call void @work()
+  br label %outer
+found:
+  ret i32 %v
+end:
+  ret i32 0
+}

@@ -44,3 +44,29 @@ b5:
   ret i32 %v6
 }
 
+define i32 @exit_from_two_loops(ptr %a0, i1 %a1) {
+b0:
+  %v0 = load volatile i32, ptr %a0, align 4
+  %v1 = icmp ne i32 %v0, 0
+  br i1 %v1, label %b1, label %b6
+b1:
+  %v2 = phi i32 [ %v0, %b0 ], [ %v5, %b5 ]
+  %v3 = load volatile i1, ptr %a0, align 1
+  br i1 %v3, label %b2, label %b5
+b2:
+  br i1 %a1, label %b4, label %b3
+b3:
+  call void @work()
+  %v4 = load volatile i1, ptr %a0, align 1
+  br i1 %v4, label %b2, label %b5
+b4:
+  ret i32 %v2
+b5:
+  call void @work()
+  %v5 = load volatile i32, ptr %a0, align 4
+  %v6 = icmp ne i32 %v5, 0
+  br i1 %v6, label %b1, label %b6
+b6:
+  ret i32 0
+}
+

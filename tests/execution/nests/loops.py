@@ -21,6 +21,7 @@ class Loop:
     objects: list[Object] = field(default_factory=list)
     results: list[str] = field(default_factory=list)
     tail: str = "}"
+    constants: list[str] = field(default_factory=list)
 
 
 def _counter(name: str, type: str, low: int, high: int, is_uniform: bool) -> Index:
@@ -100,7 +101,18 @@ def wrapping(scope: Scope, name: str, most: int, is_uniform: bool) -> Loop:
     before += f"\n{type} {name}_end = {base} + {count.text};"
     turn = Index(f"(int)({type})({name} - {base})", 0, max(count.high - 1, 0), is_uniform)
     head = f"for (; {name} != {name}_end; {name}++) {{"
-    return Loop(before, head, count.high, is_uniform, [turn], results=[name])
+    constants = [f"(u32){each}" for each in (base, name, name)]
+    return Loop(before, head, count.high, is_uniform, [turn], results=[name], constants=constants)
+
+
+def alternating(scope: Scope, name: str, most: int, is_uniform: bool) -> Loop:
+    """Two counters that each take their next value from the other."""
+    limit, other = scope.index(1, most, is_uniform), f"{name}_next"
+    before = f"int {name} = 0, {other} = 1, {name}_old, {name}_end = {limit.text};"
+    step = f"{name}_old = {name}, {name} = {other}, {other} = {name}_old + 2"
+    counter = Index(name, 0, limit.high - 1, limit.is_uniform)
+    head = f"for (; {name} < {name}_end; {step}) {{"
+    return Loop(before, head, limit.high, limit.is_uniform, [counter], results=[name, other])
 
 
 def converging(scope: Scope, name: str, most: int, is_uniform: bool) -> Loop:
@@ -165,5 +177,5 @@ def over_range(scope: Scope, name: str, most: int, is_uniform: bool) -> Loop:
 KINDS: tuple[Callable[[Scope, str, int, bool], Loop], ...] = (
     *[counted] * 10,
     *[over_pointer] * 3,
-    *(geometric, wrapping, converging, over_bits, over_range, over_range),
+    *(geometric, wrapping, wrapping, alternating, converging, over_bits, over_range, over_range),
 )

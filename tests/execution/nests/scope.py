@@ -10,6 +10,7 @@ from math import prod
 from random import Random
 
 INTEGERS = ("u32", "u32", "u32", "int", "int", "u64", "u8", "short")
+BYTES = {"u8": 1, "short": 2, "int": 4, "u32": 4, "u64": 8}
 SCALARS = (*INTEGERS, "float", "float")
 STRUCT = "Item"
 EDGES = ("0u", "1u", "2u", "3u", "7u", "16u", "255u", "0x7fffffffu", "0x80000000u", "0xffffffffu")
@@ -58,6 +59,8 @@ class Scope:
     dynamism: float
     objects: list[Object] = field(default_factory=list)
     indices: list[Index] = field(default_factory=list)
+    # Of type u32 and any size, and unchanged while in scope, so that one test bears on the next.
+    constants: list[str] = field(default_factory=list)
     exits: list[Exit] = field(default_factory=list)
     # Pointers that may trade places.
     pairs: list[tuple[Object, Object]] = field(default_factory=list)
@@ -75,6 +78,7 @@ class Scope:
             self,
             objects=list(self.objects),
             indices=list(self.indices),
+            constants=list(self.constants),
             exits=[each for each in self.exits if is_uniform or not each.is_collective],
             pairs=list(self.pairs),
             is_uniform=is_uniform,
@@ -153,6 +157,8 @@ class Scope:
         if depth == 0 or self.chance(0.2):
             if self.chance(0.7):
                 return f"(u32){self.place(is_constant=self.chance(0.8))[0]}"
+            if self.constants and self.chance(0.3):
+                return self.recent(self.constants)
             if self.indices and self.chance(0.6):
                 return f"(u32){self.recent(self.indices).text}"
             return random.choice((*EDGES, f"{random.getrandbits(32)}u"))
@@ -182,6 +188,12 @@ class Scope:
             left, right = (self.condition(depth - 1, is_uniform) for _ in range(2))
             return f"({left} {random.choice(('&&', '||'))} {right})"
         usable = [each for each in self.indices if each.is_uniform or not is_uniform]
+        if self.constants and not is_uniform and self.chance(0.35):
+            cast = random.choice(("(u32)", "(int)", "(int)", "(i64)", "(short)"))
+            left, right = (self.recent(self.constants) for _ in range(2))
+            left += random.choice(("", "", " + 1", " - 1", " + 4", " >> 1"))
+            right = random.choice((right, right, random.choice(EDGES)))
+            return f"({cast}({left}) {random.choice(COMPARISONS)} {cast}{right})"
         if usable and self.chance(0.55):
             left = self.recent(usable)
             right = self.index(left.low - 1, left.high + 1, is_uniform)

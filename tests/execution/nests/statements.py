@@ -10,7 +10,17 @@ from math import prod
 from random import Random
 
 from execution.nests import loops
-from execution.nests.scope import ANYWHERE, SCALARS, STRUCT, Exit, Index, Object, Scope
+from execution.nests.scope import (
+    ANYWHERE,
+    BYTES,
+    EDGES,
+    SCALARS,
+    STRUCT,
+    Exit,
+    Index,
+    Object,
+    Scope,
+)
 
 # How often a thread may run any one statement.
 MOST_TURNS = 200
@@ -119,6 +129,7 @@ class Writer:
     def statement(self, scope: Scope) -> None:
         self.statements_left -= 1
         kinds = {self.assign: 10, self.copy: 3, self.declare: 3, self.point: 2, self.transfer: 1}
+        kinds |= {self.refer: 2, self.patch: 1.5, self.define_constant: 1.5}
         kinds |= {self.guarded: 1, self.update_tally: 0.5, self.trade: 3 * bool(scope.pairs)}
         kinds |= {self.jump: 3 * bool(scope.exits and scope.depth), self.call: 3}
         if self.statements_left > 0 and scope.depth < MOST_DEPTH:
@@ -201,6 +212,40 @@ class Writer:
             scope.objects.append(other)
         scope.objects.append(one)
 
+    def define_constant(self, scope: Scope) -> None:
+        name = self.fresh("c")
+        near = f"{self.random.choice(EDGES)} + {scope.index(-2, 2).text}"
+        self.write(f"const u32 {name} = {self.random.choice((near, scope.value(1)))};")
+        scope.constants.append(name)
+
+    def refer(self, scope: Scope) -> None:
+        """Declares a reference to one of several elements."""
+        type = scope.recent([each for each in scope.objects if each.is_writable]).type
+        objects = [
+            scope.recent(scope.of_type(type, True)) for _ in range(self.random.randint(2, 4))
+        ]
+        first, *others = (scope.element(each, is_constant=True) for each in objects)
+        choices = "".join(f"{scope.condition(0)} ? {each} : " for each in others)
+        regions = frozenset().union(*(each.regions for each in objects))
+        scope.objects.append(Object(name := self.fresh("r"), type, (), regions))
+        self.write(f"{type} &{name} = {choices}{first};")
+
+    def patch(self, scope: Scope) -> None:
+        """Overwrites some bytes of an integer, or of a row of them."""
+        random = self.random
+        object = scope.recent(
+            [each for each in scope.objects if each.type in BYTES and each.is_writable]
+        )
+        size = BYTES[object.type] * (object.shape or (1,))[-1]
+        start = scope.element(replace(object, shape=object.shape[:-1]), is_constant=True)
+        count = random.randint(1, min(size, 8))
+        to = f"(u8 *){'&' * (not object.shape)}{start} + {scope.index(0, size - count).text}"
+        if scope.chance(0.4):
+            self.write(f"__builtin_memset({to}, {scope.value(0)}, {count});")
+        else:
+            self.write(f"{{ u64 bytes = {scope.value_of('u64', 1)};")
+            self.write(f"__builtin_memcpy({to}, &bytes, {count}); }}")
+
     def trade(self, scope: Scope) -> None:
         one, other = (each.name for each in self.random.choice(scope.pairs))
         self.write(f"{{ auto *old = {one}; {one} = {other}; {other} = old; }}")
@@ -275,6 +320,7 @@ class Writer:
         inner = scope.inner(loop.is_uniform and scope.chance(0.7), loop.turns)
         # A jump that only some threads take leaves the counters uniform among those that stay.
         inner.indices += loop.indices
+        inner.constants += loop.constants
         inner.objects += loop.objects * 2
         inner.exits = [each for each in inner.exits if each.text not in ("break;", "continue;")]
         inner.exits += [

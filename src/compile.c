@@ -19,42 +19,52 @@ static const PassGroup LOOPS = {"loops", .most_rounds = 6};
  * analyses it needs. */
 /* clang-format off */
 static const Pass PASSES[] = {
-    /* name             function                 group      needs                   flags */
-    {"read",            read_function,           NULL,      {0},                    ON_CALLEES | AT_O0 | READS_BODY},
-    {"flush-denormals", flush_denormals,         NULL,      {0},                    ON_CALLEES | AT_O0 | READS_BODY},
-    {"reflect",         fold_reflection,         NULL,      {OP_CALL},              ON_CALLEES | AT_O0 | READS_BODY},
-    {"inline",          inline_calls,            NULL,      {OP_CALL},              ON_CALLEES | IDEMPOTENT},
+    /* name             function                 group      needs                    flags */
+    {"read",            read_function,           NULL,      {0},                     ON_CALLEES | AT_O0 | READS_BODY},
+    {"flush-denormals", flush_denormals,         NULL,      {0},                     ON_CALLEES | AT_O0 | READS_BODY},
+    {"reflect",         fold_reflection,         NULL,      {OP_CALL},               ON_CALLEES | AT_O0 | READS_BODY},
+    {"inline",          inline_calls,            NULL,      {OP_CALL},               ON_CALLEES | IDEMPOTENT},
 
-    {"promote",         promote_allocas,         &SROA,     {OP_ALLOCA},            ON_CALLEES},
-    {"split-pointers",  split_pointers,          &SROA,     {OP_ALLOCA},            ON_CALLEES},
+    {"promote",         promote_allocas,         &SROA,     {OP_ALLOCA},             ON_CALLEES},
+    {"split-pointers",  split_pointers,          &SROA,     {OP_ALLOCA},             ON_CALLEES},
 
-    {"gvn",             number_values,           &SIMPLIFY, {0},                    ON_CALLEES | IDEMPOTENT},
-    {"vrp",             propagate_ranges,        &SIMPLIFY, {OP_ICMP, OP_BRANCH},   ON_CALLEES},
-    {"jump-threading",  thread_jumps,            &SIMPLIFY, {OP_BRANCH, OP_SWITCH}, ON_CALLEES | TIDIES_CFG},
-    {"simplify-cfg",    simplify_cfg,            &SIMPLIFY, {OP_BRANCH, OP_JUMP},   ON_CALLEES | TIDIES_CFG},
-    {"dead-arguments",  drop_dead_arguments,     &SIMPLIFY, {OP_CALL},              ON_CALLEES},
-    {"inline",          inline_calls,            &SIMPLIFY, {OP_CALL},              ON_CALLEES | IDEMPOTENT},
-    {"split-pointers",  split_pointers,          &SIMPLIFY, {OP_ALLOCA},            ON_CALLEES},
-    {"promote",         promote_allocas,         &SIMPLIFY, {OP_ALLOCA},            ON_CALLEES},
+    {"gvn",             number_values,           &SIMPLIFY, {0},                     ON_CALLEES | IDEMPOTENT},
+    {"vrp",             propagate_ranges,        &SIMPLIFY, {OP_ICMP, OP_BRANCH},    ON_CALLEES},
+    {"jump-threading",  thread_jumps,            &SIMPLIFY, {OP_BRANCH, OP_SWITCH},  ON_CALLEES | TIDIES_CFG},
+    {"simplify-cfg",    simplify_cfg,            &SIMPLIFY, {OP_BRANCH, OP_JUMP},    ON_CALLEES | TIDIES_CFG},
+    {"dead-arguments",  drop_dead_arguments,     &SIMPLIFY, {OP_CALL},               ON_CALLEES},
+    {"inline",          inline_calls,            &SIMPLIFY, {OP_CALL},               ON_CALLEES | IDEMPOTENT},
+    {"split-pointers",  split_pointers,          &SIMPLIFY, {OP_ALLOCA},             ON_CALLEES},
+    {"promote",         promote_allocas,         &SIMPLIFY, {OP_ALLOCA},             ON_CALLEES},
 
-    {"unroll",          unroll_loops,            &LOOPS,    {OP_PHI},               0},
-    {"split-pointers",  split_pointers,          &LOOPS,    {OP_ALLOCA},            0},
-    {"promote",         promote_allocas,         &LOOPS,    {OP_ALLOCA},            0},
-    {"rotate",          rotate_loops,            &LOOPS,    {OP_BRANCH},            IDEMPOTENT},
-    {"licm",            hoist_invariants,        &LOOPS,    {OP_BRANCH},            TIDIES_CFG},
-    {"unswitch",        unswitch_loops,          &LOOPS,    {OP_BRANCH},            0},
-    {"gvn",             number_values,           &LOOPS,    {0},                    IDEMPOTENT},
-    {"vrp",             propagate_ranges,        &LOOPS,    {OP_ICMP, OP_BRANCH},   0},
-    {"jump-threading",  thread_jumps,            &LOOPS,    {OP_BRANCH, OP_SWITCH}, TIDIES_CFG},
-    {"simplify-cfg",    simplify_cfg,            &LOOPS,    {OP_BRANCH, OP_JUMP},   TIDIES_CFG},
-    {"inline",          inline_calls,            &LOOPS,    {OP_CALL},              IDEMPOTENT},
+    {"dead-result",     drop_dead_result,        NULL,      {0},                     0},
+    {"read-in-place",   read_in_place,           NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
 
-    {"by-value",        copy_by_value_arguments, NULL,      {OP_ARGUMENT},          0},
-    {"promote",         promote_allocas,         NULL,      {OP_ALLOCA},            0},
-    {"addresses",       improve_addresses,       NULL,      {0},                    0},
-    {"merge",           merge_accesses,          NULL,      {OP_LOAD, OP_STORE},    0},
-    {"stack",           color_stack,             NULL,      {OP_LIFETIME_END},      0},
-    {"legalize",        legalize,                NULL,      {0},                    AT_O0 | LOWERS},
+    {"unroll",          unroll_loops,            &LOOPS,    {OP_PHI},                0},
+    {"split-pointers",  split_pointers,          &LOOPS,    {OP_ALLOCA},             0},
+    {"promote",         promote_allocas,         &LOOPS,    {OP_ALLOCA},             0},
+    {"rotate",          rotate_loops,            &LOOPS,    {OP_BRANCH},             IDEMPOTENT},
+    {"licm",            hoist_invariants,        &LOOPS,    {OP_BRANCH},             TIDIES_CFG},
+    {"unswitch",        unswitch_loops,          &LOOPS,    {OP_BRANCH},             0},
+    {"gvn",             number_values,           &LOOPS,    {0},                     IDEMPOTENT},
+    {"vrp",             propagate_ranges,        &LOOPS,    {OP_ICMP, OP_BRANCH},    0},
+    {"jump-threading",  thread_jumps,            &LOOPS,    {OP_BRANCH, OP_SWITCH},  TIDIES_CFG},
+    {"simplify-cfg",    simplify_cfg,            &LOOPS,    {OP_BRANCH, OP_JUMP},    TIDIES_CFG},
+    {"inline",          inline_calls,            &LOOPS,    {OP_CALL},               IDEMPOTENT},
+
+    {"forward-copies",  forward_copies,          NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
+    {"coalesce",        coalesce_allocas,        NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
+    {"read-in-place",   read_in_place,           NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
+    {"load-pre",        eliminate_partial_loads, NULL,      {OP_LOAD},               0},
+    {"dse",             eliminate_dead_stores,   NULL,      {0},                     0},
+
+    {"load-arguments",  load_by_value_arguments, NULL,      {OP_CALL},               0},
+    {"by-value",        copy_by_value_arguments, NULL,      {OP_ARGUMENT},           0},
+    {"promote",         promote_allocas,         NULL,      {OP_ALLOCA},             0},
+    {"addresses",       improve_addresses,       NULL,      {0},                     0},
+    {"merge",           merge_accesses,          NULL,      {OP_LOAD, OP_STORE},     0},
+    {"stack",           color_stack,             NULL,      {OP_LIFETIME_END},       0},
+    {"legalize",        legalize,                NULL,      {0},                     AT_O0 | LOWERS},
 };
 /* clang-format on */
 
@@ -81,9 +91,21 @@ static bool read_function(Function *function, Analyses *analyses)
     return true;
 }
 
+/* For the functions that are compiled after their callers. */
+static void keep_calls(Worker *worker)
+{
+    const Function *function = worker->analyses.function;
+    CallGraph *graph = &worker->compilation->call_graph;
+    SymbolId id = (SymbolId)(function->symbol - function->module->symbols.items);
+    if (id < graph->nodes.count && !worker->has_kept_calls)
+        graph->nodes.items[id].calls = describe_calls(&worker->analyses, &worker->kept);
+    worker->has_kept_calls = true;
+}
+
 static bool legalize(Function *function, Analyses *analyses)
 {
     const CompileOptions *options = options_of(analyses);
+    keep_calls((Worker *)analyses);
     legalize_function(function, analyses,
                       (LegalizeOptions){.optimizes = !options->skips_optimization,
                                         .relaxes_updates = options->relaxes_updates,
@@ -140,12 +162,23 @@ static void simplify_callee(Worker *worker, SymbolId id)
     stopwatch_charge(&worker->stopwatch, STAGE_MODULE);
 }
 
+static void survey_variables(Worker *worker, SymbolId id)
+{
+    Function function;
+    run_passes(worker, &function, id, ON_CALLEES);
+    worker->compilation->call_graph.nodes.items[id].variables =
+        find_variable_usages(&worker->analyses, &worker->kept);
+    stopwatch_charge(&worker->stopwatch, STAGE_MODULE);
+}
+
 static void compile_function(Worker *worker, SymbolId id)
 {
     const CompileOptions *options = worker->compilation->options;
     EmittedFunction *result = &worker->compilation->functions.items[id];
     Function function;
+    worker->has_kept_calls = false;
     run_passes(worker, &function, id, options->skips_optimization ? AT_O0 : 0);
+    keep_calls(worker);
     if (options->output == OUTPUT_IR) {
         *result = print_as_ir(worker, &function);
     } else {
@@ -183,6 +216,7 @@ static void simplify_callees(Compilation *compilation)
 {
     const Module *module = &compilation->module;
     CallGraph *graph = &compilation->call_graph;
+    bool is_first = graph->nodes.count == 0;
     Indices order =
         build_call_graph(graph, compilation->arena, module, find_reachable(compilation));
     const CallGraphNode *nodes = graph->nodes.items;
@@ -197,6 +231,11 @@ static void simplify_callees(Compilation *compilation)
             run_on_each(compilation, simplify_callee, level);
             level.count = 0;
         }
+    }
+    Indices users = is_first ? find_internal_symbols(compilation) : (Indices){0};
+    if (users.count > 0) {
+        run_on_each(compilation, survey_variables, users);
+        settle_variables(compilation, users);
     }
 }
 
@@ -219,11 +258,11 @@ static void compile_live_functions(Compilation *compilation)
             emit_name_symbols(module);
         named_symbols = module->symbols.count;
 
-        Indices round = compilation->waiting;
-        compilation->waiting = (Indices){0};
+        Indices round = take_round(compilation);
         run_on_each(compilation, compile_function, round);
         EACH(index, round.count) {
             EmittedFunction done = compilation->functions.items[round.items[index]];
+            note_calls(compilation, round.items[index]);
             EACH(symbol, done.symbols.count)
                 mark_live(compilation, done.symbols.items[symbol]);
             EACH(routine, done.routines.count)

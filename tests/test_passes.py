@@ -2,7 +2,8 @@
 
 Each function that nothing else in its file names is a case. One called `@keep_...` must come out as
 it went in, and any other must change, so that `./dev golden`, which writes the .out.ll files
-afresh, cannot record a pass that fires where it must not, or that no longer fires.
+afresh, cannot record a pass that fires where it must not, or that no longer fires. A
+function whose callers matter is a case if it has `_when_called` in its name.
 
 A first line such as `; ptxc --arch sm_90` gives more options. In `; ptxc --passes gvn,merge`, the
 passes before the last only prepare its input.
@@ -17,7 +18,7 @@ from toolchain import PTXC, ROOT, llvm_tool, passes_in_table, run
 
 PASSES = ROOT / "tests/passes"
 MODULES = sorted(path for path in PASSES.glob("*/*.ll") if not path.name.endswith(".out.ll"))
-KEPT = "keep_"
+KEPT, CALLED = "keep_", "_when_called"
 
 each_module = pytest.mark.parametrize(
     "module", MODULES, ids=[f"{path.parent.name}/{path.stem}" for path in MODULES]
@@ -41,7 +42,7 @@ def before_and_after(module: Path) -> tuple[str, str]:
 def cases_in(module: Path) -> list[str]:
     code = re.sub(r"^\s*;.*", "", module.read_text(), flags=re.MULTILINE)
     names = re.findall(r"@([\w.]+)", code)
-    return [name for name in bodies_in(code) if names.count(name) == 1]
+    return [name for name in bodies_in(code) if names.count(name) == 1 or CALLED in name]
 
 
 def bodies_in(module: str) -> dict[str, str]:

@@ -1,5 +1,6 @@
 #include "analysis/alias.h"
 
+#include "analysis/call_sites.h"
 #include "analysis/linear_address.h"
 #include "ir/calls.h"
 #include "ir/known_bits.h"
@@ -108,9 +109,8 @@ static bool may_share_memory(Analyses *analyses, Pointee a, Pointee b)
 
 static void linearize(const Body *body, Address address, LinearAddress *sum)
 {
+    linear_start(sum, (uint64_t)address.offset);
     sum->base = address.base;
-    sum->count = 0;
-    sum->offset = (uint64_t)address.offset;
     if (!object_is_variable(address.base))
         linear_add_pointer(sum, body, address.base);
 }
@@ -202,12 +202,14 @@ bool may_read(Analyses *analyses, const Instruction *instruction, const MemoryLo
     return may_alias(analyses, &read, location);
 }
 
-static uint64_t object_alignment(const Function *function, const Instruction *object)
+static uint64_t object_alignment(const Analyses *analyses, const Instruction *object)
 {
+    const Function *function = analyses->function;
+    const ArgumentFact *given = argument_from_callers(analyses, object);
     if (object->opcode == OP_ALLOCA)
         return instruction_align(object);
     if (object->opcode == OP_ARGUMENT)
-        return max_u32(argument_parameter(function, object)->align, 1);
+        return max_u32(argument_parameter(function, object)->align, given ? given->align : 1);
     if (object->opcode != OP_ADDRESS)
         return 1;
     const Symbol *symbol = module_symbol(function->module, object->c);
@@ -220,7 +222,7 @@ uint64_t known_alignment(const Analyses *analyses, Value pointer, uint64_t least
 {
     const Body *body = analyses->body;
     Value object = underlying_object(body, pointer);
-    uint64_t align = object_alignment(analyses->function, at(body, object));
+    uint64_t align = object_alignment(analyses, at(body, object));
     for (; pointer != object && align > least; pointer = at(body, pointer)->a) {
         if (opcode_of(body, pointer) == OP_PTRADD)
             align = alignment_at(align, ~known_zeros(body, at(body, pointer)->b));

@@ -8,7 +8,8 @@
  *   analysis/memory_ssa.h  the nearest write that a load may see
  *   analysis/call_graph.h  the order of functions, and summaries of callees
  *
- * The others in this folder keep no state between passes. Dominators are part of the IR: see
+ * The others in this folder, such as alias analysis and the liveness of allocas, keep no state
+ * between passes. Dominators are part of the IR: see
  * ir/cfg.h. */
 #ifndef PTXC_ANALYSIS_ANALYSES_H
 #define PTXC_ANALYSIS_ANALYSES_H

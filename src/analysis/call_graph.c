@@ -102,8 +102,12 @@ Indices build_call_graph(CallGraph *graph, Arena *arena, const Module *module,
                      .module = module,
                      .nodes = NEW(arena, CallGraphNode, count),
                      .visits = NEW(arena, Visit, count)};
-    EACH(id, graph->nodes.count)
-        search.nodes[id].summary = graph->nodes.items[id].summary;
+    EACH(id, graph->nodes.count) {
+        const CallGraphNode *old = &graph->nodes.items[id];
+        search.nodes[id] = (CallGraphNode){.summary = old->summary,
+                                           .awaits_callers = old->awaits_callers,
+                                           .callers = old->callers};
+    }
     graph->nodes.items = search.nodes;
     graph->nodes.count = graph->nodes.capacity = count;
     EACH(id, count)

@@ -3,22 +3,34 @@
 #ifndef PTXC_ANALYSIS_CALL_GRAPH_H
 #define PTXC_ANALYSIS_CALL_GRAPH_H
 
+#include "analysis/objects.h"
 #include "analysis/summary.h"
+
+/* See analysis/call_sites.h. */
+typedef struct CallFacts CallFacts;
+typedef ARRAY(CallFacts) CallSites;
 
 typedef struct {
     uint32_t mentions; /* by reachable functions and variables */
     uint32_t level;    /* above that of all that it names, outside its own cycle */
     bool is_recursive;
     const Summary *summary; /* NULL unless the function has been simplified ahead of its callers */
+
+    bool awaits_callers; /* an internal function that is only called, and is yet to be compiled */
+    CallFacts *callers;  /* what its calls so far have in common */
+    CallSites calls;     /* its own, of such functions, once it is compiled */
+
+    bool awaits_uses;         /* a variable that is_private_variable, and that no data names */
+    VariableUsages variables; /* what a function does with those */
 } CallGraphNode;
 
 struct CallGraph {
     ARRAY(CallGraphNode) nodes; /* by symbol */
 };
 
-/* Makes the nodes anew, but for their summaries, and returns the reachable functions by level.
- * Those of one level do not name each other, unless they are recursive. Every defined function that
- * `is_reachable` must have its `references` filled in. */
+/* Makes the nodes anew, but for their summaries and callers, and returns the reachable functions by
+ * level. Those of one level do not name each other, unless they are recursive. Every defined
+ * function that `is_reachable` must have its `references` filled in. */
 Indices build_call_graph(CallGraph *graph, Arena *arena, const Module *module,
                          const bool *is_reachable);
 

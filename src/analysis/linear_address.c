@@ -115,3 +115,12 @@ void linear_subtract(LinearAddress *sum, const LinearAddress *other)
         add_term(sum, term);
     }
 }
+
+bool linear_equal(const LinearAddress *a, const LinearAddress *b)
+{
+    if (a->base != b->base || a->offset != b->offset || a->count != b->count)
+        return false;
+    LinearAddress difference = *a;
+    linear_subtract(&difference, b);
+    return difference.count == 0;
+}

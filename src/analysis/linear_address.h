@@ -20,6 +20,13 @@ typedef struct {
     Term terms[MOST_TERMS]; /* no two have the same index and extension, and no scale is zero */
 } LinearAddress;
 
+static inline void linear_start(LinearAddress *sum, uint64_t offset)
+{
+    sum->base = NO_VALUE;
+    sum->count = 0;
+    sum->offset = offset;
+}
+
 /* Adds a pointer to the sum, and makes its base the sum's. */
 void linear_add_pointer(LinearAddress *sum, const Body *body, Value pointer);
 
@@ -28,6 +35,8 @@ void linear_add_index(LinearAddress *sum, const Body *body, Term term);
 
 /* Takes away the offset and the terms of another. */
 void linear_subtract(LinearAddress *sum, const LinearAddress *other);
+
+bool linear_equal(const LinearAddress *a, const LinearAddress *b);
 
 static inline bool linear_is_known(const LinearAddress *sum)
 {

@@ -63,6 +63,11 @@ MemoryState memory_after(Analyses *analyses, Value access)
                                                      : memory_ssa(analyses)->before[access];
 }
 
+MemoryState memory_on_entry(Analyses *analyses, BlockId block)
+{
+    return state_on_entry(memory_ssa(analyses), analyses->body, block);
+}
+
 MemoryState memory_on_exit(Analyses *analyses, BlockId block)
 {
     return memory_ssa(analyses)->at_exit[block];
@@ -108,15 +113,17 @@ static bool passes_phi(Walk *walk, MemoryState phi, MemoryState since)
     return true;
 }
 
-static MemoryState walk_back(Walk *walk, MemoryState state, MemoryState since)
+MemoryState nearest_write(Analyses *analyses, const MemoryLocation *location, MemoryState state,
+                          MemoryState since, uint32_t steps)
 {
-    const Body *body = walk->analyses->body;
+    Walk walk = {analyses, memory_ssa(analyses), location, steps};
     for (;;) {
-        state = pass_writes(walk, state, since);
+        state = pass_writes(&walk, state, since);
         if (state == since || !(state & MEMORY_PHI))
             return state;
-        MemoryState above = walk->memory->at_exit[block_at(body, state & ~MEMORY_PHI)->dominator];
-        if (!passes_phi(walk, state, above))
+        MemoryState above =
+            walk.memory->at_exit[block_at(analyses->body, state & ~MEMORY_PHI)->dominator];
+        if (!passes_phi(&walk, state, above))
             return state;
         state = above;
     }
@@ -125,13 +132,5 @@ static MemoryState walk_back(Walk *walk, MemoryState state, MemoryState since)
 MemoryState nearest_clobber(Analyses *analyses, Value load, MemoryState since, uint32_t steps)
 {
     MemoryLocation location = location_of(analyses, at(analyses->body, load));
-    Walk walk = {analyses, memory_ssa(analyses), &location, steps};
-    return walk_back(&walk, walk.memory->before[load], since);
-}
-
-bool is_unchanged_since(Analyses *analyses, const MemoryLocation *location, MemoryState state,
-                        MemoryState since, uint32_t steps)
-{
-    Walk walk = {analyses, memory_ssa(analyses), location, steps};
-    return walk_back(&walk, state, since) == since;
+    return nearest_write(analyses, &location, memory_before(analyses, load), since, steps);
 }

@@ -13,7 +13,8 @@ typedef uint32_t MemoryState;
 MemoryState memory_before(Analyses *analyses, Value access);
 MemoryState memory_after(Analyses *analyses, Value access);
 
-/* The state at the end of a block. */
+/* The state at the start of a block, and at its end. */
+MemoryState memory_on_entry(Analyses *analyses, BlockId block);
 MemoryState memory_on_exit(Analyses *analyses, BlockId block);
 
 /* Walks back from a simple load, through branches and loops, to the nearest state that may have
@@ -21,8 +22,14 @@ MemoryState memory_on_exit(Analyses *analyses, BlockId block);
  * `since`, a state that dominates the load, and in which the load's address is the same as now. */
 MemoryState nearest_clobber(Analyses *analyses, Value load, MemoryState since, uint32_t steps);
 
-/* Whether the same walk, for any location and from any state, reaches `since`. */
-bool is_unchanged_since(Analyses *analyses, const MemoryLocation *location, MemoryState state,
-                        MemoryState since, uint32_t steps);
+/* The same walk, for any location and from any state. */
+MemoryState nearest_write(Analyses *analyses, const MemoryLocation *location, MemoryState state,
+                          MemoryState since, uint32_t steps);
+
+static inline bool is_unchanged_since(Analyses *analyses, const MemoryLocation *location,
+                                      MemoryState state, MemoryState since, uint32_t steps)
+{
+    return nearest_write(analyses, location, state, since, steps) == since;
+}
 
 #endif

@@ -1,7 +1,9 @@
 sources += files(
   'alias.c',
+  'alloca_liveness.c',
   'alloca_slices.c',
   'call_graph.c',
+  'call_sites.c',
   'escape.c',
   'inline_cost.c',
   'interval.c',

@@ -2,7 +2,7 @@
  * something else makes it an unknown object, and the body is swept again. */
 #include "analysis/objects.h"
 
-#include "analysis/call_graph.h"
+#include "analysis/call_sites.h"
 #include "analysis/uses.h"
 #include "ir/calls.h"
 #include "ir/memory_access.h"
@@ -74,6 +74,8 @@ static Pointee derive(const Finder *finder, Value value)
         if (space == finder->generic && is_only_launched(analyses->function) &&
             !is_frame_object(analyses, value))
             space = target_space(analyses->target, SPACE_GLOBAL);
+        if (space == finder->generic && argument_from_callers(analyses, pointer))
+            space = argument_from_callers(analyses, pointer)->space;
         return (Pointee){value, space};
     default: return (Pointee){value, space};
     }
@@ -336,9 +338,28 @@ bool is_read_only_object(Analyses *analyses, Object object)
                VARIABLE_CONSTANT;
     if (object_kind(analyses->body, object) != OP_ARGUMENT)
         return false;
+    const ArgumentFact *given = argument_from_callers(analyses, at(analyses->body, object));
+    if (given && !given->may_change)
+        return true;
     uint32_t passing = argument_parameter(function, at(analyses->body, object))->passing;
     if (!(passing & PASS_BY_VALUE) && !((passing & PASS_NO_ALIAS) && is_only_launched(function)))
         return false;
     return (passing & (PASS_READ_ONLY | PASS_GRID_CONSTANT)) ||
            !(object_usage(analyses, object) & (OBJECT_WRITTEN | OBJECT_CAPTURED));
+}
+
+VariableUsages find_variable_usages(Analyses *analyses, Arena *arena)
+{
+    const Body *body = analyses->body;
+    VariableUsages usages = find_objects(analyses)->variables;
+    usages.items = COPY_ITEMS(arena, usages);
+    usages.capacity = usages.count;
+    EACH(index, body->constants->values.count) {
+        Values parts = operands_of(body, &body->constants->values.items[index]);
+        EACH(part, parts.count)
+            if (opcode_of(body, parts.items[part]) == OP_ADDRESS)
+                PUSH(arena, usages,
+                     (VariableUsage){at(body, parts.items[part])->c, OBJECT_CAPTURED});
+    }
+    return usages;
 }

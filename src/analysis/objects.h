@@ -30,13 +30,15 @@ typedef struct {
     uint8_t usage;
 } VariableUsage;
 
+typedef ARRAY(VariableUsage) VariableUsages;
+
 /* In scratch memory. Only live instructions count. */
 struct Objects {
     Pointee *pointees; /* by instruction */
     uint8_t *usages;   /* by instruction that is an object */
     /* Of variables and unknown objects. A barrier, fence or atomic reads and writes them all. */
     uint8_t other_usage;
-    ARRAY(VariableUsage) variables; /* each use of one that is_private_variable */
+    VariableUsages variables; /* each use of one that is_private_variable */
 };
 
 const Objects *find_objects(Analyses *analyses);
@@ -78,5 +80,8 @@ bool is_read_only_object(Analyses *analyses, Object object);
 
 /* A variable that neither the host nor another module can name, and that may yet change. */
 bool is_private_variable(const Target *target, const Symbol *symbol);
+
+/* The uses of such variables, those within constants included. In `arena`. */
+VariableUsages find_variable_usages(Analyses *analyses, Arena *arena);
 
 #endif

@@ -1,5 +1,6 @@
 #include "analysis/spaces.h"
 
+#include "analysis/call_sites.h"
 #include "analysis/objects.h"
 #include "ir/calls.h"
 
@@ -42,7 +43,7 @@ static Fact joined(const Inference *inference, Fact a, Fact b)
 /* The fact of one pointer, as it holds of another, of this type, that is derived from it. */
 static Fact passed_on(const Inference *inference, Fact fact, Type type)
 {
-    fact.is_from_host = false;
+    fact.is_given = false;
     fact.is_inferred = fact.is_reached && fact.space != inference->generic &&
                        type == type_pointer(inference->generic);
     return fact;
@@ -100,6 +101,12 @@ static bool is_from_host(const Inference *inference, const Instruction *instruct
                                                  target_space(inference->target, SPACE_PARAMETER);
 }
 
+static bool is_placed_by_callers(const Inference *inference, const Instruction *instruction)
+{
+    const ArgumentFact *given = argument_from_callers(inference->analyses, instruction);
+    return given && given->space != inference->generic;
+}
+
 /* The integer of a pointer that is within its object is an address in the same space. */
 static Fact infer_round_trip(const Inference *inference, Value pointer)
 {
@@ -141,6 +148,12 @@ static Fact infer(const Inference *inference, Value value, bool is_from_host)
     case OP_ALLOCA:
         return fact_in(is_generic ? target_space(inference->target, SPACE_LOCAL) : space, true);
     case OP_ARGUMENT:
+        if (is_generic && is_placed_by_callers(inference, instruction)) {
+            const ArgumentFact *given = argument_from_callers(inference->analyses, instruction);
+            Fact fact = fact_in(given->space, given->may_change);
+            fact.may_stray = given->may_stray;
+            return fact;
+        }
         if (!is_generic || !is_by_value(inference, instruction))
             break;
         if (!inference->function->copies_late)
@@ -187,12 +200,12 @@ static bool sweep(Inference *inference, bool is_last_resort)
             Fact *fact = &inference->facts.of_instructions[value];
             if (instruction->opcode == OP_PTRADD) {
                 *fact = *fact_of(&inference->facts, instruction->a);
-                fact->is_from_host = false;
+                fact->is_given = false;
                 fact->may_stray |= fact->is_reached && !(instruction->flags & IN_BOUNDS);
             } else if (instruction->opcode != OP_PHI) {
                 bool from_host = inference->is_kernel && is_from_host(inference, instruction);
                 *fact = passed_on(inference, infer(inference, value, from_host), instruction->type);
-                fact->is_from_host = from_host;
+                fact->is_given = from_host || is_placed_by_callers(inference, instruction);
             } else if (is_last_resort) {
                 *fact = fact_in(type_address_space(instruction->type), true);
             }

@@ -9,9 +9,9 @@ typedef struct {
     uint8_t space;
     bool is_reached;     /* a pointer that is not undefined on every path; else the rest is zero */
     bool may_change : 1; /* the memory behind it, while the kernel runs */
-    bool is_from_host : 1; /* a kernel's argument, or a part of one */
-    bool may_stray : 1;    /* outside its object, and so outside its space's generic window */
-    bool is_inferred;      /* its type is generic and its space is not */
+    bool is_given : 1;   /* a kernel's argument or a part of one, or one whose callers agree */
+    bool may_stray : 1;  /* outside its object, and so outside its space's generic window */
+    bool is_inferred;    /* its type is generic and its space is not */
 } Fact;
 
 /* In scratch memory. */

@@ -2,7 +2,7 @@
 #ifndef PTXC_DRIVER_COMPILATION_H
 #define PTXC_DRIVER_COMPILATION_H
 
-#include "analysis/call_graph.h"
+#include "analysis/call_sites.h"
 #include "compile.h"
 #include "driver/pass_manager.h"
 #include "emit/emit.h"
@@ -22,6 +22,7 @@ typedef struct {
     Text text;         /* the buffer for the next function's PTX */
     Text declarations; /* of the intrinsics in printed IR */
     Stopwatch stopwatch;
+    bool has_kept_calls; /* those of the function at hand */
     uint32_t failed_job; /* UINT32_MAX if none has */
 } Worker;
 
@@ -41,6 +42,7 @@ struct Compilation {
     CallGraph call_graph;
 
     Indices waiting; /* live functions that are yet to be compiled */
+    uint32_t delays; /* the rounds that have left some of them waiting */
     Worker *workers[LIMIT_THREADS];
     uint32_t worker_count;
     Stopwatch stopwatch;
@@ -55,6 +57,20 @@ void mark_live(Compilation *compilation, SymbolId id);
 /* By symbol: whether the waiting functions refer to it, directly or not, before they are optimised.
  * Marks the kernels among those as FUNCTION_MAY_BE_CALLED. */
 bool *find_reachable(Compilation *compilation);
+
+/* interprocedural.c */
+
+/* Marks what awaits its callers or its uses, and returns the functions that name such variables. */
+Indices find_internal_symbols(Compilation *compilation);
+
+/* Once those have been surveyed: marks the variables that are never written, or never read. */
+void settle_variables(Compilation *compilation, Indices users);
+
+/* Takes the waiting functions, but for those whose callers may be among the others. */
+Indices take_round(Compilation *compilation);
+
+/* Tells the callees of a function that has been compiled what its calls show. */
+void note_calls(Compilation *compilation, SymbolId caller);
 
 /* libraries.c */
 void read_inputs(Compilation *compilation);

@@ -1,4 +1,5 @@
 sources += files(
+  'interprocedural.c',
   'libraries.c',
   'liveness.c',
   'pass_manager.c',

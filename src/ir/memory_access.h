@@ -32,6 +32,14 @@ static inline bool is_simple_access(const Instruction *instruction)
            access_is_simple(instruction->access);
 }
 
+/* Whether what follows the instruction in its block might never run. */
+static inline bool may_stop_thread(const Instruction *instruction)
+{
+    return instruction_has_effect(instruction) &&
+           !opcode_is(instruction->opcode, ACCESSES | ENDS_BLOCK) &&
+           !opcode_is_lifetime_marker(instruction->opcode);
+}
+
 /* Of a load or store. */
 static inline Type accessed_type(const Body *body, const Instruction *access)
 {
@@ -46,6 +54,16 @@ static inline uint64_t access_size(const Types *types, const Body *body, const I
         return type_store_size(types, accessed_type(body, access));
     constant_read(body, access->c, &size);
     return size;
+}
+
+/* Whether the access, through this pointer of its own, touches the whole of an alloca. */
+static inline bool covers_alloca(const Types *types, const Body *body, const Instruction *access,
+                                 Value pointer)
+{
+    uint64_t size;
+    return opcode_of(body, pointer) == OP_ALLOCA &&
+           constant_read(body, at(body, pointer)->a, &size) &&
+           access_size(types, body, access) == size;
 }
 
 /* An alloca that gets a fixed place in the frame. */

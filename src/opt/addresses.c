@@ -19,7 +19,7 @@ typedef struct {
     Function *function;
     const Target *target;
     Facts facts;
-    Value *generics; /* of the pointers from the host, and those that differ when generic */
+    Value *generics; /* of the pointers that are given, and those that differ when generic */
 } Addressing;
 
 static bool is_inferred(const Addressing *pass, Value old)
@@ -82,7 +82,7 @@ static inline Value specific_value(Addressing *pass, Value old, uint32_t space)
     return converted_value(pass, old, space);
 }
 
-/* Of an inferred pointer that is neither from the host nor an OP_PTRADD. */
+/* Of an inferred pointer that is neither given nor an OP_PTRADD. */
 static Value rewrite_pointer(Addressing *pass, Value old)
 {
     Instruction pointer = *at(pass->rewriter.old, old);
@@ -229,7 +229,7 @@ OUT_OF_LINE static Value rewrite_other(Addressing *pass, Value old)
 {
     const Instruction *instruction = &pass->rewriter.old->instructions.items[old];
     const Fact *fact = &pass->facts.of_instructions[old];
-    if (fact->is_inferred && !fact->is_from_host)
+    if (fact->is_inferred && !fact->is_given)
         return rewrite_pointer(pass, old);
     Value value = instruction->opcode == OP_LOAD || instruction->opcode == OP_STORE
                       ? rewrite_access(pass, instruction)

@@ -26,13 +26,6 @@ typedef struct {
     BlockId *last_certain;
 } Motion;
 
-static bool may_stop_thread(const Instruction *instruction)
-{
-    return instruction_has_effect(instruction) &&
-           !opcode_is(instruction->opcode, ACCESSES | ENDS_BLOCK) &&
-           !opcode_is_lifetime_marker(instruction->opcode);
-}
-
 static void note_way_out(Motion *pass, LoopId id, BlockId block)
 {
     BlockId *certain = &pass->last_certain[id];

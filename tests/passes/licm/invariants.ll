@@ -1,5 +1,5 @@
 declare void @barrier() convergent
-@table = internal addrspace(1) global [4 x i32] zeroinitializer, align 4
+@table = addrspace(1) global [4 x i32] zeroinitializer, align 4
 
 define void @product(ptr %out, i32 %a, i32 %n) {
 entry:

@@ -1,7 +1,7 @@
 target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
 target triple = ""
 
-@table = internal addrspace(1) global [4 x i32] zeroinitializer, align 4
+@table = addrspace(1) global [4 x i32] zeroinitializer, align 4
 
 declare void @barrier() convergent
 

@@ -123,6 +123,40 @@ static Value combine_field(Legalizer *pass, const Instruction *source)
                          first->a, outer - inner, length);
 }
 
+static Opcode without_sign(Opcode division)
+{
+    return division == OP_UREM || division == OP_SREM ? OP_UREM : OP_UDIV;
+}
+
+static Value divide_words(Legalizer *pass, Instruction division)
+{
+    Value a = convert(pass, OP_TRUNC, TYPE_I32, division.a);
+    Value b = convert(pass, OP_TRUNC, TYPE_I32, division.b);
+    return convert(pass, OP_ZEXT, division.type, binary(pass, without_sign(division.opcode), a, b));
+}
+
+/* A hash seldom fits in a word, and neither does a product with a longer constant. */
+static bool looks_long(const Body *body, Value value)
+{
+    const Instruction *instruction = at(body, value);
+    Value number = instruction->opcode == OP_MUL ? instruction->b : value;
+    return instruction->opcode == OP_XOR ||
+           (value_is_constant(number) && unsigned_width(body, number) > 32);
+}
+
+/* Most 64-bit divisions are of indices, so a test for operands that fit in a word pays. */
+static Value divide_words_if_possible(Legalizer *pass, Instruction division)
+{
+    Value upper = binary_with(pass, OP_LSHR, binary(pass, OP_OR, division.a, division.b), 32);
+    Value fits = compare_with(pass, PREDICATE_EQ, convert(pass, OP_TRUNC, TYPE_I32, upper), 0);
+    ControlRegion branch = start_if_else(pass, fits, 1);
+    Value result = divide_words(pass, division);
+    branch = start_else(pass, branch, &result);
+    result = lower(pass, division);
+    end_if(pass, branch, &result);
+    return result;
+}
+
 /* Division is far cheaper in 32 bits, and a little cheaper without signs. */
 static Value narrow_division(Legalizer *pass, const Instruction *source)
 {
@@ -132,14 +166,13 @@ static Value narrow_division(Legalizer *pass, const Instruction *source)
     uint32_t bits =
         max_u32(unsigned_width(pass->body, division.a), unsigned_width(pass->body, division.b));
     if (bits < type_bits(source->type))
-        division.opcode =
-            source->opcode == OP_UREM || source->opcode == OP_SREM ? OP_UREM : OP_UDIV;
-    if (bits <= 32 && type_bits(source->type) > 32) {
-        division.type = TYPE_I32;
-        division.a = convert(pass, OP_TRUNC, TYPE_I32, division.a);
-        division.b = convert(pass, OP_TRUNC, TYPE_I32, division.b);
-    }
-    return resize(pass, OP_ZEXT, source->type, lower(pass, division));
+        division.opcode = (uint8_t)without_sign(source->opcode);
+    if (bits <= 32 && type_bits(source->type) > 32)
+        return divide_words(pass, division);
+    if (source->type == TYPE_I64 && !value_is_constant(source->b) &&
+        !looks_long(pass->rewriter.old, source->a))
+        return divide_words_if_possible(pass, division);
+    return lower(pass, division);
 }
 
 static Value or_as_it_stands(Legalizer *pass, const Instruction *source, Value better)

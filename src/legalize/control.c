@@ -46,6 +46,22 @@ ControlRegion start_if(Legalizer *pass, Value condition, const Value *otherwise,
     return branch;
 }
 
+ControlRegion start_else(Legalizer *pass, ControlRegion branch, const Value *values)
+{
+    Indices registers = registers_of(pass, values, branch.count);
+    BlockId join = builder_new_block(pass->builder);
+    build_jump(pass->builder, join, registers.items, registers.count);
+    builder_enter(pass->builder, branch.other, branch.before);
+    return (ControlRegion){branch.before, join, branch.count};
+}
+
+ControlRegion start_if_else(Legalizer *pass, Value condition, uint32_t count)
+{
+    ControlRegion branch = start_if(pass, condition, NULL, 0);
+    branch.count = count;
+    return branch;
+}
+
 void end_if(Legalizer *pass, ControlRegion branch, Value *values)
 {
     continue_in(pass, branch.other, branch.before, values, branch.count);

@@ -252,6 +252,10 @@ typedef struct {
 ControlRegion start_if(Legalizer *pass, Value condition, const Value *otherwise, uint32_t count);
 void end_if(Legalizer *pass, ControlRegion branch, Value *values);
 
+/* The same with two arms. start_else takes the values of the first, and end_if the second's. */
+ControlRegion start_if_else(Legalizer *pass, Value condition, uint32_t count);
+ControlRegion start_else(Legalizer *pass, ControlRegion branch, const Value *values);
+
 /* A do-while loop. start_loop replaces the initial values with the header's phis. end_loop takes
  * the values for the next iteration, which are also those after the loop. */
 ControlRegion start_loop(Legalizer *pass, Value *values, uint32_t count);

@@ -1,6 +1,7 @@
 /* Jump threading: an edge into a block that does nothing but choose where to go, and whose choice
  * the edge already settles, goes straight on. The block's phis then no longer dominate their uses,
- * so they become variables that each entering block assigns.
+ * so they become variables that each entering block assigns. So does a cheap value that the block
+ * computes for later ones. A block of nothing but phis is bypassed if it feeds such a choice.
  *
  * A constant on the edge settles a choice. So does the dominator's branch on the same condition,
  * but only if it settles every edge: threads that diverge there must still come together before a
@@ -16,7 +17,7 @@ enum { LONGEST_CHOICE = 4, LONGEST_BLOCK = 32, MOST_CASES = 16, MOST_ARGUMENTS =
 
 typedef struct {
     uint32_t variable;
-    Value value;
+    Value value;   /* a phi's argument; or else the instruction itself, to be copied */
     uint32_t next; /* from 1 */
 } Assignment;
 
@@ -24,30 +25,38 @@ typedef struct {
     Rewriter rewriter;
     Function *function;
     const uint32_t *uses;
-    uint32_t *variable_of; /* by phi, from 1 */
-    Indices phis;          /* by variable */
+    uint32_t *variable_of; /* by value, from 1 */
+    Indices demoted;       /* by variable */
     uint32_t *assigned_by; /* by terminator: its first assignment, from 1 */
     ARRAY(Assignment) assignments;
     uint32_t *convergent_before; /* by block: how many earlier blocks have a convergent operation */
     SsaBuilder ssa;
 } Threader;
 
-/* The constant that a value is once the edge is taken, or NO_VALUE. */
-static Value constant_after(Function *function, const Edge *edge, Value value)
+/* An edge and, optionally, the one by which its source was entered. */
+typedef struct {
+    const Edge *last, *earlier;
+} Path;
+
+/* The constant that a value is once the path is taken, or NO_VALUE. */
+static Value constant_after(Function *function, Path path, Value value)
 {
+    const Edge *edge = path.last;
     const Body *body = &function->body;
     const Block *block = block_at(body, edge->target);
     if (value >= block->first + block->phi_count && value < block->end) {
         Instruction instruction = *at(body, value);
         EACH(index, OPCODE_INFO[instruction.opcode].operands) {
             instruction.operands[index] =
-                constant_after(function, edge, instruction.operands[index]);
+                constant_after(function, path, instruction.operands[index]);
             if (!instruction.operands[index])
                 return NO_VALUE;
         }
         value = fold(function, &instruction);
     } else if (value >= block->first && value < block->end) {
         value = edge_arguments(body, edge).items[value - block->first];
+        if (path.earlier && opcode_of(body, value) == OP_PHI)
+            return constant_after(function, (Path){path.earlier, NULL}, value);
     }
     return opcode_of(body, value) == OP_CONSTANT ? value : NO_VALUE;
 }
@@ -78,7 +87,7 @@ static const Edge *settled_exit(Function *function, const Edge *entry)
 {
     const Body *body = &function->body;
     const Instruction *terminator = block_terminator(body, entry->target);
-    Value choice = constant_after(function, entry, terminator->a);
+    Value choice = constant_after(function, (Path){entry, NULL}, terminator->a);
     if (!choice)
         return NULL;
     const Edge *exits = outgoing_edge(body, entry->target, 0);
@@ -93,6 +102,8 @@ static const Edge *settled_exit(Function *function, const Edge *entry)
 
 static const Edge *exit_after(Function *function, const Edge *entry, bool is_repeat)
 {
+    if (block_at(&function->body, entry->target)->edge_count == 1)
+        return outgoing_edge(&function->body, entry->target, 0);
     return is_repeat ? repeated_exit(&function->body, entry) : settled_exit(function, entry);
 }
 
@@ -107,13 +118,33 @@ static uint32_t uses_within(const Body *body, BlockId block, Value value, const 
     return count;
 }
 
-/* Whether the block only decides where to go: nothing that it computes is used outside it. */
+static bool is_used_outside(const Threader *threader, BlockId block, Value value)
+{
+    return uses_within(&threader->function->body, block, value, threader->uses) !=
+           threader->uses[value];
+}
+
+/* Whether each entering block can compute it instead, even one that then goes elsewhere. */
+static bool is_cheap_to_copy(const Body *body, const Block *block, Value value)
+{
+    const Instruction *step = at(body, value);
+    if (step->opcode != OP_PTRADD &&
+        !(step->opcode == OP_ADD && type_is_narrow_integer(step->type)))
+        return false;
+    EACH(index, 2)
+        if (step->operands[index] >= block->first + block->phi_count &&
+            step->operands[index] < value)
+            return false;
+    return true;
+}
+
+/* Whether the block does little but decide where to go. */
 static bool is_threadable(const Threader *threader, BlockId id)
 {
     const Body *body = &threader->function->body;
     const Block *block = block_at(body, id);
     Value start = block->first + block->phi_count;
-    if (block->predecessor_count < 2 || block->edge_count < 2 || block->edge_count > MOST_CASES ||
+    if (block->predecessor_count < 2 || block->edge_count == 0 || block->edge_count > MOST_CASES ||
         block->is_loop_header || block->is_irreducible || block->end - start > LONGEST_BLOCK)
         return false;
     uint32_t length = 0;
@@ -121,10 +152,10 @@ static bool is_threadable(const Threader *threader, BlockId id)
         if (!threader->uses[value])
             continue;
         const Instruction *instruction = at(body, value);
-        bool is_local = instruction_is_pure(instruction) &&
-                        OPCODE_INFO[instruction->opcode].operands != LIST &&
-                        uses_within(body, id, value, threader->uses) == threader->uses[value];
-        if (!is_local || ++length > LONGEST_CHOICE)
+        if (!instruction_is_pure(instruction) ||
+            OPCODE_INFO[instruction->opcode].operands == LIST || block->edge_count == 1 ||
+            ++length > LONGEST_CHOICE ||
+            (is_used_outside(threader, id, value) && !is_cheap_to_copy(body, block, value)))
             return false;
     }
     /* One block could not assign the variables two ways. */
@@ -186,20 +217,38 @@ static bool may_take_exits(Threader *threader, BlockId id, bool is_repeat)
     return true;
 }
 
-static void demote_phi(Threader *threader, BlockId id, uint32_t index)
+/* Whether a block that only jumps holds back constants that would settle the next one's choice. */
+static bool feeds_choice(Threader *threader, BlockId id)
+{
+    const Body *body = &threader->function->body;
+    const Block *block = block_at(body, id);
+    const Edge *onward = outgoing_edge(body, id, 0);
+    if (block_at(body, onward->target)->edge_count < 2 || !is_threadable(threader, onward->target))
+        return false;
+    EACH(index, block->predecessor_count) {
+        Path path = {onward, incoming_edge(body, id, index)};
+        if (constant_after(threader->function, path, block_terminator(body, onward->target)->a))
+            return !settled_exit(threader->function, onward);
+    }
+    return false;
+}
+
+static void demote(Threader *threader, BlockId id, Value value)
 {
     Arena *scratch = threader->function->scratch;
     const Body *body = &threader->function->body;
-    Value phi = block_at(body, id)->first + index;
+    uint32_t index = value - block_at(body, id)->first;
     EACH(entry, block_at(body, id)->predecessor_count) {
         const Edge *edge = incoming_edge(body, id, entry);
         uint32_t *list = &threader->assigned_by[block_at(body, edge->source)->end - 1];
+        Values arguments = edge_arguments(body, edge);
         PUSH(scratch, threader->assignments,
-             (Assignment){threader->phis.count, edge_arguments(body, edge).items[index], *list});
+             (Assignment){threader->demoted.count,
+                          index < arguments.count ? arguments.items[index] : value, *list});
         *list = threader->assignments.count;
     }
-    PUSH(scratch, threader->phis, phi);
-    threader->variable_of[phi] = threader->phis.count;
+    PUSH(scratch, threader->demoted, value);
+    threader->variable_of[value] = threader->demoted.count;
 }
 
 /* The body's edges with the shortcuts taken, or NULL if there are none. A block that follows a
@@ -215,18 +264,21 @@ static Edge *choose_shortcuts(Threader *threader)
         if (must_wait[id] || !is_threadable(threader, id))
             continue;
         bool is_repeat = repeats_branch(body, id);
-        if ((!is_repeat && !(block->phi_count && has_settled_entry(function, id))) ||
-            !may_take_exits(threader, id, is_repeat))
+        bool gains = is_repeat || (block->phi_count &&
+                                   (block->edge_count == 1 ? feeds_choice(threader, id)
+                                                           : has_settled_entry(function, id)));
+        if (!gains || !may_take_exits(threader, id, is_repeat))
             continue;
         if (!shortened) {
             shortened = COPY_ITEMS(function->scratch, body->edges);
             threader->variable_of = NEW(function->scratch, uint32_t, body->instructions.count);
             threader->assigned_by = NEW(function->scratch, uint32_t, body->instructions.count);
         }
-        EACH(index, block->phi_count) {
-            if (threader->uses[block->first + index])
-                demote_phi(threader, id, index);
-        }
+        /* The last to be demoted is the first to be assigned. */
+        for (Value value = block->end - 1; value-- > block->first;)
+            if (threader->uses[value] &&
+                (value < block->first + block->phi_count || is_used_outside(threader, id, value)))
+                demote(threader, id, value);
         EACH(index, block->edge_count)
             must_wait[outgoing_edge(body, id, index)->target] = true;
         EACH(index, block->predecessor_count) {
@@ -244,9 +296,9 @@ static bool place_phis(Threader *threader, const Body *body)
 {
     SsaBuilder *ssa = &threader->ssa;
     const Assignment *assignments = threader->assignments.items;
-    ssa_start(ssa, threader->function, body, threader->phis.count);
-    EACH(index, threader->phis.count) {
-        ssa->variables[index].type = type_of(body, threader->phis.items[index]);
+    ssa_start(ssa, threader->function, body, threader->demoted.count);
+    EACH(index, threader->demoted.count) {
+        ssa->variables[index].type = type_of(body, threader->demoted.items[index]);
         ssa_expect_read(ssa, index, ENTRY_BLOCK);
     }
     EACH_BLOCK(block, body)
@@ -273,6 +325,17 @@ static void carry(Rewriter *rewriter, const Edge *edge)
     ssa_carry(&threader->ssa, rewriter, edge);
 }
 
+static Value assigned_value(Threader *threader, Assignment *assignment)
+{
+    Rewriter *rewriter = &threader->rewriter;
+    if (opcode_of(rewriter->old, threader->demoted.items[assignment->variable]) == OP_PHI) {
+        read_variables(threader, (Values){&assignment->value, 1});
+        return rewriter_value(rewriter, assignment->value);
+    }
+    read_variables(threader, operands_of(rewriter->old, at(rewriter->old, assignment->value)));
+    return rewriter_copy(rewriter, assignment->value);
+}
+
 static void rewrite_block(Threader *threader)
 {
     Rewriter *rewriter = &threader->rewriter;
@@ -285,9 +348,8 @@ static void rewrite_block(Threader *threader)
     read_variables(threader, operands_of(rewriter->old, at(rewriter->old, rewriter->terminator)));
     for (uint32_t link = threader->assigned_by[rewriter->terminator]; link;) {
         Assignment *assignment = &threader->assignments.items[link - 1];
-        read_variables(threader, (Values){&assignment->value, 1});
-        ssa_assign(&threader->ssa, assignment->variable,
-                   rewriter_value(rewriter, assignment->value), rewriter->block);
+        ssa_assign(&threader->ssa, assignment->variable, assigned_value(threader, assignment),
+                   rewriter->block);
         link = assignment->next;
     }
     rewriter_terminator(rewriter);
@@ -305,10 +367,10 @@ bool thread_jumps(Function *function, Analyses *analyses)
     if (!place_phis(&threader, threaded))
         return false;
 
-    /* The assignments keep alive what the phis did, and the phis themselves go. */
+    /* The assignments keep alive what the demoted values did, and those themselves go. */
     uint32_t *uses = arena_copy(scratch, threader.uses, body->instructions.count * sizeof *uses);
-    EACH(index, threader.phis.count)
-        uses[threader.phis.items[index]] = 0;
+    EACH(index, threader.demoted.count)
+        uses[threader.demoted.items[index]] = 0;
     rewriter_start_from(&threader.rewriter, function, analyses, threaded, uses);
     threader.rewriter.carry = carry;
     EACH_BLOCK(block, threaded)

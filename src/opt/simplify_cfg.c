@@ -10,6 +10,14 @@ enum {
     MOST_ARGUMENTS = 16
 }; /* that an edge takes over from an empty block that others enter too */
 
+/* Of an operation on more than 64 bits. */
+static uint32_t wide_cost(const Instruction *instruction)
+{
+    bool is_linear = instruction->opcode == OP_ADD || instruction->opcode == OP_SUB ||
+                     instruction->opcode == OP_SELECT;
+    return is_linear ? type_bits(instruction->type) / 64 : NOT_HOISTABLE;
+}
+
 static uint32_t hoisting_cost(const Instruction *instruction)
 {
     if (type_is_vector(instruction->type))
@@ -37,6 +45,7 @@ static uint32_t hoisting_cost(const Instruction *instruction)
     case OP_SMAX:
     case OP_UMIN:
     case OP_UMAX:
+    case OP_ABS:
     case OP_SEXT:
     case OP_ICMP:
     case OP_FCMP:
@@ -51,9 +60,9 @@ static uint32_t hoisting_cost(const Instruction *instruction)
     case OP_MINIMUM:
     case OP_MAXIMUM:
     case OP_COPYSIGN:
-        return type_is_aggregate(instruction->type) || constant_is_wide(instruction->type)
-                   ? NOT_HOISTABLE
-                   : 1;
+        if (type_is_aggregate(instruction->type))
+            return NOT_HOISTABLE;
+        return constant_is_wide(instruction->type) ? wide_cost(instruction) : 1;
     default: return NOT_HOISTABLE;
     }
 }
@@ -86,7 +95,7 @@ static uint32_t count_differences(const Body *body, const uint32_t *uses, const 
     return count;
 }
 
-typedef enum { SHAPE_NONE, SHAPE_SELECT, SHAPE_COMPOUND } ShapeKind;
+typedef enum { SHAPE_NONE, SHAPE_SELECT, SHAPE_COMPOUND, SHAPE_JUMP } ShapeKind;
 
 /* A branch's two ways, each followed through its side block, if that is hoisted. */
 typedef struct {
@@ -137,11 +146,25 @@ static Shape compound_shape(const Body *body, const uint32_t *uses, BlockId bloc
     return shape;
 }
 
+/* Whether the block is `unreachable` before it does anything, so that no run enters it. */
+static bool is_dead_end(const Body *body, const uint32_t *uses, BlockId id)
+{
+    if (block_terminator(body, id)->opcode != OP_UNREACHABLE)
+        return false;
+    for (Value value = block_at(body, id)->first; value < block_at(body, id)->end - 1; value++)
+        if (uses[value])
+            return false;
+    return true;
+}
+
 static Shape find_shape(const Body *body, const uint32_t *uses, BlockId block)
 {
     Shape shape = {.kind = SHAPE_NONE};
     if (block_terminator(body, block)->opcode != OP_BRANCH)
         return shape;
+    EACH(way, 2)
+        if (is_dead_end(body, uses, outgoing_edge(body, block, way)->target))
+            return (Shape){SHAPE_JUMP, {NO_BLOCK, NO_BLOCK}, {outgoing_edge(body, block, !way)}, 0};
     for (uint32_t hoisted = 0; hoisted < 4 && !shape.kind; hoisted++)
         shape = select_shape(body, uses, block, hoisted);
     for (uint32_t way = 0; way < 2 && !shape.kind; way++)
@@ -189,10 +212,14 @@ static void end_block(Rewriter *rewriter, BlockId block)
             rewriter_hoist_block(rewriter, shape.sides[way]);
     const Instruction *branch = block_terminator(rewriter->old, block);
     rewriter->builder.location = branch->location;
-    if (shape.kind == SHAPE_SELECT)
+    if (shape.kind == SHAPE_JUMP) {
+        rewriter_edge(rewriter, shape.ways[0]);
+        build_terminator(&rewriter->builder, OP_JUMP, NO_VALUE);
+    } else if (shape.kind == SHAPE_SELECT) {
         end_with_selects(rewriter, &shape, rewriter_value(rewriter, branch->a));
-    else
+    } else {
         end_with_compound(rewriter, &shape, rewriter_value(rewriter, branch->a));
+    }
 }
 
 /* Several ways into a loop's header, from inside or out, still meet before it. */

@@ -2,7 +2,7 @@
 #include "ir/fold.h"
 #include "rewrite/combiner.h"
 
-enum { DEEPEST = 6, MOST_LANES = 64 };
+enum { DEEPEST = 6 };
 
 /* clang-format off */
 CombiningRule *const COMBINING_RULES[OPCODE_COUNT] = {
@@ -28,7 +28,7 @@ CombiningRule *const COMBINING_RULES[OPCODE_COUNT] = {
     [OP_LSHR] = combine_shift,
     [OP_ASHR] = combine_shift,
     [OP_TRUNC] = combine_truncation,
-    [OP_ZEXT] = combine_through_select,
+    [OP_ZEXT] = combine_zero_extension,
     [OP_SEXT] = combine_through_select,
 
     [OP_ICMP] = combine_compare,
@@ -49,6 +49,8 @@ CombiningRule *const COMBINING_RULES[OPCODE_COUNT] = {
     [OP_FPTOUI] = combine_to_integer,
 
     [OP_EXTRACT_ELEMENT] = combine_extract_element,
+    [OP_INSERT_ELEMENT] = combine_insert_element,
+    [OP_SHUFFLE] = combine_shuffle,
     [OP_EXTRACT_VALUE] = combine_extract_value,
 };
 /* clang-format on */
@@ -56,9 +58,9 @@ CombiningRule *const COMBINING_RULES[OPCODE_COUNT] = {
 /* The folder knows only scalars. */
 OUT_OF_LINE static Value evaluate_lanes(Function *function, const Instruction *instruction)
 {
-    Value lanes[MOST_LANES];
+    Value lanes[MOST_COMBINED_LANES];
     uint32_t count = type_lanes(instruction->type);
-    if (count > MOST_LANES || !opcode_is(instruction->opcode, LANEWISE))
+    if (count > MOST_COMBINED_LANES || !opcode_is(instruction->opcode, LANEWISE))
         return NO_VALUE;
     EACH(lane, count) {
         Instruction scalar = *instruction;

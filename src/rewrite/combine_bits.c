@@ -334,3 +334,16 @@ Value combine_truncation(Combiner *combiner, const Instruction *cast)
     return combined_binary(combiner, wide.opcode, a,
                            combined_unary(combiner, OP_TRUNC, cast->type, wide.b));
 }
+
+/* A GPU has no registers for bytes, so one that is cut from a word is better masked where it is. */
+Value combine_zero_extension(Combiner *combiner, const Instruction *cast)
+{
+    Instruction cut = definition(combiner, cast->a);
+    if (cut.opcode != OP_TRUNC)
+        return combine_through_select(combiner, cast);
+    if (cut.type != TYPE_I8 || type_of(combiner->body, cut.a) != TYPE_I32 ||
+        type_bits(cast->type) < 32)
+        return NO_VALUE;
+    Value byte = combined_binary(combiner, OP_AND, cut.a, number(combiner, TYPE_I32, UINT8_MAX));
+    return combined_resize(combiner, OP_ZEXT, cast->type, byte);
+}

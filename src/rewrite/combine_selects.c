@@ -1,5 +1,4 @@
-/* Combines selects, and takes members out of the vectors and aggregates that were just put
- * together. */
+/* Combines selects. */
 #include "ir/fold.h"
 #include "rewrite/combiner.h"
 
@@ -144,37 +143,4 @@ Value combine_select(Combiner *combiner, const Instruction *select)
     return test.opcode == OP_ICMP && type_is_integer(select->type)
                ? select_by_comparison(combiner, select, test)
                : NO_VALUE;
-}
-
-static Value extracted(Combiner *combiner, const Instruction *extraction, Value whole, Value index)
-{
-    Instruction inner = *extraction;
-    inner.a = whole;
-    inner.b = index;
-    return combine(combiner, inner);
-}
-
-Value combine_extract_element(Combiner *combiner, const Instruction *extraction)
-{
-    Instruction shuffle = definition(combiner, extraction->a);
-    uint64_t lane;
-    if (shuffle.opcode != OP_SHUFFLE || !constant_read(combiner->body, extraction->b, &lane))
-        return NO_VALUE;
-    Value pick = constant_member(combiner->function, shuffle.c, (uint32_t)lane);
-    if (!constant_read(combiner->body, pick, &lane))
-        return constant_undef(combiner->function, extraction->type);
-    uint32_t count = type_lanes(type_of(combiner->body, shuffle.a));
-    return extracted(combiner, extraction, lane < count ? shuffle.a : shuffle.b,
-                     number(combiner, TYPE_I32, (int64_t)(lane % count)));
-}
-
-/* An aggregate has no register of its own, so its select is one for each member anyway. */
-Value combine_extract_value(Combiner *combiner, const Instruction *extraction)
-{
-    Instruction select = definition(combiner, extraction->a);
-    if (select.opcode != OP_SELECT)
-        return NO_VALUE;
-    Value if_true = extracted(combiner, extraction, select.b, extraction->b);
-    return combined_choice(combiner, select.a, if_true,
-                           extracted(combiner, extraction, select.c, extraction->b));
 }

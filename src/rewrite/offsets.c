@@ -1,11 +1,14 @@
 #include "rewrite/offsets.h"
 
-enum { DEEPEST = 5, SMALL_CONSTANT = 1 << 16 };
+#include "ir/known_bits.h"
 
-/* An index as `rest` plus a constant, both at the width of the address. Where the constant is zero
- * the index stays as it is, and there is no `rest`. */
+enum { DEEPEST = 6, SMALL_CONSTANT = 1 << 16 };
+
+/* An index as one or two terms plus a constant, all at the width of the address. Where the constant
+ * is zero the index stays as it is, and there are no terms. */
 typedef struct {
-    Value rest;
+    Value terms[2];
+    uint32_t count;
     uint64_t constant;
 } Split;
 
@@ -21,13 +24,35 @@ static bool may_hold_constant(Opcode opcode)
     return opcode == OP_ADD || opcode == OP_OR || opcode == OP_SHL || opcode == OP_MUL;
 }
 
-/* Whether extending the result is the same as extending the operands. */
-static bool commutes_with(const Instruction *instruction, Opcode extension)
+/* Whether the operands' known bits keep the result from wrapping, as a missing flag would. */
+static bool is_too_small_to_wrap(const Body *body, const Instruction *operation, Opcode extension)
 {
-    if (instruction->opcode == OP_OR)
-        return instruction->flags & DISJOINT;
+    uint32_t width = type_bits(operation->type);
+    uint64_t limit = low_mask(width - (extension == OP_SEXT));
+    uint64_t a = ~known_zeros(body, operation->a);
+    if (a >= limit + (extension == OP_SEXT))
+        return false;
+    uint64_t b = ~known_zeros(body, operation->b);
+    switch (operation->opcode) {
+    case OP_ADD:
+        return b <= limit - a ||
+               (extension == OP_SEXT && value_is_constant(operation->b) && b > limit);
+    case OP_MUL: return b <= limit / (a + 1);
+    default: return b < width && a <= limit >> b;
+    }
+}
+
+/* Whether extending the result is the same as extending the operands. */
+static bool commutes_with(const Body *body, const Instruction *operation, Opcode extension)
+{
+    uint64_t bits;
+    if (operation->opcode == OP_OR)
+        return (operation->flags & DISJOINT) || (constant_read(body, operation->b, &bits) &&
+                                                 !(bits & ~known_zeros(body, operation->a)));
     return extension == OP_NONE ||
-           (instruction->flags & (extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP));
+           (operation->flags & (extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP)) ||
+           (type_is_narrow_integer(operation->type) &&
+            is_too_small_to_wrap(body, operation, extension));
 }
 
 static Value with_constant(const Splitter *splitter, Opcode opcode, Value value, uint64_t bits)
@@ -38,46 +63,61 @@ static Value with_constant(const Splitter *splitter, Opcode opcode, Value value,
                         constant_bits(splitter->builder->function, splitter->type, bits));
 }
 
-static Value rest_of(const Splitter *splitter, Split split, Value index, Opcode extension)
+/* The split, or else the index itself as one term. */
+static Split with_terms(const Splitter *splitter, Split split, Value index, Opcode extension)
 {
-    if (split.constant != 0 || !splitter->builder)
-        return split.rest;
-    return build_resize(splitter->builder, extension, splitter->type, index);
+    if (split.constant != 0)
+        return split;
+    return (Split){.terms = {splitter->builder
+                                 ? build_resize(splitter->builder, extension, splitter->type, index)
+                                 : NO_VALUE},
+                   .count = 1};
 }
 
 static Split split(const Splitter *splitter, Value index, Opcode extension, uint32_t depth);
 
-static Split split_sum(const Splitter *splitter, const Instruction *sum, uint32_t depth)
+/* Without its constant, a narrow sum might wrap. So its operands become two terms, each of which
+ * the machine extends, scales and adds in one instruction. */
+static Split split_sum(const Splitter *splitter, Instruction sum, Opcode extension, uint32_t depth)
 {
-    Split a = split(splitter, sum->a, OP_NONE, depth), b = split(splitter, sum->b, OP_NONE, depth);
-    Split whole = {NO_VALUE, a.constant + b.constant};
-    if (whole.constant != 0 && splitter->builder)
-        whole.rest = build_binary(splitter->builder, OP_ADD, a.constant ? a.rest : sum->a,
-                                  b.constant ? b.rest : sum->b);
+    Split a = split(splitter, sum.a, extension, depth),
+          b = split(splitter, sum.b, extension, depth);
+    if (a.constant + b.constant == 0 || (a.count > 1 && b.count > 1) ||
+        (extension != OP_NONE && (a.count > 1 || b.count > 1)))
+        return (Split){0};
+    a = with_terms(splitter, a, sum.a, extension);
+    b = with_terms(splitter, b, sum.b, extension);
+    Split whole = b.count > 1 ? b : a;
+    whole.constant = a.constant + b.constant;
+    if (extension != OP_NONE)
+        whole.terms[whole.count++] = b.terms[0];
+    else if (splitter->builder)
+        whole.terms[0] = build_binary(splitter->builder, OP_ADD, a.terms[0], b.terms[0]);
     return whole;
 }
 
-static Split split_operation(const Splitter *splitter, const Instruction *operation,
-                             Opcode extension, uint32_t depth)
+static Split split_operation(const Splitter *splitter, Instruction operation, Opcode extension,
+                             uint32_t depth)
 {
-    Opcode opcode = operation->opcode;
-    uint32_t width = type_bits(operation->type);
+    Opcode opcode = operation.opcode;
+    uint32_t width = type_bits(operation.type);
     uint64_t bits;
-    /* Under an extension, splitting a sum would trade one narrow addition for a wide one. */
-    if (!constant_read(splitter->body, operation->b, &bits))
-        return opcode == OP_ADD && extension == OP_NONE ? split_sum(splitter, operation, depth)
-                                                        : (Split){0};
+    if (!constant_read(splitter->body, operation.b, &bits))
+        return opcode == OP_ADD ? split_sum(splitter, operation, extension, depth) : (Split){0};
     if (opcode == OP_SHL && bits >= width)
         return (Split){0};
     if (opcode != OP_SHL && extension != OP_ZEXT)
         bits = (uint64_t)sign_extend(bits, width);
-    Split inner = split(splitter, operation->a, extension, depth);
-    if (opcode == OP_ADD || opcode == OP_OR)
-        return (Split){rest_of(splitter, inner, operation->a, extension), inner.constant + bits};
-    if (inner.constant == 0)
-        return inner;
-    return (Split){with_constant(splitter, opcode, inner.rest, bits),
-                   opcode == OP_SHL ? inner.constant << bits : inner.constant * bits};
+    Split inner = split(splitter, operation.a, extension, depth);
+    if (opcode == OP_ADD || opcode == OP_OR) {
+        inner = with_terms(splitter, inner, operation.a, extension);
+        inner.constant += bits;
+    } else {
+        EACH(index, inner.count)
+            inner.terms[index] = with_constant(splitter, opcode, inner.terms[index], bits);
+        inner.constant = opcode == OP_SHL ? inner.constant << bits : inner.constant * bits;
+    }
+    return inner.constant ? inner : (Split){0};
 }
 
 static Split split(const Splitter *splitter, Value index, Opcode extension, uint32_t depth)
@@ -89,16 +129,20 @@ static Split split(const Splitter *splitter, Value index, Opcode extension, uint
         (instruction->opcode == OP_SEXT || instruction->opcode == OP_ZEXT)) {
         const Instruction *narrow = at(splitter->body, instruction->a);
         if (index == splitter->small)
-            return split_operation(splitter, narrow, OP_SEXT, depth - 1);
-        bool is_signed = (instruction->flags & NON_NEGATIVE) && !commutes_with(narrow, OP_ZEXT);
+            return split_operation(splitter, *narrow, OP_SEXT, depth - 1);
+        if (!may_hold_constant(narrow->opcode))
+            return (Split){0};
+        bool is_signed =
+            (instruction->flags & NON_NEGATIVE) && !commutes_with(splitter->body, narrow, OP_ZEXT);
         extension = is_signed ? OP_SEXT : instruction->opcode;
         if (--depth == 0 || value_is_constant(instruction->a))
             return (Split){0};
         instruction = narrow;
     }
-    if (!may_hold_constant(instruction->opcode) || !commutes_with(instruction, extension))
+    if (!may_hold_constant(instruction->opcode) ||
+        !commutes_with(splitter->body, instruction, extension))
         return (Split){0};
-    return split_operation(splitter, instruction, extension, depth - 1);
+    return split_operation(splitter, *instruction, extension, depth - 1);
 }
 
 static bool is_variable_step(const Body *body, const Instruction *instruction)
@@ -172,6 +216,8 @@ Value build_step(Builder *builder, const Target *target, const Instruction *step
     if (offset == 0 && index.constant == 0)
         return build(builder, *step);
     Value base = offset ? with_constant(&splitter, OP_PTRADD, step->a, 0 - offset) : step->a;
-    base = build_binary(builder, OP_PTRADD, base, index.constant ? index.rest : step->b);
+    index = with_terms(&splitter, index, step->b, OP_NONE);
+    EACH(term, index.count)
+        base = build_binary(builder, OP_PTRADD, base, index.terms[term]);
     return with_constant(&splitter, OP_PTRADD, base, offset + index.constant);
 }

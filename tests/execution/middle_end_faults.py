@@ -43,7 +43,7 @@ MIDDLE_END = {
     ],
     "opt/jump_threading": [
         ("a header is bypassed", "block->is_loop_header ||", ""),
-        ("a result is used elsewhere", "== threader->uses[value]", "<= threader->uses[value]"),
+        ("a result is used elsewhere", "&& !is_cheap_to_copy(body, block, value)", "&& false"),
         ("neighbours are bypassed at once", "must_wait[id] ||", ""),
     ],
     "opt/licm": [

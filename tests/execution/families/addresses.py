@@ -20,16 +20,19 @@ from execution.ir_types import (
     shaped_like,
 )
 from execution.regions import SPACE_NAMES
+from execution.semantics import casts_between, operations_on
 
 INDEX_TYPES = (I1, Integer(5), I8, I16, Integer(24), I32, I32, Integer(40), I64, I64, Integer(128))
 
 
 def generate(builder: Builder) -> None:
-    builder.random.choices((element_pointer, computed_index, masked_pointer), (4, 4, 1))[0](builder)
+    recipes = (element_pointer, computed_index, summed_index, masked_pointer)
+    builder.random.choices(recipes, (4, 4, 4, 1))[0](builder)
 
 
 def fixed() -> Iterator:
     yield from [element_pointer] * 50 + [computed_index] * 70 + [masked_pointer] * 3
+    yield from [summed_index] * 30
 
 
 def _start(builder: Builder, size: int) -> Value:
@@ -102,6 +105,38 @@ def computed_index(builder: Builder) -> None:
     builder.output(
         builder.emit(I1, f"icmp {random.choice(('ult', 'uge', 'eq'))} {pointer}, {middle.name}")
     )
+
+
+def summed_index(builder: Builder) -> None:
+    """A load through a narrow sum, one of whose terms holds a constant. The other term brings each
+    row's index back into the array, with or without wrapping."""
+    builder.subject = "load through a sum of indices"
+    random, type = builder.random, builder.random.choice((I8, I16, I32))
+    table, extension = operations_on(type), random.choice(("sext", "sext", "zext"))
+
+    def apply(name: str, *operands: Value) -> Value:
+        flagged = [each for each in table if each.startswith(name + " ")]
+        chosen = random.choice([name, *flagged * 2])
+        return builder.apply(table[chosen], list(operands))[0]
+
+    edge = random.choice((0, 8, type.sign, type.sign - 8, type.sign // 2))
+    term = builder.input_among(type, [edge + nudge for nudge in random.sample(range(-4, 5), 2)])
+    if builder.chance(0.4):
+        mask = random.choice((type.sign - 1, type.sign - 4, type.sign // 2 - 1, type.mask - 3, 12))
+        term = apply("and", term, builder.constant(type, mask))
+    constant = builder.constant(type, random.choice((1, 2, 3, -1, -3, type.sign // 2 + 1)))
+    term = apply(random.choice(("add", "add", "or")), term, constant)
+    if builder.chance(0.3):
+        term = apply(random.choice(("shl", "mul")), term, builder.constant(type, 3))
+    wanted = range(0 if extension == "zext" else -4, 4)
+    rest = builder.input(
+        type, [((random.choice(wanted) - row[0]) & type.mask,) for row in term.rows]
+    )
+    total = apply("add", *random.sample((term, rest), 2))
+    (index,) = builder.apply(casts_between(type, I64)[extension], [total])
+    middle = builder.offset(_start(builder, 32), 16)
+    pointer = builder.emit(middle.type, f"getelementptr i32, {middle}, {index}")
+    builder.output(builder.load(I32, pointer, 4))
 
 
 def masked_pointer(builder: Builder) -> None:

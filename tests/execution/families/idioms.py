@@ -76,6 +76,8 @@ INTEGER_SHAPES = f"""
 (or (or (shl x 24) (and (shl x 8) 0xFF0000)) (or (and (lshr x|x|y 8) 0xFF00) (lshr|lshr|ashr x 24)))
 ({SHIFT} ({SHIFT} x k) j|k)
 (lshr|ashr (ext x) k)
+(ext (cut X))
+({DIVIDE} (lshr|ashr x k) (or (lshr|ashr y j) 1))
 (cut ({ANY} (ext x) (ext y)))
 (cut ({ANY} (ext x) c))
 (cmp (ext x) (ext y))

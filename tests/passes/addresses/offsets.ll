@@ -88,3 +88,36 @@ second:
 end:
   ret void
 }
+
+; Without the 3, the sum might wrap, so its operands are extended one by one.
+define i8 @constant_within_a_sum(ptr %p, i32 %i, i32 %row) {
+  %column = or disjoint i32 %i, 3
+  %sum = add nsw i32 %column, %row
+  %q = getelementptr i8, ptr %p, i32 %sum
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+
+define i8 @keep_constant_within_a_sum_that_may_wrap(ptr %p, i32 %i, i32 %row) {
+  %column = or disjoint i32 %i, 3
+  %sum = add i32 %column, %row
+  %q = getelementptr i8, ptr %p, i32 %sum
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+
+define i8 @sum_too_small_to_wrap(ptr %p, i32 %x) {
+  %i = lshr i32 %x, 2
+  %sum = add i32 %i, 1073741824
+  %q = getelementptr i8, ptr %p, i32 %sum
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+
+define i8 @keep_sum_that_may_reach_the_sign(ptr %p, i32 %x) {
+  %i = lshr i32 %x, 2
+  %sum = add i32 %i, 1073741825
+  %q = getelementptr i8, ptr %p, i32 %sum
+  %r = load i8, ptr %q
+  ret i8 %r
+}

@@ -102,3 +102,44 @@ b4:
   ret void
 }
 
+define i8 @constant_within_a_sum(ptr %a0, i32 %a1, i32 %a2) {
+b0:
+  %v0 = sext i32 %a1 to i64
+  %v1 = sext i32 %a2 to i64
+  %v2 = getelementptr i8, ptr %a0, i64 %v0
+  %v3 = getelementptr i8, ptr %v2, i64 %v1
+  %v4 = getelementptr i8, ptr %v3, i64 3
+  %v5 = load i8, ptr %v4, align 1
+  ret i8 %v5
+}
+
+define i8 @keep_constant_within_a_sum_that_may_wrap(ptr %a0, i32 %a1, i32 %a2) {
+b0:
+  %v0 = or disjoint i32 %a1, 3
+  %v1 = add i32 %v0, %a2
+  %v2 = sext i32 %v1 to i64
+  %v3 = getelementptr i8, ptr %a0, i64 %v2
+  %v4 = load i8, ptr %v3, align 1
+  ret i8 %v4
+}
+
+define i8 @sum_too_small_to_wrap(ptr %a0, i32 %a1) {
+b0:
+  %v0 = lshr i32 %a1, 2
+  %v1 = sext i32 %v0 to i64
+  %v2 = getelementptr i8, ptr %a0, i64 %v1
+  %v3 = getelementptr i8, ptr %v2, i64 1073741824
+  %v4 = load i8, ptr %v3, align 1
+  ret i8 %v4
+}
+
+define i8 @keep_sum_that_may_reach_the_sign(ptr %a0, i32 %a1) {
+b0:
+  %v0 = lshr i32 %a1, 2
+  %v1 = add i32 %v0, 1073741825
+  %v2 = sext i32 %v1 to i64
+  %v3 = getelementptr i8, ptr %a0, i64 %v2
+  %v4 = load i8, ptr %v3, align 1
+  ret i8 %v4
+}
+

@@ -105,3 +105,9 @@ define i32 @sum_in_a_word(i32 %a, i32 %b) {
   %r = trunc i64 %t to i32
   ret i32 %r
 }
+
+define i64 @byte_of_a_word(i32 %x) {
+  %byte = trunc i32 %x to i8
+  %r = zext i8 %byte to i64
+  ret i64 %r
+}

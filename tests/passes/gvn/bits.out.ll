@@ -92,5 +92,12 @@ b0:
   ret i32 %v0
 }
 
+define i64 @byte_of_a_word(i32 %a0) {
+b0:
+  %v0 = and i32 %a0, 255
+  %v1 = zext i32 %v0 to i64
+  ret i64 %v1
+}
+
 declare i32 @llvm.fshr.i32(i32, i32, i32)
 declare i32 @llvm.bswap.i32(i32)

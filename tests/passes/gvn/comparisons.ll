@@ -93,15 +93,3 @@ define ptr @keep_choice_between_equal_pointers(ptr %x, ptr %y) {
   %r = select i1 %c, ptr %x, ptr %y
   ret ptr %r
 }
-
-define i32 @member_of_a_choice(i1 %c, { i32, i8 } %x) {
-  %t = select i1 %c, { i32, i8 } %x, { i32, i8 } { i32 1, i8 2 }
-  %r = extractvalue { i32, i8 } %t, 0
-  ret i32 %r
-}
-
-define i32 @lane_of_a_shuffle(<2 x i32> %x, <2 x i32> %y) {
-  %t = shufflevector <2 x i32> %x, <2 x i32> %y, <3 x i32> <i32 0, i32 3, i32 1>
-  %r = extractelement <3 x i32> %t, i32 1
-  ret i32 %r
-}

@@ -100,18 +100,5 @@ b0:
   ret ptr %v1
 }
 
-define i32 @member_of_a_choice(i1 %a0, { i32, i8 } %a1) {
-b0:
-  %v0 = extractvalue { i32, i8 } %a1, 0
-  %v1 = select i1 %a0, i32 %v0, i32 1
-  ret i32 %v1
-}
-
-define i32 @lane_of_a_shuffle(<2 x i32> %a0, <2 x i32> %a1) {
-b0:
-  %v0 = extractelement <2 x i32> %a1, i32 1
-  ret i32 %v0
-}
-
 declare i32 @llvm.smax.i32(i32, i32)
 declare i32 @llvm.abs.i32(i32, i1)

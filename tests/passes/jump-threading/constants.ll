@@ -83,10 +83,10 @@ then:
   br label %join
 join:
   %flag = phi i1 [true, %then], [false, %entry]
-  %sum = add i32 %x, 1
+  %quotient = udiv i32 1000, %x
   br i1 %flag, label %yes, label %no
 yes:
-  ret i32 %sum
+  ret i32 %quotient
 no:
   ret i32 2
 }
@@ -145,4 +145,43 @@ vote:
   ret i32 %mask
 done:
   ret i32 0
+}
+
+; The constants are one join further back. The next run can thread them.
+define i32 @constants_behind_a_phi(i1 %c, i1 %d, i1 %unknown) {
+entry:
+  br i1 %c, label %inner, label %join
+inner:
+  br i1 %d, label %then, label %inner_join
+then:
+  call void @first()
+  br label %inner_join
+inner_join:
+  %found = phi i1 [true, %then], [false, %inner]
+  br label %join
+join:
+  %any = phi i1 [%found, %inner_join], [%unknown, %entry]
+  br i1 %any, label %yes, label %no
+yes:
+  ret i32 1
+no:
+  ret i32 2
+}
+
+define i32 @join_with_a_sum_for_later(i1 %c, i32 %x) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  call void @first()
+  br label %join
+join:
+  %found = phi i1 [true, %then], [false, %entry]
+  %count = phi i32 [%x, %then], [7, %entry]
+  %next = add i32 %count, 1
+  br i1 %found, label %yes, label %no
+yes:
+  ret i32 %next
+no:
+  call void @second()
+  ret i32 %next
 }

@@ -70,7 +70,7 @@ b1:
   br label %b2
 b2:
   %v0 = phi i1 [ false, %b0 ], [ true, %b1 ]
-  %v1 = add i32 %a1, 1
+  %v1 = udiv i32 1000, %a1
   br i1 %v0, label %b3, label %b4
 b3:
   ret i32 %v1
@@ -127,6 +127,35 @@ b3:
   ret i32 %v1
 b4:
   ret i32 0
+}
+
+define i32 @constants_behind_a_phi(i1 %a0, i1 %a1, i1 %a2) {
+b0:
+  br i1 %a0, label %b1, label %b3
+b1:
+  br i1 %a1, label %b2, label %b3
+b2:
+  call void @first()
+  br label %b3
+b3:
+  %v0 = phi i1 [ %a2, %b0 ], [ false, %b1 ], [ true, %b2 ]
+  br i1 %v0, label %b4, label %b5
+b4:
+  ret i32 1
+b5:
+  ret i32 2
+}
+
+define i32 @join_with_a_sum_for_later(i1 %a0, i32 %a1) {
+b0:
+  br i1 %a0, label %b1, label %b2
+b1:
+  call void @first()
+  %v0 = add i32 %a1, 1
+  ret i32 %v0
+b2:
+  call void @second()
+  ret i32 8
 }
 
 declare i32 @llvm.nvvm.activemask()

@@ -1,4 +1,4 @@
-"""Random CUDA programs of loop nests, as clang writes them before it optimises.
+"""Random CUDA programs of loop nests, mostly as clang writes them before it optimises.
 
 The same source, run on the host, gives the expected values. That run also checks the generator: it
 traps on undefined behaviour, and is repeated with the threads in the opposite order.
@@ -17,6 +17,8 @@ from execution.nests.kernel import Kernel
 
 FOLDER = Path(__file__).parent
 LEVELS = (UNOPTIMISED, UNOPTIMISED, f"{UNOPTIMISED} -g", "-O0 -Xclang -disable-O0-optnone")
+# Optimised IR has other shapes and flags. LLVM would carry a restricted load across a barrier.
+LEVELS += ("-O2 -D__restrict__=",)
 FOR_THE_DEVICE = "-x cuda --cuda-device-only -nocudainc -nocudalib --cuda-feature=+ptx84"
 FOR_THE_HOST = "-x c++ -O0 -fsanitize=undefined -fsanitize-trap=undefined"
 

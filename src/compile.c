@@ -43,6 +43,7 @@ static const Pass PASSES[] = {
     {"unroll",          unroll_loops,            &LOOPS,    {OP_PHI},                0},
     {"split-pointers",  split_pointers,          &LOOPS,    {OP_ALLOCA},             0},
     {"promote",         promote_allocas,         &LOOPS,    {OP_ALLOCA},             0},
+    {"delete-loops",    delete_dead_loops,       &LOOPS,    {OP_PHI},                0},
     {"rotate",          rotate_loops,            &LOOPS,    {OP_BRANCH},             IDEMPOTENT},
     {"licm",            hoist_invariants,        &LOOPS,    {OP_BRANCH},             TIDIES_CFG},
     {"unswitch",        unswitch_loops,          &LOOPS,    {OP_BRANCH},             0},
@@ -64,6 +65,8 @@ static const Pass PASSES[] = {
     {"addresses",       improve_addresses,       NULL,      {0},                     0},
     {"merge",           merge_accesses,          NULL,      {OP_LOAD, OP_STORE},     0},
     {"stack",           color_stack,             NULL,      {OP_LIFETIME_END},       0},
+    {"indvars",         simplify_inductions,     NULL,      {OP_PHI},                0},
+    {"exit-tests",      shape_exit_tests,        NULL,      {OP_BRANCH, OP_SWITCH},  0},
     {"legalize",        legalize,                NULL,      {0},                     AT_O0 | LOWERS},
 };
 /* clang-format on */
@@ -185,7 +188,9 @@ static void compile_function(Worker *worker, SymbolId id)
         Selection selection = select_function(&function, &worker->target);
         stopwatch_charge(&worker->stopwatch, STAGE_SELECT);
         *result = emit_function(&function, &selection, &worker->target,
-                                (EmitOptions){.explains = options->explains}, &worker->text);
+                                (EmitOptions){.explains = options->explains,
+                                              .keeps_loops_rolled = options->skips_optimization},
+                                &worker->text);
     }
     stopwatch_charge(&worker->stopwatch, STAGE_EMIT);
 }

@@ -119,8 +119,14 @@ rules:
 
   # Comparison and choice
 
+  # ptxas miscounts a loop that ends in ne.b32 or ne.b64 if its counter changes sign. It unrolls
+  # none on 16 bits, where a signed test would cost it an extension.
   - match: "(icmp:${p} a b)"
-    axes: {p: {eq: eq.b, ne: ne.b, slt: lt.s, sle: le.s, sgt: gt.s, sge: ge.s,
+    axes: {p: [eq, ne]}
+    types: {i16: .b16, i32: .s32, i64: .s64}
+    emit: "setp.${p}${type.to} $r, $a, $b"
+  - match: "(icmp:${p} a b)"
+    axes: {p: {slt: lt.s, sle: le.s, sgt: gt.s, sge: ge.s,
                ult: lt.u, ule: le.u, ugt: gt.u, uge: ge.u}}
     types: *integers
     emit: "setp.${p.to}${bits} $r, $a, $b"

@@ -1,12 +1,13 @@
 /* What a pass may ask about a function. An analysis changes nothing. Each one is computed when it
  * is first asked for, and lasts until the body is rewritten.
  *
- *   analysis/uses.h        use counts, and the block that defines each value
- *   analysis/loops.h       the loop forest
- *   analysis/escape.h      where the address of each alloca goes
- *   analysis/objects.h     the object that each pointer is based on, and what is done with it
- *   analysis/memory_ssa.h  the nearest write that a load may see
- *   analysis/call_graph.h  the order of functions, and summaries of callees
+ *   analysis/uses.h          use counts, and the block that defines each value
+ *   analysis/loops.h         the loop forest
+ *   analysis/loop_summary.h  what each loop holds
+ *   analysis/escape.h        where the address of each alloca goes
+ *   analysis/objects.h       the object that each pointer is based on, and what is done with it
+ *   analysis/memory_ssa.h    the nearest write that a load may see
+ *   analysis/call_graph.h    the order of functions, and summaries of callees
  *
  * The others in this folder, such as alias analysis and the liveness of allocas, keep no state
  * between passes. Dominators are part of the IR: see
@@ -19,6 +20,7 @@
 
 typedef struct CallGraph CallGraph;
 typedef struct Loops Loops;
+typedef struct LoopSummary LoopSummary;
 typedef struct MemorySsa MemorySsa;
 typedef struct Objects Objects;
 typedef struct PointerTrace PointerTrace;
@@ -29,6 +31,7 @@ typedef struct {
     const BlockId *defining_blocks;
     const PointerTrace *allocas;
     const Loops *loops;
+    const LoopSummary *loop_summaries;
     const Objects *objects;
     MemorySsa *memory;
 } CachedAnalyses;

@@ -2,6 +2,7 @@
  * that is met on the way is passed in one step, through a union-find forest. */
 #include "analysis/loops.h"
 
+#include "analysis/uses.h"
 #include "ir/cfg.h"
 
 typedef struct {
@@ -98,6 +99,12 @@ const Loops *find_loops(Analyses *analyses)
         number_loops(loops, &search);
     }
     return analyses->cached.loops = loops;
+}
+
+bool is_invariant(Analyses *analyses, LoopId loop, Value value)
+{
+    return value_index(value) == NO_VALUE ||
+           !loop_contains(find_loops(analyses), loop, defining_blocks(analyses)[value]);
 }
 
 const Edge *exit_edge(const Body *body, const Loops *loops, LoopId loop, BlockId block)

@@ -34,6 +34,8 @@ static inline bool loop_contains(const Loops *loops, LoopId loop, BlockId block)
     return loops->innermost[block] - loop < loops->items[loop].end - loop;
 }
 
+bool is_invariant(Analyses *analyses, LoopId loop, Value value);
+
 /* The edge by which the block's branch leaves the loop, if its other edge stays; or NULL. */
 const Edge *exit_edge(const Body *body, const Loops *loops, LoopId loop, BlockId block);
 

@@ -32,7 +32,7 @@ typedef struct {
     uint32_t flags;
 } Pass;
 
-enum { MOST_PASSES = 48 };
+enum { MOST_PASSES = 64 };
 
 typedef struct {
     const Pass *rows;

@@ -37,6 +37,8 @@ typedef struct {
 
 typedef struct {
     bool explains; /* comment each instruction with its IR line and its rule */
+    /* ptxas miscounts some of the loops that it unrolls, and no pass has looked for those. */
+    bool keeps_loops_rolled;
 } EmitOptions;
 
 /* Gives a label to each symbol that has none yet. Runs again when a library has been added. */

@@ -147,7 +147,8 @@ static char *write_block(Writer *writer, char *to, EmitOptions options)
     to = make_room(writer, to);
     if (needs_label(body, writer->block))
         to = WRITE_LITERAL(write_label(to, writer->block), ":\n");
-    if (block->unroll == UNROLL_NEVER && block->is_loop_header)
+    if ((block->is_loop_header | block->is_irreducible) &&
+        (block->unroll == UNROLL_NEVER || options.keeps_loops_rolled))
         to = WRITE_LITERAL(to, "\t.pragma \"nounroll\";\n");
     to = write_phi_copies(writer, to, block);
 

@@ -210,3 +210,17 @@ void order_blocks(Function *function)
     place_blocks(&search, scratch);
     renumber_edges(&search);
 }
+
+void swap_branch_edges(const Body *body, BlockId block)
+{
+    uint32_t first = block_at(body, block)->first_edge;
+    Edge *edges = &body->edges.items[first], old[] = {edges[0], edges[1]};
+    assert(old[0].target != old[1].target);
+    EACH(way, 2) {
+        uint32_t *entry = &body->incoming.items[block_at(body, old[way].target)->first_incoming];
+        while (*entry != first + way)
+            entry++;
+        *entry = first + !way;
+        edges[!way] = old[way];
+    }
+}

@@ -12,6 +12,9 @@
  * that closes a cycle goes backwards. */
 void order_blocks(Function *function);
 
+/* Exchanges the two edges of a branch to different blocks. The order of the blocks stays. */
+void swap_branch_edges(const Body *body, BlockId block);
+
 static inline bool dominates(const Body *body, BlockId a, BlockId b)
 {
     return a <= b && b < block_at(body, a)->subtree_end;

@@ -1,5 +1,6 @@
 /* Prints a function's blocks, phis and terminators. */
 #include "analysis/uses.h"
+#include "ir/cfg.h"
 #include "print/printer.h"
 
 typedef struct {
@@ -65,6 +66,22 @@ static void print_return(Printer *printer, Value result)
     text_format(printer->code, "  ret %s", spell_typed(printer, value));
 }
 
+/* A loop's hint stands on each branch back to its header. */
+static void print_unroll_hint(Printer *printer, BlockId block)
+{
+    uint32_t hint = UNROLL_UNSPECIFIED;
+    EACH(index, block_at(printer->body, block)->edge_count) {
+        BlockId target = outgoing_edge(printer->body, block, index)->target;
+        if (dominates(printer->body, target, block) && hint == UNROLL_UNSPECIFIED)
+            hint = block_at(printer->body, target)->unroll;
+    }
+    if (hint != UNROLL_UNSPECIFIED)
+        text_format(printer->code, ", !llvm.loop !{!{!\"llvm.loop.unroll.%s}}",
+                    hint == UNROLL_NEVER   ? "disable\""
+                    : hint == UNROLL_FULLY ? "full\""
+                                           : spell(printer, "count\", i32 %u", hint));
+}
+
 static void print_terminator(FunctionPrinter *state, BlockId block)
 {
     Printer *printer = &state->printer;
@@ -79,6 +96,7 @@ static void print_terminator(FunctionPrinter *state, BlockId block)
     case OP_RETURN: print_return(printer, terminator->a); break;
     default: TEXT_ADD(printer->code, "  unreachable"); break;
     }
+    print_unroll_hint(printer, block);
     TEXT_ADD(printer->code, "\n");
     EACH(index, block_at(printer->body, block)->edge_count) {
         const Edge *edge = outgoing_edge(printer->body, block, index);

@@ -2,6 +2,7 @@
 
 #include "analysis/uses.h"
 #include "ir/cfg.h"
+#include "rewrite/turns.h"
 
 enum { FREE_STEPS = 1 << 20, STEPS_PER_INSTRUCTION = 16 };
 
@@ -127,10 +128,42 @@ static void carry(Rewriter *rewriter, const Edge *edge)
     const LoopRewriter *pass = (const LoopRewriter *)rewriter;
     carry_phis(rewriter, edge->target, edge_arguments(rewriter->old, edge).items);
     const Indices *closed = &pass->closed_values[edge->target];
-    if (edge->target > edge->source || !is_chosen_header(pass, edge->target))
+    if (edge->target > edge->source || !is_chosen_header(pass, edge->target)) {
         EACH(index, closed->count)
             PUSH(rewriter->builder.function->scratch, rewriter->arguments,
                  rewriter_value(rewriter, closed->items[index]));
+        return;
+    }
+    const AddedInductions *added = &pass->added[pass->owners[edge->target]];
+    EACH(index, added->count) {
+        Value next =
+            build_sum(&rewriter->builder, added->items[index].phi, added->items[index].step);
+        PUSH(rewriter->builder.function->scratch, rewriter->arguments, next);
+    }
+}
+
+uint32_t add_induction(LoopRewriter *pass, LoopId loop, Value start, Value step)
+{
+    PUSH(pass->rewriter.builder.function->scratch, pass->added[loop],
+         (AddedInduction){start, step, NO_VALUE});
+    return pass->added[loop].count - 1;
+}
+
+static Values header_phis(LoopRewriter *pass, LoopId loop)
+{
+    const Block *header = block_at(pass->rewriter.old, pass->loops->items[loop].header);
+    return (Values){&pass->rewriter.values[header->first], header->phi_count};
+}
+
+Values save_header_phis(LoopRewriter *pass, LoopId loop)
+{
+    Values phis = header_phis(pass, loop);
+    return (Values){COPY_ITEMS(pass->rewriter.builder.function->scratch, phis), phis.count};
+}
+
+void restore_header_phis(LoopRewriter *pass, LoopId loop, Values saved)
+{
+    memcpy(header_phis(pass, loop).items, saved.items, saved.count * sizeof *saved.items);
 }
 
 void jump_to_header(LoopRewriter *pass, LoopId loop)
@@ -139,6 +172,9 @@ void jump_to_header(LoopRewriter *pass, LoopId loop)
     BlockId header = pass->loops->items[loop].header;
     rewriter->arguments.count = 0;
     carry_phis(rewriter, header, NULL);
+    EACH(index, pass->added[loop].count)
+        PUSH(rewriter->builder.function->scratch, rewriter->arguments,
+             pass->added[loop].items[index].start);
     rewriter->blocks[header] = builder_new_block(&rewriter->builder);
     build_jump(&rewriter->builder, rewriter->blocks[header], rewriter->arguments.items,
                rewriter->arguments.count);
@@ -151,6 +187,10 @@ bool enter_header(LoopRewriter *pass, LoopId loop, bool has_back_edges)
     if (!rewriter_enter_as(rewriter, header, has_back_edges))
         return false;
     rewriter_phis(rewriter);
+    EACH(index, pass->added[loop].count) {
+        AddedInduction *added = &pass->added[loop].items[index];
+        added->phi = rewriter_phi(rewriter, type_of(rewriter->builder.body, added->start));
+    }
     if (!has_back_edges)
         rewriter->blocks[header] = builder_new_block(&rewriter->builder);
     return true;
@@ -167,9 +207,12 @@ void renew_members(LoopRewriter *pass, LoopId loop)
 void copy_instructions(LoopRewriter *pass)
 {
     Rewriter *rewriter = &pass->rewriter;
-    for (Value value; (value = rewriter_next(rewriter));)
+    for (Value value; (value = rewriter_next(rewriter));) {
         if (!pass->is_moved || !pass->is_moved[value])
             rewriter_map(rewriter, value, rewriter_copy(rewriter, value));
+        else if (pass->rebuild)
+            rewriter_map(rewriter, value, pass->rebuild(pass, value));
+    }
 }
 
 static void finish_block(LoopRewriter *pass)
@@ -179,6 +222,8 @@ static void finish_block(LoopRewriter *pass)
     const Edge *forced = pass->forced_edges[rewriter->block];
     if (forced)
         rewriter_jump_along(rewriter, forced);
+    else if (pass->is_moved && pass->is_moved[rewriter->terminator])
+        rewriter_terminator_on(rewriter, pass->rebuild(pass, rewriter->terminator));
     else
         rewriter_terminator(rewriter);
 }
@@ -224,6 +269,7 @@ bool rewrite_loops(LoopRewriter *pass, Function *function, Analyses *analyses)
     pass->loops = find_loops(analyses);
     pass->forced_edges = NEW(function->scratch, const Edge *, body->blocks.count);
     pass->closed_values = NEW(function->scratch, Indices, body->blocks.count);
+    pass->added = NEW(function->scratch, AddedInductions, pass->loops->count);
     const LoopId *nearest_chosen = assign_owners(pass, body, function->scratch);
     if (pass->copies_blocks && !close_loops(pass, analyses, nearest_chosen))
         return false;

@@ -12,6 +12,13 @@
 
 typedef struct LoopRewriter LoopRewriter;
 
+/* An induction variable that a pass adds to a loop, in values of the new body. */
+typedef struct {
+    Value start, step, phi;
+} AddedInduction;
+
+typedef ARRAY(AddedInduction) AddedInductions;
+
 struct LoopRewriter {
     Rewriter rewriter;
 
@@ -21,6 +28,8 @@ struct LoopRewriter {
     void (*transform)(LoopRewriter *pass, LoopId loop);
     bool copies_blocks;
     const bool *is_moved; /* optional, by value: the pass builds it, so it is not copied in place */
+    /* Optional: builds such a value where it stood; for a terminator, its operand. */
+    Value (*rebuild)(LoopRewriter *pass, Value old);
 
     const Loops *loops;
     const Edge **forced_edges; /* by block: the pass may name the edge that it always takes */
@@ -28,10 +37,23 @@ struct LoopRewriter {
     Indices
         *members; /* by chosen loop: the blocks that it owns but its header, and its children's */
     Indices *closed_values; /* by block: the values of loops that get a phi there */
+    AddedInductions *added; /* by chosen loop */
 };
 
 /* False, with nothing changed, if the phis would be out of all proportion to the function. */
 bool rewrite_loops(LoopRewriter *pass, Function *function, Analyses *analyses);
+
+/* In the preheader: gives the loop one more phi, and returns its index among those added. */
+uint32_t add_induction(LoopRewriter *pass, LoopId loop, Value start, Value step);
+
+static inline Value added_phi(const LoopRewriter *pass, LoopId loop, uint32_t index)
+{
+    return pass->added[loop].items[index].phi;
+}
+
+/* The present values of the header's phis, for a pass that builds the loop more than once. */
+Values save_header_phis(LoopRewriter *pass, LoopId loop);
+void restore_header_phis(LoopRewriter *pass, LoopId loop, Values saved);
 
 /* Gives the header a new block, and jumps there with the present values of its phis. */
 void jump_to_header(LoopRewriter *pass, LoopId loop);

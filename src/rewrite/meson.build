@@ -16,4 +16,5 @@ sources += files(
   'rewriter.c',
   'ssa.c',
   'trip_count.c',
+  'turns.c',
 )

@@ -117,6 +117,9 @@ static const Intrinsic *read_intrinsic(Loader *loader, const Instance *instance,
     if (below && tree_text(below).length)
         intrinsic->result_bits =
             (uint8_t)max_u32(bit_length(tree_number(below, 1, UINT32_MAX) - 1), 1);
+    const Tree *known = tree_optional(entry, "equals");
+    if (known && tree_text(known).length)
+        intrinsic->known_result = (uint8_t)tree_number(known, 1, UINT8_MAX);
     const Tree *tested = tree_optional(entry, "tests");
     intrinsic->tested_space = tested ? loader_space(loader, tested)->number : NO_SPACE;
     intrinsic->effects = read_effects(tree_optional(entry, "effects"));
@@ -256,8 +259,8 @@ void load_intrinsics(Loader *loader)
 {
     Collector collector = {.loader = loader};
     axes_expand(loader, "intrinsics",
-                "name type emit is axes only except needs until effects below tests", add_instance,
-                &collector);
+                "name type emit is axes only except needs until effects below equals tests",
+                add_instance, &collector);
     if (collector.forms.count)
         qsort(collector.forms.items, collector.forms.count, sizeof(Form), compare_forms);
 

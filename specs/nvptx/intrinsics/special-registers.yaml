@@ -20,11 +20,12 @@ intrinsics:
   - name: llvm.nvvm.read.ptx.sreg.${register}
     axes:
       register:
-        laneid: {spelling: "%laneid", below: 32}
-        warpsize: {spelling: WARP_SZ, below: 64}
+        laneid: {spelling: "%laneid", below: 32, equals: ""}
+        warpsize: {spelling: WARP_SZ, below: 64, equals: 32}
     type: i32 ()
     effects: none
     below: ${register.below}
+    equals: ${register.equals}
     emit: mov.u32 $r, ${register.spelling}
 
   - name: llvm.nvvm.read.ptx.sreg.lanemask.${relation}

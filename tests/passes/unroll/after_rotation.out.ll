@@ -12,7 +12,7 @@ b1:
   call void @work(i32 %v0)
   %v1 = add i32 %v0, 1
   %v2 = icmp ult i32 %v1, 3
-  br i1 %v2, label %b1, label %b2
+  br i1 %v2, label %b1, label %b2, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
 b2:
   ret void
 }

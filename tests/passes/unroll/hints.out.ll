@@ -12,7 +12,7 @@ b1:
   call void @use(i32 %v0)
   %v1 = add i32 %v0, 1
   %v2 = icmp slt i32 %v1, 2
-  br i1 %v2, label %b1, label %b2
+  br i1 %v2, label %b1, label %b2, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
 b2:
   ret void
 }
@@ -30,7 +30,7 @@ b2:
   call void @use(i32 %v1)
   %v3 = add i32 %v0, 2
   %v4 = icmp slt i32 %v3, %a0
-  br i1 %v4, label %b1, label %b3
+  br i1 %v4, label %b1, label %b3, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
 b3:
   ret void
 }
@@ -47,7 +47,7 @@ b1:
 b2:
   call void @use(i32 %v1)
   %v3 = add i32 %v0, 2
-  br label %b1
+  br label %b1, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
 b3:
   ret void
 }
@@ -60,7 +60,7 @@ b1:
   call void @use(i32 %v0)
   %v1 = add i32 %v0, 1
   %v2 = icmp slt i32 %v1, %a0
-  br i1 %v2, label %b1, label %b2
+  br i1 %v2, label %b1, label %b2, !llvm.loop !{!{!"llvm.loop.unroll.full"}}
 b2:
   ret void
 }
@@ -73,7 +73,7 @@ b1:
   call void @use(i32 %v0)
   %v1 = add i32 %v0, 1
   %v2 = icmp slt i32 %v1, 1000000000
-  br i1 %v2, label %b1, label %b2
+  br i1 %v2, label %b1, label %b2, !llvm.loop !{!{!"llvm.loop.unroll.full"}}
 b2:
   ret void
 }

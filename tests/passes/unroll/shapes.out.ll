@@ -103,7 +103,7 @@ b1:
 b2:
   call void @work(i32 %v1)
   %v3 = add i32 %v0, 2
-  br label %b1
+  br label %b1, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
 b3:
   ret void
 }

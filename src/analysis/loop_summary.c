@@ -1,0 +1,59 @@
+#include "analysis/loop_summary.h"
+
+#include "analysis/uses.h"
+#include "ir/calls.h"
+
+static void note_instruction(LoopSummary *summary, const Function *function,
+                             const Instruction *instruction)
+{
+    summary->size++;
+    if (!instruction_has_effect(instruction) && instruction->opcode != OP_ASM)
+        return;
+    summary->has_effect = true;
+    summary->is_convergent |= is_convergent(instruction);
+    summary->has_call |= instruction->opcode == OP_CALL || instruction->opcode == OP_TRAP;
+    summary->is_unique |= !may_duplicate(function, instruction);
+}
+
+const LoopSummary *summarize_loops(Analyses *analyses)
+{
+    if (analyses->cached.loop_summaries)
+        return analyses->cached.loop_summaries;
+    const Body *body = analyses->body;
+    const Loops *loops = find_loops(analyses);
+    const uint32_t *uses = use_counts(analyses);
+    LoopSummary *summaries = NEW(analyses->function->scratch, LoopSummary, loops->count);
+    EACH_BLOCK(id, body) {
+        if (loops->innermost[id] == NO_LOOP)
+            continue;
+        const Block *block = block_at(body, id);
+        LoopSummary *summary = &summaries[loops->innermost[id]];
+        for (Value value = block->first + block->phi_count; value < block->end - 1; value++)
+            if (uses[value])
+                note_instruction(summary, analyses->function, &body->instructions.items[value]);
+        summary->size++;
+        EACH(index, block->edge_count) {
+            const Edge *edge = outgoing_edge(body, id, index);
+            if (loop_contains(loops, loops->innermost[id], edge->target))
+                continue;
+            summary->exit = edge;
+            summary->exit_count++;
+        }
+    }
+    return analyses->cached.loop_summaries = summaries;
+}
+
+bool is_simple_loop(Analyses *analyses, LoopId id)
+{
+    const Loop *loop = &find_loops(analyses)->items[id];
+    if (loop->height > 0 || !loop->latch)
+        return false;
+    const LoopSummary *summary = &summarize_loops(analyses)[id];
+    return summary->exit_count == 1 && summary->exit->source == loop->latch->source;
+}
+
+bool is_small_loop(Analyses *analyses, LoopId id, uint32_t largest)
+{
+    return is_simple_loop(analyses, id) && !summarize_loops(analyses)[id].has_call &&
+           summarize_loops(analyses)[id].size <= largest;
+}

@@ -1,0 +1,27 @@
+/* What each loop holds, apart from the loops within it. */
+#ifndef PTXC_ANALYSIS_LOOP_SUMMARY_H
+#define PTXC_ANALYSIS_LOOP_SUMMARY_H
+
+#include "analysis/loops.h"
+
+struct LoopSummary {
+    uint32_t size; /* in live instructions, without phis */
+    uint32_t exit_count;
+    const Edge *exit; /* one of them */
+    bool has_effect;
+    bool is_convergent;
+    bool has_call;  /* or anything else that may stop the thread */
+    bool is_unique; /* it holds what may not be duplicated */
+};
+
+/* By loop. */
+const LoopSummary *summarize_loops(Analyses *analyses);
+
+/* Whether it is an innermost loop that only the test at its one latch leaves. */
+bool is_simple_loop(Analyses *analyses, LoopId loop);
+
+/* Whether it is also free of calls, and has at most so many instructions. ptxas unrolls only such
+ * loops, and only with a bound that it cannot foresee if they are small. */
+bool is_small_loop(Analyses *analyses, LoopId loop, uint32_t largest);
+
+#endif

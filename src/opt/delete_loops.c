@@ -1,0 +1,121 @@
+/* Dead loop deletion. A loop goes if it has no effect, is known to end, and leaves behind nothing
+ * but induction variables, whose last values follow from its trip count. A nest takes a run for
+ * each level. Needs loops and induction variables. */
+#include "analysis/loop_summary.h"
+#include "analysis/uses.h"
+#include "ir/cfg.h"
+#include "opt/passes.h"
+#include "rewrite/loop_rewriter.h"
+#include "rewrite/turns.h"
+
+typedef struct {
+    LoopRewriter loop_rewriter;
+    Analyses *analyses;
+    bool *is_dead;      /* by loop */
+    Indices *live_outs; /* likewise */
+} Deletion;
+
+/* Any other phi is live for a reason, so this rules out most loops at once. */
+static bool has_only_counters(Analyses *analyses, LoopId id)
+{
+    const Block *header = block_at(analyses->body, find_loops(analyses)->items[id].header);
+    for (Value phi = header->first; phi < header->first + header->phi_count; phi++)
+        if (use_counts(analyses)[phi] && !induction_of(analyses, id, phi).phi)
+            return false;
+    return true;
+}
+
+static ExitTest only_test(Analyses *analyses, LoopId id)
+{
+    return find_exit_test(analyses, id, summarize_loops(analyses)[id].exit->source);
+}
+
+static bool is_idle_and_finite(Analyses *analyses, LoopId id)
+{
+    const Loop *loop = &find_loops(analyses)->items[id];
+    if (loop->height > 0 || !loop->latch || !has_only_counters(analyses, id))
+        return false;
+    const LoopSummary *summary = &summarize_loops(analyses)[id];
+    if (summary->has_effect || summary->exit_count != 1 ||
+        !dominates(analyses->body, summary->exit->source, loop->latch->source))
+        return false;
+    ExitTest test = only_test(analyses, id);
+    return has_trip_count(analyses->body, &test);
+}
+
+static void note_uses(Deletion *pass, Values values, BlockId user)
+{
+    const Loops *loops = find_loops(pass->analyses);
+    const BlockId *blocks = defining_blocks(pass->analyses);
+    EACH(index, values.count) {
+        Value value = value_index(values.items[index]);
+        LoopId id = value ? loops->innermost[blocks[value]] : NO_LOOP;
+        if (!pass->is_dead[id] || loops->innermost[user] == id)
+            continue;
+        pass->is_dead[id] = induction_of(pass->analyses, id, value).phi != NO_VALUE;
+        PUSH(pass->analyses->function->scratch, pass->live_outs[id], value);
+    }
+}
+
+/* An edge uses its arguments at its target. */
+static void find_live_outs(Deletion *pass)
+{
+    const Body *body = pass->analyses->body;
+    const uint32_t *uses = use_counts(pass->analyses);
+    EACH_BLOCK(block, body) {
+        EACH_INSTRUCTION(value, body, block)
+            if (uses[value])
+                note_uses(pass, operands_of(body, &body->instructions.items[value]), block);
+        EACH(index, block_at(body, block)->edge_count) {
+            const Edge *edge = outgoing_edge(body, block, index);
+            Values arguments = edge_arguments(body, edge);
+            EACH(phi, arguments.count)
+                if (uses[block_at(body, edge->target)->first + phi])
+                    note_uses(pass, (Values){&arguments.items[phi], 1}, edge->target);
+        }
+    }
+}
+
+static Value build_last_value(Rewriter *rewriter, Induction counter, Value count)
+{
+    Builder *builder = &rewriter->builder;
+    Value step = rewriter_value(rewriter, counter.step);
+    Value turns = build_resize(builder, OP_ZEXT, type_of(builder->body, step), count);
+    Value way =
+        build_binary(builder, OP_MUL, build_plus(builder, turns, counter.has_stepped), step);
+    Value last = build_sum(builder, rewriter_value(rewriter, counter.phi), way);
+    return build_plus(builder, last, counter.offset);
+}
+
+static void delete_loop(LoopRewriter *loop_rewriter, LoopId id)
+{
+    Rewriter *rewriter = &loop_rewriter->rewriter;
+    Analyses *analyses = rewriter->analyses;
+    Indices live_outs = ((const Deletion *)loop_rewriter)->live_outs[id];
+    ExitTest test = only_test(analyses, id);
+    Value count = build_back_edge_count(rewriter, &test, false);
+    /* A phi stands for its start until all the last values are built. */
+    Value *lasts = NEW_UNSET(analyses->function->scratch, Value, live_outs.count);
+    EACH(index, live_outs.count)
+        lasts[index] =
+            build_last_value(rewriter, induction_of(analyses, id, live_outs.items[index]), count);
+    EACH(index, live_outs.count)
+        rewriter_map(rewriter, live_outs.items[index], lasts[index]);
+    rewriter_jump_along(rewriter, test.exit);
+}
+
+bool delete_dead_loops(Function *function, Analyses *analyses)
+{
+    uint32_t count = find_loops(analyses)->count;
+    bool *is_dead = NEW(function->scratch, bool, count);
+    for (LoopId id = 1; id < count; id++)
+        is_dead[id] = is_idle_and_finite(analyses, id);
+    if (!memchr(is_dead, true, count))
+        return false;
+    Deletion pass = {{.is_chosen = is_dead, .transform = delete_loop},
+                     analyses,
+                     is_dead,
+                     NEW(function->scratch, Indices, count)};
+    find_live_outs(&pass);
+    return memchr(is_dead, true, count) && rewrite_loops(&pass.loop_rewriter, function, analyses);
+}

@@ -1,0 +1,100 @@
+#include "rewrite/turns.h"
+
+static Type integer_type_of(const Builder *builder, Value value)
+{
+    return type_without_pointers(builder->function->types, type_of(builder->body, value));
+}
+
+Value build_as_integer(Builder *builder, Value value)
+{
+    return type_is_pointer(type_of(builder->body, value))
+               ? build_unary(builder, OP_PTRTOINT, integer_type_of(builder, value), value)
+               : value;
+}
+
+static Value build_with(Builder *builder, Opcode opcode, Value value, uint64_t number)
+{
+    return build_binary(builder, opcode, value,
+                        constant_bits(builder->function, type_of(builder->body, value), number));
+}
+
+Value build_sum(Builder *builder, Value value, Value addend)
+{
+    bool is_pointer = type_is_pointer(type_of(builder->body, value));
+    return build_binary(builder, is_pointer ? OP_PTRADD : OP_ADD, value, addend);
+}
+
+Value build_plus(Builder *builder, Value value, int64_t addend)
+{
+    return build_sum(builder, value,
+                     constant_signed(builder->function, integer_type_of(builder, value), addend));
+}
+
+/* A constant in the count comes out last, where it may cancel with the caller's. */
+Value build_advanced(Builder *builder, Value value, Value count, int64_t stride)
+{
+    count = build_resize(builder, OP_ZEXT, integer_type_of(builder, value), count);
+    Instruction sum = *at(builder->body, count);
+    uint64_t addend = 0;
+    if (sum.opcode == OP_ADD && constant_read(builder->body, sum.b, &addend))
+        count = sum.a;
+    value = stride == -1 && !type_is_pointer(type_of(builder->body, value))
+                ? build_binary(builder, OP_SUB, value, count)
+                : build_sum(builder, value, build_with(builder, OP_MUL, count, (uint64_t)stride));
+    return build_plus(builder, value, (int64_t)(addend * (uint64_t)stride));
+}
+
+/* The constants that either side adds come out last. */
+static Value build_difference(Builder *builder, Value a, Value b)
+{
+    Value sides[] = {a, b};
+    uint64_t addends[] = {0, 0};
+    EACH(side, 2) {
+        const Instruction *sum = at(builder->body, sides[side]);
+        if (sum->opcode == OP_ADD && constant_read(builder->body, sum->b, &addends[side]))
+            sides[side] = sum->a;
+    }
+    return build_with(builder, OP_ADD, build_binary(builder, OP_SUB, sides[0], sides[1]),
+                      addends[0] - addends[1]);
+}
+
+static Value build_distance(Builder *builder, const ExitTest *test, Value from, Value to)
+{
+    from = build_as_integer(builder, from);
+    to = build_as_integer(builder, to);
+    return test->counter.stride > 0 ? build_difference(builder, to, from)
+                                    : build_difference(builder, from, to);
+}
+
+/* What the first turn tests, or with no offset the phi's start, in the bound's type. */
+static Value build_first(Rewriter *rewriter, const ExitTest *test, int64_t offset)
+{
+    Builder *builder = &rewriter->builder;
+    Value first = build_plus(builder, rewriter_value(rewriter, test->counter.phi), offset);
+    return test->extension
+               ? build_unary(builder, test->extension, type_of(rewriter->old, test->bound), first)
+               : first;
+}
+
+Value build_back_edge_count(Rewriter *rewriter, const ExitTest *test, bool is_guarded)
+{
+    Builder *builder = &rewriter->builder;
+    uint64_t size = stride_size(&test->counter);
+    /* Behind a guard, the start is as good as a value that has passed the test. */
+    bool counts_from_start =
+        is_ordering(test) && is_guarded && test->counter.offset == test->counter.stride;
+    Value first = build_first(rewriter, test, counts_from_start ? 0 : test->counter.offset);
+    Value bound = rewriter_value(rewriter, test->bound);
+    Value distance = build_distance(builder, test, first, bound);
+    bool is_strict = is_ordering(test) && !(test->predicate & IF_EQUAL);
+    Value count = build_with(builder, OP_UDIV, build_plus(builder, distance, -is_strict), size);
+    if (!is_ordering(test) || counts_from_start)
+        return count;
+    count = build_plus(builder, count, 1);
+    if (is_guarded && test->counter.offset == 0)
+        return count;
+    Value goes_on =
+        build(builder, compare_instruction(builder->body, test->predicate, first, bound));
+    return build_select(builder, goes_on, count,
+                        constant_zero(builder->function, type_of(builder->body, count)));
+}

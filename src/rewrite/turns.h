@@ -1,0 +1,25 @@
+/* Builds, in a loop's preheader, how far the loop will go. */
+#ifndef PTXC_REWRITE_TURNS_H
+#define PTXC_REWRITE_TURNS_H
+
+#include "analysis/induction.h"
+#include "rewrite/rewriter.h"
+
+/* An integer as it is; a pointer as its address. */
+Value build_as_integer(Builder *builder, Value value);
+
+/* An integer or a pointer plus an integer of its width. */
+Value build_sum(Builder *builder, Value value, Value addend);
+
+/* An integer or a pointer plus `count` times the stride. `count` has any width, and no sign. */
+Value build_advanced(Builder *builder, Value value, Value count, int64_t stride);
+
+/* An integer or a pointer plus a number. */
+Value build_plus(Builder *builder, Value value, int64_t addend);
+
+/* How often the test lets the loop go on, which is one less than its turns. The test must have a
+ * trip count, and the header's phis must be mapped to their initial values. `is_guarded` says that
+ * the counter's phi passes the test on entry. */
+Value build_back_edge_count(Rewriter *rewriter, const ExitTest *test, bool is_guarded);
+
+#endif

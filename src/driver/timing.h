@@ -13,7 +13,7 @@ enum {
     STAGE_MODULE,
     STAGE_WAIT, /* for other threads; not reported */
     STAGE_PASSES,
-    MOST_STAGES = 64,
+    MOST_STAGES = 80,
 };
 
 /* Nanoseconds spent in each stage. */

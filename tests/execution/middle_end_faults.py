@@ -190,7 +190,7 @@ MIDDLE_END = {
         ),
     ],
     "analysis/memory_ssa": [
-        ("an irreducible entry is a plain one", "|| block->is_irreducible", ""),
+        ("a join has its first edge's state", "->source] != state)", "->source] == NO_BLOCK)"),
         ("a phi is passed once for all searches", "memory->search++;", "memory->search = 1;"),
     ],
     "analysis/objects": [

@@ -140,7 +140,8 @@ static void run_passes(Worker *worker, Function *function, SymbolId id, uint32_t
     worker->analyses = (Analyses){.function = function,
                                   .body = &function->body,
                                   .target = &worker->target,
-                                  .call_graph = &compilation->call_graph};
+                                  .call_graph = &compilation->call_graph,
+                                  .read_tuple = read_tuple};
     uint32_t done = resume_callee(function, &worker->analyses, id);
     run_pipeline(&compilation->pipeline, required, done, function, &worker->analyses,
                  &worker->stopwatch);

@@ -44,13 +44,22 @@ define internal ptr @same(ptr %p) noinline {{
   ret ptr %p
 }}
 """
+# Each region has a type of its own, and is also a scope that is apart from the others.
+REGIONS = ["%a", "%b", "%memory", "%apart", "%value", "%shared"]
+METADATA = '!0 = !{!"root"}\n!1 = distinct !{!1}\n' + "".join(
+    f'!1{n} = !{{!"t{n}", !0, i64 0}}\n!2{n} = !{{!1{n}, !1{n}, i64 0}}\n'
+    f"!3{n} = distinct !{{!3{n}, !1}}\n!4{n} = !{{!3{n}}}\n"
+    f"!5{n} = !{{{', '.join(f'!3{other}' for other in range(len(REGIONS)) if other != n)}}}\n"
+    for n in range(len(REGIONS))
+)
 
 
 class MemoryProgram(Program):
     """Indexes its regions, hands them to calls, and copies them whole through temporaries."""
 
     def __init__(self, random: Random, head: str, callee: str | None):
-        self.writable = ["%a", "%b", "%memory", "%apart", "%value", "%shared"]
+        self.writable = list(REGIONS)
+        self.tags = ""  # of the last place
         self.readable = ["@table", "@never_written"]
         self.favourites: list[str] = []
         self.is_started = False
@@ -76,9 +85,15 @@ class MemoryProgram(Program):
 
     def place(self, size: int) -> tuple[str, int]:
         region, kind = self.region(), self.random.random()
-        if kind < 0.03:
+        self.tags = ""
+        if region in REGIONS and kind < 0.95:
+            n = REGIONS.index(region)
+            self.tags = self.random.choice(
+                (f", !tbaa !2{n}", f", !alias.scope !4{n}, !noalias !5{n}")
+            )
+        if kind < 0.1:
             region = self.value(f"call ptr @same(ptr {region})")
-        elif kind < 0.08:
+        elif kind >= 0.95:
             odd = self.value(f"icmp eq i32 {self.index()}, 1")
             region = self.value(f"select i1 {odd}, ptr {region}, ptr {self.region()}")
         if size <= 12 and self.random.random() < 0.5:
@@ -89,7 +104,7 @@ class MemoryProgram(Program):
 
     def store(self, _: int) -> None:
         number, (pointer, align) = self.number(), self.place(4)
-        self.lines.append(f"store i32 {number}, ptr {pointer}, align {align}")
+        self.lines.append(f"store i32 {number}, ptr {pointer}, align {align}{self.tags}")
 
     def observe(self, number: str) -> None:
         scalar = f"%s{SCALARS - 1}"
@@ -100,7 +115,8 @@ class MemoryProgram(Program):
         pointer, align = self.place(4)
         if self.random.random() < 0.2:
             pointer, align = self.element(self.region(is_written=False), self.index(), 0), 4
-        self.observe(self.value(f"load i32, ptr {pointer}, align {align}"))
+            self.tags = ""
+        self.observe(self.value(f"load i32, ptr {pointer}, align {align}{self.tags}"))
 
     def hand_over(self, _: int) -> None:
         kind, index = self.random.randrange(5), self.index()
@@ -188,7 +204,7 @@ def random_module(random: Random) -> str:
         attribute = " noinline" if index % 2 else ""
         text += MemoryProgram(random, f"internal void @f{index}{parameters}{attribute}", None).text
         text += MemoryProgram(random, f"ptx_kernel void @k{index}{parameters}", f"f{index}").text
-    return text
+    return text + METADATA
 
 
 def random_launch(random: Random, kernel: str) -> machine.Launch:

@@ -1,5 +1,6 @@
 #include "analysis/alias.h"
 
+#include "analysis/alias_metadata.h"
 #include "analysis/call_sites.h"
 #include "analysis/linear_address.h"
 #include "ir/calls.h"
@@ -42,6 +43,7 @@ static inline MemoryLocation location_at(const Analyses *analyses, const Instruc
         .pointer = pointer,
         .address = split_address(body, pointer),
         .size = (uint32_t)min_u64(access_size(analyses->function->types, body, access), UINT32_MAX),
+        .tags = may_have_tags(access) ? access->c : NO_TAGS,
         .space = (uint8_t)type_address_space(type_of(body, pointer)),
     };
 }
@@ -77,12 +79,6 @@ static bool is_exclusive(const Analyses *analyses, Object object)
     return is_frame_object(analyses, object) ||
            (object_kind(body, object) == OP_ARGUMENT &&
             (argument_parameter(analyses->function, at(body, object))->passing & PASS_NO_ALIAS));
-}
-
-static bool is_known_object(const Body *body, Object object)
-{
-    Opcode kind = object_kind(body, object);
-    return kind == OP_ALLOCA || kind == OP_ARGUMENT || kind == OP_ADDRESS;
 }
 
 /* Variables that are only declared, as dynamic shared memory is, may all be one. */
@@ -134,6 +130,7 @@ static bool may_indices_meet(const Analyses *analyses, const MemoryLocation *a,
     return rest < a->size || modulus - rest < b->size;
 }
 
+/* Tags do not count within one object, as GPU code often reads an array as another type. */
 bool may_alias(Analyses *analyses, const MemoryLocation *a, const MemoryLocation *b)
 {
     if (a->address.base == b->address.base)
@@ -144,7 +141,7 @@ bool may_alias(Analyses *analyses, const MemoryLocation *a, const MemoryLocation
     Pointee first = find_pointee(analyses, a->pointer), second = find_pointee(analyses, b->pointer);
     if (first.object == second.object)
         return may_indices_meet(analyses, a, b);
-    return may_share_memory(analyses, first, second);
+    return may_share_memory(analyses, first, second) && may_tags_alias(analyses, a->tags, b->tags);
 }
 
 /* For an instruction that is no simple access. `usage` is OBJECT_READ or OBJECT_WRITTEN. */

@@ -25,6 +25,7 @@ typedef struct {
     Value pointer;
     Address address;
     uint32_t size; /* UINT32_MAX if it is not known */
+    AliasTags tags;
     uint8_t space;
 } MemoryLocation;
 

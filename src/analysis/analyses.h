@@ -22,6 +22,7 @@ typedef struct CallGraph CallGraph;
 typedef struct Loops Loops;
 typedef struct LoopSummary LoopSummary;
 typedef struct MemorySsa MemorySsa;
+typedef struct MetadataCache MetadataCache;
 typedef struct Objects Objects;
 typedef struct PointerTrace PointerTrace;
 
@@ -41,6 +42,9 @@ typedef struct {
     const Body *body; /* the function's own; during a rewrite, the old one */
     Target *target;
     const CallGraph *call_graph; /* empty at -O0 */
+    /* The members of one of the function's nodes; none if it is no tuple, or is broken. */
+    MetadataTuple (*read_tuple)(const Function *function, MetadataId node);
+    MetadataCache *metadata; /* what has been read; it outlasts rewrites */
     CachedAnalyses cached;
 } Analyses;
 

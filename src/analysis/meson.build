@@ -1,5 +1,6 @@
 sources += files(
   'alias.c',
+  'alias_metadata.c',
   'alloca_liveness.c',
   'alloca_slices.c',
   'call_graph.c',

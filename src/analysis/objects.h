@@ -68,6 +68,12 @@ static inline Opcode object_kind(const Body *body, Object object)
                                        : opcode_of(body, object);
 }
 
+static inline bool is_known_object(const Body *body, Object object)
+{
+    Opcode kind = object_kind(body, object);
+    return kind == OP_ALLOCA || kind == OP_ARGUMENT || kind == OP_ADDRESS;
+}
+
 /* An alloca or a by-value argument: it belongs to the thread, and ends when the function returns.
  */
 bool is_frame_object(const Analyses *analyses, Object object);

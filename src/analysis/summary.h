@@ -4,6 +4,11 @@
 
 #include "analysis/analyses.h"
 
+/* A bit for each `noalias` parameter that an access is based on, and that it surely is not. */
+typedef struct {
+    uint32_t within, apart;
+} ParameterScopes;
+
 typedef struct {
     const Function *function;   /* a copy, which never changes */
     const uint32_t *uses;       /* of its values */
@@ -11,7 +16,8 @@ typedef struct {
     uint32_t size;              /* its live instructions */
     Indices callees;            /* of its direct calls, once for each */
     bool has_dynamic_alloca;
-    bool may_be_duplicated; /* see may_duplicate */
+    bool may_be_duplicated;                  /* see may_duplicate */
+    const ParameterScopes *parameter_scopes; /* by load or store; NULL if they would not repay */
     /* See analysis/objects.h. The array is by index, and NULL unless summarize_memory has run. */
     const uint8_t *parameter_usages;
     uint8_t other_usage;

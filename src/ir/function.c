@@ -55,6 +55,7 @@ Function *function_copy(const Function *function, Arena *arena)
     KEEP(arena, copy->assemblies);
     KEEP(arena, copy->origins);
     KEEP(arena, copy->lines);
+    KEEP(arena, copy->scopes);
     EACH(index, copy->calls.count) {
         Signature *call = &copy->calls.items[index];
         call->parameters = arena_copy(arena, call->parameters, call->count * sizeof(Parameter));
@@ -82,6 +83,14 @@ void function_restore(Function *function, const Function *copy)
     function->failure = own.failure;
     function->arena = own.arena;
     function->scratch = own.scratch;
+}
+
+AliasTags function_add_scopes(Function *function, Scopes scopes)
+{
+    if (function->scopes.count == LIMIT_INSTRUCTIONS)
+        return tags_of_type(scopes.type);
+    PUSH(function->arena, function->scopes, scopes);
+    return (function->scopes.count - 1) << TAGS_SHIFT | HAS_SCOPES;
 }
 
 Position function_position(const Function *function, Location location)

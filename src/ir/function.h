@@ -2,6 +2,7 @@
 #ifndef PTXC_IR_FUNCTION_H
 #define PTXC_IR_FUNCTION_H
 
+#include "ir/alias_tags.h"
 #include "ir/module.h"
 
 typedef uint32_t BlockId;
@@ -103,6 +104,8 @@ typedef struct {
     ARRAY(Assembly) assemblies;
     ARRAY(Origin) origins;
     ARRAY(SourceLine) lines;
+    ARRAY(Scopes) scopes;
+    uint32_t last_instance; /* of those */
 
     bool is_callee;           /* it is being simplified ahead of its callers */
     uint32_t growth;          /* the instructions that have been inlined into it */
@@ -134,6 +137,20 @@ Position function_position(const Function *function, Location location);
 
 _Noreturn void function_fail(const Function *function, Location location, const char *format, ...)
     PRINTF_LIKE(3);
+
+/* Only the type is kept if there is no room for more. */
+AliasTags function_add_scopes(Function *function, Scopes scopes);
+
+/* NULL if the tags have none. */
+static inline Scopes *scopes_of(const Function *function, AliasTags tags)
+{
+    return tags & HAS_SCOPES ? &function->scopes.items[tags >> TAGS_SHIFT] : NULL;
+}
+
+static inline MetadataId tagged_type(const Function *function, AliasTags tags)
+{
+    return tags & HAS_SCOPES ? scopes_of(function, tags)->type : tags >> TAGS_SHIFT;
+}
 
 static inline Instruction *at(const Body *body, Value value)
 {

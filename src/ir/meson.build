@@ -4,6 +4,7 @@ sources += files(
   'calls.c',
   'cfg.c',
   'constant.c',
+  'cycles.c',
   'evaluate.c',
   'evaluate_wide.c',
   'fold.c',

@@ -8,6 +8,7 @@
 #include "analysis/alias.h"
 #include "analysis/call_graph.h"
 #include "ir/calls.h"
+#include "ir/cycles.h"
 #include "ir/memory_access.h"
 #include "opt/passes.h"
 #include "rewrite/by_value.h"
@@ -30,13 +31,16 @@ typedef struct {
     Value call;
     Value *arguments;
     BlockId continuation;
-    Indices temporaries; /* allocas whose lifetime ends on return */
+    Indices temporaries;    /* allocas whose lifetime ends on return */
+    const uint32_t *cycles; /* the caller's */
+    bool is_repeated;       /* it is in a cycle, or the call of an outer frame is */
 } Frame;
 
 typedef struct {
     Rewriter rewriter; /* over the innermost body */
     Function *function;
     ARRAY(Frame) frames;
+    const uint32_t *cycles; /* of the innermost body; NULL until it has a call */
 } Inliner;
 
 /* Importing a body also takes time for the values and lines that simplifying it has left unused. */
@@ -122,7 +126,13 @@ static void enter_callee(Inliner *inliner, Value call, const Summary *summary)
     function->inline_depth = max_u32(function->inline_depth, summary->function->inline_depth + 1);
     Frame frame = {.call = call, .continuation = builder_new_block(&rewriter->builder)};
     pass_arguments(inliner, &frame, &summary->function->symbol->function.signature);
-    const Body *body = import_body(function, summary, rewriter->builder.location);
+    frame.cycles =
+        inliner->cycles ? inliner->cycles : number_cycles(rewriter->old, function->scratch);
+    frame.is_repeated = frame.cycles[rewriter->block] ||
+                        (inliner->frames.count && LAST(inliner->frames).is_repeated);
+    inliner->cycles = NULL;
+    const Body *body =
+        import_body(function, summary, rewriter->builder.location, frame.is_repeated);
     rewriter_enter_body(rewriter, &frame.caller, body, summary->uses);
     PUSH(function->scratch, inliner->frames, frame);
 }
@@ -133,6 +143,7 @@ static bool leave_callee(Inliner *inliner)
     Rewriter *rewriter = &inliner->rewriter;
     const Frame *frame = &POP(inliner->frames);
     rewriter_leave_body(rewriter, &frame->caller);
+    inliner->cycles = frame->cycles;
     Value result = NO_VALUE;
     if (!rewriter_continue_in(rewriter, frame->continuation, type_of(rewriter->old, frame->call),
                               &result))

@@ -24,6 +24,7 @@ typedef struct {
     /* By loop: the last block that runs whenever it is entered, or NO_BLOCK if a call may stop it.
      */
     BlockId *last_certain;
+    bool *is_speculated; /* by load */
 } Motion;
 
 static void note_way_out(Motion *pass, LoopId id, BlockId block)
@@ -40,6 +41,7 @@ static void find_certain_blocks(Motion *pass)
 {
     const Body *body = pass->body;
     const Loop *loops = pass->loops->items;
+    pass->is_speculated = NEW(pass->analyses->function->scratch, bool, body->instructions.count);
     pass->last_certain = NEW(pass->analyses->function->scratch, BlockId, pass->loops->count);
     EACH_BLOCK(block, body) {
         bool may_stop = false;
@@ -92,9 +94,10 @@ static bool may_hoist_load(Motion *pass, Value load, BlockId block, LoopId id)
     if (!pass->last_certain)
         find_certain_blocks(pass);
     BlockId certain = pass->last_certain[id];
-    if (!(certain != NO_BLOCK && dominates(pass->body, block, certain)) &&
-        !cannot_fault(pass, instruction))
+    bool is_certain = certain != NO_BLOCK && dominates(pass->body, block, certain);
+    if (!is_certain && !cannot_fault(pass, instruction))
         return false;
+    pass->is_speculated[load] |= !is_certain;
     if (access_is_read_only(instruction->access))
         return true;
     BlockId before = block_at(pass->body, pass->loops->items[id].header)->dominator;
@@ -127,11 +130,14 @@ static LoopId find_destination(Motion *pass, Value value, BlockId block)
 static void hoist(LoopRewriter *loop_rewriter, LoopId id)
 {
     Rewriter *rewriter = &loop_rewriter->rewriter;
-    const Indices *hoisted = &((const Motion *)loop_rewriter)->hoisted[id];
+    const Motion *pass = (const Motion *)loop_rewriter;
+    const Indices *hoisted = &pass->hoisted[id];
     EACH(index, hoisted->count) {
         Value value = hoisted->items[index];
         rewriter->builder.location = at(rewriter->old, value)->location;
         rewriter_map(rewriter, value, rewriter_copy(rewriter, value));
+        if (pass->is_speculated && pass->is_speculated[value])
+            at(rewriter->builder.body, rewriter->values[value])->c = NO_TAGS;
     }
     copy_loop(loop_rewriter, id);
 }

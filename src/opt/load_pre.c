@@ -156,6 +156,7 @@ static Value find_source(const Eliminator *pass, const Site *load, const LinearA
             !linear_equal(site->address, address))
             continue;
         MemoryLocation location = location_of(analyses, at(analyses->body, site->value));
+        location.tags = at(analyses->body, load->value)->c;
         bool is_intact =
             site != load &&
             is_unchanged_since(analyses, &location, memory_on_exit(analyses, edge->source),

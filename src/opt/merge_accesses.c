@@ -229,6 +229,7 @@ static void try_merging(Merger *merger, uint32_t leader, uint32_t width)
     group->anchor = events[anchor].value;
     group->location = events[leader].location;
     group->location.size = width;
+    group->location.tags = NO_TAGS;
     EACH(index, count) {
         Event *member = &events[members[index]];
         group->members[index] = member->value;
@@ -258,6 +259,7 @@ static Instruction merged_access(Rewriter *rewriter, const Group *group)
 {
     Instruction access = *at(rewriter->old, group->anchor);
     access.detail = align_detail(group->location.size);
+    access.c = NO_TAGS;
     int64_t distance =
         (int64_t)group->location.address.offset - split_address(rewriter->old, access.a).offset;
     access.a = build_offset(&rewriter->builder, rewriter_value(rewriter, access.a), distance);

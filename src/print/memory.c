@@ -42,7 +42,7 @@ static const char *spell_pointer(Printer *printer, const Instruction *access)
 /* A load of several lanes gives their vector, for its OP_RESULTs to take apart. */
 static Printed print_load(Printer *printer, const Instruction *load)
 {
-    Type type = load->c ? load->c : load->type;
+    Type type = type_in_memory(load) ? load->c : load->type;
     Access access = load->access;
     const char *text = spell(
         printer, "load%s%s %s, %s%s%s%s", access.order ? " atomic" : "", spell_volatile(access),
@@ -58,7 +58,7 @@ static Printed print_stored_value(Printer *printer, const Instruction *store)
 {
     if (opcode_of(printer->body, store->b) != OP_TUPLE) {
         Printed value = printed(printer, store->b);
-        return store->c ? print_conversion(printer, value, store->c, false) : value;
+        return type_in_memory(store) ? print_conversion(printer, value, store->c, false) : value;
     }
     Printed vector = {store->c, "undef"};
     Values lanes = operands_of(printer->body, at(printer->body, store->b));

@@ -47,6 +47,9 @@ typedef enum {
     ATTACHED_RANGE,
     ATTACHED_CALL_ALIGNMENT,
     ATTACHED_INVARIANT,
+    ATTACHED_TYPE,
+    ATTACHED_SCOPES,
+    ATTACHED_NO_ALIAS,
     ATTACHED_COUNT
 } AttachmentKind;
 
@@ -57,6 +60,9 @@ static ALWAYS_INLINE AttachmentKind attachment_named(String name)
            : STRING_IS(name, "range")          ? ATTACHED_RANGE
            : STRING_IS(name, "callalign")      ? ATTACHED_CALL_ALIGNMENT
            : STRING_IS(name, "invariant.load") ? ATTACHED_INVARIANT
+           : STRING_IS(name, "tbaa")           ? ATTACHED_TYPE
+           : STRING_IS(name, "alias.scope")    ? ATTACHED_SCOPES
+           : STRING_IS(name, "noalias")        ? ATTACHED_NO_ALIAS
                                                : ATTACHED_OTHER;
 }
 

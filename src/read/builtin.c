@@ -26,7 +26,7 @@ static const Generic GENERICS[] = {
     {"dbg.assign", BUILTIN_IGNORED, OP_NONE},
     {"dbg.addr", BUILTIN_IGNORED, OP_NONE},
     {"dbg.label", BUILTIN_IGNORED, OP_NONE},
-    {"noalias.scope.decl", BUILTIN_IGNORED, OP_NONE},
+    {"noalias.scope.decl", BUILTIN_IGNORED, OP_LIFETIME_START}, /* that of a scope */
     {"donothing", BUILTIN_IGNORED, OP_NONE},
     {"sideeffect", BUILTIN_IGNORED, OP_NONE},
     {"fake.use", BUILTIN_IGNORED, OP_NONE},

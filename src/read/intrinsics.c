@@ -265,7 +265,10 @@ Value make_generic_intrinsic(Reader *reader, const Call *call, Builtin builtin)
         return type_is_sized(result) ? constant_zero(reader->function, result)
                                      : constant_undef(reader->function, result);
     case BUILTIN_STEPS: return make_vector_intrinsic(reader, call);
-    case BUILTIN_IGNORED: return NO_VALUE;
+    case BUILTIN_IGNORED:
+        if (builtin.opcode == OP_LIFETIME_START)
+            PUSH(reader->scratch, reader->scope_declarations, reader->body->instructions.count);
+        return NO_VALUE;
     default: return call->signature.count ? make_operation(reader, call, builtin) : NO_VALUE;
     }
 }

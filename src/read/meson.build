@@ -1,4 +1,5 @@
 sources += files(
+  'alias_tags.c',
   'assembly.c',
   'attributes.c',
   'builtin.c',

@@ -96,3 +96,22 @@ void read_body(Function *function)
         allow_unsafe_math(&function->body);
     function->must_flush_operands = function->symbol->attributes & FUNCTION_FLUSHES_OPERANDS;
 }
+
+/* Whether a node is read depends on the optimiser, so a fault in one must not be an error. */
+MetadataTuple read_tuple(const Function *function, MetadataId node)
+{
+    const Unit *unit = function->symbol->function.unit;
+    Function reading = *function;
+    Failure *failure = function->failure;
+    jmp_buf outer;
+    memcpy(outer, failure->boundary, sizeof outer);
+    if (setjmp(failure->boundary) == 0) {
+        MetadataTuple tuple = unit->read_tuple(unit, &reading, node);
+        memcpy(failure->boundary, outer, sizeof outer);
+        return tuple;
+    }
+    memcpy(failure->boundary, outer, sizeof outer);
+    if (failure->kind == FAILED_MEMORY)
+        longjmp(failure->boundary, 1);
+    return (MetadataTuple){0};
+}

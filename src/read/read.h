@@ -32,4 +32,8 @@ const Indices *read_references(Module *module, SymbolId function);
  * Any number of threads may do so at once. */
 void read_body(Function *function);
 
+/* The members of a node that the function's alias tags lead to, in its arena; none if the node is
+ * no tuple, or is broken. */
+MetadataTuple read_tuple(const Function *function, MetadataId node);
+
 #endif

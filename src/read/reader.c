@@ -2,6 +2,7 @@
 
 #include "ir/cfg.h"
 #include "ir/verify.h"
+#include "read/alias_tags.h"
 
 void reader_start(Reader *reader, const Unit *unit, Function *function)
 {
@@ -310,5 +311,7 @@ void reader_finish(Reader *reader)
     order_blocks(reader->function);
     if (reader->has_loop_hints)
         hint_headers(reader->body);
+    if (reader->scope_declarations.count && reader->function->scopes.count)
+        drop_repeated_scopes(reader);
     verify_input(reader->function, reader->unchecked);
 }

@@ -16,6 +16,7 @@ struct Unit {
     bool is_foreign;              /* its triple is not one of the target's */
     ARRAY(String) metadata_names; /* of its named metadata, without the '!' */
     void (*read_body)(const Unit *unit, Function *function);
+    MetadataTuple (*read_tuple)(const Unit *unit, Function *function, MetadataId node);
     void (*find_references)(const Unit *unit, Symbol *function);
 };
 

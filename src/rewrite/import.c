@@ -2,6 +2,8 @@
 
 #include "ir/constant.h"
 
+enum { DEEPEST_SCOPES = 4 }; /* inlined bodies, whose scopes one access keeps */
+
 typedef struct {
     Function *function;
     const Function *callee;
@@ -10,6 +12,8 @@ typedef struct {
     Location *origins;
     uint32_t *lines; /* from 1; the first stands for the call's own line */
     Location site;
+    const ParameterScopes *parameter_scopes;
+    uint32_t first_instance; /* that the callee's scopes get; 0 if they are dropped */
 } Import;
 
 static void import_values(Import *import, Values values)
@@ -59,6 +63,34 @@ static Location import_location(Import *import, Location location)
     return *known;
 }
 
+/* A node is named by its number in one file. */
+static AliasTags import_tags(const Import *import, Value access, AliasTags tags)
+{
+    Function *function = import->function;
+    const Function *callee = import->callee;
+    if (callee->symbol->function.unit != function->symbol->function.unit)
+        tags = NO_TAGS;
+    MetadataId type = tagged_type(callee, tags);
+    if (!import->first_instance)
+        return tags_of_type(type);
+    Scopes chain[DEEPEST_SCOPES];
+    uint32_t count = 0;
+    ParameterScopes own =
+        import->parameter_scopes ? import->parameter_scopes[access] : (ParameterScopes){0};
+    if (own.within | own.apart)
+        chain[count++] = (Scopes){type, callee->last_instance + 1, own.within, own.apart,
+                                  .are_parameters = true};
+    for (; (tags & HAS_SCOPES) && count < DEEPEST_SCOPES; tags = scopes_of(callee, tags)->inner)
+        chain[count++] = *scopes_of(callee, tags);
+    for (tags = tags_of_type(type); count-- > 0;) {
+        chain[count].type = type;
+        chain[count].instance += import->first_instance;
+        chain[count].inner = tags;
+        tags = function_add_scopes(function, chain[count]);
+    }
+    return tags;
+}
+
 static bool involves_floats(const Body *body, const Instruction *instruction)
 {
     Values operands = operands_of(body, instruction);
@@ -71,7 +103,10 @@ static void import_instruction(Import *import, Body *body, Instruction *instruct
     Function *function = import->function;
     import_values(import, operands_of(body, instruction));
     instruction->location = import_location(import, instruction->location);
-    if (instruction->opcode == OP_CALL) {
+    if (may_have_tags(instruction)) {
+        instruction->c =
+            import_tags(import, (Value)(instruction - body->instructions.items), instruction->c);
+    } else if (instruction->opcode == OP_CALL) {
         PUSH(function->arena, function->calls, import->callee->calls.items[instruction->c]);
         instruction->c = function->calls.count - 1;
     } else if (instruction->opcode == OP_ASM) {
@@ -84,7 +119,7 @@ static void import_instruction(Import *import, Body *body, Instruction *instruct
     }
 }
 
-Body *import_body(Function *function, const Summary *summary, Location site)
+Body *import_body(Function *function, const Summary *summary, Location site, bool is_repeated)
 {
     const Function *callee = summary->function;
     Arena *scratch = function->scratch;
@@ -95,7 +130,13 @@ Body *import_body(Function *function, const Summary *summary, Location site)
         .origins = NEW(scratch, Location, callee->origins.count),
         .lines = NEW(scratch, uint32_t, callee->lines.count + 1),
         .site = site,
+        .parameter_scopes = summary->parameter_scopes,
     };
+    if (!is_repeated && (summary->parameter_scopes || callee->scopes.count) &&
+        (uint64_t)function->last_instance + callee->last_instance < INT32_MAX) {
+        import.first_instance = function->last_instance + 1;
+        function->last_instance += callee->last_instance + 2;
+    }
     if (site & ORIGIN_BIT)
         import.lines[0] = function->origins.items[site & ~ORIGIN_BIT].line;
 

@@ -217,6 +217,7 @@ static bool may_have_died(Analyses *analyses, const MemoryLocation *location)
     return kind != OP_ARGUMENT && kind != OP_ADDRESS;
 }
 
+/* A store may give memory a new type, so the types of the stores between do not count. */
 static bool is_stored_already(const Forwarder *forwarder, const Available *store,
                               const Available *known)
 {
@@ -225,6 +226,7 @@ static bool is_stored_already(const Forwarder *forwarder, const Available *store
         !is_simple_load_or_store(at(analyses->body, known->access)))
         return false;
     MemoryLocation location = location_of(analyses, at(analyses->body, store->access));
+    location.tags = NO_TAGS;
     return !may_have_died(analyses, &location) &&
            is_unchanged_since(analyses, &location, memory_before(analyses, store->access),
                               memory_after(analyses, known->access), LONGEST_WALK);

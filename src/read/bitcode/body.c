@@ -231,6 +231,8 @@ void scan_bitcode_body(const Unit *unit, Symbol *function)
     for (ItemKind kind; (kind = next_item(scanner, &cursor, &block, &bookmark));) {
         if (kind == ITEM_BLOCK && block.id == BLOCK_CONSTANTS)
             define_constants(decoder, block);
+        if (kind == ITEM_BLOCK && block.id == BLOCK_METADATA)
+            survey_metadata(decoder, function, block);
         if (kind == ITEM_BLOCK)
             continue;
         Record record = take_record(scanner, &cursor, bookmark);

@@ -53,6 +53,17 @@ typedef struct {
 
 typedef ARRAY(Entry) Entries;
 
+/* The nodes that only one body uses lie in that body. Their MetadataIds go on from the unit's. */
+typedef struct {
+    Entries nodes;
+    uint32_t earlier; /* the nodes of the bodies that were surveyed before it */
+} BodyNodes;
+
+typedef struct {
+    ARRAY(BodyNodes) in_order;
+    NumberMap numbers; /* by body: its place among those, from 1 */
+} SurveyedNodes;
+
 typedef struct Decoder Decoder;
 
 /* The index of one file. Its values are its globals and then its constants. */
@@ -71,7 +82,8 @@ typedef struct {
     uint64_t attachment_kinds[ATTACHED_COUNT]; /* the file's number for each, from 1 */
     bool has_lines;
     ARRAY(DebugFile) files;
-    ARRAY(uint64_t) file_bits; /* where the record of each lies */
+    ARRAY(uint64_t) file_bits;     /* where the record of each lies */
+    SurveyedNodes *surveyed_nodes; /* changes only between rounds */
     Decoder *outer; /* for what lies outside bodies, and scan_bitcode_body; one thread only */
 } BitcodeUnit;
 
@@ -226,6 +238,10 @@ typedef struct {
 } Decoded;
 
 void decode_attachments(Decoder *decoder, Cursor block, const Decoded *made, uint32_t count);
+
+/* Keeps a body's block of metadata, for its alias tags. */
+void survey_metadata(Decoder *decoder, const Symbol *function, Cursor block);
+MetadataTuple read_bitcode_tuple(const Unit *unit, Function *function, MetadataId node);
 
 /* lines.c */
 

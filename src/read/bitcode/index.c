@@ -151,6 +151,8 @@ void index_bitcode(const Unit *common)
     Cursor file = bitstream_open(&unit->stream, common->source, arena->failure);
     Function *constants = NEW_UNSET(arena, Function, 1);
     function_start(constants, common->module, NULL, arena, arena);
+    unit->unit.read_tuple = read_bitcode_tuple;
+    unit->surveyed_nodes = NEW(arena, SurveyedNodes, 1);
     unit->outer = NEW_UNSET(arena, Decoder, 1);
     decoder_start(unit->outer, unit, constants);
 

@@ -1,4 +1,5 @@
 /* Metadata, which is decoded only where something asks for it. */
+#include "read/alias_tags.h"
 #include "read/bitcode/decoder.h"
 
 enum {
@@ -209,6 +210,81 @@ static void attach(Decoder *decoder, Decoded made, AttachmentKind kind, const Re
     }
 }
 
+void survey_metadata(Decoder *decoder, const Symbol *function, Cursor block)
+{
+    SurveyedNodes *surveyed = decoder->unit->surveyed_nodes;
+    Arena *arena = decoder->scanner.arena;
+    uint32_t count = surveyed->in_order.count;
+    uint32_t *number = number_map_slot(arena, &surveyed->numbers, function->function.body_start);
+    if (*number == 0) {
+        BodyNodes last = count ? LAST(surveyed->in_order) : (BodyNodes){0};
+        PUSH(arena, surveyed->in_order, (BodyNodes){.earlier = last.earlier + last.nodes.count});
+        *number = count + 1;
+    }
+    index_metadata(decoder, &LAST(surveyed->in_order).nodes, block, NULL);
+}
+
+/* 0 if it has none. `body` may be NULL. */
+static uint64_t id_of_node(const BitcodeUnit *unit, const BodyNodes *body, uint64_t node)
+{
+    if (node <= unit->nodes.count)
+        return node;
+    return body && node - unit->nodes.count <= body->nodes.count ? node + body->earlier : 0;
+}
+
+static void tag_access(Decoder *decoder, Value access, AttachmentKind kind, uint64_t node)
+{
+    const SurveyedNodes *surveyed = decoder->unit->surveyed_nodes;
+    uint32_t number =
+        number_map_find(&surveyed->numbers, decoder->reader.function->symbol->function.body_start);
+    attach_alias_tag(
+        &decoder->reader, access, kind,
+        id_of_node(decoder->unit, number ? &surveyed->in_order.items[number - 1] : NULL, node));
+}
+
+/* The last body whose nodes start at or before that one of them all, counted from 0. */
+static const BodyNodes *body_holding(const SurveyedNodes *surveyed, uint32_t place)
+{
+    uint32_t low = 0, high = surveyed->in_order.count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        *(surveyed->in_order.items[middle].earlier <= place ? &low : &high) = middle;
+    }
+    return &surveyed->in_order.items[low];
+}
+
+static MetadataMember decode_member(Decoder *decoder, const BodyNodes *body, uint64_t node)
+{
+    const Entry *entry = find_metadata(decoder, node);
+    uint64_t value = id_of_node(decoder->unit, body, node);
+    if (!entry || value > LAST_METADATA_ID)
+        return (MetadataMember){MEMBER_OTHER};
+    if (entry->code == METADATA_STRINGS || entry->code == METADATA_OLD_STRING)
+        return (MetadataMember){MEMBER_STRING, string_hash(metadata_string(decoder, node))};
+    if (entry->code != METADATA_VALUE)
+        return (MetadataMember){MEMBER_NODE, value};
+    bool is_number = metadata_number(decoder, node, &value);
+    return (MetadataMember){is_number ? MEMBER_NUMBER : MEMBER_OTHER, value};
+}
+
+MetadataTuple read_bitcode_tuple(const Unit *unit, Function *function, MetadataId node)
+{
+    const BitcodeUnit *bitcode = (const BitcodeUnit *)unit;
+    const BodyNodes *body = NULL;
+    Decoder decoder;
+    decoder_start(&decoder, bitcode, function);
+    if (node > bitcode->nodes.count) {
+        body = body_holding(bitcode->surveyed_nodes, node - bitcode->nodes.count - 1);
+        decoder.nodes = body->nodes;
+        node -= body->earlier;
+    }
+    Record record = open_tuple(&decoder, node);
+    MetadataTuple tuple = {0};
+    EACH(index, record.count)
+        PUSH(function->arena, tuple, decode_member(&decoder, body, record.fields[index]));
+    return tuple;
+}
+
 /* A record is an instruction's number and pairs of kind and node; the function's own has only
  * the pairs. */
 void decode_attachments(Decoder *decoder, Cursor block, const Decoded *made, uint32_t count)
@@ -223,6 +299,10 @@ void decode_attachments(Decoder *decoder, Cursor block, const Decoded *made, uin
             for (AttachmentKind kind = ATTACHED_OTHER + 1; kind < ATTACHED_COUNT; kind++) {
                 if (decoder->unit->attachment_kinds[kind] != record.fields[index] + 1)
                     continue;
+                if (is_alias_attachment(kind)) {
+                    tag_access(decoder, target.end - 1, kind, record.fields[index + 1] + 1);
+                    continue;
+                }
                 Record tuple = open_tuple(decoder, record.fields[index + 1] + 1);
                 attach(decoder, target, kind, &tuple);
                 drop_record(&decoder->scanner, &tuple);

@@ -299,6 +299,7 @@ static TextUnit *new_unit(const Unit *common)
     TextUnit *unit = NEW(arena, TextUnit, 1);
     unit->unit = *common;
     unit->unit.read_body = read_text_body;
+    unit->unit.read_tuple = read_text_tuple;
     unit->unit.find_references = find_references;
     unit->start = bytes.data;
     unit->end = bytes.data + bytes.length;

@@ -1,4 +1,5 @@
 /* Metadata, which is parsed only where something asks for it. */
+#include "read/alias_tags.h"
 #include "read/text/cursor.h"
 
 void skip_metadata(Parser *parser)
@@ -163,6 +164,13 @@ static void parse_range(Parser *parser, Value result)
         mark_range(&parser->reader, result, low, high);
 }
 
+static inline void tag_last_instruction(Reader *reader, Value first, AttachmentKind kind,
+                                        uint64_t number)
+{
+    if (first < reader->body->instructions.count)
+        attach_alias_tag(reader, reader->body->instructions.count - 1, kind, number + 1);
+}
+
 OUT_OF_LINE static void parse_attachment(Parser *parser, Value first, Value result)
 {
     Reader *reader = &parser->reader;
@@ -182,30 +190,37 @@ OUT_OF_LINE static void parse_attachment(Parser *parser, Value first, Value resu
         mark_invariant(reader, result);
     else if (reader->unit->options->checks_all)
         find_node(parser);
+    else if (is_alias_attachment(kind) && looking_at(parser, TOKEN_NODE))
+        tag_last_instruction(reader, first, kind, parser->token.number);
     seek(parser, node);
     skip_metadata(parser);
 }
 
-/* Most are a location, or are of no use, and name a node by its number. */
+/* Most are a location or an alias tag, or are of no use, and name a node by its number. */
 static ALWAYS_INLINE bool take_usual_attachment(Cursor *cursor, Value first)
 {
     Parser *parser = cursor->parser;
     const TextUnit *unit = parser->unit;
     const char *end = cursor->at + strlen(", !dbg");
-    bool is_location = STARTS_WITH(cursor->at, ", !dbg !");
-    if (!is_location) {
+    AttachmentKind kind = ATTACHED_LOCATION;
+    if (STARTS_WITH(cursor->at, ", !tbaa !")) {
+        kind = ATTACHED_TYPE;
+        end = cursor->at + strlen(", !tbaa");
+    } else if (!STARTS_WITH(cursor->at, ", !dbg !")) {
         const char *name = cursor->at + strlen(", !");
         if (!STARTS_WITH(cursor->at, ", !") || STARTS[(uint8_t)*name] != STARTS_WORD)
             return false;
         end = scan_name(name);
-        if (!STARTS_WITH(end, " !") ||
-            attachment_named((String){name, (uint32_t)(end - name)}) != ATTACHED_OTHER)
+        kind = attachment_named((String){name, (uint32_t)(end - name)});
+        if (!STARTS_WITH(end, " !") || (kind != ATTACHED_OTHER && !is_alias_attachment(kind)))
             return false;
     }
     Digits node = scan_digits(end + strlen(" !"));
     if (!node.is_short || unit->unit.options->checks_all)
         return false;
-    if (is_location && unit->has_lines) {
+    if (is_alias_attachment(kind)) {
+        tag_last_instruction(&parser->reader, first, kind, node.value);
+    } else if (kind == ATTACHED_LOCATION && unit->has_lines) {
         RecentLine *recent = &parser->recent_lines[node.value % COUNT_OF(parser->recent_lines)];
         if (recent->node != node.value + 1) {
             uint32_t offset = number_map_find(&unit->nodes, node.value);
@@ -242,4 +257,31 @@ void check_metadata(Parser *parser)
     const char *end = parser->token.start;
     for (seek(parser, start); parser->token.start < end; advance(parser))
         find_node(parser);
+}
+
+static MetadataMember parse_member(Parser *parser)
+{
+    MetadataMember member = {MEMBER_OTHER};
+    if (looking_at(parser, '!') && peek(parser) == TOKEN_STRING)
+        return (MetadataMember){MEMBER_STRING, string_hash(parse_string_member(parser))};
+    if (looking_at(parser, TOKEN_NODE) && parser->token.number < LAST_METADATA_ID)
+        member = (MetadataMember){MEMBER_NODE, parser->token.number + 1};
+    if (parse_number_member(parser, &member.value))
+        member.kind = MEMBER_NUMBER;
+    return member;
+}
+
+MetadataTuple read_text_tuple(const Unit *unit, Function *function, MetadataId node)
+{
+    const TextUnit *text = (const TextUnit *)unit;
+    MetadataTuple tuple = {0};
+    uint32_t offset = number_map_find(&text->nodes, node - 1);
+    if (offset == 0)
+        return tuple;
+    Parser parser;
+    parser_start(&parser, text, function);
+    seek(&parser, text->start + offset);
+    for (bool is_tuple = enter_tuple(&parser); is_tuple && !looking_at(&parser, '}');)
+        PUSH(function->arena, tuple, parse_member(&parser));
+    return tuple;
 }

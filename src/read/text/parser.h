@@ -300,6 +300,9 @@ void parse_module_flags(Parser *parser);
 /* Checks that the metadata here is made of tokens, and names only nodes that exist. */
 void check_metadata(Parser *parser);
 
+/* A node's MetadataId is one more than its number. */
+MetadataTuple read_text_tuple(const Unit *unit, Function *function, MetadataId node);
+
 /* lines.c */
 
 /* After the '=' of llvm.dbg.cu; `files` are the numbers of the DIFile nodes. */

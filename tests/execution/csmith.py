@@ -61,7 +61,8 @@ def _case(text: str, level: str) -> Case:
 def _with_honest_alignment(text: str) -> str:
     """Csmith takes plain pointers to the members of packed structs, which x86 forgives and a GPU
     does not. So in a program that has such a struct, no access claims any alignment."""
-    if "<{" not in text:
+    # A packed struct that has no padding anyway shows only in the alignment of its variables.
+    if not re.search(r"<\{|\b(global|constant|alloca) .*(%struct|\{).*, align 1$", text, re.M):
         return text
     access = re.compile(r"^  (?:%\S+ = load|store|(?:tail )?call void @llvm\.mem).*", re.MULTILINE)
     return access.sub(lambda line: re.sub(r"\balign \d+", "align 1", line[0]), text)

@@ -6,7 +6,7 @@
 #include "ir/known_bits.h"
 
 enum {
-    DEEPEST = 7,
+    DEEPEST = 6,
     DEEPEST_CONDITION = 4,
     NEAREST_RELATIONS = 4, /* of one value */
     MOST_PHI_ENTRIES = 4,
@@ -328,14 +328,20 @@ static Range range_of_instruction(const Ranges *ranges, Value value, uint32_t de
     case OP_ADD:
     case OP_SUB:
     case OP_MUL:
+    case OP_OR:
+    case OP_XOR:
+    case OP_SHL: {
+        /* An operand that may be anything leaves little to learn from the other. */
+        Range a = range_at(ranges, instruction->a, depth);
+        return range_contains(a, whole_range(instruction->type))
+                   ? a
+                   : range_of_binary(instruction, a, range_at(ranges, instruction->b, depth));
+    }
     case OP_UDIV:
     case OP_SDIV:
     case OP_UREM:
     case OP_SREM:
     case OP_AND:
-    case OP_OR:
-    case OP_XOR:
-    case OP_SHL:
     case OP_LSHR:
     case OP_ASHR:
     case OP_SMIN:

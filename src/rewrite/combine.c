@@ -29,7 +29,7 @@ CombiningRule *const COMBINING_RULES[OPCODE_COUNT] = {
     [OP_ASHR] = combine_shift,
     [OP_TRUNC] = combine_truncation,
     [OP_ZEXT] = combine_zero_extension,
-    [OP_SEXT] = combine_through_select,
+    [OP_SEXT] = combine_sign_extension,
 
     [OP_ICMP] = combine_compare,
     [OP_SELECT] = combine_select,

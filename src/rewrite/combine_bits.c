@@ -70,9 +70,6 @@ OUT_OF_LINE static Value logic_with_number(Combiner *combiner, const Instruction
         first.detail = (uint8_t)predicate_inverted(first.opcode, first.detail);
         return combine(combiner, first);
     }
-    if (is_all_ones && first.opcode == OP_SEXT &&
-        type_element(type_of(combiner->body, first.a)) == TYPE_I1)
-        return combined_unary(combiner, OP_SEXT, first.type, combined_not(combiner, first.a));
     if (first.opcode == logic->opcode && is_number(combiner, first.b))
         return combined_binary(combiner, first.opcode, first.a,
                                combined_binary(combiner, first.opcode, first.b, logic->b));
@@ -220,11 +217,39 @@ static Value combine_byte_swap(Combiner *combiner, const Instruction *join)
     return combined_unary(combiner, OP_BSWAP, join->type, source);
 }
 
+/* Of `x & sext(condition)`: returns the condition, and sets `*masked` to x. Else NO_VALUE. */
+static Value mask_condition(const Combiner *combiner, Value value, Value *masked)
+{
+    const Instruction *logic = at(combiner->body, value);
+    EACH(index, 2) {
+        const Instruction *mask = at(combiner->body, logic->operands[index]);
+        *masked = logic->operands[!index];
+        if (mask->opcode == OP_SEXT && type_element(type_of(combiner->body, mask->a)) == TYPE_I1)
+            return mask->a;
+    }
+    return NO_VALUE;
+}
+
+/* OpenCL and SIMD code spell a select with a mask and its complement. Narrow lanes are left to
+ * that, since one mask serves a register of them. */
+static Value combine_blend(Combiner *combiner, const Instruction *join)
+{
+    Value if_true, if_false;
+    Value condition = mask_condition(combiner, join->a, &if_true);
+    Value opposite = mask_condition(combiner, join->b, &if_false);
+    if (!condition || !opposite || type_element_bits(join->type) < 32 ||
+        combined_not(combiner, condition) != opposite)
+        return NO_VALUE;
+    return combined_choice(combiner, condition, if_true, if_false);
+}
+
 Value combine_or(Combiner *combiner, const Instruction *logic)
 {
     Value better = NO_VALUE;
     if (is_a(combiner, logic->a, OP_LSHR) || is_a(combiner, logic->b, OP_LSHR))
         better = combine_funnel_shift(combiner, logic);
+    if (is_a(combiner, logic->a, OP_AND) && is_a(combiner, logic->b, OP_AND))
+        better = combine_blend(combiner, logic);
     if (!better && !value_is_constant(logic->b))
         better = combine_byte_swap(combiner, logic);
     return better ? better : combine_logic(combiner, logic);
@@ -232,6 +257,10 @@ Value combine_or(Combiner *combiner, const Instruction *logic)
 
 Value combine_xor(Combiner *combiner, const Instruction *logic)
 {
+    Instruction mask = definition(combiner, logic->a);
+    if (mask.opcode == OP_SEXT && type_element(type_of(combiner->body, mask.a)) == TYPE_I1 &&
+        equals_number(combiner, logic->b, -1))
+        return combined_unary(combiner, OP_SEXT, mask.type, combined_not(combiner, mask.a));
     Value better = NO_VALUE;
     if (is_a(combiner, logic->a, OP_LSHR) || is_a(combiner, logic->b, OP_LSHR))
         better = combine_funnel_shift(combiner, logic);
@@ -346,4 +375,15 @@ Value combine_zero_extension(Combiner *combiner, const Instruction *cast)
         return NO_VALUE;
     Value byte = combined_binary(combiner, OP_AND, cut.a, number(combiner, TYPE_I32, UINT8_MAX));
     return combined_resize(combiner, OP_ZEXT, cast->type, byte);
+}
+
+/* A natural number is always extended with zeros, so that equal indices look equal. */
+Value combine_sign_extension(Combiner *combiner, const Instruction *cast)
+{
+    if (unsigned_width(combiner->body, cast->a) >=
+        type_element_bits(type_of(combiner->body, cast->a)))
+        return combine_through_select(combiner, cast);
+    return combine(
+        combiner,
+        (Instruction){.opcode = OP_ZEXT, .flags = NON_NEGATIVE, .type = cast->type, .a = cast->a});
 }

@@ -69,12 +69,15 @@ static Value compare_ordering(Combiner *combiner, const Instruction *compare, In
     return combined_comparison(combiner, predicate, ordering.a, ordering.b);
 }
 
-/* With a constant among its choices, a select's test is logic on its condition. */
+/* With a constant among its choices, a select's test is logic on its condition. After a test of
+ * order the select itself is usually wanted, so that needs two constants to gain. */
 static Value compare_select(Combiner *combiner, const Instruction *compare, Instruction select)
 {
     if (compare->type != TYPE_I1 ||
         !(is_number(combiner, select.b) || is_number(combiner, select.c)))
         return NO_VALUE;
+    if (!is_equality(compare))
+        return combine_through_select(combiner, compare);
     Value if_true = combined_comparison(combiner, compare->detail, select.b, compare->b);
     return combined_choice(combiner, select.a, if_true,
                            combined_comparison(combiner, compare->detail, select.c, compare->b));

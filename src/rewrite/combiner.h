@@ -20,7 +20,7 @@ struct Combiner {
 CombiningRule combine_add, combine_subtract, combine_multiply, combine_divide, combine_remainder,
     combine_extremum, combine_overflow;
 CombiningRule combine_and, combine_or, combine_xor, combine_shift, combine_truncation,
-    combine_zero_extension;
+    combine_zero_extension, combine_sign_extension;
 CombiningRule combine_compare, combine_select;
 CombiningRule combine_float_sum, combine_float_product, combine_float_quotient, combine_float_sign,
     combine_float_compare, combine_float_truncation, combine_float_extension, combine_to_float,

@@ -17,6 +17,7 @@ typedef struct {
     const Body *body;
     Type type;   /* of the index */
     Value small; /* an extension in it whose result is known to be far from wrapping, if any */
+    bool is_in_small_space;
 } Splitter;
 
 static bool may_hold_constant(Opcode opcode)
@@ -63,21 +64,39 @@ static Value with_constant(const Splitter *splitter, Opcode opcode, Value value,
                         constant_bits(splitter->builder->function, splitter->type, bits));
 }
 
+static bool is_natural(const Body *body, Value value, Type type)
+{
+    return unsigned_width(body, value) < type_bits(type);
+}
+
 /* The split, or else the index itself as one term. */
 static Split with_terms(const Splitter *splitter, Split split, Value index, Opcode extension)
 {
     if (split.constant != 0)
         return split;
-    return (Split){.terms = {splitter->builder
-                                 ? build_resize(splitter->builder, extension, splitter->type, index)
-                                 : NO_VALUE},
-                   .count = 1};
+    if (!splitter->builder)
+        return (Split){.count = 1};
+    /* Instruction combining extends a natural number with zeros, and its neighbours should match.
+     */
+    if (extension == OP_SEXT && is_natural(splitter->body, index, type_of(splitter->body, index)))
+        extension = OP_ZEXT;
+    return (Split){{build_resize(splitter->builder, extension, splitter->type, index)}, 1, 0};
 }
 
 static Split split(const Splitter *splitter, Value index, Opcode extension, uint32_t depth);
 
-/* Without its constant, a narrow sum might wrap. So its operands become two terms, each of which
- * the machine extends, scales and adds in one instruction. */
+/* Adds in a type that holds the sum without a sign. */
+static Value add_terms(const Splitter *splitter, Type type, Value a, Value b)
+{
+    Builder *builder = splitter->builder;
+    a = build_resize(builder, OP_TRUNC, type, a);
+    Value sum = build_binary(builder, OP_ADD, a, build_resize(builder, OP_TRUNC, type, b));
+    return build_resize(builder, OP_ZEXT, splitter->type, sum);
+}
+
+/* Without its constant, a signed sum might wrap. Its operands then become two terms, each of which
+ * the machine extends, scales and adds in one instruction. In a small space that does not pay,
+ * since the whole address is one word. */
 static Split split_sum(const Splitter *splitter, Instruction sum, Opcode extension, uint32_t depth)
 {
     Split a = split(splitter, sum.a, extension, depth),
@@ -89,10 +108,15 @@ static Split split_sum(const Splitter *splitter, Instruction sum, Opcode extensi
     b = with_terms(splitter, b, sum.b, extension);
     Split whole = b.count > 1 ? b : a;
     whole.constant = a.constant + b.constant;
-    if (extension != OP_NONE)
+    if (!splitter->builder)
+        return whole;
+    if (extension != OP_SEXT || (is_natural(splitter->body, a.terms[0], sum.type) &&
+                                 is_natural(splitter->body, b.terms[0], sum.type)))
+        whole.terms[0] = add_terms(splitter, sum.type, a.terms[0], b.terms[0]);
+    else if (splitter->is_in_small_space)
+        return (Split){0};
+    else
         whole.terms[whole.count++] = b.terms[0];
-    else if (splitter->builder)
-        whole.terms[0] = build_binary(splitter->builder, OP_ADD, a.terms[0], b.terms[0]);
     return whole;
 }
 
@@ -171,10 +195,9 @@ static bool has_small_constant(const Body *body, const Instruction *operation, u
 
 /* An index that stays in bounds in a space of less than a gigabyte is small. If it is a 32-bit sum
  * with a small constant, that sum did not wrap as a signed one. */
-static Value find_small_extension(const Target *target, const Body *body, const Instruction *step)
+static Value find_small_extension(const Body *body, const Instruction *step)
 {
-    const Space *space = spec_space(target->spec, type_address_space(step->type));
-    if (!(step->flags & IN_BOUNDS) || !space || !space->is_small)
+    if (!(step->flags & IN_BOUNDS))
         return NO_VALUE;
     Value index = step->b;
     const Instruction *scale = at(body, index);
@@ -193,8 +216,10 @@ static Value find_small_extension(const Target *target, const Body *body, const 
 static Splitter splitter_for(Builder *builder, const Target *target, const Body *body,
                              const Instruction *step)
 {
+    const Space *space = spec_space(target->spec, type_address_space(step->type));
+    bool is_small = space && space->is_small;
     return (Splitter){builder, body, type_of(body, step->b),
-                      find_small_extension(target, body, step)};
+                      is_small ? find_small_extension(body, step) : NO_VALUE, is_small};
 }
 
 bool hides_constant_offset(const Target *target, const Body *body, const Instruction *step)

@@ -120,6 +120,9 @@ static const Intrinsic *read_intrinsic(Loader *loader, const Instance *instance,
     const Tree *known = tree_optional(entry, "equals");
     if (known && tree_text(known).length)
         intrinsic->known_result = (uint8_t)tree_number(known, 1, UINT8_MAX);
+    const Tree *thread_index = tree_optional(entry, "thread_index");
+    intrinsic->is_thread_index =
+        thread_index && tree_text(thread_index).length && tree_flag(thread_index);
     const Tree *tested = tree_optional(entry, "tests");
     intrinsic->tested_space = tested ? loader_space(loader, tested)->number : NO_SPACE;
     intrinsic->effects = read_effects(tree_optional(entry, "effects"));
@@ -258,9 +261,10 @@ static const Form *store_name(Collector *collector, const Form *first)
 void load_intrinsics(Loader *loader)
 {
     Collector collector = {.loader = loader};
-    axes_expand(loader, "intrinsics",
-                "name type emit is axes only except needs until effects below equals tests",
-                add_instance, &collector);
+    axes_expand(
+        loader, "intrinsics",
+        "name type emit is axes only except needs until effects below thread_index equals tests",
+        add_instance, &collector);
     if (collector.forms.count)
         qsort(collector.forms.items, collector.forms.count, sizeof(Form), compare_forms);
 

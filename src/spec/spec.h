@@ -335,9 +335,10 @@ typedef struct {
     bool has_successor : 1; /* and the next instance takes over there */
     bool is_last : 1;       /* of those with this name */
     bool returns_struct : 1;
-    uint8_t result_bits;  /* if not 0, only so many low bits of the result can be set */
-    uint8_t known_result; /* if not 0, ptxas puts this number in its place */
-    uint8_t tested_space; /* it says whether its pointer lies in this one; or NO_SPACE */
+    bool is_thread_index : 1; /* its result is below the number of threads in a block */
+    uint8_t result_bits;      /* if not 0, only so many low bits of the result can be set */
+    uint8_t known_result;     /* if not 0, ptxas puts this number in its place */
+    uint8_t tested_space;     /* it says whether its pointer lies in this one; or NO_SPACE */
     SpecPlace place;
 } Intrinsic;
 

@@ -305,7 +305,7 @@ MIDDLE_END = {
             "NO_SIGNED_WRAP | NO_UNSIGNED_WRAP",
         ),
         ("an unsigned constant is negative", "&& extension != OP_ZEXT", ""),
-        ("any space is small", "|| !space->is_small", ""),
+        ("any space is small", "&& space->is_small", ""),
     ],
     "rewrite/reinterpret": [
         ("a part is extended by its sign", "OP_ZEXT, integer, value", "OP_SEXT, integer, value"),

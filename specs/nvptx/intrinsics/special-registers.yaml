@@ -7,7 +7,7 @@ intrinsics:
   - name: llvm.nvvm.read.ptx.sreg.${register}.${axis}
     axes:
       register:
-        tid: {limits: {x: 1024, y: 1024, z: 64, w: 2}}
+        tid: {limits: {x: 1024, y: 1024, z: 64, w: 2}, thread_index: true}
         ntid: {limits: {x: 2048, y: 2048, z: 128, w: 2}}
         ctaid: {limits: {x: 2147483648, y: 65536, z: 65536, w: 2}}
         nctaid: {limits: {x: 2147483648, y: 65536, z: 65536, w: 2}}
@@ -15,6 +15,7 @@ intrinsics:
     type: i32 ()
     effects: none
     below: ${axis.to}
+    thread_index: ${register.thread_index?}
     emit: mov.u32 $r, %${register}.${axis}
 
   - name: llvm.nvvm.read.ptx.sreg.${register}

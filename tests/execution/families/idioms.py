@@ -77,6 +77,8 @@ INTEGER_SHAPES = f"""
 ({SHIFT} ({SHIFT} x k) j|k)
 (lshr|ashr (ext x) k)
 (ext (cut X))
+(ext ({ANY} (and|lshr x k) (and|lshr y j)))
+(or (and x (ext t)) (and (xor (ext t) -1|-1|1) y))
 ({DIVIDE} (lshr|ashr x k) (or (lshr|ashr y j) 1))
 (cut ({ANY} (ext x) (ext y)))
 (cut ({ANY} (ext x) c))

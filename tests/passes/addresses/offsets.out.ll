@@ -126,7 +126,7 @@ b0:
 define i8 @sum_too_small_to_wrap(ptr %a0, i32 %a1) {
 b0:
   %v0 = lshr i32 %a1, 2
-  %v1 = sext i32 %v0 to i64
+  %v1 = zext i32 %v0 to i64
   %v2 = getelementptr i8, ptr %a0, i64 %v1
   %v3 = getelementptr i8, ptr %v2, i64 1073741824
   %v4 = load i8, ptr %v3, align 1

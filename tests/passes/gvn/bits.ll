@@ -111,3 +111,27 @@ define i64 @byte_of_a_word(i32 %x) {
   %r = zext i8 %byte to i64
   ret i64 %r
 }
+
+define i64 @natural_number_has_no_sign(i32 %x) {
+  %half = lshr i32 %x, 1
+  %r = sext i32 %half to i64
+  ret i64 %r
+}
+
+define i32 @blend(i32 %x, i32 %y, i1 %c) {
+  %mask = sext i1 %c to i32
+  %rest = xor i32 %mask, -1
+  %a = and i32 %x, %mask
+  %b = and i32 %y, %rest
+  %r = or i32 %a, %b
+  ret i32 %r
+}
+
+define i32 @keep_masks_of_two_conditions(i32 %x, i32 %y, i1 %c, i1 %d) {
+  %mask = sext i1 %c to i32
+  %rest = sext i1 %d to i32
+  %a = and i32 %x, %mask
+  %b = and i32 %y, %rest
+  %r = or i32 %a, %b
+  ret i32 %r
+}

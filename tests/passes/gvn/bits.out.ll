@@ -99,5 +99,28 @@ b0:
   ret i64 %v1
 }
 
+define i64 @natural_number_has_no_sign(i32 %a0) {
+b0:
+  %v0 = lshr i32 %a0, 1
+  %v1 = zext nneg i32 %v0 to i64
+  ret i64 %v1
+}
+
+define i32 @blend(i32 %a0, i32 %a1, i1 %a2) {
+b0:
+  %v0 = select i1 %a2, i32 %a0, i32 %a1
+  ret i32 %v0
+}
+
+define i32 @keep_masks_of_two_conditions(i32 %a0, i32 %a1, i1 %a2, i1 %a3) {
+b0:
+  %v0 = sext i1 %a2 to i32
+  %v1 = sext i1 %a3 to i32
+  %v2 = and i32 %a0, %v0
+  %v3 = and i32 %a1, %v1
+  %v4 = or i32 %v2, %v3
+  ret i32 %v4
+}
+
 declare i32 @llvm.fshr.i32(i32, i32, i32)
 declare i32 @llvm.bswap.i32(i32)

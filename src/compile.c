@@ -52,6 +52,7 @@ static const Pass PASSES[] = {
     {"jump-threading",  thread_jumps,            &LOOPS,    {OP_BRANCH, OP_SWITCH},  TIDIES_CFG},
     {"simplify-cfg",    simplify_cfg,            &LOOPS,    {OP_BRANCH, OP_JUMP},    TIDIES_CFG},
     {"inline",          inline_calls,            &LOOPS,    {OP_CALL},               IDEMPOTENT},
+    {"runtime-unroll",  unroll_at_runtime,       &LOOPS,    {OP_BRANCH, OP_SWITCH},  0},
 
     {"forward-copies",  forward_copies,          NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
     {"coalesce",        coalesce_allocas,        NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
@@ -65,6 +66,7 @@ static const Pass PASSES[] = {
     {"addresses",       improve_addresses,       NULL,      {0},                     0},
     {"merge",           merge_accesses,          NULL,      {OP_LOAD, OP_STORE},     0},
     {"stack",           color_stack,             NULL,      {OP_LIFETIME_END},       0},
+    {"strength-reduce", reduce_strength,         NULL,      {OP_PHI},                0},
     {"indvars",         simplify_inductions,     NULL,      {OP_PHI},                0},
     {"exit-tests",      shape_exit_tests,        NULL,      {OP_BRANCH, OP_SWITCH},  0},
     {"legalize",        legalize,                NULL,      {0},                     AT_O0 | LOWERS},

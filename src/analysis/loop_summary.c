@@ -3,10 +3,24 @@
 #include "analysis/uses.h"
 #include "ir/calls.h"
 
+static bool is_slow_division(const Instruction *instruction)
+{
+    switch (instruction->opcode) {
+    case OP_UDIV:
+    case OP_SDIV:
+    case OP_UREM:
+    case OP_SREM: return !value_is_constant(instruction->b);
+    case OP_FDIV:
+    case OP_SQRT: return !(instruction->flags & ALLOW_APPROXIMATE);
+    default: return false;
+    }
+}
+
 static void note_instruction(LoopSummary *summary, const Function *function,
                              const Instruction *instruction)
 {
     summary->size++;
+    summary->has_division |= is_slow_division(instruction);
     if (!instruction_has_effect(instruction) && instruction->opcode != OP_ASM)
         return;
     summary->has_effect = true;

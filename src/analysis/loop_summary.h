@@ -10,8 +10,9 @@ struct LoopSummary {
     const Edge *exit; /* one of them */
     bool has_effect;
     bool is_convergent;
-    bool has_call;  /* or anything else that may stop the thread */
-    bool is_unique; /* it holds what may not be duplicated */
+    bool has_call;     /* or anything else that may stop the thread */
+    bool has_division; /* or a square root, which ptxas makes a call */
+    bool is_unique;    /* it holds what may not be duplicated */
 };
 
 /* By loop. */
@@ -20,8 +21,8 @@ const LoopSummary *summarize_loops(Analyses *analyses);
 /* Whether it is an innermost loop that only the test at its one latch leaves. */
 bool is_simple_loop(Analyses *analyses, LoopId loop);
 
-/* Whether it is also free of calls, and has at most so many instructions. ptxas unrolls only such
- * loops, and only with a bound that it cannot foresee if they are small. */
+/* Whether it is also free of calls, and has at most so many instructions, as ptxas asks of a loop
+ * that it unrolls. */
 bool is_small_loop(Analyses *analyses, LoopId loop, uint32_t largest);
 
 #endif

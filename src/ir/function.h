@@ -19,7 +19,18 @@ typedef struct {
     Value match;        /* the constant of a switch's case */
 } Edge;
 
-enum { UNROLL_UNSPECIFIED = 0, UNROLL_NEVER = 1, UNROLL_FULLY = UINT16_MAX }; /* or a count */
+/* A loop's hint: one of these, or a count in between. */
+enum {
+    UNROLL_UNSPECIFIED = 0,
+    UNROLL_NEVER = 1,
+    UNROLL_BY_ASSEMBLER = UINT16_MAX - 1, /* ptxc leaves it alone, but does not forbid ptxas */
+    UNROLL_FULLY = UINT16_MAX,
+};
+
+static inline bool hint_is_count(uint32_t hint)
+{
+    return hint > UNROLL_NEVER && hint < UNROLL_BY_ASSEMBLER;
+}
 
 typedef struct {
     Value first, end; /* the phis come first and the terminator last */

@@ -188,7 +188,10 @@ static uint32_t find_doubts(const Body *body, const ExitTest *test, const Ends *
     }
     if (ends->near.low < 0 && ends->far.high > ends->whole.high + ends->near.low)
         doubts |= DOUBTS_SPAN;
-    bool is_exact = (test->counter.flags & NO_SIGNED_WRAP) &&
+    Range start = test->counter.stride > 0 ? ends->near : ends->far;
+    Range step = {test->counter.stride, test->counter.stride};
+    bool is_exact = ((test->counter.flags & NO_SIGNED_WRAP) ||
+                     range_result_fits(OP_ADD, start, step, ends->whole)) &&
                     range_result_fits(OP_SUB, ends->far, ends->near, ends->whole);
     return ends->signed_outcomes & ~test->predicate && !is_exact ? doubts | DOUBTS_GUARD : doubts;
 }

@@ -22,6 +22,7 @@ typedef struct {
     ARRAY(Counter) counters; /* the tested one first, so that it leads those like it */
     ExitTest test;           /* no `exit` unless it is replaced */
     bool is_guarded;
+    bool keeps_order; /* it only moves past the step, and its bound with it */
     Induction tested; /* in its place; no phi for a new counter */
     Value end;        /* in the new body */
 } Plan;
@@ -162,6 +163,22 @@ static bool plan_loop(Simplifier *pass, LoopId id)
     return true;
 }
 
+/* An ordering costs ptxas less than an equality. It can move if nothing near it overflows. */
+static bool may_keep_order(const Ranges *ranges, const Plan *plan, Value start)
+{
+    const ExitTest *test = &plan->test;
+    Type type = type_of(ranges->body, test->bound);
+    int64_t reach = (int64_t)stride_size(&test->counter);
+    if (plan->tested.phi != test->counter.phi || !is_ordering(test) || type_is_pointer(type) ||
+        test->counter.offset != 0 || reach < 0 || reach > INT16_MAX)
+        return false;
+    Range allowed = whole_range(type);
+    allowed.low = test->predicate & AS_SIGNED ? allowed.low : 0;
+    Range ends = range_union(range_of(ranges, start), range_of(ranges, test->bound));
+    Range way = test->counter.stride > 0 ? (Range){0, 2 * reach} : (Range){-2 * reach, 0};
+    return range_result_fits(OP_ADD, ends, way, allowed);
+}
+
 static void find_guards(Simplifier *pass)
 {
     Ranges ranges = ranges_start(pass->analyses);
@@ -173,10 +190,12 @@ static void find_guards(Simplifier *pass)
         Value start = test->exit && !test->extension && pass->loops->items[id].header == block
                           ? plan->counters.items[0].start
                           : NO_VALUE;
-        if (start)
-            plan->is_guarded =
-                !(possible_outcomes(&ranges, start, test->bound, test->predicate & AS_SIGNED) &
-                  ~test->predicate);
+        if (!start)
+            continue;
+        plan->keeps_order = may_keep_order(&ranges, plan, start);
+        plan->is_guarded =
+            !(possible_outcomes(&ranges, start, test->bound, test->predicate & AS_SIGNED) &
+              ~test->predicate);
     }
 }
 
@@ -195,17 +214,22 @@ static Value rebuild(LoopRewriter *loop_rewriter, Value old)
     Value next = plan->tested.phi ? build_sum(builder, rewriter_value(rewriter, plan->tested.phi),
                                               rewriter_value(rewriter, plan->tested.step))
                                   : build_plus(builder, added_phi(loop_rewriter, id, 0), 1);
+    uint32_t predicate = plan->keeps_order ? plan->test.predicate : PREDICATE_NE;
     bool leaves_if = plan->test.exit == outgoing_edge(rewriter->old, rewriter->block, 0);
     return build(builder,
-                 compare_instruction(builder->body, leaves_if ? PREDICATE_EQ : PREDICATE_NE, next,
-                                     plan->end));
+                 compare_instruction(builder->body,
+                                     leaves_if ? predicate_inverted(OP_ICMP, predicate) : predicate,
+                                     next, plan->end));
 }
 
-/* Where the counter that is now tested stands after the last turn. A new one counts the turns. */
+/* The new bound: as a rule, where the counter stands after the last turn. A new one counts turns.
+ */
 static Value build_end(LoopRewriter *loop_rewriter, LoopId id, const Plan *plan)
 {
     Rewriter *rewriter = &loop_rewriter->rewriter;
     Builder *builder = &rewriter->builder;
+    if (plan->keeps_order)
+        return build_plus(builder, rewriter_value(rewriter, plan->test.bound), plan->tested.stride);
     Value count = build_back_edge_count(rewriter, &plan->test, plan->is_guarded);
     Value start = constant_zero(builder->function, TYPE_I32);
     int64_t stride = plan->tested.phi ? plan->tested.stride : 1;

@@ -19,6 +19,7 @@ bool drop_dead_result(Function *function, Analyses *analyses);
 bool read_in_place(Function *function, Analyses *analyses);
 bool unroll_loops(Function *function, Analyses *analyses);
 bool delete_dead_loops(Function *function, Analyses *analyses);
+bool unroll_at_runtime(Function *function, Analyses *analyses);
 bool rotate_loops(Function *function, Analyses *analyses);
 bool hoist_invariants(Function *function, Analyses *analyses);
 bool unswitch_loops(Function *function, Analyses *analyses);
@@ -31,6 +32,7 @@ bool copy_by_value_arguments(Function *function, Analyses *analyses);
 bool improve_addresses(Function *function, Analyses *analyses);
 bool merge_accesses(Function *function, Analyses *analyses);
 bool color_stack(Function *function, Analyses *analyses);
+bool reduce_strength(Function *function, Analyses *analyses);
 bool simplify_inductions(Function *function, Analyses *analyses);
 bool shape_exit_tests(Function *function, Analyses *analyses);
 

@@ -1,7 +1,7 @@
 /* Loop unrolling. A loop whose trip count is known is unrolled fully if the IR asks for that, if it
  * is small, or if its counter indexes an array or a constant table: on a GPU the point of unrolling
  * is that SROA can then keep the array in registers. A loop with a count in its hint is unrolled
- * that many times. Any other partial unrolling is left to ptxas.
+ * that many times, here unless it is an innermost one whose trip count is not known.
  *
  * Each copy keeps its place in the order of execution and no remainder loop is made, so threads
  * reach a barrier together as before. A nest is unrolled in one run; one whose inner bounds depend
@@ -157,9 +157,9 @@ static uint32_t hint_of(const Unroller *pass, LoopId id)
     return block_at(pass->body, pass->loops->items[id].header)->unroll;
 }
 
-static bool is_count(uint32_t hint)
+static bool forbids_unrolling(uint32_t hint)
 {
-    return hint != UNROLL_UNSPECIFIED && hint != UNROLL_FULLY;
+    return hint == UNROLL_NEVER || hint == UNROLL_BY_ASSEMBLER;
 }
 
 /* The copies to make of a loop whose inner loops are planned; 0 to leave it. */
@@ -167,16 +167,18 @@ static uint32_t choose_copies(Unroller *pass, Analyses *analyses, LoopId id, int
 {
     Plan *plan = &pass->plans[id];
     uint32_t hint = hint_of(pass, id);
-    if (hint == UNROLL_NEVER || plan->is_unique || pass->loops->items[id].height > HIGHEST_LOOP)
+    if (forbids_unrolling(hint) || plan->is_unique || pass->loops->items[id].height > HIGHEST_LOOP)
         return 0;
     uint64_t largest = hint != UNROLL_UNSPECIFIED ? LARGEST_HINTED
                        : plan->indexes_array      ? LARGEST_INDEXING
                                                   : LARGEST_PLAIN;
     /* A test at the top of the loop runs once more than the rest. */
     uint32_t most = (uint32_t)min_u64(largest / (plan->size + 1), MOST_TRIPS) + 1;
-    bool has_count = is_count(hint);
+    bool has_count = hint_is_count(hint);
     plan->trips = count_trips(pass->function, analyses, id, has_count ? MOST_TRIPS : most, budget);
     uint32_t trips = plan->trips.count;
+    if (trips == 0 && pass->loops->items[id].height == 0)
+        return 0;
     uint32_t copies = has_count && (trips == 0 || trips > hint + 1) ? hint : trips;
     if (copies > most || (int64_t)(plan->work * copies) > *budget)
         return 0;
@@ -253,7 +255,8 @@ static bool has_candidate(Function *function, Analyses *analyses, const Loops *l
 {
     for (LoopId id = NO_LOOP + 1; id < loops->count; id++) {
         uint32_t hint = block_at(&function->body, loops->items[id].header)->unroll;
-        if (hint != UNROLL_NEVER && (is_count(hint) || has_countable_exit(function, analyses, id)))
+        if (!forbids_unrolling(hint) &&
+            (hint_is_count(hint) || has_countable_exit(function, analyses, id)))
             return true;
     }
     return false;

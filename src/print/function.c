@@ -75,11 +75,13 @@ static void print_unroll_hint(Printer *printer, BlockId block)
         if (dominates(printer->body, target, block) && hint == UNROLL_UNSPECIFIED)
             hint = block_at(printer->body, target)->unroll;
     }
-    if (hint != UNROLL_UNSPECIFIED)
-        text_format(printer->code, ", !llvm.loop !{!{!\"llvm.loop.unroll.%s}}",
-                    hint == UNROLL_NEVER   ? "disable\""
-                    : hint == UNROLL_FULLY ? "full\""
-                                           : spell(printer, "count\", i32 %u", hint));
+    if (hint_is_count(hint))
+        text_format(printer->code, ", !llvm.loop !{!{!\"llvm.loop.unroll.count\", i32 %u}}", hint);
+    else if (hint != UNROLL_UNSPECIFIED)
+        text_format(printer->code, ", !llvm.loop !{!{!\"llvm.loop.%s\"}}",
+                    hint == UNROLL_NEVER   ? "unroll.disable"
+                    : hint == UNROLL_FULLY ? "unroll.full"
+                                           : "disable_nonforced");
 }
 
 static void print_terminator(FunctionPrinter *state, BlockId block)

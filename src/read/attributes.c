@@ -271,8 +271,10 @@ uint16_t unroll_with_hint(uint16_t unroll, String name, uint64_t number)
     if (unroll == UNROLL_NEVER || STRING_IS(name, "llvm.loop.unroll.disable"))
         return UNROLL_NEVER;
     if (STRING_IS(name, "llvm.loop.unroll.count"))
-        return (uint16_t)min_u64(number, UNROLL_FULLY);
+        return number < UNROLL_BY_ASSEMBLER ? (uint16_t)number : UNROLL_FULLY;
     if (STRING_IS(name, "llvm.loop.unroll.full") || STRING_IS(name, "llvm.loop.unroll.enable"))
-        return unroll ? unroll : UNROLL_FULLY;
+        return hint_is_count(unroll) ? unroll : UNROLL_FULLY;
+    if (STRING_IS(name, "llvm.loop.disable_nonforced"))
+        return unroll ? unroll : UNROLL_BY_ASSEMBLER;
     return unroll;
 }

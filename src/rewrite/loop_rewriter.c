@@ -144,6 +144,10 @@ static void carry(Rewriter *rewriter, const Edge *edge)
 
 uint32_t add_induction(LoopRewriter *pass, LoopId loop, Value start, Value step)
 {
+    EACH(index, pass->added[loop].count)
+        if (pass->added[loop].items[index].start == start &&
+            pass->added[loop].items[index].step == step)
+            return index;
     PUSH(pass->rewriter.builder.function->scratch, pass->added[loop],
          (AddedInduction){start, step, NO_VALUE});
     return pass->added[loop].count - 1;
@@ -166,18 +170,25 @@ void restore_header_phis(LoopRewriter *pass, LoopId loop, Values saved)
     memcpy(header_phis(pass, loop).items, saved.items, saved.count * sizeof *saved.items);
 }
 
-void jump_to_header(LoopRewriter *pass, LoopId loop)
+void edge_to_header(LoopRewriter *pass, LoopId loop, BlockId block)
 {
     Rewriter *rewriter = &pass->rewriter;
-    BlockId header = pass->loops->items[loop].header;
     rewriter->arguments.count = 0;
-    carry_phis(rewriter, header, NULL);
+    carry_phis(rewriter, pass->loops->items[loop].header, NULL);
     EACH(index, pass->added[loop].count)
         PUSH(rewriter->builder.function->scratch, rewriter->arguments,
              pass->added[loop].items[index].start);
-    rewriter->blocks[header] = builder_new_block(&rewriter->builder);
-    build_jump(&rewriter->builder, rewriter->blocks[header], rewriter->arguments.items,
+    build_edge(&rewriter->builder, block, NO_VALUE, rewriter->arguments.items,
                rewriter->arguments.count);
+}
+
+void jump_to_header(LoopRewriter *pass, LoopId loop)
+{
+    Rewriter *rewriter = &pass->rewriter;
+    BlockId block = builder_new_block(&rewriter->builder);
+    rewriter->blocks[pass->loops->items[loop].header] = block;
+    edge_to_header(pass, loop, block);
+    build_terminator(&rewriter->builder, OP_JUMP, NO_VALUE);
 }
 
 bool enter_header(LoopRewriter *pass, LoopId loop, bool has_back_edges)

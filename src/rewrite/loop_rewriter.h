@@ -43,7 +43,7 @@ struct LoopRewriter {
 /* False, with nothing changed, if the phis would be out of all proportion to the function. */
 bool rewrite_loops(LoopRewriter *pass, Function *function, Analyses *analyses);
 
-/* In the preheader: gives the loop one more phi, and returns its index among those added. */
+/* In the preheader: gives the loop such a phi, once, and returns its index among those added. */
 uint32_t add_induction(LoopRewriter *pass, LoopId loop, Value start, Value step);
 
 static inline Value added_phi(const LoopRewriter *pass, LoopId loop, uint32_t index)
@@ -54,6 +54,9 @@ static inline Value added_phi(const LoopRewriter *pass, LoopId loop, uint32_t in
 /* The present values of the header's phis, for a pass that builds the loop more than once. */
 Values save_header_phis(LoopRewriter *pass, LoopId loop);
 void restore_header_phis(LoopRewriter *pass, LoopId loop, Values saved);
+
+/* Adds an edge to a block that is to be the header, with the present values of its phis. */
+void edge_to_header(LoopRewriter *pass, LoopId loop, BlockId block);
 
 /* Gives the header a new block, and jumps there with the present values of its phis. */
 void jump_to_header(LoopRewriter *pass, LoopId loop);

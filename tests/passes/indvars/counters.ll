@@ -159,3 +159,16 @@ loop:
 done:
   ret void
 }
+
+define void @tested_before_its_step_far_from_overflow(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  store volatile i32 %i, ptr %p
+  %i.next = add i32 %i, 128
+  %more = icmp slt i32 %i, 9000
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

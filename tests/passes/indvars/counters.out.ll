@@ -171,3 +171,16 @@ b2:
   ret void
 }
 
+define void @tested_before_its_step_far_from_overflow(ptr %a0) {
+b0:
+  br label %b1
+b1:
+  %v0 = phi i32 [ 0, %b0 ], [ %v1, %b1 ]
+  store volatile i32 %v0, ptr %a0, align 4
+  %v1 = add i32 %v0, 128
+  %v2 = icmp slt i32 %v1, 9128
+  br i1 %v2, label %b1, label %b2
+b2:
+  ret void
+}
+

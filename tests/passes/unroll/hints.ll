@@ -15,8 +15,8 @@ done:
   ret void
 }
 
-; Each copy keeps its test.
-define void @count_with_an_unknown_bound(i32 %n) {
+; That is for runtime-unroll.
+define void @keep_count_with_an_unknown_bound(i32 %n) {
 entry:
   br label %loop
 loop:
@@ -65,6 +65,45 @@ loop:
   %next = add i32 %i, 1
   %more = icmp slt i32 %next, 1000000000
   br i1 %more, label %loop, label %done, !llvm.loop !4
+done:
+  ret void
+}
+
+define void @keep_unless_forced() {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  call void @use(i32 %i)
+  %i.next = add i32 %i, 1
+  %more = icmp slt i32 %i.next, 2
+  br i1 %more, label %loop, label %done, !llvm.loop !{!{!"llvm.loop.disable_nonforced"}}
+done:
+  ret void
+}
+
+define void @forced() {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  call void @use(i32 %i)
+  %i.next = add i32 %i, 1
+  %more = icmp slt i32 %i.next, 2
+  br i1 %more, label %loop, label %done, !llvm.loop !{!{!"llvm.loop.disable_nonforced"}, !{!"llvm.loop.unroll.enable"}}
+done:
+  ret void
+}
+
+define void @not_at_run_time() {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  call void @use(i32 %i)
+  %i.next = add i32 %i, 1
+  %more = icmp slt i32 %i.next, 2
+  br i1 %more, label %loop, label %done, !llvm.loop !{!{!"llvm.loop.unroll.runtime.disable"}}
 done:
   ret void
 }

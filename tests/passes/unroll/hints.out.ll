@@ -17,21 +17,16 @@ b2:
   ret void
 }
 
-define void @count_with_an_unknown_bound(i32 %a0) {
+define void @keep_count_with_an_unknown_bound(i32 %a0) {
 b0:
   br label %b1
 b1:
-  %v0 = phi i32 [ 0, %b0 ], [ %v3, %b2 ]
+  %v0 = phi i32 [ 0, %b0 ], [ %v1, %b1 ]
   call void @use(i32 %v0)
   %v1 = add i32 %v0, 1
   %v2 = icmp slt i32 %v1, %a0
-  br i1 %v2, label %b2, label %b3
+  br i1 %v2, label %b1, label %b2, !llvm.loop !{!{!"llvm.loop.unroll.count", i32 2}}
 b2:
-  call void @use(i32 %v1)
-  %v3 = add i32 %v0, 2
-  %v4 = icmp slt i32 %v3, %a0
-  br i1 %v4, label %b1, label %b3, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
-b3:
   ret void
 }
 
@@ -75,6 +70,33 @@ b1:
   %v2 = icmp slt i32 %v1, 1000000000
   br i1 %v2, label %b1, label %b2, !llvm.loop !{!{!"llvm.loop.unroll.full"}}
 b2:
+  ret void
+}
+
+define void @keep_unless_forced() {
+b0:
+  br label %b1
+b1:
+  %v0 = phi i32 [ 0, %b0 ], [ %v1, %b1 ]
+  call void @use(i32 %v0)
+  %v1 = add i32 %v0, 1
+  %v2 = icmp slt i32 %v1, 2
+  br i1 %v2, label %b1, label %b2, !llvm.loop !{!{!"llvm.loop.disable_nonforced"}}
+b2:
+  ret void
+}
+
+define void @forced() {
+b0:
+  call void @use(i32 0)
+  call void @use(i32 1)
+  ret void
+}
+
+define void @not_at_run_time() {
+b0:
+  call void @use(i32 0)
+  call void @use(i32 1)
   ret void
 }
 

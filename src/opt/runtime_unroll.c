@@ -1,0 +1,146 @@
+/* Unrolls an innermost loop by the count in its hint, where its turns are not known in advance.
+ *
+ * If they can be computed on entry, the copies share one test, and the original loop follows for
+ * the turns that are left. Otherwise each copy keeps its test. So it does around a convergent
+ * operation, since threads must not reach one in different loops. Needs loops and induction
+ * variables. */
+#include "analysis/loop_summary.h"
+#include "opt/passes.h"
+#include "rewrite/loop_rewriter.h"
+#include "rewrite/turns.h"
+
+enum {
+    LARGEST_UNROLLED = 40000, /* in instructions */
+    MOST_WORK = 2000000,      /* likewise, in one function and with what full unrolling has built */
+    NARROWEST_COUNTER = 32,
+};
+
+typedef struct {
+    LoopRewriter loop_rewriter;
+    bool *is_moved;
+    /* Of the loop at hand. */
+    ExitTest test;
+    Value end; /* in the new body: the counter after the last whole group */
+    BlockId remainder;
+} Unroller;
+
+/* No `exit` if each copy must keep its own. */
+static ExitTest find_shared_test(Analyses *analyses, LoopId id)
+{
+    if (!is_simple_loop(analyses, id) || summarize_loops(analyses)[id].is_convergent)
+        return (ExitTest){0};
+    ExitTest test = find_exit_test(analyses, id, find_loops(analyses)->items[id].latch->source);
+    Type type =
+        type_without_pointers(analyses->function->types, type_of(analyses->body, test.bound));
+    return has_trip_count(analyses->body, &test) && type_bits(type) >= NARROWEST_COUNTER
+               ? test
+               : (ExitTest){0};
+}
+
+/* Goes to the remainder at once if there is no whole group. So does a count that overflows. */
+static void skip_groups_if_none(Unroller *pass, LoopId id, uint32_t copies)
+{
+    Rewriter *rewriter = &pass->loop_rewriter.rewriter;
+    Builder *builder = &rewriter->builder;
+    Value turns = build_plus(builder, build_back_edge_count(rewriter, &pass->test, false), 1);
+    Value size = constant_bits(builder->function, type_of(builder->body, turns), copies);
+    Value grouped =
+        build_binary(builder, OP_MUL, build_binary(builder, OP_UDIV, turns, size), size);
+    Value has_group =
+        build(builder, compare_instruction(builder->body, PREDICATE_UGE, turns, size));
+    pass->end = build_advanced(builder, rewriter_value(rewriter, pass->test.counter.phi), grouped,
+                               pass->test.counter.stride);
+    BlockId groups = builder_new_block(builder);
+    pass->remainder = builder_new_block(builder);
+    build_edge(builder, groups, NO_VALUE, NULL, 0);
+    edge_to_header(&pass->loop_rewriter, id, pass->remainder);
+    build_terminator(builder, OP_BRANCH, has_group);
+    builder_enter(builder, groups, builder->block);
+}
+
+/* Ends a group. After the last one, the loop's own test decides whether any turns are left. */
+static Value end_group(LoopRewriter *loop_rewriter, Value branch)
+{
+    const Unroller *pass = (const Unroller *)loop_rewriter;
+    Rewriter *rewriter = &loop_rewriter->rewriter;
+    Builder *builder = &rewriter->builder;
+    const Loop *loop =
+        &loop_rewriter->loops->items[loop_rewriter->loops->innermost[rewriter->block]];
+    const Induction *counter = &pass->test.counter;
+    /* Only a step that the loop tests is sure not to be poison in the last turn. */
+    Value next = counter->offset == counter->stride
+                     ? rewriter_value(rewriter, next_value(rewriter->old, loop, counter->phi))
+                     : build_plus(builder, rewriter_value(rewriter, counter->phi), counter->stride);
+    Value goes_on =
+        build(builder, compare_instruction(builder->body, PREDICATE_NE, next, pass->end));
+    BlockId after = builder_new_block(builder);
+    rewriter_edge(rewriter, loop->latch);
+    build_edge(builder, after, NO_VALUE, NULL, 0);
+    build_terminator(builder, OP_BRANCH, goes_on);
+    builder_enter(builder, after, builder->block);
+    rewriter->blocks[loop->header] = pass->remainder;
+    /* Built anew, so that it stands outside the loop. */
+    return build_exactly(builder, rewriter_instruction(rewriter, at(rewriter->old, branch)->a));
+}
+
+static void unroll(LoopRewriter *loop_rewriter, LoopId id)
+{
+    Unroller *pass = (Unroller *)loop_rewriter;
+    Rewriter *rewriter = &loop_rewriter->rewriter;
+    const Loop *loop = &loop_rewriter->loops->items[id];
+    uint32_t copies = block_at(rewriter->old, loop->header)->unroll;
+    pass->test = find_shared_test(rewriter->analyses, id);
+    const Edge *exit = pass->test.exit;
+    if (exit)
+        skip_groups_if_none(pass, id, copies);
+    jump_to_header(loop_rewriter, id);
+    BlockId first = rewriter->blocks[loop->header];
+    for (uint32_t copy = 0; copy < copies && enter_header(loop_rewriter, id, copy == 0); copy++) {
+        bool is_last = copy + 1 == copies;
+        block_at(rewriter->builder.body, first)->unroll = UNROLL_NEVER;
+        rewriter->blocks[loop->header] = is_last ? first : builder_new_block(&rewriter->builder);
+        if (exit) {
+            loop_rewriter->forced_edges[exit->source] = is_last ? NULL : loop->latch;
+            pass->is_moved[block_at(rewriter->old, exit->source)->end - 1] = is_last;
+        }
+        copy_turn(loop_rewriter, id);
+    }
+    if (!exit)
+        return;
+    loop_rewriter->forced_edges[exit->source] = NULL;
+    pass->is_moved[block_at(rewriter->old, exit->source)->end - 1] = false;
+    rewriter->blocks[loop->header] = pass->remainder;
+    enter_header(loop_rewriter, id, true);
+    block_at(rewriter->builder.body, pass->remainder)->unroll = UNROLL_NEVER;
+    copy_turn(loop_rewriter, id);
+}
+
+bool unroll_at_runtime(Function *function, Analyses *analyses)
+{
+    const Loops *loops = find_loops(analyses);
+    bool *is_chosen = NULL;
+    for (LoopId id = 1; id < loops->count; id++) {
+        uint32_t hint = block_at(&function->body, loops->items[id].header)->unroll;
+        if (!hint_is_count(hint) || loops->items[id].height > 0)
+            continue;
+        const LoopSummary *summary = &summarize_loops(analyses)[id];
+        uint64_t size = (uint64_t)summary->size * hint;
+        if (summary->is_unique || size > LARGEST_UNROLLED ||
+            function->unrolling_work + size > MOST_WORK)
+            continue;
+        function->unrolling_work += (uint32_t)size;
+        if (!is_chosen)
+            is_chosen = NEW(function->scratch, bool, loops->count);
+        is_chosen[id] = true;
+    }
+    if (!is_chosen)
+        return false;
+    bool *is_moved = NEW(function->scratch, bool, function->body.instructions.count);
+    Unroller pass = {.loop_rewriter = {.is_chosen = is_chosen,
+                                       .transform = unroll,
+                                       .copies_blocks = true,
+                                       .is_moved = is_moved,
+                                       .rebuild = end_group},
+                     .is_moved = is_moved};
+    return rewrite_loops(&pass.loop_rewriter, function, analyses);
+}

@@ -1,0 +1,299 @@
+/* Strength reduction of addresses. One that moves by a fixed step on each turn of a loop becomes a
+ * pointer that the loop steps, where that saves machine instructions.
+ *
+ * Often it does not: stepping a pointer takes two, and `base + 4 * sext(i)` one. It pays where an
+ * index is multiplied by a variable; and where ptxas will unroll the loop, since the copies of an
+ * access then share the pointer. An extension is moved inside only what cannot wrap. Needs loops
+ * and induction variables. */
+#include "analysis/loop_summary.h"
+#include "analysis/uses.h"
+#include "opt/passes.h"
+#include "rewrite/loop_rewriter.h"
+#include "rewrite/turns.h"
+
+enum {
+    LARGEST_ADDRESS = 24, /* in instructions */
+    MOST_POINTERS = 24,
+    LARGEST_UNROLLED = 48,
+    /* Costs are in halves of a machine instruction for each turn. */
+    STEP_COST = 4,
+    UNROLLED_STEP_COST = 1,
+    LEAST_GAIN = 2,
+};
+
+typedef struct {
+    Indices addresses;
+    uint32_t step_costs;
+    bool is_examined, is_unrolled;
+} Plan;
+
+typedef struct {
+    LoopRewriter loop_rewriter;
+    Analyses *analyses;
+    const Body *body;
+    const Loops *loops;
+    Plan *plans;           /* by loop */
+    bool *is_moved;        /* by value */
+    uint32_t *dropped;     /* by value: the uses that go if its loop is reduced */
+    uint32_t *added_index; /* by address */
+} Reducer;
+
+/* Finding the addresses. */
+
+typedef struct {
+    Reducer *pass;
+    LoopId id;
+    uint32_t size;
+    bool has_variable_step, has_product, has_extension;
+} Walk;
+
+static uint16_t flag_for(Opcode extension)
+{
+    return extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP;
+}
+
+/* Without flags, a counter does not wrap if it starts small and is tested before it can. */
+static bool stops_in_time(const Walk *walk, Value phi, Opcode extension)
+{
+    Analyses *analyses = walk->pass->analyses;
+    const Loop *loop = &walk->pass->loops->items[walk->id];
+    ExitTest test = find_exit_test(analyses, walk->id, loop->latch->source);
+    int64_t start;
+    return test.counter.phi == phi && test.counter.stride == 1 && test.counter.offset == 1 &&
+           test.predicate == (extension == OP_SEXT ? PREDICATE_SLT : PREDICATE_ULT) &&
+           !test.extension &&
+           read_known_number(analyses, initial_value(analyses->body, loop, phi), &start) &&
+           start >= 0 && start < INT8_MAX;
+}
+
+/* The extension that may stand for this one, inside another or none. */
+static Opcode inner_extension(const Instruction *cast)
+{
+    return cast->flags & NON_NEGATIVE ? OP_SEXT : (Opcode)cast->opcode;
+}
+
+/* Whether the value, so extended to 64 bits, is start + step * turn. */
+static bool is_linear(Walk *walk, Value value, Opcode extension)
+{
+    Analyses *analyses = walk->pass->analyses;
+    if (is_invariant(analyses, walk->id, value))
+        return true;
+    const Instruction *instruction = at(analyses->body, value);
+    if (++walk->size > LARGEST_ADDRESS)
+        return false;
+    bool is_exact = !extension || (instruction->flags & flag_for(extension));
+    switch (instruction->opcode) {
+    case OP_PHI: {
+        Induction counter = induction_of(analyses, walk->id, value);
+        walk->has_variable_step |= counter.stride == 0;
+        return counter.phi && (!extension || (counter.flags & flag_for(extension)) ||
+                               stops_in_time(walk, value, extension));
+    }
+    case OP_SEXT:
+    case OP_ZEXT:
+        walk->has_extension = true;
+        return !extension && is_linear(walk, instruction->a, inner_extension(instruction));
+    case OP_SHL: is_exact &= opcode_of(analyses->body, instruction->b) == OP_CONSTANT; break;
+    case OP_MUL:
+        is_exact &= is_invariant(analyses, walk->id, instruction->a) ||
+                    is_invariant(analyses, walk->id, instruction->b);
+        walk->has_product |= !value_is_constant(instruction->b);
+        break;
+    case OP_OR: is_exact = instruction->flags & DISJOINT; break;
+    case OP_ADD:
+    case OP_SUB:
+    case OP_PTRADD: break;
+    default: return false;
+    }
+    return is_exact && is_linear(walk, instruction->a, extension) &&
+           is_linear(walk, instruction->b, extension);
+}
+
+static bool will_be_unrolled(Reducer *pass, LoopId id)
+{
+    const Loop *loop = &pass->loops->items[id];
+    Plan *plan = &pass->plans[id];
+    if (!plan->is_examined)
+        plan->is_unrolled = block_at(pass->body, loop->header)->unroll != UNROLL_NEVER &&
+                            is_small_loop(pass->analyses, id, LARGEST_UNROLLED) &&
+                            !summarize_loops(pass->analyses)[id].has_division &&
+                            find_exit_test(pass->analyses, id, loop->latch->source).exit;
+    plan->is_examined = true;
+    return plan->is_unrolled;
+}
+
+/* ptxas computes an address in a small space in 32 bits, and does that well. */
+static bool is_wide_pointer(const Analyses *analyses, Type type)
+{
+    if (!type_is_scalar_pointer(type) ||
+        type_without_pointers(analyses->function->types, type) != TYPE_I64)
+        return false;
+    const Space *space = spec_space(analyses->target->spec, type_address_space(type));
+    return space && !space->is_small;
+}
+
+static void consider_address(Reducer *pass, Value address)
+{
+    const Instruction *sum = at(pass->body, address);
+    if (sum->opcode == OP_PTRADD && value_is_constant(sum->b))
+        sum = at(pass->body, address = sum->a);
+    if (value_is_constant(address) || sum->opcode != OP_PTRADD ||
+        (pass->is_moved && pass->is_moved[address]) || !is_wide_pointer(pass->analyses, sum->type))
+        return;
+    LoopId id = pass->loops->innermost[defining_blocks(pass->analyses)[address]];
+    Plan *plan = &pass->plans[id];
+    Walk walk = {.pass = pass, .id = id};
+    if (!pass->loops->items[id].latch || pass->loops->items[id].height > HIGHEST_LOOP ||
+        plan->addresses.count == MOST_POINTERS || !is_linear(&walk, address, OP_NONE))
+        return;
+    /* Of itself, ptxas reduces a 64-bit counter times a constant when it unrolls. */
+    bool is_shared = !walk.has_product && !walk.has_variable_step && walk.has_extension &&
+                     will_be_unrolled(pass, id);
+    if (!is_shared && !walk.has_product)
+        return;
+    Arena *scratch = pass->analyses->function->scratch;
+    if (!pass->is_moved)
+        pass->is_moved = NEW(scratch, bool, pass->body->instructions.count);
+    pass->is_moved[address] = true;
+    PUSH(scratch, plan->addresses, address);
+    plan->step_costs += is_shared ? UNROLLED_STEP_COST : STEP_COST;
+}
+
+/* Weighing them. */
+
+static bool is_scaled_extension(const Body *body, Value offset)
+{
+    const Instruction *scaled = at(body, offset);
+    bool is_scaled = (scaled->opcode == OP_SHL || scaled->opcode == OP_MUL);
+    Opcode index = opcode_of(body, is_scaled ? scaled->a : offset);
+    return is_scaled && value_is_constant(scaled->b) && (index == OP_SEXT || index == OP_ZEXT);
+}
+
+/* Shifts and extensions are mostly folded into the instruction that uses them. */
+static uint32_t cost_of(const Body *body, const Instruction *instruction)
+{
+    switch (instruction->opcode) {
+    case OP_SHL:
+    case OP_SEXT:
+    case OP_ZEXT: return 0;
+    case OP_PTRADD: return is_scaled_extension(body, instruction->b) ? 2 : 4;
+    case OP_MUL:
+        return instruction->type != TYPE_I64 ? 2 : value_is_constant(instruction->b) ? 0 : 6;
+    default: return instruction->type == TYPE_I64 ? 4 : 2;
+    }
+}
+
+/* Of the instruction, and of those that only it keeps alive. */
+static uint32_t drop(Reducer *pass, LoopId id, Value value)
+{
+    const Instruction *instruction = at(pass->body, value);
+    uint32_t cost = cost_of(pass->body, instruction);
+    EACH(field, OPCODE_INFO[instruction->opcode].operands) {
+        Value operand = instruction->operands[field];
+        if (!is_invariant(pass->analyses, id, operand) && !pass->is_moved[operand] &&
+            opcode_of(pass->body, operand) != OP_PHI &&
+            ++pass->dropped[operand] == use_counts(pass->analyses)[operand])
+            cost += drop(pass, id, operand);
+    }
+    return cost;
+}
+
+/* In an unrolled loop, the counter's step goes too from each copy but one. */
+static bool pays(Reducer *pass, LoopId id)
+{
+    const Plan *plan = &pass->plans[id];
+    uint32_t saved = plan->addresses.count && will_be_unrolled(pass, id) ? 1 : 0;
+    EACH(index, plan->addresses.count)
+        saved += drop(pass, id, plan->addresses.items[index]);
+    return saved >= plan->step_costs + LEAST_GAIN;
+}
+
+/* Building them. */
+
+typedef struct {
+    Value start, step;
+} Line;
+
+static Value extend(Rewriter *rewriter, Value old, Opcode extension)
+{
+    Value value = rewriter_value(rewriter, old);
+    return extension ? build_unary(&rewriter->builder, extension, TYPE_I64, value) : value;
+}
+
+/* In 64 bits throughout, so that it is right on any turn in which the address is not poison. */
+static Line build_line(Rewriter *rewriter, LoopId id, Value value, Opcode extension)
+{
+    Builder *builder = &rewriter->builder;
+    Analyses *analyses = rewriter->analyses;
+    if (is_invariant(analyses, id, value))
+        return (Line){extend(rewriter, value, extension),
+                      constant_zero(builder->function, TYPE_I64)};
+    const Instruction *instruction = at(rewriter->old, value);
+    Opcode opcode = instruction->opcode == OP_OR ? OP_ADD : instruction->opcode;
+    if (opcode == OP_PHI)
+        return (Line){extend(rewriter, value, extension),
+                      extend(rewriter, induction_of(analyses, id, value).step, extension)};
+    if (opcode == OP_SEXT || opcode == OP_ZEXT)
+        return build_line(rewriter, id, instruction->a, inner_extension(instruction));
+    Line a = build_line(rewriter, id, instruction->a, extension);
+    Line b = build_line(rewriter, id, instruction->b, extension);
+    Value start = build_binary(builder, opcode, a.start, b.start);
+    if (opcode != OP_MUL && opcode != OP_SHL)
+        return (Line){start,
+                      build_binary(builder, opcode == OP_SUB ? OP_SUB : OP_ADD, a.step, b.step)};
+    return (Line){start, is_invariant(analyses, id, instruction->b)
+                             ? build_binary(builder, opcode, a.step, b.start)
+                             : build_binary(builder, opcode, b.step, a.start)};
+}
+
+static void reduce(LoopRewriter *loop_rewriter, LoopId id)
+{
+    Reducer *pass = (Reducer *)loop_rewriter;
+    Indices addresses = pass->plans[id].addresses;
+    EACH(index, addresses.count) {
+        Line line = build_line(&loop_rewriter->rewriter, id, addresses.items[index], OP_NONE);
+        pass->added_index[addresses.items[index]] =
+            add_induction(loop_rewriter, id, line.start, line.step);
+    }
+    copy_loop(loop_rewriter, id);
+}
+
+static Value rebuild(LoopRewriter *loop_rewriter, Value address)
+{
+    return added_phi(loop_rewriter, loop_rewriter->loops->innermost[loop_rewriter->rewriter.block],
+                     ((const Reducer *)loop_rewriter)->added_index[address]);
+}
+
+bool reduce_strength(Function *function, Analyses *analyses)
+{
+    const Body *body = &function->body;
+    const Loops *loops = find_loops(analyses);
+    if (loops->count == 1)
+        return false;
+    const uint32_t *uses = use_counts(analyses);
+    Reducer pass = {.analyses = analyses,
+                    .body = body,
+                    .loops = loops,
+                    .plans = NEW(function->scratch, Plan, loops->count)};
+    EACH_BLOCK(block, body)
+        if (loops->innermost[block] != NO_LOOP)
+            EACH_INSTRUCTION(value, body, block)
+                if (uses[value] && opcode_is(body->instructions.items[value].opcode, ACCESSES))
+                    consider_address(&pass, operand_in(&body->instructions.items[value], 0));
+    if (!pass.is_moved)
+        return false;
+
+    bool *is_chosen = NEW(function->scratch, bool, loops->count);
+    pass.dropped = NEW(function->scratch, uint32_t, body->instructions.count);
+    for (LoopId id = 1; id < loops->count; id++) {
+        is_chosen[id] = pays(&pass, id);
+        EACH(index, pass.plans[id].addresses.count)
+            pass.is_moved[pass.plans[id].addresses.items[index]] = is_chosen[id];
+    }
+    if (!memchr(is_chosen, true, loops->count))
+        return false;
+    pass.added_index = NEW_UNSET(function->scratch, uint32_t, body->instructions.count);
+    pass.loop_rewriter = (LoopRewriter){
+        .is_chosen = is_chosen, .transform = reduce, .is_moved = pass.is_moved, .rebuild = rebuild};
+    return rewrite_loops(&pass.loop_rewriter, function, analyses);
+}

@@ -1,0 +1,154 @@
+target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
+target triple = ""
+
+
+define i32 @with_a_remainder(ptr %a0, i32 %a1) {
+b0:
+  %v0 = add i32 %a1, -1
+  %v1 = icmp sgt i32 %a1, 1
+  %v2 = select i1 %v1, i32 %v0, i32 0
+  %v3 = add i32 %v2, 1
+  %v4 = lshr i32 %v3, 1
+  %v5 = shl i32 %v4, 1
+  %v6 = icmp uge i32 %v3, 2
+  br i1 %v6, label %b1, label %b4
+b1:
+  br label %b2
+b2:
+  %v7 = phi i32 [ 0, %b1 ], [ %v9, %b2 ]
+  store volatile i32 %v7, ptr %a0, align 4
+  %v8 = add nsw i32 %v7, 1
+  store volatile i32 %v8, ptr %a0, align 4
+  %v9 = add nsw i32 %v7, 2
+  %v10 = icmp ne i32 %v9, %v5
+  br i1 %v10, label %b2, label %b3, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
+b3:
+  %v11 = icmp slt i32 %v9, %a1
+  br i1 %v11, label %b4, label %b5
+b4:
+  %v12 = phi i32 [ 0, %b0 ], [ %v9, %b3 ], [ %v13, %b4 ]
+  store volatile i32 %v12, ptr %a0, align 4
+  %v13 = add nsw i32 %v12, 1
+  %v14 = icmp slt i32 %v13, %a1
+  br i1 %v14, label %b4, label %b5, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
+b5:
+  %v15 = phi i32 [ %v8, %b3 ], [ %v12, %b4 ]
+  ret i32 %v15
+}
+
+define void @down_by_three(ptr %a0, i32 %a1) {
+b0:
+  %v0 = add i32 %a1, -3
+  %v1 = add i32 %a1, -4
+  %v2 = udiv i32 %v1, 3
+  %v3 = add i32 %v2, 1
+  %v4 = icmp sgt i32 %v0, 0
+  %v5 = select i1 %v4, i32 %v3, i32 0
+  %v6 = add i32 %v5, 1
+  %v7 = udiv i32 %v6, 3
+  %v8 = mul i32 %v7, 3
+  %v9 = icmp uge i32 %v6, 3
+  %v10 = mul i32 %v8, -3
+  %v11 = add i32 %a1, %v10
+  br i1 %v9, label %b1, label %b4
+b1:
+  br label %b2
+b2:
+  %v12 = phi i32 [ %a1, %b1 ], [ %v15, %b2 ]
+  store volatile i32 %v12, ptr %a0, align 4
+  %v13 = add nsw i32 %v12, -3
+  store volatile i32 %v13, ptr %a0, align 4
+  %v14 = add i32 %v12, -6
+  store volatile i32 %v14, ptr %a0, align 4
+  %v15 = add i32 %v12, -9
+  %v16 = icmp ne i32 %v15, %v11
+  br i1 %v16, label %b2, label %b3, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
+b3:
+  %v17 = icmp sgt i32 %v15, 0
+  br i1 %v17, label %b4, label %b5
+b4:
+  %v18 = phi i32 [ %a1, %b0 ], [ %v15, %b3 ], [ %v19, %b4 ]
+  store volatile i32 %v18, ptr %a0, align 4
+  %v19 = add nsw i32 %v18, -3
+  %v20 = icmp sgt i32 %v19, 0
+  br i1 %v20, label %b4, label %b5, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
+b5:
+  ret void
+}
+
+define void @around_a_barrier(ptr %a0, i32 %a1) {
+b0:
+  br label %b1
+b1:
+  %v0 = phi i32 [ 0, %b0 ], [ %v3, %b2 ]
+  call void @llvm.nvvm.barrier0()
+  %v1 = add nsw i32 %v0, 1
+  %v2 = icmp slt i32 %v1, %a1
+  br i1 %v2, label %b2, label %b3
+b2:
+  call void @llvm.nvvm.barrier0()
+  %v3 = add nsw i32 %v0, 2
+  %v4 = icmp slt i32 %v3, %a1
+  br i1 %v4, label %b1, label %b3, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
+b3:
+  ret void
+}
+
+define void @that_may_wrap(ptr %a0, i32 %a1) {
+b0:
+  br label %b1
+b1:
+  %v0 = phi i32 [ 0, %b0 ], [ %v3, %b2 ]
+  store volatile i32 %v0, ptr %a0, align 4
+  %v1 = add i32 %v0, 3
+  %v2 = icmp ult i32 %v1, %a1
+  br i1 %v2, label %b2, label %b3
+b2:
+  store volatile i32 %v1, ptr %a0, align 4
+  %v3 = add i32 %v0, 6
+  %v4 = icmp ult i32 %v3, %a1
+  br i1 %v4, label %b1, label %b3, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
+b3:
+  ret void
+}
+
+define void @keep_without_a_hint(ptr %a0, i32 %a1) {
+b0:
+  br label %b1
+b1:
+  %v0 = phi i32 [ 0, %b0 ], [ %v1, %b1 ]
+  store volatile i32 %v0, ptr %a0, align 4
+  %v1 = add nsw i32 %v0, 1
+  %v2 = icmp slt i32 %v1, %a1
+  br i1 %v2, label %b1, label %b2
+b2:
+  ret void
+}
+
+define void @keep_with_a_count_of_one(ptr %a0, i32 %a1) {
+b0:
+  br label %b1
+b1:
+  %v0 = phi i32 [ 0, %b0 ], [ %v1, %b1 ]
+  store volatile i32 %v0, ptr %a0, align 4
+  %v1 = add nsw i32 %v0, 1
+  %v2 = icmp slt i32 %v1, %a1
+  br i1 %v2, label %b1, label %b2, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
+b2:
+  ret void
+}
+
+define void @keep_that_would_be_huge(ptr %a0, i32 %a1) {
+b0:
+  br label %b1
+b1:
+  %v0 = phi i32 [ 0, %b0 ], [ %v1, %b1 ]
+  store volatile i32 %v0, ptr %a0, align 4
+  %v1 = add nsw i32 %v0, 1
+  %v2 = icmp slt i32 %v1, %a1
+  br i1 %v2, label %b1, label %b2, !llvm.loop !{!{!"llvm.loop.unroll.count", i32 60000}}
+b2:
+  ret void
+}
+
+declare void @llvm.nvvm.barrier0()

@@ -7,7 +7,7 @@
 #include "ir/known_bits.h"
 #include "ir/memory_access.h"
 
-enum { MOST_STEPS = 8 };
+enum { MOST_STEPS = 8, MOST_ARGUMENTS = 32 };
 
 static bool is_step(const Instruction *pointer)
 {
@@ -155,6 +155,8 @@ static bool may_use(Analyses *analyses, const Instruction *instruction, Pointee 
         (usage == OBJECT_WRITTEN && !(instruction->flags & MAY_WRITE)))
         return false;
     Values operands = operands_of(analyses->body, instruction);
+    if (operands.count - 1 > MOST_ARGUMENTS)
+        return true;
     EACH(index, operands.count - 1) {
         Value argument = operands.items[1 + index];
         if (type_is_scalar_pointer(type_of(analyses->body, argument)) &&

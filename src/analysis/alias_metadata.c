@@ -1,7 +1,7 @@
 /* The nodes and the rules are those of LLVM's language reference. */
 #include "analysis/alias_metadata.h"
 
-enum { DEEPEST_TYPE = 24, MOST_FIELDS = 256, MOST_SCOPES = 32, REMEMBERED_ANSWERS = 64 };
+enum { DEEPEST_TYPE = 24, MOST_SCOPES = 32, REMEMBERED_ANSWERS = 64 };
 
 typedef struct {
     AliasTags a, b;
@@ -84,7 +84,7 @@ static bool find_path(Analyses *analyses, MetadataId node, TypePath *path)
     path->access = DEEPEST_TYPE;
     for (path->count = 0; path->count < DEEPEST_TYPE;) {
         MetadataTuple type = tuple_of(analyses, step.type);
-        if (!has_member(type, 0, MEMBER_STRING) || type.count > 2 * MOST_FIELDS)
+        if (!has_member(type, 0, MEMBER_STRING))
             return false;
         step.name = type.items[0].value;
         path->access = step.type == access ? path->count : path->access;

@@ -30,13 +30,6 @@ typedef struct {
     uint32_t accessed_bytes;
 } Slicer;
 
-uint32_t accessed_member_offset(const Types *types, Type type, uint32_t index)
-{
-    if (type_is_vector(type))
-        return index * (uint32_t)type_store_size(types, type_element(type));
-    return (uint32_t)type_member_offset(types, type, index);
-}
-
 static uint32_t byte_budget(const Body *body)
 {
     return FREE_BYTES + BYTES_PER_INSTRUCTION * body->instructions.count;
@@ -111,7 +104,7 @@ static void mark_value(Slicer *slicer, uint32_t start, Type type)
         return;
     if (is_accessed_by_member(type)) {
         EACH(index, type_member_count(types, type))
-            mark_value(slicer, start + accessed_member_offset(types, type, index),
+            mark_value(slicer, start + (uint32_t)type_member_offset(types, type, index),
                        type_member(types, type, index));
         return;
     }

@@ -49,6 +49,4 @@ static inline bool is_accessed_by_member(Type type)
            (type_element_bits(type) >= 32 && is_power_of_two(type_element_bits(type)));
 }
 
-uint32_t accessed_member_offset(const Types *types, Type type, uint32_t index);
-
 #endif

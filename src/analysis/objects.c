@@ -7,7 +7,7 @@
 #include "ir/calls.h"
 #include "ir/memory_access.h"
 
-enum { MOST_SWEEPS = 4 };
+enum { MOST_SWEEPS = 4, MOST_STEPS = 8 };
 
 typedef struct {
     const Analyses *analyses;
@@ -38,6 +38,21 @@ static Pointee constant_pointee(const Analyses *analyses, Value pointer)
     return (Pointee){SYMBOL_BASE | constant->c, target_home_space(analyses->target, symbol->space)};
 }
 
+/* Of a pointer that is based on no other. The host has no way to name any memory but global. */
+static Pointee own_pointee(const Analyses *analyses, Value value)
+{
+    const Instruction *pointer = at(analyses->body, value);
+    uint32_t space = type_address_space(pointer->type);
+    if (!type_is_scalar_pointer(pointer->type))
+        return (Pointee){0};
+    if (pointer->opcode != OP_ARGUMENT || space != target_space(analyses->target, SPACE_GENERIC))
+        return (Pointee){value, space};
+    if (is_only_launched(analyses->function) && !is_frame_object(analyses, value))
+        return (Pointee){value, target_space(analyses->target, SPACE_GLOBAL)};
+    const ArgumentFact *given = argument_from_callers(analyses, pointer);
+    return (Pointee){value, given ? given->space : space};
+}
+
 static inline Pointee pointee_so_far(const Finder *finder, Value value)
 {
     return value_is_constant(value) ? constant_pointee(finder->analyses, value)
@@ -58,7 +73,6 @@ static Pointee joined(const Finder *finder, Value user, Pointee a, Pointee b)
 static Pointee derive(const Finder *finder, Value value)
 {
     const Instruction *pointer = &finder->body->instructions.items[value];
-    const Analyses *analyses = finder->analyses;
     uint32_t space = type_address_space(pointer->type);
     switch (pointer->opcode) {
     case OP_PTRADD: return pointee_so_far(finder, pointer->a);
@@ -69,15 +83,7 @@ static Pointee derive(const Finder *finder, Value value)
     case OP_SELECT:
         return joined(finder, value, pointee_so_far(finder, pointer->b),
                       pointee_so_far(finder, pointer->c));
-    case OP_ARGUMENT:
-        /* The host has no way to name any memory but global. */
-        if (space == finder->generic && is_only_launched(analyses->function) &&
-            !is_frame_object(analyses, value))
-            space = target_space(analyses->target, SPACE_GLOBAL);
-        if (space == finder->generic && argument_from_callers(analyses, pointer))
-            space = argument_from_callers(analyses, pointer)->space;
-        return (Pointee){value, space};
-    default: return (Pointee){value, space};
+    default: return own_pointee(finder->analyses, value);
     }
 }
 
@@ -103,7 +109,7 @@ static bool join_edge(Finder *finder, const Edge *edge)
 static bool sweep(Finder *finder, bool is_last_resort)
 {
     const Body *body = finder->body;
-    bool has_changed = false;
+    bool has_changed = false, has_phis = body_has(body, OP_PHI);
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block) {
             const Instruction *instruction = &body->instructions.items[value];
@@ -115,7 +121,7 @@ static bool sweep(Finder *finder, bool is_last_resort)
                 finder->objects->pointees[value] =
                     (Pointee){value, type_address_space(instruction->type)};
         }
-        EACH(index, is_last_resort ? 0 : block_at(body, block)->edge_count) {
+        EACH(index, has_phis && !is_last_resort ? block_at(body, block)->edge_count : 0) {
             const Edge *edge = outgoing_edge(body, block, index);
             has_changed |= join_edge(finder, edge) && edge->target <= block;
         }
@@ -176,7 +182,6 @@ static bool note_followed_use(Finder *finder, Value value, const Instruction *us
         if (type_address_space(user->type) != finder->generic)
             note(finder, user->a, OBJECT_CAST);
         return !type_is_vector(user->type);
-    case OP_PTRADD: return !type_is_vector(user->type);
     case OP_SELECT:
         note_joined(finder, value, user->b);
         note_joined(finder, value, user->c);
@@ -204,6 +209,16 @@ static void note_uses(Finder *finder, Value value, const Instruction *user, bool
         hidden_usage(finder->analyses, user) & ~(is_dead_end ? OBJECT_WRITTEN : 0);
 }
 
+static inline bool may_use_pointer(const Instruction *user)
+{
+    Opcode opcode = user->opcode;
+    if (opcode == OP_PTRADD)
+        return type_is_vector(user->type);
+    return !opcode_is_on_numbers(opcode) &&
+           !(opcode_is(opcode, ENDS_BLOCK) && opcode != OP_RETURN) && opcode != OP_FCMP &&
+           opcode != OP_EXTRACT_VALUE && opcode != OP_EXTRACT_ELEMENT;
+}
+
 static void note_all_uses(Finder *finder)
 {
     const Body *body = finder->body;
@@ -220,7 +235,7 @@ static void note_all_uses(Finder *finder)
         bool is_dead_end = block_terminator(body, id)->opcode == OP_UNREACHABLE;
         for (Value value = block->first + block->phi_count; value < block->end; value++) {
             const Instruction *user = &body->instructions.items[value];
-            if (!opcode_is_on_numbers(user->opcode) && finder->uses[value])
+            if (may_use_pointer(user) && finder->uses[value])
                 note_uses(finder, value, user, is_dead_end);
         }
     }
@@ -250,6 +265,23 @@ const Objects *find_objects(Analyses *analyses)
     return analyses->cached.objects;
 }
 
+/* Most pointers are offsets from their object, and need no sweep of the body. */
+static Pointee trace_pointee(Analyses *analyses, Value pointer)
+{
+    const Body *body = analyses->body;
+    Value base = pointer;
+    for (uint32_t step = 0;
+         step < MOST_STEPS && !value_is_constant(base) && opcode_of(body, base) == OP_PTRADD;
+         step++)
+        base = at(body, base)->a;
+    if (value_is_constant(base))
+        return constant_pointee(analyses, base);
+    Opcode kind = opcode_of(body, base);
+    if (kind == OP_PHI || kind == OP_SELECT || kind == OP_PTRADD || kind == OP_ADDRSPACECAST)
+        return find_objects(analyses)->pointees[pointer];
+    return own_pointee(analyses, base);
+}
+
 /* Whether the pointer is a member of a kernel's argument. */
 static bool is_member_from_host(Analyses *analyses, const Instruction *pointer)
 {
@@ -258,16 +290,16 @@ static bool is_member_from_host(Analyses *analyses, const Instruction *pointer)
         return opcode_of(body, pointer->a) == OP_ARGUMENT;
     if (pointer->opcode != OP_LOAD)
         return false;
-    Object holder = find_objects(analyses)->pointees[value_index(pointer->a)].object;
+    Object holder = trace_pointee(analyses, pointer->a).object;
     return object_kind(body, holder) == OP_ARGUMENT && is_frame_object(analyses, holder) &&
            is_read_only_object(analyses, holder);
 }
 
 Pointee find_pointee(Analyses *analyses, Value pointer)
 {
-    if (value_is_constant(pointer))
-        return constant_pointee(analyses, pointer);
-    Pointee pointee = find_objects(analyses)->pointees[pointer];
+    Pointee pointee = analyses->cached.objects && !value_is_constant(pointer)
+                          ? analyses->cached.objects->pointees[pointer]
+                          : trace_pointee(analyses, pointer);
     if (pointee.space == target_space(analyses->target, SPACE_GENERIC) &&
         !value_is_constant(pointee.object) && is_only_launched(analyses->function) &&
         is_member_from_host(analyses, at(analyses->body, pointee.object)))

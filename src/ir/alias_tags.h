@@ -16,6 +16,8 @@ typedef struct {
     uint64_t value; /* a MetadataId, the number, or the hash of the string */
 } MetadataMember;
 
+/* A longer one counts as broken. */
+enum { LONGEST_TUPLE = 512 };
 typedef ARRAY(MetadataMember) MetadataTuple;
 
 /* Above the low bits, the !tbaa node; or with HAS_SCOPES, an index into the function's `scopes`.

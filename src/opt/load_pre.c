@@ -14,9 +14,9 @@
 
 enum {
     MOST_EDGES = 4,
-    MOST_PHIS = 32,     /* that one block gains */
-    LONGEST_WALK = 64,  /* in writes and edges */
-    LONGEST_SEARCH = 8, /* among the accesses whose addresses have one hash */
+    MOST_PHIS = 32,      /* that one block gains */
+    LONGEST_WALK = 64,   /* in writes and edges */
+    LONGEST_SEARCH = 32, /* in accesses and blocks, up the dominator tree from an edge */
 };
 
 /* A simple load or store. */
@@ -24,11 +24,17 @@ typedef struct {
     Value value;
     BlockId block;
     Type type;
-    uint32_t family; /* a hash of its type and its object */
-    uint32_t next;   /* in its bucket, from 1 */
-    bool is_certain; /* it runs whenever its block is entered */
-    LinearAddress *address;
+    uint32_t family;        /* one bit, by a hash of its type and its object */
+    LinearAddress *address; /* NULL until it is needed */
 } Site;
+
+/* The sites of one block. A barrier or call ends what is known of nearly all memory, so only those
+ * before the first are tried as loads, and those after the last as sources. */
+typedef struct {
+    uint32_t first, head_end, tail, end;
+    uint32_t tail_families;
+    bool has_barrier;
+} BlockSites;
 
 /* A load that becomes a phi. */
 typedef struct {
@@ -48,67 +54,52 @@ typedef struct {
     Analyses *analyses;
     Arena *scratch;
     ARRAY(Site) sites; /* in block order */
-    uint32_t *buckets;
+    BlockSites *blocks;
     BlockPlan *plans; /* by block; NULL until there is a join */
     const Edge *splitting;
 } Eliminator;
 
-static void list_sites(Eliminator *pass)
+static uint32_t family_of(const Body *body, const Instruction *access)
+{
+    Value object = underlying_object(body, access->a);
+    uint64_t name = opcode_of(body, object) == OP_ADDRESS ? at(body, object)->c : object;
+    return UINT32_C(1) << hash_to_range(name << 32 | accessed_type(body, access), 32);
+}
+
+static void list_sites(Eliminator *pass, BlockId block)
 {
     const Body *body = pass->analyses->body;
     const uint32_t *uses = use_counts(pass->analyses);
-    EACH_BLOCK(block, body) {
-        bool is_certain = true;
-        EACH_INSTRUCTION(value, body, block) {
-            const Instruction *access = &body->instructions.items[value];
-            if (opcode_is_on_numbers(access->opcode) || !uses[value])
-                continue;
-            is_certain &= !may_stop_thread(access);
-            if (!is_simple_load_or_store(access))
-                continue;
-            Type type = accessed_type(body, access);
-            Value object = underlying_object(body, access->a);
-            Value words[] = {type,
-                             opcode_of(body, object) == OP_ADDRESS ? at(body, object)->c : object};
-            PUSH(pass->scratch, pass->sites,
-                 (Site){value, block, type, values_digest(words, COUNT_OF(words)),
-                        .is_certain = is_certain});
+    BlockSites sites = {.first = pass->sites.count, .tail = pass->sites.count};
+    EACH_INSTRUCTION(value, body, block) {
+        const Instruction *access = &body->instructions.items[value];
+        if (!opcode_is(access->opcode, READS | WRITES | HAS_EFFECTS) || !uses[value])
+            continue;
+        if (is_simple_load_or_store(access)) {
+            Site site = {value, block, accessed_type(body, access), family_of(body, access), NULL};
+            PUSH(pass->scratch, pass->sites, site);
+            sites.tail_families |= site.family;
+        } else if (may_stop_thread(access)) {
+            sites.head_end = sites.has_barrier ? sites.head_end : pass->sites.count;
+            sites.tail = pass->sites.count;
+            sites.tail_families = 0;
+            sites.has_barrier = true;
         }
     }
+    sites.end = pass->sites.count;
+    sites.head_end = sites.has_barrier ? sites.head_end : sites.end;
+    pass->blocks[block] = sites;
 }
 
-static uint32_t *bucket_of(const Eliminator *pass, const LinearAddress *address)
+static const LinearAddress *address_of(const Eliminator *pass, Site *site)
 {
-    uint64_t hash = address->offset + ((uint64_t)address->base << 32);
-    EACH(index, address->count)
-        hash +=
-            address->terms[index].scale * hash_to_range(address->terms[index].index, UINT32_MAX);
-    return &pass->buckets[hash_to_range(hash, 2 * pass->sites.count)];
-}
-
-/* A site that is alone in its family gets no address, and takes no part. */
-static void index_sites(Eliminator *pass)
-{
-    const Body *body = pass->analyses->body;
-    uint32_t count = 2 * pass->sites.count;
-    uint32_t *sizes = NEW(pass->scratch, uint32_t, count);
-    pass->buckets = NEW(pass->scratch, uint32_t, count);
-    EACH(index, pass->sites.count)
-        sizes[hash_to_range(pass->sites.items[index].family, count)]++;
-    EACH(index, pass->sites.count) {
-        Site *site = &pass->sites.items[index];
-        if (sizes[hash_to_range(site->family, count)] < 2)
-            continue;
-        LinearAddress *address = NEW_UNSET(pass->scratch, LinearAddress, 1);
-        linear_start(address, 0);
-        linear_add_pointer(address, body, at(body, site->value)->a);
-        if (!linear_is_known(address))
-            continue;
-        uint32_t *bucket = bucket_of(pass, address);
-        site->address = address;
-        site->next = *bucket;
-        *bucket = index + 1;
+    if (!site->address) {
+        site->address = NEW_UNSET(pass->scratch, LinearAddress, 1);
+        linear_start(site->address, 0);
+        linear_add_pointer(site->address, pass->analyses->body,
+                           at(pass->analyses->body, site->value)->a);
     }
+    return site->address;
 }
 
 /* What a value is at the start of the edge; NO_VALUE if it is computed only after the join. */
@@ -143,57 +134,73 @@ static bool translate(const Eliminator *pass, const LinearAddress *address, cons
     return linear_is_known(result);
 }
 
-/* The access that has left the load's value at the address when the edge is taken, or NO_VALUE. */
-static Value find_source(const Eliminator *pass, const Site *load, const LinearAddress *address,
-                         const Edge *edge)
+/* The last access of the address before the edge is taken, or NULL. */
+static const Site *find_source(const Eliminator *pass, const Site *load,
+                               const LinearAddress *address, const Edge *edge)
+{
+    int32_t steps = LONGEST_SEARCH;
+    for (BlockId block = edge->source; block != NO_BLOCK && steps-- > 0;
+         block = block_at(pass->analyses->body, block)->dominator) {
+        const BlockSites *sites = &pass->blocks[block];
+        for (uint32_t index = sites->end; index-- > sites->tail && steps-- > 0;) {
+            Site *site = &pass->sites.items[index];
+            if (site->family == load->family && site->type == load->type &&
+                linear_equal(address, address_of(pass, site)))
+                return site;
+        }
+        if (sites->has_barrier)
+            break;
+    }
+    return NULL;
+}
+
+static bool is_intact(const Eliminator *pass, const Site *load, Value source, const Edge *edge)
 {
     Analyses *analyses = pass->analyses;
-    uint32_t link = *bucket_of(pass, address);
-    for (uint32_t steps = 0; link && steps < LONGEST_SEARCH; steps++) {
-        const Site *site = &pass->sites.items[link - 1];
-        link = site->next;
-        if (!dominates(analyses->body, site->block, edge->source) || site->type != load->type ||
-            !linear_equal(site->address, address))
-            continue;
-        MemoryLocation location = location_of(analyses, at(analyses->body, site->value));
-        location.tags = at(analyses->body, load->value)->c;
-        bool is_intact =
-            site != load &&
-            is_unchanged_since(analyses, &location, memory_on_exit(analyses, edge->source),
-                               memory_after(analyses, site->value), LONGEST_WALK);
-        return is_intact ? site->value : NO_VALUE;
-    }
-    return NO_VALUE;
+    MemoryLocation location = location_of(analyses, at(analyses->body, source));
+    location.tags = at(analyses->body, load->value)->c;
+    return is_unchanged_since(analyses, &location, memory_on_exit(analyses, edge->source),
+                              memory_after(analyses, source), LONGEST_WALK);
 }
 
 static bool may_add_load(const Eliminator *pass, const Site *load, const Edge *edge)
 {
     const Edge *split = pass->plans ? pass->plans[edge->source].split : NULL;
     return block_at(pass->analyses->body, edge->target)->is_loop_header &&
-           edge->source < edge->target && load->block == edge->target && load->is_certain &&
-           (!split || split == edge);
+           edge->source < edge->target && load->block == edge->target && (!split || split == edge);
 }
 
-static void try_joining(Eliminator *pass, const Site *load, BlockId block)
+static void try_joining(Eliminator *pass, Site *load, BlockId block)
 {
     Analyses *analyses = pass->analyses;
     const Body *body = analyses->body;
     Join join = {.load = load->value};
     const Edge *lacking = NULL;
     LinearAddress address, added;
+    uint32_t count = block_at(body, block)->predecessor_count;
+    bool has_own_source = false; /* GVN has tried those that dominate the join */
     /* The back edges come last, and rule out most loads. */
-    for (uint32_t index = block_at(body, block)->predecessor_count; index-- > 0;) {
+    for (uint32_t index = count; index-- > 0;) {
         const Edge *edge = incoming_edge(body, block, index);
-        if (!translate(pass, load->address, edge, &address))
+        if (!linear_is_known(address_of(pass, load)) ||
+            !translate(pass, load->address, edge, &address))
             return;
-        join.sources[index] = find_source(pass, load, &address, edge);
-        if (join.sources[index])
-            continue;
-        if (lacking || !may_add_load(pass, load, edge))
+        const Site *source = find_source(pass, load, &address, edge);
+        if (source == load || (!source && (lacking || !may_add_load(pass, load, edge))))
             return;
-        lacking = edge;
-        added = address;
+        if (source) {
+            join.sources[index] = source->value;
+            has_own_source |= source->block == block || !dominates(body, source->block, block);
+        } else {
+            lacking = edge;
+            added = address;
+        }
     }
+    EACH(index, count)
+        if (!has_own_source ||
+            (join.sources[index] &&
+             !is_intact(pass, load, join.sources[index], incoming_edge(body, block, index))))
+            return;
     MemoryState since = memory_on_entry(analyses, block);
     if (nearest_clobber(analyses, load->value, since, LONGEST_WALK) != since)
         return;
@@ -206,22 +213,44 @@ static void try_joining(Eliminator *pass, const Site *load, BlockId block)
     PUSH(pass->scratch, pass->plans[block].joins, join);
 }
 
+/* Those of the sites that may be sources for some edges into the join, but not for all. */
+static uint32_t families_on_edges(const Eliminator *pass, BlockId join)
+{
+    const Body *body = pass->analyses->body;
+    const Block *block = block_at(body, join);
+    uint32_t families = 0;
+    EACH(index, block->predecessor_count <= MOST_EDGES && !block->is_irreducible
+                    ? block->predecessor_count
+                    : 0) {
+        BlockId above = incoming_edge(body, join, index)->source;
+        for (uint32_t steps = 0; above != block->dominator && steps < LONGEST_SEARCH; steps++) {
+            families |= pass->blocks[above].tail_families;
+            if (pass->blocks[above].has_barrier)
+                break;
+            above = block_at(body, above)->dominator;
+        }
+    }
+    return families;
+}
+
+/* A load is tried at the nearest join above it. */
 static void plan(Eliminator *pass)
 {
     const Body *body = pass->analyses->body;
-    BlockId *nearest_joins = NEW(pass->scratch, BlockId, body->blocks.count);
-    for (BlockId id = ENTRY_BLOCK + 1; id < body->blocks.count; id++)
-        nearest_joins[id] = block_at(body, id)->predecessor_count > 1
-                                ? id
-                                : nearest_joins[block_at(body, id)->dominator];
-    EACH(index, pass->sites.count) {
-        const Site *site = &pass->sites.items[index];
-        BlockId id = nearest_joins[site->block];
-        if (site->address && id != ENTRY_BLOCK && opcode_of(body, site->value) == OP_LOAD &&
-            block_at(body, id)->predecessor_count <= MOST_EDGES &&
-            !block_at(body, id)->is_irreducible &&
-            (!pass->plans || pass->plans[id].joins.count < MOST_PHIS))
-            try_joining(pass, site, id);
+    BlockId *joins = NEW(pass->scratch, BlockId, body->blocks.count);
+    uint32_t *families = NEW(pass->scratch, uint32_t, body->blocks.count);
+    for (BlockId id = ENTRY_BLOCK + 1; id < body->blocks.count; id++) {
+        const Block *block = block_at(body, id);
+        joins[id] = block->predecessor_count > 1 ? id : joins[block->dominator];
+        families[id] = joins[id] == id                              ? families_on_edges(pass, id)
+                       : pass->blocks[block->dominator].has_barrier ? 0
+                                                                    : families[block->dominator];
+        for (uint32_t index = pass->blocks[id].first; index < pass->blocks[id].head_end; index++) {
+            Site *site = &pass->sites.items[index];
+            if ((site->family & families[id]) && opcode_of(body, site->value) == OP_LOAD &&
+                (!pass->plans || pass->plans[joins[id]].joins.count < MOST_PHIS))
+                try_joining(pass, site, joins[id]);
+        }
     }
 }
 
@@ -319,8 +348,9 @@ bool eliminate_partial_loads(Function *function, Analyses *analyses)
     if (function->body.edges.count < function->body.blocks.count)
         return false;
     Eliminator pass = {.analyses = analyses, .scratch = function->scratch};
-    list_sites(&pass);
-    index_sites(&pass);
+    pass.blocks = NEW_UNSET(function->scratch, BlockSites, function->body.blocks.count);
+    EACH_BLOCK(block, &function->body)
+        list_sites(&pass, block);
     plan(&pass);
     if (!pass.plans)
         return false;

@@ -70,7 +70,7 @@ static void expect_value(Promotion *promotion, uint32_t start, Type type, BlockI
         return;
     }
     EACH(index, type_member_count(types, type))
-        expect_value(promotion, start + accessed_member_offset(types, type, index),
+        expect_value(promotion, start + (uint32_t)type_member_offset(types, type, index),
                      type_member(types, type, index), block, is_write);
 }
 
@@ -134,7 +134,7 @@ static Value read_value(Promotion *promotion, uint32_t start, Type type)
         Value *members = NEW_UNSET(builder->function->scratch, Value, count);
         EACH(index, count)
             members[index] =
-                read_value(promotion, start + accessed_member_offset(types, type, index),
+                read_value(promotion, start + (uint32_t)type_member_offset(types, type, index),
                            type_member(types, type, index));
         return build_list(builder, (Instruction){.opcode = OP_BUILD, .type = type}, members, count);
     }
@@ -163,7 +163,7 @@ static void write_value(Promotion *promotion, uint32_t start, Value value)
     uint32_t size = (uint32_t)type_store_size(types, type);
     if (size != 0 && is_accessed_by_member(type)) {
         EACH(index, type_member_count(types, type))
-            write_value(promotion, start + accessed_member_offset(types, type, index),
+            write_value(promotion, start + (uint32_t)type_member_offset(types, type, index),
                         build_member(builder, value, index));
         return;
     }

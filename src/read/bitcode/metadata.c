@@ -280,7 +280,7 @@ MetadataTuple read_bitcode_tuple(const Unit *unit, Function *function, MetadataI
     }
     Record record = open_tuple(&decoder, node);
     MetadataTuple tuple = {0};
-    EACH(index, record.count)
+    EACH(index, record.count <= LONGEST_TUPLE ? record.count : 0)
         PUSH(function->arena, tuple, decode_member(&decoder, body, record.fields[index]));
     return tuple;
 }

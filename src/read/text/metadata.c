@@ -281,7 +281,10 @@ MetadataTuple read_text_tuple(const Unit *unit, Function *function, MetadataId n
     Parser parser;
     parser_start(&parser, text, function);
     seek(&parser, text->start + offset);
-    for (bool is_tuple = enter_tuple(&parser); is_tuple && !looking_at(&parser, '}');)
+    for (bool is_tuple = enter_tuple(&parser); is_tuple && !looking_at(&parser, '}');) {
+        if (tuple.count == LONGEST_TUPLE)
+            return (MetadataTuple){0};
         PUSH(function->arena, tuple, parse_member(&parser));
+    }
     return tuple;
 }

@@ -217,16 +217,6 @@ static bool may_have_died(Analyses *analyses, const MemoryLocation *location)
     return kind != OP_ARGUMENT && kind != OP_ADDRESS;
 }
 
-/* Memory SSA passes over the start of a lifetime, which leaves the bytes undefined. */
-static bool may_start_anew(Analyses *analyses, Value pointer)
-{
-    if (!body_has(analyses->body, OP_LIFETIME_START) && !body_has(analyses->body, OP_LIFETIME_END))
-        return false;
-    uint32_t space = find_pointee(analyses, pointer).space;
-    return !is_separate_space(analyses->target, space) ||
-           space == target_space(analyses->target, SPACE_LOCAL);
-}
-
 /* A store may give memory a new type, so the types of the stores between do not count. */
 static bool is_stored_already(const Forwarder *forwarder, const Available *store,
                               const Available *known)

@@ -1,10 +1,12 @@
-/* Unrolls an innermost loop by the count in its hint, where its turns are not known in advance.
+/* Unrolls an innermost loop by the count in its hint, where its turns are not known in advance. One
+ * that only computes powers of constants needs no hint, since its copies fold into one.
  *
  * If they can be computed on entry, the copies share one test, and the original loop follows for
  * the turns that are left. Otherwise each copy keeps its test. So it does around a convergent
  * operation, since threads must not reach one in different loops. Needs loops and induction
  * variables. */
 #include "analysis/loop_summary.h"
+#include "analysis/uses.h"
 #include "opt/passes.h"
 #include "rewrite/loop_rewriter.h"
 #include "rewrite/turns.h"
@@ -13,6 +15,7 @@ enum {
     LARGEST_UNROLLED = 40000, /* in instructions */
     MOST_WORK = 2000000,      /* likewise, in one function and with what full unrolling has built */
     NARROWEST_COUNTER = 32,
+    FOLDING_COPIES = 8,
 };
 
 typedef struct {
@@ -35,6 +38,40 @@ static ExitTest find_shared_test(Analyses *analyses, LoopId id)
     return has_trip_count(analyses->body, &test) && type_bits(type) >= NARROWEST_COUNTER
                ? test
                : (ExitTest){0};
+}
+
+static bool is_geometric(const Analyses *analyses, const Loop *loop, Value phi)
+{
+    const Instruction *next = at(analyses->body, next_value(analyses->body, loop, phi));
+    return (next->opcode == OP_MUL || next->opcode == OP_SHL) && next->a == phi &&
+           value_is_constant(next->b);
+}
+
+static bool only_computes_powers(Analyses *analyses, LoopId id)
+{
+    const Loop *loop = &find_loops(analyses)->items[id];
+    const Block *header = block_at(analyses->body, loop->header);
+    bool has_power = false;
+    for (Value phi = header->first; loop->latch && phi < header->first + header->phi_count; phi++) {
+        if (is_geometric(analyses, loop, phi))
+            has_power = true;
+        else if (use_counts(analyses)[phi] && !induction_of(analyses, id, phi).phi)
+            return false;
+    }
+    return has_power && !summarize_loops(analyses)[id].has_effect &&
+           find_shared_test(analyses, id).exit;
+}
+
+/* 0 to leave the loop. */
+static uint32_t choose_copies(Analyses *analyses, LoopId id)
+{
+    const Loop *loop = &find_loops(analyses)->items[id];
+    uint32_t hint = block_at(analyses->body, loop->header)->unroll;
+    if (loop->height > 0)
+        return 0;
+    if (hint == UNROLL_UNSPECIFIED)
+        return only_computes_powers(analyses, id) ? FOLDING_COPIES : 0;
+    return hint_is_count(hint) ? hint : 0;
 }
 
 /* Goes to the remainder at once if there is no whole group. So does a count that overflows. */
@@ -88,7 +125,7 @@ static void unroll(LoopRewriter *loop_rewriter, LoopId id)
     Unroller *pass = (Unroller *)loop_rewriter;
     Rewriter *rewriter = &loop_rewriter->rewriter;
     const Loop *loop = &loop_rewriter->loops->items[id];
-    uint32_t copies = block_at(rewriter->old, loop->header)->unroll;
+    uint32_t copies = choose_copies(rewriter->analyses, id);
     pass->test = find_shared_test(rewriter->analyses, id);
     const Edge *exit = pass->test.exit;
     if (exit)
@@ -120,11 +157,11 @@ bool unroll_at_runtime(Function *function, Analyses *analyses)
     const Loops *loops = find_loops(analyses);
     bool *is_chosen = NULL;
     for (LoopId id = 1; id < loops->count; id++) {
-        uint32_t hint = block_at(&function->body, loops->items[id].header)->unroll;
-        if (!hint_is_count(hint) || loops->items[id].height > 0)
+        uint32_t copies = choose_copies(analyses, id);
+        if (copies == 0)
             continue;
         const LoopSummary *summary = &summarize_loops(analyses)[id];
-        uint64_t size = (uint64_t)summary->size * hint;
+        uint64_t size = (uint64_t)summary->size * copies;
         if (summary->is_unique || size > LARGEST_UNROLLED ||
             function->unrolling_work + size > MOST_WORK)
             continue;

@@ -91,3 +91,33 @@ loop:
 done:
   ret void
 }
+
+define i128 @power_of_ten(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  %x = phi i128 [1, %entry], [%more, %loop]
+  %more = mul i128 %x, 10
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  ret i128 %more
+}
+
+; Its copies would not fold.
+define i32 @keep_powers_that_are_stored(ptr %p, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  %x = phi i32 [1, %entry], [%more, %loop]
+  %more = mul i32 %x, 10
+  store volatile i32 %more, ptr %p
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  ret i32 %more
+}

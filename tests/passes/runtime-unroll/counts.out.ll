@@ -151,4 +151,60 @@ b2:
   ret void
 }
 
+define i128 @power_of_ten(i32 %a0) {
+b0:
+  %v0 = add i32 %a0, -1
+  %v1 = icmp sgt i32 %a0, 1
+  %v2 = select i1 %v1, i32 %v0, i32 0
+  %v3 = add i32 %v2, 1
+  %v4 = lshr i32 %v3, 3
+  %v5 = shl i32 %v4, 3
+  %v6 = icmp uge i32 %v3, 8
+  br i1 %v6, label %b1, label %b4
+b1:
+  br label %b2
+b2:
+  %v7 = phi i32 [ 0, %b1 ], [ %v17, %b2 ]
+  %v8 = phi i128 [ u0x00000000000000000000000000000001, %b1 ], [ %v16, %b2 ]
+  %v9 = mul i128 %v8, u0x0000000000000000000000000000000A
+  %v10 = mul i128 %v9, u0x0000000000000000000000000000000A
+  %v11 = mul i128 %v10, u0x0000000000000000000000000000000A
+  %v12 = mul i128 %v11, u0x0000000000000000000000000000000A
+  %v13 = mul i128 %v12, u0x0000000000000000000000000000000A
+  %v14 = mul i128 %v13, u0x0000000000000000000000000000000A
+  %v15 = mul i128 %v14, u0x0000000000000000000000000000000A
+  %v16 = mul i128 %v15, u0x0000000000000000000000000000000A
+  %v17 = add nsw i32 %v7, 8
+  %v18 = icmp ne i32 %v17, %v5
+  br i1 %v18, label %b2, label %b3, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
+b3:
+  %v19 = icmp slt i32 %v17, %a0
+  br i1 %v19, label %b4, label %b5
+b4:
+  %v20 = phi i32 [ 0, %b0 ], [ %v17, %b3 ], [ %v23, %b4 ]
+  %v21 = phi i128 [ u0x00000000000000000000000000000001, %b0 ], [ %v16, %b3 ], [ %v22, %b4 ]
+  %v22 = mul i128 %v21, u0x0000000000000000000000000000000A
+  %v23 = add nsw i32 %v20, 1
+  %v24 = icmp slt i32 %v23, %a0
+  br i1 %v24, label %b4, label %b5, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
+b5:
+  %v25 = phi i128 [ %v16, %b3 ], [ %v22, %b4 ]
+  ret i128 %v25
+}
+
+define i32 @keep_powers_that_are_stored(ptr %a0, i32 %a1) {
+b0:
+  br label %b1
+b1:
+  %v0 = phi i32 [ 0, %b0 ], [ %v3, %b1 ]
+  %v1 = phi i32 [ 1, %b0 ], [ %v2, %b1 ]
+  %v2 = mul i32 %v1, 10
+  store volatile i32 %v2, ptr %a0, align 4
+  %v3 = add nsw i32 %v0, 1
+  %v4 = icmp slt i32 %v3, %a1
+  br i1 %v4, label %b1, label %b2
+b2:
+  ret i32 %v2
+}
+
 declare void @llvm.nvvm.barrier0()

@@ -258,7 +258,7 @@ static MetadataMember decode_member(Decoder *decoder, const BodyNodes *body, uin
     const Entry *entry = find_metadata(decoder, node);
     uint64_t value = id_of_node(decoder->unit, body, node);
     if (!entry || value > LAST_METADATA_ID)
-        return (MetadataMember){MEMBER_OTHER};
+        return (MetadataMember){.kind = MEMBER_OTHER};
     if (entry->code == METADATA_STRINGS || entry->code == METADATA_OLD_STRING)
         return (MetadataMember){MEMBER_STRING, string_hash(metadata_string(decoder, node))};
     if (entry->code != METADATA_VALUE)

@@ -261,7 +261,7 @@ void check_metadata(Parser *parser)
 
 static MetadataMember parse_member(Parser *parser)
 {
-    MetadataMember member = {MEMBER_OTHER};
+    MetadataMember member = {.kind = MEMBER_OTHER};
     if (looking_at(parser, '!') && peek(parser) == TOKEN_STRING)
         return (MetadataMember){MEMBER_STRING, string_hash(parse_string_member(parser))};
     if (looking_at(parser, TOKEN_NODE) && parser->token.number < LAST_METADATA_ID)

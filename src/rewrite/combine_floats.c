@@ -59,6 +59,8 @@ Value combine_float_product(Combiner *combiner, const Instruction *product)
         return NO_VALUE;
     if (factor == 1)
         return product->a;
+    if (factor == -1)
+        return combined_unary(combiner, OP_FNEG, product->type, product->a);
     if (factor == 0 && has_flags(product, NO_NANS | NO_SIGNED_ZEROS))
         return product->b;
     return reassociate(combiner, product);

@@ -93,3 +93,8 @@ define half @constants_of_half() {
   %r = call half @llvm.sqrt.f16(half %t)
   ret half %r
 }
+
+define float @times_minus_one(float %x) {
+  %r = fmul float %x, -1.0
+  ret float %r
+}

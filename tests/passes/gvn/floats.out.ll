@@ -101,3 +101,9 @@ b0:
   ret half 0xH389E
 }
 
+define float @times_minus_one(float %a0) {
+b0:
+  %v0 = fneg float %a0
+  ret float %v0
+}
+

@@ -1,6 +1,8 @@
-/* Replaces an alloca by what is copied into it, if that is its only write and the original never
- * changes: a constant table, or a by-value argument. Needs alias analysis. */
+/* Replaces an alloca by what is copied into it, if that is its only write, dominates its reads, and
+ * is of what never changes: a constant table, or a by-value argument. Needs alias analysis. */
 #include "analysis/alias.h"
+#include "analysis/uses.h"
+#include "ir/cfg.h"
 #include "ir/memory_access.h"
 #include "opt/passes.h"
 #include "rewrite/rewriter.h"
@@ -37,29 +39,43 @@ static bool fills_from_fixed_source(Analyses *analyses, const Instruction *copy)
                instruction_align(at(body, copy->a));
 }
 
-/* Whether the write was to an alloca that had been chosen. */
-static bool note_write(Replacer *pass, Analyses *analyses, Value write, Value pointer)
+/* A read of the alloca cannot fault, but one of the source may where the copy has not run. */
+static bool rules_out(Analyses *analyses, Value copy, Value user, uint8_t usage)
+{
+    if (usage & OBJECT_WRITTEN)
+        return user != copy;
+    const BlockId *blocks = defining_blocks(analyses);
+    return blocks[copy] == blocks[user] ? user < copy
+                                        : !dominates(analyses->body, blocks[copy], blocks[user]);
+}
+
+/* Whether the use rules out an alloca that had been chosen. */
+static bool note_use(Replacer *pass, Analyses *analyses, Value user, Value pointer, uint8_t usage)
 {
     Value *copy = &pass->copies[value_index(find_pointee(analyses, pointer).object)];
-    bool is_another = *copy != NO_VALUE && *copy != write;
-    *copy = is_another ? NO_VALUE : *copy;
-    return is_another;
+    if (*copy == NO_VALUE || !rules_out(analyses, *copy, user, usage))
+        return false;
+    *copy = NO_VALUE;
+    return true;
 }
 
 /* Returns how many of the chosen allocas it rules out. */
-static uint32_t rule_out_written(Replacer *pass, Analyses *analyses)
+static uint32_t check_uses(Replacer *pass, Analyses *analyses)
 {
     const Body *body = analyses->body;
     uint32_t count = 0;
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block) {
             const Instruction *user = &body->instructions.items[value];
-            if (opcode_is(user->opcode, WRITES) && is_simple_access(user))
-                count += note_write(pass, analyses, value, user->a);
+            if (is_simple_access(user))
+                count += note_use(pass, analyses, value, user->a,
+                                  user->opcode == OP_LOAD ? OBJECT_READ : OBJECT_WRITTEN);
+            if (opcode_is_copy(user->opcode))
+                count += note_use(pass, analyses, value, user->b, OBJECT_READ);
             Values operands = operands_of(body, user);
             EACH(index, user->opcode == OP_CALL ? operands.count - 1 : 0)
-                if (argument_usage(analyses, user, index) & OBJECT_WRITTEN)
-                    count += note_write(pass, analyses, value, operands.items[1 + index]);
+                count += note_use(pass, analyses, value, operands.items[1 + index],
+                                  argument_usage(analyses, user, index));
         }
     }
     return count;
@@ -108,7 +124,7 @@ bool read_in_place(Function *function, Analyses *analyses)
             }
         }
     }
-    if (count == 0 || rule_out_written(&pass, analyses) == count)
+    if (count == 0 || check_uses(&pass, analyses) == count)
         return false;
     rewriter_run(&pass.rewriter, function, analyses, visit);
     return true;

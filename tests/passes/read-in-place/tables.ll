@@ -119,3 +119,38 @@ define i32 @keep_cast_to_local(i64 %i) {
   %r = load i32, ptr %r.at
   ret i32 %r
 }
+
+define ptx_kernel void @argument_copied_and_read_under_guard(ptr noalias readonly %p, ptr %out, i1 %has, i64 %i) {
+  %t = alloca [16 x i8], align 4
+  br i1 %has, label %copy, label %done
+copy:
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %t, ptr align 4 %p, i64 16, i1 false)
+  %r.at = getelementptr i8, ptr %t, i64 %i
+  %r = load i32, ptr %r.at
+  store i32 %r, ptr %out
+  br label %done
+done:
+  ret void
+}
+
+; %p may be null when it is not copied.
+define ptx_kernel void @keep_read_where_nothing_was_copied(ptr noalias readonly %p, ptr %out, i1 %has) {
+  %t = alloca [16 x i8], align 4
+  br i1 %has, label %copy, label %done
+copy:
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %t, ptr align 4 %p, i64 16, i1 false)
+  br label %done
+done:
+  %v = load i32, ptr %t
+  %r = select i1 %has, i32 %v, i32 0
+  store i32 %r, ptr %out
+  ret void
+}
+
+define ptx_kernel void @keep_read_before_the_copy(ptr noalias readonly %p, ptr %out) {
+  %t = alloca [16 x i8], align 4
+  %v = call i32 @reads(ptr %t)
+  call void @opaque(ptr %out)
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %t, ptr align 4 %p, i64 16, i1 false)
+  ret void
+}

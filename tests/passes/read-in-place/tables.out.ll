@@ -129,4 +129,39 @@ b0:
   ret i32 %v4
 }
 
+define ptx_kernel void @argument_copied_and_read_under_guard(ptr noalias readonly %a0, ptr %a1, i1 %a2, i64 %a3) {
+b0:
+  br i1 %a2, label %b1, label %b2
+b1:
+  %v0 = getelementptr i8, ptr %a0, i64 %a3
+  %v1 = load i32, ptr %v0, align 4
+  store i32 %v1, ptr %a1, align 4
+  br label %b2
+b2:
+  ret void
+}
+
+define ptx_kernel void @keep_read_where_nothing_was_copied(ptr noalias readonly %a0, ptr %a1, i1 %a2) {
+b0:
+  %v0 = alloca i8, i64 16, align 4
+  br i1 %a2, label %b1, label %b2
+b1:
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %v0, ptr align 4 %a0, i64 16, i1 false)
+  br label %b2
+b2:
+  %v1 = load i32, ptr %v0, align 4
+  %v2 = select i1 %a2, i32 %v1, i32 0
+  store i32 %v2, ptr %a1, align 4
+  ret void
+}
+
+define ptx_kernel void @keep_read_before_the_copy(ptr noalias readonly %a0, ptr %a1) {
+b0:
+  %v0 = alloca i8, i64 16, align 4
+  %v1 = call i32 @reads(ptr %v0)
+  call void @opaque(ptr %a1)
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %v0, ptr align 4 %a0, i64 16, i1 false)
+  ret void
+}
+
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)

@@ -23,7 +23,8 @@ typedef struct {
     AllocaSet killed; /* written in full, or left undefined */
 } AllocaEffects;
 
-/* Adds an alloca that is not captured. False if there is no room. */
+/* Adds an alloca of the entry block that is not captured. One in a loop would not do: filling this
+ * turn's memory leaves the last turn's alive. False if there is no room. */
 bool follow_alloca(AllocaLiveness *liveness, Value alloca);
 
 /* Follows the last of those calls. */

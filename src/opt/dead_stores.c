@@ -175,6 +175,7 @@ static void find_unread(Eliminator *pass)
         if (is_never_read(analyses, object))
             mark_dead(pass, write);
         else if (object_kind(pass->body, object) == OP_ALLOCA &&
+                 defining_blocks(analyses)[object] == ENTRY_BLOCK &&
                  is_uncaptured_frame_object(analyses, object))
             follow_alloca(&liveness, object);
     }

@@ -94,3 +94,23 @@ define void @keep_variable_that_data_names() {
   store i32 1, ptr @held
   ret void
 }
+
+; The next turn fills a new alloca, and reads this one.
+define i32 @keep_alloca_of_the_last_turn(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %last = phi ptr [ undef, %entry ], [ %a, %latch ]
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %a = alloca i32
+  store i32 0, ptr %a
+  %is_done = icmp eq i32 %i, %n
+  br i1 %is_done, label %done, label %latch
+latch:
+  store i32 7, ptr %a
+  %next = add i32 %i, 1
+  br label %loop
+done:
+  %r = load i32, ptr %last
+  ret i32 %r
+}

@@ -99,4 +99,23 @@ b0:
   ret void
 }
 
+define i32 @keep_alloca_of_the_last_turn(i32 %a0) {
+b0:
+  br label %b1
+b1:
+  %v0 = phi ptr [ undef, %b0 ], [ %v2, %b2 ]
+  %v1 = phi i32 [ 0, %b0 ], [ %v4, %b2 ]
+  %v2 = alloca i8, i64 4, align 4
+  store i32 0, ptr %v2, align 4
+  %v3 = icmp eq i32 %v1, %a0
+  br i1 %v3, label %b3, label %b2
+b2:
+  store i32 7, ptr %v2, align 4
+  %v4 = add i32 %v1, 1
+  br label %b1
+b3:
+  %v5 = load i32, ptr %v0, align 4
+  ret i32 %v5
+}
+
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)

@@ -127,6 +127,13 @@ static LoopId find_destination(Motion *pass, Value value, BlockId block)
     return left;
 }
 
+/* What a load says of its memory holds only where the load runs. */
+static void drop_guarded_facts(Instruction *load)
+{
+    load->c = NO_TAGS;
+    load->access.manner = MANNER_PLAIN;
+}
+
 static void hoist(LoopRewriter *loop_rewriter, LoopId id)
 {
     Rewriter *rewriter = &loop_rewriter->rewriter;
@@ -137,7 +144,7 @@ static void hoist(LoopRewriter *loop_rewriter, LoopId id)
         rewriter->builder.location = at(rewriter->old, value)->location;
         rewriter_map(rewriter, value, rewriter_copy(rewriter, value));
         if (pass->is_speculated && pass->is_speculated[value])
-            at(rewriter->builder.body, rewriter->values[value])->c = NO_TAGS;
+            drop_guarded_facts(at(rewriter->builder.body, rewriter->values[value]));
     }
     copy_loop(loop_rewriter, id);
 }

@@ -182,11 +182,7 @@ static void rewrite_fill(Promotion *promotion, const Instruction *fill, uint32_t
     for (uint32_t offset = 0; offset < size;) {
         Overlap overlap =
             overlap_at(&promotion->slicing, start + offset, min_u32(size - offset, 8));
-        Type type = type_integer(8 * overlap.size);
-        Value ones = constant_bits(builder->function, type, UINT64_MAX / 255);
-        write_overlap(
-            promotion, overlap,
-            build_binary(builder, OP_MUL, build_resize(builder, OP_ZEXT, type, byte), ones));
+        write_overlap(promotion, overlap, build_byte_splat(builder, byte, overlap.size));
         offset += overlap.size;
     }
 }

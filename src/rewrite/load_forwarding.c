@@ -137,10 +137,7 @@ static Value part_of_fill(Builder *builder, Value byte, Type type)
     uint64_t size = type_store_size(function->types, type);
     if (!fills_its_bytes(function->types, type) || size > sizeof(uint64_t))
         return NO_VALUE;
-    Type integer = type_integer(8 * (uint32_t)size);
-    Value ones = constant_bits(function, integer, UINT64_MAX / UINT8_MAX);
-    Value bits = build_binary(builder, OP_MUL, build_resize(builder, OP_ZEXT, integer, byte), ones);
-    return build_bytes_of(builder, bits, 0, type);
+    return build_bytes_of(builder, build_byte_splat(builder, byte, (uint32_t)size), 0, type);
 }
 
 /* Of what a load, store or fill has left. A value that cannot be had whole may be had by member. */
@@ -217,15 +214,20 @@ static bool may_have_died(Analyses *analyses, const MemoryLocation *location)
     return kind != OP_ARGUMENT && kind != OP_ADDRESS;
 }
 
-/* A store may give memory a new type, so the types of the stores between do not count. */
+/* A store may give memory a new type, so the types of the stores between do not count, and the
+ * earlier access must have the same one. */
 static bool is_stored_already(const Forwarder *forwarder, const Available *store,
                               const Available *known)
 {
     Analyses *analyses = forwarder->rewriter->analyses;
+    const Instruction *earlier = at(analyses->body, known->access);
     if (known->content != store->content || known->size != store->size ||
-        !is_simple_load_or_store(at(analyses->body, known->access)))
+        !is_simple_load_or_store(earlier))
         return false;
     MemoryLocation location = location_of(analyses, at(analyses->body, store->access));
+    if (tagged_type(analyses->function, earlier->c) !=
+        tagged_type(analyses->function, location.tags))
+        return false;
     location.tags = NO_TAGS;
     return !may_have_died(analyses, &location) &&
            is_unchanged_since(analyses, &location, memory_before(analyses, store->access),

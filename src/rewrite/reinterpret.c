@@ -70,6 +70,13 @@ Value build_bytes_replaced(Builder *builder, Value whole, uint32_t offset, Value
     return from_integer(builder, bits, type);
 }
 
+Value build_byte_splat(Builder *builder, Value byte, uint32_t size)
+{
+    Type integer = type_integer(8 * size);
+    Value ones = constant_bits(builder->function, integer, UINT64_MAX / UINT8_MAX);
+    return build_binary(builder, OP_MUL, build_resize(builder, OP_ZEXT, integer, byte), ones);
+}
+
 Value build_member(Builder *builder, Value whole, uint32_t index)
 {
     Type type = type_of(builder->body, whole);

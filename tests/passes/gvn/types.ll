@@ -86,6 +86,15 @@ define i32 @keep_one_object(ptr %p, i64 %i) {
   ret i32 %r
 }
 
+; The last store makes an int of the float, so a load of an int through %q may see it.
+define i32 @keep_store_that_changes_the_type(ptr %p, ptr %q) {
+  store i32 1, ptr %q, !tbaa !10
+  store i32 2, ptr %p, !tbaa !11
+  store i32 2, ptr %p, !tbaa !10
+  %r = load i32, ptr %q, !tbaa !10
+  ret i32 %r
+}
+
 !0 = !{!"root"}
 !1 = !{!"char", !0, i64 0}
 !2 = !{!"int", !1, i64 0}

@@ -94,3 +94,12 @@ b0:
   ret i32 %v1
 }
 
+define i32 @keep_store_that_changes_the_type(ptr %a0, ptr %a1) {
+b0:
+  store i32 1, ptr %a1, align 4
+  store i32 2, ptr %a0, align 4
+  store i32 2, ptr %a0, align 4
+  %v0 = load i32, ptr %a1, align 4
+  ret i32 %v0
+}
+

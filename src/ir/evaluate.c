@@ -87,9 +87,10 @@ static bool evaluate_integer(const Instruction *instruction, uint32_t width, con
     case OP_PTRTOINT:
     case OP_INTTOPTR: *result = a; return true;
     case OP_ICMP:
-        *result = instruction->detail & AS_SIGNED
-                      ? holds(instruction->detail, signed_a<signed_b, signed_a> signed_b, true)
-                      : holds(instruction->detail, a<b, a> b, true);
+        *result =
+            instruction->detail & AS_SIGNED
+                ? holds(instruction->detail, (signed_a < signed_b), (signed_a > signed_b), true)
+                : holds(instruction->detail, (a < b), (a > b), true);
         return true;
     default: return false;
     }

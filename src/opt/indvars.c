@@ -89,11 +89,27 @@ static uint32_t bits_of(const Simplifier *pass, Value value)
         type_without_pointers(pass->analyses->function->types, type_of(pass->body, value)));
 }
 
-/* Whether the other counter takes as long as the tested one to come round to a value again. */
-static bool may_stand_in(const Simplifier *pass, const Induction *other, const Induction *tested)
+/* The other counter must take as long as the tested one to come round to a value again. Its start
+ * must be defined, or the phi and the new bound might each see a different one. */
+static bool may_stand_in(const Simplifier *pass, const Counter *counter, const Induction *tested)
 {
-    return other->stride != 0 && bits_of(pass, other->phi) == bits_of(pass, tested->phi) &&
+    const Induction *other = &counter->induction;
+    return other->stride != 0 && opcode_of(pass->body, counter->start) != OP_UNDEF &&
+           bits_of(pass, other->phi) == bits_of(pass, tested->phi) &&
            trailing_zeros(stride_size(other)) <= trailing_zeros(stride_size(tested));
+}
+
+/* Whether the trip count is right even if the counter would wrap before the test fails, which its
+ * flags allow in a loop that is left another way first. */
+static bool is_count_exact(const Body *body, ExitTest test)
+{
+    if (test.extension)
+        return false;
+    /* Tested after its step, the counter has fewer values to pass than the count can hold. */
+    if (is_ordering(&test) && test.counter.offset == test.counter.stride)
+        return true;
+    test.counter.flags = 0;
+    return has_trip_count(body, &test);
 }
 
 /* Returns whether the test is to be replaced. */
@@ -105,10 +121,7 @@ static bool choose_test(Simplifier *pass, LoopId id, const ExitTest *test)
         return false;
     bool is_small = is_small_loop(pass->analyses, id, LARGEST_RESHAPED) &&
                     block_at(pass->body, pass->loops->items[id].header)->unroll != UNROLL_NEVER;
-    /* A count that rests on flags may be wrong if the loop is left another way in time. */
-    bool is_exact =
-        !test->extension && (test->predicate != PREDICATE_NE || stride_size(&test->counter) == 1);
-    if (!is_exact &&
+    if (!is_count_exact(pass->body, *test) &&
         (!is_simple_loop(pass->analyses, id) || summarize_loops(pass->analyses)[id].has_call))
         return false;
     if (is_small && bits_of(pass, test->counter.phi) < NARROWEST_COUNTER)
@@ -117,7 +130,7 @@ static bool choose_test(Simplifier *pass, LoopId id, const ExitTest *test)
         const Counter *other = &plan->counters.items[index];
         plan->tested = other->induction;
         if (other->leader == other->induction.phi && other->is_used &&
-            may_stand_in(pass, &other->induction, &test->counter))
+            may_stand_in(pass, other, &test->counter))
             return true;
     }
     plan->tested = own->induction;

@@ -172,3 +172,41 @@ loop:
 done:
   ret void
 }
+
+; An undefined start may be one number in the phi and another in the bound.
+define void @keep_test_off_an_undefined_counter(ptr %p, i32 %n, i1 %is_set) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %j = phi i32 [ undef, %entry ], [ %j.next, %loop ]
+  %x = select i1 %is_set, i32 %j, i32 7
+  store volatile i32 %x, ptr %p
+  %j.next = add i32 %j, 1
+  %i.next = add i32 %i, 1
+  %more = icmp ne i32 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; With the highest %n only the other exit ends the loop, and 32 bits cannot hold the trip count.
+define i32 @keep_test_that_may_never_fail(ptr %p, i32 %n, i32 %start) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %latch ]
+  %j = phi i32 [ %start, %entry ], [ %j.next, %latch ]
+  %x = load volatile i32, ptr %p
+  %is_found = icmp eq i32 %x, %j
+  br i1 %is_found, label %found, label %latch
+latch:
+  %j.next = add i32 %j, 1
+  %i.next = add nuw i32 %i, 1
+  %more = icmp ule i32 %i, %n
+  br i1 %more, label %loop, label %done
+found:
+  ret i32 1
+done:
+  ret i32 0
+}

@@ -184,3 +184,39 @@ b2:
   ret void
 }
 
+define void @keep_test_off_an_undefined_counter(ptr %a0, i32 %a1, i1 %a2) {
+b0:
+  br label %b1
+b1:
+  %v0 = phi i32 [ 0, %b0 ], [ %v4, %b1 ]
+  %v1 = phi i32 [ undef, %b0 ], [ %v3, %b1 ]
+  %v2 = select i1 %a2, i32 %v1, i32 7
+  store volatile i32 %v2, ptr %a0, align 4
+  %v3 = add i32 %v1, 1
+  %v4 = add i32 %v0, 1
+  %v5 = icmp ne i32 %v4, %a1
+  br i1 %v5, label %b1, label %b2
+b2:
+  ret void
+}
+
+define i32 @keep_test_that_may_never_fail(ptr %a0, i32 %a1, i32 %a2) {
+b0:
+  br label %b1
+b1:
+  %v0 = phi i32 [ 0, %b0 ], [ %v5, %b2 ]
+  %v1 = phi i32 [ %a2, %b0 ], [ %v4, %b2 ]
+  %v2 = load volatile i32, ptr %a0, align 4
+  %v3 = icmp eq i32 %v2, %v1
+  br i1 %v3, label %b4, label %b2
+b2:
+  %v4 = add i32 %v1, 1
+  %v5 = add nuw i32 %v0, 1
+  %v6 = icmp ule i32 %v0, %a1
+  br i1 %v6, label %b1, label %b3
+b3:
+  ret i32 0
+b4:
+  ret i32 1
+}
+

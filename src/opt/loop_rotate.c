@@ -38,9 +38,18 @@ static bool ends_with_test(const Body *body, const Loops *loops, LoopId id, cons
     return exit_edge(body, loops, id, is_empty ? block->dominator : latch) != NULL;
 }
 
+/* An extension is computed again, so that a counter is still seen through it. */
+static bool is_recomputed(const Rewriter *rewriter, Value value)
+{
+    const Instruction *cast = at(rewriter->old, value);
+    return rewriter->uses[value] && (cast->opcode == OP_SEXT || cast->opcode == OP_ZEXT) &&
+           opcode_of(rewriter->old, cast->a) == OP_PHI;
+}
+
 static bool is_carried(const Rewriter *rewriter, Value value)
 {
-    return rewriter->uses[value] && type_of(rewriter->old, value) != TYPE_VOID;
+    return rewriter->uses[value] && type_of(rewriter->old, value) != TYPE_VOID &&
+           !is_recomputed(rewriter, value);
 }
 
 /* Ends a copy of the header. The way into the loop goes to `top`, and carries all of its values. */
@@ -85,6 +94,9 @@ static void rotate(LoopRewriter *pass, LoopId id)
     EACH_INSTRUCTION(value, old, header)
         if (is_carried(rewriter, value))
             rewriter_map(rewriter, value, build_phi(builder, type_of(old, value)));
+    EACH_INSTRUCTION(value, old, header)
+        if (is_recomputed(rewriter, value))
+            rewriter_map(rewriter, value, rewriter_copy(rewriter, value));
     rewriter->blocks[header] = builder_new_block(builder);
     renew_members(pass, id);
     rewriter_jump_along(rewriter,

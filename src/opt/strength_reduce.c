@@ -27,15 +27,21 @@ typedef struct {
     bool is_examined, is_unrolled;
 } Plan;
 
+/* What an address becomes: one of the loop's added phis, plus an invariant. */
+typedef struct {
+    uint32_t index;
+    Value offset;
+} Pointer;
+
 typedef struct {
     LoopRewriter loop_rewriter;
     Analyses *analyses;
     const Body *body;
     const Loops *loops;
-    Plan *plans;           /* by loop */
-    bool *is_moved;        /* by value */
-    uint32_t *dropped;     /* by value: the uses that go if its loop is reduced */
-    uint32_t *added_index; /* by address */
+    Plan *plans;       /* by loop */
+    bool *is_moved;    /* by value */
+    uint32_t *dropped; /* by value: the uses that go if its loop is reduced */
+    Pointer *pointers; /* by address */
 } Reducer;
 
 /* Finding the addresses. */
@@ -246,22 +252,39 @@ static Line build_line(Rewriter *rewriter, LoopId id, Value value, Opcode extens
                              : build_binary(builder, opcode, b.step, a.start)};
 }
 
+/* Addresses that keep their distance in one object share a phi, since ptxas copies each one on
+ * every turn. With a constant step they do not: it unrolls better if each has its own. */
+static Pointer add_pointer(LoopRewriter *loop_rewriter, LoopId id, Line line)
+{
+    Builder *builder = &loop_rewriter->rewriter.builder;
+    const AddedInductions *added = &loop_rewriter->added[id];
+    Instruction own = *at(builder->body, line.start);
+    EACH(index, value_is_constant(line.step) || own.opcode != OP_PTRADD ? 0 : added->count) {
+        Instruction other = *at(builder->body, added->items[index].start);
+        if (added->items[index].step == line.step && other.opcode == OP_PTRADD && other.a == own.a)
+            return (Pointer){index, build_binary(builder, OP_SUB, own.b, other.b)};
+    }
+    return (Pointer){add_induction(loop_rewriter, id, line.start, line.step),
+                     constant_zero(builder->function, TYPE_I64)};
+}
+
 static void reduce(LoopRewriter *loop_rewriter, LoopId id)
 {
     Reducer *pass = (Reducer *)loop_rewriter;
     Indices addresses = pass->plans[id].addresses;
     EACH(index, addresses.count) {
         Line line = build_line(&loop_rewriter->rewriter, id, addresses.items[index], OP_NONE);
-        pass->added_index[addresses.items[index]] =
-            add_induction(loop_rewriter, id, line.start, line.step);
+        pass->pointers[addresses.items[index]] = add_pointer(loop_rewriter, id, line);
     }
     copy_loop(loop_rewriter, id);
 }
 
 static Value rebuild(LoopRewriter *loop_rewriter, Value address)
 {
-    return added_phi(loop_rewriter, loop_rewriter->loops->innermost[loop_rewriter->rewriter.block],
-                     ((const Reducer *)loop_rewriter)->added_index[address]);
+    Pointer pointer = ((const Reducer *)loop_rewriter)->pointers[address];
+    LoopId id = loop_rewriter->loops->innermost[loop_rewriter->rewriter.block];
+    return build_sum(&loop_rewriter->rewriter.builder, added_phi(loop_rewriter, id, pointer.index),
+                     pointer.offset);
 }
 
 bool reduce_strength(Function *function, Analyses *analyses)
@@ -292,7 +315,7 @@ bool reduce_strength(Function *function, Analyses *analyses)
     }
     if (!memchr(is_chosen, true, loops->count))
         return false;
-    pass.added_index = NEW_UNSET(function->scratch, uint32_t, body->instructions.count);
+    pass.pointers = NEW_UNSET(function->scratch, Pointer, body->instructions.count);
     pass.loop_rewriter = (LoopRewriter){
         .is_chosen = is_chosen, .transform = reduce, .is_moved = pass.is_moved, .rebuild = rebuild};
     return rewrite_loops(&pass.loop_rewriter, function, analyses);

@@ -62,3 +62,21 @@ found:
 end:
   ret i32 0
 }
+
+; The extension gets no phi of its own.
+define void @extended_counter(ptr %p, i64 %n) {
+entry:
+  br label %test
+test:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %wide = sext i32 %i to i64
+  %more = icmp ult i64 %wide, %n
+  br i1 %more, label %body, label %done
+body:
+  store volatile i64 %wide, ptr %p
+  %next = add nsw i32 %i, 1
+  br label %test
+done:
+  store i64 %wide, ptr %p
+  ret void
+}

@@ -155,3 +155,21 @@ loop:
 done:
   ret void
 }
+
+define void @two_rows_of_one_array(ptr addrspace(1) %p, i64 %n, i64 %pitch) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %row = mul i64 %i, %pitch
+  %from = getelementptr float, ptr addrspace(1) %p, i64 %row
+  %x = load float, ptr addrspace(1) %from
+  %i.next = add i64 %i, 1
+  %below = mul i64 %i.next, %pitch
+  %to = getelementptr float, ptr addrspace(1) %p, i64 %below
+  store float %x, ptr addrspace(1) %to
+  %more = icmp slt i64 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

@@ -45,11 +45,11 @@ def nest_of_two_turns(count: int) -> str:
     return loop_nest(count, "2", UNROLL_FULLY) + UNROLL_HINT
 
 
-def loops_in_a_row(count: int, bound: int) -> str:
+def loops_in_a_row(count: int, bound: int | str, step: int = 1) -> str:
     loops = lines(
         f"br label %h{i}\nh{i}:\n"
         f"%i{i} = phi i32 [0, %{f'x{i - 1}' if i else 'entry'}], [%j{i}, %h{i}]\n"
-        f"%j{i} = add i32 %i{i}, 1\nstore volatile i32 %j{i}, ptr %p\n"
+        f"%j{i} = add i32 %i{i}, {step}\nstore volatile i32 %j{i}, ptr %p\n"
         f"%c{i} = icmp ult i32 %j{i}, {bound}\n"
         f"br i1 %c{i}, label %h{i}, label %x{i}{UNROLL_FULLY}\nx{i}:"
         for i in range(count)
@@ -63,6 +63,11 @@ def loops_of_a_billion_turns(count: int) -> str:
 
 def loops_of_a_thousand_turns(count: int) -> str:
     return loops_in_a_row(count, 1000)
+
+
+def loops_that_may_wrap(count: int) -> str:
+    """Each is versioned."""
+    return loops_in_a_row(count, "%n", 3)
 
 
 def doubling_calls(count: int) -> str:
@@ -253,6 +258,7 @@ SHAPES: list[Callable[[int], str]] = [
     nest_of_two_turns,
     loops_of_a_billion_turns,
     loops_of_a_thousand_turns,
+    loops_that_may_wrap,
     doubling_calls,
     selects_of_allocas,
     irreducible_ladder,

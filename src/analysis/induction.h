@@ -17,7 +17,7 @@ typedef struct {
     uint16_t flags;
 } Induction;
 
-Induction induction_of(Analyses *analyses, LoopId loop, Value value);
+Induction induction_of(Analyses *analyses, LoopId id, Value value);
 
 /* The loop goes on while `counter`, extended if need be, compares so with `bound`. */
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
     Value bound; /* invariant in the loop */
 } ExitTest;
 
-ExitTest find_exit_test(Analyses *analyses, LoopId loop, BlockId block);
+ExitTest find_exit_test(Analyses *analyses, LoopId id, BlockId block);
 
 static inline bool is_ordering(const ExitTest *test)
 {

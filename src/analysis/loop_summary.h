@@ -19,10 +19,10 @@ struct LoopSummary {
 const LoopSummary *summarize_loops(Analyses *analyses);
 
 /* Whether it is an innermost loop that only the test at its one latch leaves. */
-bool is_simple_loop(Analyses *analyses, LoopId loop);
+bool is_simple_loop(Analyses *analyses, LoopId id);
 
 /* Whether it is also free of calls, and has at most so many instructions, as ptxas asks of a loop
  * that it unrolls. */
-bool is_small_loop(Analyses *analyses, LoopId loop, uint32_t largest);
+bool is_small_loop(Analyses *analyses, LoopId id, uint32_t largest);
 
 #endif

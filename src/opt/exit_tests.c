@@ -55,20 +55,22 @@ static bool is_opaque(const Analyses *analyses, Value value, uint32_t *steps)
         return false;
     --*steps;
     switch (instruction->opcode) {
+    case OP_LOAD:
     case OP_ARGUMENT: return is_only_launched(analyses->function);
     case OP_TARGET: return !read_known_number(analyses, value, &number);
-    case OP_LOAD: return true;
     case OP_ADD:
     case OP_SUB:
+        return is_opaque(analyses, instruction->a, steps) ||
+               is_opaque(analyses, instruction->b, steps);
     case OP_MUL:
     case OP_SHL:
     case OP_LSHR:
     case OP_ASHR:
+        return is_opaque(analyses, instruction->a, steps) &&
+               (value_is_constant(instruction->b) || is_opaque(analyses, instruction->b, steps));
     case OP_SEXT:
     case OP_ZEXT:
-    case OP_TRUNC:
-        return is_opaque(analyses, instruction->a, steps) ||
-               is_opaque(analyses, operand_in(instruction, 1), steps);
+    case OP_TRUNC: return is_opaque(analyses, instruction->a, steps);
     default: return false;
     }
 }
@@ -123,7 +125,7 @@ static bool may_be_counter(Analyses *analyses, LoopId id, Value value, uint32_t 
     }
     bool is_sum = instruction->opcode == OP_ADD || instruction->opcode == OP_SUB ||
                   instruction->opcode == OP_PTRADD;
-    if (is_sum ? is_opaque(analyses, value, &(uint32_t){LONGEST_WALK}) ||
+    if (is_sum ? is_opaque(analyses, instruction->a, &(uint32_t){LONGEST_WALK}) ||
                      is_opaque(analyses, instruction->b, &(uint32_t){LONGEST_WALK})
                : !may_hide_counter(instruction))
         return false;

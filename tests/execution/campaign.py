@@ -157,7 +157,6 @@ def main() -> int:
             total.counts += outcome.counts
             total.failures += outcome.failures
             total.disagreements += outcome.disagreements
-            total.miscounted += outcome.miscounted
             total.gaps += outcome.gaps
             if sys.stderr.isatty():
                 progress = f"{done} of {len(batches)} batches, {len(total.failures)} failures"
@@ -165,10 +164,6 @@ def main() -> int:
     if total.disagreements:
         print("The host differs from exact arithmetic, which was used instead:")
         print(summary(total.disagreements, shown=options.show if options.only else 0), end="\n\n")
-    if total.miscounted:
-        print("These are right only if ptxas unrolls no loop, and are counted apart:")
-        print(summary(total.miscounted, shown=options.show if options.only else 0), end="\n\n")
-        total.counts["more runs that ptxas's unrolling makes wrong"] = len(total.miscounted)
     if total.failures:
         print(summary(total.failures, options.show), end="\n\n")
     for gap, count in total.gaps.most_common():

@@ -68,8 +68,6 @@ class Outcome:
     failures: list[Failure] = field(default_factory=list)
     # Where the host contradicts exact arithmetic, which then decides. No fault of the compiler.
     disagreements: list[Failure] = field(default_factory=list)
-    # Wrong in machine code, but right once ptxas may unroll no loop: it miscounts some.
-    miscounted: list[Failure] = field(default_factory=list)
     # Runs that were left out, by what the emulator or the GPU lacks.
     gaps: Counter = field(default_factory=Counter)
 
@@ -187,9 +185,6 @@ class _Checker:
                 problems[index] = problem
             else:
                 self.outcome.counts["runs"] += 1
-        if problems and len(indices) == 1 and self._is_right_when_rolled(indices[0], ptx):
-            failure = self._failure(*problems[indices[0]], indices, configuration, ptx)
-            return self.outcome.miscounted.append(failure)
         # One function can spoil its whole module, so the batch is blamed only if none fails alone.
         alone = [len(indices) > 1 and self._fails_alone([each], configuration) for each in problems]
         if problems and not any(alone):
@@ -218,17 +213,9 @@ class _Checker:
             self._fail(*rejection.args, indices, configuration, ptx)
 
     def _fails_alone(self, indices: list[int], configuration: Configuration) -> bool:
-        outcome = self.outcome
-        before = len(outcome.failures) + len(outcome.miscounted)
+        before = len(self.outcome.failures)
         self.check(indices, configuration)
-        return len(outcome.failures) + len(outcome.miscounted) > before
-
-    def _is_right_when_rolled(self, index: int, ptx: str) -> bool:
-        if not self.is_machine_code:
-            return False
-        rolled = ptx.replace(".address_size 64\n", '.address_size 64\n.pragma "nounroll";\n', 1)
-        [result] = self._run(rolled, [self.cases[index]])
-        return not self._problem(index, result)
+        return len(self.outcome.failures) > before
 
     def _problem(
         self, index: int, result: machine.Result | machine.Fault

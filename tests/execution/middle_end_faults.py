@@ -19,6 +19,18 @@ MIDDLE_END = {
         ("a by-value argument is dropped", "passing & PASS_BY_VALUE", "passing & 0"),
         ("only the first argument's use counts", "uses_parameter[index]", "uses_parameter[0]"),
     ],
+    "opt/delete_loops": [
+        ("a loop with effects is deleted", "summary->has_effect ||", ""),
+        (
+            "a loop that may not end is deleted",
+            "return has_trip_count(analyses->body, &test);",
+            "return test.exit;",
+        ),
+    ],
+    "opt/exit_tests": [
+        ("a span always fits", "doubts |= DOUBTS_SPAN;", "doubts |= 0;"),
+        ("a barrier is versioned", "!summary->is_convergent &&", ""),
+    ],
     "opt/flush_denormals": [
         ("only positive numbers are flushed", "1 << 4 | 1 << 7", "1 << 7"),
         ("comparisons are left out", "opcode == OP_FCMP ||", ""),
@@ -30,6 +42,9 @@ MIDDLE_END = {
             "is_simple_access(instruction)",
             "is_simple_access(instruction) || instruction->opcode == OP_LOAD",
         ),
+    ],
+    "opt/indvars": [
+        ("any counter may be tested", "trailing_zeros(stride_size(other)) <=", "0 <="),
     ],
     "opt/inline": [
         ("a by-value argument is shared", "argument = copy;", ""),
@@ -72,6 +87,9 @@ MIDDLE_END = {
         ("an answer is never overwritten", "LONGEST_WALK) == store", "LONGEST_WALK) != NO_VALUE"),
         ("a string's offset is lost", "bytes + offset;", "bytes;"),
     ],
+    "opt/runtime_unroll": [
+        ("a barrier gets a remainder", "|| summarize_loops(analyses)[id].is_convergent", ""),
+    ],
     "opt/simplify_cfg": [
         ("a division is speculated", "case OP_MUL:", "case OP_MUL: case OP_UDIV:"),
         ("exits that differ are joined", "inner, other) != 0", "inner, other) > 1"),
@@ -103,6 +121,13 @@ MIDDLE_END = {
         ("a loop is swept once", "target <= block &&", "target < block &&"),
         ("conflicts count one way", "(sharer->conflicts & group) ||", ""),
         ("the other way", "conflicts |= sharer->conflicts;", ""),
+    ],
+    "opt/strength_reduce": [
+        (
+            "an index never wraps",
+            "!extension || (instruction->flags & flag_for(extension));",
+            "true;",
+        ),
     ],
     "opt/unroll": [
         ("an inner loop's unique call is copied", "parent->is_unique |= plan->is_unique;", ""),
@@ -159,6 +184,13 @@ MIDDLE_END = {
         ("a stored address stays", "access->b, USAGE_ESCAPES", "access->b, 0"),
         ("any comparison is with null", "constant_is_zero(body, compare->b)", "true"),
         ("a phi keeps an address", "? USAGE_ESCAPES : 0", "? USAGE_COMPARED : 0"),
+    ],
+    "analysis/induction": [
+        (
+            "a constant bound always leaves room",
+            "overshoot(test) <= room_past_bound(body, test)",
+            "overshoot(test) <= room_past_bound(body, test) + 1",
+        ),
     ],
     "analysis/inline_cost": [
         ("a replaceable callee is inlined", "&& !symbol_is_replaceable(function)", ""),

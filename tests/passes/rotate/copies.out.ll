@@ -70,3 +70,21 @@ b6:
   ret i32 0
 }
 
+define void @extended_counter(ptr %a0, i64 %a1) {
+b0:
+  %v0 = icmp ugt i64 %a1, 0
+  br i1 %v0, label %b1, label %b2
+b1:
+  %v1 = phi i32 [ 0, %b0 ], [ %v3, %b1 ]
+  %v2 = sext i32 %v1 to i64
+  store volatile i64 %v2, ptr %a0, align 8
+  %v3 = add nsw i32 %v1, 1
+  %v4 = sext i32 %v3 to i64
+  %v5 = icmp ult i64 %v4, %a1
+  br i1 %v5, label %b1, label %b2
+b2:
+  %v6 = phi i64 [ 0, %b0 ], [ %v4, %b1 ]
+  store i64 %v6, ptr %a0, align 8
+  ret void
+}
+

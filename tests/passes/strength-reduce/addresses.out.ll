@@ -166,3 +166,23 @@ b2:
   ret void
 }
 
+define void @two_rows_of_one_array(ptr addrspace(1) %a0, i64 %a1, i64 %a2) {
+b0:
+  %v0 = shl i64 %a2, 2
+  %v1 = getelementptr i8, ptr addrspace(1) %a0, i64 %v0
+  br label %b1
+b1:
+  %v2 = phi i64 [ 0, %b0 ], [ %v6, %b1 ]
+  %v3 = phi ptr addrspace(1) [ %a0, %b0 ], [ %v8, %b1 ]
+  %v4 = phi ptr addrspace(1) [ %v1, %b0 ], [ %v9, %b1 ]
+  %v5 = load float, ptr addrspace(1) %v3, align 4
+  %v6 = add i64 %v2, 1
+  store float %v5, ptr addrspace(1) %v4, align 4
+  %v7 = icmp slt i64 %v6, %a1
+  %v8 = getelementptr i8, ptr addrspace(1) %v3, i64 %v0
+  %v9 = getelementptr i8, ptr addrspace(1) %v4, i64 %v0
+  br i1 %v7, label %b1, label %b2
+b2:
+  ret void
+}
+

@@ -9,7 +9,13 @@
 #include "rewrite/loop_rewriter.h"
 #include "rewrite/turns.h"
 
-enum { MOST_COUNTERS = 16, LARGEST_RESHAPED = 64, NARROWEST_COUNTER = 32 };
+enum {
+    MOST_COUNTERS = 16,
+    NARROWEST_COUNTER = 32,
+    LARGEST_RESHAPED = 64,
+    /* In a larger loop, or an outer one, one step less does not repay a rewrite. */
+    LARGEST_SIMPLIFIED = 100,
+};
 
 typedef struct {
     Induction induction;
@@ -150,7 +156,8 @@ static bool plan_loop(Simplifier *pass, LoopId id)
     const Loop *loop = &pass->loops->items[id];
     const Block *header = block_at(pass->body, loop->header);
     Plan *plan = &pass->plans[id];
-    if (!loop->latch || loop->height > HIGHEST_LOOP)
+    if (!loop->latch || loop->height > 0 ||
+        summarize_loops(pass->analyses)[id].size > LARGEST_SIMPLIFIED)
         return false;
     ExitTest test = find_exit_test(pass->analyses, id, loop->latch->source);
     if (test.exit)

@@ -41,12 +41,18 @@ static Value signed_extreme(Legalizer *pass, Value like)
 
 static Value saturate(Legalizer *pass, Opcode opcode, Value a, Value b)
 {
+    Type type = type_here(pass, a);
+    if (opcode == OP_UADD_SAT && type_bits(type) < type_bits(TYPE_I32)) {
+        Value wide = convert(pass, OP_ZEXT, TYPE_I32, a);
+        Value sum = binary(pass, OP_ADD, wide, convert(pass, OP_ZEXT, TYPE_I32, b));
+        Value highest = mask(pass, TYPE_I32, 0, type_bits(type));
+        return convert(pass, OP_TRUNC, type, binary(pass, OP_UMIN, sum, highest));
+    }
     if (opcode == OP_UADD_SAT)
         return binary(pass, OP_ADD, binary(pass, OP_UMIN, a, invert(pass, b)), b);
     if (opcode == OP_USUB_SAT)
         return binary(pass, OP_SUB, binary(pass, OP_UMAX, a, b), b);
-    Value extreme =
-        opcode == OP_USHL_SAT ? number(pass, type_here(pass, a), -1) : signed_extreme(pass, a);
+    Value extreme = opcode == OP_USHL_SAT ? number(pass, type, -1) : signed_extreme(pass, a);
     if (opcode == OP_SADD_SAT || opcode == OP_SSUB_SAT) {
         Value wraps =
             overflows(pass, opcode == OP_SADD_SAT ? OP_SADD_OVERFLOW : OP_SSUB_OVERFLOW, a, b);

@@ -11,7 +11,7 @@ typedef struct {
     Analyses *analyses;
     Arena *arena;
     CallSites sites;
-    Facts spaces; /* inferred when first needed */
+    SpaceFacts spaces; /* inferred when first needed */
 } Survey;
 
 /* The function that the value is an address of, if it awaits its callers; or NO_SYMBOL. */
@@ -40,16 +40,16 @@ static ArgumentFact describe_pointer(Survey *survey, Value pointer)
     const Target *target = survey->analyses->target;
     if (!survey->spaces.of_instructions)
         survey->spaces = infer_spaces(survey->analyses);
-    const Fact *fact = fact_of(&survey->spaces, pointer);
+    const SpaceFact *fact = fact_of(&survey->spaces, pointer);
     if (!fact->is_reached)
         return (ArgumentFact){0};
     bool has_space = fact->space == target_space(target, SPACE_GLOBAL) ||
-                     (!fact->may_stray && is_separate_space(target, fact->space) &&
+                     (!fact->may_be_out_of_bounds && is_separate_space(target, fact->space) &&
                       fact->space != target_space(target, SPACE_PARAMETER));
     return (ArgumentFact){
         (uint32_t)min_u64(known_alignment(survey->analyses, pointer, 1), MOST_ALIGN),
         has_space ? fact->space : (uint8_t)target_space(target, SPACE_GENERIC), fact->may_change,
-        fact->may_stray};
+        fact->may_be_out_of_bounds};
 }
 
 static CallFacts describe_call(Survey *survey, Value value, SymbolId callee)
@@ -121,10 +121,11 @@ void join_call(const Module *module, const Target *target, CallFacts *all, const
         if (held->align == 0 || given.align == 0)
             *held = held->align ? *held : given;
         else
-            *held = (ArgumentFact){
-                min_u32(held->align, given.align),
-                held->space == given.space ? held->space
-                                           : (uint8_t)target_space(target, SPACE_GENERIC),
-                held->may_change || given.may_change, held->may_stray || given.may_stray};
+            *held = (ArgumentFact){min_u32(held->align, given.align),
+                                   held->space == given.space
+                                       ? held->space
+                                       : (uint8_t)target_space(target, SPACE_GENERIC),
+                                   held->may_change || given.may_change,
+                                   held->may_be_out_of_bounds || given.may_be_out_of_bounds};
     }
 }

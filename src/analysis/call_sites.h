@@ -9,7 +9,7 @@ typedef struct {
     uint32_t align; /* 0 if no caller gives a pointer that is defined */
     uint8_t space;
     bool may_change; /* the memory behind it, while the kernel runs */
-    bool may_stray;  /* outside its object */
+    bool may_be_out_of_bounds;
 } ArgumentFact;
 
 /* Of one call, or of all the calls of a function. */

@@ -80,8 +80,8 @@ typedef struct {
     int64_t steps;
 } Walk;
 
-/* Follows writes back to a phi, to `since`, or to one that cannot be passed. */
-static MemoryState pass_writes(Walk *walk, MemoryState state, MemoryState since)
+/* Walks back to a phi, to `since`, or to a write that may clobber the location. */
+static MemoryState skip_unrelated_writes(Walk *walk, MemoryState state, MemoryState since)
 {
     const Instruction *instructions = walk->analyses->body->instructions.items;
     while (state != since && state != NO_VALUE && !(state & MEMORY_PHI) && walk->steps-- > 0 &&
@@ -91,7 +91,7 @@ static MemoryState pass_writes(Walk *walk, MemoryState state, MemoryState since)
 }
 
 /* Whether every path from the state `since` to the phi leaves the location alone. */
-static bool passes_phi(Walk *walk, MemoryState phi, MemoryState since)
+static bool is_phi_transparent(Walk *walk, MemoryState phi, MemoryState since)
 {
     const Body *body = walk->analyses->body;
     MemorySsa *memory = walk->memory;
@@ -99,7 +99,7 @@ static bool passes_phi(Walk *walk, MemoryState phi, MemoryState since)
     memory->pending.count = 0;
     PUSH(walk->analyses->function->scratch, memory->pending, phi);
     while (memory->pending.count) {
-        MemoryState state = pass_writes(walk, POP(memory->pending), since);
+        MemoryState state = skip_unrelated_writes(walk, POP(memory->pending), since);
         BlockId block = state & ~MEMORY_PHI;
         if (state == since || ((state & MEMORY_PHI) && memory->visits[block] == memory->search))
             continue;
@@ -118,12 +118,12 @@ MemoryState nearest_write(Analyses *analyses, const MemoryLocation *location, Me
 {
     Walk walk = {analyses, memory_ssa(analyses), location, steps};
     for (;;) {
-        state = pass_writes(&walk, state, since);
+        state = skip_unrelated_writes(&walk, state, since);
         if (state == since || !(state & MEMORY_PHI))
             return state;
         MemoryState above =
             walk.memory->at_exit[block_at(analyses->body, state & ~MEMORY_PHI)->dominator];
-        if (!passes_phi(&walk, state, above))
+        if (!is_phi_transparent(&walk, state, above))
             return state;
         state = above;
     }

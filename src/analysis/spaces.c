@@ -13,12 +13,12 @@ typedef struct {
     uint32_t generic, global;
     bool is_kernel;
     Analyses *analyses;
-    Facts facts;
+    SpaceFacts facts;
 } Inference;
 
-static Fact fact_in(uint32_t space, bool may_change)
+static SpaceFact fact_in(uint32_t space, bool may_change)
 {
-    return (Fact){.space = (uint8_t)space, .is_reached = true, .may_change = may_change};
+    return (SpaceFact){.space = (uint8_t)space, .is_reached = true, .may_change = may_change};
 }
 
 Value round_trip_source(const Function *function, const Body *body, const Instruction *cast)
@@ -29,19 +29,19 @@ Value round_trip_source(const Function *function, const Body *body, const Instru
     return is_whole ? integer->a : NO_VALUE;
 }
 
-static Fact joined(const Inference *inference, Fact a, Fact b)
+static SpaceFact joined(const Inference *inference, SpaceFact a, SpaceFact b)
 {
     if (!a.is_reached || !b.is_reached)
         return a.is_reached ? a : b;
     if (a.space != b.space)
         return fact_in(inference->generic, true);
-    Fact fact = fact_in(a.space, a.may_change || b.may_change);
-    fact.may_stray = a.may_stray || b.may_stray;
+    SpaceFact fact = fact_in(a.space, a.may_change || b.may_change);
+    fact.may_be_out_of_bounds = a.may_be_out_of_bounds || b.may_be_out_of_bounds;
     return fact;
 }
 
 /* The fact of one pointer, as it holds of another, of this type, that is derived from it. */
-static Fact passed_on(const Inference *inference, Fact fact, Type type)
+static SpaceFact passed_on(const Inference *inference, SpaceFact fact, Type type)
 {
     fact.is_given = false;
     fact.is_inferred = fact.is_reached && fact.space != inference->generic &&
@@ -49,7 +49,7 @@ static Fact passed_on(const Inference *inference, Fact fact, Type type)
     return fact;
 }
 
-static Fact fact_of_address(const Inference *inference, const Instruction *address)
+static SpaceFact fact_of_address(const Inference *inference, const Instruction *address)
 {
     const Symbol *symbol = module_symbol(inference->function->module, address->c);
     uint32_t space = type_address_space(address->type);
@@ -58,12 +58,12 @@ static Fact fact_of_address(const Inference *inference, const Instruction *addre
         return fact_in(space, true);
     if (space == inference->generic)
         space = target_home_space(inference->target, symbol->space);
-    Fact fact = fact_in(space, !(symbol->attributes & VARIABLE_CONSTANT));
+    SpaceFact fact = fact_in(space, !(symbol->attributes & VARIABLE_CONSTANT));
     /* Dynamic shared memory is declared with no size. */
     uint64_t size = symbol->is_defined
                         ? type_size(inference->function->types, symbol->variable.type)
                         : INT32_MAX;
-    fact.may_stray = constant_payload(address) > size;
+    fact.may_be_out_of_bounds = constant_payload(address) > size;
     return fact;
 }
 
@@ -74,9 +74,9 @@ static void infer_constants(Inference *inference)
         const Instruction *constant = &constants->values.items[index];
         if (!type_is_scalar_pointer(constant->type) || constant->opcode == OP_UNDEF)
             continue;
-        Fact fact = constant->opcode == OP_ADDRESS
-                        ? fact_of_address(inference, constant)
-                        : fact_in(type_address_space(constant->type), true);
+        SpaceFact fact = constant->opcode == OP_ADDRESS
+                             ? fact_of_address(inference, constant)
+                             : fact_in(type_address_space(constant->type), true);
         inference->facts.of_constants[index] = passed_on(inference, fact, constant->type);
     }
 }
@@ -108,26 +108,26 @@ static bool is_placed_by_callers(const Inference *inference, const Instruction *
 }
 
 /* The integer of a pointer that is within its object is an address in the same space. */
-static Fact infer_round_trip(const Inference *inference, Value pointer)
+static SpaceFact infer_round_trip(const Inference *inference, Value pointer)
 {
-    Fact fact = *fact_of(&inference->facts, pointer);
-    if (!fact.is_reached || fact.may_stray)
+    SpaceFact fact = *fact_of(&inference->facts, pointer);
+    if (!fact.is_reached || fact.may_be_out_of_bounds)
         return fact_in(inference->generic, true);
     return fact_in(fact.space, true);
 }
 
 /* Of a pointer that is no phi and no offset from another. */
-static Fact infer(const Inference *inference, Value value, bool is_from_host)
+static SpaceFact infer(const Inference *inference, Value value, bool is_from_host)
 {
-    const Facts *facts = &inference->facts;
+    const SpaceFacts *facts = &inference->facts;
     const Instruction *instruction = at(inference->body, value);
     uint32_t space = type_address_space(instruction->type);
     bool is_generic = space == inference->generic;
     switch (instruction->opcode) {
     case OP_FREEZE: {
         /* It makes an ordinary pointer of poison, which `inbounds` gives outside the object. */
-        Fact fact = *fact_of(facts, instruction->a);
-        fact.may_stray = true;
+        SpaceFact fact = *fact_of(facts, instruction->a);
+        fact.may_be_out_of_bounds = true;
         return fact.is_reached ? fact : fact_in(space, true);
     }
     case OP_INTTOPTR: {
@@ -139,10 +139,10 @@ static Fact infer(const Inference *inference, Value value, bool is_from_host)
     case OP_SELECT:
         return joined(inference, *fact_of(facts, instruction->b), *fact_of(facts, instruction->c));
     case OP_ADDRSPACECAST: {
-        Fact source = *fact_of(facts, instruction->a);
+        SpaceFact source = *fact_of(facts, instruction->a);
         if (!is_generic)
             return fact_in(space, source.may_change);
-        source.may_stray = false; /* the program's own cast gives what it gives */
+        source.may_be_out_of_bounds = false; /* the program's own cast gives what it gives */
         return source;
     }
     case OP_ALLOCA:
@@ -150,8 +150,8 @@ static Fact infer(const Inference *inference, Value value, bool is_from_host)
     case OP_ARGUMENT:
         if (is_generic && is_placed_by_callers(inference, instruction)) {
             const ArgumentFact *given = argument_from_callers(inference->analyses, instruction);
-            Fact fact = fact_in(given->space, given->may_change);
-            fact.may_stray = given->may_stray;
+            SpaceFact fact = fact_in(given->space, given->may_change);
+            fact.may_be_out_of_bounds = given->may_be_out_of_bounds;
             return fact;
         }
         if (!is_generic || !is_by_value(inference, instruction))
@@ -178,10 +178,12 @@ static bool follow_edge(Inference *inference, const Edge *edge)
         Type type = inference->body->instructions.items[first_phi + index].type;
         if (!type_is_scalar_pointer(type))
             continue;
-        Fact *held = &inference->facts.of_instructions[first_phi + index];
-        Fact fact = joined(inference, *held, *fact_of(&inference->facts, arguments.items[index]));
+        SpaceFact *held = &inference->facts.of_instructions[first_phi + index];
+        SpaceFact fact =
+            joined(inference, *held, *fact_of(&inference->facts, arguments.items[index]));
         has_changed |= held->is_reached != fact.is_reached || held->space != fact.space ||
-                       held->may_change != fact.may_change || held->may_stray != fact.may_stray;
+                       held->may_change != fact.may_change ||
+                       held->may_be_out_of_bounds != fact.may_be_out_of_bounds;
         *held = passed_on(inference, fact, type);
     }
     return has_changed && edge->target <= edge->source;
@@ -197,11 +199,11 @@ static bool sweep(Inference *inference, bool is_last_resort)
             const Instruction *instruction = &body->instructions.items[value];
             if (!type_is_scalar_pointer(instruction->type))
                 continue;
-            Fact *fact = &inference->facts.of_instructions[value];
+            SpaceFact *fact = &inference->facts.of_instructions[value];
             if (instruction->opcode == OP_PTRADD) {
                 *fact = *fact_of(&inference->facts, instruction->a);
                 fact->is_given = false;
-                fact->may_stray |= fact->is_reached && !(instruction->flags & IN_BOUNDS);
+                fact->may_be_out_of_bounds |= fact->is_reached && !(instruction->flags & IN_BOUNDS);
             } else if (instruction->opcode != OP_PHI) {
                 bool from_host = inference->is_kernel && is_from_host(inference, instruction);
                 *fact = passed_on(inference, infer(inference, value, from_host), instruction->type);
@@ -216,7 +218,7 @@ static bool sweep(Inference *inference, bool is_last_resort)
     return has_changed;
 }
 
-Facts infer_spaces(Analyses *analyses)
+SpaceFacts infer_spaces(Analyses *analyses)
 {
     const Function *function = analyses->function;
     const Target *target = analyses->target;
@@ -229,8 +231,8 @@ Facts infer_spaces(Analyses *analyses)
         .global = target_space(target, SPACE_GLOBAL),
         .is_kernel = is_only_launched(function),
         .analyses = analyses,
-        .facts = {NEW(function->scratch, Fact, body->instructions.count),
-                  NEW(function->scratch, Fact, body->constants->values.count)},
+        .facts = {NEW(function->scratch, SpaceFact, body->instructions.count),
+                  NEW(function->scratch, SpaceFact, body->constants->values.count)},
     };
     infer_constants(&inference);
     for (uint32_t sweeps = 1; sweep(&inference, sweeps == MOST_SWEEPS) && sweeps < MOST_SWEEPS;)

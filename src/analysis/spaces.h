@@ -4,21 +4,21 @@
 
 #include "analysis/analyses.h"
 
-/* What is known of a value. */
+/* The dataflow fact of a pointer: its space, and what else decides how it may be accessed. */
 typedef struct {
     uint8_t space;
     bool is_reached;     /* a pointer that is not undefined on every path; else the rest is zero */
     bool may_change : 1; /* the memory behind it, while the kernel runs */
     bool is_given : 1;   /* a kernel's argument or a part of one, or one whose callers agree */
-    bool may_stray : 1;  /* outside its object, and so outside its space's generic window */
-    bool is_inferred;    /* its type is generic and its space is not */
-} Fact;
+    bool may_be_out_of_bounds : 1; /* and so outside its space's generic window */
+    bool is_inferred;              /* its type is generic and its space is not */
+} SpaceFact;
 
 /* In scratch memory. */
 typedef struct {
-    Fact *of_instructions;
-    Fact *of_constants; /* those that there were */
-} Facts;
+    SpaceFact *of_instructions;
+    SpaceFact *of_constants; /* those that there were */
+} SpaceFacts;
 
 /* Whether the target names all of the spaces that pointers are inferred to be in. */
 static inline bool has_inferable_spaces(const Target *target)
@@ -29,15 +29,16 @@ static inline bool has_inferable_spaces(const Target *target)
 }
 
 /* A by-value argument is taken to lie in the parameter space, unless it is copied late. */
-Facts infer_spaces(Analyses *analyses);
+SpaceFacts infer_spaces(Analyses *analyses);
 
 /* For an OP_INTTOPTR of the whole integer of a pointer of its own type, that pointer; or NO_VALUE.
  */
 Value round_trip_source(const Function *function, const Body *body, const Instruction *cast);
 
-static inline const Fact *fact_of(const Facts *facts, Value value)
+static inline const SpaceFact *fact_of(const SpaceFacts *facts, Value value)
 {
-    const Fact *array = value_is_constant(value) ? facts->of_constants : facts->of_instructions;
+    const SpaceFact *array =
+        value_is_constant(value) ? facts->of_constants : facts->of_instructions;
     return &array[value & ~CONSTANT_BIT];
 }
 

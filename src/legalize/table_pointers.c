@@ -128,20 +128,20 @@ static void check_use(Retyping *pass, Value pointer, bool is_traced, Location lo
 }
 
 /* Whether it casts a generic pointer of unknown origin to a space that a table may have left. */
-static bool is_untraced_cast(const Retyping *pass, const Facts *facts, const Instruction *cast)
+static bool is_untraced_cast(const Retyping *pass, const SpaceFacts *facts, const Instruction *cast)
 {
     const Target *target = pass->analyses->target;
     if (cast->opcode != OP_ADDRSPACECAST || table_of(pass, cast->a) != NO_SYMBOL ||
         type_element(type_of(pass->analyses->body, cast->a)) != pass->generic)
         return false;
     uint32_t space = type_address_space(cast->type);
-    const Fact *source = fact_of(facts, cast->a);
+    const SpaceFact *source = fact_of(facts, cast->a);
     return (space == target_space(target, SPACE_GLOBAL) ||
             space == target_space(target, SPACE_CONSTANT)) &&
            (!source->is_reached || reaches_tables(target, source->space));
 }
 
-static void check_block(Retyping *pass, const Facts *facts, BlockId block)
+static void check_block(Retyping *pass, const SpaceFacts *facts, BlockId block)
 {
     Function *function = pass->function;
     const Body *body = &function->body;
@@ -231,7 +231,7 @@ void retype_table_pointers(Function *function, Analyses *analyses)
         .tables = NEW(function->scratch, SymbolId, function->body.instructions.count),
     };
     trace_pointers(&pass);
-    Facts facts = infer_spaces(analyses);
+    SpaceFacts facts = infer_spaces(analyses);
     EACH_BLOCK(block, &function->body)
         check_block(&pass, &facts, block);
     if (!pass.has_stale_pointers)

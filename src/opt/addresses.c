@@ -3,7 +3,7 @@
  * constant offsets to the outside.
  *
  * A space is narrower than a generic pointer, so only a pointer within its object can be cast back.
- * One that may stray is computed twice: in its space for accesses, and as it was for anything else.
+ * Any other is computed twice: in its space for accesses, and as it was for anything else.
  * Whichever of the two is not used is dead code. Needs address space inference. */
 #include "analysis/alias.h"
 #include "analysis/spaces.h"
@@ -18,7 +18,7 @@ typedef struct {
     Rewriter rewriter;
     Function *function;
     const Target *target;
-    Facts facts;
+    SpaceFacts facts;
     Value *generics; /* of the pointers that are given, and those that differ when generic */
 } Addressing;
 
@@ -38,9 +38,9 @@ static uint32_t space_of(const Addressing *pass, Value old)
  * address is the generic one already, unless it is shorter. */
 static bool differs_when_generic(const Addressing *pass, Value old)
 {
-    const Fact *fact = fact_of(&pass->facts, old);
+    const SpaceFact *fact = fact_of(&pass->facts, old);
     const Types *types = pass->function->types;
-    return fact->is_inferred && fact->may_stray &&
+    return fact->is_inferred && fact->may_be_out_of_bounds &&
            (fact->space != target_space(pass->target, SPACE_GLOBAL) ||
             type_without_pointers(types, type_pointer(fact->space)) !=
                 type_without_pointers(types, type_of(pass->rewriter.old, old)));
@@ -111,7 +111,7 @@ OUT_OF_LINE static Value rewrite_step(Addressing *pass, Value old)
 {
     Builder *builder = &pass->rewriter.builder;
     Instruction step = pass->rewriter.old->instructions.items[old];
-    const Fact *fact = &pass->facts.of_instructions[old];
+    const SpaceFact *fact = &pass->facts.of_instructions[old];
     step.b = rewriter_value(&pass->rewriter, step.b);
     if (!fact->is_inferred) {
         step.a = rewriter_value(&pass->rewriter, step.a);
@@ -137,8 +137,8 @@ static Value answer_space_test(const Addressing *pass, const Instruction *test, 
 {
     uint32_t asked = spec_intrinsic(pass->target->spec, test->c)->tested_space;
     uint32_t space = space_of(pass, pointer);
-    if (fact_of(&pass->facts, pointer)->may_stray || !has_own_window(pass->target, asked) ||
-        !has_own_window(pass->target, space))
+    if (fact_of(&pass->facts, pointer)->may_be_out_of_bounds ||
+        !has_own_window(pass->target, asked) || !has_own_window(pass->target, space))
         return NO_VALUE;
     return constant_bits(pass->function, TYPE_I1, asked == space);
 }
@@ -189,7 +189,7 @@ static bool is_invariant_load(const Addressing *pass, const Instruction *load)
 {
     if (load->opcode != OP_LOAD || load->access.manner != MANNER_PLAIN || load->access.order)
         return false;
-    const Fact *address = fact_of(&pass->facts, load->a);
+    const SpaceFact *address = fact_of(&pass->facts, load->a);
     return address->is_reached && !address->may_change &&
            address->space == target_space(pass->target, SPACE_GLOBAL);
 }
@@ -197,7 +197,7 @@ static bool is_invariant_load(const Addressing *pass, const Instruction *load)
 static Value rewrite_access(Addressing *pass, const Instruction *old)
 {
     Instruction access = *old;
-    const Fact *address = fact_of(&pass->facts, old->a);
+    const SpaceFact *address = fact_of(&pass->facts, old->a);
     bool is_load = old->opcode == OP_LOAD;
     access.a = address->is_inferred && (is_load || is_writable(pass, address->space))
                    ? specific_value(pass, old->a, address->space)
@@ -228,7 +228,7 @@ static Value rewrite_user(Addressing *pass, const Instruction *user)
 OUT_OF_LINE static Value rewrite_other(Addressing *pass, Value old)
 {
     const Instruction *instruction = &pass->rewriter.old->instructions.items[old];
-    const Fact *fact = &pass->facts.of_instructions[old];
+    const SpaceFact *fact = &pass->facts.of_instructions[old];
     if (fact->is_inferred && !fact->is_given)
         return rewrite_pointer(pass, old);
     Value value = instruction->opcode == OP_LOAD || instruction->opcode == OP_STORE
@@ -270,7 +270,7 @@ static Value rewrite(Addressing *pass, Value old)
 {
     Rewriter *rewriter = &pass->rewriter;
     const Instruction *instruction = &rewriter->old->instructions.items[old];
-    if (pass->facts.of_instructions[old].may_stray && differs_when_generic(pass, old))
+    if (pass->facts.of_instructions[old].may_be_out_of_bounds && differs_when_generic(pass, old))
         keep_generic(pass, old);
     if (instruction->opcode == OP_PTRADD)
         return rewrite_step(pass, old);

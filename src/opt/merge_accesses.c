@@ -14,7 +14,7 @@ enum {
     FILTER_BITS = 9, /* of a hash of where an access starts */
 };
 
-typedef enum { EVENT_GONE, EVENT_LOAD, EVENT_STORE, EVENT_BARRIER } EventKind;
+typedef enum { OPERATION_MOVED, OPERATION_LOAD, OPERATION_STORE, OPERATION_BARRIER } OperationKind;
 
 typedef struct {
     Value members[WIDEST]; /* by address */
@@ -32,16 +32,16 @@ typedef struct {
     uint8_t kind;
     uint8_t manner;
     uint8_t widest; /* the most bytes of a group that starts with it */
-} Event;
+} MemoryOperation;
 
 typedef struct {
     Rewriter rewriter;
     Function *function;
     Analyses *analyses;
     const Target *target;
-    ARRAY(Event) events; /* of the current block */
-    Indices leaders;     /* those of them that may start a group */
-    Group **groups;      /* by member; NULL until there is one */
+    ARRAY(MemoryOperation) operations; /* of the current block */
+    Indices heads;  /* those of them that may have the lowest address of a group */
+    Group **groups; /* by member; NULL until there is one */
 } Merger;
 
 static bool has_mergeable_type(const Function *function, Type type)
@@ -67,33 +67,34 @@ static bool is_free_to_read(const Merger *merger, uint32_t space)
            symbol_is_kernel(merger->function->symbol);
 }
 
-/* Gives each event only its value. The terminator needs none, as nothing is moved past it. */
-static void list_events(Merger *merger, const Block *block)
+/* Gives each operation only its value. The terminator needs none, as nothing is moved past it. */
+static void list_operations(Merger *merger, const Block *block)
 {
     const Instruction *instructions = merger->function->body.instructions.items;
-    merger->events.count = 0;
+    merger->operations.count = 0;
     for (Value value = block->first + block->phi_count; value < block->end - 1; value++)
         if (may_touch_memory(&instructions[value]))
-            PUSH(merger->function->scratch, merger->events,
-                 (Event){.value = value, .kind = EVENT_BARRIER});
+            PUSH(merger->function->scratch, merger->operations,
+                 (MemoryOperation){.value = value, .kind = OPERATION_BARRIER});
 }
 
-static uint32_t hash_of_place(const Event *event, uint32_t distance)
+static uint32_t hash_of_place(const MemoryOperation *operation, uint32_t distance)
 {
-    uint32_t place = (uint32_t)event->location.address.offset + distance +
-                     (event->location.address.base << 12) + ((uint32_t)event->kind << 30);
+    uint32_t place = (uint32_t)operation->location.address.offset + distance +
+                     (operation->location.address.base << 12) + ((uint32_t)operation->kind << 30);
     return place * UINT32_C(0x9E3779B1) >> (32 - FILTER_BITS);
 }
 
 /* The most bytes that an access from this one's address on may have. */
-static uint32_t widest_from(const Merger *merger, const Event *event)
+static uint32_t widest_from(const Merger *merger, const MemoryOperation *operation)
 {
     const Function *function = merger->function;
-    const Instruction *access = at(&function->body, event->value);
-    if (is_free_to_read(merger, event->location.space) ||
+    const Instruction *access = at(&function->body, operation->value);
+    if (is_free_to_read(merger, operation->location.space) ||
         !has_mergeable_type(function, accessed_type(&function->body, access)))
         return 0;
-    uint32_t widest = min_u32(target_widest_access(merger->target, event->location.space), WIDEST);
+    uint32_t widest =
+        min_u32(target_widest_access(merger->target, operation->location.space), WIDEST);
     uint32_t align = (uint32_t)min_u64(instruction_align(access), widest);
     return align == widest
                ? align
@@ -102,69 +103,70 @@ static uint32_t widest_from(const Merger *merger, const Event *event)
 
 /* Most accesses have none that starts where they end. A filter tells so, before anything is asked
  * about alignment. Returns the most bytes that a group might have. */
-static uint32_t find_leaders(Merger *merger)
+static uint32_t find_heads(Merger *merger)
 {
     Function *function = merger->function;
     uint64_t starts[(1 << FILTER_BITS) / 64] = {0};
-    EACH(index, merger->events.count) {
-        Event *event = &merger->events.items[index];
-        const Instruction *access = &function->body.instructions.items[event->value];
+    EACH(index, merger->operations.count) {
+        MemoryOperation *operation = &merger->operations.items[index];
+        const Instruction *access = &function->body.instructions.items[operation->value];
         if ((access->opcode != OP_LOAD && access->opcode != OP_STORE) ||
             !access_is_simple(access->access))
             continue;
-        event->kind = access->opcode == OP_LOAD ? EVENT_LOAD : EVENT_STORE;
-        event->manner = access->access.manner;
-        event->location = location_of(merger->analyses, access);
-        uint32_t hash = hash_of_place(event, 0);
+        operation->kind = access->opcode == OP_LOAD ? OPERATION_LOAD : OPERATION_STORE;
+        operation->manner = access->access.manner;
+        operation->location = location_of(merger->analyses, access);
+        uint32_t hash = hash_of_place(operation, 0);
         starts[hash / 64] |= UINT64_C(1) << hash % 64;
     }
     uint32_t widest = 0;
-    merger->leaders.count = 0;
-    EACH(index, merger->events.count) {
-        Event *event = &merger->events.items[index];
-        uint32_t hash = hash_of_place(event, event->location.size);
-        if (!(starts[hash / 64] >> hash % 64 & 1) || event->kind == EVENT_BARRIER)
+    merger->heads.count = 0;
+    EACH(index, merger->operations.count) {
+        MemoryOperation *operation = &merger->operations.items[index];
+        uint32_t hash = hash_of_place(operation, operation->location.size);
+        if (!(starts[hash / 64] >> hash % 64 & 1) || operation->kind == OPERATION_BARRIER)
             continue;
-        event->widest = (uint8_t)widest_from(merger, event);
-        if (event->widest <= event->location.size)
+        operation->widest = (uint8_t)widest_from(merger, operation);
+        if (operation->widest <= operation->location.size)
             continue;
-        widest = max_u32(widest, event->widest);
-        PUSH(function->scratch, merger->leaders, index);
+        widest = max_u32(widest, operation->widest);
+        PUSH(function->scratch, merger->heads, index);
     }
     return widest;
 }
 
-static bool is_neighbour(const Function *function, const Event *leader, const Event *event,
-                         uint32_t width)
+static bool is_neighbour(const Function *function, const MemoryOperation *head,
+                         const MemoryOperation *operation, uint32_t width)
 {
     const Body *body = &function->body;
-    int64_t distance = (int64_t)event->location.address.offset - leader->location.address.offset;
-    return event->location.address.base == leader->location.address.base &&
-           event->kind == leader->kind && event->location.space == leader->location.space &&
-           !event->group && event->manner == leader->manner &&
-           event->location.size == leader->location.size && distance >= 0 && distance < width &&
-           (distance & (leader->location.size - 1)) == 0 &&
-           has_mergeable_type(function, accessed_type(body, at(body, event->value)));
+    int64_t distance = (int64_t)operation->location.address.offset - head->location.address.offset;
+    return operation->location.address.base == head->location.address.base &&
+           operation->kind == head->kind && operation->location.space == head->location.space &&
+           !operation->group && operation->manner == head->manner &&
+           operation->location.size == head->location.size && distance >= 0 && distance < width &&
+           (distance & (head->location.size - 1)) == 0 &&
+           has_mergeable_type(function, accessed_type(body, at(body, operation->value)));
 }
 
-/* Fills `members` with the events that make up `width` bytes from the leader's on, if they all
+/* Fills `members` with the operations that make up `width` bytes from the head's on, if they all
  * exist. */
-static bool find_members(const Merger *merger, uint32_t leader, uint32_t width, uint32_t *members)
+static bool find_members(const Merger *merger, uint32_t head, uint32_t width, uint32_t *members)
 {
-    const Event *events = merger->events.items;
-    uint32_t size = events[leader].location.size;
+    const MemoryOperation *operations = merger->operations.items;
+    uint32_t size = operations[head].location.size;
     uint64_t missing = low_mask(width / size) - 1;
-    members[0] = leader;
+    members[0] = head;
     for (int32_t step = 1; step >= -1 && missing; step -= 2) {
-        uint32_t index = leader;
+        uint32_t index = head;
         EACH(distance, REACH) {
             index += (uint32_t)step;
-            if (index >= merger->events.count || events[index].kind == EVENT_BARRIER || !missing)
+            if (index >= merger->operations.count || operations[index].kind == OPERATION_BARRIER ||
+                !missing)
                 break;
-            if (!is_neighbour(merger->function, &events[leader], &events[index], width))
+            if (!is_neighbour(merger->function, &operations[head], &operations[index], width))
                 continue;
-            uint32_t lane = (uint32_t)(events[index].location.address.offset -
-                                       events[leader].location.address.offset) /
+            uint32_t lane = (uint32_t)(operations[index].location.address.offset -
+                                       operations[head].location.address.offset) /
                             size;
             if (missing >> lane & 1)
                 members[lane] = index;
@@ -176,11 +178,11 @@ static bool find_members(const Merger *merger, uint32_t leader, uint32_t width, 
 
 static bool can_move(const Merger *merger, uint32_t from, uint32_t to)
 {
-    const Event *moved = &merger->events.items[from];
+    const MemoryOperation *moved = &merger->operations.items[from];
     for (uint32_t index = min_u32(from, to) + 1; index < max_u32(from, to); index++) {
-        const Event *passed = &merger->events.items[index];
-        bool has_store = moved->kind == EVENT_STORE || passed->kind == EVENT_STORE;
-        if (passed->kind != EVENT_GONE && has_store && moved->manner == MANNER_PLAIN &&
+        const MemoryOperation *passed = &merger->operations.items[index];
+        bool has_store = moved->kind == OPERATION_STORE || passed->kind == OPERATION_STORE;
+        if (passed->kind != OPERATION_MOVED && has_store && moved->manner == MANNER_PLAIN &&
             passed->manner == MANNER_PLAIN &&
             may_alias(merger->analyses, &moved->location, &passed->location))
             return false;
@@ -206,51 +208,53 @@ static Type merged_type(const Function *function, const Group *group)
     return type_vector(TYPE_I32, group->location.size / 4);
 }
 
-static void try_merging(Merger *merger, uint32_t leader, uint32_t width)
+static void try_merging(Merger *merger, uint32_t head, uint32_t width)
 {
-    Event *events = merger->events.items;
+    MemoryOperation *operations = merger->operations.items;
     uint32_t members[WIDEST];
-    if (!find_members(merger, leader, width, members))
+    if (!find_members(merger, head, width, members))
         return;
-    uint32_t count = width / events[leader].location.size;
-    uint32_t anchor = leader;
+    uint32_t count = width / operations[head].location.size;
+    uint32_t anchor = head;
     EACH(index, count)
-        anchor = (events[leader].kind == EVENT_LOAD ? min_u32 : max_u32)(anchor, members[index]);
+        anchor =
+            (operations[head].kind == OPERATION_LOAD ? min_u32 : max_u32)(anchor, members[index]);
     Function *function = merger->function;
     EACH(index, count) {
         if (!can_move(merger, members[index], anchor) ||
-            !use_counts(merger->analyses)[events[members[index]].value])
+            !use_counts(merger->analyses)[operations[members[index]].value])
             return;
     }
     if (!merger->groups)
         merger->groups = NEW(function->scratch, Group *, function->body.instructions.count);
     Group *group = NEW_UNSET(function->scratch, Group, 1);
     group->count = count;
-    group->anchor = events[anchor].value;
-    group->location = events[leader].location;
+    group->anchor = operations[anchor].value;
+    group->location = operations[head].location;
     group->location.size = width;
     group->location.tags = NO_TAGS;
     EACH(index, count) {
-        Event *member = &events[members[index]];
+        MemoryOperation *member = &operations[members[index]];
         group->members[index] = member->value;
         member->group = merger->groups[member->value] = group;
         if (members[index] != anchor)
-            member->kind = EVENT_GONE;
+            member->kind = OPERATION_MOVED;
     }
     group->type = merged_type(function, group);
-    events[anchor].location = group->location;
+    operations[anchor].location = group->location;
 }
 
 static void merge_in_block(Merger *merger, BlockId block)
 {
-    list_events(merger, block_at(&merger->function->body, block));
-    if (merger->events.count < 2)
+    list_operations(merger, block_at(&merger->function->body, block));
+    if (merger->operations.count < 2)
         return;
-    for (uint32_t width = find_leaders(merger); width > 1; width /= 2) {
-        EACH(index, merger->leaders.count) {
-            const Event *event = &merger->events.items[merger->leaders.items[index]];
-            if (!event->group && event->widest >= width && event->location.size < width)
-                try_merging(merger, merger->leaders.items[index], width);
+    for (uint32_t width = find_heads(merger); width > 1; width /= 2) {
+        EACH(index, merger->heads.count) {
+            const MemoryOperation *operation =
+                &merger->operations.items[merger->heads.items[index]];
+            if (!operation->group && operation->widest >= width && operation->location.size < width)
+                try_merging(merger, merger->heads.items[index], width);
         }
     }
 }

@@ -3,7 +3,7 @@
 MIDDLE_END = {
     "opt/addresses": [
         ("a store to constant space", "space != target_space(pass->target, SPACE_CONSTANT)", "1"),
-        ("a stray's space is tested", "fact_of(&pass->facts, pointer)->may_stray", "0"),
+        ("a stray's space is tested", "fact_of(&pass->facts, pointer)->may_be_out_of_bounds", "0"),
         ("a stray is compared in its space", "!differs_when_generic(pass, user->b)", "1"),
         ("a copy into any space", "operand == 1 || is_writable(pass, space)", "1"),
     ],
@@ -77,11 +77,11 @@ MIDDLE_END = {
     "opt/merge_accesses": [
         (
             "a store passes a load",
-            "|| passed->kind == EVENT_STORE",
-            "&& passed->kind == EVENT_STORE",
+            "|| passed->kind == OPERATION_STORE",
+            "&& passed->kind == OPERATION_STORE",
         ),
-        ("a group keeps its anchor's size", "events[anchor].location = group->location;", ""),
-        ("invariant and plain loads merge", "event->manner == leader->manner &&", ""),
+        ("a group keeps its anchor's size", "operations[anchor].location = group->location;", ""),
+        ("invariant and plain loads merge", "operation->manner == head->manner &&", ""),
     ],
     "opt/reflect": [
         ("an answer is never overwritten", "LONGEST_WALK) == store", "LONGEST_WALK) != NO_VALUE"),
@@ -115,12 +115,11 @@ MIDDLE_END = {
             "if (!is_write && overlap.size ==",
         ),
         ("a piece keeps the whole's alignment", "alignment_at(align, offset)", "align"),
-        ("a fill misses a byte", "UINT64_MAX / 255", "UINT32_MAX / 255"),
     ],
     "opt/stack_coloring": [
         ("a loop is swept once", "target <= block &&", "target < block &&"),
-        ("conflicts count one way", "(sharer->conflicts & group) ||", ""),
-        ("the other way", "conflicts |= sharer->conflicts;", ""),
+        ("conflicts count one way", "(candidate->conflicts & group) ||", ""),
+        ("the other way", "conflicts |= candidate->conflicts;", ""),
     ],
     "opt/strength_reduce": [
         (
@@ -252,7 +251,11 @@ MIDDLE_END = {
             "a.may_change || b.may_change",
             "a.may_change && b.may_change",
         ),
-        ("a stray that comes round is not seen", "|| held->may_stray != fact.may_stray", ""),
+        (
+            "a stray that comes round is not seen",
+            "|| held->may_be_out_of_bounds != fact.may_be_out_of_bounds",
+            "",
+        ),
     ],
     "analysis/summary": [
         ("the last instruction decides", "may_be_duplicated &=", "may_be_duplicated ="),
@@ -341,6 +344,7 @@ MIDDLE_END = {
     ],
     "rewrite/reinterpret": [
         ("a part is extended by its sign", "OP_ZEXT, integer, value", "OP_SEXT, integer, value"),
+        ("a fill misses a byte", "UINT64_MAX / UINT8_MAX", "UINT32_MAX / UINT8_MAX"),
         ("the hole ends early", "8 * offset + type_bits(part_integer)", "8 * offset + 8"),
     ],
     "rewrite/rewriter": [

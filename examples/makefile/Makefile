@@ -1,4 +1,4 @@
-# From CUDA to a cubin: clang writes IR, ptxc writes PTX, and ptxas assembles it.
+# From CUDA to a cubin: clang writes unoptimised IR, ptxc writes PTX, and ptxas assembles it.
 CLANG ?= clang
 PTXC ?= ptxc
 GPU ?= sm_80
@@ -6,7 +6,8 @@ GPU ?= sm_80
 all: sigmoid.cubin
 
 %.ll: %.cu
-	$(CLANG) -O2 --cuda-device-only --cuda-gpu-arch=$(GPU) -nocudainc -nocudalib -S -emit-llvm $< -o $@
+	$(CLANG) -O3 -Xclang -disable-llvm-passes --cuda-device-only --cuda-gpu-arch=$(GPU) \
+		-nocudainc -nocudalib -S -emit-llvm $< -o $@
 
 # ptxc finds libdevice, and lists it in the dependency file.
 %.ptx: %.ll

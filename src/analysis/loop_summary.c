@@ -1,7 +1,11 @@
 #include "analysis/loop_summary.h"
 
+#include "analysis/induction.h"
 #include "analysis/uses.h"
 #include "ir/calls.h"
+#include "ir/cfg.h"
+
+enum { MOST_COUNTERS = 64 };
 
 static bool is_slow_division(const Instruction *instruction)
 {
@@ -70,4 +74,29 @@ bool is_small_loop(Analyses *analyses, LoopId id, uint32_t largest)
 {
     return is_simple_loop(analyses, id) && !summarize_loops(analyses)[id].has_call &&
            summarize_loops(analyses)[id].size <= largest;
+}
+
+/* Any other phi is live for a reason, so this rules out most loops at once. */
+static bool has_only_counters(Analyses *analyses, LoopId id)
+{
+    const Block *header = block_at(analyses->body, find_loops(analyses)->items[id].header);
+    if (header->phi_count > MOST_COUNTERS)
+        return false;
+    for (Value phi = header->first; phi < header->first + header->phi_count; phi++)
+        if (use_counts(analyses)[phi] && !induction_of(analyses, id, phi).phi)
+            return false;
+    return true;
+}
+
+bool is_idle_and_finite(Analyses *analyses, LoopId id)
+{
+    const Loop *loop = &find_loops(analyses)->items[id];
+    if (loop->height > 0 || !loop->latch || !has_only_counters(analyses, id))
+        return false;
+    const LoopSummary *summary = &summarize_loops(analyses)[id];
+    if (summary->has_effect || summary->exit_count != 1 ||
+        !dominates(analyses->body, summary->exit->source, loop->latch->source))
+        return false;
+    ExitTest test = find_exit_test(analyses, id, summary->exit->source);
+    return has_trip_count(analyses->body, &test);
 }

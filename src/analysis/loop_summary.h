@@ -18,6 +18,9 @@ struct LoopSummary {
 /* By loop. */
 const LoopSummary *summarize_loops(Analyses *analyses);
 
+/* Whether it has no effect, no phis but induction variables, and one exit, with a trip count. */
+bool is_idle_and_finite(Analyses *analyses, LoopId loop);
+
 /* Whether it is an innermost loop that only the test at its one latch leaves. */
 bool is_simple_loop(Analyses *analyses, LoopId id);
 

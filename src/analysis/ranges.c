@@ -1,5 +1,6 @@
 #include "analysis/ranges.h"
 
+#include "analysis/loop_summary.h"
 #include "analysis/uses.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
@@ -222,6 +223,16 @@ static Range range_of_scaling(const Turn *turn, const Instruction *next, Range s
     }
 }
 
+/* An idle loop is deleted, so it takes no time however far it counts. */
+static bool is_too_slow_to_wrap(const Turn *turn, Range start, Range steps)
+{
+    Analyses *analyses = turn->ranges->analyses;
+    return type_of(analyses->body, turn->phi) == TYPE_I64 &&
+           range_contains((Range){-LONGEST_HARMLESS_STEP, LONGEST_HARMLESS_STEP}, steps) &&
+           range_contains((Range){INT64_MIN / 2, INT64_MAX / 2}, start) &&
+           !is_idle_and_finite(analyses, find_loops(analyses)->innermost[turn->header]);
+}
+
 /* What the back edge brings, by induction. A counter that cannot wrap never gets behind its start,
  * and the loop's tests say how far it gets. */
 static Range range_after_turn(const Turn *turn, Range start)
@@ -247,11 +258,8 @@ static Range range_after_turn(const Turn *turn, Range start)
     Range before = range_past_header(turn, whole);
     if (is_only_way_back)
         before = range_intersection(before, range_union(start, tested));
-    bool is_harmless =
-        type == TYPE_I64 && is_only_way_back &&
-        range_contains((Range){-LONGEST_HARMLESS_STEP, LONGEST_HARMLESS_STEP}, step.sizes) &&
-        range_contains((Range){INT64_MIN / 2, INT64_MAX / 2}, start);
-    if (step.may_wrap && !is_harmless && !range_result_fits(OP_ADD, before, step.sizes, whole))
+    if (step.may_wrap && !range_result_fits(OP_ADD, before, step.sizes, whole) &&
+        !(is_only_way_back && is_too_slow_to_wrap(turn, start, step.sizes)))
         return tested;
     Instruction sum = {.opcode = OP_ADD, .flags = NO_SIGNED_WRAP, .type = type};
     Range after = range_intersection(range_of_binary(&sum, before, step.sizes), tested);
@@ -385,8 +393,7 @@ static Range range_at(const Ranges *ranges, Value value, uint32_t depth)
     /* It is remembered before its relations are read, since they lead back to it. */
     *range = range_of_instruction(ranges, value, depth - 1);
     ranges->states[value].stamp = ranges->epoch + depth;
-    EACH_RELATION(relation, ranges, value)
-    {
+    EACH_RELATION(relation, ranges, value) {
         if (relation->b) {
             Range other = range_at(ranges, relation->b, depth / 2);
             *range = range_constrained(*range, relation->predicate, other);
@@ -454,8 +461,7 @@ static uint32_t outcomes_by_relations(const Ranges *ranges, Value a, Value b, ui
                                       uint32_t depth)
 {
     uint32_t outcomes = PREDICATE_ORDERED;
-    EACH_RELATION(relation, ranges, a)
-    {
+    EACH_RELATION(relation, ranges, a) {
         uint32_t first = relation->predicate & PREDICATE_ORDERED;
         if (relation->b == b) {
             outcomes &=
@@ -512,8 +518,8 @@ static Truth truth_at(const Ranges *ranges, Value condition, uint32_t depth)
         return outcomes & ~(uint32_t)test->detail ? NOT_KNOWN : KNOWN_TRUE;
     }
     EACH_RELATION(relation, ranges, condition)
-    if (relation->b == NO_VALUE)
-        return relation->predicate ? KNOWN_TRUE : KNOWN_FALSE;
+        if (relation->b == NO_VALUE)
+            return relation->predicate ? KNOWN_TRUE : KNOWN_FALSE;
     switch (test->opcode) {
     case OP_UADD_OVERFLOW: return truth_of_overflow(ranges, test, OP_ADD, true, depth);
     case OP_SADD_OVERFLOW: return truth_of_overflow(ranges, test, OP_ADD, false, depth);

@@ -3,7 +3,6 @@
  * each level. Needs loops and induction variables. */
 #include "analysis/loop_summary.h"
 #include "analysis/uses.h"
-#include "ir/cfg.h"
 #include "opt/passes.h"
 #include "rewrite/loop_rewriter.h"
 #include "rewrite/turns.h"
@@ -14,34 +13,6 @@ typedef struct {
     bool *is_dead;      /* by loop */
     Indices *live_outs; /* likewise */
 } Deletion;
-
-/* Any other phi is live for a reason, so this rules out most loops at once. */
-static bool has_only_counters(Analyses *analyses, LoopId id)
-{
-    const Block *header = block_at(analyses->body, find_loops(analyses)->items[id].header);
-    for (Value phi = header->first; phi < header->first + header->phi_count; phi++)
-        if (use_counts(analyses)[phi] && !induction_of(analyses, id, phi).phi)
-            return false;
-    return true;
-}
-
-static ExitTest only_test(Analyses *analyses, LoopId id)
-{
-    return find_exit_test(analyses, id, summarize_loops(analyses)[id].exit->source);
-}
-
-static bool is_idle_and_finite(Analyses *analyses, LoopId id)
-{
-    const Loop *loop = &find_loops(analyses)->items[id];
-    if (loop->height > 0 || !loop->latch || !has_only_counters(analyses, id))
-        return false;
-    const LoopSummary *summary = &summarize_loops(analyses)[id];
-    if (summary->has_effect || summary->exit_count != 1 ||
-        !dominates(analyses->body, summary->exit->source, loop->latch->source))
-        return false;
-    ExitTest test = only_test(analyses, id);
-    return has_trip_count(analyses->body, &test);
-}
 
 static void note_uses(Deletion *pass, Values values, BlockId user)
 {
@@ -92,7 +63,7 @@ static void delete_loop(LoopRewriter *loop_rewriter, LoopId id)
     Rewriter *rewriter = &loop_rewriter->rewriter;
     Analyses *analyses = rewriter->analyses;
     Indices live_outs = ((const Deletion *)loop_rewriter)->live_outs[id];
-    ExitTest test = only_test(analyses, id);
+    ExitTest test = find_exit_test(analyses, id, summarize_loops(analyses)[id].exit->source);
     Value count = build_back_edge_count(rewriter, &test, false);
     /* A phi stands for its start until all the last values are built. */
     Value *lasts = NEW_UNSET(analyses->function->scratch, Value, live_outs.count);

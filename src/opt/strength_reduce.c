@@ -5,6 +5,7 @@
  * index is multiplied by a variable; and where ptxas will unroll the loop, since the copies of an
  * access then share the pointer. An extension is moved inside only what cannot wrap. Needs loops
  * and induction variables. */
+#include "analysis/interval.h"
 #include "analysis/loop_summary.h"
 #include "analysis/uses.h"
 #include "opt/passes.h"
@@ -58,7 +59,7 @@ static uint16_t flag_for(Opcode extension)
     return extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP;
 }
 
-/* Without flags, a counter does not wrap if it starts small and is tested before it can. */
+/* Without flags, a counter does not wrap if its first step does not, and each step is tested. */
 static bool stops_in_time(const Walk *walk, Value phi, Opcode extension)
 {
     Analyses *analyses = walk->pass->analyses;
@@ -69,7 +70,7 @@ static bool stops_in_time(const Walk *walk, Value phi, Opcode extension)
            test.predicate == (extension == OP_SEXT ? PREDICATE_SLT : PREDICATE_ULT) &&
            !test.extension &&
            read_known_number(analyses, initial_value(analyses->body, loop, phi), &start) &&
-           start >= 0 && start < INT8_MAX;
+           start >= 0 && start < whole_range(type_of(analyses->body, phi)).high;
 }
 
 /* The extension that may stand for this one, inside another or none. */

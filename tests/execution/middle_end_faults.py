@@ -19,14 +19,6 @@ MIDDLE_END = {
         ("a by-value argument is dropped", "passing & PASS_BY_VALUE", "passing & 0"),
         ("only the first argument's use counts", "uses_parameter[index]", "uses_parameter[0]"),
     ],
-    "opt/delete_loops": [
-        ("a loop with effects is deleted", "summary->has_effect ||", ""),
-        (
-            "a loop that may not end is deleted",
-            "return has_trip_count(analyses->body, &test);",
-            "return test.exit;",
-        ),
-    ],
     "opt/exit_tests": [
         ("a span always fits", "doubts |= DOUBTS_SPAN;", "doubts |= 0;"),
         ("a barrier is versioned", "!summary->is_convergent &&", ""),
@@ -220,6 +212,14 @@ MIDDLE_END = {
             "0)->source < header",
         ),
     ],
+    "analysis/loop_summary": [
+        ("a loop with effects is deleted", "summary->has_effect ||", ""),
+        (
+            "a loop that may not end is deleted",
+            "return has_trip_count(analyses->body, &test);",
+            "return test.exit;",
+        ),
+    ],
     "analysis/memory_ssa": [
         ("a join has its first edge's state", "->source] != state)", "->source] == NO_BLOCK)"),
         ("a phi is passed once for all searches", "memory->search++;", "memory->search = 1;"),
@@ -233,7 +233,7 @@ MIDDLE_END = {
         ),
     ],
     "analysis/ranges": [
-        ("a 32-bit counter never wraps", "type == TYPE_I64 &&", ""),
+        ("a 32-bit counter never wraps", "turn->phi) == TYPE_I64 &&", "turn->phi) &&"),
         ("a branch speaks of earlier turns", "is_invariant ? range_at", "true ? range_at"),
         (
             "an order holds with either sign",

@@ -155,3 +155,17 @@ loop:
 exit:
   ret void
 }
+
+; This loop is deleted, so its counter does get past the highest signed number.
+define i64 @keep_sign_of_an_idle_counter(i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %i.next = add i64 %i, 1
+  %more = icmp ult i64 %i, %n
+  br i1 %more, label %loop, label %done
+done:
+  %third = sdiv i64 %i, 3
+  ret i64 %third
+}

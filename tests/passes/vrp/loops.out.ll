@@ -150,3 +150,16 @@ b2:
   ret void
 }
 
+define i64 @keep_sign_of_an_idle_counter(i64 %a0) {
+b0:
+  br label %b1
+b1:
+  %v0 = phi i64 [ 0, %b0 ], [ %v1, %b1 ]
+  %v1 = add i64 %v0, 1
+  %v2 = icmp ult i64 %v0, %a0
+  br i1 %v2, label %b1, label %b2
+b2:
+  %v3 = sdiv i64 %v0, 3
+  ret i64 %v3
+}
+

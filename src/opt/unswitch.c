@@ -41,6 +41,29 @@ static bool is_uniform(const Analyses *analyses, Value value, uint32_t depth)
     return true;
 }
 
+/* Of a uniform value, which bounds the depth. */
+static bool may_be_poison(const Body *body, Value value)
+{
+    const Instruction *instruction = at(body, value);
+    if (value_is_constant(value) || instruction->opcode == OP_ARGUMENT)
+        return false;
+    switch (instruction->opcode) {
+    case OP_ICMP:
+    case OP_FCMP:
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+    case OP_TRUNC:
+    case OP_ZEXT:
+    case OP_SEXT:
+        EACH(field, OPCODE_INFO[instruction->opcode].operands)
+            if (may_be_poison(body, instruction->operands[field]))
+                return true;
+        return instruction->flags != 0;
+    default: return true;
+    }
+}
+
 static void plan_block(Analyses *analyses, Plan *plan, LoopId id, BlockId block)
 {
     const Body *body = analyses->body;
@@ -67,9 +90,13 @@ static void unswitch(LoopRewriter *loop_rewriter, LoopId id)
     Value *initial = arena_copy(builder->function->scratch, rewriter->values + header->first,
                                 header->phi_count * sizeof(Value));
     BlockId fork = builder->block, ways = builder_new_blocks(builder, 2);
+    /* The loop might never reach its branch, and ranges would learn false facts from poison. */
+    Value tested = may_be_poison(rewriter->old, old)
+                       ? build_unary(builder, OP_FREEZE, TYPE_I1, condition)
+                       : condition;
     EACH(way, 2)
         build_edge(builder, ways + way, NO_VALUE, NULL, 0);
-    build_terminator(builder, OP_BRANCH, condition);
+    build_terminator(builder, OP_BRANCH, tested);
     EACH(way, 2) {
         builder_enter(builder, ways + way, fork);
         EACH(phi, header->phi_count)

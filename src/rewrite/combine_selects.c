@@ -20,7 +20,8 @@ Value combine_through_select(Combiner *combiner, const Instruction *instruction)
     return combined_choice(combiner, select.a, results[0], results[1]);
 }
 
-/* A choice of truth values, one of them constant, is logic. */
+/* A choice of truth values, one of them constant, is logic. Unlike LLVM's, our `and` and `or` hide
+ * poison in one operand where the other decides the result, so no pass may branch on it alone. */
 static Value select_truth(Combiner *combiner, const Instruction *select)
 {
     EACH(way, 2) {

@@ -81,3 +81,27 @@ done:
   store i32 %next, ptr %p
   ret void
 }
+
+; %scaled may be poison as long as no flag is set, so the new branch says nothing of %n.
+define ptx_kernel void @condition_that_may_be_poison(ptr %p, i32 %x, i32 %n) {
+entry:
+  %natural = lshr i32 %x, 1
+  %scaled = mul nsw i32 %natural, 12
+  %is_below = icmp slt i32 %scaled, %n
+  br label %loop
+loop:
+  %flag = load volatile i1, ptr %p
+  br i1 %flag, label %test, label %latch
+test:
+  br i1 %is_below, label %write, label %latch
+write:
+  store volatile i32 0, ptr %p
+  br label %latch
+latch:
+  %limit = call i32 @llvm.smax.i32(i32 %n, i32 0)
+  store volatile i32 %limit, ptr %p
+  %more = load volatile i1, ptr %p
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

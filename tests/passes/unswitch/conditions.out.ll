@@ -87,4 +87,41 @@ b4:
   ret void
 }
 
+define ptx_kernel void @condition_that_may_be_poison(ptr %a0, i32 %a1, i32 %a2) {
+b0:
+  %v0 = lshr i32 %a1, 1
+  %v1 = mul nsw i32 %v0, 12
+  %v2 = icmp slt i32 %v1, %a2
+  %v3 = freeze i1 %v2
+  br i1 %v3, label %b1, label %b5
+b1:
+  br label %b2
+b2:
+  %v4 = load volatile i1, ptr %a0, align 1
+  br i1 %v4, label %b3, label %b4
+b3:
+  store volatile i32 0, ptr %a0, align 4
+  br label %b4
+b4:
+  %v5 = call i32 @llvm.smax.i32(i32 %a2, i32 0)
+  store volatile i32 %v5, ptr %a0, align 4
+  %v6 = load volatile i1, ptr %a0, align 1
+  br i1 %v6, label %b2, label %b9
+b5:
+  br label %b6
+b6:
+  %v7 = load volatile i1, ptr %a0, align 1
+  br i1 %v7, label %b7, label %b8
+b7:
+  br label %b8
+b8:
+  %v8 = call i32 @llvm.smax.i32(i32 %a2, i32 0)
+  store volatile i32 %v8, ptr %a0, align 4
+  %v9 = load volatile i1, ptr %a0, align 1
+  br i1 %v9, label %b6, label %b9
+b9:
+  ret void
+}
+
 declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+declare i32 @llvm.smax.i32(i32, i32)

@@ -12,8 +12,8 @@ THREAD_COUNTS = (1, 1, 2, 5, 5, 32, 32, 33, 64)
 # A row of inputs has these sizes, from 0 to each limit, and then random words.
 SIZE_LIMITS = (3, 4, 8, 20)
 DATA_WORDS = 16
-# A thread's outputs: its hash, then room for two arrays that may overlap and for one that does not.
-OVERLAPPING, APART, THREAD_WORDS = 2, 16, 32
+# A thread's outputs: its hash, then room for two arrays that may overlap and for two that do not.
+OVERLAPPING, APART, LONG, THREAD_WORDS = 2, 16, 32, 96
 COMMON_LENGTH = 4
 TABLE_KINDS = ("static const DEVICE", "static DEVICE", "CONSTANT")
 
@@ -90,6 +90,7 @@ def _define_kernel(writer: Writer, scope: Scope) -> None:
         f"u32 *own = outputs + thread * {THREAD_WORDS};",
         f"u32 *left = own + {OVERLAPPING} + n0, *right = own + {OVERLAPPING} + n1;",
         f"{apart} *apart = ({apart} *)(own + {APART});",
+        f"u32 *wide = own + {LONG};",
         f"u32 *common = outputs + THREADS * {THREAD_WORDS};",
         f"if (thread == 0) for (int cell = 0; cell < {len(ATOMICS)}; cell++) tally[cell] = 0;",
     )
@@ -101,6 +102,7 @@ def _define_kernel(writer: Writer, scope: Scope) -> None:
     writer.commons.append(Common("common", "u32", COMMON_LENGTH))
     arrays = [Object(name, "u32", (9,), frozenset({"own"})) for name in ("left", "right")]
     arrays += [Object("apart", apart, (8,), frozenset({"apart"}))]
+    arrays += [Object("wide", "u32", (THREAD_WORDS - LONG,), frozenset({"wide"}))]
     arrays += [*shared, writer.commons[-1].part_of("thread")]
     scope.objects += random.sample(arrays, len(arrays))
     inherited = len(scope.objects)

@@ -133,6 +133,11 @@ class Scope:
             text += f".{self.element(object, is_constant)}"
         return text, object.type
 
+    def word(self, object: Object) -> str:
+        """Some scalar in the object, as a u32."""
+        member = f".{self.element(self.random.choice(self.members))}" * (object.type == STRUCT)
+        return f"(u32){self.element(object)}{member}"
+
     def of_type(self, type: str, is_written: bool = False) -> list[Object]:
         usable = (each for each in self.objects if each.is_writable or not is_written)
         return [each for each in usable if each.type == type]

@@ -129,12 +129,13 @@ class Writer:
     def statement(self, scope: Scope) -> None:
         self.statements_left -= 1
         kinds = {self.assign: 10, self.copy: 3, self.declare: 3, self.point: 2, self.transfer: 1}
-        kinds |= {self.refer: 2, self.patch: 1.5, self.define_constant: 1.5}
+        kinds |= {self.refer: 2, self.patch: 1.5, self.define_constant: 1.5, self.relay: 2}
         kinds |= {self.guarded: 1, self.update_tally: 0.5, self.trade: 3 * bool(scope.pairs)}
         kinds |= {self.jump: 3 * bool(scope.exits and scope.depth), self.call: 3}
         if self.statements_left > 0 and scope.depth < MOST_DEPTH:
             kinds |= {self.branch: 3, self.switch: 0.7, self.closure: scope.turns * 3 <= MOST_TURNS}
             kinds[self.loop] = (24, 16, 9, 5, 3)[scope.depth] * (scope.turns * 2 <= MOST_TURNS)
+            kinds[self.walk] = 5 * (scope.turns * 4 <= MOST_TURNS)
             kinds[self.phase] = 5 * (scope.is_uniform and self.threads > 1)
         if scope.is_uniform and self.threads % WARP == 0:
             kinds[self.exchange] = 3
@@ -262,6 +263,22 @@ class Writer:
             name = "memmove" if may_overlap(target, source) else "memcpy"
             self.write(f"__builtin_{name}({to}, {origin}, {size});")
 
+    def relay(self, scope: Scope) -> None:
+        """Copies an array whole through temporaries, with other statements in between."""
+        source = scope.recent(list(scope.rows()))
+        shape = (min(source.shape[0], 9),)
+        for _ in range(self.random.randint(1, 3)):
+            copy = Object(name := self.fresh("v"), source.type, shape, frozenset({name}))
+            self.write(
+                f"{declarator(copy)};", f"__builtin_memcpy({name}, {source.name}, sizeof {name});"
+            )
+            source = copy
+            if scope.chance(0.6):
+                scope.objects.append(replace(copy, is_writable=scope.chance(0.5)))
+            if scope.chance(0.4):
+                self.assign(scope)
+        self.write(f"hash += {replace(scope, dynamism=1).word(copy)};")
+
     def guarded(self, scope: Scope) -> None:
         """An access that only its bounds check keeps within the array."""
         row, name = scope.recent(list(scope.rows())), self.fresh("k")
@@ -326,15 +343,55 @@ class Writer:
         inner.exits += [
             Exit(text, inner.is_uniform) for text in (f"goto {name}_out;", "continue;", "break;")
         ]
-        self.write(loop.before)
-        if scope.chance(0.45):
-            self.write(f"#pragma {random.choice(loops.PRAGMAS)}")
+        self.write(loop.before, *self.pragma(scope))
         self.nested(loop.head, inner, loop.tail)
         if scope.chance(0.3):
             self.assign(scope)
         self.write(f"{name}_out:;")
         if loop.results and scope.chance(0.4):
             self.write(f"hash += (u32){random.choice(loop.results)};")
+
+    def walk(self, scope: Scope, may_nest: bool = True) -> None:
+        """A small loop along the longest array, by strides that are not known."""
+        random, name = self.random, self.fresh("j")
+        row = max(scope.rows(is_written=True), key=lambda each: each.shape)
+        scope = replace(scope, dynamism=1)
+        kind = random.choice((loops.counted,) * 4 + (loops.wrapping, loops.converging))
+        loop = kind(scope, name, min(random.choice((4, 9, 20)), MOST_TURNS // scope.turns), False)
+        inner, counter = scope.inner(False, loop.turns), loop.indices[0]
+        reach = max(counter.high, loop.turns, 1)
+        if counter.low < 0 or reach >= row.shape[0]:
+            return self.assign(scope)
+        inner.indices += loop.indices
+        inner.objects, steps = [Object("hash", "u32", (), frozenset({"hash"}))], []
+        for _ in range(random.randint(1, 3)):
+            stride = scope.index(0, min((row.shape[0] - 1) // reach, 4))
+            start = scope.index(0, row.shape[0] - 1 - stride.high * reach)
+            k, type = self.fresh("k"), random.choice(("int", "int", "u32", "i64"))
+            self.write(f"{type} {k} = {start.text}, {k}_by = {stride.text};")
+            subscript = f"{k} + {counter.text} * {k}_by"
+            if scope.chance(0.3):
+                steps.append(f"{k} += {k}_by;")
+                subscript = k
+            elif scope.chance(0.3):
+                subscript = f"{k} + ({reach} - {counter.text}) * {k}_by"
+            elif scope.chance(0.3) and stride.high:
+                subscript = f"{k} + {counter.text}"
+            inner.objects.append(replace(row, name=f"{row.name}[{subscript}]", shape=()))
+        self.write(loop.before, *self.pragma(scope), loop.head, *steps)
+        for each in inner.objects[1:]:
+            if each.type != STRUCT and scope.chance(0.5):
+                self.write(f"{each.name} = {inner.value_of(each.type, 1)};")
+            else:
+                self.write(f"hash = hash * 3 + {inner.word(each)};")
+        if may_nest and inner.turns * 4 <= MOST_TURNS and scope.chance(0.3):
+            self.walk(replace(inner, objects=scope.objects), may_nest=False)
+        self.write(loop.tail)
+        if scope.chance(0.4):
+            self.write(f"hash += (u32){random.choice((k, *loop.results))};")
+
+    def pragma(self, scope: Scope) -> list[str]:
+        return [f"#pragma {self.random.choice(loops.PRAGMAS)}"] * scope.chance(0.45)
 
     def phase(self, scope: Scope) -> None:
         """Between two barriers, a common array is read by all, or written by another thread."""

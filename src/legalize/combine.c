@@ -16,7 +16,8 @@ static bool is_word(Type type)
     return type_is_narrow_integer(type) && type != TYPE_I1;
 }
 
-/* Folds the extension into an extending load. */
+/* Folds the extension into an extending load. Not that of a word, which would gain nothing and
+ * would keep an index from being scaled by a wide multiplication. */
 static Value widen_load(Legalizer *pass, const Instruction *extension)
 {
     const Instruction *source = at(pass->rewriter.old, extension->a);
@@ -24,7 +25,7 @@ static Value widen_load(Legalizer *pass, const Instruction *extension)
     if (opcode_of(pass->body, value) == OP_PARTS)
         value = part_at(pass, value, 0);
     Instruction *loaded = at(pass->body, value);
-    if (loaded->opcode != OP_LOAD || loaded->c != source->type)
+    if (loaded->opcode != OP_LOAD || loaded->c != source->type || source->type == TYPE_I32)
         return NO_VALUE;
     loaded->type = extension->type;
     loaded->access.is_signed = extension->opcode == OP_SEXT;

@@ -230,3 +230,24 @@ def test_without_libdevice(ptxc, monkeypatch, callee):
     monkeypatch.setenv("PTXC_LIBDEVICE", "")
     says = "__nv_sin needs libdevice, which was not found: set CUDA_HOME, or pass --link"
     ptxc.error(kernel("k", callee, DOUBLE), says=says)
+
+
+def test_a_routine_that_the_input_defines_gets_its_callees_result(ptxc):
+    """The kernel ignores what @twice returns, but the routine for llvm.sin needs it."""
+    ptx = ptxc("""
+        define internal float @twice(float %x) noinline {
+          store volatile float %x, ptr null
+          %r = fadd float %x, %x
+          ret float %r
+        }
+        define linkonce_odr float @__nv_sinf(float %x) {
+          %r = call float @twice(float %x)
+          ret float %r
+        }
+        define ptx_kernel void @k(ptr %p, float %x) {
+          call float @twice(float %x)
+          %s = call float @llvm.sin.f32(float %x)
+          store float %s, ptr %p
+          ret void
+        }""")
+    assert "add.rn.f32" in ptx

@@ -60,6 +60,7 @@ Ranges ranges_start(Analyses *analyses)
                     .body = analyses->body,
                     .states = NEW(scratch, RangeState, count),
                     .remembered = NEW_UNSET(scratch, Range, count),
+                    .has_assumed_slow_loop = NEW(scratch, bool, 1),
                     .epoch = 1};
 }
 
@@ -227,10 +228,12 @@ static Range range_of_scaling(const Turn *turn, const Instruction *next, Range s
 static bool is_too_slow_to_wrap(const Turn *turn, Range start, Range steps)
 {
     Analyses *analyses = turn->ranges->analyses;
-    return type_of(analyses->body, turn->phi) == TYPE_I64 &&
-           range_contains((Range){-LONGEST_HARMLESS_STEP, LONGEST_HARMLESS_STEP}, steps) &&
-           range_contains((Range){INT64_MIN / 2, INT64_MAX / 2}, start) &&
-           !is_idle_and_finite(analyses, find_loops(analyses)->innermost[turn->header]);
+    bool is_slow = type_of(analyses->body, turn->phi) == TYPE_I64 &&
+                   range_contains((Range){-LONGEST_HARMLESS_STEP, LONGEST_HARMLESS_STEP}, steps) &&
+                   range_contains((Range){INT64_MIN / 2, INT64_MAX / 2}, start) &&
+                   !is_idle_and_finite(analyses, find_loops(analyses)->innermost[turn->header]);
+    *turn->ranges->has_assumed_slow_loop |= is_slow;
+    return is_slow;
 }
 
 /* What the back edge brings, by induction. A counter that cannot wrap never gets behind its start,

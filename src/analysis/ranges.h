@@ -23,10 +23,11 @@ typedef struct {
 typedef struct {
     Analyses *analyses;
     const Body *body;
-    ARRAY(Relation) relations; /* a stack, in the order of the dominator tree */
-    RangeState *states;        /* by value */
-    Range *remembered;         /* likewise */
-    uint32_t epoch;            /* grows whenever the relations change */
+    ARRAY(Relation) relations;   /* a stack, in the order of the dominator tree */
+    RangeState *states;          /* by value */
+    Range *remembered;           /* likewise */
+    bool *has_assumed_slow_loop; /* that a 64-bit counter has no time to wrap */
+    uint32_t epoch;              /* grows whenever the relations change */
 } Ranges;
 
 Ranges ranges_start(Analyses *analyses);

@@ -4,7 +4,7 @@
 
 #include "analysis/analyses.h"
 
-/* By value: for a redundant phi the value that it equals, which dominates it; for any other, itself.
+/* By value: for a redundant phi the value that it equals, which dominates it; for others, itself.
  * NULL if no phi is redundant. */
 const Value *find_redundant_phis(Analyses *analyses);
 

@@ -38,8 +38,24 @@ static bool may_await_callers(const Compilation *compilation, SymbolId id)
            has_inferable_spaces(&compilation->target);
 }
 
+/* Legalisation may call such a function when the rest of its input has been compiled. */
+static bool input_defines_routine(const Compilation *compilation)
+{
+    const Module *module = &compilation->module;
+    EACH(id, module->symbols.count) {
+        const Symbol *symbol = module_symbol(module, id);
+        if (symbol->kind == SYMBOL_FUNCTION && symbol->is_defined &&
+            symbol->linkage != LINKAGE_INTERNAL && is_libdevice_name(module, symbol->name) &&
+            !is_from_library(compilation, symbol))
+            return true;
+    }
+    return false;
+}
+
 Indices find_internal_symbols(Compilation *compilation)
 {
+    if (input_defines_routine(compilation))
+        return (Indices){0};
     const Module *module = &compilation->module;
     CallGraphNode *nodes = compilation->call_graph.nodes.items;
     const bool *is_named_by_data = find_named_by_data(module);

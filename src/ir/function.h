@@ -118,13 +118,14 @@ typedef struct {
     ARRAY(Scopes) scopes;
     uint32_t last_instance; /* of those */
 
-    bool is_callee;           /* it is being simplified ahead of its callers */
-    uint32_t growth;          /* the instructions that have been inlined into it */
-    uint32_t inline_depth;    /* the longest chain of those callees */
-    uint32_t unrolling_work;  /* what the unroller has spent of its budget */
-    uint32_t unswitched_size; /* the instructions that unswitching has copied */
-    bool flushes_f32;         /* subnormal f32 values may be taken as zero */
-    bool must_flush_operands; /* until the pass flush-denormals has done so */
+    bool is_callee;            /* it is being simplified ahead of its callers */
+    uint32_t growth;           /* the instructions that have been inlined into it */
+    uint32_t inline_depth;     /* the longest chain of those callees */
+    uint32_t unrolling_work;   /* what the unroller has spent of its budget */
+    uint32_t unswitched_size;  /* the instructions that unswitching has copied */
+    bool must_keep_long_loops; /* its code assumes that a 64-bit counter has no time to wrap */
+    bool flushes_f32;          /* subnormal f32 values may be taken as zero */
+    bool must_flush_operands;  /* until the pass flush-denormals has done so */
     bool copies_late;    /* by-value arguments are left for legalisation to copy to the stack */
     uint32_t frame_size; /* set by legalisation */
     uint32_t frame_align;

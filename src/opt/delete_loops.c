@@ -14,6 +14,17 @@ typedef struct {
     Indices *live_outs; /* likewise */
 } Deletion;
 
+static ExitTest only_test(Analyses *analyses, LoopId id)
+{
+    return find_exit_test(analyses, id, summarize_loops(analyses)[id].exit->source);
+}
+
+static bool has_long_counter(Analyses *analyses, LoopId id)
+{
+    Type type = type_of(analyses->body, only_test(analyses, id).counter.phi);
+    return type_bits(type_without_pointers(analyses->function->types, type)) > 32;
+}
+
 static void note_uses(Deletion *pass, Values values, BlockId user)
 {
     const Loops *loops = find_loops(pass->analyses);
@@ -63,7 +74,7 @@ static void delete_loop(LoopRewriter *loop_rewriter, LoopId id)
     Rewriter *rewriter = &loop_rewriter->rewriter;
     Analyses *analyses = rewriter->analyses;
     Indices live_outs = ((const Deletion *)loop_rewriter)->live_outs[id];
-    ExitTest test = find_exit_test(analyses, id, summarize_loops(analyses)[id].exit->source);
+    ExitTest test = only_test(analyses, id);
     Value count = build_back_edge_count(rewriter, &test, false);
     /* A phi stands for its start until all the last values are built. */
     Value *lasts = NEW_UNSET(analyses->function->scratch, Value, live_outs.count);
@@ -80,7 +91,8 @@ bool delete_dead_loops(Function *function, Analyses *analyses)
     uint32_t count = find_loops(analyses)->count;
     bool *is_dead = NEW(function->scratch, bool, count);
     for (LoopId id = 1; id < count; id++)
-        is_dead[id] = is_idle_and_finite(analyses, id);
+        is_dead[id] = is_idle_and_finite(analyses, id) &&
+                      !(function->must_keep_long_loops && has_long_counter(analyses, id));
     if (!memchr(is_dead, true, count))
         return false;
     Deletion pass = {{.is_chosen = is_dead, .transform = delete_loop},

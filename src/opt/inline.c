@@ -123,6 +123,7 @@ static void enter_callee(Inliner *inliner, Value call, const Summary *summary)
     Function *function = inliner->function;
     Rewriter *rewriter = &inliner->rewriter;
     function->growth += copying_cost(summary);
+    function->must_keep_long_loops |= summary->function->must_keep_long_loops;
     function->inline_depth = max_u32(function->inline_depth, summary->function->inline_depth + 1);
     Frame frame = {.call = call, .continuation = builder_new_block(&rewriter->builder)};
     pass_arguments(inliner, &frame, &summary->function->symbol->function.signature);

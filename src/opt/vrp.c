@@ -148,6 +148,7 @@ static const Finding *find_all(Function *function, Analyses *analyses)
             findings[value] = finding;
         }
     }
+    function->must_keep_long_loops |= findings && *search.ranges.has_assumed_slow_loop;
     return findings;
 }
 

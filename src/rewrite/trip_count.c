@@ -63,10 +63,10 @@ static Term add_offset(const Body *body, Term term, const Instruction *sum, Valu
     uint64_t bits;
     if ((sum->opcode != OP_ADD && sum->opcode != OP_PTRADD) ||
         !constant_read(body, addend, &bits) || type_bits(type_of(body, addend)) < 16)
-        return (Term){NO_VALUE};
+        return (Term){0};
     int64_t step = sign_extend(bits, type_bits(type_of(body, addend)));
     if (step <= -FARTHEST_OFFSET - term.offset || step >= FARTHEST_OFFSET - term.offset)
-        return (Term){NO_VALUE};
+        return (Term){0};
     uint16_t flags = term.flags & sum->flags & (step < 0 ? ~NO_UNSIGNED_WRAP : UINT16_MAX);
     return (Term){term.base, term.offset + (int32_t)step, flags};
 }
@@ -114,7 +114,7 @@ static Term evaluate_term(const Slice *slice, Value value)
 {
     Function *function = slice->function;
     Instruction instruction = *at(slice->body, value);
-    Term operands[COUNT_OF(instruction.operands)] = {{NO_VALUE}};
+    Term operands[COUNT_OF(instruction.operands)] = {0};
     bool is_constant = true;
     EACH(field, OPCODE_INFO[instruction.opcode].operands) {
         operands[field] = term_of(slice, instruction.operands[field]);
@@ -136,7 +136,7 @@ static Term evaluate_term(const Slice *slice, Value value)
         return result;
     }
     if (is_constant || operands[1].offset != 0)
-        return (Term){NO_VALUE};
+        return (Term){0};
     return add_offset(slice->body, operands[0], &instruction, operands[1].base);
 }
 

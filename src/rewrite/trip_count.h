@@ -13,10 +13,10 @@ typedef struct {
 } TripCount;
 
 /* Whether the first run of one of the loop's tests can be evaluated. If not, it has no count. */
-bool has_countable_exit(Function *function, Analyses *analyses, LoopId loop);
+bool has_countable_exit(Function *function, Analyses *analyses, LoopId id);
 
 /* Each instruction that is evaluated takes one from the budget. */
-TripCount count_trips(Function *function, Analyses *analyses, LoopId loop, uint32_t most,
+TripCount count_trips(Function *function, Analyses *analyses, LoopId id, uint32_t most,
                       int64_t *budget);
 
 #endif

@@ -14,6 +14,8 @@ sources += files(
   'loops.c',
   'memory_ssa.c',
   'objects.c',
+  'phi_ranges.c',
+  'range_comparisons.c',
   'ranges.c',
   'redundant_phis.c',
   'spaces.c',

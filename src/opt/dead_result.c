@@ -15,9 +15,7 @@ bool drop_dead_result(Function *function, Analyses *analyses)
     EACH_BLOCK(block, rewriter.old) {
         if (!rewriter_enter(&rewriter, block))
             continue;
-        rewriter_phis(&rewriter);
-        for (Value value; (value = rewriter_next(&rewriter));)
-            rewriter_map(&rewriter, value, rewriter_copy(&rewriter, value));
+        rewriter_copy_block(&rewriter);
         if (block_terminator(rewriter.old, block)->opcode == OP_RETURN)
             rewriter_terminator_on(&rewriter, constant_undef(function, type));
         else

@@ -286,9 +286,7 @@ bool simplify_cfg(Function *function, Analyses *analyses)
     EACH_BLOCK(block, rewriter.old) {
         if (!rewriter_enter(&rewriter, block))
             continue;
-        rewriter_phis(&rewriter);
-        for (Value value; (value = rewriter_next(&rewriter));)
-            rewriter_map(&rewriter, value, rewriter_copy(&rewriter, value));
+        rewriter_copy_block(&rewriter);
         end_block(&rewriter, block);
     }
     rewriter_finish(&rewriter);

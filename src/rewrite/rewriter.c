@@ -191,6 +191,13 @@ Value rewriter_copy(Rewriter *rewriter, Value old)
         rewriter_field(rewriter, instruction, 1), rewriter_field(rewriter, instruction, 2));
 }
 
+void rewriter_copy_block(Rewriter *rewriter)
+{
+    rewriter_phis(rewriter);
+    for (Value value; (value = rewriter_next(rewriter));)
+        rewriter_map(rewriter, value, rewriter_copy(rewriter, value));
+}
+
 void rewriter_hoist_block(Rewriter *rewriter, BlockId block)
 {
     const Block *old = block_at(rewriter->old, block);

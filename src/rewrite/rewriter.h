@@ -133,6 +133,9 @@ Values rewriter_list(Rewriter *rewriter, const Instruction *old);
 
 Value rewriter_copy(Rewriter *rewriter, Value old);
 
+/* Copies the phis and instructions of the block at hand, but its terminator. */
+void rewriter_copy_block(Rewriter *rewriter);
+
 /* Copies the live instructions of a block with no phis into the one at hand, but its terminator. */
 void rewriter_hoist_block(Rewriter *rewriter, BlockId block);
 

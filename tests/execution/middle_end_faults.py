@@ -232,9 +232,11 @@ MIDDLE_END = {
             "OBJECT_WRITTEN",
         ),
     ],
-    "analysis/ranges": [
+    "analysis/phi_ranges": [
         ("a 32-bit counter never wraps", "turn->phi) == TYPE_I64 &&", "turn->phi) &&"),
         ("a branch speaks of earlier turns", "is_invariant ? range_at", "true ? range_at"),
+    ],
+    "analysis/range_comparisons": [
         (
             "an order holds with either sign",
             "(relation->predicate & AS_SIGNED) == sign ||",

@@ -130,7 +130,7 @@ intrinsics:
     except: [{query: suq, property: [num.samples, num.mipmap.levels]}]
     type: i32 (i64 handle)
     needs: ${property.needs?}
-    effects: none
+    effects: reads  # the object's descriptor, so it faults on an invalid handle
     emit: ${query}.${property.suffix}.b32 $r, [$handle]
 
   - name: llvm.nvvm.istypep.${kind}

@@ -65,3 +65,18 @@ read:
 latch:
   br label %loop
 }
+
+; The guard may be a test of the handle.
+define void @keep_guarded_texture_query(i64 %texture, ptr %out, i1 %c) {
+  br label %loop
+loop:
+  br i1 %c, label %read, label %latch
+read:
+  %v = call i32 @llvm.nvvm.txq.width(i64 %texture)
+  store i32 %v, ptr %out
+  br label %latch
+latch:
+  br label %loop
+}
+
+declare i32 @llvm.nvvm.txq.width(i64)

@@ -71,3 +71,17 @@ b3:
   br label %b1
 }
 
+define void @keep_guarded_texture_query(i64 %a0, ptr %a1, i1 %a2) {
+b0:
+  br label %b1
+b1:
+  br i1 %a2, label %b2, label %b3
+b2:
+  %v0 = call i32 @llvm.nvvm.txq.width(i64 %a0)
+  store i32 %v0, ptr %a1, align 4
+  br label %b3
+b3:
+  br label %b1
+}
+
+declare i32 @llvm.nvvm.txq.width(i64)

@@ -45,7 +45,7 @@ void judge_for_inlining(const Analyses *analyses, const CallGraphNode *node, Sum
     summary->has_calls_to_inline = size > summary->size;
     summary->is_explosive |= size > LARGEST_FORCED;
     bool is_inlined =
-        !forbids_inlining(function) && !summary->has_dynamic_alloca && summary->may_be_duplicated &&
+        !forbids_inlining(function) && !summary->has_dynamic_alloca && summary->may_be_inlined &&
         size <= (summary->is_explosive ? LARGEST_SHARED : size_allowed(function, node));
     summary->inlined_size = is_inlined ? (uint32_t)size : 0;
 }

@@ -68,7 +68,7 @@ Summary *summarize(Analyses *analyses, Arena *arena)
         .uses = arena_copy(arena, uses, body->instructions.count * sizeof *uses),
         .uses_parameter = uses_parameter,
         .parameter_scopes = find_parameter_scopes(analyses, arena),
-        .may_be_duplicated = true,
+        .may_be_inlined = true,
     };
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block) {
@@ -82,7 +82,9 @@ Summary *summarize(Analyses *analyses, Arena *arena)
                 summary->has_dynamic_alloca = true;
             if (direct_callee(body, instruction))
                 PUSH(arena, summary->callees, direct_callee(body, instruction));
-            summary->may_be_duplicated &= may_duplicate(function, instruction);
+            summary->may_be_inlined &= may_inline(function, instruction);
+            summary->declares_name |=
+                instruction->opcode == OP_ASM && !may_duplicate(function, instruction);
         }
     }
     return summary;

@@ -16,7 +16,8 @@ typedef struct {
     uint32_t size;              /* its live instructions */
     Indices callees;            /* of its direct calls, once for each */
     bool has_dynamic_alloca;
-    bool may_be_duplicated;                  /* see may_duplicate */
+    bool may_be_inlined;                     /* see may_inline */
+    bool declares_name;                      /* in inline assembly, outside braces */
     const ParameterScopes *parameter_scopes; /* by load or store; NULL if they would not repay */
     /* See analysis/objects.h. The array is by index, and NULL unless summarize_memory has run. */
     const uint8_t *parameter_usages;

@@ -41,7 +41,27 @@ static bool defines_label(String text)
     return false;
 }
 
-bool may_duplicate(const Function *function, const Instruction *instruction)
+bool declares_name(String text)
+{
+    static const char UNIQUE[] = "${:uid}";
+    uint32_t depth = 0;
+    bool starts_statement = true, is_declaration = false;
+    EACH(index, text.length) {
+        char letter = text.data[index];
+        if (letter == ';' && is_declaration)
+            return true;
+        if (letter == '$' && text.length - index >= sizeof UNIQUE - 1 &&
+            memcmp(text.data + index, UNIQUE, sizeof UNIQUE - 1) == 0)
+            is_declaration = false;
+        is_declaration |= letter == '.' && starts_statement && depth == 0;
+        depth += (uint32_t)(letter == '{') - (letter == '}' && depth > 0);
+        if (letter != ' ' && letter != '\t')
+            starts_statement = letter == ';' || letter == '\n';
+    }
+    return false;
+}
+
+bool may_inline(const Function *function, const Instruction *instruction)
 {
     if (instruction->opcode != OP_CALL && instruction->opcode != OP_ASM)
         return true;
@@ -49,4 +69,11 @@ bool may_duplicate(const Function *function, const Instruction *instruction)
            (instruction->opcode == OP_CALL ||
             function->assemblies.items[instruction->c].text.length == 0 ||
             !defines_label(function->assemblies.items[instruction->c].text));
+}
+
+bool may_duplicate(const Function *function, const Instruction *instruction)
+{
+    return may_inline(function, instruction) &&
+           (instruction->opcode != OP_ASM ||
+            !declares_name(function->assemblies.items[instruction->c].text));
 }

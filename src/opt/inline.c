@@ -23,6 +23,7 @@ enum {
     /* What a callee takes in, since all of it is kept. Each level also adds to its source lines. */
     LARGEST_EARLY = 80,
     DEEPEST_EARLY = 128,
+    MOST_ASSEMBLIES = 1024, /* that are searched for a declaration */
 };
 
 /* A call whose callee is being copied. */
@@ -52,12 +53,24 @@ static uint32_t copying_cost(const Summary *summary)
     return max_u32(summary->size, entries / ENTRIES_PER_INSTRUCTION);
 }
 
+/* A name may be declared only once in a function. The first declaration is still copied in, as is
+ * any that the IR insists on, since the caller's assembly may use the name. */
+static bool may_redeclare(const Function *function, const Summary *summary)
+{
+    if (!summary->declares_name || (summary->function->symbol->attributes & FUNCTION_ALWAYS_INLINE))
+        return false;
+    EACH(index, function->assemblies.count)
+        if (index == MOST_ASSEMBLIES || declares_name(function->assemblies.items[index].text))
+            return true;
+    return false;
+}
+
 /* The summary of the callee, if the call is to be inlined; or NULL. */
 static const Summary *choose_callee(const Analyses *analyses, SymbolId id, const Instruction *call)
 {
     const Function *function = analyses->function;
     const Summary *summary = summary_of(analyses, id);
-    if (!summary || summary->inlined_size == 0)
+    if (!summary || summary->inlined_size == 0 || may_redeclare(function, summary))
         return NULL;
     const Function *callee = summary->function;
     const Signature *signature = &callee->symbol->function.signature;

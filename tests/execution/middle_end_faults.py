@@ -260,7 +260,7 @@ MIDDLE_END = {
         ),
     ],
     "analysis/summary": [
-        ("the last instruction decides", "may_be_duplicated &=", "may_be_duplicated ="),
+        ("the last instruction decides", "may_be_inlined &=", "may_be_inlined ="),
         (
             "an alloca in a loop is static",
             "is_static_alloca(instruction, block)",

@@ -238,7 +238,8 @@ Value make_assembly_call(Reader *reader, const Call *call, String text, String c
     if (!has_side_effects && !list->clobbers_memory && list->result_count != 0)
         instruction.flags &= (uint16_t)~call->attributes.excluded_effects;
     instruction.detail = call_detail(call, NULL);
-    if (call->attributes.bits & FUNCTION_CONVERGENT)
+    /* Not every front end marks a barrier or a shuffle that is written as assembly. */
+    if (has_side_effects || (call->attributes.bits & FUNCTION_CONVERGENT))
         instruction.flags |= CONVERGENT;
     PUSH(function->arena, function->assemblies, (Assembly){text, settled, list->count});
     return reader_make_list(reader, instruction, call->arguments, call->signature.count);

@@ -118,7 +118,7 @@ b0:
 
 define internal void @has_label() {
 b0:
-  call void asm sideeffect "bra SKIP;\0ASKIP:", "~{memory}"()
+  call void asm sideeffect "bra SKIP;\0ASKIP:", "~{memory}"() convergent
   ret void
 }
 

@@ -19,14 +19,14 @@ b1:
 
 define i32 @keep_call_after_own_declaration(i32 %a0) {
 b0:
-  call void asm sideeffect ".reg .b32 t;", "~{memory}"()
+  call void asm sideeffect ".reg .b32 t;", "~{memory}"() convergent
   %v0 = call i32 @declares(i32 %a0)
   ret i32 %v0
 }
 
 define void @declares_for_its_caller() alwaysinline {
 b0:
-  call void asm sideeffect ".reg .b32 u;", "~{memory}"()
+  call void asm sideeffect ".reg .b32 u;", "~{memory}"() convergent
   ret void
 }
 
@@ -34,9 +34,9 @@ define void @forced_declaration() {
 b0:
   br label %b1
 b1:
-  call void asm sideeffect ".reg .b32 t;", "~{memory}"()
-  call void asm sideeffect ".reg .b32 u;", "~{memory}"()
-  call void asm sideeffect "mov.b32 u, t;", "~{memory}"()
+  call void asm sideeffect ".reg .b32 t;", "~{memory}"() convergent
+  call void asm sideeffect ".reg .b32 u;", "~{memory}"() convergent
+  call void asm sideeffect "mov.b32 u, t;", "~{memory}"() convergent
   ret void
 }
 

@@ -185,3 +185,19 @@ no:
   call void @second()
   ret i32 %next
 }
+
+define i32 @keep_the_join_before_assembly_with_side_effects(i1 %c, i1 %d) {
+entry:
+  br i1 %c, label %join, label %slow
+slow:
+  call void @first()
+  br label %join
+join:
+  %go = phi i1 [true, %entry], [%d, %slow]
+  br i1 %go, label %vote, label %done
+vote:
+  %mask = call i32 asm sideeffect "activemask.b32 $0;", "=r"()
+  ret i32 %mask
+done:
+  ret i32 0
+}

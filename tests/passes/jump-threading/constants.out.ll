@@ -158,4 +158,20 @@ b2:
   ret i32 8
 }
 
+define i32 @keep_the_join_before_assembly_with_side_effects(i1 %a0, i1 %a1) {
+b0:
+  br i1 %a0, label %b2, label %b1
+b1:
+  call void @first()
+  br label %b2
+b2:
+  %v0 = phi i1 [ true, %b0 ], [ %a1, %b1 ]
+  br i1 %v0, label %b3, label %b4
+b3:
+  %v1 = call i32 asm sideeffect "activemask.b32 $0;", "=r,~{memory}"() convergent
+  ret i32 %v1
+b4:
+  ret i32 0
+}
+
 declare i32 @llvm.nvvm.activemask()

@@ -1,5 +1,6 @@
 """The benchmark commands work. What they measure is not asserted."""
 
+import importlib
 import os
 import shutil
 import sys
@@ -27,6 +28,7 @@ def test_compile_time_is_measured_on_a_folder(tmp_path):
     assert "\nsaxpy " in report and "left out: ptxc refuses it" in report and "stripped" in report
 
 
-def test_every_awkward_shape_compiles():
+def test_every_awkward_shape_compiles(monkeypatch):
     report = benchmark("growth.py", "--count", "64")
-    assert report.count("times as long") == 15
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    assert report.count("times as long") == len(importlib.import_module("growth").SHAPES)

@@ -45,10 +45,6 @@ static inline bool is_convergent(const Instruction *instruction)
            (instruction->flags & CONVERGENT);
 }
 
-/* Whether inline assembly has a directive outside braces, such as `.reg .pred p;`, with a name that
- * is the same in every copy. Other statements may use the name. */
-bool declares_name(String text);
-
 /* False for a `noduplicate` call, and for inline assembly that defines a label outside braces. */
 bool may_inline(const Function *function, const Instruction *instruction);
 

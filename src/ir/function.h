@@ -79,6 +79,9 @@ typedef struct {
     String text; /* unescaped; the reader has checked each $N */
     const Constraint *constraints;
     uint32_t constraint_count;
+    /* Outside braces, and the same in every copy. A name, as in `.reg .pred p;`, may be used by
+     * other statements. */
+    bool defines_label, declares_name;
 } Assembly;
 
 /* A place in the program that the IR was made from. */

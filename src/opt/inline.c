@@ -60,7 +60,7 @@ static bool may_redeclare(const Function *function, const Summary *summary)
     if (!summary->declares_name || (summary->function->symbol->attributes & FUNCTION_ALWAYS_INLINE))
         return false;
     EACH(index, function->assemblies.count)
-        if (index == MOST_ASSEMBLIES || declares_name(function->assemblies.items[index].text))
+        if (index == MOST_ASSEMBLIES || function->assemblies.items[index].declares_name)
             return true;
     return false;
 }

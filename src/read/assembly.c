@@ -6,8 +6,9 @@ typedef struct Constraints {
     Constraint *constraints;
     uint32_t count, output_count, result_count, operand_count;
     bool clobbers_memory;
-    bool has_free;       /* one of them is X */
-    String checked_text; /* the last that was found to suit them */
+    bool has_free;                     /* one of them is X */
+    String checked_text;               /* the last that was found to suit them */
+    bool defines_label, declares_name; /* of that text */
 } Constraints;
 
 /* Saturates far above any number of operands. */
@@ -109,6 +110,45 @@ static Constraints *recall_constraints(Reader *reader, String text)
         *number = reader->constraint_lists.count;
     }
     return &reader->constraint_lists.items[*number - 1];
+}
+
+/* A label is a name and one colon. Braces give it a scope of its own, and the colon in a label that
+ * ends in ${:uid} follows a brace. */
+static bool defines_label(String text)
+{
+    const char *end = text.data + text.length, *counted = text.data;
+    uint32_t depth = 0;
+    for (const char *colon = text.data; (colon = memchr(colon, ':', (size_t)(end - colon)));
+         colon++) {
+        if (colon == text.data || colon[-1] == ':' || colon[-1] == '}' ||
+            (colon + 1 < end && colon[1] == ':'))
+            continue;
+        for (; counted < colon; counted++)
+            depth += (uint32_t)(*counted == '{') - (*counted == '}' && depth > 0);
+        if (depth == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool declares_name(String text)
+{
+    static const char UNIQUE[] = "${:uid}";
+    uint32_t depth = 0;
+    bool starts_statement = true, is_declaration = false;
+    EACH(index, text.length) {
+        char letter = text.data[index];
+        if (letter == ';' && is_declaration)
+            return true;
+        if (letter == '$' && text.length - index >= sizeof UNIQUE - 1 &&
+            memcmp(text.data + index, UNIQUE, sizeof UNIQUE - 1) == 0)
+            is_declaration = false;
+        is_declaration |= letter == '.' && starts_statement && depth == 0;
+        depth += (uint32_t)(letter == '{') - (letter == '}' && depth > 0);
+        if (letter != ' ' && letter != '\t')
+            starts_statement = letter == ';' || letter == '\n';
+    }
+    return false;
 }
 
 /* `$$`, `$(`, `$|` and `$)` are escapes; `$N`, `${N}` and `${N:modifier}` are operands; and
@@ -227,8 +267,11 @@ Value make_assembly_call(Reader *reader, const Call *call, String text, String c
     check_signature(list, &call->signature);
     const Constraint *settled =
         list->has_free ? resolve_free_constraints(list, call) : list->constraints;
-    if (!string_equal(text, list->checked_text))
+    if (!string_equal(text, list->checked_text)) {
         check_text(reader, text, list->count);
+        list->defines_label = text.length && defines_label(text);
+        list->declares_name = declares_name(text);
+    }
     list->checked_text = text;
 
     Instruction instruction = {
@@ -241,6 +284,7 @@ Value make_assembly_call(Reader *reader, const Call *call, String text, String c
     /* Not every front end marks a barrier or a shuffle that is written as assembly. */
     if (has_side_effects || (call->attributes.bits & FUNCTION_CONVERGENT))
         instruction.flags |= CONVERGENT;
-    PUSH(function->arena, function->assemblies, (Assembly){text, settled, list->count});
+    PUSH(function->arena, function->assemblies,
+         (Assembly){text, settled, list->count, list->defines_label, list->declares_name});
     return reader_make_list(reader, instruction, call->arguments, call->signature.count);
 }

@@ -110,6 +110,24 @@ const uint32_t *use_counts(Analyses *analyses)
     return analyses->cached.uses;
 }
 
+void visit_live_uses(Analyses *analyses, UseVisitor *visit, void *context)
+{
+    const Body *body = analyses->body;
+    const uint32_t *uses = use_counts(analyses);
+    EACH_BLOCK(block, body) {
+        EACH_INSTRUCTION(value, body, block)
+            if (uses[value])
+                visit(context, operands_of(body, &body->instructions.items[value]), block, block);
+        EACH(index, block_at(body, block)->edge_count) {
+            const Edge *edge = outgoing_edge(body, block, index);
+            Values arguments = edge_arguments(body, edge);
+            EACH(phi, arguments.count)
+                if (uses[block_at(body, edge->target)->first + phi])
+                    visit(context, (Values){&arguments.items[phi], 1}, block, edge->target);
+        }
+    }
+}
+
 const BlockId *defining_blocks(Analyses *analyses)
 {
     if (analyses->cached.defining_blocks)

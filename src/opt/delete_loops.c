@@ -25,8 +25,11 @@ static bool has_long_counter(Analyses *analyses, LoopId id)
     return type_bits(type_without_pointers(analyses->function->types, type)) > 32;
 }
 
-static void note_uses(Deletion *pass, Values values, BlockId user)
+/* An edge uses its arguments at its target. */
+static void note_uses(void *context, Values values, BlockId source, BlockId user)
 {
+    (void)source;
+    Deletion *pass = context;
     const Loops *loops = find_loops(pass->analyses);
     const BlockId *blocks = defining_blocks(pass->analyses);
     EACH(index, values.count) {
@@ -36,25 +39,6 @@ static void note_uses(Deletion *pass, Values values, BlockId user)
             continue;
         pass->is_dead[id] = induction_of(pass->analyses, id, value).phi != NO_VALUE;
         PUSH(pass->analyses->function->scratch, pass->live_outs[id], value);
-    }
-}
-
-/* An edge uses its arguments at its target. */
-static void find_live_outs(Deletion *pass)
-{
-    const Body *body = pass->analyses->body;
-    const uint32_t *uses = use_counts(pass->analyses);
-    EACH_BLOCK(block, body) {
-        EACH_INSTRUCTION(value, body, block)
-            if (uses[value])
-                note_uses(pass, operands_of(body, &body->instructions.items[value]), block);
-        EACH(index, block_at(body, block)->edge_count) {
-            const Edge *edge = outgoing_edge(body, block, index);
-            Values arguments = edge_arguments(body, edge);
-            EACH(phi, arguments.count)
-                if (uses[block_at(body, edge->target)->first + phi])
-                    note_uses(pass, (Values){&arguments.items[phi], 1}, edge->target);
-        }
     }
 }
 
@@ -99,6 +83,6 @@ bool delete_dead_loops(Function *function, Analyses *analyses)
                      analyses,
                      is_dead,
                      NEW(function->scratch, Indices, count)};
-    find_live_outs(&pass);
+    visit_live_uses(analyses, note_uses, &pass);
     return memchr(is_dead, true, count) && rewrite_loops(&pass.loop_rewriter, function, analyses);
 }

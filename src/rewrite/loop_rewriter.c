@@ -48,8 +48,11 @@ typedef struct {
     Indices *live_outs;    /* by chosen loop */
 } Closing;
 
-static void note_uses(Closing *closing, Values values, BlockId user)
+/* An edge uses its arguments at its source. */
+static void note_uses(void *context, Values values, BlockId user, BlockId target)
 {
+    (void)target;
+    Closing *closing = context;
     const LoopRewriter *pass = closing->pass;
     EACH(index, values.count) {
         Value value = value_index(values.items[index]);
@@ -66,23 +69,6 @@ static void note_uses(Closing *closing, Values values, BlockId user)
     }
 }
 
-/* An edge uses its arguments at its source. */
-static void find_live_outs(Closing *closing, const Body *body, const uint32_t *uses)
-{
-    EACH_BLOCK(block, body) {
-        EACH_INSTRUCTION(value, body, block)
-            if (uses[value])
-                note_uses(closing, operands_of(body, &body->instructions.items[value]), block);
-        EACH(index, block_at(body, block)->edge_count) {
-            const Edge *edge = outgoing_edge(body, block, index);
-            Values arguments = edge_arguments(body, edge);
-            EACH(phi, arguments.count)
-                if (uses[block_at(body, edge->target)->first + phi])
-                    note_uses(closing, (Values){&arguments.items[phi], 1}, block);
-        }
-    }
-}
-
 /* Every use outside a loop is dominated by a block whose own dominator is in the loop, so those are
  * the blocks that need phis. */
 static bool close_loops(LoopRewriter *pass, Analyses *analyses, const LoopId *nearest_chosen)
@@ -95,7 +81,7 @@ static bool close_loops(LoopRewriter *pass, Analyses *analyses, const LoopId *ne
                        defining_blocks(analyses),
                        NEW(scratch, LoopId, body->instructions.count),
                        NEW(scratch, Indices, pass->loops->count)};
-    find_live_outs(&closing, body, use_counts(analyses));
+    visit_live_uses(analyses, note_uses, &closing);
     int64_t steps = FREE_STEPS + STEPS_PER_INSTRUCTION * (int64_t)body->instructions.count;
     for (BlockId block = 1; block < body->blocks.count && steps > 0; block++) {
         LoopId left = NO_LOOP;

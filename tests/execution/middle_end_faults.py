@@ -268,6 +268,11 @@ MIDDLE_END = {
         ),
     ],
     "analysis/uses": [
+        (
+            "an edge's argument is no use",
+            "visit(context, (Values){&arguments.items[phi], 1}, block, edge->target);",
+            "{}",
+        ),
         ("a block's edge to itself goes forward", "edge->source < id", "edge->source <= id"),
         ("a third operand is not counted", "uses[value_index(instruction->c)]++;", ""),
     ],
@@ -324,11 +329,6 @@ MIDDLE_END = {
         ),
     ],
     "rewrite/loop_rewriter": [
-        (
-            "an edge's argument is no use",
-            "note_uses(closing, (Values){&arguments.items[phi], 1}, block);",
-            "{}",
-        ),
         (
             "an exit leaves only the inner loop",
             "nearest_chosen, loop)) left = loop;",

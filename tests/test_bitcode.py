@@ -187,6 +187,13 @@ def test_a_file_by_hand(ptxc):
     assert "42;" in ptxc(stream(returning(record(4, 84))))
 
 
+def test_an_old_file_is_found_in_an_archive_by_its_names(ptxc):
+    old = stream(returning(record(4, 84)))
+    ptxc.write("old.a", f"!<arch>\n{'old.bc/':<48}{len(old):<10}`\n".encode() + old)
+    user = "declare i32 @f(i32) define i32 @g() { %x = call i32 @f(i32 0) ret i32 %x }"
+    assert "42;" in ptxc(user, "--link=old.a")
+
+
 def test_byval_takes_its_type_from_an_old_pointer(ptxc):
     types = [record(11, 5, I32), record(8, FIRST_NEW_TYPE, 0), record(21, 0, I32, 4)]
     attributes = [Block(GROUPS, [record(3, 1, 1, 0, 3)]), Block(LISTS, [record(2, 1)])]

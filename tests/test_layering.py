@@ -53,7 +53,7 @@ def test_a_layer_includes_only_those_below_it():
 
 
 def test_no_folder_is_in_a_cycle():
-    """A subfolder counts as a folder of its own, but for the two readers under read/read.c."""
+    """A subfolder counts as a folder of its own, but for the readers under read/read.c."""
     folders = TopologicalSorter()
     for file, header in includes('"(.*)"'):
         user, used = (path.rpartition("/")[0] or DRIVER for path in (file, header))

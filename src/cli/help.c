@@ -8,7 +8,7 @@ const char HELP[] =
     "\n"
     "Files\n"
     "  -o FILE               the output (default: the first INPUT with the extension .ptx)\n"
-    "  --link FILE           take the needed functions from a library; libdevice is found itself\n"
+    "  --link FILE           take what is needed from a library or archive; libdevice is found itself\n"
     "  --spec FILE           lay YAML over the built-in spec\n"
     "  -MD, -MF FILE         write a dependency file for make or Ninja (also -MT TARGET, -MP)\n"
     "\n"

@@ -34,6 +34,8 @@ struct Compilation {
     Module module;
     Target target;
     bool has_sought_libdevice, has_libdevice, has_runtime;
+    SourceList members;  /* of the archives; NULL once linked */
+    NameTable providers; /* for each name, the first member that defines it, counted from 1 */
     Pipeline pipeline;
 
     /* By symbol. They grow when a library is added. */

@@ -1,10 +1,54 @@
-/* Reads the inputs, and links libdevice and the runtime when something needs them. */
+/* Reads the inputs, and links the members of archives, libdevice and the runtime when something
+ * needs them. */
 #include "driver/compilation.h"
 #include "legalize/runtime.h"
+#include "read/container/archive.h"
+
+static void list_archive(Compilation *compilation, Source *archive)
+{
+    Arena *arena = compilation->arena;
+    Module *module = &compilation->module;
+    Members members = archive_members(arena, module->sources, archive);
+    EACH(member, members.count) {
+        PUSH(arena, compilation->members, members.items[member]);
+        Names names = read_definitions(module, members.items[member], &compilation->read_options);
+        EACH(name, names.count) {
+            uint32_t *provider = name_table_slot(arena, &compilation->providers, names.items[name]);
+            *provider = *provider ? *provider : compilation->members.count;
+        }
+    }
+}
+
+static void link_provider(Compilation *compilation, String name)
+{
+    uint32_t provider = name_table_find(&compilation->providers, name);
+    Source *member = provider ? compilation->members.items[provider - 1] : NULL;
+    if (!member)
+        return;
+    compilation->members.items[provider - 1] = NULL;
+    read_module(&compilation->module, member, READ_LIBRARY, &compilation->read_options);
+}
+
+/* What a member needs in its turn is added to the end of the symbols, so one pass finds all, in
+ * whatever order the members and the archives stand. */
+static void link_needed_members(Compilation *compilation, SymbolId first)
+{
+    const Module *module = &compilation->module;
+    for (SymbolId id = first; compilation->members.count && id < module->symbols.count; id++) {
+        const Symbol *symbol = module_symbol(module, id);
+        if (!symbol->is_defined || symbol->linkage == LINKAGE_AVAILABLE)
+            link_provider(compilation, symbol->name);
+    }
+}
 
 static void read_library(Compilation *compilation, Source *library)
 {
-    read_module(&compilation->module, library, READ_LIBRARY, &compilation->read_options);
+    SymbolId first_new = compilation->module.symbols.count;
+    if (is_archive(library->bytes))
+        list_archive(compilation, library);
+    else
+        read_module(&compilation->module, library, READ_LIBRARY, &compilation->read_options);
+    link_needed_members(compilation, is_archive(library->bytes) ? NO_SYMBOL + 1 : first_new);
 }
 
 /* Positions tell a library's symbols from the inputs', whatever order the files were given in. */
@@ -107,6 +151,10 @@ SymbolId link_routine(Compilation *compilation, SpecString routine, SymbolId use
     const Module *module = &compilation->module;
     String name = string_from(spec_text(compilation->options->spec, routine));
     bool is_libdevice = is_libdevice_name(module, name);
+    SymbolId first_new = module->symbols.count;
+    if (find_definition(module, name) == NO_SYMBOL)
+        link_provider(compilation, name);
+    link_needed_members(compilation, first_new);
     if (find_definition(module, name) == NO_SYMBOL && is_libdevice)
         link_libdevice(compilation);
     else if (find_definition(module, name) == NO_SYMBOL && is_runtime_name(name))

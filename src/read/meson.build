@@ -30,4 +30,5 @@ cold_sources += files(
 )
 
 subdir('bitcode')
+subdir('container')
 subdir('text')

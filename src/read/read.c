@@ -2,6 +2,7 @@
 
 #include "ir/abi.h"
 #include "read/bitcode/index.h"
+#include "read/container/file_kinds.h"
 #include "read/relaxed_atomics.h"
 #include "read/text/index.h"
 
@@ -53,17 +54,22 @@ static void drop_underaligned_grid_constants(const Module *module)
 
 void read_module(Module *module, Source *source, ReadRole role, const ReadOptions *options)
 {
+    source = find_ir(module->arena, source);
     Unit unit = {.module = module, .source = source, .options = options, .role = role};
     unit.is_first = module->symbols.count == 0;
     if (unit.is_first)
         PUSH(module->arena, module->symbols, (Symbol){0});
-    source->is_binary = is_bitcode(source->bytes);
     if (source->is_binary)
         index_bitcode(&unit);
     else
         index_text(&unit);
     check_aliases(module);
     drop_underaligned_grid_constants(module);
+}
+
+Names read_definitions(Module *module, Source *bitcode, const ReadOptions *options)
+{
+    return list_bitcode(&(Unit){.module = module, .source = bitcode, .options = options});
 }
 
 const Indices *read_references(Module *module, SymbolId function)

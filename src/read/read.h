@@ -24,6 +24,11 @@ typedef struct {
  * Afterwards every initialiser is known and aliases form no cycle. Not for several threads. */
 void read_module(Module *module, Source *source, ReadRole role, const ReadOptions *options);
 
+typedef ARRAY(String) Names;
+
+/* The names that read_module would find defined for other files. Changes nothing in the module. */
+Names read_definitions(Module *module, Source *bitcode, const ReadOptions *options);
+
 /* The symbols that a defined function's body names, once for each mention. Not for several
  * threads; the answer is kept in the symbol, whose size is from then on the same in any syntax. */
 const Indices *read_references(Module *module, SymbolId function);

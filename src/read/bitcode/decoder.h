@@ -181,6 +181,9 @@ void decode_value_names(Decoder *decoder, GlobalEntries globals, Cursor block);
 /* `names` is the string table, or NULL in a file from before there was one. */
 void link_globals(Decoder *decoder, BitcodeUnit *unit, GlobalEntries globals, const String *names);
 
+/* In place of link_globals: the names that the unit defines for others. */
+Names list_globals(Decoder *decoder, BitcodeUnit *unit, GlobalEntries globals, const String *names);
+
 /* constants.c */
 
 void index_constants(Decoder *decoder, Entries *constants, Cursor block);

@@ -268,3 +268,30 @@ void link_globals(Decoder *decoder, BitcodeUnit *unit, GlobalEntries globals, co
     for_each_head(&linker, GLOBAL_VARIABLE, initialize_variable);
     for_each_head(&linker, GLOBAL_ALIAS, resolve_alias);
 }
+
+static bool is_defined_for_others(uint32_t code, const uint64_t *fields)
+{
+    uint8_t linkage = decode_linkage(code == GLOBAL_VARIABLE   ? fields[VARIABLE_LINKAGE]
+                                     : code == GLOBAL_FUNCTION ? fields[HEADER_LINKAGE]
+                                                               : fields[ALIAS_LINKAGE]);
+    if (linkage == LINKAGE_INTERNAL || linkage == LINKAGE_AVAILABLE)
+        return false;
+    if (code == GLOBAL_VARIABLE)
+        return fields[VARIABLE_INITIALIZER] != 0;
+    return code == GLOBAL_ALIAS || fields[HEADER_IS_DECLARATION] == 0;
+}
+
+Names list_globals(Decoder *decoder, BitcodeUnit *unit, GlobalEntries globals, const String *names)
+{
+    Arena *arena = unit->unit.module->arena;
+    Linker linker = {.decoder = decoder, .unit = unit, .entries = globals, .names = names};
+    unit->globals.items = NEW(arena, Global, globals.count);
+    Names defined = {0};
+    EACH(id, globals.count) {
+        Head head = open_head(&linker, id);
+        if (head.has_name && is_defined_for_others(globals.items[id].code, head.record.fields))
+            PUSH(arena, defined, head.symbol.name);
+        drop_record(&decoder->scanner, &head.whole);
+    }
+    return defined;
+}

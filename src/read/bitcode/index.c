@@ -25,6 +25,7 @@ typedef struct {
     NamedMetadata named;
     uint64_t version;
     String triple, layout, names;
+    bool only_lists; /* the file may never be linked, so the module must not change */
 } Index;
 
 static void index_module_record(Index *index, Cursor *module, Bookmark bookmark)
@@ -43,11 +44,11 @@ static void index_module_record(Index *index, Cursor *module, Bookmark bookmark)
         index->triple = text;
     else if (code == MODULE_LAYOUT)
         index->layout = text;
-    else if (code == MODULE_ASSEMBLY)
+    else if (code == MODULE_ASSEMBLY && !index->only_lists)
         unit_add_assembly(&index->unit->unit, text);
     else if (code == MODULE_SOURCE_NAME)
         unit_set_source_name(&index->unit->unit, text);
-    else if (code == MODULE_INDIRECT_FUNCTION)
+    else if (code == MODULE_INDIRECT_FUNCTION && !index->only_lists)
         READER_FAIL(&index->decoder->reader, "PTX has no form for 'ifunc'");
     drop_record(scanner, &record);
 }
@@ -141,7 +142,7 @@ static void set_target(Index *index)
         unit->stack_space = own.stack_space;
 }
 
-void index_bitcode(const Unit *common)
+static Index find_blocks(const Unit *common, bool only_lists)
 {
     Arena *arena = common->module->arena;
     BitcodeUnit *unit = NEW(arena, BitcodeUnit, 1);
@@ -158,11 +159,33 @@ void index_bitcode(const Unit *common)
 
     Index index = {.decoder = unit->outer, .unit = unit, .arena = arena, .names = STRING("")};
     index.named.unit = &unit->unit;
+    index.only_lists = only_lists;
     index_file(&index, file);
+    return index;
+}
+
+/* NULL in old files, whose names are in a block of the module. */
+static const String *string_table(const Index *index)
+{
+    return index->version == STRING_TABLE_VERSION ? &index->names : NULL;
+}
+
+Names list_bitcode(const Unit *common)
+{
+    Index index = find_blocks(common, true);
+    EACH(block, index.blocks.count)
+        if (index.blocks.items[block].id == BLOCK_VALUE_SYMTAB)
+            decode_block(&index, index.blocks.items[block]);
+    return list_globals(index.decoder, index.unit, index.globals, string_table(&index));
+}
+
+void index_bitcode(const Unit *common)
+{
+    Index index = find_blocks(common, false);
+    BitcodeUnit *unit = index.unit;
     set_target(&index);
     decode_blocks(&index);
-    link_globals(index.decoder, unit, index.globals,
-                 index.version == STRING_TABLE_VERSION ? &index.names : NULL);
+    link_globals(index.decoder, unit, index.globals, string_table(&index));
     decode_named_metadata(index.decoder, &index.named);
     if (common->options->keeps_lines && index.named.compile_units.count)
         number_debug_files(index.decoder, unit, index.named.compile_units.items[0]);

@@ -8,4 +8,7 @@
 /* Makes a lasting record of the file from what is common to all, and links its symbols. */
 void index_bitcode(const Unit *common);
 
+/* For read_definitions. */
+Names list_bitcode(const Unit *common);
+
 #endif

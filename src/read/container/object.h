@@ -1,0 +1,18 @@
+/* ELF objects, for the bitcode that a compiler may embed in them. */
+#ifndef PTXC_READ_CONTAINER_OBJECT_H
+#define PTXC_READ_CONTAINER_OBJECT_H
+
+#include "base/source.h"
+
+static inline bool is_object(String bytes)
+{
+    return string_starts_with(bytes, STRING("\177ELF"));
+}
+
+/* Whether the object is for an NVIDIA GPU. */
+bool is_cubin(String object);
+
+/* The part of the object that is bitcode, with the object's name and positions; or NULL. */
+Source *embedded_bitcode(Arena *arena, const Source *object);
+
+#endif

@@ -10,7 +10,8 @@ spaces:
   constant: {number: 4, spelling: .const, window: true}
   local: {number: 5, spelling: .local, window: true, small: true}
   tensor: {number: 6, spelling: ""}
-  cluster: {number: 7, spelling: ".shared::cluster", ordered: true, window: true, needs: clusters}
+  cluster: {number: 7, spelling: ".shared::cluster", ordered: true, window: true, needs: clusters,
+            contains: shared}
   parameter: {number: 101, spelling: .param, window: true}
 
 # ${element}, by the type in memory. The second of a pair is for a load that extends the sign.

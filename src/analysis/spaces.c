@@ -29,10 +29,21 @@ Value round_trip_source(const Function *function, const Body *body, const Instru
     return is_whole ? integer->a : NO_VALUE;
 }
 
+/* The outer space's addresses may be longer, so only a pointer within its object converts. */
+static bool lies_within(const Inference *inference, SpaceFact fact, uint32_t outer)
+{
+    return !fact.may_be_out_of_bounds &&
+           target_space_contains(inference->target, outer, fact.space);
+}
+
 static SpaceFact joined(const Inference *inference, SpaceFact a, SpaceFact b)
 {
     if (!a.is_reached || !b.is_reached)
         return a.is_reached ? a : b;
+    if (a.space != b.space && lies_within(inference, a, b.space))
+        a.space = b.space;
+    if (a.space != b.space && lies_within(inference, b, a.space))
+        b.space = a.space;
     if (a.space != b.space)
         return fact_in(inference->generic, true);
     SpaceFact fact = fact_in(a.space, a.may_change || b.may_change);

@@ -74,12 +74,16 @@ static Value converted_value(Addressing *pass, Value old, uint32_t space)
     return constant_address(pass->function, type, pointer->c, (int64_t)constant_payload(pointer));
 }
 
-/* The new value of an old pointer that is in the space, or else undefined. */
+/* The new value of an old pointer that is in the space or in one within it, or else undefined. */
 static inline Value specific_value(Addressing *pass, Value old, uint32_t space)
 {
-    if (pass->facts.of_instructions[value_index(old)].is_inferred)
-        return pass->rewriter.values[old];
-    return converted_value(pass, old, space);
+    const SpaceFact *fact = &pass->facts.of_instructions[value_index(old)];
+    if (!fact->is_inferred)
+        return converted_value(pass, old, space);
+    Value value = pass->rewriter.values[old];
+    return fact->space == space
+               ? value
+               : build_unary(&pass->rewriter.builder, OP_ADDRSPACECAST, type_pointer(space), value);
 }
 
 /* Of an inferred pointer that is neither given nor an OP_PTRADD. */
@@ -155,9 +159,17 @@ static Value rewrite_listed(Addressing *pass, const Instruction *user)
     Indices *list = &pass->rewriter.arguments;
     list->count = 0;
     RESERVE(pass->function->scratch, *list, operands.count);
-    EACH(index, operands.count)
-        list->items[index] = plain_value(pass, operands.items[index]);
-    return build_list(&pass->rewriter.builder, *user, list->items, operands.count);
+    Instruction call = *user;
+    EACH(index, operands.count) {
+        Value old = operands.items[index];
+        uint32_t instance = call.c;
+        if (user->opcode == OP_TARGET && is_inferred(pass, old))
+            call.c =
+                spec_intrinsic_in_space(pass->target->spec, instance, index, space_of(pass, old));
+        list->items[index] = call.c == instance ? plain_value(pass, old)
+                                                : specific_value(pass, old, space_of(pass, old));
+    }
+    return build_list(&pass->rewriter.builder, call, list->items, operands.count);
 }
 
 static bool is_writable(const Addressing *pass, uint32_t space)

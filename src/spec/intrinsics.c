@@ -125,6 +125,10 @@ static const Intrinsic *read_intrinsic(Loader *loader, const Instance *instance,
         thread_index && tree_text(thread_index).length && tree_flag(thread_index);
     const Tree *tested = tree_optional(entry, "tests");
     intrinsic->tested_space = tested ? loader_space(loader, tested)->number : NO_SPACE;
+    const Tree *in_space = tree_optional(entry, "in_space");
+    intrinsic->has_space_forms = in_space && tree_text(in_space).length;
+    if (intrinsic->has_space_forms && !string_equal(in_space->text, STRING("same")))
+        intrinsic->in_space = loader_text(loader, in_space);
     intrinsic->effects = read_effects(tree_optional(entry, "effects"));
     intrinsic->needs = needs_read(loader, tree_optional(entry, "needs"));
     intrinsic->until = needs_read(loader, tree_optional(entry, "until"));
@@ -258,13 +262,28 @@ static const Form *store_name(Collector *collector, const Form *first)
     return form;
 }
 
+static void check_space_forms(Collector *collector)
+{
+    Loader *loader = collector->loader;
+    EACH(index, collector->forms.count) {
+        const Form *form = &collector->forms.items[index];
+        if (!form->intrinsic->in_space)
+            continue;
+        String name = loader_string_at(loader, form->intrinsic->in_space);
+        if (!*name_table_slot(loader->arena, &collector->name_numbers, name))
+            TREE_FAIL(form->place, "'in_space' names %.*s, which is no intrinsic", SHOW(name));
+    }
+}
+
 void load_intrinsics(Loader *loader)
 {
     Collector collector = {.loader = loader};
     axes_expand(
         loader, "intrinsics",
-        "name type emit is axes only except needs until effects below thread_index equals tests",
+        "name type emit is axes only except needs until effects below thread_index equals tests "
+        "in_space",
         add_instance, &collector);
+    check_space_forms(&collector);
     if (collector.forms.count)
         qsort(collector.forms.items, collector.forms.count, sizeof(Form), compare_forms);
 

@@ -126,7 +126,7 @@ static void load_spaces(Loader *loader)
     memset(loader->header.spaces_by_role, NO_SPACE, sizeof loader->header.spaces_by_role);
     EACH(index, spaces->count) {
         const Tree *name = spaces->keys[index], *entry = spaces->items[index];
-        tree_check_keys(entry, "number spelling ordered window small needs");
+        tree_check_keys(entry, "number spelling ordered window small contains needs");
         Space *space = APPEND(loader, spaces);
         space->name = loader_text(loader, name);
         space->spelling = loader_text(loader, tree_optional(entry, "spelling"));
@@ -135,6 +135,7 @@ static void load_spaces(Loader *loader)
         space->is_ordered = tree_flag(tree_optional(entry, "ordered"));
         space->has_window = tree_flag(tree_optional(entry, "window"));
         space->is_small = tree_flag(tree_optional(entry, "small"));
+        space->inner = NO_SPACE;
         space->needs = needs_read(loader, tree_optional(entry, "needs"));
         uint8_t *place = &loader->header.spaces_by_number[space->number];
         if (*place)
@@ -144,6 +145,11 @@ static void load_spaces(Loader *loader)
         uint32_t role = words_find(SPACE_ROLE_WORDS, name->text);
         if (role != NO_WORD)
             loader->header.spaces_by_role[role] = space->number;
+    }
+    EACH(index, spaces->count) {
+        const Tree *inner = tree_optional(spaces->items[index], "contains");
+        if (inner)
+            loader->spaces.items[index].inner = loader_space(loader, inner)->number;
     }
 }
 

@@ -32,6 +32,40 @@ bool spec_find_intrinsic(const Spec *spec, String name, uint32_t *instance)
     }
 }
 
+static bool is_form_in_space(const Spec *spec, const Intrinsic *form, const Intrinsic *generic,
+                             uint32_t parameter, uint32_t space)
+{
+    if (form->pieces == 0 || form->result_count != generic->result_count ||
+        form->parameter_count != generic->parameter_count ||
+        form->returns_struct != generic->returns_struct ||
+        spec_parameter(spec, form, parameter)->type != type_pointer(space))
+        return false;
+    /* Equal values are stored once. */
+    EACH(index, (uint32_t)form->result_count + form->parameter_count)
+        if (index != form->result_count + parameter &&
+            spec_result(spec, form, index) != spec_result(spec, generic, index))
+            return false;
+    return true;
+}
+
+uint32_t spec_intrinsic_in_space(const Spec *spec, uint32_t instance, uint32_t parameter,
+                                 uint32_t space)
+{
+    const Intrinsic *generic = spec_intrinsic(spec, instance);
+    if (!generic->has_space_forms)
+        return instance;
+    uint32_t form = instance;
+    if (generic->in_space)
+        spec_find_intrinsic(spec, spec_string(spec, generic->in_space), &form);
+    while (form > 0 && !spec_intrinsic(spec, form - 1)->is_last)
+        form--;
+    do {
+        if (is_form_in_space(spec, spec_intrinsic(spec, form), generic, parameter, space))
+            return form;
+    } while (!spec_intrinsic(spec, form++)->is_last);
+    return instance;
+}
+
 bool spec_is_reflection_function(const Spec *spec, String name)
 {
     const SpecString *names = SPEC_TABLE(spec, SpecString, reflection_functions);

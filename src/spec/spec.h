@@ -43,6 +43,7 @@ enum { NEEDS_NOTHING, NEEDS_THE_IMPOSSIBLE };
 /* The features that C asks about by name. One that a spec lacks is never there. */
 #define FEATURES(X)                                                                            \
     X(ORDERED_MEMORY, "ordered_memory") /* orders on accesses and fences, not just volatile */ \
+    X(ONE_WAY_FENCES, "one_way_fences") /* fences that only acquire, or only release */        \
     X(SCOPED_ATOMICS, "scoped_atomics")                                                        \
     X(CLUSTERS, "clusters")                                                                    \
     X(PARAMETER_ADDRESS, "parameter_address") /* a generic pointer to a kernel's parameter */  \
@@ -128,6 +129,7 @@ typedef struct {
     bool is_ordered; /* other threads write it, so it takes volatile, orders and atomics */
     bool has_window; /* its addresses convert to and from generic ones */
     bool is_small;   /* it holds less than a gigabyte */
+    uint8_t inner;   /* a space whose addresses are also valid in this one, or NO_SPACE */
     Needs needs;
 } Space;
 
@@ -328,6 +330,7 @@ typedef struct {
     uint32_t pieces;     /* the rest of its template; or 0, and then */
     uint32_t expression; /* the first node of the plain instructions that it stands for */
     uint32_t values;     /* among the signatures: its results and then its parameters */
+    SpecString in_space; /* the name of its forms for pointers into one space, if not its own */
     uint16_t result_count, parameter_count;
     uint16_t effects; /* MAY_READ, MAY_WRITE and CONVERGENT */
     Needs needs;
@@ -335,6 +338,7 @@ typedef struct {
     bool has_successor : 1; /* and the next instance takes over there */
     bool is_last : 1;       /* of those with this name */
     bool returns_struct : 1;
+    bool has_space_forms : 1; /* which do the same for a pointer into one space */
     bool is_thread_index : 1; /* its result is below the number of threads in a block */
     uint8_t result_bits;      /* if not 0, only so many low bits of the result can be set */
     uint8_t known_result;     /* if not 0, ptxas puts this number in its place */
@@ -538,6 +542,11 @@ IntrinsicName spec_intrinsic_name(const Spec *spec, uint32_t instance);
 
 /* Finds the first instance with exactly this name. */
 bool spec_find_intrinsic(const Spec *spec, String name, uint32_t *instance);
+
+/* The instance that does the same, but takes that parameter as a pointer into the space; or else
+ * the instance itself. */
+uint32_t spec_intrinsic_in_space(const Spec *spec, uint32_t instance, uint32_t parameter,
+                                 uint32_t space);
 
 bool spec_is_reflection_function(const Spec *spec, String name);
 

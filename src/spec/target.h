@@ -83,10 +83,23 @@ static inline bool target_type_is_legal(const Target *target, Type type)
     return target->is_legal[spec_type_index(target->spec, type)];
 }
 
+static inline bool target_type_is_restricted(const Target *target, Type type)
+{
+    uint32_t index = spec_type_index(target->spec, type);
+    return target->classes[index] != NO_CLASS && !target->is_legal[index];
+}
+
 /* NO_SPACE if the target has none in that role. */
 static inline uint32_t target_space(const Target *target, SpaceRole role)
 {
     return target->spec->spaces_by_role[role];
+}
+
+/* Whether every address in the inner space is, as it stands, one in the outer. */
+static inline bool target_space_contains(const Target *target, uint32_t outer, uint32_t inner)
+{
+    const Space *space = spec_space(target->spec, outer);
+    return space && space->inner == inner;
 }
 
 /* The space that a variable lives in: one that is declared in the generic space is global. */

@@ -29,6 +29,7 @@ intrinsics:
   - name: llvm.nvvm.cp.async.mbarrier.arrive${count}${where}
     axes: {count: ["", .noinc], where: {"": p0, .shared: p3}}
     type: void (${where.to} barrier)
+    in_space: llvm.nvvm.cp.async.mbarrier.arrive${count}.shared
     needs: async_copy
     effects: convergent
     emit: cp.async.mbarrier.arrive${count}${where}.b64 [$barrier]

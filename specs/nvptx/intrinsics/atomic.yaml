@@ -16,12 +16,14 @@ intrinsics:
       home: *homes
     except: [{operation: [inc, dec], width: 64}]
     type: i${width} (${home} p, i${width} value)
+    in_space: same
     needs: scoped_atomics
     emit: atom.${level}${home.to}.${operation}.${operation.to}${width} $r, [$p], $value
 
   - name: llvm.nvvm.atomic.cas.gen.i.${level}
     axes: {level: *scopes, width: {16: cmpxchg_16, 32: "", 64: ""}, home: *homes}
     type: i${width} (${home} p, i${width} expected, i${width} value)
+    in_space: same
     needs: {all: [scoped_atomics, "${width.to}"]}
     emit: atom.${level}${home.to}.cas.b${width} $r, [$p], $expected, $value
 
@@ -35,6 +37,7 @@ intrinsics:
         f64: {suffix: f64}
       home: *homes
     type: ${t} (${home} p, ${t} value)
+    in_space: same
     needs: {all: [scoped_atomics, "${t.needs?}"]}
     emit: atom.${level}${home.to}.add.${t.suffix} $r, [$p], $value
 

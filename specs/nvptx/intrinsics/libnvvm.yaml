@@ -88,6 +88,7 @@ intrinsics:
         c.f32: {letter: c, type: f32, result: "f32 d[8]"}
       home: *homes
     type: ${matrix.result} (${home} p, i32 stride, imm i32 layout)
+    in_space: same
     needs: {gpu: sm_70, ptx: 6.3}
     effects: convergent
     emit: "wmma.load.${matrix.letter}.sync.aligned.${layout|row|col}.${shape}${home.to}\
@@ -96,6 +97,7 @@ intrinsics:
   - name: llvm.nvvm.hmma.${shape}.st.c.${t}
     axes: {shape: *shapes, t: *sums, home: *homes}
     type: void (${home} p, i32 stride, imm i32 layout, ${t.register} d[${t.count}])
+    in_space: same
     needs: {gpu: sm_70, ptx: 6.3}
     effects: convergent
     emit: "wmma.store.d.sync.aligned.${layout|row|col}.${shape}${home.to}.${t} [$p], {$*d}, $stride"

@@ -19,6 +19,7 @@ intrinsics:
   - name: llvm.nvvm.mbarrier.init${where}
     axes: {where: *generic_or_shared}
     type: void (${where.to} barrier, i32 count)
+    in_space: llvm.nvvm.mbarrier.init.shared
     needs: mbarrier
     effects: convergent
     emit: mbarrier.init${where}.b64 [$barrier], $count
@@ -26,6 +27,7 @@ intrinsics:
   - name: llvm.nvvm.mbarrier.inval${where}
     axes: {where: *generic_or_shared}
     type: void (${where.to} barrier)
+    in_space: llvm.nvvm.mbarrier.inval.shared
     needs: mbarrier
     effects: convergent
     emit: mbarrier.inval${where}.b64 [$barrier]
@@ -33,6 +35,7 @@ intrinsics:
   - name: llvm.nvvm.mbarrier.${arrival}${where}
     axes: {arrival: *arrivals, where: *generic_or_shared}
     type: i64 (${where.to} barrier)
+    in_space: llvm.nvvm.mbarrier.${arrival}.shared
     needs: mbarrier
     effects: convergent
     emit: mbarrier.${arrival.to}${where}.b64 $r, [$barrier]
@@ -40,6 +43,7 @@ intrinsics:
   - name: llvm.nvvm.mbarrier.${arrival}.noComplete${where}
     axes: {arrival: *arrivals, where: *generic_or_shared}
     type: i64 (${where.to} barrier, reg i32 count)
+    in_space: llvm.nvvm.mbarrier.${arrival}.noComplete.shared
     needs: mbarrier
     effects: convergent
     emit: mbarrier.${arrival.to}.noComplete${where}.b64 $r, [$barrier], $count
@@ -47,6 +51,7 @@ intrinsics:
   - name: llvm.nvvm.mbarrier.test.wait${where}
     axes: {where: *generic_or_shared}
     type: i1 (${where.to} barrier, reg i64 state)
+    in_space: llvm.nvvm.mbarrier.test.wait.shared
     needs: mbarrier
     effects: convergent
     emit: mbarrier.test_wait${where}.b64 $r, [$barrier], $state

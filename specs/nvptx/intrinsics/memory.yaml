@@ -76,6 +76,7 @@ intrinsics:
         .shared.cluster: {pointers: [p3, p7], suffix: ".shared::cluster"}
       pointer: ${where.pointers}
     type: i32 (reg ${pointer} p)
+    in_space: llvm.nvvm.getctarank.shared.cluster
     needs: clusters
     effects: none
     emit: getctarank${where.suffix}.u${bits:p} $r, $p
@@ -85,6 +86,7 @@ intrinsics:
   - name: llvm.nvvm.prefetch${where}.${level}
     axes: {where: {"": p0, .global: p1, .local: p5}, level: [L1, L2]}
     type: void (${where.to} p)
+    in_space: llvm.nvvm.prefetch.global.${level}
     emit: prefetch${where}.${level} [$p]
 
   - name: llvm.nvvm.prefetchu.L1
@@ -100,18 +102,21 @@ intrinsics:
   - name: llvm.nvvm.prefetch.tensormap
     axes: {pointer: {p0: "", p4: .const, p101: .param}}
     type: void (${pointer} map)
+    in_space: same
     needs: {gpu: sm_90, ptx: 8.0}
     emit: prefetch${pointer.to}.tensormap [$map]
 
   - name: llvm.nvvm.applypriority${where}.L2.evict.normal
     axes: {where: *generic_or_global}
     type: void (${where.to} p, imm i64 size = 128..128)
+    in_space: llvm.nvvm.applypriority.global.L2.evict.normal
     needs: eviction_priority
     emit: applypriority${where}.L2::evict_normal [$p], $size
 
   - name: llvm.nvvm.discard${where}.L2
     axes: {where: *generic_or_global}
     type: void (${where.to} p, imm i64 size = 128..128)
+    in_space: llvm.nvvm.discard.global.L2
     needs: eviction_priority
     emit: discard${where}.L2 [$p], $size
 
@@ -120,5 +125,6 @@ intrinsics:
     axes:
       where: {"": {pointer: p0, suffix: ""}, .shared.cta: {pointer: p3, suffix: ".shared::cta"}}
     type: void (${where.pointer} p, reg i64 size, imm i64 value = 0..0)
+    in_space: llvm.nvvm.st.bulk.shared.cta
     needs: {gpu: sm_100, ptx: 8.6}
     emit: st.bulk${where.suffix} [$p], $size, $value

@@ -264,6 +264,7 @@ intrinsics:
       element: ${shape.elements}
       home: &homes {p0: "", p3: .shared}
     type: i32 data[${count.to}] (${home} row)
+    in_space: same
     needs: ${shape.needs}
     effects: convergent
     emit: "ldmatrix.sync.aligned.${shape}.${count}${order}${home.to}.${element} {$*data}, [$row]"
@@ -277,6 +278,7 @@ intrinsics:
       order: ${shape.orders}
       home: *homes
     type: void (${home} row, i32 data[${count}])
+    in_space: same
     needs: ${shape.needs}
     effects: convergent
     emit: "stmatrix.sync.aligned.${shape}.x${count}${order}${home.to}.${shape.element}

@@ -46,6 +46,7 @@ intrinsics:
   - name: llvm.nvvm.tcgen05.alloc${where}.cg${group}
     axes: {where: *generic_or_shared, group: *groups}
     type: void (${where.pointer} into, reg i32 columns)
+    in_space: llvm.nvvm.tcgen05.alloc.shared.cg${group}
     needs: tensor_memory
     effects: convergent
     emit: tcgen05.alloc.cta_group::${group}.sync.aligned${where.suffix}.b32 [$into], $columns
@@ -74,6 +75,7 @@ intrinsics:
       where: *generic_or_shared
       group: *groups
     type: void (${where.pointer} barrier${cast.parameter?})
+    in_space: llvm.nvvm.tcgen05.commit${cast}.shared.cg${group}
     needs: tensor_memory
     effects: convergent
     emit: "tcgen05.commit.cta_group::${group}.mbarrier::arrive::one.shared::cluster\

@@ -76,6 +76,7 @@ intrinsics:
     only: [{aligned: .aligned}, {t: f16}]
     except: [{t: [s4, u4, b1], matrix: a, layout: col}, {t: [s4, u4, b1], matrix: b, layout: row}]
     type: ${t.register} d[${matrix.count}] (${home} p${stride.parameter?})
+    in_space: same
     needs: {all: ["${t.needs}", "${shape.needs?}"]}
     until: ${aligned.until?}
     effects: convergent
@@ -88,6 +89,7 @@ intrinsics:
        aligned: *old_and_new}
     only: &sum_forms [{aligned: .aligned}, {shape.needs: [wmma, wmma_oblong]}]
     type: "{${t.register} c[${shape.count}]} (${home} p${stride.parameter?})"
+    in_space: same
     needs: ${shape.needs}
     until: ${aligned.until?}
     effects: convergent
@@ -97,6 +99,7 @@ intrinsics:
     axes: *sum_axes
     only: *sum_forms
     type: void (${home} p, ${t.register} d[${shape.count}]${stride.parameter?})
+    in_space: same
     needs: ${shape.needs}
     until: ${aligned.until?}
     effects: convergent

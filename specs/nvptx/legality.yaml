@@ -76,6 +76,11 @@ legality:
     bf16: {legal_if: bf16_fma, else: promote f64}
     v2bf16: {legal_if: bf16_fma, else: expand}
     f128: libcall __ptxc_fma_f128
+  - ops: [fadd, fsub, fma, build, unpack]
+    v2f32: {legal_if: f32x2_math, else: expand}
+  # ptxas fuses mul.rn.f32x2 with add.rn.f32x2, despite their roundings.
+  - ops: [fmul]
+    v2f32: {when: [exact], legal_if: f32x2_math, else: expand}
   - ops: [fcmp]
     f32, f64: legal
     f16: {legal_if: f16_math, else: promote f32}

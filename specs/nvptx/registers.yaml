@@ -11,6 +11,8 @@ registers:
   # Only inline assembly, intrinsics and atomics keep an i128 whole.
   Int128: {declare: .b128, prefix: "%rq", types: [i128], constraints: [q], needs: b128,
            restricted: true}
+  # Two floats are packed only for the arithmetic that takes both at once.
+  Float32x2: {declare: .b64, prefix: "%fp", types: [v2f32], needs: f32x2_math, restricted: true}
 
 # The types whose constants may stand in an instruction. Others go through a register.
 immediates: [i1, i16, i32, i64, f32, f64]

@@ -12,6 +12,7 @@ define:
   - &words [i32, i64]
   # How an instruction's name ends, for each type. Only f32 flushes subnormals.
   - &floats {f16: .f16, v2f16: .f16x2, bf16: .bf16, v2bf16: .bf16x2, f32: "${ftz}.f32", f64: .f64}
+  - &floats_and_pairs {<<: *floats, v2f32: "${ftz}.f32x2"}
   - &any_register {i16: b16, i32: b32, i64: b64, f16: b16, bf16: b16, f32: f32, f64: f64,
                    v2i16: b32, v4i8: b32, v2f16: b32, v2bf16: b32}
   - &shifts {shl: shl.b, lshr: shr.u, ashr: shr.s}
@@ -161,6 +162,8 @@ rules:
   - {match: "(unpack a:reg)", types: [i64, i128], emit: "mov.b${bits} $r, $a"}
   - {match: "(build low high)", types: [v2i16, v2f16, v2bf16], emit: "mov.b32 $r, {$low, $high}"}
   - {match: "(unpack a:reg)", types: [v2f16, v2bf16], emit: "mov.b32 $r, $a"}
+  - {match: "(build low high)", types: [v2f32], emit: "mov.b64 $r, {$low, $high}"}
+  - {match: "(unpack a:reg)", types: [v2f32], emit: "mov.b64 $r, $a"}
   # If a word is in a uniform register, and its halves from mov.b32 are stored as two bytes, ptxas
   # reads the second from a register that it never wrote.
   - match: "(unpack a:reg)"
@@ -171,18 +174,20 @@ rules:
 
   - match: "(f${op} a b)"
     axes: {op: [add, sub, mul]}
-    types: *floats
+    types: *floats_and_pairs
     emit: "${op}${rn}${type.to} $r, $a, $b"
-  - {match: "(fma a b c)", types: *floats, emit: "fma.rn${type.to} $r, $a, $b, $c"}
+  - {match: "(fma a b c)", types: *floats_and_pairs, emit: "fma.rn${type.to} $r, $a, $b, $c"}
   - match: "(fadd:contract (fmul:contract a b) c)"
     types: *floats
     emit: "fma.rn${type.to} $r, $a, $b, $c"
-  - match: "(fadd:contract:reassoc ${products} e)"
-    axes: {products: ["(fadd:contract:reassoc (fmul:contract a b) (fmul:contract c d))",
-                      "(fma:reassoc a b (fmul:contract c d))"]}
-    types: {f32: "${ftz}.f32", f64: .f64}
-    emit: "{ .reg .${type} %sum; fma.rn${type.to} %sum, $c, $d, $e;
-           fma.rn${type.to} $r, $a, $b, %sum; }"
+  # .relu keeps a NaN, and may give either zero.
+  - match: "(${max} ${sum} 0)"
+    axes:
+      max: ["maxnum:nnan:nsz", "maximumnum:nnan:nsz", "maximum:nsz"]
+      sum: ["(fma a b c)", "(fadd:contract (fmul:contract a b) c)"]
+    types: {f16: .f16, v2f16: .f16x2, bf16: .bf16, v2bf16: .bf16x2}
+    needs: half_min_max
+    emit: "fma.rn.relu${type.to} $r, $a, $b, $c"
   # These two change only the sign, so they never flush.
   - match: "(f${op} a)"
     axes: {op: [neg, abs]}
@@ -219,6 +224,23 @@ rules:
   - {match: "(fdiv a b)", types: [f64], emit: "div.rn.f64 $r, $a, $b"}
   - {match: "(fdiv 1.0 a)", types: [f64], emit: "rcp.rn.f64 $r, $a"}
   - {match: "(sqrt a)", types: [f64], emit: "sqrt.rn.f64 $r, $a"}
+  # A reciprocal of 20 bits, a cubic step of Newton's method, and a correction by the remainder.
+  - match: "(fdiv:afn:arcp:ninf a:reg b:reg)"
+    types: [f64]
+    emit: "{ .reg .f64 %minus, %inverse, %error, %quotient; neg.f64 %minus, $b;
+           rcp.approx.ftz.f64 %inverse, $b;
+           fma.rn.f64 %error, %minus, %inverse, 0d3FF0000000000000;
+           fma.rn.f64 %error, %error, %error, %error;
+           fma.rn.f64 %inverse, %error, %inverse, %inverse;
+           mul.rn.f64 %quotient, $a, %inverse; fma.rn.f64 %error, %minus, %quotient, $a;
+           fma.rn.f64 $r, %error, %inverse, %quotient; }"
+  - match: "(fdiv:afn:arcp:ninf 1.0 a:reg)"
+    types: [f64]
+    emit: "{ .reg .f64 %minus, %inverse, %error; neg.f64 %minus, $a;
+           rcp.approx.ftz.f64 %inverse, $a;
+           fma.rn.f64 %error, %minus, %inverse, 0d3FF0000000000000;
+           fma.rn.f64 %error, %error, %error, %error;
+           fma.rn.f64 $r, %error, %inverse, %inverse; }"
   - {match: "(fdiv a b)", types: [f32], emit: "div.rn${ftz}.f32 $r, $a, $b"}
   - {match: "(fdiv 1.0 a)", types: [f32], emit: "rcp.rn${ftz}.f32 $r, $a"}
   - {match: "(sqrt a)", types: [f32], emit: "sqrt.rn${ftz}.f32 $r, $a"}

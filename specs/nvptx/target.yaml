@@ -47,6 +47,7 @@ features:
   bf16_fma: {gpu: sm_80, ptx: 7.0}
   bf16_widen: {gpu: sm_80, ptx: 7.1}
   bf16_math: {gpu: sm_90, ptx: 7.8}
+  f32x2_math: {gpu: sm_100, ptx: 8.6}
 
   # Memory
   scoped_atomics: {gpu: sm_60}
@@ -56,6 +57,7 @@ features:
   cmpxchg_16: {gpu: sm_70, ptx: 6.3}
   atomic_128: {gpu: sm_90, ptx: 8.3}
   clusters: {gpu: sm_90, ptx: 7.8}
+  one_way_fences: {gpu: sm_90, ptx: 8.6}
   wide_access: {gpu: sm_100, ptx: 8.8}
 
   # Functions

@@ -1,4 +1,5 @@
 /* Atomic accesses and fences, with their orders and scopes. */
+#include "ir/calls.h"
 #include "legalize/legalizer.h"
 
 enum { LONGEST_TRACE = 16 };
@@ -17,7 +18,9 @@ void translate_fence(Legalizer *pass, Access access)
     if (access.scope == SCOPE_THREAD)
         return;
     Instruction fence = {.opcode = OP_FENCE, .access.scope = scope_here(pass, access.scope) & 7};
-    if (target_has_feature(pass->target, FEATURE_ORDERED_MEMORY))
+    if (target_has_feature(pass->target, FEATURE_ONE_WAY_FENCES))
+        fence.access.order = access.order;
+    else if (target_has_feature(pass->target, FEATURE_ORDERED_MEMORY))
         fence.access.order =
             access.order == ORDER_SEQUENTIAL ? ORDER_SEQUENTIAL : ORDER_ACQUIRE_RELEASE;
     build_exactly(pass->builder, fence);
@@ -91,29 +94,58 @@ static Value peek(Legalizer *pass, Memory memory, Type type)
 }
 
 static Value compare_and_swap(Legalizer *pass, Memory memory, Value expected, Value desired);
+static Value read_modify_write(Legalizer *pass, Opcode opcode, Memory memory, Value operand);
+
+/* The place of a byte, or of two, in the aligned word around them. */
+typedef struct {
+    Memory word;
+    Value shift, mask;
+    Type type;
+} Partword;
+
+static Partword find_partword(Legalizer *pass, Memory memory, Type type)
+{
+    Partword part = {memory, number(pass, TYPE_I32, 0), .type = type};
+    if (memory.align < WORD_BYTES) {
+        Value low = resize(pass, OP_ZEXT, TYPE_I32, memory.address);
+        part.shift = binary_with(pass, OP_SHL, binary_with(pass, OP_AND, low, WORD_BYTES - 1), 3);
+        part.word.address = binary_with(pass, OP_AND, memory.address, -WORD_BYTES);
+        part.word.align = WORD_BYTES;
+    }
+    part.mask = binary(pass, OP_SHL, mask(pass, TYPE_I32, 0, type_bits(type)), part.shift);
+    return part;
+}
+
+/* The other bytes are zero. */
+static Value into_word(Legalizer *pass, const Partword *part, Value value)
+{
+    return binary(pass, OP_SHL, convert(pass, OP_ZEXT, TYPE_I32, as_integer(pass, value)),
+                  part->shift);
+}
+
+static Value out_of_word(Legalizer *pass, const Partword *part, Value word)
+{
+    Value bits = binary(pass, OP_LSHR, word, part->shift);
+    return bitcast(pass, part->type,
+                   convert(pass, OP_TRUNC, type_integer(type_bits(part->type)), bits));
+}
 
 /* A partword compare-and-swap. Swaps the enclosing word, and retries while only the other bytes
  * differ from those expected. */
 static Value swap_within_word(Legalizer *pass, Memory memory, Value expected, Value desired)
 {
-    Type type = type_here(pass, expected);
-    Value low_bits =
-        binary_with(pass, OP_AND, resize(pass, OP_ZEXT, TYPE_I32, memory.address), WORD_BYTES - 1);
-    Value shift = binary_with(pass, OP_SHL, low_bits, 3);
-    Memory word = {binary_with(pass, OP_AND, memory.address, -WORD_BYTES), WORD_BYTES,
-                   .flags = memory.flags};
-    Value others_mask =
-        invert(pass, binary(pass, OP_SHL, mask(pass, TYPE_I32, 0, type_bits(type)), shift));
-    expected = binary(pass, OP_SHL, convert(pass, OP_ZEXT, TYPE_I32, expected), shift);
-    desired = binary(pass, OP_SHL, convert(pass, OP_ZEXT, TYPE_I32, desired), shift);
-    Value guess = binary(pass, OP_AND, peek(pass, word, TYPE_I32), others_mask);
+    Partword part = find_partword(pass, memory, type_here(pass, expected));
+    Value others_mask = invert(pass, part.mask);
+    expected = into_word(pass, &part, expected);
+    desired = into_word(pass, &part, desired);
+    Value guess = binary(pass, OP_AND, peek(pass, part.word, TYPE_I32), others_mask);
 
     ControlRegion loop = start_loop(pass, &guess, 1);
     expected = binary(pass, OP_OR, expected, guess);
-    Value found = compare_and_swap(pass, word, expected, binary(pass, OP_OR, desired, guess));
+    Value found = compare_and_swap(pass, part.word, expected, binary(pass, OP_OR, desired, guess));
     Value others = binary(pass, OP_AND, found, others_mask);
     end_loop(pass, loop, compare(pass, PREDICATE_NE, others, guess), &others);
-    return convert(pass, OP_TRUNC, type, binary(pass, OP_LSHR, found, shift));
+    return out_of_word(pass, &part, found);
 }
 
 static Value compare_and_swap(Legalizer *pass, Memory memory, Value expected, Value desired)
@@ -126,18 +158,57 @@ static Value compare_and_swap(Legalizer *pass, Memory memory, Value expected, Va
     return swap_within_word(pass, memory, expected, desired);
 }
 
+/* What a partword update stores, given the word that it read. Carries only travel upwards, so a sum
+ * needs no shift to the bottom and back. */
+static Value updated_word(Legalizer *pass, Opcode opcode, const Partword *part, Value word,
+                          Value operand, Value placed)
+{
+    bool is_in_place =
+        opcode == OP_ATOMIC_XCHG ||
+        (type_is_scalar_integer(part->type) &&
+         (opcode == OP_ATOMIC_ADD || opcode == OP_ATOMIC_SUB || opcode == OP_ATOMIC_NAND));
+    Value changed =
+        is_in_place
+            ? updated(pass, opcode, word, placed)
+            : into_word(pass, part, updated(pass, opcode, out_of_word(pass, part, word), operand));
+    return merge_bits(pass, word, changed, part->mask);
+}
+
+/* Logic is one update of the enclosing word, and anything else one loop that swaps it. A narrower
+ * compare-and-swap, even where PTX has one, would be a second loop within that. */
+static Value update_within_word(Legalizer *pass, Opcode opcode, Memory memory, Value operand)
+{
+    Partword part = find_partword(pass, memory, type_here(pass, operand));
+    Value placed = into_word(pass, &part, operand);
+    if (opcode == OP_ATOMIC_AND || opcode == OP_ATOMIC_OR || opcode == OP_ATOMIC_XOR) {
+        if (opcode == OP_ATOMIC_AND)
+            placed = binary(pass, OP_OR, placed, invert(pass, part.mask));
+        return out_of_word(pass, &part, read_modify_write(pass, opcode, part.word, placed));
+    }
+    Value guess = peek(pass, part.word, TYPE_I32);
+    ControlRegion loop = start_loop(pass, &guess, 1);
+    Value found = compare_and_swap(pass, part.word, guess,
+                                   updated_word(pass, opcode, &part, guess, operand, placed));
+    end_loop(pass, loop, compare(pass, PREDICATE_NE, found, guess), &found);
+    return out_of_word(pass, &part, found);
+}
+
 static Value read_modify_write(Legalizer *pass, Opcode opcode, Memory memory, Value operand)
 {
     Type type = type_here(pass, operand);
     Value old;
     if (opcode == OP_ATOMIC_SUB)
         old = try_directly(pass, OP_ATOMIC_ADD, memory, negate(pass, operand), NO_VALUE);
+    else if (opcode == OP_ATOMIC_FSUB)
+        old = try_directly(pass, OP_ATOMIC_FADD, memory, unary(pass, OP_FNEG, operand), NO_VALUE);
     else if (opcode == OP_ATOMIC_XCHG)
         old = try_directly(pass, opcode, memory, as_integer(pass, operand), NO_VALUE);
     else
         old = try_directly(pass, opcode, memory, operand, NO_VALUE);
     if (old != NO_VALUE)
         return bitcast(pass, type, old);
+    if (type_bits(type) < WORD_BYTES * 8)
+        return update_within_word(pass, opcode, memory, operand);
 
     Value guess = peek(pass, memory, type_integer(type_bits(type)));
     ControlRegion loop = start_loop(pass, &guess, 1);
@@ -195,6 +266,34 @@ static uint32_t space_of_object(const Legalizer *pass, Value pointer)
     }
 }
 
+/* Whether a generic pointer may point into the stack. A kernel has no caller's frame, so only if
+ * it makes one itself, or lets a callee or inline assembly do so. */
+static bool exposes_stack(const Legalizer *pass)
+{
+    const Body *old = pass->rewriter.old;
+    Type local = type_pointer(target_space(pass->target, SPACE_LOCAL));
+    if (!is_only_launched(pass->function) || pass->has_copied_argument)
+        return true;
+    EACH(index, pass->function->assemblies.count)
+        if (strstr(
+                arena_copy_string(pass->scratch, pass->function->assemblies.items[index].text).data,
+                "local"))
+            return true;
+    bool has_frame = false, may_leak = false;
+    EACH_BLOCK(block, old)
+        EACH_INSTRUCTION(value, old, block) {
+            const Instruction *instruction = &old->instructions.items[value];
+            if (!pass->rewriter.uses[value])
+                continue;
+            has_frame |= instruction->opcode == OP_ALLOCA;
+            may_leak |= instruction->opcode == OP_CALL ||
+                        (instruction->opcode == OP_ALLOCA && instruction->type != local) ||
+                        (instruction->opcode == OP_ADDRSPACECAST &&
+                         type_element(type_of(old, instruction->a)) == local);
+        }
+    return has_frame && may_leak;
+}
+
 /* Whether the address is on the stack, where atomic instructions fault: a constant if known. */
 static Value is_on_stack(Legalizer *pass, Value pointer, Memory memory)
 {
@@ -206,6 +305,10 @@ static Value is_on_stack(Legalizer *pass, Value pointer, Memory memory)
     uint32_t space = space_of_object(pass, pointer);
     if (space != generic)
         return number(pass, TYPE_I1, space == local);
+    if (pass->stack_exposure == STACK_NOT_EXAMINED)
+        pass->stack_exposure = exposes_stack(pass) ? STACK_EXPOSED : STACK_HIDDEN;
+    if (pass->stack_exposure == STACK_HIDDEN)
+        return number(pass, TYPE_I1, 0);
     return build(pass->builder, (Instruction){.opcode = OP_IS_IN_SPACE,
                                               .access.space = local & LIMIT_ADDRESS_SPACE,
                                               .type = TYPE_I1,

@@ -159,21 +159,47 @@ static Value divide_words_if_possible(Legalizer *pass, Instruction division)
 }
 
 /* Division is far cheaper in 32 bits, and a little cheaper without signs. */
-static Value narrow_division(Legalizer *pass, const Instruction *source)
+static Value narrow_division(Legalizer *pass, const Instruction *source, Instruction division)
 {
-    Instruction division = *source;
-    division.a = source_value(pass, source->a);
-    division.b = source_value(pass, source->b);
     uint32_t bits =
         max_u32(unsigned_width(pass->body, division.a), unsigned_width(pass->body, division.b));
-    if (bits < type_bits(source->type))
+    if (bits < type_bits(division.type))
         division.opcode = (uint8_t)without_sign(source->opcode);
-    if (bits <= 32 && type_bits(source->type) > 32)
+    if (bits <= 32 && type_bits(division.type) > 32)
         return divide_words(pass, division);
-    if (source->type == TYPE_I64 && !value_is_constant(source->b) &&
+    if (division.type == TYPE_I64 && !value_is_constant(division.b) &&
         !looks_long(pass->rewriter.old, source->a))
         return divide_words_if_possible(pass, division);
     return lower(pass, division);
+}
+
+static inline Value narrow_product(Legalizer *pass, const Instruction *source, Instruction product)
+{
+    Value narrow = source->opcode == OP_SHL
+                       ? shift_half(pass, product.type, product.a, product.b)
+                       : multiply_halves(pass, product.type, product.a, product.b);
+    return narrow != NO_VALUE ? narrow : lower(pass, product);
+}
+
+/* Lowers a binary operation, whose operands are new values, for the source instruction. */
+typedef Value Narrowing(Legalizer *pass, const Instruction *source, Instruction scalar);
+
+OUT_OF_LINE static Value narrow_lanes(Legalizer *pass, const Instruction *source,
+                                      Instruction vector, Narrowing *narrow)
+{
+    Value *lanes = new_values(pass, type_lanes(vector.type));
+    EACH(lane, type_lanes(vector.type))
+        lanes[lane] = narrow(pass, source, in_lane(pass, vector, lane));
+    return from_lanes(pass, vector.type, lanes);
+}
+
+static ALWAYS_INLINE Value narrowed(Legalizer *pass, const Instruction *source, Narrowing *narrow)
+{
+    Instruction new = *source;
+    new.a = source_value(pass, source->a);
+    new.b = source_value(pass, source->b);
+    return type_is_vector(new.type) ? narrow_lanes(pass, source, new, narrow)
+                                    : narrow(pass, source, new);
 }
 
 static Value or_as_it_stands(Legalizer *pass, const Instruction *source, Value better)
@@ -190,14 +216,11 @@ OUT_OF_LINE Value translate_extension(Legalizer *pass, const Instruction *source
 
 OUT_OF_LINE Value translate_product(Legalizer *pass, const Instruction *source)
 {
-    if (source->type != pass->target->widest_integer || !is_word(source->type) ||
-        !pass->has_wide_multiply || !pass->options.optimizes)
+    Type element = type_element(source->type);
+    if (element != pass->target->widest_integer || !is_word(element) || !pass->has_wide_multiply ||
+        !pass->options.optimizes)
         return translate_operation(pass, source);
-    Value a = source_value(pass, source->a);
-    Value b = source_value(pass, source->b);
-    return or_as_it_stands(pass, source,
-                           source->opcode == OP_SHL ? shift_half(pass, source->type, a, b)
-                                                    : multiply_halves(pass, source->type, a, b));
+    return narrowed(pass, source, narrow_product);
 }
 
 OUT_OF_LINE Value translate_field(Legalizer *pass, const Instruction *source)
@@ -230,8 +253,28 @@ OUT_OF_LINE Value translate_abs(Legalizer *pass, const Instruction *source)
     return translate_operation(pass, &size);
 }
 
+/* Combining puts a quotient just ahead of each remainder, where a later division finds it. If one
+ * has, the remainder is a multiplication away. */
+static Value remainder_from_quotient(Legalizer *pass, const Instruction *source)
+{
+    if (value_is_constant(source->b) || (source->opcode != OP_UREM && source->opcode != OP_SREM))
+        return NO_VALUE;
+    Value before = (Value)(source - pass->rewriter.old->instructions.items) - 1;
+    const Instruction *quotient = at(pass->rewriter.old, before);
+    if (before < pass->rewriter.next || !pass->rewriter.uses[before] ||
+        quotient->opcode != (source->opcode == OP_UREM ? OP_UDIV : OP_SDIV) ||
+        quotient->a != source->a || quotient->b != source->b || (quotient->flags & EXACT))
+        return NO_VALUE;
+    Value whole = binary(pass, OP_MUL, source_value(pass, before), source_value(pass, source->b));
+    return binary(pass, OP_SUB, source_value(pass, source->a), whole);
+}
+
 OUT_OF_LINE Value translate_division(Legalizer *pass, const Instruction *source)
 {
-    return is_word(source->type) && pass->options.optimizes ? narrow_division(pass, source)
-                                                            : translate_operation(pass, source);
+    Value remainder = remainder_from_quotient(pass, source);
+    if (remainder != NO_VALUE)
+        return remainder;
+    return is_word(type_element(source->type)) && pass->options.optimizes
+               ? narrowed(pass, source, narrow_division)
+               : translate_operation(pass, source);
 }

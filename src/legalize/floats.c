@@ -156,8 +156,11 @@ static Value integer_power(Legalizer *pass, Value base, Value exponent)
 
 static Value multiply_add(Legalizer *pass, Instruction instruction)
 {
-    bool fuses = pass->target->contraction != CONTRACT_NEVER &&
-                 has_operation(pass, OP_FMA, instruction.type);
+    bool may_fuse = pass->target->contraction != CONTRACT_NEVER;
+    const LegalityRow *sum = find_action(pass, &(Instruction){.opcode = OP_FADD}, instruction.type);
+    bool fuses = may_fuse && has_operation(pass, OP_FMA, instruction.type);
+    if (may_fuse && !fuses && sum && sum->action == ACTION_PROMOTE)
+        return promote_float(pass, instruction, sum->through);
     Instruction first = instruction;
     first.opcode = fuses ? OP_FMA : OP_FMUL;
     if (fuses)

@@ -101,3 +101,15 @@ Value as_integer(Legalizer *pass, Value a)
 {
     return bitcast(pass, integer_of(pass, bits_here(pass, a)), a);
 }
+
+/* The first form loses an operation to a constant. The second has only three inputs, so a GPU does
+ * it in one. */
+Value merge_bits(Legalizer *pass, Value outside, Value inside, Value chosen)
+{
+    if (value_is_constant(outside) || value_is_constant(inside)) {
+        Value kept = binary(pass, OP_AND, outside, invert(pass, chosen));
+        return binary(pass, OP_OR, kept, binary(pass, OP_AND, inside, chosen));
+    }
+    Value changes = binary(pass, OP_AND, binary(pass, OP_XOR, outside, inside), chosen);
+    return binary(pass, OP_XOR, outside, changes);
+}

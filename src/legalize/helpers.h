@@ -81,6 +81,9 @@ Value choose(Legalizer *pass, Value condition, Value if_true, Value if_false);
 Value negate(Legalizer *pass, Value a);
 Value invert(Legalizer *pass, Value a);
 
+/* The bits of `inside` where `chosen` is set, and those of `outside` elsewhere. */
+Value merge_bits(Legalizer *pass, Value outside, Value inside, Value chosen);
+
 /* Truncates, or extends by `extension`, or does nothing, to reach the type. */
 Value resize(Legalizer *pass, Opcode extension, Type type, Value a);
 Value bitcast(Legalizer *pass, Type type, Value a);

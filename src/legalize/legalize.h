@@ -13,7 +13,7 @@
  * A branch on a constant may remain. A switch remains only as a jump table: its operand is an i32
  * that picks edge 0, 1, 2..., and none of its edges has arguments. An OP_ALLOCA remains only if it
  * is dynamic, and gives a local address; its `b` is then the alignment, as a constant.
- * OP_FENCE has ORDER_SEQUENTIAL or ORDER_ACQUIRE_RELEASE, or no order if the target has none; no
+ * OP_FENCE has an order that the target's fences have, or none; no
  * other access is ORDER_SEQUENTIAL, and none has SCOPE_THREAD.
  *
  * Inline assembly has a result for each direct output, and its results and register operands have

@@ -61,6 +61,9 @@ typedef struct {
     /* Caches. */
     Value *translations;       /* by source constant: its latest translation */
     const bool *observed_bits; /* by source value, once signs.c has asked */
+    const uint32_t *absorbing_sums,
+        *unfusable_uses; /* by source value, once contraction.c has asked */
+    enum { STACK_NOT_EXAMINED, STACK_HIDDEN, STACK_EXPOSED } stack_exposure; /* see atomics.c */
     LegalityKey known_legal[1 << KNOWN_LEGAL_BITS];
     KnownSplit splits[KNOWN_SPLITS];
 } Legalizer;
@@ -143,6 +146,7 @@ Value lower_insertion(Legalizer *pass, Value vector, Value element, Value index)
 Value lower_shuffle(Legalizer *pass, Instruction instruction);
 Value lower_reduction(Legalizer *pass, Instruction instruction);
 Value lane_of(Legalizer *pass, Value vector, uint32_t lane);
+Instruction in_lane(Legalizer *pass, Instruction instruction, uint32_t lane);
 Value from_lanes(Legalizer *pass, Type type, const Value *lanes);
 Value bytes_build(Legalizer *pass, Type type, const Value *lanes);
 Value bytes_extract(Legalizer *pass, Value vector, Value index);
@@ -160,6 +164,10 @@ Value any_extend(Legalizer *pass, Type type, Value value);
 Value extend_in_register(Legalizer *pass, Opcode extension, Value value, uint32_t bits);
 Value expand_division(Legalizer *pass, Instruction instruction);
 Value divide_by_constant(Legalizer *pass, Instruction instruction); /* or NO_VALUE */
+
+/* contraction.c */
+Value contract_sum(Legalizer *pass, const Instruction *sum); /* or NO_VALUE */
+bool is_never_fused(Legalizer *pass, const Instruction *product);
 
 /* signs.c */
 Value translate_sign_change(Legalizer *pass, const Instruction *source); /* fneg or fabs */

@@ -3,6 +3,7 @@ sources += files(
   'bytes.c',
   'calls.c',
   'combine.c',
+  'contraction.c',
   'control.c',
   'fragments.c',
   'helpers.c',

@@ -117,18 +117,6 @@ OUT_OF_LINE Value translate_sign_change(Legalizer *pass, const Instruction *sour
     return translate_operation(pass, &change);
 }
 
-/* The bits of `inside` where `chosen` is set, and those of `outside` elsewhere. The first form
- * loses an operation to a constant. The second has only three inputs, so a GPU does it in one. */
-static Value merge_bits(Legalizer *pass, Value outside, Value inside, Value chosen)
-{
-    if (value_is_constant(outside) || value_is_constant(inside)) {
-        Value kept = binary(pass, OP_AND, outside, invert(pass, chosen));
-        return binary(pass, OP_OR, kept, binary(pass, OP_AND, inside, chosen));
-    }
-    Value changes = binary(pass, OP_AND, binary(pass, OP_XOR, outside, inside), chosen);
-    return binary(pass, OP_XOR, outside, changes);
-}
-
 Value change_sign_bits(Legalizer *pass, Instruction instruction)
 {
     Value bits = as_integer(pass, instruction.a);

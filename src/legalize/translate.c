@@ -43,6 +43,10 @@ Value cast_address(Legalizer *pass, Value address, uint32_t from, uint32_t to)
                                                                          .type = type_pointer(to),
                                                                          .a = pointer}));
     }
+    if (target_space_contains(pass->target, to, from)) {
+        space_with_window(pass, to);
+        return resize(pass, OP_ZEXT, address_type(pass, to), address);
+    }
     uint32_t generic = target_space(pass->target, SPACE_GENERIC);
     address = resize(pass, OP_ZEXT, address_type(pass, generic), address);
     if (from != generic)
@@ -176,6 +180,28 @@ OUT_OF_LINE static Value translate_contracted(Legalizer *pass, const Instruction
                           head_with_flags(head_of(source), source->flags | ALLOW_CONTRACT));
 }
 
+static inline Value translate_float(Legalizer *pass, const Instruction *source)
+{
+    return pass->target->contraction == CONTRACT_ALWAYS ? translate_contracted(pass, source)
+                                                        : translate_operation(pass, source);
+}
+
+/* Only a target with a class for pairs that it otherwise keeps apart asks whether it is EXACT. */
+OUT_OF_LINE static Value translate_vector_product(Legalizer *pass, const Instruction *source)
+{
+    Instruction product = *source;
+    Type pair = type_vector(type_element(source->type), 2);
+    if (target_type_is_restricted(pass->target, pair) && is_never_fused(pass, source))
+        product.flags |= EXACT;
+    return translate_float(pass, &product);
+}
+
+OUT_OF_LINE static Value translate_sum(Legalizer *pass, const Instruction *source)
+{
+    Value fused = contract_sum(pass, source);
+    return fused != NO_VALUE ? fused : translate_float(pass, source);
+}
+
 OUT_OF_LINE static Value translate_pointer(Legalizer *pass, const Instruction *source)
 {
     Instruction new = with_new_values(pass, source);
@@ -260,12 +286,12 @@ OUT_OF_LINE Value translate(Legalizer *pass, const Instruction *source)
     case OP_UREM:
     case OP_SREM: return translate_division(pass, source);
     case OP_FADD:
-    case OP_FSUB:
+    case OP_FSUB: return translate_sum(pass, source);
     case OP_FMUL:
+        return type_is_vector(source->type) ? translate_vector_product(pass, source)
+                                            : translate_float(pass, source);
     case OP_FDIV:
-    case OP_SQRT:
-        return pass->target->contraction == CONTRACT_ALWAYS ? translate_contracted(pass, source)
-                                                            : translate_operation(pass, source);
+    case OP_SQRT: return translate_float(pass, source);
     case OP_FNEG:
     case OP_FABS: return translate_sign_change(pass, source);
     case OP_ARITHMETIC_FENCE: return translate_arithmetic_fence(pass, source);

@@ -217,16 +217,57 @@ Value lower_reduction(Legalizer *pass, Instruction instruction)
     return total;
 }
 
+Instruction in_lane(Legalizer *pass, Instruction instruction, uint32_t lane)
+{
+    instruction.type = type_element(instruction.type);
+    EACH(index, OPCODE_INFO[instruction.opcode].operands)
+        instruction.operands[index] = lane_of(pass, instruction.operands[index], lane);
+    return instruction;
+}
+
 static Value lane_by_lane(Legalizer *pass, Instruction instruction)
 {
     Value *lanes = new_values(pass, type_lanes(instruction.type));
-    EACH(lane, type_lanes(instruction.type)) {
-        Instruction scalar = instruction;
-        scalar.type = type_element(instruction.type);
-        EACH(index, OPCODE_INFO[instruction.opcode].operands)
-            scalar.operands[index] = lane_of(pass, instruction.operands[index], lane);
-        lanes[lane] = lower(pass, scalar);
+    EACH(lane, type_lanes(instruction.type))
+        lanes[lane] = lower(pass, in_lane(pass, instruction, lane));
+    return from_lanes(pass, instruction.type, lanes);
+}
+
+/* Two lanes in one register of a restricted class. */
+static Value pair_at(Legalizer *pass, Type pair, Value vector, uint32_t lane)
+{
+    Value lanes[2];
+    EACH(index, 2)
+        lanes[index] = lane_of(pass, vector, lane + index);
+    Value known = vector_behind(pass, pair, lanes);
+    if (known != NO_VALUE)
+        return known;
+    Value list = function_add_list(pass->function, lanes, 2);
+    return build_exactly(pass->builder,
+                         (Instruction){.opcode = OP_BUILD, .type = pair, .a = list, .b = 2});
+}
+
+/* Arithmetic that the target has for pairs which are otherwise kept apart; else NO_VALUE. */
+static Value pair_by_pair(Legalizer *pass, Instruction instruction)
+{
+    uint32_t count = type_lanes(instruction.type);
+    Instruction paired = instruction;
+    paired.type = type_vector(type_element(instruction.type), 2);
+    if (paired.opcode == OP_FMULADD && pass->target->contraction != CONTRACT_NEVER)
+        paired.opcode = OP_FMA;
+    if (!target_type_is_restricted(pass->target, paired.type) || pass->options.keeps_interfaces)
+        return NO_VALUE;
+    const LegalityRow *row = find_action(pass, &paired, paired.type);
+    if (!row || row->action != ACTION_LEGAL)
+        return NO_VALUE;
+    Value *lanes = new_values(pass, count);
+    for (uint32_t lane = 0; lane + 1 < count; lane += 2) {
+        EACH(index, OPCODE_INFO[paired.opcode].operands)
+            paired.operands[index] = pair_at(pass, paired.type, instruction.operands[index], lane);
+        unpack_halves(pass, build_exactly(pass->builder, paired), &lanes[lane]);
     }
+    if (count % 2)
+        lanes[count - 1] = lower(pass, in_lane(pass, instruction, count - 1));
     return from_lanes(pass, instruction.type, lanes);
 }
 
@@ -255,8 +296,13 @@ Value lower_lanewise(Legalizer *pass, Instruction instruction)
     /* These expansions work on a packed pair as they do on a scalar. */
     bool changes_signs = instruction.opcode == OP_FNEG || instruction.opcode == OP_FABS ||
                          instruction.opcode == OP_COPYSIGN;
-    if ((changes_signs || instruction.opcode == OP_FMULADD) && is_legal(pass, instruction.type))
+    if ((changes_signs && is_legal(pass, instruction.type)) ||
+        (instruction.opcode == OP_FMULADD && has_operation(pass, OP_FMA, instruction.type)))
         return expand_float(pass, instruction);
+    Value paired =
+        opcode_is(instruction.opcode, ON_FLOATS) ? pair_by_pair(pass, instruction) : NO_VALUE;
+    if (paired != NO_VALUE)
+        return paired;
     bool splits_alike = !is_legal(pass, instruction.type);
     EACH(index, OPCODE_INFO[instruction.opcode].operands)
         splits_alike &= type_here(pass, instruction.operands[index]) == instruction.type;

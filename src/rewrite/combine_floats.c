@@ -44,6 +44,12 @@ static Value reassociate(Combiner *combiner, const Instruction *outer)
 Value combine_float_sum(Combiner *combiner, const Instruction *sum)
 {
     double term;
+    if (sum->opcode == OP_FSUB && read_real(combiner, sum->a, &term) && term == 0 &&
+        (signbit(term) || has_flags(sum, NO_SIGNED_ZEROS)))
+        return combine(combiner, (Instruction){.opcode = OP_FNEG,
+                                               .flags = sum->flags & FAST_MATH,
+                                               .type = sum->type,
+                                               .a = sum->b});
     if (!read_real(combiner, sum->b, &term))
         return NO_VALUE;
     bool adds_negative_zero = (signbit(term) != 0) == (sum->opcode == OP_FADD);

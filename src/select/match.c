@@ -44,6 +44,8 @@ static inline bool match_capture(Match *match, const Node *node, Value value)
 static bool match_literal(const Body *body, const Node *node, Value value)
 {
     uint64_t bits;
+    if (opcode_of(body, value) == OP_ZERO)
+        return node->bits == 0;
     return constant_read(body, value, &bits) &&
            bits == (node->bits & low_mask(type_bits(type_of(body, value))));
 }

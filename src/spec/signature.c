@@ -69,7 +69,8 @@ static uint32_t registers_of_result(const Loader *loader, Type type)
     if (!type_is_vector(type) || type_element_bits(type) < 32)
         return 1;
     EACH(row, loader->registers.count)
-        if (loader->types.items[loader->registers.items[row].type].type == type)
+        if (loader->types.items[loader->registers.items[row].type].type == type &&
+            !loader->registers.items[row].is_restricted)
             return 1;
     return type_lanes(type);
 }

@@ -96,8 +96,8 @@ BACK_END_FAULTS = [
     in_legaliser(
         EXTEND,
         "atomics",
-        "convert(pass, OP_ZEXT, TYPE_I32, desired)",
-        "any_extend(pass, TYPE_I32, desired)",
+        "convert(pass, OP_ZEXT, TYPE_I32, as_integer(pass, value))",
+        "any_extend(pass, TYPE_I32, as_integer(pass, value))",
     ),
     in_legaliser(
         EXTEND,

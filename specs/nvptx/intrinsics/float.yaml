@@ -5,7 +5,6 @@ format: 1
 features:
   fma_relu: {gpu: sm_80, ptx: 7.0}
   xorsign: {gpu: sm_86, ptx: 7.2}
-  f32x2_math: {gpu: sm_100, ptx: 8.6}
 
 define:
   roundings: &roundings [rn, rz, rm, rp]

@@ -1,0 +1,140 @@
+"""Products fuse with sums where the flags allow and it saves an instruction, and nowhere else."""
+
+import re
+import struct
+from collections import Counter
+from random import Random
+
+import pytest
+from kernels import define, outcome
+
+CODES = {"half": "e", "float": "f", "double": "d"}
+
+
+def packed(element: str, numbers) -> bytes:
+    if element == "bfloat":
+        return b"".join(struct.pack("<f", number)[2:] for number in numbers)
+    return struct.pack(f"<{len(numbers)}{CODES[element]}", *numbers)
+
+
+def compiled(ptxc, element: str, lanes: int, body: str, *options) -> str:
+    """The body makes %r and %s of %a, %b, %c and %d, all of the type T. They replace %a and %b."""
+    type_ = f"<{lanes} x {element}>" if lanes > 1 else element
+    size = len(packed(element, [0] * lanes))
+    loads = "".join(
+        f"%{name}.at = getelementptr i8, ptr %p, i32 {place * size};"
+        f"%{name} = load T, ptr %{name}.at, align {size & -size};"
+        for place, name in enumerate("abcd")
+    )
+    stores = f"store T %r, ptr %p; store T %s, ptr %b.at, align {size & -size}; ret void"
+    text = re.sub(r"\bT\b", type_, f"entry:; {loads}{body}; {stores}")
+    return ptxc(define("ptx_kernel void @k(ptr %p)", text), *options)
+
+
+def arithmetic(ptx: str) -> dict[str, int]:
+    return dict(Counter(re.findall(r"^\t(add|sub|mul|fma|max)\S*\.b?f\d", ptx, re.MULTILINE)))
+
+
+def check(ptx: str, element: str, lanes: int, formula) -> None:
+    """On small whole numbers, which no order of rounding changes."""
+    random = Random(lanes)
+    for _ in range(3):
+        inputs = [
+            [random.choice([-7.0, -3.0, 2.0, 5.0, 6.0]) for _ in range(lanes)] for _ in "abcd"
+        ]
+        r, s = zip(*map(formula, *inputs), strict=True)
+        expected = packed(element, [*r, *s])
+        found = outcome(ptx, packed(element, [x for each in inputs for x in each]))
+        assert found[: len(expected)] == expected
+
+
+TWO_USES = "%m = fmul F T %a, %b; %r = fsub F T %c, %m; %s = fsub F T %m, %d"
+
+
+@pytest.mark.parametrize("arch", ["sm_52", "sm_75", "sm_80", "sm_100"])
+@pytest.mark.parametrize("lanes", [1, 2, 3])
+@pytest.mark.parametrize("element", ["half", "bfloat", "float", "double"])
+def test_a_product_fuses_with_both_its_uses(ptxc, element, lanes, arch):
+    ptx = compiled(ptxc, element, lanes, TWO_USES.replace("F", "contract"), "--arch", arch)
+    assert set(arithmetic(ptx)) == {"fma"}
+    check(ptx, element, lanes, lambda a, b, c, d: (c - a * b, a * b - d))
+
+
+@pytest.mark.parametrize(("flags", "options"), [("", []), ("contract", ["--fmad=false"])])
+def test_nothing_fuses_without_leave(ptxc, flags, options):
+    ptx = compiled(ptxc, "float", 1, TWO_USES.replace("F", flags), *options)
+    assert arithmetic(ptx) == {"mul": 1, "sub": 2}
+
+
+def test_a_product_that_lives_on_is_not_repeated(ptxc):
+    body = "%r = fmul contract T %a, %b; %s = fadd contract T %r, %c"
+    assert arithmetic(compiled(ptxc, "float", 1, body)) == {"mul": 1, "add": 1}
+
+
+def test_one_of_two_shared_products_fuses_across_blocks(ptxc, also_as_machine_code):
+    body = """%x = fmul contract T %a, %a; %y = fmul contract T %b, %b; %r = fadd contract T %x, %y
+        %is = fcmp olt T %c, 0.0; br i1 %is, label %then, label %join
+        then:; %less = fsub contract T %x, %y; store volatile T %less, ptr %d.at; br label %join
+        join:; %s = phi T [%d, %entry], [%less, %then]"""
+    ptx = compiled(ptxc, "float", 1, body)
+    assert arithmetic(ptx) == {"mul": 1, "fma": 2}
+    check(ptx, "float", 1, lambda a, b, c, d: (a * a + b * b, a * a - b * b if c < 0 else d))
+
+
+@pytest.mark.parametrize(("flags", "counts"), [("fast", {"fma": 4}), ("contract", None)])
+def test_a_sum_of_products_becomes_one_chain(ptxc, flags, counts):
+    body = """%w = fmul F T %a, %b; %x = fmul F T %b, %c; %y = fmul F T %c, %d; %z = fmul F T %a, %c
+        %t = fsub F T %w, %x; %u = fadd F T %y, %z; %v = fsub F T %t, %u; %r = fsub F T %d, %v
+        %s = freeze T %a"""
+    ptx = compiled(ptxc, "float", 1, body.replace("F", flags))
+    assert arithmetic(ptx) == counts if counts else "mul" in arithmetic(ptx)
+    check(ptx, "float", 1, lambda a, b, c, d: (d - (a * b - b * c - c * d - a * c), a))
+
+
+@pytest.mark.parametrize("lanes", [1, 2])
+@pytest.mark.parametrize("element", ["half", "bfloat"])
+@pytest.mark.parametrize(("flags", "fuses"), [("nnan nsz", True), ("nsz", False)])
+def test_a_maximum_with_zero_is_relu(ptxc, assemble, element, lanes, flags, fuses):
+    body = f"""%y = call T @llvm.fma(T %a, T %b, T %c); %s = freeze T %d
+        %r = call {flags} T @llvm.maxnum(T %y, T zeroinitializer)"""
+    ptx = compiled(ptxc, element, lanes, body, "--arch", "sm_80")
+    assert (".relu" in ptx) == fuses == ("max" not in arithmetic(ptx))
+    check(ptx, element, lanes, lambda a, b, c, d: (max(a * b + c, 0), d))
+    assemble(ptx)
+
+
+@pytest.mark.parametrize("lanes", [2, 3, 4])
+def test_floats_go_in_pairs(ptxc, assemble, lanes):
+    body = """%y = call T @llvm.fma(T %a, T %b, T %c); %r = fadd T %y, splat (float 0.5)
+        %z = fsub T %c, %d; %s = fmul T %z, %a"""
+    ptx = compiled(ptxc, "float", lanes, body, "--arch", "sm_100")
+    assert Counter(re.findall(r"(\w+)\.rn\.f32x2", ptx)) == dict.fromkeys(
+        ["fma", "add", "sub", "mul"], lanes // 2
+    )
+    check(ptx, "float", lanes, lambda a, b, c, d: (a * b + c + 0.5, (c - d) * a))
+    assemble(ptx)
+
+
+def test_a_product_of_pairs_is_kept_from_a_sum_that_ptxas_would_fuse(ptxc):
+    ptx = compiled(ptxc, "float", 2, TWO_USES.replace("F", ""), "--arch", "sm_100")
+    assert re.findall(r"(mul|sub)\.rn\.(\w+)", ptx) == [("mul", "f32")] * 2 + [("sub", "f32x2")] * 2
+
+
+def test_a_difference_from_negative_zero_is_a_negation(ptxc):
+    ptx = compiled(ptxc, "float", 1, "%r = fsub T -0.0, %a; %s = fsub T 0.0, %b")
+    assert arithmetic(ptx) == {"sub": 1}
+    assert outcome(ptx, bytes(16))[:8] == packed("float", [-0.0, 0.0])
+    check(ptx, "float", 1, lambda a, b, c, d: (-a, -b))
+
+
+@pytest.mark.parametrize(("flags", "is_exact"), [("fast", False), ("afn arcp", True)])
+def test_a_fast_quotient_of_doubles_is_within_an_ulp(ptxc, also_as_machine_code, flags, is_exact):
+    body = f"%r = fdiv {flags} T %a, %b; %s = fdiv {flags} T splat (double 1.0), %c"
+    ptx = compiled(ptxc, "double", 4, body)
+    assert ("rcp.approx" not in ptx) == is_exact
+    random = Random(1)
+    numbers = [random.uniform(-2, 2) * 2.0 ** random.randint(-500, 500) for _ in range(16)]
+    numbers[0], numbers[4] = 21, 7
+    expected = [a / b for a, b in zip(numbers[:4] + [1] * 4, numbers[4:12], strict=True)]
+    found = struct.unpack_from("<8d", outcome(ptx, packed("double", numbers)))
+    assert found[0] == 3 and found == pytest.approx(expected, rel=2**-52, abs=0)

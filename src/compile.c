@@ -62,8 +62,11 @@ static const Pass PASSES[] = {
 
     {"load-arguments",  load_by_value_arguments, NULL,      {OP_CALL},               0},
     {"by-value",        copy_by_value_arguments, NULL,      {OP_ARGUMENT},           0},
+    {"split-pointers",  split_pointers,          NULL,      {OP_ALLOCA},             0},
+    {"select-elements", select_elements,         NULL,      {OP_ALLOCA},             0},
     {"promote",         promote_allocas,         NULL,      {OP_ALLOCA},             0},
     {"addresses",       improve_addresses,       NULL,      {0},                     0},
+    {"align",           align_accesses,          NULL,      {0},                     0},
     {"merge",           merge_accesses,          NULL,      {OP_LOAD, OP_STORE},     0},
     {"stack",           color_stack,             NULL,      {OP_LIFETIME_END},       0},
     {"strength-reduce", reduce_strength,         NULL,      {OP_PHI},                0},

@@ -16,7 +16,7 @@ from kernels import LEVELS, OPAQUE, accesses, define, outcome, words
     ],
 )
 def test_a_kernel_copies_its_argument_to_the_stack_only_if_it_must(ptxc, assemble, use, is_copied):
-    head = "ptx_kernel void @k(ptr byval([4 x ptr]) align 8 %a, ptr %out, i32 %i)"
+    head = "ptx_kernel void @k(ptr byval([16 x ptr]) align 8 %a, ptr %out, i32 %i)"
     ptx = ptxc(OPAQUE + define(head, f"%q = getelementptr ptr, ptr %a, i32 %i; {use}; ret void"))
     assert (".local" in ptx) == is_copied
     assert "st" not in accesses(ptx)
@@ -65,3 +65,57 @@ def test_a_by_value_argument_is_written_beside_a_cast_to_the_parameter_space(ptx
           ret void
         }"""
     assert outcome(ptxc(source, level), words(0), words(42), words(1, 2), words(0)) == words(42)
+
+
+TWO_TABLES = (
+    "ptx_kernel void @k(ptr %out, ptr byval([16 x i32]) align 4 %a, "
+    "ptr byval([16 x i32]) align 4 %b, i32 %i)"
+)
+READ_CHOSEN = "%q = getelementptr i32, ptr %table, i32 %i; %r = load i32, ptr %q"
+
+
+@pytest.mark.parametrize(
+    ("body", "results", "is_copied"),
+    [
+        (f"%table = select i1 %odd, ptr %a, ptr %b; {READ_CHOSEN}", [202, 103], False),
+        (f"%table = select i1 %odd, ptr %a, ptr %out; {READ_CHOSEN}", [2, 103], False),
+        (
+            f"""%first = select i1 %odd, ptr %a, ptr %b;
+            %next = getelementptr i32, ptr %first, i32 1;
+            %two = icmp eq i32 %i, 2; %table = select i1 %two, ptr %next, ptr %a; {READ_CHOSEN}""",
+            [203, 103],
+            False,
+        ),
+        (
+            """%end = getelementptr i32, ptr %a, i32 %i; br label %loop; loop:;
+            %at = phi ptr [%a, %entry], [%next, %loop]; %sum = phi i32 [0, %entry], [%r, %loop];
+            %x = load i32, ptr %at; %r = add i32 %sum, %x;
+            %next = getelementptr i32, ptr %at, i32 1;
+            %is = icmp eq ptr %next, %end; br i1 %is, label %done, label %loop; done:""",
+            [201, 303],
+            False,
+        ),
+        (
+            """%chosen = select i1 %odd, ptr %a, ptr %b;
+            %at = getelementptr i32, ptr %chosen, i32 %i;
+            store i32 7, ptr %at; %table = getelementptr i8, ptr %a, i32 0; """
+            + READ_CHOSEN,
+            [102, 7],
+            True,
+        ),
+        (
+            f"""%at = getelementptr i32, ptr %a, i32 %i; store i32 7, ptr %at;
+            %table = select i1 %odd, ptr %a, ptr %b; {READ_CHOSEN}""",
+            [202, 7],
+            True,
+        ),
+    ],
+)
+@pytest.mark.parametrize("target", ["sm_60", "sm_80"])
+def test_a_chosen_argument_is_read_where_it_lies(ptxc, target, body, results, is_copied):
+    body = f"entry:; %odd = trunc i32 %i to i1; {body}; store i32 %r, ptr %out; ret void"
+    ptx = ptxc(define(TWO_TABLES, body), "--arch", target)
+    tables = words(*range(100, 116)), words(*range(200, 216))
+    assert (".local" in ptx) == (is_copied or target == "sm_60")
+    found = [outcome(ptx, words(0, 1, 2, 3), *tables, words(i))[:4] for i in (2, 3)]
+    assert found == [words(result) for result in results]

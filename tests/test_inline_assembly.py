@@ -1,5 +1,7 @@
 """Inline assembly: its constraints, and what it may do to memory."""
 
+import re
+
 import pytest
 from kernels import LEVELS, define, outcome, words
 
@@ -60,3 +62,19 @@ def test_a_constraint_may_leave_a_choice(ptxc, body, level):
 )
 def test_what_has_no_translation_is_refused(ptxc, body, says):
     ptxc.error(define("void @f()", f"{body}; ret void"), at="2", says=says)
+
+
+@pytest.mark.parametrize(
+    "narrowing",
+    ["%word = ptrtoint {0} to i32", "%long = ptrtoint {0} to i64; %word = trunc i64 %long to i32"],
+)
+def test_a_shared_address_gets_its_offset_after_it_is_narrowed(ptxc, narrowing):
+    body = f"""%row = getelementptr i32, ptr addrspace(3) @tile, i32 %i;
+        %at = getelementptr i32, ptr addrspace(3) %row, i32 -2; store i32 7, ptr addrspace(3) %at;
+        {narrowing.format("ptr addrspace(3) %at")};
+        %r = call i32 asm sideeffect "ld.shared.b32 $0, [$1]\\3B", "=r,r,~{{memory}}"(i32 %word);
+        store i32 %r, ptr %p; ret void"""
+    tile = "@tile = addrspace(3) global [8 x i32] undef\n"
+    ptx = ptxc(tile + define("ptx_kernel void @k(ptr %p, i32 %i)", body))
+    assert re.search(r"add\.s32 (%r\d+), %r\d+, -8;\s+ld\.shared\.b32 %r\d+, \[\1\]", ptx)
+    assert outcome(ptx, words(0), words(5)) == words(7)

@@ -62,3 +62,41 @@ def test_neighbouring_short_vectors_are_merged(ptxc, vector, size, count):
     members = [bytes(range(size * index, size * index + size)) for index in range(count)]
     assert ptx.count("ld.global") == ptx.count("st.global") == 1
     assert outcome(ptx, b"".join(members)) == b"".join(reversed(members))
+
+
+def copying(members: list[tuple[str, int]]) -> str:
+    """Loads members from the first 16 bytes, and stores each at its offset in the next 16."""
+    lines = []
+    for kind, offset in members:
+        lines.append(f"%from{offset} = getelementptr i8, ptr %p, i32 {offset}")
+        lines.append(f"%v{offset} = load {kind}, ptr %from{offset}")
+    for kind, offset in reversed(members):
+        lines.append(f"%to{offset} = getelementptr i8, ptr %p, i32 {16 + offset}")
+        lines.append(f"store {kind} %v{offset}, ptr %to{offset}")
+    return define("ptx_kernel void @k(ptr align 16 %p)", ";".join([*lines, "ret void"]))
+
+
+SIZES = {"i8": 1, "half": 2, "i16": 2, "<2 x i8>": 2, "i32": 4, "float": 4, "ptr": 8, "double": 8}
+
+
+@pytest.mark.parametrize(
+    ("members", "loads", "stores"),
+    [
+        ([("i32", 0), ("i32", 4), ("i32", 12)], 1, 2),
+        ([("float", 0), ("float", 8), ("float", 12)], 1, 2),
+        ([("half", 0), ("half", 2), ("half", 6)], 1, 2),
+        ([("i8", 0), ("i8", 2), ("i8", 3)], 1, 2),
+        ([("i32", 0), ("ptr", 8)], 1, 2),
+        ([("i32", 0), ("i32", 12)], 2, 2),
+        ([("ptr", 0), ("float", 8), ("i32", 12)], 1, 1),
+        ([("i8", 0), ("i8", 1), ("half", 2), ("i16", 4), ("<2 x i8>", 6), ("double", 8)], 1, 1),
+    ],
+)
+def test_members_with_gaps_and_of_several_sizes(ptxc, members, loads, stores):
+    ptx = ptxc(copying(members))
+    data = bytes(range(1, 33))
+    expected = bytearray(data)
+    for kind, offset in members:
+        expected[16 + offset : 16 + offset + SIZES[kind]] = data[offset : offset + SIZES[kind]]
+    assert (ptx.count("ld.global"), ptx.count("st.global")) == (loads, stores)
+    assert outcome(ptx, data) == expected

@@ -1,10 +1,8 @@
 #include "analysis/alias.h"
 
 #include "analysis/alias_metadata.h"
-#include "analysis/call_sites.h"
 #include "analysis/linear_address.h"
 #include "ir/calls.h"
-#include "ir/known_bits.h"
 #include "ir/memory_access.h"
 
 enum { MOST_STEPS = 8, MOST_ARGUMENTS = 32 };
@@ -199,32 +197,4 @@ bool may_read(Analyses *analyses, const Instruction *instruction, const MemoryLo
                               ? location_of(analyses, instruction)
                               : source_location_of(analyses, instruction);
     return may_alias(analyses, &read, location);
-}
-
-static uint64_t object_alignment(const Analyses *analyses, const Instruction *object)
-{
-    const Function *function = analyses->function;
-    const ArgumentFact *given = argument_from_callers(analyses, object);
-    if (object->opcode == OP_ALLOCA)
-        return instruction_align(object);
-    if (object->opcode == OP_ARGUMENT)
-        return max_u32(argument_parameter(function, object)->align, given ? given->align : 1);
-    if (object->opcode != OP_ADDRESS)
-        return 1;
-    const Symbol *symbol = module_symbol(function->module, object->c);
-    if (symbol->kind != SYMBOL_VARIABLE)
-        return 1;
-    return alignment_at(max_u32(symbol->variable.align, 1), constant_payload(object));
-}
-
-uint64_t known_alignment(const Analyses *analyses, Value pointer, uint64_t least)
-{
-    const Body *body = analyses->body;
-    Value object = underlying_object(body, pointer);
-    uint64_t align = object_alignment(analyses, at(body, object));
-    for (; pointer != object && align > least; pointer = at(body, pointer)->a) {
-        if (opcode_of(body, pointer) == OP_PTRADD)
-            align = alignment_at(align, ~known_zeros(body, at(body, pointer)->b));
-    }
-    return align > least ? align : least;
 }

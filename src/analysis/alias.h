@@ -2,6 +2,7 @@
 #ifndef PTXC_ANALYSIS_ALIAS_H
 #define PTXC_ANALYSIS_ALIAS_H
 
+#include "analysis/alignment.h"
 #include "analysis/objects.h"
 
 /* A pointer, as a base and a constant number of bytes. Equal bases are equal addresses. */
@@ -49,9 +50,5 @@ bool may_modify(Analyses *analyses, const Instruction *instruction, const Memory
 
 /* Whether an instruction may read the bytes, or let another thread see them. */
 bool may_read(Analyses *analyses, const Instruction *instruction, const MemoryLocation *location);
-
-/* The alignment that a pointer is known to have from how it is computed, or `least` if that is
- * more. */
-uint64_t known_alignment(const Analyses *analyses, Value pointer, uint64_t least);
 
 #endif

@@ -1,6 +1,7 @@
 #include "analysis/call_sites.h"
 
 #include "analysis/alias.h"
+#include "analysis/alignment.h"
 #include "analysis/spaces.h"
 #include "analysis/uses.h"
 #include "ir/calls.h"

@@ -4,6 +4,8 @@
 #include "ir/calls.h"
 #include "ir/memory_access.h"
 
+enum { MOST_SWEEPS = 8 };
+
 static void note(PointerTrace *trace, Value pointer, uint8_t usage)
 {
     trace->usages[derivation_of(trace, pointer).root] |= usage;
@@ -64,6 +66,7 @@ static void trace_user(PointerTrace *trace, const Function *function, const Body
     switch (user->opcode) {
     case OP_PTRADD: *result = advanced(body, derivation_of(trace, user->a), user->b); return;
     case OP_ADDRSPACECAST: *result = derivation_of(trace, user->a); return;
+    case OP_ASSUME: return;
     case OP_LIFETIME_START:
     case OP_LIFETIME_END: PUSH(function->scratch, trace->accesses, site); return;
     case OP_LOAD:
@@ -84,13 +87,75 @@ static void trace_user(PointerTrace *trace, const Function *function, const Body
     note_escapes(trace, operands_of(body, user));
 }
 
+/* While arguments are traced, each select or phi of pointers is a root of its own. */
+static void note_choice(PointerTrace *trace, Arena *scratch, Value choice, Value pointer)
+{
+    trace->derivations[choice].root = choice;
+    PUSH(scratch, trace->choices, choice);
+    PUSH(scratch, trace->choices, pointer);
+}
+
+/* Whether the instruction is dealt with. */
+static bool trace_choice(PointerTrace *trace, const Analyses *analyses, Value value, BlockId block)
+{
+    const Body *body = analyses->body;
+    const Instruction *user = &body->instructions.items[value];
+    Arena *scratch = analyses->function->scratch;
+    if (user->opcode == OP_ICMP) {
+        note(trace, user->a, USAGE_CHOSEN);
+        note(trace, user->b, USAGE_CHOSEN);
+        return true;
+    }
+    if (!type_is_scalar_pointer(user->type))
+        return false;
+    const Block *own = block_at(body, block);
+    switch (user->opcode) {
+    case OP_SELECT:
+        note_choice(trace, scratch, value, user->b);
+        note_choice(trace, scratch, value, user->c);
+        return true;
+    case OP_PHI:
+        EACH(index, own->predecessor_count)
+            note_choice(
+                trace, scratch, value,
+                edge_arguments(body, incoming_edge(body, block, index)).items[value - own->first]);
+        return true;
+    case OP_ADDRSPACECAST:
+        /* It says where the chosen pointer lies, but not which one that is. */
+        if (opcode_of(body, derivation_of(trace, user->a).root) != OP_ARGUMENT)
+            note(trace, user->a, USAGE_ESCAPES);
+        return false;
+    default: return false;
+    }
+}
+
+/* Hands the usage of each choice back to what it chooses among. */
+static void settle_choices(PointerTrace *trace)
+{
+    const Value *pairs = trace->choices.items;
+    bool has_changed = true;
+    for (uint32_t sweeps = 1; has_changed; sweeps++) {
+        has_changed = false;
+        uint8_t least = sweeps < MOST_SWEEPS ? USAGE_CHOSEN : UINT8_MAX;
+        for (uint32_t index = trace->choices.count; index > 0; index -= 2) {
+            uint8_t *usage = &trace->usages[derivation_of(trace, pairs[index - 1]).root];
+            uint8_t given = trace->usages[pairs[index - 2]] | least;
+            has_changed |= (given & ~*usage) != 0;
+            *usage |= given;
+        }
+    }
+}
+
 static void trace_edges(PointerTrace *trace, const Body *body, BlockId id, const uint32_t *uses)
 {
     const Block *block = block_at(body, id);
     EACH(entry, block->predecessor_count) {
         const Value *arguments = edge_arguments(body, incoming_edge(body, id, entry)).items;
-        EACH(index, block->phi_count)
-            note(trace, arguments[index], uses[block->first + index] ? USAGE_ESCAPES : 0);
+        EACH(index, block->phi_count) {
+            Value phi = block->first + index;
+            note(trace, arguments[index],
+                 uses[phi] && !trace->derivations[phi].root ? USAGE_ESCAPES : 0);
+        }
     }
 }
 
@@ -104,7 +169,7 @@ static bool is_root(const Function *function, const Instruction *instruction, ui
 }
 
 /* Few instructions have to do with a root. One test of the first two operands passes over most. */
-static const PointerTrace *trace_pointers(Analyses *analyses, uint32_t passing)
+static ALWAYS_INLINE const PointerTrace *trace_pointers(Analyses *analyses, uint32_t passing)
 {
     const Function *function = analyses->function;
     const Body *body = analyses->body;
@@ -116,6 +181,8 @@ static const PointerTrace *trace_pointers(Analyses *analyses, uint32_t passing)
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block) {
             const Instruction *instruction = &instructions[value];
+            if (passing && uses[value] && trace_choice(&trace, analyses, value, block))
+                continue;
             bool may_use_root = (derivations[operand_index(instruction, 0)].root |
                                  derivations[operand_index(instruction, 1)].root) != NO_VALUE;
             if (may_use_root || OPCODE_INFO[instruction->opcode].operands > 2) {
@@ -130,6 +197,7 @@ static const PointerTrace *trace_pointers(Analyses *analyses, uint32_t passing)
     EACH_BLOCK(block, body)
         if (block_at(body, block)->phi_count != 0)
             trace_edges(&trace, body, block, uses);
+    settle_choices(&trace);
     return arena_copy(function->scratch, &trace, sizeof trace);
 }
 
@@ -140,7 +208,7 @@ const PointerTrace *trace_allocas(Analyses *analyses)
     return analyses->cached.allocas;
 }
 
-const PointerTrace *trace_arguments(Analyses *analyses, uint32_t passing)
+const PointerTrace *trace_by_value_arguments(Analyses *analyses)
 {
-    return trace_pointers(analyses, passing);
+    return trace_pointers(analyses, PASS_BY_VALUE);
 }

@@ -17,6 +17,9 @@ enum {
     USAGE_INDEXED = 1 << 1,  /* accessed at an offset, or for a length, that is not constant */
     USAGE_COMPARED = 1 << 2, /* its address is, with null */
     USAGE_ESCAPES = 1 << 3,  /* anything else, volatile and atomic accesses included */
+    /* Of an argument: its address is compared with another, or chosen by a select or a phi. What is
+     * done through that choice counts too. For an alloca, these are escapes. */
+    USAGE_CHOSEN = 1 << 4,
 };
 
 typedef struct {
@@ -29,14 +32,14 @@ struct PointerTrace {
     Derivation *derivations;
     uint8_t *usages;
     Indices roots;
+    Indices choices; /* of arguments only: a select or phi, then a pointer that it may choose */
     ARRAY(Site) accesses; /* loads, stores, copies, fills and lifetime markers, in block order */
 };
 
 /* Only live instructions count. */
 const PointerTrace *trace_allocas(Analyses *analyses);
 
-/* Of the pointers that are passed in any of these ways. */
-const PointerTrace *trace_arguments(Analyses *analyses, uint32_t passing);
+const PointerTrace *trace_by_value_arguments(Analyses *analyses);
 
 static inline Derivation derivation_of(const PointerTrace *trace, Value value)
 {

@@ -13,7 +13,7 @@ struct MemorySsa {
 /* The bytes behind a lifetime marker are undefined, so what they held before will do. */
 static bool changes_state(const Instruction *instruction)
 {
-    return instruction_has_effect(instruction) && !opcode_is_lifetime_marker(instruction->opcode);
+    return instruction_has_effect(instruction) && !opcode_is_marker(instruction->opcode);
 }
 
 static MemoryState state_on_entry(const MemorySsa *memory, const Body *body, BlockId id)

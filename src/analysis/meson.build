@@ -1,6 +1,7 @@
 sources += files(
   'alias.c',
   'alias_metadata.c',
+  'alignment.c',
   'alloca_liveness.c',
   'alloca_slices.c',
   'call_graph.c',

@@ -176,6 +176,7 @@ static bool note_followed_use(Finder *finder, Value value, const Instruction *us
         note(finder, user->a, OBJECT_WRITTEN);
         note(finder, user->b, OBJECT_READ);
         return true;
+    case OP_ASSUME:
     case OP_LIFETIME_START:
     case OP_LIFETIME_END: return true;
     case OP_ADDRSPACECAST:

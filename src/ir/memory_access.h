@@ -16,6 +16,12 @@ static inline bool opcode_is_lifetime_marker(Opcode opcode)
     return opcode == OP_LIFETIME_START || opcode == OP_LIFETIME_END;
 }
 
+/* It informs the optimiser, and does nothing when the program runs. */
+static inline bool opcode_is_marker(Opcode opcode)
+{
+    return opcode_is_lifetime_marker(opcode) || opcode == OP_ASSUME;
+}
+
 /* A load or store that is neither volatile nor atomic. */
 static inline bool is_simple_load_or_store(const Instruction *instruction)
 {
@@ -37,7 +43,7 @@ static inline bool may_stop_thread(const Instruction *instruction)
 {
     return instruction_has_effect(instruction) &&
            !opcode_is(instruction->opcode, ACCESSES | ENDS_BLOCK) &&
-           !opcode_is_lifetime_marker(instruction->opcode);
+           !opcode_is_marker(instruction->opcode);
 }
 
 /* Of a load or store. */

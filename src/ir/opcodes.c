@@ -2,11 +2,11 @@
 
 #define MASK(operands, field) ((operands) % LIST > (field) ? UINT32_MAX : 0)
 
-#define EFFECT_FLAGS(opcode, properties)           \
-    ((properties)&WRITES        ? ALWAYS_AN_EFFECT \
-     : (properties)&HAS_EFFECTS ? MAY_WRITE        \
-     : (opcode) == OP_LOAD      ? MANNER_AND_ORDER \
-                                : 0)
+#define EFFECT_FLAGS(opcode, properties)                             \
+    ((properties)&WRITES || (opcode) == OP_ASSUME ? ALWAYS_AN_EFFECT \
+     : (properties)&HAS_EFFECTS                   ? MAY_WRITE        \
+     : (opcode) == OP_LOAD                        ? MANNER_AND_ORDER \
+                                                  : 0)
 
 const OpcodeInfo OPCODE_INFO[OPCODE_COUNT] = {
 #define X(id, name, operands, properties)                       \

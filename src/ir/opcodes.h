@@ -226,6 +226,8 @@ enum {
     X(COMPRESS_STORE,  "masked.compressstore", 3, WRITES | ACCESSES) \
     X(LIFETIME_START,  "lifetime.start",  1, WRITES) \
     X(LIFETIME_END,    "lifetime.end",    1, WRITES) \
+    /* The low `detail` bits of a, a pointer or an integer, are b. It is kept though unused. */ \
+    X(ASSUME,          "assume",          1, PINNED) \
     X(STACK_SAVE,      "stacksave",       0, PINNED) \
     X(STACK_RESTORE,   "stackrestore",    1, WRITES) \
     X(VA_START,        "va_start",        1, WRITES) /* a va_list is one generic pointer */ \

@@ -230,6 +230,8 @@ static bool types_fit(const Typed *typed)
     case OP_EXPAND_LOAD:
     case OP_MASKED_STORE:
     case OP_COMPRESS_STORE: return masked_fits(typed);
+    case OP_ASSUME:
+        return (type_is_scalar_pointer(a) || type_is_narrow_integer(a)) && result == TYPE_VOID;
     case OP_LIFETIME_START:
     case OP_LIFETIME_END:
     case OP_STACK_RESTORE:

@@ -230,6 +230,24 @@ OUT_OF_LINE Value translate_field(Legalizer *pass, const Instruction *source)
     return or_as_it_stands(pass, source, combine_field(pass, source));
 }
 
+/* Inline assembly takes a shared address as a word. Its constant offset is added last, where ptxas
+ * can fold it into the access. */
+OUT_OF_LINE Value translate_truncation(Legalizer *pass, const Instruction *source)
+{
+    if (source->type != TYPE_I32 || opcode_of(pass->rewriter.old, source->a) != OP_PTRTOINT)
+        return translate_operation(pass, source);
+    return truncate_address(pass, source_value(pass, source->a));
+}
+
+Value truncate_address(Legalizer *pass, Value address)
+{
+    Instruction sum = *at(pass->body, address);
+    uint64_t offset = 0;
+    if (sum.opcode != OP_ADD || sum.type != TYPE_I64 || !constant_read(pass->body, sum.b, &offset))
+        return resize(pass, OP_ZEXT, TYPE_I32, address);
+    return binary_with(pass, OP_ADD, resize(pass, OP_ZEXT, TYPE_I32, sum.a), (int32_t)offset);
+}
+
 /* The bits of one float of a pair come from the pair's bits, so that the spec's way of unpacking
  * floats serves only floats. */
 OUT_OF_LINE Value translate_bitcast(Legalizer *pass, const Instruction *source)

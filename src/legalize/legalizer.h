@@ -82,6 +82,8 @@ Value translate_extension(Legalizer *pass, const Instruction *source);
 Value translate_product(Legalizer *pass, const Instruction *source); /* or a left shift */
 Value translate_field(Legalizer *pass, const Instruction *source);   /* a mask or right shift */
 Value translate_bitcast(Legalizer *pass, const Instruction *source);
+Value translate_truncation(Legalizer *pass, const Instruction *source);
+Value truncate_address(Legalizer *pass, Value address); /* to a word */
 Value translate_abs(Legalizer *pass, const Instruction *source);
 Value translate_division(Legalizer *pass, const Instruction *source);
 

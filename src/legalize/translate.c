@@ -207,6 +207,8 @@ OUT_OF_LINE static Value translate_pointer(Legalizer *pass, const Instruction *s
     Instruction new = with_new_values(pass, source);
     if (source->opcode == OP_PTRMASK)
         return binary(pass, OP_AND, new.a, resize(pass, OP_ZEXT, new.type, new.b));
+    if (source->opcode == OP_PTRTOINT && new.type == TYPE_I32)
+        return truncate_address(pass, new.a);
     if (source->opcode != OP_ADDRSPACECAST)
         return resize(pass, OP_ZEXT, new.type, new.a);
     if (source->type == type_pointer(target_space(pass->target, SPACE_PARAMETER)) &&
@@ -252,6 +254,7 @@ OUT_OF_LINE static Value translate_rare(Legalizer *pass, const Instruction *sour
     case OP_MEMMOVE:
     case OP_MEMSET: translate_copy(pass, source); return NO_VALUE;
     case OP_FENCE: translate_fence(pass, source->access); return NO_VALUE;
+    case OP_ASSUME:
     case OP_LIFETIME_START:
     case OP_LIFETIME_END: return NO_VALUE;
     case OP_ALLOCA:
@@ -275,6 +278,7 @@ OUT_OF_LINE Value translate(Legalizer *pass, const Instruction *source)
                               plain_head(OP_ADD, type_without_pointers(pass->types, source->type)));
     case OP_ZEXT:
     case OP_SEXT: return translate_extension(pass, source);
+    case OP_TRUNC: return translate_truncation(pass, source);
     case OP_ABS: return translate_abs(pass, source);
     case OP_MUL:
     case OP_SHL: return translate_product(pass, source);

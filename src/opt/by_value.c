@@ -1,6 +1,6 @@
 /* Copies to an alloca each by-value argument that cannot be read where it lies. It arrives in the
- * parameter space, which can be read but not written, and usually has no generic address. Needs
- * escape analysis. */
+ * parameter space, which can be read but not written, and has no generic address on older targets.
+ * Needs escape analysis. */
 #include "rewrite/by_value.h"
 #include "analysis/escape.h"
 #include "analysis/spaces.h"
@@ -39,9 +39,12 @@ static bool needs_copy(const Copying *pass, const Function *function, const Body
         return false;
     if (!is_only_launched(function) || pass->is_cast[value])
         return true;
-    uint32_t passing = argument_parameter(function, argument)->passing;
-    return usage != USAGE_INDEXED &&
-           !((passing & PASS_GRID_CONSTANT) && may_take_parameter_address(*pass->target));
+    if (usage == USAGE_INDEXED)
+        return false;
+    /* A pointer that is chosen or compared may need a generic address. */
+    bool is_only_read = !(usage & (USAGE_WRITTEN | USAGE_ESCAPES)) ||
+                        (argument_parameter(function, argument)->passing & PASS_GRID_CONSTANT);
+    return !is_only_read || !may_take_parameter_address(*pass->target);
 }
 
 static Value visit(Rewriter *rewriter, Value old)
@@ -85,7 +88,7 @@ bool copy_by_value_arguments(Function *function, Analyses *analyses)
         !has_inferable_spaces(analyses->target))
         return false;
     Copying pass = {.target = analyses->target,
-                    .trace = trace_arguments(analyses, PASS_BY_VALUE),
+                    .trace = trace_by_value_arguments(analyses),
                     .is_cast = NEW(function->scratch, bool, function->body.instructions.count)};
     bool names_parameter = note_casts(&pass, &function->body), has_copy = false;
     EACH(index, pass.trace->roots.count)

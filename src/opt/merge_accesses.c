@@ -1,7 +1,9 @@
 /* The load/store vectoriser. Merges neighbouring loads, and neighbouring stores, of one block into
  * vector accesses. A merged load stands where its first member stood, and a merged store where its
- * last did. Needs alias analysis. */
+ * last did. A load may span a gap, since an aligned access lies within one page. Needs alias
+ * analysis. */
 #include "analysis/alias.h"
+#include "analysis/alignment.h"
 #include "analysis/uses.h"
 #include "ir/memory_access.h"
 #include "opt/passes.h"
@@ -11,15 +13,21 @@
 enum {
     REACH = 48, /* how many memory operations away a neighbour is looked for */
     WIDEST = 32,
+    WORD_BYTES = 4,
     FILTER_BITS = 9, /* of a hash of where an access starts */
 };
 
-typedef enum { OPERATION_MOVED, OPERATION_LOAD, OPERATION_STORE, OPERATION_BARRIER } OperationKind;
+typedef enum {
+    OPERATION_MOVED,
+    OPERATION_LOAD,
+    OPERATION_STORE,
+    OPERATION_MARKER,
+    OPERATION_BARRIER
+} OperationKind;
 
 typedef struct {
-    Value members[WIDEST]; /* by address */
-    uint32_t count;
-    Value anchor; /* the member whose place it takes */
+    Value members[WIDEST]; /* by the byte at which each starts; else NO_VALUE */
+    Value anchor;          /* the member whose place it takes */
     MemoryLocation location;
     Type type;
     Value loaded;
@@ -33,6 +41,11 @@ typedef struct {
     uint8_t manner;
     uint8_t widest; /* the most bytes of a group that starts with it */
 } MemoryOperation;
+
+typedef struct {
+    uint32_t items[WIDEST]; /* among the operations */
+    uint32_t count;
+} Members;
 
 typedef struct {
     Rewriter rewriter;
@@ -101,6 +114,26 @@ static uint32_t widest_from(const Merger *merger, const MemoryOperation *operati
                : (uint32_t)min_u64(known_alignment(merger->analyses, access->a, align), widest);
 }
 
+/* It is like a store to the whole of its object. */
+static void describe_marker(MemoryOperation *marker, const Body *body)
+{
+    Value pointer = at(body, marker->value)->a;
+    if (opcode_of(body, pointer) != OP_ALLOCA)
+        return;
+    marker->kind = OPERATION_MARKER;
+    marker->location =
+        (MemoryLocation){.pointer = pointer,
+                         .address = {pointer, 0},
+                         .size = UINT32_MAX,
+                         .space = (uint8_t)type_address_space(type_of(body, pointer))};
+}
+
+static bool has_start(const uint64_t *starts, const MemoryOperation *operation, uint32_t distance)
+{
+    uint32_t hash = hash_of_place(operation, distance);
+    return starts[hash / 64] >> hash % 64 & 1;
+}
+
 /* Most accesses have none that starts where they end. A filter tells so, before anything is asked
  * about alignment. Returns the most bytes that a group might have. */
 static uint32_t find_heads(Merger *merger)
@@ -110,6 +143,8 @@ static uint32_t find_heads(Merger *merger)
     EACH(index, merger->operations.count) {
         MemoryOperation *operation = &merger->operations.items[index];
         const Instruction *access = &function->body.instructions.items[operation->value];
+        if (opcode_is_lifetime_marker(access->opcode))
+            describe_marker(operation, &function->body);
         if ((access->opcode != OP_LOAD && access->opcode != OP_STORE) ||
             !access_is_simple(access->access))
             continue;
@@ -123,8 +158,10 @@ static uint32_t find_heads(Merger *merger)
     merger->heads.count = 0;
     EACH(index, merger->operations.count) {
         MemoryOperation *operation = &merger->operations.items[index];
-        uint32_t hash = hash_of_place(operation, operation->location.size);
-        if (!(starts[hash / 64] >> hash % 64 & 1) || operation->kind == OPERATION_BARRIER)
+        uint32_t size = operation->location.size;
+        if (operation->kind >= OPERATION_MARKER ||
+            !(has_start(starts, operation, size) ||
+              (operation->kind == OPERATION_LOAD && has_start(starts, operation, 2 * size))))
             continue;
         operation->widest = (uint8_t)widest_from(merger, operation);
         if (operation->widest <= operation->location.size)
@@ -142,38 +179,49 @@ static bool is_neighbour(const Function *function, const MemoryOperation *head,
     int64_t distance = (int64_t)operation->location.address.offset - head->location.address.offset;
     return operation->location.address.base == head->location.address.base &&
            operation->kind == head->kind && operation->location.space == head->location.space &&
-           !operation->group && operation->manner == head->manner &&
-           operation->location.size == head->location.size && distance >= 0 && distance < width &&
-           (distance & (head->location.size - 1)) == 0 &&
+           !operation->group && operation->manner == head->manner && distance >= 0 &&
+           distance + operation->location.size <= width &&
+           (distance & (operation->location.size - 1)) == 0 &&
+           (operation->location.size == head->location.size || width > WORD_BYTES) &&
            has_mergeable_type(function, accessed_type(body, at(body, operation->value)));
 }
 
-/* Fills `members` with the operations that make up `width` bytes from the head's on, if they all
- * exist. */
-static bool find_members(const Merger *merger, uint32_t head, uint32_t width, uint32_t *members)
+/* Adds to `members` the operations that lie side by side in `width` bytes from the head's on.
+ * Returns a bit for each byte that they cover. */
+static uint64_t find_members(const Merger *merger, uint32_t head, uint32_t width, Members *members)
 {
     const MemoryOperation *operations = merger->operations.items;
-    uint32_t size = operations[head].location.size;
-    uint64_t missing = low_mask(width / size) - 1;
-    members[0] = head;
-    for (int32_t step = 1; step >= -1 && missing; step -= 2) {
+    uint64_t covered = low_mask(operations[head].location.size), all = low_mask(width);
+    members->items[members->count++] = head;
+    for (int32_t step = 1; step >= -1; step -= 2) {
         uint32_t index = head;
         EACH(distance, REACH) {
             index += (uint32_t)step;
             if (index >= merger->operations.count || operations[index].kind == OPERATION_BARRIER ||
-                !missing)
+                covered == all)
                 break;
-            if (!is_neighbour(merger->function, &operations[head], &operations[index], width))
+            const MemoryOperation *operation = &operations[index];
+            if (!is_neighbour(merger->function, &operations[head], operation, width) ||
+                !use_counts(merger->analyses)[operation->value])
                 continue;
-            uint32_t lane = (uint32_t)(operations[index].location.address.offset -
-                                       operations[head].location.address.offset) /
-                            size;
-            if (missing >> lane & 1)
-                members[lane] = index;
-            missing &= ~(UINT64_C(1) << lane);
+            uint64_t bytes =
+                low_mask(operation->location.size)
+                << (operation->location.address.offset - operations[head].location.address.offset);
+            if (covered & bytes)
+                continue;
+            covered |= bytes;
+            members->items[members->count++] = index;
         }
     }
-    return !missing;
+    return covered;
+}
+
+/* A gap must lie between two members, so that it is part of their object. */
+static bool is_worth_merging(OperationKind kind, uint64_t covered, uint32_t width)
+{
+    if (kind == OPERATION_STORE)
+        return covered == low_mask(width);
+    return bit_length(covered) == width && 2 * count_ones(covered) > width;
 }
 
 static bool can_move(const Merger *merger, uint32_t from, uint32_t to)
@@ -181,7 +229,7 @@ static bool can_move(const Merger *merger, uint32_t from, uint32_t to)
     const MemoryOperation *moved = &merger->operations.items[from];
     for (uint32_t index = min_u32(from, to) + 1; index < max_u32(from, to); index++) {
         const MemoryOperation *passed = &merger->operations.items[index];
-        bool has_store = moved->kind == OPERATION_STORE || passed->kind == OPERATION_STORE;
+        bool has_store = moved->kind == OPERATION_STORE || passed->kind != OPERATION_LOAD;
         if (passed->kind != OPERATION_MOVED && has_store && moved->manner == MANNER_PLAIN &&
             passed->manner == MANNER_PLAIN &&
             may_alias(merger->analyses, &moved->location, &passed->location))
@@ -191,56 +239,59 @@ static bool can_move(const Merger *merger, uint32_t from, uint32_t to)
 }
 
 /* Lanes of the members' element if they agree on one, and of integers otherwise. */
-static Type merged_type(const Function *function, const Group *group)
+static Type merged_type(const Merger *merger, const Members *members, uint32_t width)
 {
-    const Body *body = &function->body;
-    Type member = accessed_type(body, at(body, group->members[0]));
-    uint32_t size = group->location.size / group->count;
-    EACH(index, group->count) {
-        if (accessed_type(body, at(body, group->members[index])) != member)
+    const Body *body = &merger->function->body;
+    const MemoryOperation *head = &merger->operations.items[members->items[0]];
+    Type member = accessed_type(body, at(body, head->value));
+    Type words = type_vector(TYPE_I32, width / WORD_BYTES);
+    uint32_t size = head->location.size;
+    EACH(index, members->count) {
+        const MemoryOperation *operation = &merger->operations.items[members->items[index]];
+        if (operation->location.size != size)
+            return words;
+        if (accessed_type(body, at(body, operation->value)) != member)
             member = type_integer(8 * size);
     }
     /* A member must fill whole lanes. */
-    if (type_is_vector(member) && size < 4)
+    if (type_is_vector(member) && size < WORD_BYTES)
         member = type_integer(8 * size);
-    if (!type_is_vector(member) && size <= 8)
-        return type_vector(member, group->count);
-    return type_vector(TYPE_I32, group->location.size / 4);
+    return !type_is_vector(member) && size <= 8 ? type_vector(member, width / size) : words;
 }
 
 static void try_merging(Merger *merger, uint32_t head, uint32_t width)
 {
     MemoryOperation *operations = merger->operations.items;
-    uint32_t members[WIDEST];
-    if (!find_members(merger, head, width, members))
+    Members members;
+    members.count = 0;
+    if (!is_worth_merging(operations[head].kind, find_members(merger, head, width, &members),
+                          width) ||
+        !use_counts(merger->analyses)[operations[head].value])
         return;
-    uint32_t count = width / operations[head].location.size;
     uint32_t anchor = head;
-    EACH(index, count)
-        anchor =
-            (operations[head].kind == OPERATION_LOAD ? min_u32 : max_u32)(anchor, members[index]);
-    Function *function = merger->function;
-    EACH(index, count) {
-        if (!can_move(merger, members[index], anchor) ||
-            !use_counts(merger->analyses)[operations[members[index]].value])
+    EACH(index, members.count)
+        anchor = (operations[head].kind == OPERATION_LOAD ? min_u32
+                                                          : max_u32)(anchor, members.items[index]);
+    EACH(index, members.count)
+        if (!can_move(merger, members.items[index], anchor))
             return;
-    }
+    Function *function = merger->function;
     if (!merger->groups)
         merger->groups = NEW(function->scratch, Group *, function->body.instructions.count);
-    Group *group = NEW_UNSET(function->scratch, Group, 1);
-    group->count = count;
+    Group *group = NEW(function->scratch, Group, 1);
     group->anchor = operations[anchor].value;
     group->location = operations[head].location;
     group->location.size = width;
     group->location.tags = NO_TAGS;
-    EACH(index, count) {
-        MemoryOperation *member = &operations[members[index]];
-        group->members[index] = member->value;
+    group->type = merged_type(merger, &members, width);
+    EACH(index, members.count) {
+        MemoryOperation *member = &operations[members.items[index]];
+        group->members[member->location.address.offset - group->location.address.offset] =
+            member->value;
         member->group = merger->groups[member->value] = group;
-        if (members[index] != anchor)
+        if (members.items[index] != anchor)
             member->kind = OPERATION_MOVED;
     }
-    group->type = merged_type(function, group);
     operations[anchor].location = group->location;
 }
 
@@ -270,6 +321,18 @@ static Instruction merged_access(Rewriter *rewriter, const Group *group)
     return access;
 }
 
+static uint32_t lane_size_of(const Group *group)
+{
+    return group->location.size / type_lanes(group->type);
+}
+
+/* A member may be less than a lane. */
+static uint32_t lanes_in(const Builder *builder, const Group *group, Type member)
+{
+    return max_u32(
+        (uint32_t)type_store_size(builder->function->types, member) / lane_size_of(group), 1);
+}
+
 static Value load_member(Rewriter *rewriter, Group *group, Value member)
 {
     Builder *builder = &rewriter->builder;
@@ -278,31 +341,41 @@ static Value load_member(Rewriter *rewriter, Group *group, Value member)
         load.type = group->type;
         group->loaded = build(builder, load);
     }
-    uint32_t index = 0;
-    while (group->members[index] != member)
-        index++;
-    uint32_t lane_count = type_lanes(group->type) / group->count;
+    uint32_t byte = 0;
+    while (group->members[byte] != member)
+        byte++;
+    Type type = type_of(rewriter->old, member);
+    uint32_t lane_size = lane_size_of(group), lane_count = lanes_in(builder, group, type);
     Value lanes[WIDEST] = {NO_VALUE};
     EACH(lane, lane_count)
-        lanes[lane] = build_member(builder, group->loaded, index * lane_count + lane);
+        lanes[lane] = build_member(builder, group->loaded, byte / lane_size + lane);
     Instruction whole = {.opcode = OP_BUILD,
                          .type = type_vector(type_element(group->type), lane_count)};
     Value value = lane_count == 1 ? lanes[0] : build_list(builder, whole, lanes, lane_count);
-    return build_bytes_of(builder, value, 0, type_of(rewriter->old, member));
+    return build_bytes_of(builder, value, byte % lane_size, type);
 }
 
 static void store_members(Rewriter *rewriter, const Group *group)
 {
     Builder *builder = &rewriter->builder;
-    uint32_t lane_count = type_lanes(group->type) / group->count;
-    Type member_type = type_vector(type_element(group->type), lane_count == 1 ? 0 : lane_count);
+    Type element = type_element(group->type);
+    uint32_t lane_size = lane_size_of(group);
     Value lanes[WIDEST];
-    EACH(index, group->count) {
-        Value value = rewriter_value(rewriter, at(rewriter->old, group->members[index])->b);
-        value = build_bytes_of(builder, value, 0, member_type);
-        EACH(lane, lane_count)
-            lanes[index * lane_count + lane] =
-                lane_count == 1 ? value : build_member(builder, value, lane);
+    EACH(byte, group->location.size) {
+        Value *lane = &lanes[byte / lane_size];
+        if (!group->members[byte])
+            continue;
+        Value value = rewriter_value(rewriter, at(rewriter->old, group->members[byte])->b);
+        uint32_t lane_count = lanes_in(builder, group, type_of(builder->body, value));
+        if (lane_count == 1) {
+            *lane = build_bytes_replaced(
+                builder, byte % lane_size ? *lane : constant_undef(builder->function, element),
+                byte % lane_size, value);
+            continue;
+        }
+        value = build_bytes_of(builder, value, 0, type_vector(element, lane_count));
+        EACH(index, lane_count)
+            lane[index] = build_member(builder, value, index);
     }
     Instruction store = merged_access(rewriter, group);
     store.b = build_list(builder, (Instruction){.opcode = OP_BUILD, .type = group->type}, lanes,

@@ -1,5 +1,6 @@
 sources += files(
   'addresses.c',
+  'align_accesses.c',
   'by_value.c',
   'coalesce_allocas.c',
   'dead_arguments.c',
@@ -21,6 +22,7 @@ sources += files(
   'read_in_place.c',
   'reflect.c',
   'runtime_unroll.c',
+  'select_elements.c',
   'simplify_cfg.c',
   'split_pointers.c',
   'sroa.c',

@@ -1,6 +1,7 @@
 /* Replaces an alloca by what is copied into it, if that is its only write, dominates its reads, and
  * is of what never changes: a constant table, or a by-value argument. Needs alias analysis. */
 #include "analysis/alias.h"
+#include "analysis/alignment.h"
 #include "analysis/uses.h"
 #include "ir/cfg.h"
 #include "ir/memory_access.h"

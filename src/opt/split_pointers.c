@@ -142,7 +142,7 @@ static void trace_instruction(Splitter *pass, Value value, BlockId block)
             pass->has_chosen_access |= is_chosen;
         else if (instruction->opcode == OP_PTRADD
                      ? !trace_offset(pass, value, instruction)
-                     : is_chosen || !opcode_is_lifetime_marker(instruction->opcode))
+                     : is_chosen || !opcode_is_marker(instruction->opcode))
             pin(pass, pointer);
     }
 }

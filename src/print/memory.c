@@ -209,6 +209,7 @@ Printed print_memory_instruction(Printer *printer, Value value)
     case OP_STACK_SAVE: return print_stack_save(printer, instruction);
     case OP_STACK_RESTORE:
     case OP_VA_START: return print_on_pointer(printer, instruction);
+    case OP_ASSUME:
     /* LLVM takes these only on an alloca itself, and a program means the same without them. */
     case OP_LIFETIME_START:
     case OP_LIFETIME_END: return (Printed){TYPE_VOID, ""};

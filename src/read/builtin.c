@@ -20,7 +20,8 @@ static const Generic GENERICS[] = {
     {"memset.pattern", BUILTIN_PATTERN_FILL, OP_NONE},
     {"load.relative", BUILTIN_RELATIVE_LOAD, OP_NONE},
 
-    {"assume", BUILTIN_IGNORED, OP_NONE},
+    {"assume", BUILTIN_ASSUME, OP_NONE},
+
     {"dbg.value", BUILTIN_IGNORED, OP_NONE},
     {"dbg.declare", BUILTIN_IGNORED, OP_NONE},
     {"dbg.assign", BUILTIN_IGNORED, OP_NONE},

@@ -1,5 +1,6 @@
 /* Calls of LLVM's generic intrinsics, as plain instructions. The verifier checks the types of what
  * is made, so only what the making itself relies on is checked here. */
+#include "read/assumptions.h"
 #include "read/call.h"
 #include "read/gep.h"
 
@@ -265,6 +266,10 @@ Value make_generic_intrinsic(Reader *reader, const Call *call, Builtin builtin)
         return type_is_sized(result) ? constant_zero(reader->function, result)
                                      : constant_undef(reader->function, result);
     case BUILTIN_STEPS: return make_vector_intrinsic(reader, call);
+    case BUILTIN_ASSUME:
+        if (call->signature.count > 0)
+            assume_condition(reader, call->arguments[0]);
+        return NO_VALUE;
     case BUILTIN_IGNORED:
         if (builtin.opcode == OP_LIFETIME_START)
             PUSH(reader->scratch, reader->scope_declarations, reader->body->instructions.count);
@@ -279,7 +284,7 @@ Value make_intrinsic_call(Reader *reader, const Call *call)
     Builtin builtin = call->global->builtin;
     Value result = builtin.is_predicated ? make_predicated_intrinsic(reader, call, builtin)
                                          : make_generic_intrinsic(reader, call, builtin);
-    if ((result != NO_VALUE || builtin.kind == BUILTIN_IGNORED) &&
+    if ((result != NO_VALUE || builtin.kind == BUILTIN_IGNORED || builtin.kind == BUILTIN_ASSUME) &&
         reader_type(reader, result) == signature->result.type)
         return result;
 

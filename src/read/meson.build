@@ -19,6 +19,7 @@ sources += files(
 )
 
 cold_sources += files(
+  'assumptions.c',
   'bit_fields.c',
   'bit_intrinsics.c',
   'elementwise.c',

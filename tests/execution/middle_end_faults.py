@@ -11,7 +11,7 @@ MIDDLE_END = {
         ("a device function indexes its parameter", "!is_only_launched(function) ||", ""),
         (
             "every target has parameter addresses",
-            "&& may_take_parameter_address(*pass->target)",
+            "|| !may_take_parameter_address(*pass->target)",
             "",
         ),
     ],
@@ -69,8 +69,8 @@ MIDDLE_END = {
     "opt/merge_accesses": [
         (
             "a store passes a load",
-            "|| passed->kind == OPERATION_STORE",
-            "&& passed->kind == OPERATION_STORE",
+            "|| passed->kind != OPERATION_LOAD",
+            "&& passed->kind != OPERATION_LOAD",
         ),
         ("a group keeps its anchor's size", "operations[anchor].location = group->location;", ""),
         ("invariant and plain loads merge", "operation->manner == head->manner &&", ""),

@@ -1,4 +1,5 @@
 /* The body of a function: its blocks, and the numbers of its values. */
+#include "read/assumptions.h"
 #include "read/bitcode/decoder.h"
 
 static uint64_t all_steps(const BitcodeUnit *unit)
@@ -123,7 +124,7 @@ static void declare_blocks(BodyDecoder *body, uint64_t count)
         function_add_block(reader->function);
 }
 
-static void decode_statement(BodyDecoder *body, const Statement *statement)
+static inline void begin_record(BodyDecoder *body, const Record *record)
 {
     Decoder *decoder = &body->decoder;
     Reader *reader = &decoder->reader;
@@ -132,7 +133,30 @@ static void decode_statement(BodyDecoder *body, const Statement *statement)
             fail_decoding(decoder, "a body has the wrong number of basic blocks");
         reader_enter(reader, body->next_block++);
     }
-    reader->location = statement->record->position;
+    reader->location = record->position;
+}
+
+/* Only llvm.assume takes this bundle. Its record comes just before the call's. */
+OUT_OF_LINE static void decode_align_bundle(BodyDecoder *body, const Record *record)
+{
+    Decoder *decoder = &body->decoder;
+    Value operands[3];
+    begin_record(body, record);
+    split_bundle(decoder, record);
+    if (decoder->uses.count > COUNT_OF(operands))
+        return;
+    EACH(index, decoder->uses.count) {
+        operands[index] = decode_use(decoder, decoder->uses.items[index], TYPE_VOID);
+        decoder->reader.has_early_use |= value_is_forward(operands[index]);
+    }
+    assume_aligned(&decoder->reader, operands, decoder->uses.count);
+}
+
+static void decode_statement(BodyDecoder *body, const Statement *statement)
+{
+    Decoder *decoder = &body->decoder;
+    Reader *reader = &decoder->reader;
+    begin_record(body, statement->record);
     Value first = reader->body->instructions.count;
     Value result = decode_instruction(decoder, statement);
     PUSH(reader->scratch, body->made, (Decoded){first, reader->body->instructions.count, result});
@@ -162,6 +186,9 @@ static void decode_record(BodyDecoder *body, Bookmark bookmark)
         declare_blocks(body, record_field(&record, 0));
     else if (record.code == CODE_DEBUG_LOC || record.code == CODE_DEBUG_LOC_AGAIN)
         give_line(body, &record);
+    else if (record.code == CODE_OPERAND_BUNDLE && decoder->unit->align_bundle &&
+             record_field(&record, 0) == decoder->unit->align_bundle - 1)
+        decode_align_bundle(body, &record);
     drop_record(&decoder->scanner, &record);
 }
 

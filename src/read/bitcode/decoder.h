@@ -19,6 +19,7 @@ enum {
     BLOCK_METADATA = 15,
     BLOCK_ATTACHMENTS = 16,
     BLOCK_TYPES = 17,
+    BLOCK_BUNDLE_TAGS = 21,
     BLOCK_METADATA_KINDS = 22,
     BLOCK_STRING_TABLE = 23,
     BLOCK_SCOPE_NAMES = 26,
@@ -80,6 +81,7 @@ typedef struct {
     ARRAY(Cursor) bodies;
     ARRAY(String) scope_names;
     uint64_t attachment_kinds[ATTACHED_COUNT]; /* the file's number for each, from 1 */
+    uint64_t align_bundle; /* likewise, for the tag of the operand bundle "align" */
     bool has_lines;
     ARRAY(DebugFile) files;
     ARRAY(uint64_t) file_bits;     /* where the record of each lies */
@@ -314,6 +316,9 @@ typedef struct {
 
 /* False if the record is no instruction. The statement lasts until the next is split. */
 bool split_statement(Decoder *decoder, const Record *record, Statement *statement);
+
+/* Leaves the operands of an operand bundle in `uses`. */
+void split_bundle(Decoder *decoder, const Record *record);
 
 /* instructions.c */
 

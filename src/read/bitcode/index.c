@@ -104,6 +104,14 @@ static void decode_scope_names(Index *index, Cursor block)
              record_string(index->arena, &record, 0, record.count));
 }
 
+static void find_align_bundle(Index *index, Cursor block)
+{
+    uint64_t number = 1;
+    for (Record record = {0}; walk_records(&index->decoder->scanner, &block, &record); number++)
+        if (STRING_IS(record_string(index->arena, &record, 0, record.count), "align"))
+            index->unit->align_bundle = number;
+}
+
 static void decode_block(Index *index, Cursor block)
 {
     Decoder *decoder = index->decoder;
@@ -115,6 +123,7 @@ static void decode_block(Index *index, Cursor block)
     case BLOCK_CONSTANTS: index_constants(decoder, &unit->constants, block); break;
     case BLOCK_METADATA: index_metadata(decoder, &unit->nodes, block, &index->named); break;
     case BLOCK_METADATA_KINDS: decode_metadata_kinds(decoder, unit, block); break;
+    case BLOCK_BUNDLE_TAGS: find_align_bundle(index, block); break;
     case BLOCK_SCOPE_NAMES: decode_scope_names(index, block); break;
     case BLOCK_VALUE_SYMTAB:
         if (index->version < STRING_TABLE_VERSION)

@@ -121,6 +121,16 @@ static void check_is_remark(const Decoder *decoder, uint32_t code)
     READER_FAIL(&decoder->reader, "PTX has no form for '%s'", name);
 }
 
+void split_bundle(Decoder *decoder, const Record *record)
+{
+    Record rest = *record;
+    take_field(decoder, &rest);
+    decoder->uses.count = 0;
+    RESERVE(decoder->reader.scratch, decoder->uses, record->count);
+    while (rest.count > 0)
+        take_typed_use(decoder, &rest);
+}
+
 bool split_statement(Decoder *decoder, const Record *record, Statement *statement)
 {
     const Shape *shape = &SHAPES[record->code < COUNT_OF(SHAPES) ? record->code : 0];

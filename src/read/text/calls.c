@@ -1,4 +1,5 @@
 /* The syntax of call and invoke. */
+#include "read/assumptions.h"
 #include "read/text/cursor.h"
 
 /* A global, a piece of assembly, or any other value. */
@@ -150,6 +151,30 @@ static ALWAYS_INLINE void take_arguments(Cursor *cursor, Call *call)
     TAKE_MARK(cursor, ")");
 }
 
+/* [ "align"(ptr %p, i64 16), "nonnull"(ptr %p) ] */
+OUT_OF_LINE static void parse_bundles(Parser *parser, const Call *call)
+{
+    if (!call->global || call->global->builtin.kind != BUILTIN_ASSUME) {
+        skip(parser);
+        return;
+    }
+    expect(parser, '[');
+    for (; !accept(parser, ']'); accept(parser, ',')) {
+        uint32_t start = parser->stack.count;
+        if (!STRING_IS(parse_string(parser), "align")) {
+            skip(parser);
+            continue;
+        }
+        expect(parser, '(');
+        for (; !accept(parser, ')'); accept(parser, ',')) {
+            Value operand = parse_typed_value(parser);
+            PUSH(parser->reader.scratch, parser->stack, operand);
+        }
+        assume_aligned(&parser->reader, parser->stack.items + start, parser->stack.count - start);
+        parser->stack.count = start;
+    }
+}
+
 /* What a call says before its callee. */
 typedef struct {
     Range range;
@@ -198,7 +223,7 @@ Value take_call(Parser *parser, const char *at)
     take_arguments(&cursor, &call);
     take_function_attributes(parser, cursor.at, &call.attributes);
     if (*parser->token.start == '[')
-        skip(parser); /* operand bundles */
+        parse_bundles(parser, &call);
 
     Signature *signature = &call.signature;
     FunctionType type = head.type;

@@ -1,0 +1,113 @@
+/* Gives loads, stores and copies the alignment that their pointers are known or assumed to have, so
+ * that they become fewer and wider. An alloca's place is the compiler's choice, so it is first
+ * aligned for the widest access that fits in it. The assumptions have then served, and are dropped.
+ * Needs alignment analysis. */
+#include "analysis/alignment.h"
+#include "analysis/uses.h"
+#include "ir/memory_access.h"
+#include "opt/passes.h"
+#include "rewrite/rewriter.h"
+
+enum { WIDEST_ACCESS = 32, WIDEST_STACK_ACCESS = 16 };
+
+typedef struct {
+    Rewriter rewriter;
+    Analyses *analyses;
+    Assumptions assumptions;
+    uint8_t *details; /* by value: its new one, or 0. NULL until there is one */
+} Aligner;
+
+static void set_detail(Aligner *pass, Value value, uint8_t detail)
+{
+    const Body *body = pass->analyses->body;
+    if (detail == at(body, value)->detail || !use_counts(pass->analyses)[value])
+        return;
+    if (!pass->details)
+        pass->details = NEW(pass->analyses->function->scratch, uint8_t, body->instructions.count);
+    pass->details[value] = detail;
+}
+
+static uint64_t raised(const Aligner *pass, Value pointer, BlockId block, uint64_t align)
+{
+    return align >= WIDEST_ACCESS ? align
+                                  : min_u64(assumed_alignment(pass->analyses, &pass->assumptions,
+                                                              pointer, block, align),
+                                            WIDEST_ACCESS);
+}
+
+static void align_alloca(Aligner *pass, Value value, BlockId block)
+{
+    const Instruction *alloca = at(pass->analyses->body, value);
+    uint64_t size;
+    if (!constant_read(pass->analyses->body, alloca->a, &size) || size == 0)
+        return;
+    uint32_t align = (uint32_t)min_u64(floor_power_of_two(size), WIDEST_STACK_ACCESS);
+    if (align <= instruction_align(alloca))
+        return;
+    set_detail(pass, value, align_detail(align));
+    assume_congruence(pass->analyses, &pass->assumptions, value, (Congruence){align, 0}, block);
+}
+
+/* One that is aligned to its size gains only by being merged. That pass can ask for itself about
+ * all but assumptions. */
+static void align_access(Aligner *pass, Value value, BlockId block)
+{
+    const Body *body = pass->analyses->body;
+    const Instruction *access = &body->instructions.items[value];
+    uint64_t align = instruction_align(access);
+    if (body_has(body, OP_ASSUME) ||
+        align < access_size(pass->analyses->function->types, body, access))
+        set_detail(pass, value, align_detail(raised(pass, access->a, block, align)));
+}
+
+static void align_copy(Aligner *pass, Value value, BlockId block)
+{
+    const Instruction *copy = at(pass->analyses->body, value);
+    uint64_t source = copy_source_align(copy);
+    if (copy->opcode != OP_MEMSET)
+        source = raised(pass, copy->b, block, source);
+    set_detail(pass, value,
+               copy_alignments(raised(pass, copy->a, block, copy_destination_align(copy)), source));
+}
+
+static void examine(Aligner *pass, const Instruction *instruction, Value value, BlockId block)
+{
+    switch (instruction->opcode) {
+    case OP_ASSUME:
+        assume_congruence(pass->analyses, &pass->assumptions, instruction->a,
+                          (Congruence){1U << instruction->detail, instruction->b}, block);
+        break;
+    case OP_ALLOCA: align_alloca(pass, value, block); break;
+    case OP_LOAD:
+    case OP_STORE: align_access(pass, value, block); break;
+    case OP_MEMCPY:
+    case OP_MEMMOVE:
+    case OP_MEMSET: align_copy(pass, value, block); break;
+    default: break;
+    }
+}
+
+static Value visit(Rewriter *rewriter, Value old)
+{
+    const uint8_t *details = ((const Aligner *)rewriter)->details;
+    if (opcode_of(rewriter->old, old) == OP_ASSUME)
+        return NO_VALUE;
+    if (!details || !details[old])
+        return rewriter_copy(rewriter, old);
+    Instruction instruction = rewriter_instruction(rewriter, old);
+    instruction.detail = details[old];
+    return build(&rewriter->builder, instruction);
+}
+
+bool align_accesses(Function *function, Analyses *analyses)
+{
+    const Body *body = &function->body;
+    Aligner pass = {.analyses = analyses};
+    EACH_BLOCK(block, body)
+        EACH_INSTRUCTION(value, body, block)
+            examine(&pass, &body->instructions.items[value], value, block);
+    if (!pass.details && !body_has(body, OP_ASSUME))
+        return false;
+    rewriter_run(&pass.rewriter, function, analyses, visit);
+    return true;
+}

@@ -76,13 +76,24 @@ if objcopy.found() and host_machine.system() not in ['darwin', 'windows', 'cygwi
   )
 endif
 
+# A wheel keeps the libraries in its package, and cannot hold the links that a version would make.
+if get_option('python')
+  python = import('python').find_installation(pure: false)
+  library_folder = python.get_install_dir() / 'ptxc'
+  library_place = {'install_dir': library_folder}
+  subdir('python')
+else
+  library_folder = get_option('libdir') / 'ptxc'
+  library_place = {'version': meson.project_version()}
+endif
+
 libptxc = both_libraries(
   'ptxc',
   library_sources,
   objects: library_objects,
   dependencies: system_libraries,
-  version: meson.project_version(),
   install: true,
+  kwargs: library_place,
 )
 ptxc_dep = declare_dependency(
   include_directories: public_headers,
@@ -101,7 +112,7 @@ install_data(
 )
 import('pkgconfig').generate(libptxc, description: 'A fast compiler from LLVM IR to PTX')
 
-if not meson.is_subproject()
+if not meson.is_subproject() and not get_option('python')
   subdir('benchmarks')
   subdir('tests')
 endif

@@ -45,7 +45,9 @@ if not is_instrumented and compiler.has_header_symbol('cuda.h', 'cuLaunchKernel'
   test_programs += shared_library(
     'cuda',
     'gpu/mock_driver.c',
+    'gpu/mock_libraries.c',
     c_args: '-D_POSIX_C_SOURCE=200809L',
+    dependencies: dependency('dl'),
     link_with: interpreter,
     soversion: 1,
     build_by_default: false,

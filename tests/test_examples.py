@@ -5,6 +5,7 @@ import re
 import shutil
 import struct
 
+import pytest
 from execution import machine
 from pages import example, run_in_shell
 from toolchain import PTXC, ROOT, attempt, libdevice, llvm_tool, run, tool
@@ -71,3 +72,14 @@ def test_the_golden_check_notices_a_change(ptxc):
     check = EXAMPLES / "golden/check.sh", module.parent, "--arch=sm_90"
     done = attempt(*check, env=os.environ | {"PTXC": str(PTXC)})
     assert done.returncode == 1 and re.search(r"^-\s+fma", done.stdout, re.M)
+
+
+def test_mlir_translates_to_ir_that_compiles(ptxc, assemble):
+    translate = shutil.which("mlir-translate-22") or shutil.which("mlir-translate")
+    if not translate:
+        pytest.skip("MLIR is not installed")
+    shutil.copy(ROOT / "examples/mlir/kernel.mlir", ptxc.folder)
+    programs = {"mlir-translate": [translate]}
+    run_in_shell(example("docs/front-ends.md", "mlir-translate"), ptxc.folder, **programs)
+    ptx = (ptxc.folder / "kernel.ptx").read_text()
+    assert ".entry double" in ptx and assemble(ptx)

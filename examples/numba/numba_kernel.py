@@ -1,19 +1,16 @@
-"""Prints the PTX of a Numba kernel, compiled by ptxc's libNVVM stand-in. Needs no GPU.
+"""Sums exponentials with a Numba kernel that ptxc compiles. Needs a GPU."""
 
-usage: python numba_kernel.py PREFIX/lib/ptxc/nvvm/libnvvm.so.4
-"""
-
-import ctypes
 import math
-import sys
 
-# Numba uses the libnvvm.so.4 that the process has already loaded.
-ctypes.CDLL(sys.argv[1], mode=ctypes.RTLD_GLOBAL)
+import numpy as np
+import ptxc
+from numba import cuda, float32
 
-from numba import cuda, float32, void  # noqa: E402
+ptxc.numba.enable()
 
 
-def warp_sum_of_exponentials(values, sums):
+@cuda.jit
+def sum_of_exponentials(values, sums):
     index = cuda.grid(1)
     total = math.exp(values[index]) if index < values.size else float32(0)
     for distance in (16, 8, 4, 2, 1):
@@ -22,5 +19,7 @@ def warp_sum_of_exponentials(values, sums):
         cuda.atomic.add(sums, 0, total)
 
 
-ptx, _ = cuda.compile_ptx(warp_sum_of_exponentials, void(float32[::1], float32[::1]), cc=(8, 0))
-print(ptx)
+values = cuda.to_device(np.linspace(0, 1, 1000, dtype=np.float32))
+sums = cuda.to_device(np.zeros(1, np.float32))
+sum_of_exponentials.forall(values.size, 128)(values, sums)
+print(sums.copy_to_host()[0])

@@ -1,39 +1,16 @@
-"""Prints the PTX of a Triton kernel, with ptxc as Triton's `ptx` stage. Needs no GPU.
+"""Prints the PTX of a Triton kernel, which ptxc compiles. Needs no GPU.
 
 usage: python triton_kernel.py [softmax|matmul [CAPABILITY]]
 """
 
-import os
-import re
-import subprocess
 import sys
 
+import ptxc
 import triton
 import triton.language as tl
 from triton.backends.compiler import GPUTarget
-from triton.backends.nvidia.compiler import get_ptx_version_from_options, sm_arch_from_capability
 
-PTXC = os.environ.get("PTXC", "ptxc")
-VERSION = subprocess.check_output([PTXC, "--version"], text=True).strip()
-
-
-def use_ptxc(backend=None, stages=None, options=None, language=None, capability=None):
-    """Triton calls this with no arguments for its cache key, and with them to alter its stages."""
-
-    def make_ptx(module, metadata):
-        version = get_ptx_version_from_options(options, capability)
-        command = [PTXC, "-", f"--arch={sm_arch_from_capability(capability)}"]
-        command += [f"-mattr=+ptx{version}", f"--fmad={int(options.enable_fp_fusion)}"]
-        ptx = subprocess.check_output(command, input=module, text=True)
-        (metadata["name"],) = re.findall(r"\.entry (\w+)", ptx)
-        return ptx
-
-    if stages is not None:
-        stages["ptx"] = make_ptx
-    return VERSION, repr(VERSION)
-
-
-triton.knobs.runtime.add_stages_inspection_hook = use_ptxc
+ptxc.triton.enable()
 
 
 @triton.jit

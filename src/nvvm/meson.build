@@ -5,9 +5,12 @@ libnvvm = shared_library(
   include_directories: public_headers,
   implicit_include_directories: false,
   link_with: libptxc.get_static_lib(),
-  link_args: compiler.get_supported_link_arguments('-Wl,--exclude-libs,ALL'),
+  link_args: compiler.get_supported_link_arguments(
+    '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+  ),
+  link_depends: 'exports.map',
   gnu_symbol_visibility: 'hidden',
   soversion: 4,
   install: true,
-  install_dir: get_option('libdir') / 'ptxc' / 'nvvm',
+  install_dir: library_folder / 'nvvm',
 )

@@ -1,8 +1,8 @@
 /* A libcuda.so.1 with an H100's rules, which runs kernels in the PTX interpreter.
  *
- * It has only the functions that tests/execution/cuda_driver.py calls, under the names and with the
- * types that cuda.h gives them. Its clock ticks a nanosecond for each instruction of a thread.
- * MOCK_CUDA_VERSION, such as 12020, makes it an older driver.
+ * It has the functions that tests/execution/cuda_driver.py calls, under the names and with the
+ * types that cuda.h gives them; mock_libraries.c adds Numba's. Its clock ticks a nanosecond for
+ * each instruction of a thread. MOCK_CUDA_VERSION, such as 12020, makes it an older driver.
  */
 #include "../interpreter/machine.h"
 
@@ -117,6 +117,7 @@ CUresult cuGetErrorName(CUresult error, const char **pStr)
         NAME(INVALID_HANDLE);
         NAME(NOT_FOUND);
         NAME(NOT_READY);
+        NAME(NOT_SUPPORTED);
         NAME(ILLEGAL_ADDRESS);
         NAME(ILLEGAL_INSTRUCTION);
     default: *pStr = NULL; return CUDA_ERROR_INVALID_VALUE;
@@ -161,6 +162,7 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
     case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR:
         *pi = THREADS_PER_MULTIPROCESSOR;
         break;
+    case CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED: *pi = false; break;
     default: return CUDA_ERROR_INVALID_VALUE;
     }
     return device_error(dev);
@@ -182,6 +184,12 @@ CUresult cuCtxSetCurrent(CUcontext ctx)
     REQUIRE(!ctx || (ctx == &primary && primary.is_retained), INVALID_CONTEXT);
     current = ctx;
     return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetCurrent(CUcontext *pctx)
+{
+    *pctx = current;
+    return is_initialized ? CUDA_SUCCESS : CUDA_ERROR_NOT_INITIALIZED;
 }
 
 /* Every thread that can be resident gets its stack at once. */

@@ -1,0 +1,13 @@
+# The module calls the libraries through ctypes, so nothing here depends on Python's version.
+python.install_sources(
+  'ptxc/__init__.py',
+  'ptxc/_compile.py',
+  'ptxc/_libdevice.py',
+  'ptxc/_library.py',
+  'ptxc/_patches.py',
+  'ptxc/_stand_in.py',
+  'ptxc/numba.py',
+  'ptxc/py.typed',
+  'ptxc/triton.py',
+  subdir: 'ptxc',
+)

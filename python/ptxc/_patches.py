@@ -1,0 +1,56 @@
+"""Wraps functions of a front end, where it has no hook, and puts them back."""
+
+import functools
+import importlib
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ._compile import Error
+
+# Takes the front end's own function, and then the arguments of the call.
+Wrapper = Callable[..., Any]
+
+
+def find(place: str) -> Any:
+    """Takes "MODULE:NAME", or "MODULE:NAME.NAME"."""
+    module, _, names = place.partition(":")
+    try:
+        return functools.reduce(getattr, names.split("."), importlib.import_module(module))
+    except (ImportError, AttributeError) as reason:
+        raise Error(
+            f"ptxc needs {module}.{names}, which the installed {module.partition('.')[0]} "
+            f"does not give ({reason}); use a version that ptxc's docs/front-ends.md names"
+        ) from reason
+
+
+def _wrapped(original: Callable[..., Any], wrapper: Wrapper) -> Callable[..., Any]:
+    # Unlike a `partial`, a function binds as a method.
+    @functools.wraps(original, updated=())
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        return wrapper(original, *arguments, **keywords)
+
+    return call
+
+
+class Patches:
+    """True while it is applied."""
+
+    def __init__(self) -> None:
+        self._originals: list[tuple[Any, str, Any]] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._originals)
+
+    def apply(self, wrappers: Mapping[str, Wrapper]) -> None:
+        """Changes nothing unless every place exists."""
+        originals = {place: find(place) for place in wrappers}
+        for place, original in originals.items():
+            module, _, names = place.partition(":")
+            *owners, name = names.split(".")
+            owner = functools.reduce(getattr, owners, importlib.import_module(module))
+            self._originals.append((owner, name, original))
+            setattr(owner, name, _wrapped(original, wrappers[place]))
+
+    def undo(self) -> None:
+        while self._originals:
+            setattr(*self._originals.pop())

@@ -1,0 +1,136 @@
+"""Triton, from a kernel's source to its cubin."""
+
+import os
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import ptxc
+import pytest
+import triton
+import triton.language as tl
+from toolchain import NEWEST_PTXAS, ROOT, attempt, run, tool
+from triton.backends.compiler import GPUTarget
+from triton.language.extra import libdevice
+
+OURS = ptxc.compile("").splitlines()[0]
+RUNTIME = triton.knobs.runtime
+
+
+@pytest.fixture(autouse=True)
+def enabled(tmp_path, monkeypatch):
+    monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path / "cache"))
+    ptxc.triton.enable()
+    yield
+    ptxc.triton.disable()
+    RUNTIME.add_stages_inspection_hook = None
+
+
+@triton.jit
+def gelu(x):
+    at = x + tl.arange(0, 128)
+    value = tl.load(at)
+    tl.store(at, value * libdevice.erf(value) + value)
+
+
+def compiled(target=("cuda", 90, 32), **options) -> dict:
+    source = triton.compiler.ASTSource(gelu, {"x": "*fp32"})
+    return triton.compile(source, target=GPUTarget(*target), options=options).asm
+
+
+def test_ptxc_gets_the_ir_before_libdevice_and_the_optimiser():
+    code = compiled()
+    assert "declare float @__nv_erff" in code["llir"] and "insertelement" in code["llir"]
+    assert code["ptx"].startswith(OURS) and "call" not in code["ptx"] and ".loc" in code["ptx"]
+    assert ".target sm_90a\n" in code["ptx"] and code["cubin"].startswith(b"\x7fELF")
+
+
+def test_tritons_options_are_obeyed():
+    def ptx(**options) -> str:
+        return compiled(**options)["ptx"]
+
+    assert ptx(enable_fp_fusion=True).count("fma") > ptx(enable_fp_fusion=False).count("fma")
+    assert ".ftz" in ptx() and ptx().count(".ftz") > ptx(enable_reflect_ftz=False).count(".ftz")
+    assert ".version 8.4\n" in ptx(ptx_version=84)
+
+
+def test_the_cache_keeps_the_compilers_apart():
+    ours = compiled()
+    ptxc.triton.disable()
+    assert RUNTIME.add_stages_inspection_hook is None
+    theirs = compiled()
+    assert "LLVM NVPTX" in theirs["ptx"] and "@__nv_erff(" not in theirs["llir"]
+    ptxc.triton.enable()
+    assert compiled()["ptx"] == ours["ptx"]
+
+
+def hook_that_signs(signature: str, earlier=None):
+    def hook(*arguments):
+        key = earlier(*arguments) if earlier else ("", "")
+        if not arguments:
+            return key[0] + signature, key[1] + signature
+        stages = arguments[1]
+        make_ptx = stages["ptx"]
+        stages["ptx"] = lambda *inputs: f"{make_ptx(*inputs)}// {signature}\n"
+
+    return hook
+
+
+def test_an_earlier_hook_is_kept_with_its_key():
+    for signature in "one", "two":
+        ptxc.triton.disable()
+        hook = RUNTIME.add_stages_inspection_hook = hook_that_signs(signature)
+        ptxc.triton.enable()
+        ptxc.triton.enable()
+        ptx = compiled()["ptx"]
+        assert ptx.startswith(OURS) and ptx.endswith(f"// {signature}\n")
+    ptxc.triton.disable()
+    assert RUNTIME.add_stages_inspection_hook is hook
+
+
+def test_a_later_hook_outlives_disable():
+    RUNTIME.add_stages_inspection_hook = hook_that_signs(
+        "later", RUNTIME.add_stages_inspection_hook
+    )
+    assert compiled()["ptx"].startswith(OURS)
+    ptxc.triton.disable()
+    ptx = compiled()["ptx"]
+    assert "LLVM NVPTX" in ptx and ptx.endswith("// later\n")
+
+
+def test_another_back_end_keeps_llvm_while_ptxc_compiles():
+    with ThreadPoolExecutor() as pool:
+        amd, nvidia = pool.map(compiled, [("hip", "gfx942", 64), ("cuda", 80, 32)])
+    assert "call float @__ocml" not in amd["llir"] and amd["hsaco"]
+    assert nvidia["ptx"].startswith(OURS)
+
+
+def test_a_version_that_lacks_a_name_is_an_error_and_changes_nothing(monkeypatch):
+    ptxc.triton.disable()
+    monkeypatch.delattr(triton.backends.nvidia.compiler.llvm, "optimize_module")
+    with pytest.raises(ptxc.Error, match="needs triton.*llvm.optimize_module"):
+        ptxc.triton.enable()
+    assert RUNTIME.add_stages_inspection_hook is None
+
+
+def from_the_example(*arguments) -> str:
+    ptx = run(sys.executable, ROOT / "examples/triton/triton_kernel.py", *arguments)
+    assert ptx.startswith(OURS)
+    return ptx
+
+
+def test_the_example():
+    assert ".entry softmax" in from_the_example()
+
+
+@pytest.mark.parametrize(
+    ("gpu", "product"),
+    [("sm_80", "mma.sync"), ("sm_90a", "wgmma.mma_async"), ("sm_100a", "tcgen05.mma")],
+)
+def test_the_matrix_product_keeps_the_tensor_cores_busy(tmp_path, gpu, product):
+    ptx = from_the_example("matmul", gpu.strip("sm_a"))
+    assert f".target {gpu}\n" in ptx and product in ptx and "cp.async" in ptx
+    (source := tmp_path / "matmul.ptx").write_text(ptx)
+    done = attempt(tool(NEWEST_PTXAS), "-v", f"-arch={gpu}", source, "-o", os.devnull)
+    assert done.returncode == 0 and " 0 bytes spill stores" in done.stderr, done.stderr
+    assert not re.search(r"\(C\d+\)|performance|warning", done.stderr, re.IGNORECASE), done.stderr

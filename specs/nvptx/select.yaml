@@ -32,6 +32,18 @@ rules:
     axes: {op: {add: add.s, smin: min.s, smax: max.s, umin: min.u, umax: max.u}}
     types: [v2i16]
     emit: "${op.to}16x2 $r, $a, $b"
+  # The reciprocal through which several divisions go. The float is rounded up, and its inverse
+  # lowered by two ulps as it is scaled by 2^32, so the estimate is low. A step of Newton's method
+  # leaves it at most one short, which the remainder shows.
+  - match: "(udiv -1 a:reg)"
+    types: [i32]
+    emit: "{ .reg .b32 %inverse, %minus, %rest; .reg .pred %short;
+           cvt.rp.f32.u32 %inverse, $a; rcp.approx.ftz.f32 %inverse, %inverse;
+           add.s32 %inverse, %inverse, 0x0FFFFFFE; cvt.rzi.ftz.u32.f32 %inverse, %inverse;
+           neg.s32 %minus, $a; mul.lo.s32 %rest, %minus, %inverse;
+           mad.hi.u32 %inverse, %inverse, %rest, %inverse;
+           mad.lo.s32 %rest, %minus, %inverse, -1; setp.ge.u32 %short, %rest, $a;
+           @%short add.s32 %inverse, %inverse, 1; mov.b32 $r, %inverse; }"
   - {match: "(sub 0 a)", types: *integers, emit: "neg.s${bits} $r, $a"}
   # ptxas takes the result of abs to be never negative, but that of the lowest number is. The
   # distance from zero wraps as it should, and is also one machine instruction.

@@ -129,11 +129,14 @@ static Opcode without_sign(Opcode division)
     return division == OP_UREM || division == OP_SREM ? OP_UREM : OP_UDIV;
 }
 
-static Value divide_words(Legalizer *pass, Instruction division)
+static Value divide_words(Legalizer *pass, Instruction division, uint32_t reciprocal)
 {
     Value a = convert(pass, OP_TRUNC, TYPE_I32, division.a);
     Value b = convert(pass, OP_TRUNC, TYPE_I32, division.b);
-    return convert(pass, OP_ZEXT, division.type, binary(pass, without_sign(division.opcode), a, b));
+    Opcode opcode = without_sign(division.opcode);
+    return convert(pass, OP_ZEXT, division.type,
+                   reciprocal ? divide_by_reciprocal(pass, reciprocal, opcode, a, b)
+                              : binary(pass, opcode, a, b));
 }
 
 /* A hash seldom fits in a word, and neither does a product with a longer constant. */
@@ -146,12 +149,12 @@ static bool looks_long(const Body *body, Value value)
 }
 
 /* Most 64-bit divisions are of indices, so a test for operands that fit in a word pays. */
-static Value divide_words_if_possible(Legalizer *pass, Instruction division)
+static Value divide_words_if_possible(Legalizer *pass, Instruction division, uint32_t reciprocal)
 {
     Value upper = binary_with(pass, OP_LSHR, binary(pass, OP_OR, division.a, division.b), 32);
     Value fits = compare_with(pass, PREDICATE_EQ, convert(pass, OP_TRUNC, TYPE_I32, upper), 0);
     ControlRegion branch = start_if_else(pass, fits, 1);
-    Value result = divide_words(pass, division);
+    Value result = divide_words(pass, division, reciprocal);
     branch = start_else(pass, branch, &result);
     result = lower(pass, division);
     end_if(pass, branch, &result);
@@ -165,11 +168,14 @@ static Value narrow_division(Legalizer *pass, const Instruction *source, Instruc
         max_u32(unsigned_width(pass->body, division.a), unsigned_width(pass->body, division.b));
     if (bits < type_bits(division.type))
         division.opcode = (uint8_t)without_sign(source->opcode);
+    uint32_t reciprocal = reciprocal_for(pass, source);
+    if (reciprocal && division.type == TYPE_I32)
+        return divide_by_reciprocal(pass, reciprocal, division.opcode, division.a, division.b);
     if (bits <= 32 && type_bits(division.type) > 32)
-        return divide_words(pass, division);
+        return divide_words(pass, division, reciprocal);
     if (division.type == TYPE_I64 && !value_is_constant(division.b) &&
         !looks_long(pass->rewriter.old, source->a))
-        return divide_words_if_possible(pass, division);
+        return divide_words_if_possible(pass, division, reciprocal);
     return lower(pass, division);
 }
 
@@ -271,27 +277,32 @@ OUT_OF_LINE Value translate_abs(Legalizer *pass, const Instruction *source)
     return translate_operation(pass, &size);
 }
 
-/* Combining puts a quotient just ahead of each remainder, where a later division finds it. If one
- * has, the remainder is a multiplication away. */
-static Value remainder_from_quotient(Legalizer *pass, const Instruction *source)
+/* Combining puts a quotient just ahead of each remainder by a variable, where a later division
+ * finds it. Returns that source value if it is used, and else NO_VALUE. */
+Value quotient_before(const Legalizer *pass, BlockId block, Value remainder)
 {
-    if (value_is_constant(source->b) || (source->opcode != OP_UREM && source->opcode != OP_SREM))
-        return NO_VALUE;
-    Value before = (Value)(source - pass->rewriter.old->instructions.items) - 1;
-    const Instruction *quotient = at(pass->rewriter.old, before);
-    if (before < pass->rewriter.next || !pass->rewriter.uses[before] ||
-        quotient->opcode != (source->opcode == OP_UREM ? OP_UDIV : OP_SDIV) ||
-        quotient->a != source->a || quotient->b != source->b || (quotient->flags & EXACT))
-        return NO_VALUE;
-    Value whole = binary(pass, OP_MUL, source_value(pass, before), source_value(pass, source->b));
-    return binary(pass, OP_SUB, source_value(pass, source->a), whole);
+    const Body *old = pass->rewriter.old;
+    const Instruction *rest = at(old, remainder), *quotient = rest - 1;
+    bool is_pair = (rest->opcode == OP_UREM && quotient->opcode == OP_UDIV) ||
+                   (rest->opcode == OP_SREM && quotient->opcode == OP_SDIV);
+    return is_pair && remainder > block_at(old, block)->first &&
+                   pass->rewriter.uses[remainder - 1] && quotient->a == rest->a &&
+                   quotient->b == rest->b && !(quotient->flags & EXACT)
+               ? remainder - 1
+               : NO_VALUE;
 }
 
 OUT_OF_LINE Value translate_division(Legalizer *pass, const Instruction *source)
 {
-    Value remainder = remainder_from_quotient(pass, source);
-    if (remainder != NO_VALUE)
-        return remainder;
+    Value quotient = NO_VALUE;
+    if (!value_is_constant(source->b))
+        quotient = quotient_before(pass, pass->rewriter.block,
+                                   (Value)(source - pass->rewriter.old->instructions.items));
+    if (quotient) {
+        Value whole =
+            binary(pass, OP_MUL, source_value(pass, quotient), source_value(pass, source->b));
+        return binary(pass, OP_SUB, source_value(pass, source->a), whole);
+    }
     return is_word(type_element(source->type)) && pass->options.optimizes
                ? narrowed(pass, source, narrow_division)
                : translate_operation(pass, source);

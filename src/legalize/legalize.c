@@ -112,6 +112,7 @@ void legalize_function(Function *function, Analyses *analyses, LegalizeOptions o
     rewriter_start(rewriter, function, analyses);
     rewriter->carry = carry_registers;
     find_promoted_types(&pass);
+    plan_reciprocals(&pass);
     pass.translations = NEW(pass.scratch, Value, pass.body->constants->values.count);
     EACH_BLOCK(block, rewriter->old) {
         if (!rewriter_enter(rewriter, block))
@@ -121,6 +122,8 @@ void legalize_function(Function *function, Analyses *analyses, LegalizeOptions o
         if (has_tables && block == ENTRY_BLOCK)
             fill_address_tables(&pass);
         translate_block(&pass);
+        if (pass.reciprocals)
+            compute_reciprocals(&pass, block);
         end_block(&pass, block);
     }
     rewriter_finish(rewriter);

@@ -36,6 +36,8 @@ typedef struct {
     Split split;
 } KnownSplit;
 
+typedef struct Reciprocals Reciprocals;
+
 enum { KNOWN_LEGAL_BITS = 7, KNOWN_SPLITS = 16, REGISTER_WIDTHS = 16 };
 
 typedef struct {
@@ -57,6 +59,8 @@ typedef struct {
 
     bool has_wide_multiply;               /* whose result is the widest integer */
     Type promoted_types[REGISTER_WIDTHS]; /* the narrowest legal integer of at least 2^index bits */
+
+    Reciprocals *reciprocals; /* NULL if no word is divided by a variable */
 
     /* Caches. */
     Value *translations;       /* by source constant: its latest translation */
@@ -86,6 +90,7 @@ Value translate_truncation(Legalizer *pass, const Instruction *source);
 Value truncate_address(Legalizer *pass, Value address); /* to a word */
 Value translate_abs(Legalizer *pass, const Instruction *source);
 Value translate_division(Legalizer *pass, const Instruction *source);
+Value quotient_before(const Legalizer *pass, BlockId block, Value remainder);
 
 /* lower.c */
 Value lower_fields(Legalizer *pass, InstructionHead head, Value a, Value b, Value c);
@@ -166,6 +171,12 @@ Value any_extend(Legalizer *pass, Type type, Value value);
 Value extend_in_register(Legalizer *pass, Opcode extension, Value value, uint32_t bits);
 Value expand_division(Legalizer *pass, Instruction instruction);
 Value divide_by_constant(Legalizer *pass, Instruction instruction); /* or NO_VALUE */
+
+/* reciprocals.c. compute_reciprocals ends each block. */
+void plan_reciprocals(Legalizer *pass);
+void compute_reciprocals(Legalizer *pass, BlockId block);
+uint32_t reciprocal_for(Legalizer *pass, const Instruction *source); /* 0 if none pays */
+Value divide_by_reciprocal(Legalizer *pass, uint32_t index, Opcode opcode, Value a, Value b);
 
 /* contraction.c */
 Value contract_sum(Legalizer *pass, const Instruction *sum); /* or NO_VALUE */

@@ -12,6 +12,7 @@ sources += files(
   'memory.c',
   'parts.c',
   'promote.c',
+  'reciprocals.c',
   'signs.c',
   'stack.c',
   'switches.c',

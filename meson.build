@@ -102,8 +102,22 @@ ptxc_dep = declare_dependency(
 meson.override_dependency('ptxc', ptxc_dep)
 subdir('src/nvvm')
 
+# It takes the library's object, so that the compiler is not optimised at link time once more.
+launcher = executable(
+  'ptxc-launch',
+  launcher_sources,
+  library_sources,
+  c_args: ['-D_DEFAULT_SOURCE', '-D_XOPEN_SOURCE=700', for_size],
+  objects: library_objects,
+  include_directories: public_headers,
+  dependencies: command_dependencies,
+  link_args: command_arguments,
+  install: true,
+)
+meson.override_find_program('ptxc-launch', launcher)
+
 install_headers('include/ptxc.h')
-install_man('man/ptxc.1', 'man/libptxc.3', 'man/ptxc-spec.5')
+install_man('man/ptxc.1', 'man/ptxc-launch.1', 'man/libptxc.3', 'man/ptxc-spec.5')
 install_subdir('specs', install_dir: get_option('datadir') / 'ptxc', exclude_files: 'meson.build')
 install_data(
   'src/cli/completion.bash',

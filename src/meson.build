@@ -17,6 +17,7 @@ subdir('driver')
 sources += files('compile.c')
 subdir('api')
 subdir('cli')
+subdir('launch')
 
 # Compiled once, for the executable and for every library.
 compiler_objects = []

@@ -63,7 +63,7 @@ if python.found()
     args: ['-m', 'pytest', '--quiet'],
     workdir: meson.project_source_root(),
     env: {'PTXC': ptxc.full_path(), 'PTXRUN': ptxrun.full_path()},
-    depends: [ptxc, libptxc.get_shared_lib(), libnvvm, test_programs],
+    depends: [ptxc, launcher, libptxc.get_shared_lib(), libnvvm, test_programs],
     timeout: 0,
   )
 endif

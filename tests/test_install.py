@@ -37,6 +37,7 @@ def test_a_release_archive_installs_and_needs_nothing_else(tmp_path, ptxc):
     shutil.rmtree(work)
 
     installed = """include/ptxc.h lib/libptxc.a lib/libptxc.so.0 lib/ptxc/nvvm/libnvvm.so.4
+        bin/ptxc-launch share/man/man1/ptxc-launch.1
         share/man/man1/ptxc.1 share/man/man3/libptxc.3 share/man/man5/ptxc-spec.5
         share/ptxc/specs/nvptx/target.yaml share/bash-completion/completions/ptxc"""
     assert [name for name in installed.split() if not (prefix / name).exists()] == []

@@ -26,10 +26,11 @@ MAY_INCLUDE = {
     DRIVER: FOUNDATION | MIDDLE_END | STAGES,
     "api": FOUNDATION | {DRIVER},
     "cli": set(),
+    "launch": {"cli"},
     "nvvm": set(),
 }
 CLIENTS = {"api", "cli", "nvvm"}
-POSIX = re.compile(r"unistd|fcntl|pthread|dirent|dlfcn|sys/")
+POSIX = re.compile(r"unistd|fcntl|pthread|dirent|dlfcn|spawn|ftw|sys/")
 FILES = sorted(str(path.relative_to(SOURCE)) for path in SOURCE.rglob("*.[ch]"))
 
 
@@ -88,9 +89,9 @@ def test_the_compiler_does_not_know_its_public_interface():
     assert {layer_of(file) for file, _ in includes(r"<(ptxc\.h)>")} == CLIENTS
 
 
-def test_only_the_command_threads_and_memory_use_posix():
+def test_only_the_commands_threads_and_memory_use_posix():
     users = {file for file, header in includes("<(.*)>") if POSIX.match(header)}
-    others = {file for file in users if layer_of(file) != "cli"}
+    others = {file for file in users if layer_of(file) not in ("cli", "launch")}
     assert others == {"base/chunk_pool.c", "driver/workers.c"}
 
 

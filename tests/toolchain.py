@@ -14,6 +14,8 @@ ROOT = Path(__file__).resolve().parents[1]
 PTXC = Path(os.environ.get("PTXC") or ROOT / "build/ptxc").resolve()
 # Where the libraries and the test programs are.
 BUILD = Path(os.environ.get("PTXC_BUILD") or PTXC.parent).resolve()
+# The release build has none of its own.
+LAUNCHER = Path(shutil.which("ptxc-launch", path=PTXC.parent) or BUILD / "ptxc-launch")
 SECONDS_ALLOWED = 120
 OLDEST_ASSEMBLED_GPU = 75
 PTX_OF_CUDA_13_0 = (9, 0)
@@ -56,12 +58,17 @@ def attempt(*command, **keywords) -> subprocess.CompletedProcess:
     )
 
 
+def in_toolkit(name: str) -> Path:
+    """A file of the CUDA toolkit that ptxas belongs to."""
+    path = Path(tool("ptxas")).resolve().parents[1] / name
+    if not path.exists():
+        missing(f"{name} is not installed beside ptxas")
+    return path
+
+
 def libdevice() -> Path:
     """NVIDIA's library of mathematical functions."""
-    path = Path(tool("ptxas")).resolve().parents[1] / "nvvm/libdevice/libdevice.10.bc"
-    if not path.exists():
-        missing("libdevice is not installed beside ptxas")
-    return path
+    return in_toolkit("nvvm/libdevice/libdevice.10.bc")
 
 
 def passes_in_table() -> list[str]:

@@ -59,7 +59,8 @@ static void read_stream(int file, ptxc_source *source)
 ptxc_source input_read(Input *input)
 {
     bool is_standard = is_standard_stream(input->path);
-    ptxc_source source = {.name = is_standard ? "<stdin>" : input->path, .padding = PTXC_PADDING};
+    const char *path = is_standard ? "<stdin>" : input->path;
+    ptxc_source source = {.name = input->name ? input->name : path, .padding = PTXC_PADDING};
     int file = is_standard ? STDIN_FILENO : open(input->path, O_RDONLY);
     if (file < 0 || fstat(file, &input->status) != 0)
         die_of_file("read", source.name);

@@ -9,6 +9,7 @@
 
 typedef struct {
     const char *path;
+    const char *name; /* for diagnostics; NULL for the path */
     ptxc_role role;
     struct stat status; /* once it is read */
 } Input;
@@ -17,6 +18,11 @@ typedef struct {
     Input *items;
     size_t count;
 } Inputs;
+
+static inline bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
 
 static inline bool is_standard_stream(const char *path)
 {

@@ -1,14 +1,16 @@
-command_sources = files(
+# All but main.c, which is what ptxc-launch shares.
+client_sources = files(
+  'command.c',
   'dependencies.c',
   'help.c',
   'input.c',
   'libdevice.c',
-  'main.c',
   'options.c',
   'output.c',
   'report.c',
   'spellings.c',
 )
+command_sources = client_sources + files('main.c')
 
 # On a small module most of the time goes to starting the process, so the command is static if it can be.
 is_static = not is_instrumented and compiler.links(

@@ -33,11 +33,6 @@ static void add_input(Parser *parser, ptxc_role role, const char *path)
         parser->modules[parser->module_count - 1] = path;
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_digit(char character)
 {
     return character >= '0' && character <= '9';

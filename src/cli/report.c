@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +16,7 @@ void report_choose_color(ColorChoice choice)
     color_choice = choice;
 }
 
-static bool uses_color(void)
+bool uses_color(void)
 {
     if (color_choice != COLOR_AUTO)
         return color_choice == COLOR_ALWAYS;
@@ -64,21 +63,51 @@ void report_signals(void)
     handle(SIGXFSZ, SIG_IGN);
 }
 
-void die(int status, const char *format, ...)
+typedef struct {
+    const char *name;
+    const char *color;
+} Severity;
+
+static const Severity WARNING = {"warning", "\033[35m"}, ERROR = {"error", "\033[31m"};
+
+static void report(Severity severity, const char *format, va_list arguments)
 {
     char message[2048];
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
     for (char *at = message; *at; at++)
         if ((unsigned char)*at < ' ' || *at == '\x7F')
             *at = '?';
     char line[sizeof message + 64];
-    snprintf(line, sizeof line,
-             uses_color() ? "\033[1mptxc: \033[31merror: \033[39m%s\033[0m\n" : "ptxc: error: %s\n",
-             message);
+    if (uses_color())
+        snprintf(line, sizeof line, "\033[1m%s: %s%s: \033[39m%s\033[0m\n", PROGRAM, severity.color,
+                 severity.name, message);
+    else
+        snprintf(line, sizeof line, "%s: %s: %s\n", PROGRAM, severity.name, message);
     report_text(line);
+}
+
+void report_warning(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(WARNING, format, arguments);
+    va_end(arguments);
+}
+
+void report_error(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(ERROR, format, arguments);
+    va_end(arguments);
+}
+
+void die(int status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(ERROR, format, arguments);
+    va_end(arguments);
     exit(status);
 }
 

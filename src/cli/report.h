@@ -3,18 +3,26 @@
 #define PTXC_CLI_REPORT_H
 
 #include <ptxc.h>
+#include <stdbool.h>
 
 enum { EXIT_BAD_INPUT = 1, EXIT_BAD_COMMAND = 2 };
+
+/* Each program defines it. */
+extern const char PROGRAM[];
 
 typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 
 void report_choose_color(ColorChoice choice);
+bool uses_color(void);
 
 /* Makes an interrupt say so, and a closed pipe or a limit on file size an ordinary error. */
 void report_signals(void);
 
 /* To standard error, as it is. A signal handler may call it. */
 void report_text(const char *text);
+
+void report_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void report_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 _Noreturn void die(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

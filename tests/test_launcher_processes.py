@@ -135,8 +135,17 @@ def test_a_command_without_device_code_gets_its_own_environment_back(driver):
 
 
 def test_clang_is_not_asked_about_plain_c(driver):
-    driver.launch("./clang", "-c", "a.c")
-    assert driver.read("calls") == "-c a.c\n"
+    driver.launch("./clang", "-I/cuda/include", "a.c")
+    assert driver.read("calls") == "-I/cuda/include a.c\n"
+
+
+@pytest.mark.parametrize(
+    "hint", ["-xcuda", "--target=nvptx64", "--offload-arch=sm_90", "--config=g"]
+)
+def test_clang_is_asked_about_a_source_of_any_name(driver, hint):
+    driver.lists(DEVICE_JOB)
+    assert driver.launch("./clang", hint, "a.c").returncode == 0
+    assert ".entry saxpy" in driver.read("k.ptx")
 
 
 def test_a_terminal_keeps_its_colours(driver):

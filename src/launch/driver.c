@@ -8,25 +8,24 @@
 #include "launch/process.h"
 #include "launch/scratch.h"
 
-static bool has_word_holding(Words words, const char *text)
+/* "cuda" in a path is only where the toolkit is. */
+static bool hints_at_gpu(const char *word)
 {
-    for (size_t index = 0; index < words.count; index++)
-        if (strstr(words.items[index], text))
+    static const char *const SIGNS[] = {".cu", "nvptx", "offload", "openmp", "--config"};
+    for (size_t index = 0; index < sizeof SIGNS / sizeof *SIGNS; index++)
+        if (strstr(word, SIGNS[index]))
             return true;
-    return false;
+    return *word == '@' || (strstr(word, "cuda") && !strchr(word, '/'));
 }
 
 /* Starting clang takes as long as compiling a small file, so it is not asked in vain. A program of
  * another name may be a script that adds options. */
 bool may_have_device_code(Words command)
 {
-    static const char *const SIGNS[] = {".cu", "cuda", "nvptx", "offload", "openmp", "config", "@"};
     if (words_have(command, "-###") || words_have(command, "-fdriver-only"))
         return false;
-    for (size_t index = 0; index < sizeof SIGNS / sizeof *SIGNS; index++)
-        if (has_word_holding(command, SIGNS[index]))
-            return true;
-    return !starts_with(program_name(command), "clang") || getenv("CCC_OVERRIDE_OPTIONS");
+    return words_any(command, hints_at_gpu) || !starts_with(program_name(command), "clang") ||
+           getenv("CCC_OVERRIDE_OPTIONS");
 }
 
 /* The option goes in front of the command's own, where none can take it for its value, and behind
@@ -53,30 +52,33 @@ Jobs list_jobs(Words command, int *status)
     return parse_jobs(format_string("%s", (const char *)input_read(&listing).bytes));
 }
 
-static bool names_cuda_source(Words command)
+static bool is_cuda_source(const char *word)
 {
-    for (size_t index = 1; index < command.count; index++) {
-        const char *extension = strrchr(command.items[index], '.');
-        if (extension && strcmp(extension, ".cu") == 0)
-            return true;
-    }
-    return false;
+    const char *extension = strrchr(word, '.');
+    return extension && strcmp(extension, ".cu") == 0;
+}
+
+static bool is_clangs_banner(const char *remark)
+{
+    return strstr(remark, "clang version");
 }
 
 void check_is_clang(Words command, const Jobs *jobs)
 {
-    bool is_clang = jobs->count > 0 || has_word_holding(jobs->remarks, "clang version");
-    if (!is_clang && (strstr(program_name(command), "nvcc") || names_cuda_source(command)))
+    bool is_clang = jobs->count > 0 || words_any(jobs->remarks, is_clangs_banner);
+    if (!is_clang && (strstr(program_name(command), "nvcc") || words_any(command, is_cuda_source)))
         report_warning("ptxc is not used: it takes its IR from clang, and '%s' is another compiler",
                        program_name(command));
 }
 
+static bool is_verbose_compile(Words job)
+{
+    return words_have(job, "-cc1") && words_have(job, "-v");
+}
+
 bool is_verbose(const Jobs *jobs)
 {
-    for (size_t index = 0; index < jobs->count; index++)
-        if (words_have(jobs->items[index], "-cc1") && words_have(jobs->items[index], "-v"))
-            return true;
-    return false;
+    return jobs_any(jobs, is_verbose_compile);
 }
 
 void act_as_driver(Words command, const Jobs *jobs, int status)

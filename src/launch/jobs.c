@@ -70,6 +70,14 @@ Jobs parse_jobs(char *text)
     return jobs;
 }
 
+bool jobs_any(const Jobs *jobs, bool (*test)(Words job))
+{
+    for (size_t index = 0; index < jobs->count; index++)
+        if (test(jobs->items[index]))
+            return true;
+    return false;
+}
+
 Severity severity_of(const char *remark)
 {
     const char *at = strstr(remark, ": ");

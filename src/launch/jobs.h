@@ -13,6 +13,8 @@ typedef struct {
 /* The words and remarks lie in `text`, which is overwritten. */
 Jobs parse_jobs(char *text);
 
+bool jobs_any(const Jobs *jobs, bool (*test)(Words job));
+
 typedef enum { NO_DIAGNOSTIC, DIAGNOSTIC_OTHER, DIAGNOSTIC_ERROR } Severity;
 
 /* Of a remark such as "clang: warning: ...", with or without colour. */

@@ -53,14 +53,6 @@ static Words take_options(Launch *launch, int count, char **words)
     return (Words){.items = words + index, .count = (size_t)(count - index)};
 }
 
-static bool has_job(const Jobs *jobs, bool (*test)(Words job))
-{
-    for (size_t index = 0; index < jobs->count; index++)
-        if (test(jobs->items[index]))
-            return true;
-    return false;
-}
-
 static void announce(const Launch *launch, Words job)
 {
     if (launch->is_verbose)
@@ -115,10 +107,11 @@ int main(int count, char **words)
     int status;
     Jobs jobs = list_jobs(command, &status);
     check_is_clang(command, &jobs);
-    if (has_job(&jobs, defers_ptx_to_linker))
-        report_warning("ptxc is not used: with -foffload-lto, LLVM compiles the device code when "
-                       "it is linked");
-    if (!has_job(&jobs, writes_ptx))
+    if (jobs_any(&jobs, defers_ptx_to_linker))
+        report_warning(
+            "ptxc is not used: with link-time optimisation (-foffload-lto), LLVM compiles "
+            "the device code");
+    if (!jobs_any(&jobs, writes_ptx))
         become(command);
 
     launch.is_verbose = is_verbose(&jobs);

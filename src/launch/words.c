@@ -29,6 +29,14 @@ bool words_have(Words words, const char *word)
     return false;
 }
 
+bool words_any(Words words, bool (*test)(const char *word))
+{
+    for (size_t index = 0; index < words.count; index++)
+        if (test(words.items[index]))
+            return true;
+    return false;
+}
+
 const char *words_suffix(Words words, const char *prefix)
 {
     for (size_t index = words.count; index-- > 0;)

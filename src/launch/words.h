@@ -16,6 +16,7 @@ void words_add(Words *words, const char *word);
 void words_add_all(Words *words, char *const *items, size_t count);
 
 bool words_have(Words words, const char *word);
+bool words_any(Words words, bool (*test)(const char *word));
 
 /* What follows the prefix in the last word that starts with it, or NULL. */
 const char *words_suffix(Words words, const char *prefix);

@@ -4,14 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-void compile_or_refuse(ptxc_source module, const ptxc_source *spec, const char *const *options)
+void compile_or_refuse(ptxc_source module, const Companion *companion, const char *const *options)
 {
     ptxc_job *job = ptxc_create();
     for (; *options; options += 2)
         if (ptxc_set_option(job, options[0], options[1]) != PTXC_OK)
             abort();
-    if (spec)
-        ptxc_add_source(job, PTXC_SPEC, spec);
+    if (companion)
+        ptxc_add_source(job, companion->role, &companion->source);
     ptxc_add_source(job, PTXC_MODULE, &module);
     if (ptxc_compile(job) != PTXC_OK) {
         const ptxc_diagnostic *error = ptxc_get_diagnostic(job, 0);

@@ -17,6 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     static const char *const SMALL[] = {"target", "amdgcn", "emit", "ir", NULL};
     static const char *const LARGE[] = {"target", "nvptx", NULL};
     compile_or_refuse((ptxc_source){.bytes = MODULE, .size = sizeof MODULE - 1},
-                      &(ptxc_source){.bytes = bytes, .size = size}, size % 64 ? SMALL : LARGE);
+                      &(Companion){PTXC_SPEC, {.bytes = bytes, .size = size}},
+                      size % 64 ? SMALL : LARGE);
     return 0;
 }

@@ -1,0 +1,4 @@
+__device__ float length(float x, float y)
+{
+    return sqrtf(x * x + y * y);
+}

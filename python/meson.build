@@ -2,6 +2,7 @@
 python.install_sources(
   'ptxc/__init__.py',
   'ptxc/_compile.py',
+  'ptxc/_imports.py',
   'ptxc/_libdevice.py',
   'ptxc/_library.py',
   'ptxc/_patches.py',

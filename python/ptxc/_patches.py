@@ -33,13 +33,8 @@ def _wrapped(original: Callable[..., Any], wrapper: Wrapper) -> Callable[..., An
 
 
 class Patches:
-    """True while it is applied."""
-
     def __init__(self) -> None:
         self._originals: list[tuple[Any, str, Any]] = []
-
-    def __bool__(self) -> bool:
-        return bool(self._originals)
 
     def apply(self, wrappers: Mapping[str, Wrapper]) -> None:
         """Changes nothing unless every place exists."""

@@ -11,6 +11,8 @@ from ._library import FOLDER
 
 @functools.cache
 def _library() -> ctypes.CDLL:
+    """It has libNVVM's name, and a search by name finds whichever was loaded first. So it is loaded
+    only for a compile, by when Numba has asked NVIDIA's library for its version."""
     return ctypes.CDLL(str(FOLDER / "nvvm" / "libnvvm.so.4"))
 
 

@@ -2,12 +2,14 @@
 
 import dataclasses
 import importlib.util
+import sys
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 from ._compile import Error
+from ._imports import ImportWatcher
 from ._library import fingerprint
 from ._patches import Patches, Wrapper, find
 from ._stand_in import CompilationUnit
@@ -102,28 +104,37 @@ _FOR_MLIR: dict[str, Wrapper] = {
 }
 
 
-def enable() -> None:
-    """From now on ptxc compiles every kernel, unless it has `lto=True`.
-
-    Raises:
-        Error: Neither package is installed, or one is of a version that ptxc cannot serve.
-    """
-    if _patches:
-        return
-    has_numba_cuda, has_mlir = map(importlib.util.find_spec, ("numba_cuda", "numba_cuda_mlir"))
-    if not has_numba_cuda and not has_mlir:
-        raise Error("ptxc.numba needs numba-cuda or numba-cuda-mlir, and neither is installed")
-    # NVIDIA's library is loaded first, or a search for it by name would find the stand-in.
+def _patch(*packages: str) -> None:
     wrappers: dict[str, Wrapper] = {}
-    if has_numba_cuda and not find("numba.cuda.core.config:ENABLE_CUDASIM"):
-        find("numba.cuda.cudadrv.nvvm:NVVM")()
+    if "numba.cuda" in packages and not find("numba.cuda.core.config:ENABLE_CUDASIM"):
         wrappers |= _FOR_NUMBA_CUDA
-    if has_mlir:
-        find("numba_cuda_mlir.numba_cuda.cudadrv.nvvm:NVVM")()
+    if "numba_cuda_mlir" in packages:
         wrappers |= _FOR_MLIR
     _patches.apply(wrappers)
 
 
+# Importing either takes a second, and a program seldom uses both.
+_PACKAGES = {"numba.cuda", "numba_cuda_mlir"}
+_watcher = ImportWatcher(_PACKAGES, _patch)
+
+
+def enable() -> None:
+    """From now on ptxc compiles every kernel, unless it has `lto=True`.
+
+    Raises:
+        Error: Neither package is installed, or one is of a version that ptxc cannot serve. For a
+            package that is not yet imported, the import raises that.
+    """
+    if _watcher in sys.meta_path:
+        return
+    if not any(map(importlib.util.find_spec, ("numba_cuda", "numba_cuda_mlir"))):
+        raise Error("ptxc.numba needs numba-cuda or numba-cuda-mlir, and neither is installed")
+    _patch(*_PACKAGES & sys.modules.keys())
+    sys.meta_path.insert(0, _watcher)
+
+
 def disable() -> None:
     """Undoes `enable`. Kernels that are already compiled stay as they are."""
+    if _watcher in sys.meta_path:
+        sys.meta_path.remove(_watcher)
     _patches.undo()

@@ -3,6 +3,7 @@
 import ctypes
 import importlib
 import math
+import os
 import runpy
 import sys
 
@@ -227,3 +228,26 @@ from numba import cuda
 print(cuda.compile_ptx(lambda: None, "void()", cc=(8, 0))[0])
 """
     assert run(sys.executable, "-c", script).startswith(OURS)
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_enabling_first_imports_nothing_and_leaves_lto_to_nvidia(package):
+    script = f"""
+import sys, ptxc
+ptxc.numba.enable()
+assert not {{"numba", "numba_cuda_mlir"}} & set(sys.modules)
+{f"import ctypes; ctypes.CDLL({MOCK._name!r})" if MOCK else ""}
+import {package} as cuda
+def clear(x):
+    x[0] = 0
+print(cuda.compile_ptx(clear, "void(int32[::1])", cc=(8, 0))[0])
+assert cuda.compile(clear, "void(int32[::1])", cc=(8, 0), output="ltoir")[0][:4] == b"\\xedCN\\x7f"
+"""
+    assert run(sys.executable, "-c", script).startswith(OURS)
+
+
+def test_the_simulator_is_left_alone():
+    script = "import ptxc; ptxc.numba.enable(); from numba import cuda; "
+    script += "cuda.jit(lambda: print('hi'))[1, 2]()"
+    printed = run(sys.executable, "-c", script, env=os.environ | {"NUMBA_ENABLE_CUDASIM": "1"})
+    assert printed.count("hi") == 2

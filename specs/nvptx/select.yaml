@@ -49,6 +49,10 @@ rules:
   # distance from zero wraps as it should, and is also one machine instruction.
   - {match: "(abs a)", types: *integers, emit: "sad.s${bits} $r, $a, 0, 0"}
   - {match: "(abs:nsw a)", types: *integers, emit: "abs.s${bits} $r, $a"}
+  # ptxas makes one predicated addition of this, and three instructions of a selp and an add.
+  - match: "(add a (zext p:i1))"
+    types: [i32]
+    emit: "{ .reg .b32 %next; add.s32 %next, $a, 1; selp.b32 $r, %next, $a, $p; }"
   - {match: "(add (mul a b) c)", types: *integers, emit: "mad.lo.s${bits} $r, $a, $b, $c"}
   # With a constant factor, ptxas makes two instructions of mad.wide, and one of mul.wide and add.
   - match: "(add (${s}mul.wide a:var b:var) c)"

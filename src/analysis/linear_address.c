@@ -2,7 +2,7 @@
 
 #include "ir/constant.h"
 
-enum { MOST_OFFSETS = 8, MOST_OPERATIONS = 12 };
+enum { MOST_OFFSETS = 8, MOST_OPERATIONS = 12, MOST_EXPANSIONS = 20, MOST_LEAVES = 2 };
 
 static void add_term(LinearAddress *sum, Term term)
 {
@@ -40,8 +40,7 @@ static bool read_extended(const Body *body, Value value, Opcode extension, uint6
     return true;
 }
 
-/* The terms that one is the sum of; none if it cannot be taken apart. */
-static uint32_t split_term(const Body *body, Term term, Term parts[2])
+uint32_t split_term(const Body *body, Term term, Term parts[2])
 {
     const Instruction *operation = at(body, term.index);
     uint64_t factor;
@@ -54,6 +53,7 @@ static uint32_t split_term(const Body *body, Term term, Term parts[2])
     case OP_SEXT: parts[0].extension = OP_SEXT; return term.extension != OP_ZEXT;
     case OP_SUB: parts[1].scale = 0 - term.scale; /* fall through */
     case OP_ADD:
+    case OP_PTRADD:
     case OP_OR: return commutes_with(operation, term.extension) ? 2 : 0;
     case OP_MUL:
         if (!read_extended(body, operation->b, term.extension, &factor))
@@ -116,6 +116,94 @@ void linear_subtract(LinearAddress *sum, const LinearAddress *other)
     }
 }
 
+static void add_part(LinearAddress *sum, const Body *body, Term part)
+{
+    uint64_t number;
+    if (read_extended(body, part.index, part.extension, &number))
+        sum->offset += number * part.scale;
+    else
+        add_term(sum, part);
+}
+
+static Term take_term(LinearAddress *sum, uint32_t index)
+{
+    Term term = sum->terms[index];
+    sum->terms[index] = sum->terms[--sum->count];
+    return term;
+}
+
+/* If the term is x * y and one of the leaves is -x' * y, where x - x' is a constant, adds that
+ * multiple of y to the sum in place of both. */
+static bool cancel_products(LinearAddress *sum, LinearAddress *leaves, const Body *body, Term term)
+{
+    const Instruction *product = at(body, term.index);
+    if (product->opcode != OP_MUL || !commutes_with(product, term.extension))
+        return false;
+    EACH(index, leaves->count) {
+        Term held = leaves->terms[index];
+        const Instruction *other = at(body, held.index);
+        if (held.scale != 0 - term.scale || held.extension != term.extension ||
+            other->opcode != OP_MUL || !commutes_with(other, term.extension))
+            continue;
+        EACH(pairing, 4) {
+            uint32_t own = pairing & 1, theirs = pairing >> 1;
+            if (product->operands[own] != other->operands[theirs])
+                continue;
+            LinearAddress rest;
+            linear_start(&rest, 0);
+            linear_add_index(&rest, body, (Term){product->operands[!own], term.extension, 1});
+            linear_add_index(&rest, body,
+                             (Term){other->operands[!theirs], term.extension, UINT64_MAX});
+            if (rest.count > 0)
+                continue;
+            take_term(leaves, index);
+            add_part(sum, body,
+                     (Term){product->operands[own], term.extension, term.scale * rest.offset});
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint32_t latest_term(const LinearAddress *sum)
+{
+    uint32_t latest = 0;
+    EACH(index, sum->count)
+        if (value_index(sum->terms[index].index) > value_index(sum->terms[latest].index))
+            latest = index;
+    return latest;
+}
+
+static bool extends_word(const Body *body, Term term)
+{
+    return term.extension != OP_NONE && type_of(body, term.index) == TYPE_I32;
+}
+
+/* An operand has a lower number than its user, so the latest term cancels with no part of another.
+ */
+bool linear_distance(const Body *body, Value from, Value to, Distance *distance)
+{
+    LinearAddress sum, leaves;
+    linear_start(&sum, 0);
+    linear_start(&leaves, 0);
+    add_term(&sum, (Term){to, OP_NONE, 1});
+    add_term(&sum, (Term){from, OP_NONE, UINT64_MAX});
+    for (uint32_t left = MOST_EXPANSIONS; sum.count > 0; left--) {
+        if (left == 0 || !linear_is_known(&sum) || leaves.count > MOST_LEAVES)
+            return false;
+        Term term = take_term(&sum, latest_term(&sum)), parts[2];
+        bool is_last = sum.count + leaves.count == 0 && extends_word(body, term);
+        uint32_t count =
+            is_last || value_is_constant(term.index) ? 0 : split_term(body, term, parts);
+        EACH(index, count)
+            add_part(&sum, body, parts[index]);
+        if (count == 0 && !cancel_products(&sum, &leaves, body, term))
+            add_term(&leaves, term);
+    }
+    *distance = (Distance){leaves.count ? leaves.terms[0] : (Term){0}, sum.offset};
+    return leaves.count == 0 || (leaves.count == 1 && extends_word(body, leaves.terms[0]));
+}
+
 bool linear_equal(const LinearAddress *a, const LinearAddress *b)
 {
     if (a->base != b->base || a->offset != b->offset || a->count != b->count)
@@ -123,4 +211,13 @@ bool linear_equal(const LinearAddress *a, const LinearAddress *b)
     LinearAddress difference = *a;
     linear_subtract(&difference, b);
     return difference.count == 0;
+}
+
+bool is_wide_pointer(const Analyses *analyses, Type type)
+{
+    if (!type_is_scalar_pointer(type) ||
+        type_without_pointers(analyses->function->types, type) != TYPE_I64)
+        return false;
+    const Space *space = spec_space(analyses->target->spec, type_address_space(type));
+    return space && !space->is_small;
 }

@@ -30,13 +30,34 @@ static inline void linear_start(LinearAddress *sum, uint64_t offset)
 /* Adds a pointer to the sum, and makes its base the sum's. */
 void linear_add_pointer(LinearAddress *sum, const Body *body, Value pointer);
 
+/* The terms that one is the sum of; none if it cannot be taken apart. */
+uint32_t split_term(const Body *body, Term term, Term parts[2]);
+
 /* Adds a term, taken apart as far as no wrap forbids. */
 void linear_add_index(LinearAddress *sum, const Body *body, Term term);
 
 /* Takes away the offset and the terms of another. */
 void linear_subtract(LinearAddress *sum, const LinearAddress *other);
 
+typedef struct {
+    Term term; /* which may have no index */
+    uint64_t offset;
+} Distance;
+
+/* Whether one 64-bit pointer is a constant and a multiple of a 32-bit index away from another,
+ * wherever neither is poison. Sums are taken apart no further than it takes to cancel the rest. */
+bool linear_distance(const Body *body, Value from, Value to, Distance *distance);
+
 bool linear_equal(const LinearAddress *a, const LinearAddress *b);
+
+/* Whether the machine takes two words for it. ptxas computes an address in a small space in one. */
+bool is_wide_pointer(const Analyses *analyses, Type type);
+
+static inline Value without_constant_offset(const Body *body, Value pointer)
+{
+    const Instruction *sum = at(body, pointer);
+    return sum->opcode == OP_PTRADD && value_is_constant(sum->b) ? sum->a : pointer;
+}
 
 static inline bool linear_is_known(const LinearAddress *sum)
 {

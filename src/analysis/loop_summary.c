@@ -5,7 +5,7 @@
 #include "ir/calls.h"
 #include "ir/cfg.h"
 
-enum { MOST_COUNTERS = 64 };
+enum { LARGEST_UNROLLED = 48, MOST_COUNTERS = 64 };
 
 static bool is_slow_division(const Instruction *instruction)
 {
@@ -74,6 +74,15 @@ bool is_small_loop(Analyses *analyses, LoopId id, uint32_t largest)
 {
     return is_simple_loop(analyses, id) && !summarize_loops(analyses)[id].has_call &&
            summarize_loops(analyses)[id].size <= largest;
+}
+
+bool is_left_to_unroll(Analyses *analyses, LoopId id)
+{
+    const Loop *loop = &find_loops(analyses)->items[id];
+    return block_at(analyses->body, loop->header)->unroll != UNROLL_NEVER &&
+           is_small_loop(analyses, id, LARGEST_UNROLLED) &&
+           !summarize_loops(analyses)[id].has_division &&
+           find_exit_test(analyses, id, loop->latch->source).exit;
 }
 
 /* Any other phi is live for a reason, so this rules out most loops at once. */

@@ -28,4 +28,7 @@ bool is_simple_loop(Analyses *analyses, LoopId id);
  * that it unrolls. */
 bool is_small_loop(Analyses *analyses, LoopId id, uint32_t largest);
 
+/* A guess at whether ptxas will unroll the loop. */
+bool is_left_to_unroll(Analyses *analyses, LoopId id);
+
 #endif

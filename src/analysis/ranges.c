@@ -134,12 +134,27 @@ static Range range_of_abs(const Ranges *ranges, const Instruction *abs, uint32_t
     return (Range){0, range_union(source, (Range){-source.high, -source.low}).high};
 }
 
+static Range range_of_difference(const Ranges *ranges, const Instruction *difference,
+                                 uint32_t depth)
+{
+    Range whole = whole_range(difference->type);
+    Range a = range_at(ranges, difference->a, depth), b = range_at(ranges, difference->b, depth);
+    Range range = range_of_binary(difference, a, b);
+    if (range.low >= 0 ||
+        !((difference->flags & NO_SIGNED_WRAP) || range_result_fits(OP_SUB, a, b, whole)))
+        return range;
+    uint32_t outcomes = outcomes_at(ranges, difference->a, difference->b, AS_SIGNED, 0);
+    return outcomes & IF_LESS || whole.high == 0
+               ? range
+               : range_intersection(range, (Range){!(outcomes & IF_EQUAL), whole.high});
+}
+
 static Range range_of_instruction(const Ranges *ranges, Value value, uint32_t depth)
 {
     const Instruction *instruction = &ranges->body->instructions.items[value];
     switch (instruction->opcode) {
+    case OP_SUB: return range_of_difference(ranges, instruction, depth);
     case OP_ADD:
-    case OP_SUB:
     case OP_MUL:
     case OP_OR:
     case OP_XOR:

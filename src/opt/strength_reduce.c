@@ -15,23 +15,30 @@
 enum {
     LARGEST_ADDRESS = 24, /* in instructions */
     MOST_POINTERS = 24,
-    LARGEST_UNROLLED = 48,
+    NEAREST_LEADERS = 8,
     /* Costs are in halves of a machine instruction for each turn. */
     STEP_COST = 4,
+    WORD_STEP_COST = 2,
     UNROLLED_STEP_COST = 1,
     LEAST_GAIN = 2,
 };
 
 typedef struct {
-    Indices addresses;
+    Value value;
+    Value leader; /* an earlier address, if it keeps a simple distance from one */
+    Distance distance;
+} Address;
+
+typedef struct {
+    ARRAY(Address) addresses;
     uint32_t step_costs;
-    bool is_examined, is_unrolled;
 } Plan;
 
 /* What an address becomes: one of the loop's added phis, plus an invariant. */
 typedef struct {
     uint32_t index;
     Value offset;
+    Distance distance;
 } Pointer;
 
 typedef struct {
@@ -51,7 +58,8 @@ typedef struct {
     Reducer *pass;
     LoopId id;
     uint32_t size;
-    bool has_variable_step, has_product, has_extension;
+    uint32_t variable_factors; /* of its step */
+    bool has_extension;
 } Walk;
 
 static uint16_t flag_for(Opcode extension)
@@ -92,7 +100,7 @@ static bool is_linear(Walk *walk, Value value, Opcode extension)
     switch (instruction->opcode) {
     case OP_PHI: {
         Induction counter = induction_of(analyses, walk->id, value);
-        walk->has_variable_step |= counter.stride == 0;
+        walk->variable_factors += counter.stride == 0;
         return counter.phi && (!extension || (counter.flags & flag_for(extension)) ||
                                stops_in_time(walk, value, extension));
     }
@@ -104,7 +112,7 @@ static bool is_linear(Walk *walk, Value value, Opcode extension)
     case OP_MUL:
         is_exact &= is_invariant(analyses, walk->id, instruction->a) ||
                     is_invariant(analyses, walk->id, instruction->b);
-        walk->has_product |= !value_is_constant(instruction->b);
+        walk->variable_factors += !value_is_constant(instruction->b);
         break;
     case OP_OR: is_exact = instruction->flags & DISJOINT; break;
     case OP_ADD:
@@ -116,54 +124,54 @@ static bool is_linear(Walk *walk, Value value, Opcode extension)
            is_linear(walk, instruction->b, extension);
 }
 
-static bool will_be_unrolled(Reducer *pass, LoopId id)
+/* Of one that is a word's multiple from an earlier one. The copies of an unrolled loop would each
+ * pay for that, so there it takes a pointer of its own. */
+static bool find_leader(Reducer *pass, LoopId id, Address *own, bool is_shared)
 {
-    const Loop *loop = &pass->loops->items[id];
-    Plan *plan = &pass->plans[id];
-    if (!plan->is_examined)
-        plan->is_unrolled = block_at(pass->body, loop->header)->unroll != UNROLL_NEVER &&
-                            is_small_loop(pass->analyses, id, LARGEST_UNROLLED) &&
-                            !summarize_loops(pass->analyses)[id].has_division &&
-                            find_exit_test(pass->analyses, id, loop->latch->source).exit;
-    plan->is_examined = true;
-    return plan->is_unrolled;
+    const Plan *plan = &pass->plans[id];
+    EACH(back, min_u32(plan->addresses.count, NEAREST_LEADERS)) {
+        const Address *other = &plan->addresses.items[back];
+        Distance distance;
+        if (other->leader || !linear_distance(pass->body, other->value, own->value, &distance) ||
+            (distance.term.index &&
+             (is_shared || own->leader || !is_invariant(pass->analyses, id, distance.term.index))))
+            continue;
+        own->leader = other->value;
+        own->distance = distance;
+    }
+    return own->leader != NO_VALUE;
 }
 
-/* ptxas computes an address in a small space in 32 bits, and does that well. */
-static bool is_wide_pointer(const Analyses *analyses, Type type)
+static void consider_address(Reducer *pass, Value pointer)
 {
-    if (!type_is_scalar_pointer(type) ||
-        type_without_pointers(analyses->function->types, type) != TYPE_I64)
-        return false;
-    const Space *space = spec_space(analyses->target->spec, type_address_space(type));
-    return space && !space->is_small;
-}
-
-static void consider_address(Reducer *pass, Value address)
-{
-    const Instruction *sum = at(pass->body, address);
-    if (sum->opcode == OP_PTRADD && value_is_constant(sum->b))
-        sum = at(pass->body, address = sum->a);
-    if (value_is_constant(address) || sum->opcode != OP_PTRADD ||
-        (pass->is_moved && pass->is_moved[address]) || !is_wide_pointer(pass->analyses, sum->type))
+    Address address = {.value = without_constant_offset(pass->body, pointer)};
+    const Instruction *sum = at(pass->body, address.value);
+    if (value_is_constant(address.value) || sum->opcode != OP_PTRADD ||
+        (pass->is_moved && pass->is_moved[address.value]) ||
+        !is_wide_pointer(pass->analyses, sum->type))
         return;
-    LoopId id = pass->loops->innermost[defining_blocks(pass->analyses)[address]];
+    LoopId id = pass->loops->innermost[defining_blocks(pass->analyses)[address.value]];
     Plan *plan = &pass->plans[id];
     Walk walk = {.pass = pass, .id = id};
     if (!pass->loops->items[id].latch || pass->loops->items[id].height > HIGHEST_LOOP ||
-        plan->addresses.count == MOST_POINTERS || !is_linear(&walk, address, OP_NONE))
+        plan->addresses.count == MOST_POINTERS || !is_linear(&walk, address.value, OP_NONE))
         return;
     /* Of itself, ptxas reduces a 64-bit counter times a constant when it unrolls. */
-    bool is_shared = !walk.has_product && !walk.has_variable_step && walk.has_extension &&
-                     will_be_unrolled(pass, id);
-    if (!is_shared && !walk.has_product)
+    bool is_shared =
+        walk.variable_factors == 0 && walk.has_extension && is_left_to_unroll(pass->analyses, id);
+    if (!is_shared && walk.variable_factors == 0)
         return;
     Arena *scratch = pass->analyses->function->scratch;
     if (!pass->is_moved)
         pass->is_moved = NEW(scratch, bool, pass->body->instructions.count);
-    pass->is_moved[address] = true;
+    pass->is_moved[address.value] = true;
+    if (find_leader(pass, id, &address, is_shared))
+        plan->step_costs += address.distance.term.index ? WORD_STEP_COST : 0;
+    else
+        plan->step_costs += is_shared                                          ? UNROLLED_STEP_COST
+                            : walk.variable_factors == 1 && walk.has_extension ? WORD_STEP_COST
+                                                                               : STEP_COST;
     PUSH(scratch, plan->addresses, address);
-    plan->step_costs += is_shared ? UNROLLED_STEP_COST : STEP_COST;
 }
 
 /* Weighing them. */
@@ -209,9 +217,9 @@ static uint32_t drop(Reducer *pass, LoopId id, Value value)
 static bool pays(Reducer *pass, LoopId id)
 {
     const Plan *plan = &pass->plans[id];
-    uint32_t saved = plan->addresses.count && will_be_unrolled(pass, id) ? 1 : 0;
+    uint32_t saved = plan->addresses.count && is_left_to_unroll(pass->analyses, id) ? 1 : 0;
     EACH(index, plan->addresses.count)
-        saved += drop(pass, id, plan->addresses.items[index]);
+        saved += drop(pass, id, plan->addresses.items[index].value);
     return saved >= plan->step_costs + LEAST_GAIN;
 }
 
@@ -263,19 +271,26 @@ static Pointer add_pointer(LoopRewriter *loop_rewriter, LoopId id, Line line)
     EACH(index, value_is_constant(line.step) || own.opcode != OP_PTRADD ? 0 : added->count) {
         Instruction other = *at(builder->body, added->items[index].start);
         if (added->items[index].step == line.step && other.opcode == OP_PTRADD && other.a == own.a)
-            return (Pointer){index, build_binary(builder, OP_SUB, own.b, other.b)};
+            return (Pointer){.index = index,
+                             .offset = build_binary(builder, OP_SUB, own.b, other.b)};
     }
-    return (Pointer){add_induction(loop_rewriter, id, line.start, line.step),
-                     constant_zero(builder->function, TYPE_I64)};
+    return (Pointer){.index = add_induction(loop_rewriter, id, line.start, line.step),
+                     .offset = constant_zero(builder->function, TYPE_I64)};
 }
 
 static void reduce(LoopRewriter *loop_rewriter, LoopId id)
 {
     Reducer *pass = (Reducer *)loop_rewriter;
-    Indices addresses = pass->plans[id].addresses;
-    EACH(index, addresses.count) {
-        Line line = build_line(&loop_rewriter->rewriter, id, addresses.items[index], OP_NONE);
-        pass->pointers[addresses.items[index]] = add_pointer(loop_rewriter, id, line);
+    const Plan *plan = &pass->plans[id];
+    EACH(index, plan->addresses.count) {
+        const Address *address = &plan->addresses.items[index];
+        Pointer *pointer = &pass->pointers[address->value];
+        *pointer =
+            address->leader
+                ? pass->pointers[address->leader]
+                : add_pointer(loop_rewriter, id,
+                              build_line(&loop_rewriter->rewriter, id, address->value, OP_NONE));
+        pointer->distance = address->distance;
     }
     copy_loop(loop_rewriter, id);
 }
@@ -284,8 +299,9 @@ static Value rebuild(LoopRewriter *loop_rewriter, Value address)
 {
     Pointer pointer = ((const Reducer *)loop_rewriter)->pointers[address];
     LoopId id = loop_rewriter->loops->innermost[loop_rewriter->rewriter.block];
-    return build_sum(&loop_rewriter->rewriter.builder, added_phi(loop_rewriter, id, pointer.index),
-                     pointer.offset);
+    Value leader = build_sum(&loop_rewriter->rewriter.builder,
+                             added_phi(loop_rewriter, id, pointer.index), pointer.offset);
+    return build_at_distance(&loop_rewriter->rewriter, leader, pointer.distance);
 }
 
 bool reduce_strength(Function *function, Analyses *analyses)
@@ -312,7 +328,7 @@ bool reduce_strength(Function *function, Analyses *analyses)
     for (LoopId id = 1; id < loops->count; id++) {
         is_chosen[id] = pays(&pass, id);
         EACH(index, pass.plans[id].addresses.count)
-            pass.is_moved[pass.plans[id].addresses.items[index]] = is_chosen[id];
+            pass.is_moved[pass.plans[id].addresses.items[index].value] = is_chosen[id];
     }
     if (!memchr(is_chosen, true, loops->count))
         return false;

@@ -1,11 +1,12 @@
 /* Loop unrolling. A loop whose trip count is known is unrolled fully if the IR asks for that, if it
  * is small, or if its counter indexes an array or a constant table: on a GPU the point of unrolling
  * is that SROA can then keep the array in registers. A loop with a count in its hint is unrolled
- * that many times, here unless it is an innermost one whose trip count is not known.
+ * that many times, here unless it is an innermost one whose trip count is not known. One that is
+ * only known to take a few turns at most is unrolled fully too, and each copy keeps its test.
  *
  * Each copy keeps its place in the order of execution and no remainder loop is made, so threads
  * reach a barrier together as before. A nest is unrolled in one run; one whose inner bounds depend
- * on the outer counter takes a run for each level. Needs loops. */
+ * on the outer counter takes a run for each level. Needs loops and ranges. */
 #include "analysis/uses.h"
 #include "ir/calls.h"
 #include "opt/passes.h"
@@ -18,6 +19,7 @@ enum {
     LARGEST_INDEXING = 6000,
     LARGEST_HINTED = 40000,
     MOST_TRIPS = 4096,
+    MOST_BOUNDED_TRIPS = 8,
     /* How many one function may build, folded or not, beyond a multiple of its own. */
     FREE_GROWTH = 1000000,
     GROWTH_PER_INSTRUCTION = 8,
@@ -38,6 +40,7 @@ typedef struct {
     bool indexes_array;
     bool is_unique; /* it holds what may not be duplicated */
     TripCount trips;
+    bool may_leave_early; /* by that same test */
     uint32_t copies;
 } Plan;
 
@@ -46,6 +49,7 @@ typedef struct {
     Function *function;
     const Body *body;
     const Loops *loops;
+    Ranges ranges;
     Dependence *dependences; /* by value */
     Plan *plans;             /* by loop */
 } Unroller;
@@ -176,6 +180,10 @@ static uint32_t choose_copies(Unroller *pass, Analyses *analyses, LoopId id, int
     uint32_t most = (uint32_t)min_u64(largest / (plan->size + 1), MOST_TRIPS) + 1;
     bool has_count = hint_is_count(hint);
     plan->trips = count_trips(pass->function, analyses, id, has_count ? MOST_TRIPS : most, budget);
+    if (plan->trips.count == 0) {
+        plan->trips = bound_trips(&pass->ranges, id, min_u32(most - 1, MOST_BOUNDED_TRIPS));
+        plan->may_leave_early = true;
+    }
     uint32_t trips = plan->trips.count;
     if (trips == 0 && pass->loops->items[id].height == 0)
         return 0;
@@ -240,7 +248,9 @@ static void unroll(LoopRewriter *loop_rewriter, LoopId id)
             rewriter->blocks[header] =
                 copy + 1 < plan->copies ? builder_new_block(&rewriter->builder) : first;
         }
-        if (exit) {
+        if (exit && plan->may_leave_early) {
+            loop_rewriter->forced_edges[exit->source] = copy + 1 == plan->trips.count ? exit : NULL;
+        } else if (exit) {
             const Edge *edges = outgoing_edge(rewriter->old, exit->source, 0);
             bool may_leave = copy == (plan->trips.count - 1) % plan->copies;
             loop_rewriter->forced_edges[exit->source] = !may_leave   ? &edges[exit == edges]
@@ -251,12 +261,14 @@ static void unroll(LoopRewriter *loop_rewriter, LoopId id)
     }
 }
 
-static bool has_candidate(Function *function, Analyses *analyses, const Loops *loops)
+static bool has_candidate(Function *function, Analyses *analyses, const Loops *loops,
+                          const Ranges *ranges)
 {
     for (LoopId id = NO_LOOP + 1; id < loops->count; id++) {
         uint32_t hint = block_at(&function->body, loops->items[id].header)->unroll;
         if (!forbids_unrolling(hint) &&
-            (hint_is_count(hint) || has_countable_exit(function, analyses, id)))
+            (hint_is_count(hint) || has_countable_exit(function, analyses, id) ||
+             bound_trips(ranges, id, MOST_BOUNDED_TRIPS).exit))
             return true;
     }
     return false;
@@ -265,17 +277,22 @@ static bool has_candidate(Function *function, Analyses *analyses, const Loops *l
 bool unroll_loops(Function *function, Analyses *analyses)
 {
     const Loops *loops = find_loops(analyses);
-    if (!has_candidate(function, analyses, loops))
+    if (loops->count == 1)
+        return false;
+    Ranges ranges = ranges_start(analyses);
+    if (!has_candidate(function, analyses, loops, &ranges))
         return false;
     Unroller pass = {
         .function = function,
         .body = &function->body,
         .loops = loops,
+        .ranges = ranges,
         .dependences = NEW(function->scratch, Dependence, function->body.instructions.count),
         .plans = NEW(function->scratch, Plan, loops->count),
     };
     measure_loops(&pass, use_counts(analyses));
     pass.loop_rewriter = (LoopRewriter){
         .is_chosen = plan_loops(&pass, analyses), .transform = unroll, .copies_blocks = true};
+    function->must_keep_long_loops |= *ranges.has_assumed_slow_loop;
     return pass.loop_rewriter.is_chosen && rewrite_loops(&pass.loop_rewriter, function, analyses);
 }

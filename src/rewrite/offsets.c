@@ -2,7 +2,7 @@
 
 #include "ir/known_bits.h"
 
-enum { DEEPEST = 6, SMALL_CONSTANT = 1 << 16 };
+enum { DEEPEST = 6, SMALL_CONSTANT = 1 << 16, LARGEST_WORD_OFFSET = 1 << 29 };
 
 /* An index as one or two terms plus a constant, all at the width of the address. Where the constant
  * is zero the index stays as it is, and there are no terms. */
@@ -144,6 +144,19 @@ static Split split_operation(const Splitter *splitter, Instruction operation, Op
     return inner.constant ? inner : (Split){0};
 }
 
+/* A small word less a small constant is small too, however its parts may wrap on the way. */
+static Split split_small(const Splitter *splitter, Value word, uint32_t depth)
+{
+    Splitter modular = {splitter->builder, splitter->body, TYPE_I32, NO_VALUE, true};
+    Split parts = split(&modular, word, OP_NONE, depth);
+    int64_t constant = sign_extend(parts.constant, 32);
+    if (constant == 0 || constant > LARGEST_WORD_OFFSET || constant < -LARGEST_WORD_OFFSET)
+        return (Split){0};
+    Split whole = with_terms(splitter, (Split){0}, parts.terms[0], OP_SEXT);
+    whole.constant = (uint64_t)constant;
+    return whole;
+}
+
 static Split split(const Splitter *splitter, Value index, Opcode extension, uint32_t depth)
 {
     if (depth == 0 || value_is_constant(index))
@@ -153,7 +166,7 @@ static Split split(const Splitter *splitter, Value index, Opcode extension, uint
         (instruction->opcode == OP_SEXT || instruction->opcode == OP_ZEXT)) {
         const Instruction *narrow = at(splitter->body, instruction->a);
         if (index == splitter->small)
-            return split_operation(splitter, *narrow, OP_SEXT, depth - 1);
+            return split_small(splitter, instruction->a, depth);
         if (!may_hold_constant(narrow->opcode))
             return (Split){0};
         bool is_signed =
@@ -193,8 +206,7 @@ static bool has_small_constant(const Body *body, const Instruction *operation, u
     return number != 0 && number < (int64_t)limit && number > -(int64_t)limit;
 }
 
-/* An index that stays in bounds in a space of less than a gigabyte is small. If it is a 32-bit sum
- * with a small constant, that sum did not wrap as a signed one. */
+/* An index that stays in bounds in a space of less than a gigabyte is small. */
 static Value find_small_extension(const Body *body, const Instruction *step)
 {
     if (!(step->flags & IN_BOUNDS))
@@ -206,11 +218,7 @@ static Value find_small_extension(const Body *body, const Instruction *step)
         index = scale->a;
     if (opcode_of(body, index) != OP_SEXT && opcode_of(body, index) != OP_ZEXT)
         return NO_VALUE;
-    const Instruction *sum = at(body, at(body, index)->a);
-    return sum->opcode == OP_ADD && sum->type == TYPE_I32 &&
-                   has_small_constant(body, sum, SMALL_CONSTANT)
-               ? index
-               : NO_VALUE;
+    return type_of(body, at(body, index)->a) == TYPE_I32 ? index : NO_VALUE;
 }
 
 static Splitter splitter_for(Builder *builder, const Target *target, const Body *body,

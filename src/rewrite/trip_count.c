@@ -1,5 +1,6 @@
 #include "rewrite/trip_count.h"
 
+#include "analysis/induction.h"
 #include "analysis/uses.h"
 #include "ir/fold.h"
 #include "rewrite/constant_loads.h"
@@ -236,4 +237,24 @@ TripCount count_trips(Function *function, Analyses *analyses, LoopId id, uint32_
 {
     TripCount trips = count_fewest_trips(function, analyses, id, most, budget);
     return trips.count <= most ? trips : (TripCount){NULL, 0};
+}
+
+TripCount bound_trips(const Ranges *ranges, LoopId id, uint32_t most)
+{
+    const Body *body = ranges->body;
+    const Loop *loop = &find_loops(ranges->analyses)->items[id];
+    ExitTest test =
+        loop->latch ? find_exit_test(ranges->analyses, id, loop->latch->source) : (ExitTest){0};
+    int64_t stride = test.counter.stride;
+    if (stride <= 0 || stride > INT16_MAX || test.counter.offset != stride || !is_ordering(&test) ||
+        !approaches_bound(&test) || !has_trip_count(body, &test))
+        return (TripCount){NULL, 0};
+    Value start = initial_value(body, loop, test.counter.phi);
+    Range from = range_of(ranges, start), to = range_of(ranges, test.bound);
+    Range near = {0, whole_range(type_of(body, test.counter.phi)).high / 2};
+    if (!start || !range_contains(near, from) || !range_contains(near, to) || stride > near.high)
+        return (TripCount){NULL, 0};
+    int64_t distance = to.high - from.low - !(test.predicate & IF_EQUAL);
+    int64_t count = distance < 0 ? 1 : distance / stride + 1;
+    return count <= most ? (TripCount){test.exit, (uint32_t)count} : (TripCount){NULL, 0};
 }

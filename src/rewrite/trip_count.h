@@ -4,6 +4,7 @@
 #define PTXC_REWRITE_TRIP_COUNT_H
 
 #include "analysis/loops.h"
+#include "analysis/ranges.h"
 
 /* The loop leaves by `exit` when it reaches that test for the `count`th time, unless it has left
  * another way before. */
@@ -18,5 +19,9 @@ bool has_countable_exit(Function *function, Analyses *analyses, LoopId id);
 /* Each instruction that is evaluated takes one from the budget. */
 TripCount count_trips(Function *function, Analyses *analyses, LoopId id, uint32_t most,
                       int64_t *budget);
+
+/* From the ranges of a counter's start and bound, as in `for (i = tid; i < 256; i += 128)`: the
+ * loop leaves by then, and may leave by the same test earlier. */
+TripCount bound_trips(const Ranges *ranges, LoopId id, uint32_t most);
 
 #endif

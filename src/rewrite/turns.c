@@ -44,6 +44,18 @@ Value build_advanced(Builder *builder, Value value, Value count, int64_t stride)
     return build_plus(builder, value, (int64_t)(addend * (uint64_t)stride));
 }
 
+Value build_at_distance(Rewriter *rewriter, Value pointer, Distance distance)
+{
+    Builder *builder = &rewriter->builder;
+    Term term = distance.term;
+    if (term.index) {
+        Value index =
+            build_resize(builder, term.extension, TYPE_I64, rewriter_value(rewriter, term.index));
+        pointer = build_sum(builder, pointer, build_with(builder, OP_MUL, index, term.scale));
+    }
+    return build_plus(builder, pointer, (int64_t)distance.offset);
+}
+
 /* The constants that either side adds come out last. */
 static Value build_difference(Builder *builder, Value a, Value b)
 {

@@ -3,6 +3,7 @@
 #define PTXC_REWRITE_TURNS_H
 
 #include "analysis/induction.h"
+#include "analysis/linear_address.h"
 #include "rewrite/rewriter.h"
 
 /* An integer as it is; a pointer as its address. */
@@ -16,6 +17,9 @@ Value build_advanced(Builder *builder, Value value, Value count, int64_t stride)
 
 /* An integer or a pointer plus a number. */
 Value build_plus(Builder *builder, Value value, int64_t addend);
+
+/* A new pointer plus a distance, whose index is an old value. */
+Value build_at_distance(Rewriter *rewriter, Value pointer, Distance distance);
 
 /* How often the test lets the loop go on, which is one less than its turns. The test must have a
  * trip count, and the header's phis must be mapped to their initial values. `is_guarded` says that

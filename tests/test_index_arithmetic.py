@@ -1,0 +1,229 @@
+"""Integers, guards and addresses keep their values when they are narrowed or regrouped.
+
+Each generated kernel is compared with itself at -O0, on numbers near the ends of a word.
+"""
+
+import struct
+from random import Random
+
+import pytest
+from execution import machine
+from execution.loop_idioms import signed
+from execution.machine import Buffer, Launch
+
+EDGES = [0, 0, 2**15, 2**31, -(2**31), 2**32, -(2**32)]
+PREDICATES = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]
+TABLE = Random(0).randbytes(4096)
+HEAD = """define ptx_kernel void @{name}(ptr addrspace(1) %out, ptr addrspace(1) %table,
+    i64 %x64, i64 %y64, i64 %z64) {{
+entry:
+  %x = trunc i64 %x64 to i32
+  %y = trunc i64 %y64 to i32
+  %z = trunc i64 %z64 to i32
+  %middle = getelementptr i8, ptr addrspace(1) %table, i64 2048
+"""
+
+
+class Kernel:
+    def __init__(self, random):
+        self.random, self.lines, self.slots = random, [], 0
+        self.conditions = []  # on x, y and z: without them, the result is not defined
+
+    def do(self, line):
+        self.lines.append(line)
+
+    def let(self, instruction):
+        self.do(f"%v{len(self.lines)} = {instruction}")
+        return f"%v{len(self.lines) - 1}"
+
+    def show(self, type, value):
+        slot = self.let(f"getelementptr i64, ptr addrspace(1) %out, i64 {self.slots}")
+        self.do(f"store volatile {type} {value}, ptr addrspace(1) {slot}")
+        self.slots += 1
+
+    def pick(self, *choices):
+        return self.random.choice(choices)
+
+    def edge(self):
+        return self.pick(*EDGES) + self.random.randint(-3, 3)
+
+    def show_test(self, test):
+        self.show("i8", self.let(f"zext i1 {test} to i8"))
+
+
+def wide_operation(k, a, b, c):
+    amount = k.pick(1, 4, 30, 31, 32, k.let(f"and i64 {b}, {k.pick(3, 15, 31, 63)}"))
+    match k.random.randrange(6):
+        case 0:
+            return k.let(f"{k.pick('shl', 'lshr', 'ashr')} i64 {a}, {amount}")
+        case 1:
+            name = k.pick("smin", "smax", "umin", "umax")
+            return k.let(f"call i64 @llvm.{name}.i64(i64 {a}, i64 {b})")
+        case 2:
+            test = k.let(f"icmp {k.pick(*PREDICATES)} i64 {a}, {b}")
+            k.show_test(test)
+            return k.let(f"select i1 {test}, i64 {a}, i64 {c}")
+        case 3:
+            k.show("double", k.let(f"{k.pick('sitofp', 'uitofp')} i64 {a} to double"))
+    return k.let(f"{k.pick('add', 'add', 'sub', 'sub', 'mul', 'and', 'or', 'xor')} i64 {a}, {b}")
+
+
+def small_numbers(k):
+    values = ["%x64"]
+    for word in ("%x", "%y", "%z"):
+        short = k.let(f"{k.pick('ashr', 'lshr')} i32 {word}, {k.pick(0, 1, 1, 17, 29)}")
+        values.append(k.let(f"{k.pick('sext', 'zext')} i32 {short} to i64"))
+    guard = k.let(f"icmp {k.pick(*PREDICATES[2:])} i64 %x64, {k.pick(k.edge(), values[-1])}")
+    k.do(f"br i1 {guard}, label %guarded, label %join\nguarded:")
+    other = k.pick(*values)
+    for _ in range(8):
+        operands = k.pick(*values), k.pick(*values, k.edge()), k.pick(*values)
+        values.append(wide_operation(k, *operands))
+        k.show("i64", values[-1])
+    k.do("br label %join\njoin:")
+    k.show("i64", k.let(f"phi i64 [{k.pick(*values)}, %guarded], [{other}, %entry]"))
+
+
+def row_of_guards(k):
+    is_signed, operation = k.pick(True, False), k.pick("add nsw", "add nuw", "or disjoint", "add")
+    addends = [k.random.randint(1, 7) + 8 * each * k.pick(1, 1, 1, -1) for each in range(6)]
+    index = k.let("and i32 %x, -64") if operation == "or disjoint" else "%x"
+    for addend in {each % 64 if operation == "or disjoint" else each for each in addends}:
+        sides = [k.let(f"{operation} i32 {index}, {addend}"), "%y"][:: k.pick(1, -1)]
+        predicate = "us"[is_signed] + k.pick("lt", "le", "gt", "ge")
+        k.show_test(k.let(f"icmp {predicate} i32 {', '.join(sides)}"))
+    if operation == "add nsw":
+        k.conditions.append(lambda x, y, z: all(fits(signed(x, 32) + each) for each in addends))
+    if operation == "add nuw":
+        k.conditions.append(lambda x, y, z: all(x % 2**32 + n % 2**32 < 2**32 for n in addends))
+
+
+def fits(number):
+    return number == signed(number, 32)
+
+
+def load_neighbours(k, row, rows_of):
+    """table[(row + constant) * y + z], where the steps that have no flag may wrap."""
+    for addend in k.random.sample(range(-2, 3), 3):
+        flags = [k.pick("nsw", "nsw", "nsw", "") for _ in range(3)]
+        start = k.let(f"mul {flags[1]} i32 {k.let(f'add {flags[0]} i32 {row}, {addend}')}, %y")
+        index = k.let(f"sext i32 {k.let(f'add {flags[2]} i32 {start}, %z')} to i64")
+        address = k.let(f"getelementptr i32, ptr addrspace(1) %middle, i64 {index}")
+        k.show("i32", k.let(f"load i32, ptr addrspace(1) {address}"))
+
+        def is_defined(x, y, z, addend=addend, flags=flags):
+            for value in rows_of(signed(x, 32)):
+                for flag, factor, term in zip(flags, (1, y, 1), (addend, 0, z), strict=True):
+                    value = signed(value, 32) * signed(factor, 32) + signed(term, 32)
+                    if flag and not fits(value):
+                        return False
+                if abs(signed(value, 32)) >= 500:
+                    return False
+            return True
+
+        k.conditions.append(is_defined)
+
+
+def neighbours(k):
+    load_neighbours(k, "%x", lambda x: [x])
+
+
+def start_loop(k, *phis):
+    k.do(f"%turns = or i32 {k.let('and i32 %z, 2')}, 1")
+    k.do("br label %loop\nloop:\n%turn = phi i32 [0, %entry], [%more, %loop]")
+    k.lines += phis
+
+
+def end_loop(k):
+    k.do("%more = add i32 %turn, 1\n%again = icmp ne i32 %more, %turns")
+    k.do("br i1 %again, label %loop, label %done, !llvm.loop !0\ndone:")
+
+
+def neighbours_in_a_loop(k):
+    start_loop(k, "%i = phi i32 [%x, %entry], [%next, %loop]")
+    load_neighbours(k, "%i", lambda x: range(x, x + 3))
+    k.do("%next = add nsw i32 %i, 1")
+    k.conditions.append(lambda x, y, z: fits(signed(x, 32) + 3))
+    end_loop(k)
+
+
+def sums_in_a_loop(k):
+    start_loop(k)
+    moving = k.let("xor i32 %turn, %x")
+    total = moving
+    for _ in range(3):
+        total = k.let(f"add i32 {total}, {k.pick(moving, '%y', '%z', 7)}")
+    k.show("i32", total)
+    flag, extension = k.pick("nsw", "nuw", ""), k.pick("sext", "zext")
+    index = k.let(f"{extension} i32 {k.let(f'add {flag} i32 {moving}, %y')} to i64")
+    index = k.let(f"{k.pick('add', 'sub')} i64 {', '.join([index, '%z64'][:: k.pick(1, -1)])}")
+    address = k.let(f"getelementptr i32, ptr addrspace(1) %table, i64 {index}")
+    origin = k.let('call i64 asm "mov.b64 $0, $1;", "=l,l"(ptr addrspace(1) %table)')
+    k.show(
+        "i64", k.let(f"sub i64 {k.let(f'ptrtoint ptr addrspace(1) {address} to i64')}, {origin}")
+    )
+    read = (lambda n: signed(n, 32)) if flag == "nsw" else (lambda n: n % 2**32)
+    k.conditions.append(
+        lambda x, y, z: (
+            not flag or all(read(x ^ t) + read(y) == read((x ^ t) + y) for t in range(3))
+        )
+    )
+    end_loop(k)
+
+
+def stepped_pointers(k):
+    start_loop(k, *(f"%{p} = phi ptr addrspace(1) [%middle, %entry], [%{p}1, %loop]" for p in "pq"))
+    for pointer in ("%p", "%q"):
+        k.do(f"{pointer}1 = getelementptr i32, ptr addrspace(1) {pointer}, i64 {k.pick(1, 3, 32)}")
+        k.show("i32", k.let(f"load i32, ptr addrspace(1) {pointer}{k.pick('', '1')}"))
+    end_loop(k)
+    k.show("i32", k.let("load i32, ptr addrspace(1) %q1"))
+
+
+def few_turns(k):
+    start = k.let(f"and i32 %x, {k.pick(3, 7, 15)}")
+    bound = k.pick(k.random.randint(0, 16), k.let("and i32 %y, 15"))
+    k.do(f"br label %loop\nloop:\n%i = phi i32 [{start}, %entry], [%next, %loop]")
+    k.do("%hash = phi i32 [0, %entry], [%mixed, %loop]")
+    k.do(f"%mixed = add i32 {k.let('mul i32 %hash, 31')}, %i")
+    k.do(f"%next = add nsw nuw i32 %i, {k.pick(2, 3, 4, 8)}")
+    test = k.let(f"icmp {k.pick('slt', 'sle', 'ult', 'ule')} i32 %next, {bound}")
+    k.do(f"br i1 {test}, label %loop, label %done\ndone:")
+    k.show("i32", "%mixed")
+    k.show("i32", "%next")
+
+
+def launches_of(name, kernel):
+    rows = ([kernel.edge() for _ in range(3)] for _ in range(100))
+    defined = [row for row in rows if all(holds(*row) for holds in kernel.conditions)]
+    buffers = [Buffer(bytes(8 * kernel.slots)), Buffer(TABLE)]
+    return [Launch(name, [*buffers, *(struct.pack("<q", n) for n in row)]) for row in defined[:10]]
+
+
+@pytest.mark.parametrize(
+    ("generate", "count", "changer"),
+    [
+        (small_numbers, 120, "narrow"),
+        (row_of_guards, 40, "share-bounds"),
+        (neighbours, 40, "slsr"),
+        (neighbours_in_a_loop, 30, "strength-reduce"),
+        (sums_in_a_loop, 30, "reassociate"),
+        (stepped_pointers, 8, "derive-pointers"),
+        (few_turns, 40, "unroll"),
+    ],
+)
+def test_values_are_those_of_unoptimised_code(ptxc, also_as_machine_code, generate, count, changer):
+    random, module, launches = Random(0), "", []
+    for index in range(count):
+        kernel = Kernel(random)
+        generate(kernel)
+        module += HEAD.format(name=f"k{index}") + "\n".join([*kernel.lines, "ret void\n}\n"])
+        launches += launches_of(f"k{index}", kernel)
+    module += '!0 = distinct !{!0, !1}\n!1 = !{!"llvm.loop.unroll.disable"}\n'
+    before, after = (
+        ptxc(module, "--passes", passes).split("define") for passes in ("gvn", f"gvn,{changer}")
+    )
+    assert sum(old != new for old, new in zip(before, after, strict=True)) > count / 5
+    plain, optimised = (machine.run(ptxc(module, level), launches) for level in ("-O0", "-O2"))
+    assert len(launches) > 3 * count
+    assert [each.buffers[0] for each in optimised] == [each.buffers[0] for each in plain]

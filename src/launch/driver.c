@@ -92,7 +92,7 @@ void act_as_driver(Words command, const Jobs *jobs, int status)
     }
     if (status != 0)
         end_like(status);
-    if (has_error) /* with -###, clang 16 and older end well even so */
+    if (has_error) /* with -###, an old clang such as 14 ends well even so */
         exit(EXIT_BAD_INPUT);
 
     if (words_suffix(command, "-MJ") &&

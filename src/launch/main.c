@@ -20,7 +20,7 @@ static const char HELP[] =
     "\n"
     "Runs a clang command, and compiles its code for NVIDIA's GPUs with ptxc:\n"
     "\n"
-    "  ptxc-launch clang++ -O3 app.cu --offload-arch=sm_90 -o app -lcudart\n"
+    "  ptxc-launch clang++ -O3 app.cu --offload-arch=sm_90 -o app ...\n"
     "  cmake -DCMAKE_CUDA_COMPILER=clang++ -DCMAKE_CUDA_COMPILER_LAUNCHER=ptxc-launch ...\n"
     "\n"
     "An OPTION is --help, --version, or one of ptxc's as a single word, such as --spec=FILE.\n"

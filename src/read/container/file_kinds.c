@@ -5,22 +5,22 @@
 #include "read/container/archive.h"
 #include "read/container/object.h"
 
-#define HOW_TO_GET_IR                                                                    \
-    "build the CUDA source with 'ptxc-launch clang++', or have clang write its IR with " \
-    "'--cuda-device-only -S -emit-llvm'"
+#define HOW_TO_GET_IR                                                                              \
+    "build it with 'ptxc-launch clang++', or have clang write its IR with '--cuda-device-only -S " \
+    "-emit-llvm'"
+#define OR_FROM_SOURCE ". If you have its source, " HOW_TO_GET_IR
 
 /* NULL if it is none of the binary kinds. */
 static const char *describe_binary(String bytes)
 {
     if (string_starts_with(bytes, STRING("\xED\x43\x4E\x7F")))
         return "this is nvcc's LTO IR, a container that only NVIDIA's tools read, not LLVM IR; "
-               "give "
-               "it to nvJitLink, or " HOW_TO_GET_IR;
+               "give it to nvJitLink" OR_FROM_SOURCE;
     if (string_starts_with(bytes, STRING("\x50\xED\x55\xBA")))
-        return "this is a fat binary, not LLVM IR; load it with the CUDA driver, or " HOW_TO_GET_IR;
+        return "this is a fat binary, not LLVM IR; load it with the CUDA driver" OR_FROM_SOURCE;
     if (is_object(bytes) && is_cubin(bytes))
-        return "this is a cubin, which is machine code, not LLVM IR; load it with the CUDA driver "
-               "or link it with nvlink, or " HOW_TO_GET_IR;
+        return "this is a cubin, which is machine code, not LLVM IR; load it with the CUDA "
+               "driver" OR_FROM_SOURCE;
     if (is_archive(bytes))
         return "this is an archive, not a module; give it with --link, to take the members that "
                "are needed";
@@ -88,7 +88,8 @@ Source *find_ir(Arena *arena, Source *file)
     Source *ir = is_object(file->bytes) ? embedded_bitcode(arena, file) : file;
     if (!ir)
         fail(arena->failure, file->start,
-             "this is an object file with no LLVM bitcode in it; compile its source with "
+             "this is an object file with no LLVM bitcode in a section .llvmbc; compile its source "
+             "with "
              "-emit-llvm or -fembed-bitcode");
     return ir;
 }

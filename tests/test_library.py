@@ -171,8 +171,11 @@ def test_misuse_is_an_error(job):
     assert job.add_source(MODULE, None) == BAD_OPTION and b"no bytes" in job.error().message
 
 
-def test_libdevice_is_asked_for_only_when_needed(job):
+@pytest.mark.parametrize("depth", [1, 100])
+def test_libdevice_is_asked_for_once_and_only_when_needed(job, depth):
+    """A deep type makes the compile start again on another stack."""
     library = b"define float @__nv_expf(float %x) {\n  ret float 42.0\n}\n"
+    library += b"%deep = type " + b"{" * depth + b"}" * depth
     requests = []
 
     @Finder

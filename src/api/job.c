@@ -4,6 +4,7 @@
 
 #include "api/diagnostic.h"
 #include "api/settings.h"
+#include "base/thread.h"
 #include "spec/explain.h"
 #include "spec/load.h"
 
@@ -26,6 +27,8 @@ struct ptxc_job {
     /* The results of the last call. */
     Arena made;
     Sources sources; /* the given ones, and those that the call added for itself */
+    bool has_asked_finder, has_found;
+    ptxc_source found;
     Text output;
     Text times;
     ptxc_status status;
@@ -46,19 +49,52 @@ static void forget_results(ptxc_job *job)
     job->output = job->times = (Text){.arena = &job->made};
 }
 
+typedef struct {
+    ptxc_job *job;
+    Work *work;
+    const Arguments *arguments;
+    bool has_failed;
+} Attempt;
+
+static void *make_attempt(void *argument)
+{
+    Attempt *attempt = argument;
+    ptxc_job *job = attempt->job;
+    arena_reset(&job->made);
+    job->sources = (Sources){0};
+    forget_results(job);
+    attempt->has_failed = true;
+    if (setjmp(job->failure.boundary) == 0) {
+        attempt->work(job, attempt->arguments);
+        attempt->has_failed = false;
+    }
+    return NULL;
+}
+
+/* With no thread to be had, the host's stack has to do. */
+static void repeat_on_own_stack(Attempt *attempt)
+{
+    Thread thread;
+    attempt->job->failure.is_on_host_stack = false;
+    if (thread_start(&thread, make_attempt, attempt))
+        thread_join(thread);
+    else
+        make_attempt(attempt);
+}
+
 static ptxc_status perform(ptxc_job *job, Work *work, const Arguments *arguments)
 {
     static const ptxc_status STATUSES[] = {[FAILED_INPUT] = PTXC_BAD_INPUT,
                                            [FAILED_OPTION] = PTXC_BAD_OPTION,
                                            [FAILED_MEMORY] = PTXC_NO_MEMORY};
-    arena_reset(&job->made);
-    job->sources = (Sources){0};
-    job->status = PTXC_OK;
-    forget_results(job);
-    if (setjmp(job->failure.boundary) == 0) {
-        work(job, arguments);
-    } else {
-        job->status = STATUSES[job->failure.kind];
+    Attempt attempt = {.job = job, .work = work, .arguments = arguments};
+    job->has_asked_finder = false;
+    job->failure.is_on_host_stack = true;
+    make_attempt(&attempt);
+    if (attempt.has_failed && job->failure.kind == FAILED_STACK)
+        repeat_on_own_stack(&attempt);
+    job->status = attempt.has_failed ? STATUSES[job->failure.kind] : PTXC_OK;
+    if (attempt.has_failed) {
         forget_results(job);
         diagnostic_describe(&job->diagnostic, &job->failure, &job->sources);
     }
@@ -143,15 +179,19 @@ void ptxc_set_libdevice_finder(ptxc_job *job, ptxc_finder *finder, void *context
 static Source *find_libdevice(void *context)
 {
     ptxc_job *job = context;
-    ptxc_source found = {0};
-    if (!job->finder || !job->finder(job->finder_context, &found))
-        return NULL;
-    return take_source(job, &job->made, &job->sources, &found);
+    if (!job->has_asked_finder) {
+        job->found = (ptxc_source){0};
+        job->has_found = job->finder && job->finder(job->finder_context, &job->found);
+        job->has_asked_finder = true;
+    }
+    return job->has_found ? take_source(job, &job->made, &job->sources, &job->found) : NULL;
 }
 
 /* The first step of whatever reads the sources. */
 static const Spec *start_with_spec(ptxc_job *job)
 {
+    if (job->overlays.count)
+        require_own_stack(&job->failure);
     EACH(index, job->given_sources.files.count)
         PUSH(&job->made, job->sources.files, job->given_sources.files.items[index]);
     return spec_load(&job->made, &job->sources, settings_target(&job->settings),

@@ -35,6 +35,12 @@ void fail_memory(Failure *failure)
     unwind(failure, FAILED_MEMORY, NO_POSITION);
 }
 
+void require_own_stack(Failure *failure)
+{
+    if (failure->is_on_host_stack)
+        unwind(failure, FAILED_STACK, NO_POSITION);
+}
+
 void fail_like(Failure *failure, const Failure *other)
 {
     memcpy(failure->message, other->message, sizeof failure->message);

@@ -8,3 +8,5 @@ sources += files(
   'string.c',
   'text.c',
 )
+
+cold_sources += files('thread.c')

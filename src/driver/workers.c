@@ -2,13 +2,13 @@
  * a counter to take the next one by. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
 
-#include <pthread.h>
 #include <unistd.h>
 
+#include "base/thread.h"
 #include "driver/compilation.h"
 
 /* Starting a thread, with its memory, takes as long as compiling about 1,500 instructions. */
-enum { INSTRUCTIONS_PER_THREAD = 32000, STACK_BYTES = 8 << 20 };
+enum { INSTRUCTIONS_PER_THREAD = 32000 };
 
 typedef struct {
     Job job;
@@ -20,14 +20,14 @@ typedef struct {
 typedef struct {
     Queue *queue;
     Worker *worker;
-    pthread_t thread;
-} Thread;
+    Thread thread;
+} Shift;
 
 /* Jobs are taken in order, so when one fails, all earlier ones have started and will finish. */
 static void *work(void *argument)
 {
-    Queue *queue = ((Thread *)argument)->queue;
-    Worker *worker = ((Thread *)argument)->worker;
+    Queue *queue = ((Shift *)argument)->queue;
+    Worker *worker = ((Shift *)argument)->worker;
     if (setjmp(worker->failure.boundary)) {
         queue->has_failed = true;
         return NULL;
@@ -61,6 +61,8 @@ static void add_worker(Compilation *compilation)
 {
     Worker *worker = NEW(compilation->arena, Worker, 1);
     worker->compilation = compilation;
+    /* What one worker reads may reach any other, also the one on the caller's stack. */
+    worker->failure.is_on_host_stack = compilation->arena->failure->is_on_host_stack;
     worker->kept = worker->function = worker->scratch =
         (Arena){.pool = compilation->arena->pool, .failure = &worker->failure};
     worker->target = compilation->target;
@@ -70,17 +72,11 @@ static void add_worker(Compilation *compilation)
 
 /* Returns how many threads are running, counting the caller. Failing to start one only costs
  * time. */
-static uint32_t start_threads(Thread *threads, uint32_t count)
+static uint32_t start_threads(Shift *shifts, uint32_t count)
 {
-    pthread_attr_t attributes;
-    if (count == 1 || pthread_attr_init(&attributes) != 0)
-        return 1;
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     uint32_t started = 1;
-    while (started < count &&
-           pthread_create(&threads[started].thread, &attributes, work, &threads[started]) == 0)
+    while (started < count && thread_start(&shifts[started].thread, work, &shifts[started]))
         started++;
-    pthread_attr_destroy(&attributes);
     return started;
 }
 
@@ -90,17 +86,17 @@ void run_jobs(Compilation *compilation, Job job, Indices functions)
     while (compilation->worker_count < count)
         add_worker(compilation);
     Queue queue = {.job = job, .functions = functions};
-    Thread threads[LIMIT_THREADS];
+    Shift shifts[LIMIT_THREADS];
     EACH(index, count)
-        threads[index] = (Thread){.queue = &queue, .worker = compilation->workers[index]};
-    count = start_threads(threads, count);
-    work(&threads[0]);
+        shifts[index] = (Shift){.queue = &queue, .worker = compilation->workers[index]};
+    count = start_threads(shifts, count);
+    work(&shifts[0]);
 
     const Worker *first = compilation->workers[0];
     EACH(index, count) {
         const Worker *worker = compilation->workers[index];
         if (index > 0)
-            pthread_join(threads[index].thread, NULL);
+            thread_join(shifts[index].thread);
         if (worker->failed_job < first->failed_job)
             first = worker;
         compilation->target.needed_version =

@@ -100,6 +100,7 @@ static Type intern(Types *types, TypeKind kind, const Aggregate *aggregate, Fail
     Type type = find_or_add(types, kind, *aggregate, position);
     types->arena.failure = NULL;
     atomic_flag_clear_explicit(&types->lock, memory_order_release);
+    note_nesting(failure, depth_of(types, type));
     return type;
 }
 

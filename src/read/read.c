@@ -117,7 +117,7 @@ MetadataTuple read_tuple(const Function *function, MetadataId node)
         return tuple;
     }
     memcpy(failure->boundary, outer, sizeof outer);
-    if (failure->kind == FAILED_MEMORY)
+    if (failure->kind != FAILED_INPUT)
         longjmp(failure->boundary, 1);
     return (MetadataTuple){0};
 }

@@ -97,6 +97,7 @@ static Record enter_constant(Decoder *decoder, const Entry *constant)
 {
     if (++decoder->depth > LIMIT_NESTING)
         READER_FAIL(&decoder->reader, "a constant passes the limit of %d levels", LIMIT_NESTING);
+    note_nesting(decoder->reader.function->failure, decoder->depth);
     return revisit_record(decoder, constant->bookmark);
 }
 

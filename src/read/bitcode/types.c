@@ -219,6 +219,7 @@ static void define_type(TypeTable *table, uint64_t id, uint32_t depth)
         return;
     if (depth > LIMIT_NESTING)
         READER_FAIL(&decoder->reader, "a type passes the limit of %d levels", LIMIT_NESTING);
+    note_nesting(decoder->reader.function->failure, depth);
     table->is_started[id] = true;
     table->entries[id] = sound(TYPE_OPAQUE);
     Record record = recall_record(&decoder->scanner, table->records.items[id]);

@@ -317,4 +317,5 @@ void enter_nesting(Parser *parser)
 {
     if (++parser->depth > LIMIT_NESTING)
         FAIL(parser, "the nesting passes the limit of %d levels", LIMIT_NESTING);
+    note_nesting(parser->reader.function->failure, parser->depth);
 }

@@ -217,6 +217,68 @@ def test_a_limit_lies_where_it_is_said_to(ptxc, case):
     check_both_sides(attempt, limit - case.margin, limit + max(case.margin, 1))
 
 
+def small_stack():
+    resource.setrlimit(resource.RLIMIT_STACK, (64 * KIB, 64 * KIB))
+
+
+def nested_value(depth: int) -> str:
+    type_, value = "i32", "i32 1"
+    for _ in range(depth):
+        type_ = f"{{{type_}}}"
+        value = f"{type_} {{{value}}}"
+    return f"""define {type_} @f({type_} %a, i1 %c) {{
+      %chosen = select i1 %c, {type_} %a, {value}
+      %result = call {type_} @f({type_} %chosen, i1 %c)
+      ret {type_} %result
+    }}"""
+
+
+NESTED = {name: case for name, case in CASES.items() if case.limit == "NESTING"}
+NESTED["nested values"] = Case("NESTING", nested_value)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("depth", [31, 32, 250])
+@pytest.mark.parametrize("name", NESTED)
+def test_any_nesting_fits_a_small_stack(ptxc, name, depth):
+    """Up to 32 levels are worked through on the caller's stack."""
+    path = ptxc.write("input", NESTED[name].make(depth))
+    arguments = ["-o", "-", *NESTED[name].options.split(), path.name]
+    done = ptxc.run(*arguments, preexec_fn=small_stack)
+    assert (done.returncode, done.stdout) == (0, ptxc.run(*arguments).stdout), done.stderr
+
+
+@pytest.mark.unsanitized
+def test_the_most_threads_fit_a_small_address_space(ptxc):
+    def cap_memory():
+        resource.setrlimit(resource.RLIMIT_AS, (300 * KIB * KIB, 300 * KIB * KIB))
+
+    source = "".join(copying("[64 x i32]").replace("@f", f"@f{n}") for n in range(6000))
+    ptxc.write("in.ll", source)
+    done = ptxc.run("in.ll", "-o", os.devnull, f"-j{LIMITS['THREADS']}", preexec_fn=cap_memory)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.unsanitized
+def test_stores_through_a_long_chain_of_selects_take_little_memory(ptxc):
+    def cap_memory():
+        resource.setrlimit(resource.RLIMIT_AS, (100 * KIB * KIB, 100 * KIB * KIB))
+
+    count = 10_000
+    allocas = "".join(f"%a{n} = alloca i32\n" for n in range(6))
+    chain = "".join(
+        f"%c{n} = icmp eq i32 %n, {n}\n"
+        f"%a{n + 1} = select i1 %c{n}, ptr %a{n % 5}, ptr %a{n}\n"
+        f"store i32 {n}, ptr %a{n + 1}\n"
+        for n in range(5, count)
+    )
+    ptxc.write(
+        "in.ll", f"define i32 @f(i32 %n) {{ {allocas}{chain}%v = load i32, ptr %a0 ret i32 %v }}"
+    )
+    done = ptxc.run("in.ll", "-o", os.devnull, preexec_fn=cap_memory)
+    assert done.returncode == 0, done.stderr
+
+
 @pytest.mark.unsanitized
 def test_the_sources_count_together(ptxc):
     """The long one is a comment, in a file that is nearly all a hole. Each file counts one more."""

@@ -77,6 +77,10 @@ static void trace_user(PointerTrace *trace, const Function *function, const Body
         if (trace_access(trace, body, user))
             PUSH(function->scratch, trace->accesses, site);
         return;
+    case OP_SELECT:
+        note(trace, user->b, USAGE_CHOSEN);
+        note(trace, user->c, USAGE_CHOSEN);
+        break;
     case OP_ICMP:
         if (!is_null_test(body, user))
             break;
@@ -154,7 +158,7 @@ static void trace_edges(PointerTrace *trace, const Body *body, BlockId id, const
         EACH(index, block->phi_count) {
             Value phi = block->first + index;
             note(trace, arguments[index],
-                 uses[phi] && !trace->derivations[phi].root ? USAGE_ESCAPES : 0);
+                 uses[phi] && !trace->derivations[phi].root ? USAGE_ESCAPES | USAGE_CHOSEN : 0);
         }
     }
 }

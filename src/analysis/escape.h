@@ -17,8 +17,8 @@ enum {
     USAGE_INDEXED = 1 << 1,  /* accessed at an offset, or for a length, that is not constant */
     USAGE_COMPARED = 1 << 2, /* its address is, with null */
     USAGE_ESCAPES = 1 << 3,  /* anything else, volatile and atomic accesses included */
-    /* Of an argument: its address is compared with another, or chosen by a select or a phi. What is
-     * done through that choice counts too. For an alloca, these are escapes. */
+    /* Its address is chosen by a select or a phi, which for an alloca is an escape too. For an
+     * argument, what is done through the choice counts, and so does a comparison with another. */
     USAGE_CHOSEN = 1 << 4,
 };
 

@@ -2,12 +2,19 @@
  * b` on structs give. Such a pointer gets an integer tag that says which alloca it is in, and each
  * access through it becomes a branch on the tag to direct accesses. It takes a branch, since a
  * pointer that is not chosen may be invalid; simplify-cfg makes selects of it once SROA is done. */
+#include "analysis/escape.h"
 #include "analysis/uses.h"
 #include "ir/memory_access.h"
 #include "opt/passes.h"
 #include "rewrite/rewriter.h"
 
-enum { MOST_CANDIDATES = 6, FARTHEST_OFFSET = 1 << 20 };
+enum {
+    MOST_CANDIDATES = 6,
+    FARTHEST_OFFSET = 1 << 20,
+    /* How many direct accesses one run may make, beyond a share of the body's size. */
+    FREE_ACCESSES = 4096,
+    INSTRUCTIONS_PER_ACCESS = 32,
+};
 
 /* A constant offset into an alloca. Its tag is the value that first pointed there. */
 typedef struct {
@@ -32,7 +39,8 @@ typedef struct {
     const uint32_t *uses;
     Targets **targets; /* by value; NULL if it is in no alloca */
     bool *is_pinned;   /* by alloca: something else keeps it in memory */
-    bool has_pinned, has_chosen_access;
+    bool has_pinned;
+    uint64_t direct_accesses; /* that those through chosen pointers would become */
 } Splitter;
 
 static Targets *targets_of(const Splitter *pass, Value value)
@@ -139,7 +147,7 @@ static void trace_instruction(Splitter *pass, Value value, BlockId block)
             continue;
         bool is_chosen = targets_of(pass, pointer)->is_chosen;
         if (index < count_addresses(pass, instruction))
-            pass->has_chosen_access |= is_chosen;
+            pass->direct_accesses += is_chosen ? targets_of(pass, pointer)->count : 0;
         else if (instruction->opcode == OP_PTRADD
                      ? !trace_offset(pass, value, instruction)
                      : is_chosen || !opcode_is_marker(instruction->opcode))
@@ -170,7 +178,8 @@ static void trace_block(Splitter *pass, BlockId id)
 
 static void trace_pointers(Splitter *pass)
 {
-    pass->has_pinned = pass->has_chosen_access = false;
+    pass->has_pinned = false;
+    pass->direct_accesses = 0;
     pass->targets = NEW(pass->function->scratch, Targets *, pass->body->instructions.count);
     EACH_BLOCK(block, pass->body)
         trace_block(pass, block);
@@ -291,20 +300,20 @@ static Value visit(Splitter *pass, Value old)
     return rewriter_copy(rewriter, old);
 }
 
-static bool chooses_pointers(const Body *body)
+/* SROA needs the same trace, so this costs nothing. */
+static bool chooses_allocas(Analyses *analyses)
 {
-    EACH(value, body->instructions.count) {
-        const Instruction *instruction = &body->instructions.items[value];
-        if ((instruction->opcode == OP_PHI || instruction->opcode == OP_SELECT) &&
-            type_is_scalar_pointer(instruction->type))
+    const PointerTrace *trace = trace_allocas(analyses);
+    EACH(index, trace->roots.count)
+        if ((trace->usages[trace->roots.items[index]] & (USAGE_CHOSEN | USAGE_INDEXED)) ==
+            USAGE_CHOSEN)
             return true;
-    }
     return false;
 }
 
 bool split_pointers(Function *function, Analyses *analyses)
 {
-    if (!chooses_pointers(&function->body))
+    if (!chooses_allocas(analyses))
         return false;
     Splitter pass = {.function = function,
                      .body = &function->body,
@@ -313,9 +322,11 @@ bool split_pointers(Function *function, Analyses *analyses)
     trace_pointers(&pass);
     /* Pinned allocas count as elsewhere. That can pin no others, as it only takes candidates away.
      */
-    if (pass.has_pinned && pass.has_chosen_access)
+    if (pass.has_pinned && pass.direct_accesses)
         trace_pointers(&pass);
-    if (!pass.has_chosen_access)
+    if (pass.direct_accesses == 0 ||
+        pass.direct_accesses >
+            FREE_ACCESSES + pass.body->instructions.count / INSTRUCTIONS_PER_ACCESS)
         return false;
     assert(!pass.has_pinned);
     Rewriter *rewriter = &pass.rewriter;

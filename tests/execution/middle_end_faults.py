@@ -181,7 +181,7 @@ MIDDLE_END = {
     "analysis/escape": [
         ("a stored address stays", "access->b, USAGE_ESCAPES", "access->b, 0"),
         ("any comparison is with null", "constant_is_zero(body, compare->b)", "true"),
-        ("a phi keeps an address", "? USAGE_ESCAPES : 0", "? USAGE_COMPARED : 0"),
+        ("a phi keeps an address", "? USAGE_ESCAPES | USAGE_CHOSEN", "? USAGE_COMPARED"),
     ],
     "analysis/induction": [
         (

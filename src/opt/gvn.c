@@ -2,8 +2,8 @@
  * the rest: instruction combining, phis that pass one value around, loads whose value is at hand
  * from an earlier access or from a constant, and stores of the value that is there already.
  *
- * It always rewrites, so the passes after it can tell equal values by their numbers. Needs memory
- * SSA and alias analysis. */
+ * It leaves no two equal values, so the passes after it can tell those by their numbers. Needs
+ * memory SSA and alias analysis. */
 #include "analysis/redundant_phis.h"
 #include "opt/passes.h"
 #include "rewrite/combine.h"
@@ -74,6 +74,5 @@ bool number_values(Function *function, Analyses *analyses)
             rewriter_map(&rewriter, value, number_instruction(&rewriter, &forwarder, value));
         rewriter_terminator(&rewriter);
     }
-    rewriter_finish(&rewriter);
-    return true;
+    return rewriter_finish_if_changed(&rewriter);
 }

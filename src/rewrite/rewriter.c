@@ -18,23 +18,29 @@ static void start_region(Rewriter *rewriter, const Body *body, const uint32_t *u
         rewriter->blocks[block] = first + block;
 }
 
-void rewriter_start_from(Rewriter *rewriter, Function *function, Analyses *analyses,
-                         const Body *body, const uint32_t *uses)
+static void swap_bodies(Function *function)
 {
-    assert(analyses->body == &function->body && "rewrites do not nest");
     Body old = function->body;
     function->body = function->spare;
     function->body.constants = old.constants;
     function->spare = old;
-    analyses->body = &function->spare;
+}
+
+void rewriter_start_from(Rewriter *rewriter, Function *function, Analyses *analyses,
+                         const Body *body, const uint32_t *uses)
+{
+    assert(analyses->body == &function->body && "rewrites do not nest");
+    swap_bodies(function);
+    const Body *old = &function->spare;
+    analyses->body = old;
 
     *rewriter = (Rewriter){.analyses = analyses};
     function_clear_body(function);
-    builder_start(&rewriter->builder, function, old.instructions.count);
-    RESERVE(function->arena, function->body.edges, old.edges.count);
-    function_reserve_lists(function, old.lists.count);
-    RESERVE(function->scratch, rewriter->builder.earlier_incoming, old.edges.count);
-    start_region(rewriter, body == &function->body ? &function->spare : body, uses);
+    builder_start(&rewriter->builder, function, old->instructions.count);
+    RESERVE(function->arena, function->body.edges, old->edges.count);
+    function_reserve_lists(function, old->lists.count);
+    RESERVE(function->scratch, rewriter->builder.earlier_incoming, old->edges.count);
+    start_region(rewriter, body == &function->body ? old : body, uses);
 }
 
 void rewriter_start(Rewriter *rewriter, Function *function, Analyses *analyses)
@@ -411,6 +417,53 @@ void rewriter_finish(Rewriter *rewriter)
         order_blocks(function);
     rewriter->analyses->body = &function->body;
     rewriter->analyses->cached = (CachedAnalyses){0};
+}
+
+static uint32_t count_live(const Rewriter *rewriter)
+{
+    uint32_t count = 0;
+    for (Value value = NO_VALUE + 1; value < rewriter->old->instructions.count; value++)
+        count += rewriter->uses[value] != 0;
+    return count;
+}
+
+/* An operand in a list changes only if the instruction that gives it has, so those need no test. */
+static bool is_copy_of(const Rewriter *rewriter, Value value, Value old)
+{
+    const Instruction *original = &rewriter->old->instructions.items[old];
+    const Instruction *copy = &rewriter->builder.body->instructions.items[value];
+    return head_of(copy) == head_of(original) &&
+           (rewriter->values[old] == value || copy->type == TYPE_VOID) &&
+           (OPCODE_INFO[copy->opcode].operands == LIST ||
+            (copy->a == rewriter_field(rewriter, original, 0) &&
+             copy->b == rewriter_field(rewriter, original, 1) &&
+             copy->c == rewriter_field(rewriter, original, 2)));
+}
+
+static bool has_changed(const Rewriter *rewriter)
+{
+    const Body *old = rewriter->old, *body = rewriter->builder.body;
+    if (body->edges.count != old->incoming.count ||
+        body->instructions.count != 1 + count_live(rewriter))
+        return true;
+    Value next = NO_VALUE + 1;
+    EACH_BLOCK(block, old)
+        EACH_INSTRUCTION(value, old, block)
+            if (rewriter->uses[value] && !is_copy_of(rewriter, next++, value))
+                return true;
+    return false;
+}
+
+bool rewriter_finish_if_changed(Rewriter *rewriter)
+{
+    Function *function = rewriter->builder.function;
+    if (has_changed(rewriter)) {
+        rewriter_finish(rewriter);
+        return true;
+    }
+    swap_bodies(function);
+    rewriter->analyses->body = &function->body;
+    return false;
 }
 
 void rewriter_run(Rewriter *rewriter, Function *function, Analyses *analyses,

@@ -95,8 +95,11 @@ static inline Value rewriter_next(Rewriter *rewriter)
     while (rewriter->uses[value] == 0)
         value++;
     rewriter->builder.location = rewriter->old->instructions.items[value].location;
-    rewriter->next = value + (value != rewriter->terminator);
-    return value != rewriter->terminator ? value : NO_VALUE;
+    rewriter->next = value;
+    if (value == rewriter->terminator)
+        return NO_VALUE;
+    rewriter->next++;
+    return value;
 }
 
 static inline void rewriter_map(Rewriter *rewriter, Value old, Value replacement)
@@ -167,6 +170,10 @@ void rewriter_terminator(Rewriter *rewriter);
 
 /* Orders the new body's blocks, and drops the analyses of the old. */
 void rewriter_finish(Rewriter *rewriter);
+
+/* The same; but if the new body is the old one's live code again, goes back to the old one, whose
+ * analyses still hold. Returns whether the body has changed. */
+bool rewriter_finish_if_changed(Rewriter *rewriter);
 
 /* The whole loop above. `visit` gives each instruction's new value. */
 void rewriter_run(Rewriter *rewriter, Function *function, Analyses *analyses,

@@ -104,15 +104,14 @@ static bool read_function(Function *function, Analyses *analyses)
     return true;
 }
 
-/* For the functions that are compiled after their callers. */
+/* For the functions that are compiled after their callers. Legalisation hides the calls. */
 static void keep_calls(Worker *worker)
 {
     const Function *function = worker->analyses.function;
     CallGraph *graph = &worker->compilation->call_graph;
     SymbolId id = (SymbolId)(function->symbol - function->module->symbols.items);
-    if (id < graph->nodes.count && !worker->has_kept_calls)
+    if (id < graph->nodes.count)
         graph->nodes.items[id].calls = describe_calls(&worker->analyses, &worker->kept);
-    worker->has_kept_calls = true;
 }
 
 static bool legalize(Function *function, Analyses *analyses)
@@ -190,9 +189,9 @@ static void compile_function(Worker *worker, SymbolId id)
     const CompileOptions *options = worker->compilation->options;
     EmittedFunction *result = &worker->compilation->functions.items[id];
     Function function;
-    worker->has_kept_calls = false;
     run_passes(worker, &function, id, options->skips_optimization ? AT_O0 : 0);
-    keep_calls(worker);
+    if (!pipeline_lowers(&worker->compilation->pipeline))
+        keep_calls(worker);
     if (options->output == OUTPUT_IR) {
         *result = print_as_ir(worker, &function);
     } else {

@@ -22,7 +22,6 @@ typedef struct {
     Text text;         /* the buffer for the next function's PTX */
     Text declarations; /* of the intrinsics in printed IR */
     Stopwatch stopwatch;
-    bool has_kept_calls; /* those of the function at hand */
     uint32_t failed_job; /* UINT32_MAX if none has */
 } Worker;
 

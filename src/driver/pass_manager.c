@@ -46,15 +46,23 @@ const char *pass_table_name(PassTable table, uint32_t index)
     return NULL;
 }
 
+static void add_step(Arena *arena, Pipeline *pipeline, uint32_t first, uint32_t end,
+                     const PassGroup *group)
+{
+    Step step = {(uint8_t)first, (uint8_t)end, (uint8_t)(group ? group->most_rounds : 1), 0};
+    for (uint32_t row = first; row < end; row++)
+        step.flags |= pipeline->table.rows[row].flags;
+    PUSH(arena, pipeline->steps, step);
+}
+
 static void add_steps(Arena *arena, Pipeline *pipeline, uint32_t first, uint32_t end)
 {
-    for (uint32_t row = first; row < end; row++)
-        PUSH(arena, pipeline->steps, row);
+    for (uint32_t row = first; row < end; row = LAST(pipeline->steps).end)
+        add_step(arena, pipeline, row, end_of_group(pipeline->table, row),
+                 pipeline->table.rows[row].group);
 }
 
 /* A pass that is asked for by name runs once, outside its group. */
-#define ALONE UINT32_C(0x80000000)
-
 static void add_named_steps(Arena *arena, Pipeline *pipeline, String names)
 {
     PassTable table = pipeline->table;
@@ -66,7 +74,7 @@ static void add_named_steps(Arena *arena, Pipeline *pipeline, String names)
         if (!has_name(&table.rows[row], name))
             add_steps(arena, pipeline, row, end_of_group(table, row));
         else if (row != 0)
-            PUSH(arena, pipeline->steps, row | ALONE);
+            add_step(arena, pipeline, row, row + 1, NULL);
         if (table.rows[row].flags & LOWERS)
             return;
     }
@@ -125,16 +133,21 @@ static bool has_what_it_needs(const Body *body, const Pass *pass)
            (pass->needs[1] != OP_NONE && body_has(body, pass->needs[1]));
 }
 
+static bool is_due(Run *run, uint32_t row)
+{
+    const Pass *pass = &run->pipeline->table.rows[row];
+    uint32_t *seen = &run->seen[run->pipeline->first_rows[row]];
+    if (pass->flags & run->done)
+        *seen = run->version;
+    return has_what_it_needs(&run->function->body, pass) && *seen != run->version &&
+           (pass->flags & run->required) == run->required;
+}
+
 /* Analyses live in scratch memory, so that is reset only when a change has dropped them. */
-static void run_row(Run *run, uint32_t row, bool leads_group)
+OUT_OF_LINE static void run_row(Run *run, uint32_t row, bool leads_group)
 {
     const Pass *pass = &run->pipeline->table.rows[row];
     uint32_t first_row = run->pipeline->first_rows[row];
-    if (pass->flags & run->done)
-        run->seen[first_row] = run->version;
-    if ((pass->flags & run->required) != run->required || run->seen[first_row] == run->version ||
-        !has_what_it_needs(&run->function->body, pass))
-        return;
     run->seen[first_row] = run->version;
     uint32_t blocks = run->function->body.blocks.count;
     if (pass->run(run->function, run->analyses)) {
@@ -154,39 +167,29 @@ static void run_row(Run *run, uint32_t row, bool leads_group)
     stopwatch_charge(run->stopwatch, STAGE_PASSES + first_row);
 }
 
-static const PassGroup *group_of_step(const Pipeline *pipeline, uint32_t step)
+static void run_step(Run *run, Step step)
 {
-    uint32_t row = pipeline->steps.items[step];
-    return row & ALONE ? NULL : pipeline->table.rows[row].group;
-}
-
-/* Runs a step, or the group that it starts, and returns the next. */
-static uint32_t run_steps(Run *run, uint32_t first)
-{
-    const Pipeline *pipeline = run->pipeline;
-    const PassGroup *group = group_of_step(pipeline, first);
-    uint32_t first_row = pipeline->steps.items[first] & ~ALONE;
-    uint32_t count = group ? end_of_group(pipeline->table, first_row) - first_row : 1;
-    EACH(round, group ? group->most_rounds : 1) {
+    EACH(round, step.most_rounds) {
         run->wants_round = false;
-        for (uint32_t row = first_row; row < first_row + count; row++) {
-            run_row(run, row, row == first_row);
+        for (uint32_t row = step.first; row < step.end; row++) {
+            if (is_due(run, row))
+                run_row(run, row, row == step.first);
             /* Only later will it be known whether this was its last run. */
-            if (row == pipeline->shown_row)
+            if (row == run->pipeline->shown_row)
                 run->shown = function_copy(run->function, run->function->arena);
         }
         if (!run->wants_round)
             break;
     }
-    return first + count;
 }
 
 void run_pipeline(const Pipeline *pipeline, uint32_t required, uint32_t done, Function *function,
                   Analyses *analyses, Stopwatch *stopwatch)
 {
     Run run = {pipeline, required, done, function, analyses, stopwatch, .version = 1};
-    for (uint32_t step = 0; step < pipeline->steps.count;)
-        step = run_steps(&run, step);
+    EACH(step, pipeline->steps.count)
+        if ((pipeline->steps.items[step].flags & required) == required)
+            run_step(&run, pipeline->steps.items[step]);
     if (run.shown) {
         function_restore(function, run.shown);
         analyses->cached = (CachedAnalyses){0};

@@ -39,10 +39,16 @@ typedef struct {
     uint32_t count;
 } PassTable;
 
+/* One row, or a group's. */
+typedef struct {
+    uint8_t first, end, most_rounds;
+    uint32_t flags; /* of any of them */
+} Step;
+
 /* The rows that one compile runs. */
 typedef struct {
     PassTable table;
-    Indices steps;
+    ARRAY(Step) steps;
     uint8_t first_rows[MOST_PASSES]; /* by row: the first with the same function */
     uint32_t shown_row;              /* whose last run is the result; `count` for the very end */
 } Pipeline;
@@ -53,6 +59,11 @@ const char *pass_table_name(PassTable table, uint32_t index);
 /* With `stop_after`, the rows up to the last of that name. With `passes`, names parted by commas,
  * the first row and then those. Both may be empty. */
 Pipeline plan_pipeline(Arena *arena, PassTable table, String stop_after, String passes);
+
+static inline bool pipeline_lowers(const Pipeline *pipeline)
+{
+    return LAST(pipeline->steps).flags & LOWERS;
+}
 
 /* Runs the steps whose rows have all the `required` flags, and takes those with any of the `done`
  * flags to have just run. Each is charged to its first row. */

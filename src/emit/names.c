@@ -74,12 +74,26 @@ static bool is_reserved(String name)
             string_equal(string_slice(name, name.length - suffix.length, name.length), suffix));
 }
 
+/* Mangled names are long, and the compiler makes vector code of a loop of a fixed length. */
+static bool has_only_name_characters(String name)
+{
+    enum { RUN = 16 };
+    uint8_t all = 1;
+    uint32_t done = 0;
+    for (; done + RUN <= name.length; done += RUN) {
+        const char *run = name.data + done;
+        EACH(index, RUN)
+            all &= is_name_character(run[index]);
+    }
+    for (; done < name.length; done++)
+        all &= is_name_character(name.data[done]);
+    return all;
+}
+
 static bool is_usable(String name)
 {
-    bool is_plain = name.length > 0 && !is_digit(name.data[0]);
-    EACH(index, name.length)
-        is_plain &= is_name_character(name.data[index]);
-    return is_plain && !is_reserved(name);
+    return name.length > 0 && !is_digit(name.data[0]) && has_only_name_characters(name) &&
+           !is_reserved(name);
 }
 
 /* A symbol with no name counts from 0 in the IR, and from 1 in LLVM's output. 0 for any other. */

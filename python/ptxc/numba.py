@@ -81,9 +81,10 @@ def _through_llvm_7(
     if gen_lto or gen_llvmir or options.get("lto"):
         return original(module, options, gen_lto=gen_lto, gen_llvmir=gen_llvmir)
     chip = options.get("chip") or find("numba_cuda_mlir.tools:get_gpu_compute_capability")()
-    translated = find("numba_cuda_mlir.mlir_optimization:_nvvm_options")
     libdevice = find("numba_cuda_mlir.numba_cuda.cudadrv.libs:get_libdevice")
-    unit = CompilationUnit(translated(chip.removeprefix("sm_"), options))
+    unit = CompilationUnit(
+        {"arch": chip.replace("sm_", "compute_"), "opt": options.get("opt_level", 2)}
+    )
     unit.add_module(original(module, options, gen_llvmir=True))
     unit.lazy_add_module(Path(libdevice()).read_bytes())
     return unit.compile()

@@ -1,0 +1,1 @@
+"""Kernels for end_to_end.py."""

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
-from ._compile import compile
+from ._compile import Error, compile
 from ._library import fingerprint
 from ._patches import Patches, find
 
@@ -98,6 +98,10 @@ def enable() -> None:
     global _hook
     if _hook:
         return
+    version = find("triton:__version__")
+    # Triton 3.6 has the hook but leaves it out of its cache key, and so would serve LLVM's code.
+    if [int(number) for number in version.split(".")[:2]] < [3, 7]:
+        raise Error(f"ptxc.triton needs Triton 3.7 or later, and this is {version}")
     hook = _Hook()
     steps = "link_extern_libs", "optimize_module"
     _patches.apply({f"{_NVIDIA}:llvm.{step}": _unless_lowering for step in steps})

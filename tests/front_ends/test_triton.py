@@ -113,6 +113,13 @@ def test_a_version_that_lacks_a_name_is_an_error_and_changes_nothing(monkeypatch
     assert RUNTIME.add_stages_inspection_hook is None
 
 
+def test_a_version_whose_cache_ignores_the_hook_is_an_error(monkeypatch):
+    ptxc.triton.disable()
+    monkeypatch.setattr(triton, "__version__", "3.6.0")
+    with pytest.raises(ptxc.Error, match="3.7 or later"):
+        ptxc.triton.enable()
+
+
 def from_the_example(*arguments) -> str:
     ptx = run(sys.executable, ROOT / "examples/triton/triton_kernel.py", *arguments)
     assert ptx.startswith(OURS)

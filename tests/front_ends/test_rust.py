@@ -1,4 +1,4 @@
-"""Rust's kernels, linked with its core library. RUSTFLAGS may name a sysroot that has the target."""
+"""Rust's kernels, linked with its core library. RUSTFLAGS may name a sysroot with the target."""
 
 import os
 import shutil

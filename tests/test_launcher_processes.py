@@ -13,6 +13,7 @@ from toolchain import LAUNCHER, PTXC, ROOT, attempt, run
 # As a job, it copies its last argument to the path after -o.
 COMPILER = """#!/bin/sh
 echo "$@" >>calls
+echo "${CCACHE_DISABLE:-on}" >>caching
 case " $* " in
 *" -### "*) : >"$TMPDIR/left by the driver"; cat jobs >&2 ;;
 *" -cc1 "*) while [ "$1" != -o ]; do shift; done; cp "$3" "$2" ;;
@@ -177,3 +178,10 @@ def test_a_bad_command(driver, command, status, message):
 def test_help_and_version():
     assert run(LAUNCHER, "--help").startswith("usage: ptxc-launch ")
     assert run(LAUNCHER, "--version") == run(PTXC, "--version").replace("ptxc", "ptxc-launch")
+
+
+def test_ccache_is_off_only_while_the_jobs_are_listed(driver):
+    driver.place["env"].pop("CCACHE_DISABLE", None)
+    driver.lists(["true"])
+    assert driver.launch().returncode == 0
+    assert driver.read("caching").split() == ["1", "on"]

@@ -48,7 +48,13 @@ Jobs list_jobs(Words command, int *status)
     if (uses_color())
         command = with_option(command, "-fdiagnostics-color=always");
     Input listing = {.path = scratch_path("jobs")};
+    /* The compiler may be ccache, which would replay a list that names another run's files. */
+    bool was_caching = !getenv("CCACHE_DISABLE");
+    if (setenv("CCACHE_DISABLE", "1", 0) != 0)
+        require_memory(NULL);
     *status = run_program_into(with_option(command, "-###"), listing.path);
+    if (was_caching)
+        unsetenv("CCACHE_DISABLE");
     return parse_jobs(format_string("%s", (const char *)input_read(&listing).bytes));
 }
 

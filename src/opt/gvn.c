@@ -5,34 +5,42 @@
  * It leaves no two equal values, so the passes after it can tell those by their numbers. Needs
  * memory SSA and alias analysis. */
 #include "analysis/redundant_phis.h"
+#include "ir/calls.h"
 #include "opt/passes.h"
 #include "rewrite/combine.h"
 #include "rewrite/load_forwarding.h"
 
-/* The most threads that a block can have while this function runs; 0 if it does not say. */
-static uint64_t most_threads(const Symbol *symbol)
+/* The most threads that a block can have along an axis; 0 if the kernel does not say. */
+static uint64_t most_threads(const LaunchBounds *bounds, uint32_t axis)
 {
-    const LaunchBounds *bounds = symbol->function.bounds;
-    if (!bounds ||
-        (symbol->attributes & (FUNCTION_KERNEL | FUNCTION_MAY_BE_CALLED)) != FUNCTION_KERNEL)
-        return 0;
+    if (bounds->required_threads[0] && axis)
+        return max_u32(bounds->required_threads[axis - 1], 1);
     const uint32_t *sizes =
         bounds->required_threads[0] ? bounds->required_threads : bounds->max_threads;
     uint64_t threads = sizes[0];
-    for (uint32_t axis = 1; axis < 3; axis++)
-        threads = min_u64(threads * max_u32(sizes[axis], 1), UINT32_MAX);
+    for (uint32_t index = 1; index < 3; index++)
+        threads = min_u64(threads * max_u32(sizes[index], 1), UINT32_MAX);
     return threads;
 }
 
-/* A thread's index learns the kernel's launch bounds here, since a callee may have read it. */
+/* A thread's index and the block's size learn the kernel's launch bounds here, since a callee may
+ * have read them. */
 static Value copy_intrinsic(Rewriter *rewriter, Value old)
 {
-    Instruction read = rewriter->old->instructions.items[old];
-    uint64_t threads = most_threads(rewriter->builder.function->symbol);
-    if (!threads || !spec_intrinsic(rewriter->analyses->target->spec, read.c)->is_thread_index)
+    Function *function = rewriter->builder.function;
+    const LaunchBounds *bounds = function->symbol->function.bounds;
+    if (!bounds || !is_only_launched(function))
         return rewriter_copy(rewriter, old);
-    uint32_t bits = max_u32(bit_length(threads - 1), 1);
-    read.detail = (uint8_t)(read.detail ? min_u32(read.detail, bits) : bits);
+    Instruction read = rewriter->old->instructions.items[old];
+    const Intrinsic *intrinsic = spec_intrinsic(rewriter->analyses->target->spec, read.c);
+    uint64_t threads = most_threads(bounds, intrinsic->axis);
+    if (!threads || !(intrinsic->is_thread_index || intrinsic->is_block_size))
+        return rewriter_copy(rewriter, old);
+    uint64_t greatest = threads - intrinsic->is_thread_index;
+    bool is_exact = intrinsic->is_block_size && intrinsic->axis && bounds->required_threads[0];
+    if (is_exact || greatest == 0)
+        return constant_bits(function, read.type, greatest);
+    read.detail = (uint8_t)min_u32(read.detail ? read.detail : UINT8_MAX, bit_length(greatest));
     Values operands = rewriter_list(rewriter, &read);
     return build_list(&rewriter->builder, read, operands.items, operands.count);
 }

@@ -91,6 +91,13 @@ static uint32_t store_signature(Loader *loader, const Signature *signature)
     return SHARE(loader, signatures, shared_signatures, start);
 }
 
+/* An axis may leave the flag empty. */
+static bool is_set(const Tree *entry, const char *key)
+{
+    const Tree *flag = tree_optional(entry, key);
+    return flag && tree_text(flag).length && tree_flag(flag);
+}
+
 static uint16_t read_effects(const Tree *tree)
 {
     static const uint16_t FLAGS[] = {0, MAY_READ, MAY_READ | MAY_WRITE, EFFECTS};
@@ -120,9 +127,11 @@ static const Intrinsic *read_intrinsic(Loader *loader, const Instance *instance,
     const Tree *known = tree_optional(entry, "equals");
     if (known && tree_text(known).length)
         intrinsic->known_result = (uint8_t)tree_number(known, 1, UINT8_MAX);
-    const Tree *thread_index = tree_optional(entry, "thread_index");
-    intrinsic->is_thread_index =
-        thread_index && tree_text(thread_index).length && tree_flag(thread_index);
+    intrinsic->is_thread_index = is_set(entry, "thread_index");
+    intrinsic->is_block_size = is_set(entry, "block_size");
+    const Tree *axis = tree_optional(entry, "axis");
+    if (axis && tree_text(axis).length)
+        intrinsic->axis = tree_number(axis, 1, 3) & 3;
     const Tree *tested = tree_optional(entry, "tests");
     intrinsic->tested_space = tested ? loader_space(loader, tested)->number : NO_SPACE;
     const Tree *in_space = tree_optional(entry, "in_space");
@@ -278,11 +287,10 @@ static void check_space_forms(Collector *collector)
 void load_intrinsics(Loader *loader)
 {
     Collector collector = {.loader = loader};
-    axes_expand(
-        loader, "intrinsics",
-        "name type emit is axes only except needs until effects below thread_index equals tests "
-        "in_space",
-        add_instance, &collector);
+    axes_expand(loader, "intrinsics",
+                "name type emit is axes only except needs until effects below thread_index "
+                "block_size axis equals tests in_space",
+                add_instance, &collector);
     check_space_forms(&collector);
     if (collector.forms.count)
         qsort(collector.forms.items, collector.forms.count, sizeof(Form), compare_forms);

@@ -7,15 +7,23 @@ intrinsics:
   - name: llvm.nvvm.read.ptx.sreg.${register}.${axis}
     axes:
       register:
-        tid: {limits: {x: 1024, y: 1024, z: 64, w: 2}, thread_index: true}
-        ntid: {limits: {x: 2048, y: 2048, z: 128, w: 2}}
-        ctaid: {limits: {x: 2147483648, y: 65536, z: 65536, w: 2}}
-        nctaid: {limits: {x: 2147483648, y: 65536, z: 65536, w: 2}}
+        tid:
+          limits: {x: {below: 1024, axis: 1}, y: {below: 1024, axis: 2}, z: {below: 64, axis: 3},
+                   w: {below: 2}}
+          thread_index: true
+        ntid:
+          limits: {x: {below: 2048, axis: 1}, y: {below: 2048, axis: 2}, z: {below: 128, axis: 3},
+                   w: {below: 2}}
+          block_size: true
+        ctaid: {limits: {x: {below: 2147483648}, y: {below: 65536}, z: {below: 65536}, w: {below: 2}}}
+        nctaid: {limits: {x: {below: 2147483648}, y: {below: 65536}, z: {below: 65536}, w: {below: 2}}}
       axis: ${register.limits}
     type: i32 ()
     effects: none
-    below: ${axis.to}
+    below: ${axis.below}
     thread_index: ${register.thread_index?}
+    block_size: ${register.block_size?}
+    axis: ${axis.axis?}
     emit: mov.u32 $r, %${register}.${axis}
 
   - name: llvm.nvvm.read.ptx.sreg.${register}

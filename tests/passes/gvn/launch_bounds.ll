@@ -15,6 +15,14 @@ define ptx_kernel void @keep_bound_on_two_axes(ptr %p) "nvvm.maxntid"="16,16" {
   ret void
 }
 
+define ptx_kernel void @required_size(ptr %p) "nvvm.reqntid"="16,4" {
+  %size = call i32 @llvm.nvvm.read.ptx.sreg.ntid.y()
+  %index = call i32 @llvm.nvvm.read.ptx.sreg.tid.z()
+  %r = add i32 %size, %index
+  store i32 %r, ptr %p
+  ret void
+}
+
 define ptx_kernel void @keep_size_of_the_block(ptr %p) "nvvm.maxntid"="128" {
   %size = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
   %r = and i32 %size, 127

@@ -17,6 +17,12 @@ b0:
   ret void
 }
 
+define ptx_kernel void @required_size(ptr %a0) "nvvm.reqntid"="16,4" {
+b0:
+  store i32 4, ptr %a0, align 4
+  ret void
+}
+
 define ptx_kernel void @keep_size_of_the_block(ptr %a0) "nvvm.maxntid"="128" {
 b0:
   %v0 = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()

@@ -16,6 +16,12 @@ SUM_OF_FOUR = """%q1 = getelementptr i32, ptr %q, i64 1; %q2 = getelementptr i32
     %q3 = getelementptr i32, ptr %q, i64 3;
     %a = load i32, ptr %q; %b = load i32, ptr %q1; %c = load i32, ptr %q2; %d = load i32, ptr %q3;
     %ab = add i32 %a, %b; %cd = add i32 %c, %d; %sum = add i32 %ab, %cd; store i32 %sum, ptr %p"""
+EXIT_IF_ODD = "call void @leave(i32 %i)"
+LEAVE = define(
+    "void @leave(i32 %i) noinline",
+    """%odd = trunc i32 %i to i1; br i1 %odd, label %stop, label %on;
+    stop:; call void @llvm.nvvm.exit(); unreachable; on:; ret void""",
+)
 
 
 def bundle(operands: str) -> str:
@@ -158,3 +164,13 @@ def test_computed_offsets_are_never_taken_for_more_aligned_than_they_are(ptxc):
     assert loads(optimised).count("ld.global.v4") > 20
     found, expected = (machine.run(ptx, launches) for ptx in (optimised, ptxc(source, "-O0")))
     assert [result.buffers for result in found] == [result.buffers for result in expected]
+
+
+@pytest.mark.parametrize(("guard", "offset", "stores"), [("", 8, 3), (EXIT_IF_ODD, 3, 17)])
+def test_an_access_that_is_sure_to_run_tells_the_alignment(ptxc, guard, offset, stores):
+    body = f"""%q = getelementptr i8, ptr %p, i32 %i; %last = getelementptr i8, ptr %q, i32 16;
+        call void @llvm.memset.p0.i64(ptr %q, i8 0, i64 16, i1 false); {guard};
+        store i64 0, ptr %last, align 8; ret void"""
+    ptx = ptxc(define("ptx_kernel void @k(ptr %p, i32 %i)", body) + LEAVE)
+    assert len(accesses(ptx)) == stores
+    assert outcome(ptx, DATA, words(offset))[: offset + 16] == DATA[:offset] + bytes(16)

@@ -233,6 +233,9 @@ void assume_congruence(Analyses *analyses, Assumptions *assumptions, Value value
         congruence.rest -= (uint32_t)inner.offset;
         address = inner;
     }
+    Walk walk = {.body = body, .assumptions = assumptions};
+    if (assumed_of(&walk, address.base, block).modulus >= congruence.modulus)
+        return;
     uint32_t *newest = &assumptions->newest[chain_of(assumptions, address.base)];
     PUSH(
         analyses->function->scratch, assumptions->all,

@@ -23,8 +23,7 @@ typedef struct {
     uint32_t newest[128]; /* by hash of the base, from 1 */
 } Assumptions;
 
-/* Each must be added after the questions about the instructions before it, as it holds only from
- * there on. */
+/* It must hold wherever a later question is about, in the block and in those that it dominates. */
 void assume_congruence(Analyses *analyses, Assumptions *assumptions, Value value,
                        Congruence congruence, BlockId block);
 

@@ -187,6 +187,7 @@ static bool takes_specific(const Addressing *pass, const Instruction *user, uint
     case OP_ICMP:
         return space_of(pass, user->a) == space_of(pass, user->b) &&
                !differs_when_generic(pass, user->a) && !differs_when_generic(pass, user->b);
+    case OP_ASSUME:
     case OP_LIFETIME_START:
     case OP_LIFETIME_END:
     case OP_MASKED_LOAD:

@@ -1,7 +1,7 @@
 /* Gives loads, stores and copies the alignment that their pointers are known or assumed to have, so
  * that they become fewer and wider. An alloca's place is the compiler's choice, so it is first
  * aligned for the widest access that fits in it. The assumptions have then served, and are dropped.
- * Needs alignment analysis. */
+ * An access that is sure to run serves as an assumption too. Needs alignment analysis. */
 #include "analysis/alignment.h"
 #include "analysis/uses.h"
 #include "ir/memory_access.h"
@@ -16,6 +16,17 @@ typedef struct {
     Assumptions assumptions;
     uint8_t *details; /* by value: its new one, or 0. NULL until there is one */
 } Aligner;
+
+/* A load or store that is aligned to its size gains only by being merged. That pass can ask for
+ * itself about all but assumptions. */
+static inline bool is_underaligned(const Analyses *analyses, const Instruction *access)
+{
+    Opcode opcode = access->opcode;
+    if (opcode != OP_LOAD && opcode != OP_STORE)
+        return opcode_is_copy(opcode) || opcode == OP_MEMSET;
+    return instruction_align(access) <
+           access_size(analyses->function->types, analyses->body, access);
+}
 
 static void set_detail(Aligner *pass, Value value, uint8_t detail)
 {
@@ -48,15 +59,11 @@ static void align_alloca(Aligner *pass, Value value, BlockId block)
     assume_congruence(pass->analyses, &pass->assumptions, value, (Congruence){align, 0}, block);
 }
 
-/* One that is aligned to its size gains only by being merged. That pass can ask for itself about
- * all but assumptions. */
 static void align_access(Aligner *pass, Value value, BlockId block)
 {
-    const Body *body = pass->analyses->body;
-    const Instruction *access = &body->instructions.items[value];
+    const Instruction *access = at(pass->analyses->body, value);
     uint64_t align = instruction_align(access);
-    if (body_has(body, OP_ASSUME) ||
-        align < access_size(pass->analyses->function->types, body, access))
+    if (body_has(pass->analyses->body, OP_ASSUME) || is_underaligned(pass->analyses, access))
         set_detail(pass, value, align_detail(raised(pass, access->a, block, align)));
 }
 
@@ -73,10 +80,6 @@ static void align_copy(Aligner *pass, Value value, BlockId block)
 static void examine(Aligner *pass, const Instruction *instruction, Value value, BlockId block)
 {
     switch (instruction->opcode) {
-    case OP_ASSUME:
-        assume_congruence(pass->analyses, &pass->assumptions, instruction->a,
-                          (Congruence){1U << instruction->detail, instruction->b}, block);
-        break;
     case OP_ALLOCA: align_alloca(pass, value, block); break;
     case OP_LOAD:
     case OP_STORE: align_access(pass, value, block); break;
@@ -85,6 +88,37 @@ static void examine(Aligner *pass, const Instruction *instruction, Value value, 
     case OP_MEMSET: align_copy(pass, value, block); break;
     default: break;
     }
+}
+
+/* Learns from the instructions that are sure to run if the first does. Returns the one after them.
+ */
+static Value learn_from_run(Aligner *pass, Value first, BlockId block)
+{
+    const Body *body = pass->analyses->body;
+    const uint32_t *uses = use_counts(pass->analyses);
+    for (Value value = first;; value++) {
+        const Instruction *instruction = &body->instructions.items[value];
+        if (may_stop_thread(instruction) || opcode_is(instruction->opcode, ENDS_BLOCK))
+            return value + 1;
+        bool is_assumption = instruction->opcode == OP_ASSUME;
+        if (is_assumption || (uses[value] && is_simple_load_or_store(instruction)))
+            assume_congruence(pass->analyses, &pass->assumptions, instruction->a,
+                              (Congruence){1U << min_u32(instruction->detail, 31),
+                                           is_assumption ? instruction->b : 0},
+                              block);
+    }
+}
+
+static bool may_gain(const Analyses *analyses)
+{
+    const Body *body = analyses->body;
+    if (body_has(body, OP_ASSUME) || body_has(body, OP_ALLOCA))
+        return true;
+    EACH_BLOCK(block, body)
+        EACH_INSTRUCTION(value, body, block)
+            if (is_underaligned(analyses, &body->instructions.items[value]))
+                return true;
+    return false;
 }
 
 static Value visit(Rewriter *rewriter, Value old)
@@ -102,10 +136,17 @@ static Value visit(Rewriter *rewriter, Value old)
 bool align_accesses(Function *function, Analyses *analyses)
 {
     const Body *body = &function->body;
+    if (!may_gain(analyses))
+        return false;
     Aligner pass = {.analyses = analyses};
-    EACH_BLOCK(block, body)
-        EACH_INSTRUCTION(value, body, block)
+    EACH_BLOCK(block, body) {
+        Value unlearnt = block_at(body, block)->first;
+        EACH_INSTRUCTION(value, body, block) {
+            if (value == unlearnt)
+                unlearnt = learn_from_run(&pass, value, block);
             examine(&pass, &body->instructions.items[value], value, block);
+        }
+    }
     if (!pass.details && !body_has(body, OP_ASSUME))
         return false;
     rewriter_run(&pass.rewriter, function, analyses, visit);

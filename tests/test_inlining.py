@@ -190,3 +190,26 @@ def test_an_atomic_loop_keeps_the_subnormals_of_an_inlined_function(ptxc):
           ret void
         }}""")
     assert outcome(ptx, words(2)) == words(2)
+
+
+def test_a_cycle_through_a_table_of_virtual_functions_is_no_recursion(ptxc):
+    source = "@table = constant [2 x ptr] [ptr @outer, ptr @inner]\n"
+    source += define("i32 @inner(ptr %p)", "store ptr @table, ptr %p; ret i32 5")
+    source += define("i32 @outer(ptr %p)", "%r = call i32 @inner(ptr %p); ret i32 %r")
+    body = "%a = alloca ptr; %r = call i32 @outer(ptr %a); store i32 %r, ptr %p; ret void"
+    ptx = ptxc(source + define("ptx_kernel void @k(ptr %p)", body))
+    assert "call" not in ptx
+    assert outcome(ptx, words(0)) == words(5)
+
+
+def test_mutual_recursion_keeps_its_result(ptxc):
+    source = ""
+    for name, other, step in ("ping", "pong", 1), ("pong", "pang", 10), ("pang", "ping", 100):
+        body = f"""%is = icmp eq i32 %n, 0; br i1 %is, label %end, label %on; end:; ret i32 0;
+            on:; %m = sub i32 %n, 1; %r = call i32 @{other}(i32 %m); %s = add i32 %r, {step};
+            ret i32 %s"""
+        source += define(f"internal i32 @{name}(i32 %n)", body)
+    body = "%r = call i32 @pong(i32 %n); store i32 %r, ptr %p; ret void"
+    ptx = ptxc(source + define("ptx_kernel void @k(ptr %p, i32 %n)", body))
+    assert ptx.count("call.uni") <= 3
+    assert outcome(ptx, words(0), words(7)) == words(232)

@@ -10,6 +10,7 @@ typedef struct {
     uint32_t number; /* in the order of the search, from 1 */
     uint32_t low;    /* the least number that it reaches on the stack, or FINISHED */
     uint32_t next_edge;
+    uint32_t next_level; /* above its whole component, once that is finished */
 } Visit;
 
 typedef struct {
@@ -18,7 +19,8 @@ typedef struct {
     CallGraphNode *nodes;
     Visit *visits;
     uint32_t visit_count;
-    Indices path, stack;
+    Indices path;
+    Indices stack; /* what has left the path, in that order, and is in no component yet */
 } Search;
 
 static bool has_body(const Symbol *symbol)
@@ -31,23 +33,23 @@ static void start_visit(Search *search, SymbolId id)
     search->visit_count++;
     search->visits[id] = (Visit){.number = search->visit_count, .low = search->visit_count};
     PUSH(search->arena, search->path, id);
-    PUSH(search->arena, search->stack, id);
 }
 
-/* Pops the component whose root this is. */
+/* Pops the component whose root this is. The members of a cycle get levels of their own, in the
+ * order in which the search left them, so that most come after those that they name. */
 static void finish_component(Search *search, SymbolId root)
 {
-    uint32_t first = search->stack.count, level = 0;
-    do
-        level = max_u32(level, search->nodes[search->stack.items[--first]].level);
-    while (search->stack.items[first] != root);
-    bool is_cycle = search->stack.count - first > 1;
-    while (search->stack.count > first) {
-        SymbolId id = POP(search->stack);
-        search->nodes[id].level = level;
-        search->nodes[id].is_recursive |= is_cycle;
-        search->visits[id].low = FINISHED;
+    const SymbolId *stack = search->stack.items;
+    uint32_t end = search->stack.count, first = end, level = 0;
+    while (first > 0 && search->visits[stack[first - 1]].number >= search->visits[root].number)
+        level = max_u32(level, search->nodes[stack[--first]].level);
+    for (uint32_t index = first; index < end; index++) {
+        search->nodes[stack[index]].level = level + index - first;
+        search->visits[stack[index]].next_level = level + end - first;
+        search->nodes[stack[index]].is_recursive |= end - first > 1;
+        search->visits[stack[index]].low = FINISHED;
     }
+    search->stack.count = first;
 }
 
 /* An edge is looked at again after the search has returned from its target. */
@@ -60,6 +62,7 @@ static void search_from(Search *search, SymbolId start)
         SymbolId target = symbol_reference(module_symbol(search->module, id), visit->next_edge);
         if (target == NO_SYMBOL) {
             search->path.count--;
+            PUSH(search->arena, search->stack, id);
             if (visit->low == visit->number)
                 finish_component(search, id);
         } else if (search->visits[target].number == 0) {
@@ -70,7 +73,7 @@ static void search_from(Search *search, SymbolId start)
             search->nodes[target].mentions++;
             node->is_recursive |= target == id;
             if (search->visits[target].low == FINISHED)
-                node->level = max_u32(node->level, search->nodes[target].level + 1);
+                node->level = max_u32(node->level, search->visits[target].next_level);
         }
     }
 }

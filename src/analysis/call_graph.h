@@ -29,7 +29,7 @@ struct CallGraph {
 };
 
 /* Makes the nodes anew, but for their summaries and callers, and returns the reachable functions by
- * level. Those of one level do not name each other, unless they are recursive. Every defined
+ * level. Those of one level do not reach each other. Every defined
  * function that `is_reachable` must have its `references` filled in. */
 Indices build_call_graph(CallGraph *graph, Arena *arena, const Module *module,
                          const bool *is_reachable);

@@ -17,7 +17,7 @@ static bool forbids_inlining(const Symbol *function)
 /* The summary of a function that stays a call says which arguments it uses, and how. */
 bool is_worth_summarizing(const Symbol *function, const CallGraphNode *node)
 {
-    return node->mentions > 0 && !node->is_recursive && !symbol_is_replaceable(function) &&
+    return node->mentions > 0 && !symbol_is_replaceable(function) &&
            !(function->attributes & (FUNCTION_KERNEL | FUNCTION_NO_OPTIMIZE)) &&
            (!forbids_inlining(function) || symbol_is_exact(function));
 }
@@ -29,6 +29,19 @@ static uint32_t size_allowed(const Symbol *function, const CallGraphNode *node)
     if (node->mentions == 1 && function->linkage != LINKAGE_EXTERNAL)
         return LARGEST_CALLED_ONCE;
     return function->attributes & FUNCTION_INLINE_HINT ? LARGEST_HINTED : LARGEST_SHARED;
+}
+
+/* A cycle through a table of virtual functions is seldom one of calls. While each inlined function
+ * calls only lower ones, inlining ends. */
+static bool calls_upwards(const CallGraph *graph, const CallGraphNode *node, const Summary *summary)
+{
+    EACH(index, node->is_recursive ? summary->callees.count : 0) {
+        SymbolId callee = summary->callees.items[index];
+        if (callee < graph->nodes.count && graph->nodes.items[callee].is_recursive &&
+            graph->nodes.items[callee].level >= node->level)
+            return true;
+    }
+    return false;
 }
 
 /* Above a function that has outgrown every limit, only small ones are inlined. Otherwise a tower of
@@ -46,6 +59,7 @@ void judge_for_inlining(const Analyses *analyses, const CallGraphNode *node, Sum
     summary->is_explosive |= size > LARGEST_FORCED;
     bool is_inlined =
         !forbids_inlining(function) && !summary->has_dynamic_alloca && summary->may_be_inlined &&
+        !calls_upwards(analyses->call_graph, node, summary) &&
         size <= (summary->is_explosive ? LARGEST_SHARED : size_allowed(function, node));
     summary->inlined_size = is_inlined ? (uint32_t)size : 0;
 }

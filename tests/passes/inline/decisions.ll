@@ -68,6 +68,11 @@ define internal void @pang() {
 
 define void @keep_recursive() {
   call void @itself()
+  ret void
+}
+
+; All but one link of a cycle.
+define void @mutual_recursion() {
   call void @ping()
   ret void
 }

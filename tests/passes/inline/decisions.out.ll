@@ -67,28 +67,25 @@ b0:
   ret void
 }
 
-define internal void @ping() {
-b0:
-  call void @pong()
-  ret void
-}
-
-define internal void @pong() {
-b0:
-  call void @pang()
-  ret void
-}
-
 define internal void @pang() {
 b0:
-  call void @ping()
+  br label %b1
+b1:
+  call void @pang()
   ret void
 }
 
 define void @keep_recursive() {
 b0:
   call void @itself()
-  call void @ping()
+  ret void
+}
+
+define void @mutual_recursion() {
+b0:
+  br label %b1
+b1:
+  call void @pang()
   ret void
 }
 

@@ -28,6 +28,7 @@ sources += files(
   'select_elements.c',
   'share_bounds.c',
   'simplify_cfg.c',
+  'sink.c',
   'slsr.c',
   'split_pointers.c',
   'sroa.c',

@@ -41,6 +41,7 @@ bool share_bounds(Function *function, Analyses *analyses);
 bool reassociate_sums(Function *function, Analyses *analyses);
 bool reduce_strength(Function *function, Analyses *analyses);
 bool simplify_inductions(Function *function, Analyses *analyses);
+bool sink_instructions(Function *function, Analyses *analyses);
 bool shape_exit_tests(Function *function, Analyses *analyses);
 
 #endif

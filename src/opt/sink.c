@@ -1,0 +1,155 @@
+/* Sinks pure instructions past a loop that does not use them, so that they hold no registers while
+ * it runs. A tiled kernel computes the indices of its whole output before its main loop, and ptxas
+ * would spill them. Needs loops. */
+#include "analysis/loops.h"
+#include "analysis/uses.h"
+#include "ir/cfg.h"
+#include "opt/passes.h"
+#include "rewrite/rewriter.h"
+
+enum {
+    FEWEST_SPARED = 32, /* ptxas finds room for fewer, or computes them again by itself */
+    LONGEST_CLIMB = 32, /* in the dominator tree */
+};
+
+/* The blocks that use a value lie from `first` up to `end`, which is 0 until there is one. */
+typedef struct {
+    BlockId first, end;
+    BlockId old_end; /* before any user sinks */
+} UseSpan;
+
+typedef struct {
+    const Body *body;
+    const Loops *loops;
+    const uint32_t *uses;
+    uint32_t *headers_before; /* by block: how many of those before it head a loop */
+    UseSpan *spans;           /* by value */
+    Value *newcomers;         /* by block: the first value that sinks to it */
+    Value *next;              /* by value that sinks: the one after it there, or else itself */
+    int64_t spared;           /* how many fewer values live through a loop */
+} Sinker;
+
+static inline void note_use(Sinker *pass, Value value, BlockId old_block, BlockId block)
+{
+    UseSpan *span = &pass->spans[value_index(value)];
+    span->first = span->end == 0 ? block : min_u32(span->first, block);
+    span->end = max_u32(span->end, block + 1);
+    span->old_end = max_u32(span->old_end, old_block + 1);
+}
+
+static inline bool has_loop_between(const Sinker *pass, BlockId from, BlockId to)
+{
+    return pass->headers_before[to] > pass->headers_before[from + 1];
+}
+
+/* The last block that dominates all the uses and lies in the same loop, so runs no more often. */
+static BlockId last_place(const Sinker *pass, UseSpan span, BlockId own)
+{
+    BlockId block = span.first;
+    EACH(step, LONGEST_CLIMB) {
+        if (dominates(pass->body, block, span.end - 1) &&
+            pass->loops->innermost[block] == pass->loops->innermost[own])
+            return block;
+        block = block_at(pass->body, block)->dominator;
+    }
+    return own;
+}
+
+/* How many operands would have to live longer. An argument can be read again at no cost. */
+static uint32_t count_lengthened(const Sinker *pass, const Instruction *instruction, BlockId to)
+{
+    Values operands = operands_of(pass->body, instruction);
+    uint32_t count = 0;
+    EACH(index, operands.count) {
+        Value operand = value_index(operands.items[index]);
+        count += operand && opcode_of(pass->body, operand) != OP_ARGUMENT &&
+                 pass->spans[operand].end <= to;
+    }
+    return count;
+}
+
+static BlockId choose_block(const Sinker *pass, Value value, BlockId own)
+{
+    const Instruction *instruction = &pass->body->instructions.items[value];
+    if (!has_loop_between(pass, own, pass->spans[value].first) ||
+        !instruction_is_pure(instruction) || instruction->opcode == OP_ARGUMENT)
+        return own;
+    BlockId to = last_place(pass, pass->spans[value], own);
+    return has_loop_between(pass, own, to) && count_lengthened(pass, instruction, to) <= 1 ? to
+                                                                                           : own;
+}
+
+/* It goes backwards, so each user has its place before its operands are given theirs. */
+static void plan_block(Sinker *pass, BlockId id)
+{
+    const Body *body = pass->body;
+    const Block *block = block_at(body, id);
+    EACH(index, block->edge_count) {
+        const Edge *edge = outgoing_edge(body, id, index);
+        Values arguments = edge_arguments(body, edge);
+        EACH(phi, arguments.count)
+            if (pass->uses[block_at(body, edge->target)->first + phi])
+                note_use(pass, arguments.items[phi], id, id);
+    }
+    for (Value value = block->end; value-- > block->first + block->phi_count;) {
+        if (!pass->uses[value])
+            continue;
+        BlockId target = choose_block(pass, value, id);
+        UseSpan span = pass->spans[value];
+        if (span.end > id + 1)
+            pass->spared += has_loop_between(pass, id, span.old_end - 1) -
+                            has_loop_between(pass, target, span.end - 1);
+        if (target != id) {
+            pass->next[value] = pass->newcomers[target] ? pass->newcomers[target] : value;
+            pass->newcomers[target] = value;
+        }
+        Values operands = operands_of(body, &body->instructions.items[value]);
+        EACH(index, operands.count)
+            note_use(pass, operands.items[index], id, target);
+    }
+}
+
+static void copy_newcomers(const Sinker *pass, Rewriter *rewriter)
+{
+    for (Value value = pass->newcomers[rewriter->block], last = NO_VALUE; value != last;
+         last = value, value = pass->next[value]) {
+        rewriter->builder.location = at(rewriter->old, value)->location;
+        rewriter_map(rewriter, value, rewriter_copy(rewriter, value));
+    }
+}
+
+bool sink_instructions(Function *function, Analyses *analyses)
+{
+    const Body *body = &function->body;
+    const Loops *loops = find_loops(analyses);
+    if (loops->count == 1)
+        return false;
+    Sinker pass = {.body = body,
+                   .loops = loops,
+                   .uses = use_counts(analyses),
+                   .headers_before = NEW(function->scratch, uint32_t, body->blocks.count + 1),
+                   .spans = NEW(function->scratch, UseSpan, body->instructions.count),
+                   .newcomers = NEW(function->scratch, Value, body->blocks.count),
+                   .next = NEW(function->scratch, Value, body->instructions.count)};
+    EACH_BLOCK(block, body)
+        pass.headers_before[block + 1] =
+            pass.headers_before[block] + block_at(body, block)->is_loop_header;
+    for (BlockId block = body->blocks.count; block-- > 0;)
+        plan_block(&pass, block);
+    if (pass.spared < FEWEST_SPARED)
+        return false;
+    Rewriter rewriter;
+    rewriter_start(&rewriter, function, analyses);
+    EACH_BLOCK(block, rewriter.old) {
+        if (!rewriter_enter(&rewriter, block))
+            continue;
+        rewriter_phis(&rewriter);
+        copy_newcomers(&pass, &rewriter);
+        for (Value value; (value = rewriter_next(&rewriter));)
+            if (!pass.next[value])
+                rewriter_map(&rewriter, value, rewriter_copy(&rewriter, value));
+        rewriter_terminator(&rewriter);
+    }
+    rewriter_finish(&rewriter);
+    return true;
+}

@@ -58,6 +58,7 @@ static const Pass PASSES[] = {
     {"coalesce",        coalesce_allocas,        NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
     {"read-in-place",   read_in_place,           NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
     {"load-pre",        eliminate_partial_loads, NULL,      {OP_LOAD},               0},
+    {"sink-stores",     sink_stores,             NULL,      {OP_PHI},                0},
     {"dse",             eliminate_dead_stores,   NULL,      {0},                     0},
 
     {"load-arguments",  load_by_value_arguments, NULL,      {OP_CALL},               0},

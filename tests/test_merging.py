@@ -2,7 +2,7 @@
 
 import pytest
 from execution import machine
-from kernels import accesses, define, outcome
+from kernels import accesses, define, outcome, words
 
 
 @pytest.mark.parametrize(
@@ -100,3 +100,51 @@ def test_members_with_gaps_and_of_several_sizes(ptxc, members, loads, stores):
         expected[16 + offset : 16 + offset + SIZES[kind]] = data[offset : offset + SIZES[kind]]
     assert (ptx.count("ld.global"), ptx.count("st.global")) == (loads, stores)
     assert outcome(ptx, data) == expected
+
+
+@pytest.mark.parametrize(
+    ("members", "size"),
+    [
+        ([("float", 0), ("float", 4), ("float", 8)], 12),
+        ([("i8", 0), ("i8", 1), ("i8", 2)], 3),
+        ([("i32", 0), ("i16", 4)], 6),
+        ([("ptr", 0), ("i8", 8)], 9),
+    ],
+)
+@pytest.mark.parametrize(("version", "is_merged"), [("82", False), ("83", True)])
+def test_a_load_that_ends_in_a_gap_says_so(ptxc, assemble, members, size, version, is_merged):
+    """The source ends with its last member."""
+    lines = [
+        f"""%from{at} = getelementptr i8, ptr %in, i32 {at}; %v{at} = load {kind}, ptr %from{at};
+        %to{at} = getelementptr i8, ptr %p, i32 {at}; store {kind} %v{at}, ptr %to{at}"""
+        for kind, at in members
+    ]
+    head = "ptx_kernel void @k(ptr %p, ptr noalias align 16 %in)"
+    ptx = ptxc(define(head, ";".join([*lines, "ret void"])), f"-mattr=+ptx{version}")
+    assert ptx.count("ld.global.nc") == (1 if is_merged else 2)
+    assert (f'"used_bytes_mask {2**size - 1}";\n\tld.' in ptx) == is_merged
+    data = bytes(range(1, size + 1))
+    assert outcome(ptx, bytes(size), machine.Buffer(data)) == data
+    assemble(ptx)
+
+
+def test_a_masked_load_with_a_constant_mask_stays_whole(ptxc):
+    body = """%v = call <4 x i32> @llvm.masked.load.v4i32.p0(ptr align 16 %in,
+        <4 x i1> <i1 0, i1 1, i1 1, i1 0>, <4 x i32> <i32 5, i32 6, i32 7, i32 8>);
+        store <4 x i32> %v, ptr %p; ret void"""
+    ptx = ptxc(define("ptx_kernel void @k(ptr %p, ptr %in)", body), "-mattr=+ptx83")
+    assert ptx.count("ld.global") == 1
+    assert outcome(ptx, bytes(16), machine.Buffer(words(1, 2, 3))) == words(5, 2, 3, 8)
+
+
+@pytest.mark.parametrize("size", [2, 4, 8, 24])
+def test_neighbouring_copies_are_merged_and_read_only(ptxc, size):
+    copy = "call void @llvm.memcpy.p0.p0.i64(ptr {}, ptr {}, i64 {}, i1 false)"
+    body = f"""%p1 = getelementptr i8, ptr %p, i32 {size};
+        %in1 = getelementptr i8, ptr %in, i32 {size};
+        {copy.format("%p1", "%in", size)}; {copy.format("%p", "%in1", size)}; ret void"""
+    ptx = ptxc(define("ptx_kernel void @k(ptr align 16 %p, ptr noalias align 16 %in)", body))
+    data = bytes(range(1, 2 * size + 1))
+    assert ptx.count("ld.global") == ptx.count("ld.global.nc")
+    assert size > 8 or ptx.count("ld.global") == ptx.count("st.global") == 1
+    assert outcome(ptx, bytes(2 * size), machine.Buffer(data)) == data[size:] + data[:size]

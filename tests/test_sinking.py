@@ -1,9 +1,13 @@
-"""Values that are only used after a loop are computed after it. See also tests/passes/sink."""
+"""What is moved behind a loop. See also tests/passes/sink and tests/passes/sink-stores."""
+
+import re
 
 import pytest
+from execution.machine import Buffer
 from kernels import define, outcome, words
 
 ROWS = 70
+LOOP = re.compile(r"^(\$\w+):(.*?)bra \1;", re.MULTILINE | re.DOTALL)
 
 
 def tiles(inner_use: str) -> str:
@@ -33,3 +37,17 @@ def test_rows_are_computed_after_the_loop_that_does_not_use_them(ptxc, inner_use
     for first in 0, 128:
         expected[first : first + ROWS] = [first + (3 * (first + 7) if early else 3)] * ROWS
     assert outcome(ptx, words(*[1] * 256), words(3), words(256)) == words(*expected)
+
+
+@pytest.mark.parametrize(("other", "is_sunk"), [("noalias %in", True), ("%in", False)])
+@pytest.mark.parametrize("count", [0, 1, 3])
+def test_a_sum_in_memory_is_stored_once(ptxc, other, is_sunk, count):
+    body = """entry:; br label %test; test:; %i = phi i32 [0, %entry], [%next, %turn];
+        %is = icmp slt i32 %i, %n; br i1 %is, label %turn, label %done; turn:;
+        %at = getelementptr i32, ptr %in, i32 %i; %x = load i32, ptr %at; %sum = load i32, ptr %p;
+        %more = add i32 %sum, %x; store i32 %more, ptr %p; %next = add nsw i32 %i, 1;
+        br label %test; done:; ret void"""
+    ptx = ptxc(define(f"ptx_kernel void @k(ptr %p, ptr {other}, i32 %n)", body))
+    assert any("st.global" in loop for _, loop in LOOP.findall(ptx)) != is_sunk
+    found = outcome(ptx, words(100), Buffer(words(1, 2, 4)), words(count))
+    assert found == words(100 + 2**count - 1)

@@ -53,6 +53,9 @@ rules:
   - {match: "(load:uniform p:address)", emit: "ldu.global${lanes}.${element} $r, [$p]"}
   - {match: "(store p:address v)", emit: "st${order}${scope}${space}${lanes}.${element} [$p], $v"}
 
+  # Only these bytes of the next load are used, or need exist.
+  - {match: "(used_bytes mask:imm)", emit: '.pragma "used_bytes_mask $mask"'}
+
   # Atomics
 
   - match: "(cmpxchg p:address old new)"

@@ -58,6 +58,7 @@ features:
   atomic_128: {gpu: sm_90, ptx: 8.3}
   clusters: {gpu: sm_90, ptx: 7.8}
   one_way_fences: {gpu: sm_90, ptx: 8.6}
+  partial_loads: {ptx: 8.3}
   wide_access: {gpu: sm_100, ptx: 8.8}
 
   # Functions

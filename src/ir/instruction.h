@@ -71,7 +71,7 @@ enum { NO_DUPLICATE = 1 };
 /* Whether a memory access is invariant or volatile. */
 typedef enum {
     MANNER_PLAIN,
-    MANNER_INVARIANT, /* nothing writes the memory while the kernel runs */
+    MANNER_INVARIANT, /* nothing writes the memory that it reads while the kernel runs */
     MANNER_UNIFORM,   /* invariant, and every thread of the warp gives one address */
     MANNER_VOLATILE,
 } Manner;

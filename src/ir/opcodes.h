@@ -275,6 +275,8 @@ enum {
     X(SUB_FIRST,       "sub.first",       2, LOWERED | PINNED) \
     X(SUB_MIDDLE,      "sub.middle",      3, LOWERED | PINNED) \
     X(SUB_LAST,        "sub.last",        3, LOWERED | PINNED) \
+    /* Just before a load, of which only the bytes whose bits are set in a, a constant, matter. */ \
+    X(USED_BYTES,      "used_bytes",      1, LOWERED | WRITES) \
     /* Around a call and the accesses of its slots. c: in `calls`. */ \
     X(CALL_START,      "call.start",      0, LOWERED | WRITES) \
     X(CALL_END,        "call.end",        0, LOWERED | WRITES)

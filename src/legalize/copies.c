@@ -114,8 +114,8 @@ static Value destination_is_later(Legalizer *pass, const Copy *copy)
 
 void translate_copy(Legalizer *pass, const Instruction *source)
 {
-    Copy copy = {
-        .to = source_memory(pass, source->a, copy_destination_align(source), source->access)};
+    Access writing = access_is_read_only(source->access) ? (Access){0} : source->access;
+    Copy copy = {.to = source_memory(pass, source->a, copy_destination_align(source), writing)};
     if (source->opcode == OP_MEMSET) {
         copy.from = copy.to;
         copy.byte = source_value(pass, source->b);

@@ -1,4 +1,5 @@
-/* Scalarises masked loads and stores, gathers and scatters: a conditional access for each lane. */
+/* Scalarises masked loads and stores, gathers and scatters: a conditional access for each lane. An
+ * aligned load with a constant mask stays whole. */
 #include "legalize/legalizer.h"
 
 /* Loads in place of the value, or stores it. */
@@ -18,6 +19,45 @@ static Value access_lane(Legalizer *pass, bool is_load, Memory memory, Value is_
     return value;
 }
 
+/* A bit for each byte of the active lanes; 0 unless they are all known, and lie in 32 bytes. */
+static uint64_t active_bytes(Legalizer *pass, Value active, Type type)
+{
+    uint32_t stride = type_element_bits(type) / 8;
+    uint64_t bytes = 0, is_active = 0;
+    EACH(lane, type_bits(type) <= 8 * 32 ? type_lanes(type) : 0) {
+        if (!constant_read(pass->body, lane_of(pass, active, lane), &is_active))
+            return 0;
+        bytes |= is_active ? low_mask(stride) << lane * stride : 0;
+    }
+    return bytes;
+}
+
+/* An aligned access lies within one page, so its inactive lanes cannot fault. NO_VALUE if that is
+ * not one instruction. */
+static Value load_whole(Legalizer *pass, Memory memory, Value active, Value vector)
+{
+    Type type = type_here(pass, vector);
+    uint32_t size = type_bits(type) / 8;
+    if (!target_has_feature(pass->target, FEATURE_PARTIAL_LOADS) ||
+        pass->options.keeps_interfaces || !is_power_of_two(size) || size > memory.align ||
+        size > target_widest_access(pass->target, memory.access.space) ||
+        !spec_space(pass->target->spec, memory.access.space)->is_ordered)
+        return NO_VALUE;
+    uint64_t bytes = active_bytes(pass, active, type);
+    if (bytes == 0)
+        return NO_VALUE;
+    build_exactly(pass->builder, (Instruction){.opcode = OP_USED_BYTES,
+                                               .a = number(pass, TYPE_I64, (int64_t)bytes)});
+    Value loaded = load(pass, memory, type);
+    if (opcode_of(pass->body, vector) == OP_UNDEF)
+        return loaded;
+    Value *lanes = new_values(pass, type_lanes(type));
+    EACH(lane, type_lanes(type))
+        lanes[lane] =
+            lane_of(pass, bytes >> lane * (size / type_lanes(type)) & 1 ? loaded : vector, lane);
+    return from_lanes(pass, type, lanes);
+}
+
 Value translate_masked(Legalizer *pass, const Instruction *source)
 {
     bool is_load = source->opcode == OP_MASKED_LOAD || source->opcode == OP_EXPAND_LOAD;
@@ -30,6 +70,11 @@ Value translate_masked(Legalizer *pass, const Instruction *source)
     uint32_t stride = type_element_bits(type) / 8;
     if (type_element_bits(type) % 8 != 0 && !type_is_vector(address))
         FAIL(pass, "a masked access needs lanes that are a whole number of bytes");
+    Value whole = source->opcode == OP_MASKED_LOAD && !type_is_vector(address)
+                      ? load_whole(pass, memory, active, vector)
+                      : NO_VALUE;
+    if (whole != NO_VALUE)
+        return whole;
 
     Value *lanes = new_values(pass, type_lanes(type));
     EACH(lane, type_lanes(type)) {

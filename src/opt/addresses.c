@@ -7,6 +7,7 @@
  * Whichever of the two is not used is dead code. Needs address space inference. */
 #include "analysis/alias.h"
 #include "analysis/spaces.h"
+#include "ir/memory_access.h"
 #include "opt/passes.h"
 #include "rewrite/offsets.h"
 #include "rewrite/rewriter.h"
@@ -198,11 +199,14 @@ static bool takes_specific(const Addressing *pass, const Instruction *user, uint
     }
 }
 
-static bool is_invariant_load(const Addressing *pass, const Instruction *load)
+/* Of a load or a copy. */
+static bool reads_invariant(const Addressing *pass, const Instruction *access)
 {
-    if (load->opcode != OP_LOAD || load->access.manner != MANNER_PLAIN || load->access.order)
+    bool is_copy = opcode_is_copy(access->opcode);
+    if ((access->opcode != OP_LOAD && !is_copy) || access->access.manner != MANNER_PLAIN ||
+        access->access.order)
         return false;
-    const SpaceFact *address = fact_of(&pass->facts, load->a);
+    const SpaceFact *address = fact_of(&pass->facts, is_copy ? access->b : access->a);
     return address->is_reached && !address->may_change &&
            address->space == target_space(pass->target, SPACE_GLOBAL);
 }
@@ -217,7 +221,7 @@ static Value rewrite_access(Addressing *pass, const Instruction *old)
                    : plain_value(pass, old->a);
     if (!is_load)
         access.b = plain_value(pass, old->b);
-    else if (is_invariant_load(pass, old))
+    else if (reads_invariant(pass, old))
         access.access.manner = MANNER_INVARIANT;
     return build_exactly(&pass->rewriter.builder, access);
 }
@@ -225,6 +229,8 @@ static Value rewrite_access(Addressing *pass, const Instruction *old)
 static Value rewrite_user(Addressing *pass, const Instruction *user)
 {
     Instruction instruction = *user;
+    if (reads_invariant(pass, user))
+        instruction.access.manner = MANNER_INVARIANT;
     EACH(index, OPCODE_INFO[user->opcode].operands) {
         Value old = user->operands[index];
         if (!is_inferred(pass, old) || !takes_specific(pass, user, index)) {
@@ -372,8 +378,7 @@ static bool has_gain(const Addressing *pass)
     }
     EACH(value, body->instructions.count) {
         const Instruction *instruction = &body->instructions.items[value];
-        if (pass->facts.of_instructions[value].is_inferred ||
-            is_invariant_load(pass, instruction) ||
+        if (pass->facts.of_instructions[value].is_inferred || reads_invariant(pass, instruction) ||
             (instruction->opcode == OP_PTRADD &&
              hides_constant_offset(pass->target, body, instruction)))
             return true;

@@ -1,7 +1,8 @@
 /* Gives loads, stores and copies the alignment that their pointers are known or assumed to have, so
  * that they become fewer and wider. An alloca's place is the compiler's choice, so it is first
  * aligned for the widest access that fits in it. The assumptions have then served, and are dropped.
- * An access that is sure to run serves as an assumption too. Needs alignment analysis. */
+ * A copy that takes one load and one store becomes those. An access that is sure to run serves as
+ * an assumption too. Needs alignment analysis. */
 #include "analysis/alignment.h"
 #include "analysis/uses.h"
 #include "ir/memory_access.h"
@@ -15,6 +16,7 @@ typedef struct {
     Analyses *analyses;
     Assumptions assumptions;
     uint8_t *details; /* by value: its new one, or 0. NULL until there is one */
+    bool has_short_copy;
 } Aligner;
 
 /* A load or store that is aligned to its size gains only by being merged. That pass can ask for
@@ -67,14 +69,31 @@ static void align_access(Aligner *pass, Value value, BlockId block)
         set_detail(pass, value, align_detail(raised(pass, access->a, block, align)));
 }
 
+/* The integer that a copy moves, if one load and one store can; or void. As those, it can
+ * be merged with its neighbours. */
+static Type unit_of_copy(const Function *function, const Body *body, const Instruction *copy)
+{
+    uint64_t size = access_size(function->types, body, copy);
+    if (copy->opcode == OP_MEMSET || !access_is_simple(copy->access) || !is_power_of_two(size) ||
+        size >= WIDEST_STACK_ACCESS || size > copy_source_align(copy) ||
+        size > copy_destination_align(copy))
+        return TYPE_VOID;
+    return type_integer(8 * (uint32_t)size);
+}
+
 static void align_copy(Aligner *pass, Value value, BlockId block)
 {
     const Instruction *copy = at(pass->analyses->body, value);
     uint64_t source = copy_source_align(copy);
     if (copy->opcode != OP_MEMSET)
         source = raised(pass, copy->b, block, source);
-    set_detail(pass, value,
-               copy_alignments(raised(pass, copy->a, block, copy_destination_align(copy)), source));
+    uint8_t detail =
+        copy_alignments(raised(pass, copy->a, block, copy_destination_align(copy)), source);
+    set_detail(pass, value, detail);
+    Instruction aligned = *copy;
+    aligned.detail = detail;
+    pass->has_short_copy |=
+        unit_of_copy(pass->analyses->function, pass->analyses->body, &aligned) != TYPE_VOID;
 }
 
 static void examine(Aligner *pass, const Instruction *instruction, Value value, BlockId block)
@@ -126,11 +145,28 @@ static Value visit(Rewriter *rewriter, Value old)
     const uint8_t *details = ((const Aligner *)rewriter)->details;
     if (opcode_of(rewriter->old, old) == OP_ASSUME)
         return NO_VALUE;
-    if (!details || !details[old])
+    bool is_raised = details && details[old];
+    if (!is_raised && !opcode_is_copy(opcode_of(rewriter->old, old)))
         return rewriter_copy(rewriter, old);
+    Builder *builder = &rewriter->builder;
     Instruction instruction = rewriter_instruction(rewriter, old);
-    instruction.detail = details[old];
-    return build(&rewriter->builder, instruction);
+    instruction.detail = is_raised ? details[old] : instruction.detail;
+    Type unit = opcode_is_copy(instruction.opcode)
+                    ? unit_of_copy(builder->function, builder->body, &instruction)
+                    : TYPE_VOID;
+    if (unit == TYPE_VOID)
+        return build(builder, instruction);
+    Value loaded =
+        build(builder, (Instruction){.opcode = OP_LOAD,
+                                     .detail = align_detail(copy_source_align(&instruction)),
+                                     .access = instruction.access,
+                                     .type = unit,
+                                     .a = instruction.b});
+    return build(builder,
+                 (Instruction){.opcode = OP_STORE,
+                               .detail = align_detail(copy_destination_align(&instruction)),
+                               .a = instruction.a,
+                               .b = loaded});
 }
 
 bool align_accesses(Function *function, Analyses *analyses)
@@ -147,7 +183,7 @@ bool align_accesses(Function *function, Analyses *analyses)
             examine(&pass, &body->instructions.items[value], value, block);
         }
     }
-    if (!pass.details && !body_has(body, OP_ASSUME))
+    if (!pass.details && !pass.has_short_copy && !body_has(body, OP_ASSUME))
         return false;
     rewriter_run(&pass.rewriter, function, analyses, visit);
     return true;

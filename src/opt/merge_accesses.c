@@ -29,6 +29,7 @@ typedef struct {
     Value members[WIDEST]; /* by the byte at which each starts; else NO_VALUE */
     Value anchor;          /* the member whose place it takes */
     MemoryLocation location;
+    uint32_t used_size; /* up to the end of its last member */
     Type type;
     Value loaded;
 } Group;
@@ -216,12 +217,18 @@ static uint64_t find_members(const Merger *merger, uint32_t head, uint32_t width
     return covered;
 }
 
-/* A gap must lie between two members, so that it is part of their object. */
-static bool is_worth_merging(OperationKind kind, uint64_t covered, uint32_t width)
+/* A gap between two members is part of their object. One after them may not be, and the load has to
+ * say so. */
+static bool is_worth_merging(const Merger *merger, const MemoryOperation *head, uint64_t covered,
+                             uint32_t width)
 {
-    if (kind == OPERATION_STORE)
+    if (head->kind == OPERATION_STORE)
         return covered == low_mask(width);
-    return bit_length(covered) == width && 2 * count_ones(covered) > width;
+    const Space *space = spec_space(merger->target->spec, head->location.space);
+    return 2 * count_ones(covered) > width &&
+           (bit_length(covered) == width ||
+            (target_has_feature(merger->target, FEATURE_PARTIAL_LOADS) && space &&
+             space->is_ordered));
 }
 
 static bool can_move(const Merger *merger, uint32_t from, uint32_t to)
@@ -264,8 +271,8 @@ static void try_merging(Merger *merger, uint32_t head, uint32_t width)
     MemoryOperation *operations = merger->operations.items;
     Members members;
     members.count = 0;
-    if (!is_worth_merging(operations[head].kind, find_members(merger, head, width, &members),
-                          width) ||
+    uint64_t covered = find_members(merger, head, width, &members);
+    if (!is_worth_merging(merger, &operations[head], covered, width) ||
         !use_counts(merger->analyses)[operations[head].value])
         return;
     uint32_t anchor = head;
@@ -283,6 +290,7 @@ static void try_merging(Merger *merger, uint32_t head, uint32_t width)
     group->location = operations[head].location;
     group->location.size = width;
     group->location.tags = NO_TAGS;
+    group->used_size = bit_length(covered);
     group->type = merged_type(merger, &members, width);
     EACH(index, members.count) {
         MemoryOperation *member = &operations[members.items[index]];
@@ -333,14 +341,34 @@ static uint32_t lanes_in(const Builder *builder, const Group *group, Type member
         (uint32_t)type_store_size(builder->function->types, member) / lane_size_of(group), 1);
 }
 
+static Value load_group(Rewriter *rewriter, const Group *group)
+{
+    Builder *builder = &rewriter->builder;
+    Function *function = builder->function;
+    Instruction load = merged_access(rewriter, group);
+    load.type = group->type;
+    if (group->used_size == group->location.size)
+        return build(builder, load);
+    uint32_t unit = (uint32_t)alignment_at(lane_size_of(group), group->used_size);
+    uint32_t count = group->location.size / unit;
+    Value mask[WIDEST];
+    EACH(lane, count)
+        mask[lane] = constant_bits(function, TYPE_I1, lane * unit < group->used_size);
+    if (unit != lane_size_of(group))
+        load.type = type_vector(type_integer(8 * unit), count);
+    load.opcode = OP_MASKED_LOAD;
+    load.b =
+        build_list(builder, (Instruction){.opcode = OP_BUILD, .type = type_vector(TYPE_I1, count)},
+                   mask, count);
+    load.c = constant_undef(function, load.type);
+    return build_bytes_of(builder, build(builder, load), 0, group->type);
+}
+
 static Value load_member(Rewriter *rewriter, Group *group, Value member)
 {
     Builder *builder = &rewriter->builder;
-    if (member == group->anchor) {
-        Instruction load = merged_access(rewriter, group);
-        load.type = group->type;
-        group->loaded = build(builder, load);
-    }
+    if (member == group->anchor)
+        group->loaded = load_group(rewriter, group);
     uint32_t byte = 0;
     while (group->members[byte] != member)
         byte++;

@@ -29,6 +29,7 @@ sources += files(
   'share_bounds.c',
   'simplify_cfg.c',
   'sink.c',
+  'sink_stores.c',
   'slsr.c',
   'split_pointers.c',
   'sroa.c',

@@ -27,6 +27,7 @@ bool coalesce_allocas(Function *function, Analyses *analyses);
 bool forward_copies(Function *function, Analyses *analyses);
 bool eliminate_dead_stores(Function *function, Analyses *analyses);
 bool eliminate_partial_loads(Function *function, Analyses *analyses);
+bool sink_stores(Function *function, Analyses *analyses);
 bool load_by_value_arguments(Function *function, Analyses *analyses);
 bool copy_by_value_arguments(Function *function, Analyses *analyses);
 bool select_elements(Function *function, Analyses *analyses);

@@ -4,6 +4,7 @@
 #include "analysis/alloca_slices.h"
 #include "ir/memory_access.h"
 #include "opt/passes.h"
+#include "rewrite/constant_loads.h"
 #include "rewrite/reinterpret.h"
 #include "rewrite/ssa.h"
 
@@ -205,7 +206,8 @@ static Value read_piece(Promotion *promotion, const Instruction *copy, uint32_t 
         return read_value(promotion, sliced_byte(&promotion->slicing, copy->b) + offset, type);
     Instruction load = piece_access(promotion, OP_LOAD, copy->b, copy_source_align(copy), offset);
     load.type = type;
-    return build(&promotion->rewriter.builder, load);
+    Value known = fold_constant_load(promotion->ssa.function, load.a, type);
+    return known ? known : build(&promotion->rewriter.builder, load);
 }
 
 static void write_piece(Promotion *promotion, const Instruction *copy, uint32_t offset, Value piece)

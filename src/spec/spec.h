@@ -41,19 +41,20 @@ typedef uint16_t Needs; /* an index among the requirements */
 enum { NEEDS_NOTHING, NEEDS_THE_IMPOSSIBLE };
 
 /* The features that C asks about by name. One that a spec lacks is never there. */
-#define FEATURES(X)                                                                            \
-    X(ORDERED_MEMORY, "ordered_memory") /* orders on accesses and fences, not just volatile */ \
-    X(ONE_WAY_FENCES, "one_way_fences") /* fences that only acquire, or only release */        \
-    X(SCOPED_ATOMICS, "scoped_atomics")                                                        \
-    X(CLUSTERS, "clusters")                                                                    \
-    X(PARAMETER_ADDRESS, "parameter_address") /* a generic pointer to a kernel's parameter */  \
-    X(NO_RETURN, "no_return")                                                                  \
-    X(ALIASES, "aliases")                                                                      \
-    X(COMMON_LINKAGE, "common_linkage")                                                        \
-    X(MANAGED, "managed")                                                                      \
-    X(ADDRESS_BYTES, "address_bytes") /* single bytes of an address, in an initialiser */      \
-    X(BLOCKS_ARE_CLUSTERS, "blocks_are_clusters")                                              \
-    X(LARGE_PARAMETERS, "large_parameters")                                                    \
+#define FEATURES(X)                                                                                \
+    X(ORDERED_MEMORY, "ordered_memory") /* orders on accesses and fences, not just volatile */     \
+    X(ONE_WAY_FENCES, "one_way_fences") /* fences that only acquire, or only release */            \
+    X(SCOPED_ATOMICS, "scoped_atomics")                                                            \
+    X(CLUSTERS, "clusters")                                                                        \
+    X(PARAMETER_ADDRESS, "parameter_address") /* a generic pointer to a kernel's parameter */      \
+    X(PARTIAL_LOADS, "partial_loads")         /* a load may say that it reaches past its object */ \
+    X(NO_RETURN, "no_return")                                                                      \
+    X(ALIASES, "aliases")                                                                          \
+    X(COMMON_LINKAGE, "common_linkage")                                                            \
+    X(MANAGED, "managed")                                                                          \
+    X(ADDRESS_BYTES, "address_bytes") /* single bytes of an address, in an initialiser */          \
+    X(BLOCKS_ARE_CLUSTERS, "blocks_are_clusters")                                                  \
+    X(LARGE_PARAMETERS, "large_parameters")                                                        \
     X(INLINED_LINES, "inlined_lines")
 
 typedef enum {

@@ -103,10 +103,28 @@ static void copy_element(void *to, const void *from, unsigned size)
     }
 }
 
+/* Only the bytes that the pragma names need exist. The others read as junk. */
+static const uint8_t *used_bytes(Thread *thread, const Instruction *instruction, Access access,
+                                 uint8_t bytes[32])
+{
+    uint64_t address = effective_address(thread, instruction, instruction->count);
+    unsigned size = instruction->count * element_size(instruction);
+    if (address % size != 0)
+        fault("misaligned: %u bytes at 0x%" PRIx64, size, address);
+    for (unsigned i = 0; i < size; i++)
+        bytes[i] = instruction->used_bytes >> i & 1
+                       ? *reach(thread, instruction->space, address + i, 1, access)
+                       : 0xA5;
+    return bytes;
+}
+
 static void load(Thread *thread, const Instruction *instruction)
 {
     Access access = instruction->flags & NONCOHERENT ? READ_NONCOHERENT : READ;
-    const uint8_t *bytes = accessed_bytes(thread, instruction, instruction->count, access);
+    uint8_t copy[32];
+    const uint8_t *bytes = instruction->used_bytes
+                               ? used_bytes(thread, instruction, access, copy)
+                               : accessed_bytes(thread, instruction, instruction->count, access);
     unsigned size = element_size(instruction);
     for (unsigned i = 0; i < instruction->count; i++) {
         uint64_t value = 0;

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Label {
     size_t instruction;
@@ -177,7 +178,18 @@ static void read_instruction(Decoder *decoder)
         decoder->jumps.count = jump_count;
         skip_statement(&decoder->lexer);
     }
+    decoder->instruction.used_bytes = decoder->used_bytes;
+    decoder->used_bytes = 0;
     emit(decoder, decoder->instruction);
+}
+
+static void read_pragma(Decoder *decoder)
+{
+    static const char USED_BYTES[] = "\"used_bytes_mask ";
+    const char *text = decoder->lexer.token.start;
+    if (strncmp(text, USED_BYTES, strlen(USED_BYTES)) == 0)
+        decoder->used_bytes = (uint32_t)strtoul(text + strlen(USED_BYTES), NULL, 0);
+    skip_statement(&decoder->lexer);
 }
 
 static bool looking_at_label(Lexer lexer)
@@ -197,7 +209,9 @@ static void read_statement(Decoder *decoder)
         close_scope(decoder);
     else if (looking_at(lexer, ".loc"))
         skip_line(lexer);
-    else if (looking_at(lexer, ".pragma") || looking_at(lexer, ";"))
+    else if (accept(lexer, ".pragma"))
+        read_pragma(decoder);
+    else if (looking_at(lexer, ";"))
         skip_statement(lexer);
     else if (lexer->kind == DOTTED)
         read_declaration(decoder);

@@ -58,6 +58,7 @@ struct Decoder {
     Mnemonic mnemonic;
     Instruction instruction;
     unsigned operand_count;
+    uint32_t used_bytes; /* for the next instruction */
 };
 
 /* The detail of brx.idx: offsets from it to its targets. */

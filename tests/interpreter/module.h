@@ -61,6 +61,7 @@ struct Instruction {
     uint8_t variant, second_variant, count;
     Slot operands[OPERAND_LIMIT];
     uint32_t flags, line;
+    uint32_t used_bytes; /* of a load: the mask that a pragma gives it, or 0 */
     uint8_t space, rounding, address_bits;
     int64_t offset; /* of an address, or from a branch to its target */
     const void *detail;

@@ -76,6 +76,8 @@ if objcopy.found() and host_machine.system() not in ['darwin', 'windows', 'cygwi
   )
 endif
 
+man_pages = files('man/ptxc.1', 'man/ptxc-launch.1', 'man/libptxc.3', 'man/ptxc-spec.5')
+
 # A wheel keeps the libraries in its package, and cannot hold the links that a version would make.
 if get_option('python')
   python = import('python').find_installation(pure: false)
@@ -117,7 +119,7 @@ launcher = executable(
 meson.override_find_program('ptxc-launch', launcher)
 
 install_headers('include/ptxc.h')
-install_man('man/ptxc.1', 'man/ptxc-launch.1', 'man/libptxc.3', 'man/ptxc-spec.5')
+install_man(man_pages)
 install_subdir('specs', install_dir: get_option('datadir') / 'ptxc', exclude_files: 'meson.build')
 install_data(
   'src/cli/completion.bash',

@@ -139,7 +139,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ.update(
-            CUDA_CACHE_DISABLE="1", TRITON_ALWAYS_COMPILE="1", TRITON_CACHE_DIR=folder
+            CCACHE_DISABLE="1",
+            CUDA_CACHE_DISABLE="1",
+            TRITON_ALWAYS_COMPILE="1",
+            TRITON_CACHE_DIR=folder,
         )
         for name in names:
             for kernel, route in FRONT_ENDS[name]():

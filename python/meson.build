@@ -12,3 +12,9 @@ python.install_sources(
   'ptxc/triton.py',
   subdir: 'ptxc',
 )
+
+# A wheel has no place for man pages, but pip puts its data at the top of the environment.
+foreach page : man_pages
+  section = import('fs').name(page).split('.')[1]
+  install_data(page, install_dir: get_option('datadir') / 'share' / 'man' / 'man' + section)
+endforeach

@@ -6,7 +6,7 @@ import hashlib
 from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint, c_void_p
 from importlib import resources
 
-FOLDER = resources.files(__package__)
+FOLDER = resources.files("ptxc")
 
 OK, NO_MEMORY = 0, 3
 MODULE, LIBRARY, SPEC = 0, 1, 2

@@ -43,9 +43,8 @@ class _Hook:
                 self.replace_stages(*arguments)
             return self.previous(*arguments) if self.previous else None
         key, digest = self.previous() if self.previous else ("", "")
-        return (
-            (f"{key}{fingerprint()}", f"{digest}{fingerprint()}") if is_enabled else (key, digest)
-        )
+        ours = fingerprint() if is_enabled else ""
+        return f"{key}{ours}", f"{digest}{ours}"
 
     def replace_stages(self, backend: Any, stages: dict[str, Stage], options: Any, *_: Any) -> None:
         if backend.target.backend != "cuda":
@@ -96,8 +95,9 @@ def enable() -> None:
         Error: Triton is not installed, or is of a version that ptxc cannot serve.
     """
     global _hook
-    if _hook:
+    if _hook and find(_KNOBS).add_stages_inspection_hook is _hook:
         return
+    disable()
     version = find("triton:__version__")
     # Triton 3.6 has the hook but leaves it out of its cache key, and so would serve LLVM's code.
     if [int(number) for number in version.split(".")[:2]] < [3, 7]:

@@ -109,8 +109,8 @@ static nvvmResult apply_option(nvvmProgram program, const char *option)
         snprintf(
             program->log, sizeof program->log,
             "ptxc: error: '%s' asks for LTO IR, and the libNVVM stand-in writes only PTX; turn "
-            "link-time optimisation off (in Numba, pass lto=False to cuda.jit), or use "
-            "NVIDIA's libNVVM\n",
+            "link-time optimisation off (in Numba, call ptxc.numba.enable(), or give cuda.jit a "
+            "signature and lto=False), or use NVIDIA's libNVVM\n",
             option);
     else
         snprintf(program->log, sizeof program->log,

@@ -98,6 +98,13 @@ def test_a_later_hook_outlives_disable():
     assert "LLVM NVPTX" in ptx and ptx.endswith("// later\n")
 
 
+def test_enabling_again_recovers_from_a_hook_that_replaced_ptxcs():
+    RUNTIME.add_stages_inspection_hook = hook_that_signs("rude")
+    ptxc.triton.enable()
+    ptx = compiled()["ptx"]
+    assert ptx.startswith(OURS) and ptx.endswith("// rude\n")
+
+
 def test_another_back_end_keeps_llvm_while_ptxc_compiles():
     with ThreadPoolExecutor() as pool:
         amd, nvidia = pool.map(compiled, [("hip", "gfx942", 64), ("cuda", 80, 32)])

@@ -12,6 +12,7 @@ PACKAGE = Path(ptxc.__path__[0])
 
 def test_the_wheel_holds_the_commands_and_needs_only_the_c_library():
     assert PACKAGE.is_relative_to(sys.prefix) and (PACKAGE / "py.typed").exists()
+    assert Path(sys.prefix, "share/man/man1/ptxc.1").exists()
     commands = [Path(sys.prefix, "bin", name) for name in ("ptxc", "ptxc-launch")]
     assert commands[0].resolve() == PTXC
     for path in *commands, PACKAGE / "libptxc.so", PACKAGE / "nvvm/libnvvm.so.4":

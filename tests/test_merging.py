@@ -148,3 +148,22 @@ def test_neighbouring_copies_are_merged_and_read_only(ptxc, size):
     assert ptx.count("ld.global") == ptx.count("ld.global.nc")
     assert size > 8 or ptx.count("ld.global") == ptx.count("st.global") == 1
     assert outcome(ptx, bytes(2 * size), machine.Buffer(data)) == data[size:] + data[:size]
+
+
+@pytest.mark.parametrize(
+    ("branch", "offset", "loads"),
+    [("br label %word", 4, 2), ("br i1 %is, label %word, label %on", 1, 5)],
+)
+def test_an_earlier_access_tells_the_alignment_if_it_dominates(ptxc, branch, offset, loads):
+    members = "; ".join(
+        f"""%q{k} = getelementptr i8, ptr %q, i32 {4 + k}; %v{k} = load i8, ptr %q{k};
+        %w{k} = zext i8 %v{k} to i32; %s{k + 1} = add i32 %s{k}, %w{k}"""
+        for k in range(4)
+    )
+    body = f"""entry:; %q = getelementptr i8, ptr %p, i32 %i; %is = icmp eq i32 %i, 4; {branch};
+        word:; %x = load i32, ptr %q; store i32 %x, ptr %out; br label %on;
+        on:; %s0 = add i32 0, 0; {members}; store i32 %s4, ptr %p; ret void"""
+    ptx = ptxc(define("ptx_kernel void @k(ptr %p, ptr noalias %out, i32 %i)", body))
+    assert ptx.count("ld.global") == loads
+    found = outcome(ptx, bytes(range(16)), machine.Buffer(bytes(4)), words(offset))
+    assert found[:4] == words(4 * offset + 22)

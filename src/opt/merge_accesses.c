@@ -5,6 +5,7 @@
 #include "analysis/alias.h"
 #include "analysis/alignment.h"
 #include "analysis/uses.h"
+#include "ir/cfg.h"
 #include "ir/memory_access.h"
 #include "opt/passes.h"
 #include "rewrite/reinterpret.h"
@@ -14,6 +15,7 @@ enum {
     REACH = 48, /* how many memory operations away a neighbour is looked for */
     WIDEST = 32,
     WORD_BYTES = 4,
+    WITNESSES = 16,
     FILTER_BITS = 9, /* of a hash of where an access starts */
 };
 
@@ -40,6 +42,7 @@ typedef struct {
     Value value;
     uint8_t kind;
     uint8_t manner;
+    uint8_t align;  /* by itself or by a witness, up to WIDEST */
     uint8_t widest; /* the most bytes of a group that starts with it */
 } MemoryOperation;
 
@@ -48,14 +51,22 @@ typedef struct {
     uint32_t count;
 } Members;
 
+/* An earlier access, which tells the alignment of others from its base. */
+typedef struct {
+    Address address;
+    uint32_t align;
+    BlockId block;
+} Witness;
+
 typedef struct {
     Rewriter rewriter;
     Function *function;
     Analyses *analyses;
     const Target *target;
     ARRAY(MemoryOperation) operations; /* of the current block */
-    Indices heads;  /* those of them that may have the lowest address of a group */
-    Group **groups; /* by member; NULL until there is one */
+    Indices heads;                /* those of them that may have the lowest address of a group */
+    Group **groups;               /* by member; NULL until there is one */
+    Witness witnesses[WITNESSES]; /* by a hash of the base */
 } Merger;
 
 static bool has_mergeable_type(const Function *function, Type type)
@@ -109,10 +120,22 @@ static uint32_t widest_from(const Merger *merger, const MemoryOperation *operati
         return 0;
     uint32_t widest =
         min_u32(target_widest_access(merger->target, operation->location.space), WIDEST);
-    uint32_t align = (uint32_t)min_u64(instruction_align(access), widest);
+    uint32_t align = min_u32(operation->align, widest);
     return align == widest
                ? align
                : (uint32_t)min_u64(known_alignment(merger->analyses, access->a, align), widest);
+}
+
+static uint8_t witnessed_alignment(Merger *merger, const Instruction *access, Address address,
+                                   BlockId block)
+{
+    Witness *witness = &merger->witnesses[address.base % WITNESSES];
+    uint32_t align = (uint32_t)min_u64(instruction_align(access), WIDEST);
+    if (witness->align <= align || witness->address.base != address.base ||
+        !dominates(&merger->function->body, witness->block, block))
+        *witness = (Witness){address, align, block};
+    uint32_t distance = (uint32_t)address.offset - (uint32_t)witness->address.offset;
+    return (uint8_t)max_u32(align, (uint32_t)alignment_at(witness->align, distance));
 }
 
 /* It is like a store to the whole of its object. */
@@ -137,7 +160,7 @@ static bool has_start(const uint64_t *starts, const MemoryOperation *operation, 
 
 /* Most accesses have none that starts where they end. A filter tells so, before anything is asked
  * about alignment. Returns the most bytes that a group might have. */
-static uint32_t find_heads(Merger *merger)
+static uint32_t find_heads(Merger *merger, BlockId block)
 {
     Function *function = merger->function;
     uint64_t starts[(1 << FILTER_BITS) / 64] = {0};
@@ -152,6 +175,7 @@ static uint32_t find_heads(Merger *merger)
         operation->kind = access->opcode == OP_LOAD ? OPERATION_LOAD : OPERATION_STORE;
         operation->manner = access->access.manner;
         operation->location = location_of(merger->analyses, access);
+        operation->align = witnessed_alignment(merger, access, operation->location.address, block);
         uint32_t hash = hash_of_place(operation, 0);
         starts[hash / 64] |= UINT64_C(1) << hash % 64;
     }
@@ -308,7 +332,7 @@ static void merge_in_block(Merger *merger, BlockId block)
     list_operations(merger, block_at(&merger->function->body, block));
     if (merger->operations.count < 2)
         return;
-    for (uint32_t width = find_heads(merger); width > 1; width /= 2) {
+    for (uint32_t width = find_heads(merger, block); width > 1; width /= 2) {
         EACH(index, merger->heads.count) {
             const MemoryOperation *operation =
                 &merger->operations.items[merger->heads.items[index]];

@@ -7,6 +7,7 @@ import struct
 import pytest
 from execution import machine
 from execution.machine import Buffer, Launch
+from kernels import mapped
 
 SHORTS = [0, 1, 3, 255, 256, 0x7FFF, 0x8000, 0xFF00, 0xFFFF]
 levels = pytest.mark.parametrize("level", ["-O0", "-O2"])
@@ -150,3 +151,37 @@ def test_halves_that_are_stored_as_bytes_are_not_unpacked_by_mov(ptxc, also_as_m
     assert "mov.b32 {" not in ptx
     (result,) = machine.run(ptx, [Launch("k", [Buffer(bytes(2)), bytes([1, 2, 3, 4])])])
     assert result.buffers == [bytes([1, 3])]
+
+
+@pytest.mark.parametrize(
+    ("t", "tie", "order"),
+    [("i32", "icmp ne", "icmp ult"), ("float", "fcmp une", "fcmp olt")],
+)
+@pytest.mark.parametrize("is_inverted", [False, True])
+def test_a_comparator_needs_no_select(ptxc, t, tie, order, is_inverted):
+    choice = "i1 %less, i1 %rest"
+    if is_inverted:
+        tie, choice = tie.replace("une", "oeq").replace("ne", "eq"), "i1 %rest, i1 %less"
+    body = f"""%rest = trunc i32 %c to i1
+        %test = {tie} {t} %a, %b
+        %less = {order} {t} %b, %a
+        %is = select i1 %test, {choice}
+        %r = zext i1 %is to i32"""
+    source = f"define i32 @f({t} %a, {t} %b, i32 %c) {{\n{body}\nret i32 %r }}"
+    assert "select" not in ptxc(source, "--emit", "ir", "--stop-after", "gvn")
+    one, two, nan = 0x3F800000, 0x40000000, 0x7FC00000
+    rows = list(itertools.product([one, two, nan], [one, two, nan], [0, 1]))
+    expected = [0 if t == "float" and nan in (a, b) else c if a == b else b < a for a, b, c in rows]
+    assert mapped(ptxc, [], [t, t, "i32"], "i32", body, rows) == expected
+
+
+@pytest.mark.parametrize("name", ["and", "or", "xor"])
+def test_bytes_are_reduced_a_word_at_a_time(ptxc, name):
+    body = f"%r = call i8 @llvm.vector.reduce.{name}.v16i8(<16 x i8> %a)"
+    ptx = ptxc(f"define i8 @f(<16 x i8> %a) {{\n{body}\nret i8 %r }}")
+    assert ptx.count("bfe") <= 4
+    rows = [bytes([0x90] * place + [0x8D] + [0x90] * (15 - place)) for place in range(16)]
+    found = mapped(
+        ptxc, [], ["<16 x i8>"], "i8", body, [[int.from_bytes(r, "little")] for r in rows]
+    )
+    assert found == [{"and": 0x80, "or": 0x9D, "xor": 0x1D}[name]] * 16

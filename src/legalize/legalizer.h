@@ -172,6 +172,13 @@ Value extend_in_register(Legalizer *pass, Opcode extension, Value value, uint32_
 Value expand_division(Legalizer *pass, Instruction instruction);
 Value divide_by_constant(Legalizer *pass, Instruction instruction); /* or NO_VALUE */
 
+/* limbs.c: adds the terms to the total, or subtracts them. */
+void accumulate(Legalizer *pass, Opcode opcode, Value *total, const Value *terms, uint32_t count);
+
+/* multiply.c */
+Value multiply_limbs(Legalizer *pass, Value left, Value right, Value addend); /* optional addend */
+Value translate_long_sum(Legalizer *pass, const Instruction *source);
+
 /* reciprocals.c. compute_reciprocals ends each block. */
 void plan_reciprocals(Legalizer *pass);
 void compute_reciprocals(Legalizer *pass, BlockId block);

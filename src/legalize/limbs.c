@@ -29,10 +29,13 @@ static void add_by_comparing(Legalizer *pass, Opcode opcode, Value *total, const
     }
 }
 
-/* Adds the terms to the total, or subtracts them. */
-static void accumulate(Legalizer *pass, Opcode opcode, Value *total, const Value *terms,
-                       uint32_t count)
+void accumulate(Legalizer *pass, Opcode opcode, Value *total, const Value *terms, uint32_t count)
 {
+    /* Of the limbs that are zero on both sides, a carry reaches only the first. */
+    while (opcode == OP_ADD && count > 2 && is_zero(pass, total[count - 1]) &&
+           is_zero(pass, terms[count - 1]) && is_zero(pass, total[count - 2]) &&
+           is_zero(pass, terms[count - 2]))
+        count--;
     for (; count > 1 && (is_zero(pass, *terms) || (opcode == OP_ADD && is_zero(pass, *total)));
          count--, total++, terms++)
         *total = binary(pass, opcode, *total, *terms);
@@ -52,37 +55,6 @@ static void accumulate(Legalizer *pass, Opcode opcode, Value *total, const Value
         }
     } else {
         add_by_comparing(pass, opcode, total, terms, count);
-    }
-}
-
-static bool is_extended_limb(Legalizer *pass, Values limbs)
-{
-    const Instruction *top = at(pass->body, limbs.items[1]);
-    return limbs.count == 2 && top->opcode == OP_ASHR && top->a == limbs.items[0] &&
-           top->b == number(pass, top->type, type_bits(top->type) - 1);
-}
-
-static void multiply(Legalizer *pass, Value *product, Values a, Values b)
-{
-    if (is_extended_limb(pass, a) && is_extended_limb(pass, b)) {
-        product[0] = binary(pass, OP_MUL, a.items[0], b.items[0]);
-        product[1] = binary(pass, OP_SMUL_HIGH, a.items[0], b.items[0]);
-        return;
-    }
-    Value *row = new_values(pass, a.count);
-    EACH(index, a.count)
-        product[index] = number(pass, type_here(pass, a.items[0]), 0);
-    /* Each limb of b adds a row of low halves and, one place up, a row of high halves. */
-    EACH(place, b.count) {
-        if (is_zero(pass, b.items[place]))
-            continue;
-        EACH(is_high, min_u32(2, a.count - place)) {
-            uint32_t count = a.count - place - is_high;
-            EACH(index, count)
-                row[index] =
-                    binary(pass, is_high ? OP_UMUL_HIGH : OP_MUL, a.items[index], b.items[place]);
-            accumulate(pass, OP_ADD, product + place + is_high, row, count);
-        }
     }
 }
 
@@ -179,7 +151,7 @@ Value lower_limbs(Legalizer *pass, Instruction instruction)
     case OP_SUB:
         accumulate(pass, opcode, result.items, parts_of(pass, instruction.b).items, a.count);
         break;
-    case OP_MUL: multiply(pass, result.items, a, parts_of(pass, instruction.b)); break;
+    case OP_MUL: return multiply_limbs(pass, instruction.a, instruction.b, NO_VALUE);
     case OP_SHL:
     case OP_LSHR:
     case OP_ASHR: shift(pass, opcode, result, part_at(pass, instruction.b, 0)); break;

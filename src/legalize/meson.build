@@ -10,6 +10,7 @@ sources += files(
   'legalize.c',
   'lower.c',
   'memory.c',
+  'multiply.c',
   'parts.c',
   'promote.c',
   'reciprocals.c',

@@ -279,6 +279,10 @@ OUT_OF_LINE Value translate(Legalizer *pass, const Instruction *source)
     case OP_ZEXT:
     case OP_SEXT: return translate_extension(pass, source);
     case OP_TRUNC: return translate_truncation(pass, source);
+    case OP_ADD:
+        return type_is_narrow_integer(source->type) || type_is_vector(source->type)
+                   ? translate_operation(pass, source)
+                   : translate_long_sum(pass, source);
     case OP_ABS: return translate_abs(pass, source);
     case OP_MUL:
     case OP_SHL: return translate_product(pass, source);

@@ -193,14 +193,33 @@ Value lower_shuffle(Legalizer *pass, Instruction instruction)
     return from_lanes(pass, instruction.type, lanes);
 }
 
+/* A shorter vector with the same reduction, if whole registers of lanes can be joined. */
+static Value join_parts(Legalizer *pass, Instruction join, Value vector)
+{
+    if (is_legal(pass, type_here(pass, vector)))
+        return vector;
+    Split split = split_of(pass, type_here(pass, vector));
+    if (split.count != split.chunk_count || !type_is_vector(split.chunk) ||
+        !has_operation(pass, join.opcode, split.chunk))
+        return vector;
+    join.type = split.chunk;
+    join.a = part_at(pass, vector, 0);
+    for (uint32_t index = 1; index < split.count; index++) {
+        join.b = part_at(pass, vector, index);
+        join.a = lower(pass, join);
+    }
+    return join.a;
+}
+
 Value lower_reduction(Legalizer *pass, Instruction instruction)
 {
-    uint32_t count = type_lanes(type_here(pass, instruction.a));
-    Value *lanes = lanes_of(pass, instruction.a);
     Instruction join = {
         .opcode = instruction.detail, .flags = instruction.flags, .type = instruction.type};
     bool is_in_order =
         (join.opcode == OP_FADD || join.opcode == OP_FMUL) && !(join.flags & ALLOW_REASSOCIATE);
+    Value vector = is_in_order ? instruction.a : join_parts(pass, join, instruction.a);
+    uint32_t count = type_lanes(type_here(pass, vector));
+    Value *lanes = lanes_of(pass, vector);
     for (; !is_in_order && count > 1; count = (count + 1) / 2) {
         EACH(lane, count / 2) {
             join.a = lanes[lane];

@@ -126,11 +126,34 @@ static Value select_by_comparison(Combiner *combiner, const Instruction *select,
     return better ? better : select_extended_extremum(combiner, &test, select);
 }
 
+/* A comparator, `a != b ? a < b : rest`, is `a < b || (a == b && rest)`. A comparison takes in one
+ * more truth value for nothing. */
+static Value select_after_tie(Combiner *combiner, const Instruction *select, Instruction test)
+{
+    EACH(way, 2) {
+        Value order = select->operands[1 + way], rest = select->operands[2 - way];
+        Instruction second = definition(combiner, order);
+        if (second.opcode != test.opcode || other_operand(&test, second.a) != second.b ||
+            predicate_is_ordering(test.detail))
+            continue;
+        Value opposite = combined_not(combiner, select->a);
+        Value decided = combined_binary(combiner, OP_AND, way ? opposite : select->a, order);
+        Value tied = combined_binary(combiner, OP_AND, way ? select->a : opposite, rest);
+        return combined_binary(combiner, OP_OR, decided, tied);
+    }
+    return NO_VALUE;
+}
+
 Value combine_select(Combiner *combiner, const Instruction *select)
 {
     Instruction test = definition(combiner, select->a);
     if (select->type == test.type && value_is_constant(select->b | select->c))
         return select_truth(combiner, select);
+    bool is_on_truth =
+        select->type == test.type && (test.opcode == OP_ICMP || test.opcode == OP_FCMP);
+    Value logic = is_on_truth ? select_after_tie(combiner, select, test) : NO_VALUE;
+    if (logic)
+        return logic;
     if (test.opcode == OP_XOR && equals_number(combiner, test.b, -1))
         return combined_choice(combiner, test.a, select->c, select->b);
     EACH(way, 2) {

@@ -121,7 +121,7 @@ legality:
   - ops: [round]
     f16, bf16: promote f32
     f32, f64: custom round_away
-  - ops: [sin, cos, log2]
+  - ops: [sin, cos, tan, exp, exp10, log, log2, log10]
     f16, bf16: promote f32
     f32: {when: [afn], do: legal, else: "libcall __nv_${op}f"}
     f64: libcall __nv_${op}
@@ -135,7 +135,7 @@ legality:
     bf16: promote f32
     f32: legal
     f64: libcall __nv_exp2
-  - ops: [tan, asin, acos, atan, atan2, sinh, cosh, exp, exp10, log, log10, pow]
+  - ops: [asin, acos, atan, atan2, sinh, cosh, pow]
     f16, bf16: promote f32
     f32: libcall __nv_${op}f
     f64: libcall __nv_${op}

@@ -18,6 +18,10 @@ reflection:
     nvvm-reflect-ftz: flushes
     nvvm-reflect-prec-sqrt: precise_sqrt
 
+# A call that has the flag `afn` becomes this operation, which the GPU approximates.
+approximations: {__nv_sinf: sin, __nv_cosf: cos, __nv_tanf: tan, __nv_expf: exp, __nv_exp10f: exp10,
+                 __nv_logf: log, __nv_log2f: log2, __nv_log10f: log10, __nv_tanhf: tanh}
+
 # Functions whose atomics are relaxed by their language's definition, though clang up to version 22
 # marks them sequentially consistent. The names are whole: a program's own atomic_add keeps its order.
 relaxed_atomics:

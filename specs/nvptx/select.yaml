@@ -275,7 +275,9 @@ rules:
     types: [f32]
     when: ["${leave}"]
     emit: "sqrt.approx${ftz}.f32 $r, $a"
-  - {match: "(fdiv:afn 1.0 (sqrt:afn a))", types: [f32], emit: "rsqrt.approx${ftz}.f32 $r, $a"}
+  - match: "(fdiv:afn 1.0 (sqrt:afn a))"
+    types: {f32: "${ftz}.f32", f64: .f64}
+    emit: "rsqrt.approx${type.to} $r, $a"
 
   # Approximations
 
@@ -283,6 +285,19 @@ rules:
     axes: {op: {sin: sin, cos: cos, log2: lg2, exp2: ex2}}
     types: [f32]
     emit: "${op.to}.approx${ftz}.f32 $r, $a"
+  # The other bases go through base two.
+  - match: "(${op} a)"
+    axes: {op: {exp: 0f3FB8AA3B, exp10: 0f40549A78}}
+    types: [f32]
+    emit: "mul.rn${ftz}.f32 $r, $a, ${op.to}; ex2.approx${ftz}.f32 $r, $r"
+  - match: "(${op} a)"
+    axes: {op: {log: 0f3F317218, log10: 0f3E9A209B}}
+    types: [f32]
+    emit: "lg2.approx${ftz}.f32 $r, $a; mul${rn}${ftz}.f32 $r, $r, ${op.to}"
+  - match: "(tan a)"
+    types: [f32]
+    emit: "{ .reg .f32 %sine, %cosine; sin.approx${ftz}.f32 %sine, $a;
+           cos.approx${ftz}.f32 %cosine, $a; div.approx${ftz}.f32 $r, %sine, %cosine; }"
   - {match: "(tanh a)", types: [f32], emit: "tanh.approx.f32 $r, $a"}
   - {match: "(exp2 a)", types: {f16: f16, v2f16: f16x2}, emit: "ex2.approx.${type.to} $r, $a"}
 

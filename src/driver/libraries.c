@@ -68,6 +68,7 @@ void read_inputs(Compilation *compilation)
     compilation->module.library_prefix = spec_string(options->spec, options->spec->library_prefix);
     compilation->read_options = (ReadOptions){
         .spec = options->spec,
+        .target = &compilation->target,
         .triple = options->triple,
         .short_pointers = options->short_pointers,
         .keeps_lines = !options->drops_lines && options->output == OUTPUT_PTX,

@@ -1,6 +1,10 @@
 /* Contraction of products and sums into fused multiply-adds, where neither a rule nor ptxas would
  * do it: a product with several uses or with one in another block, a type that has no addition of
- * its own, and a sum of products that may be reassociated. */
+ * its own, a sum of products that may be reassociated, and a product that is never rounded. */
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
 #include "analysis/loops.h"
 #include "analysis/uses.h"
 #include "legalize/legalizer.h"
@@ -29,14 +33,48 @@ static bool is_sum(const Instruction *instruction)
 
 static bool may_join(const Legalizer *pass, const Instruction *sum, const Instruction *term)
 {
-    return may_contract(pass, term) && !((term->flags ^ sum->flags) & KEEP_SUBNORMALS);
+    return may_contract(pass, sum) && may_contract(pass, term) &&
+           !((term->flags ^ sum->flags) & KEEP_SUBNORMALS);
+}
+
+/* How many significant bits a factor can have, if it is zero or lies between 2^-32 and 2^32, so
+ * that no product of two leaves the normal range of a float. Otherwise more than any type has. */
+static uint32_t significant_bits(const Body *body, Value factor)
+{
+    enum { MOST_EXPONENT = 32, TOO_MANY = 128 };
+    const Instruction *made = at(body, factor);
+    double number;
+    if (constant_read_real(body, factor, &number)) {
+        int exponent;
+        double fraction = fabs(frexp(number, &exponent));
+        if (number == 0 || !isfinite(number) || abs(exponent) > MOST_EXPONENT)
+            return number == 0 ? 0 : TOO_MANY;
+        uint64_t digits = (uint64_t)ldexp(fraction, DBL_MANT_DIG);
+        return fraction == 0.5 ? 0 : bit_length(digits) - trailing_zeros(digits);
+    }
+    if (made->opcode == OP_FPEXT && type_element(type_of(body, made->a)) == TYPE_F16)
+        return type_fraction_bits(TYPE_F16) + 1;
+    uint32_t bits = made->opcode == OP_UITOFP   ? unsigned_width(body, made->a)
+                    : made->opcode == OP_SITOFP ? signed_width(body, made->a)
+                                                : TOO_MANY;
+    return bits <= MOST_EXPONENT ? bits : TOO_MANY;
+}
+
+/* Such a product needs no leave to be fused, since that changes no result. */
+static bool is_exact(const Body *body, const Instruction *product)
+{
+    Type element = type_element(product->type);
+    return (element == TYPE_F32 || element == TYPE_F64) &&
+           significant_bits(body, product->a) + significant_bits(body, product->b) <=
+               type_fraction_bits(element) + 1;
 }
 
 static bool is_product_of(const Legalizer *pass, const Instruction *sum, Value term)
 {
     const Instruction *product = at(pass->rewriter.old, term);
-    return product->opcode == OP_FMUL && !value_is_constant(term) && may_join(pass, sum, product) &&
-           sum->a != sum->b;
+    return product->opcode == OP_FMUL && !value_is_constant(term) && sum->a != sum->b &&
+           (may_join(pass, sum, product) ||
+            (!pass->function->flushes_f32 && is_exact(pass->rewriter.old, product)));
 }
 
 /* Of a value that an instruction of the block uses. */
@@ -50,6 +88,7 @@ static bool is_left_to_rules(const Legalizer *pass, BlockId block, const Instruc
 {
     EACH(side, 2)
         if (is_product_of(pass, sum, sum->operands[side]) &&
+            may_join(pass, sum, at(pass->rewriter.old, sum->operands[side])) &&
             is_private(pass, block, sum->operands[side]))
             return has_operation(pass, OP_FADD, sum->type);
     return false;
@@ -78,8 +117,7 @@ static uint32_t *count_absorbing_sums(Legalizer *pass)
     EACH_BLOCK(block, body)
         EACH_INSTRUCTION(value, body, block) {
             const Instruction *sum = &body->instructions.items[value];
-            if (!is_sum(sum) || !uses[value] || !may_contract(pass, sum) ||
-                is_left_to_rules(pass, block, sum))
+            if (!is_sum(sum) || !uses[value] || is_left_to_rules(pass, block, sum))
                 continue;
             PUSH(pass->scratch, sums, value);
             EACH(side, 2) {
@@ -198,8 +236,7 @@ bool is_never_fused(Legalizer *pass, const Instruction *product)
 
 Value contract_sum(Legalizer *pass, const Instruction *sum)
 {
-    if (!may_contract(pass, sum) || !is_enabled(pass) ||
-        pass->target->contraction == CONTRACT_NEVER)
+    if (!is_enabled(pass) || pass->target->contraction == CONTRACT_NEVER)
         return NO_VALUE;
     EACH(side, 2) {
         if (!absorbs(pass, sum, sum->operands[side]))

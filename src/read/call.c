@@ -91,8 +91,34 @@ void check_default_rounding(const Reader *reader, const Call *call)
                     ROUNDINGS[call->rounding]);
 }
 
+/* The instruction that may approximate a call of a library function; or NO_VALUE. */
+static Value make_approximation(Reader *reader, const Call *call)
+{
+    const Spec *spec = reader->unit->options->spec;
+    if (!call->global || call->signature.count != 1 || call->signature.result.type != TYPE_F32 ||
+        call_argument_type(call, 0) != TYPE_F32)
+        return NO_VALUE;
+    EACH(index, spec->approximations.count) {
+        const Approximation *known = &SPEC_TABLE(spec, Approximation, approximations)[index];
+        if (!string_equal(call->global->name, spec_string(spec, known->name)))
+            continue;
+        const LegalityRow *row = target_legality(reader->unit->options->target, known->opcode,
+                                                 TYPE_F32, TYPE_VOID, call->flags);
+        if (row && row->action == ACTION_LEGAL)
+            return reader_make(reader, (Instruction){.opcode = (uint8_t)known->opcode,
+                                                     .flags = call->flags,
+                                                     .type = TYPE_F32,
+                                                     .a = call->arguments[0]});
+    }
+    return NO_VALUE;
+}
+
 Value make_call(Reader *reader, const Call *call, Value callee)
 {
+    Value approximation =
+        call->flags & ALLOW_APPROXIMATE ? make_approximation(reader, call) : NO_VALUE;
+    if (approximation != NO_VALUE)
+        return approximation;
     Function *function = reader->function;
     Signature signature = call->signature;
     signature.never_returns = call->attributes.never_returns;

@@ -4,7 +4,7 @@
 #define PTXC_READ_READ_H
 
 #include "ir/function.h"
-#include "spec/spec.h"
+#include "spec/target.h"
 
 typedef enum {
     READ_INPUT,
@@ -12,8 +12,9 @@ typedef enum {
 } ReadRole;
 
 typedef struct {
-    const Spec *spec;    /* intrinsics, constraints, triples and their layouts */
-    String triple;       /* stands in for the module's own, if not empty */
+    const Spec *spec;     /* intrinsics, constraints, triples and their layouts */
+    const Target *target; /* settled by the time that a body is read */
+    String triple;        /* stands in for the module's own, if not empty */
     bool short_pointers; /* make shared, constant and local pointers 32 bits, as -nvptx-short-ptr */
     bool keeps_lines;    /* fill in origins and lines from debug metadata */
     bool checks_all;     /* also parse the metadata that nothing asks for */

@@ -69,6 +69,12 @@ Value combine_float_product(Combiner *combiner, const Instruction *product)
         return combined_unary(combiner, OP_FNEG, product->type, product->a);
     if (factor == 0 && has_flags(product, NO_NANS | NO_SIGNED_ZEROS))
         return product->b;
+    /* A natural number is no NaN and has no sign, and one of 64 bits is finite in single precision.
+     */
+    Instruction natural = definition(combiner, product->a);
+    if (factor == 0 && natural.opcode == OP_UITOFP && type_element_bits(product->type) >= 32 &&
+        type_element_bits(type_of(combiner->body, natural.a)) <= 64)
+        return product->b;
     return reassociate(combiner, product);
 }
 

@@ -44,10 +44,24 @@ static void add_relaxed_functions(void *context, const Instance *instance)
     }
 }
 
+static void load_approximations(Loader *loader)
+{
+    const Tree *functions = loader_mapping(loader, "approximations");
+    EACH(index, functions->count) {
+        const Tree *operation = functions->items[index];
+        Approximation *added = APPEND(loader, approximations);
+        added->name = loader_text(loader, functions->keys[index]);
+        added->opcode = loader_opcode(operation, tree_text(operation));
+        if (!opcode_is(added->opcode, TRANSCENDENTAL) || OPCODE_INFO[added->opcode].operands != 1)
+            TREE_FAIL(operation, "expected a function of one float, such as exp or sin");
+    }
+}
+
 void load_libraries(Loader *loader)
 {
     loader->header.library_prefix = loader_text(loader, loader_setting(loader, "library_prefix"));
     load_reflection(loader);
+    load_approximations(loader);
     axes_expand(loader, "relaxed_atomics", "names scope metadata axes only except",
                 add_relaxed_functions, loader);
 }

@@ -32,6 +32,7 @@ typedef struct {
     ARRAY(SpecString) reflection_functions;
     ARRAY(Question) questions, reflection_flags;
     ARRAY(RelaxedFunction) relaxed_functions;
+    ARRAY(Approximation) approximations;
     ARRAY(AssemblyRule) assembly_rules;
     ARRAY(AssemblyTest) assembly_tests;
     ARRAY(IntrinsicInstance) instances;

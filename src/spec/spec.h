@@ -369,6 +369,12 @@ typedef struct {
     Scope scope;
 } RelaxedFunction;
 
+/* A library function of one float, and the operation that stands for a call that has `afn`. */
+typedef struct {
+    SpecString name;
+    Opcode opcode;
+} Approximation;
+
 /* A modifier's text may end in '*', and is then only its start. Each test of an operand takes the
  * next one. */
 typedef enum {
@@ -440,7 +446,7 @@ typedef struct {
     SpecTable first_rule;     /* likewise; see spec_first_rule */
     SpecTable nodes, pieces, modifiers;
     SpecTable reflection_functions; /* SpecString names */
-    SpecTable questions, reflection_flags, relaxed_functions;
+    SpecTable questions, reflection_flags, relaxed_functions, approximations;
     SpecTable assembly_rules, assembly_tests;
     SpecTable instances, intrinsics, intrinsic_values;
     SpecTable signatures;     /* uint32_t indices among the intrinsic_values */

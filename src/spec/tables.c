@@ -56,6 +56,7 @@ const Spec *lay_out(Loader *loader)
     header->strings =
         add_table(&block, loader->strings.bytes.items, loader->strings.bytes.count, 1);
     ADD(relaxed_functions);
+    ADD(approximations);
     ADD(intrinsic_values);
     ADD(signatures);
     ADD(instance_slots);

@@ -1,5 +1,6 @@
-"""Products fuse with sums where the flags allow and it saves an instruction, and nowhere else."""
+"""Fast-math forms are taken where the flags allow and they pay, and nowhere else."""
 
+import math
 import re
 import struct
 from collections import Counter
@@ -17,7 +18,7 @@ def packed(element: str, numbers) -> bytes:
     return struct.pack(f"<{len(numbers)}{CODES[element]}", *numbers)
 
 
-def compiled(ptxc, element: str, lanes: int, body: str, *options) -> str:
+def compiled(ptxc, element: str, lanes: int, body: str, *options, before: str = "") -> str:
     """The body makes %r and %s of %a, %b, %c and %d, all of the type T. They replace %a and %b."""
     type_ = f"<{lanes} x {element}>" if lanes > 1 else element
     size = len(packed(element, [0] * lanes))
@@ -28,7 +29,7 @@ def compiled(ptxc, element: str, lanes: int, body: str, *options) -> str:
     )
     stores = f"store T %r, ptr %p; store T %s, ptr %b.at, align {size & -size}; ret void"
     text = re.sub(r"\bT\b", type_, f"entry:; {loads}{body}; {stores}")
-    return ptxc(define("ptx_kernel void @k(ptr %p)", text), *options)
+    return ptxc(before + define("ptx_kernel void @k(ptr %p)", text), *options)
 
 
 def arithmetic(ptx: str) -> dict[str, int]:
@@ -138,3 +139,85 @@ def test_a_fast_quotient_of_doubles_is_within_an_ulp(ptxc, also_as_machine_code,
     expected = [a / b for a, b in zip(numbers[:4] + [1] * 4, numbers[4:12], strict=True)]
     found = struct.unpack_from("<8d", outcome(ptx, packed("double", numbers)))
     assert found[0] == 3 and found == pytest.approx(expected, rel=2**-52, abs=0)
+
+
+def widened(name: str, narrow: str) -> str:
+    down, up = ("fptrunc", "fpext") if narrow in ("half", "bfloat") else ("fptosi", "sitofp")
+    return f"%{name}1 = {down} T %{name} to {narrow}; %{name}2 = {up} {narrow} %{name}1 to T"
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "is_exact"),
+    [
+        ("half", "half", True),
+        ("bfloat", "bfloat", False),
+        ("i8", "i16", True),
+        ("i16", "i16", False),
+        ("i16", "0.75", True),
+        ("i16", "1027.0", False),
+        ("i8", "0x47E0000000000000", False),
+    ],
+)
+def test_a_product_that_is_never_rounded_needs_no_leave(ptxc, left, right, is_exact):
+    is_constant = right[0].isdigit()
+    factor = f"%b2 = fadd T {right}, 0.0" if is_constant else widened("b", right)
+    body = f"{widened('a', left)}; {factor}; %m = fmul T %a2, %b2; %r = fadd T %m, %c"
+    ptx = compiled(ptxc, "float", 1, f"{body}; %s = freeze T %d")
+    assert ("fma" in arithmetic(ptx)) == is_exact
+    if is_exact:
+        check(ptx, "float", 1, lambda a, b, c, d: (a * (0.75 if is_constant else b) + c, d))
+
+
+def test_zero_times_a_natural_number_is_zero(ptxc):
+    body = """%n = bitcast T %a to i32; %x = uitofp i32 %n to T; %r = fmul T %x, 0.0
+        %y = sitofp i32 %n to T; %s = fmul T %y, 0.0"""
+    ptx = compiled(ptxc, "float", 1, body)
+    assert arithmetic(ptx) == {"mul": 1}
+    assert outcome(ptx, packed("float", [-1] * 4))[:8] == packed("float", [0.0, -0.0])
+
+
+FUNCTIONS = {
+    "sin": math.sin,
+    "cos": math.cos,
+    "tan": math.tan,
+    "tanh": math.tanh,
+    "exp": math.exp,
+    "exp10": lambda x: 10**x,
+    "log": math.log,
+    "log2": math.log2,
+    "log10": math.log10,
+}
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_afn_approximates_an_intrinsic_and_its_library_function(ptxc, name):
+    body = f"%r = call afn T @llvm.{name}.f32(T %a); %s = call afn T @__nv_{name}f(T %b)"
+    ptx = compiled(
+        ptxc, "float", 1, body, "--arch", "sm_80", before=f"declare float @__nv_{name}f(float)\n"
+    )
+    assert ".approx" in ptx and "call" not in ptx
+    found = struct.unpack_from("<2f", outcome(ptx, packed("float", [0.75, 3.5, 0, 0])))
+    assert found == pytest.approx(
+        [FUNCTIONS[name](x) for x in (0.75, 3.5)], rel=1e-3 if name == "tanh" else 1e-5
+    )
+
+
+def test_a_library_function_is_called_without_afn(ptxc):
+    own = define("float @__nv_expf(float %x) noinline", "%y = fadd float %x, 1.0; ret float %y")
+    body = "%r = call nnan reassoc T @__nv_expf(T %a); %s = freeze T %b"
+    check(compiled(ptxc, "float", 1, body, before=own), "float", 1, lambda a, b, c, d: (a + 1, b))
+
+
+def test_an_approximation_that_the_gpu_lacks_stays_a_call(ptxc):
+    own = define("internal float @__nv_tanhf(float %x)", "%y = fadd float %x, 1.0; ret float %y")
+    body = "%r = call afn T @__nv_tanhf(T %a); %s = freeze T %b"
+    ptx = compiled(ptxc, "float", 1, body, "--arch", "sm_70", before=own)
+    check(ptx, "float", 1, lambda a, b, c, d: (a + 1, b))
+
+
+def test_the_inverse_square_root_of_a_double(ptxc, also_as_machine_code):
+    body = "%y = call afn T @llvm.sqrt(T %a); %r = fdiv afn T 1.0, %y; %s = freeze T %b"
+    ptx = compiled(ptxc, "double", 1, body)
+    assert "rsqrt.approx.f64" in ptx
+    (found,) = struct.unpack_from("<d", outcome(ptx, packed("double", [3e200, 0, 0, 0])))
+    assert found == pytest.approx(3e200**-0.5, rel=2**-51, abs=0)

@@ -16,5 +16,5 @@ python.install_sources(
 # A wheel has no place for man pages, but pip puts its data at the top of the environment.
 foreach page : man_pages
   section = import('fs').name(page).split('.')[1]
-  install_data(page, install_dir: get_option('datadir') / 'share' / 'man' / 'man' + section)
+  install_data(page, install_dir: get_option('datadir') / 'share/man/man@0@'.format(section))
 endforeach

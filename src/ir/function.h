@@ -62,6 +62,7 @@ typedef struct {
     ARRAY(Edge) edges;
     Indices incoming; /* edges, grouped by their targets and in the order of their sources */
     Constants *constants;
+    bool is_folded;             /* it has been through the builder since it was read */
     bool opcodes[OPCODE_COUNT]; /* which ones occur, so that idle passes can be skipped */
 } Body;
 

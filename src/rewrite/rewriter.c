@@ -36,6 +36,7 @@ void rewriter_start_from(Rewriter *rewriter, Function *function, Analyses *analy
 
     *rewriter = (Rewriter){.analyses = analyses};
     function_clear_body(function);
+    function->body.is_folded = true;
     builder_start(&rewriter->builder, function, old->instructions.count);
     RESERVE(function->arena, function->body.edges, old->edges.count);
     function_reserve_lists(function, old->lists.count);
@@ -181,20 +182,48 @@ Values rewriter_list(Rewriter *rewriter, const Instruction *old)
     return (Values){list->items, operands.count};
 }
 
-OUT_OF_LINE static Value copy_listed(Rewriter *rewriter, const Instruction *instruction)
+OUT_OF_LINE static Value copy_long(Rewriter *rewriter, const Instruction *instruction)
 {
+    if (OPCODE_INFO[instruction->opcode].operands != LIST)
+        return build_fields(
+            &rewriter->builder, head_of(instruction), rewriter_field(rewriter, instruction, 0),
+            rewriter_field(rewriter, instruction, 1), rewriter_field(rewriter, instruction, 2));
     Values operands = rewriter_list(rewriter, instruction);
     return build_list(&rewriter->builder, *instruction, operands.items, operands.count);
+}
+
+static ALWAYS_INLINE Value copy_short(Rewriter *rewriter, const Instruction *instruction,
+                                      Value (*build_it)(Builder *, InstructionHead, Value, Value,
+                                                        Value))
+{
+    return build_it(&rewriter->builder, head_of(instruction),
+                    rewriter_field(rewriter, instruction, 0),
+                    rewriter_field(rewriter, instruction, 1), instruction->c);
+}
+
+/* Whether an instruction that did not fold has new operands that look as the old ones did. Folding
+ * seldom looks past the first one's opcode and constant, and gvn finds what it would see there. */
+static ALWAYS_INLINE bool has_like_operands(const Rewriter *rewriter, const Instruction *old)
+{
+    Value first = operand_index(old, 0);
+    Value a = rewriter->values[first], b = rewriter->values[operand_index(old, 1)];
+    if (!rewriter->old->is_folded || value_is_constant(a | b) || a == b)
+        return false;
+    const Instruction *before = &rewriter->old->instructions.items[first];
+    const Instruction *now = &rewriter->builder.body->instructions.items[a];
+    return now->opcode == before->opcode && !value_is_constant(now->b ^ before->b);
 }
 
 Value rewriter_copy(Rewriter *rewriter, Value old)
 {
     const Instruction *instruction = &rewriter->old->instructions.items[old];
-    if (OPCODE_INFO[instruction->opcode].operands == LIST)
-        return copy_listed(rewriter, instruction);
-    return build_fields(
-        &rewriter->builder, head_of(instruction), rewriter_field(rewriter, instruction, 0),
-        rewriter_field(rewriter, instruction, 1), rewriter_field(rewriter, instruction, 2));
+    if (OPCODE_INFO[instruction->opcode].operands > 2)
+        return copy_long(rewriter, instruction);
+    if (opcode_is(instruction->opcode, PINNED | READS | WRITES))
+        return copy_short(rewriter, instruction, append_fields);
+    if (has_like_operands(rewriter, instruction))
+        return copy_short(rewriter, instruction, reuse_fields);
+    return copy_short(rewriter, instruction, build_fields);
 }
 
 void rewriter_copy_block(Rewriter *rewriter)
@@ -462,6 +491,7 @@ bool rewriter_finish_if_changed(Rewriter *rewriter)
         return true;
     }
     swap_bodies(function);
+    function->body.is_folded = true;
     rewriter->analyses->body = &function->body;
     return false;
 }

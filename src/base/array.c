@@ -1,6 +1,6 @@
 #include "base/array.h"
 
-enum { FIRST_CAPACITY = 8 };
+enum { FIRST_CAPACITY = 16 };
 
 void *array_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capacity, size_t extra,
                  size_t item_size)

@@ -75,7 +75,7 @@ static bool is_hoistable(const Body *body, const uint32_t *uses, BlockId id)
         block->end - block->first > LONGEST_SIDE)
         return false;
     uint32_t cost = 0;
-    for (Value value = block->first; value < block->end - 1; value++)
+    for (Value value = block->first; value < block->end - 1 && cost <= MOST_HOISTED; value++)
         cost += uses[value] ? hoisting_cost(at(body, value)) : 0;
     return cost <= MOST_HOISTED;
 }
@@ -115,7 +115,7 @@ static Shape select_shape(const Body *body, const uint32_t *uses, BlockId block,
         BlockId side = shape.ways[way]->target;
         if (!(hoisted >> way & 1))
             continue;
-        if (block_terminator(body, side)->opcode != OP_JUMP || !is_hoistable(body, uses, side))
+        if (block_terminator(body, side)->opcode != OP_JUMP)
             return shape;
         shape.sides[way] = side;
         shape.ways[way] = outgoing_edge(body, side, 0);
@@ -131,7 +131,7 @@ static Shape compound_shape(const Body *body, const uint32_t *uses, BlockId bloc
     Shape shape = {SHAPE_NONE, {NO_BLOCK, NO_BLOCK}, {NULL, NULL}, 0};
     BlockId side = outgoing_edge(body, block, way)->target;
     const Edge *other = outgoing_edge(body, block, !way);
-    if (block_terminator(body, side)->opcode != OP_BRANCH || !is_hoistable(body, uses, side))
+    if (block_terminator(body, side)->opcode != OP_BRANCH)
         return shape;
     EACH(inner_way, 2) {
         const Edge *inner = outgoing_edge(body, side, inner_way);
@@ -165,10 +165,16 @@ static Shape find_shape(const Body *body, const uint32_t *uses, BlockId block)
     EACH(way, 2)
         if (is_dead_end(body, uses, outgoing_edge(body, block, way)->target))
             return (Shape){SHAPE_JUMP, {NO_BLOCK, NO_BLOCK}, {outgoing_edge(body, block, !way)}, 0};
-    for (uint32_t hoisted = 0; hoisted < 4 && !shape.kind; hoisted++)
-        shape = select_shape(body, uses, block, hoisted);
+    uint32_t hoistable = 0; /* a bit for each way */
+    EACH(way, 2)
+        hoistable |= (uint32_t)is_hoistable(body, uses, outgoing_edge(body, block, way)->target)
+                     << way;
+    for (uint32_t hoisted = 0; hoisted <= hoistable && !shape.kind; hoisted++)
+        if (!(hoisted & ~hoistable))
+            shape = select_shape(body, uses, block, hoisted);
     for (uint32_t way = 0; way < 2 && !shape.kind; way++)
-        shape = compound_shape(body, uses, block, way);
+        if (hoistable >> way & 1)
+            shape = compound_shape(body, uses, block, way);
     return shape;
 }
 

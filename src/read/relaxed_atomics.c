@@ -7,12 +7,13 @@ static bool is_read_modify_write(Opcode opcode)
     return opcode == OP_CMPXCHG || opcode_is_atomic_update(opcode);
 }
 
+/* Nearly every function has none, and the properties are constants here, so this is a few tests. */
 static bool has_read_modify_write(const Body *body)
 {
-    EACH(opcode, OPCODE_COUNT)
-        if (is_read_modify_write(opcode) && body_has(body, opcode))
-            return true;
-    return false;
+#define X(id, name, operands, properties) \
+    (((properties)&READ_MODIFY_WRITE) && body_has(body, OP_##id)) ||
+    return OPCODES(X) body_has(body, OP_CMPXCHG);
+#undef X
 }
 
 static bool has_named_metadata(const Unit *unit, String name)

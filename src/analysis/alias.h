@@ -2,7 +2,6 @@
 #ifndef PTXC_ANALYSIS_ALIAS_H
 #define PTXC_ANALYSIS_ALIAS_H
 
-#include "analysis/alignment.h"
 #include "analysis/objects.h"
 
 /* A pointer, as a base and a constant number of bytes. Equal bases are equal addresses. */

@@ -4,6 +4,7 @@
  * analysis.
  */
 #include "analysis/alias.h"
+#include "analysis/alignment.h"
 #include "analysis/memory_ssa.h"
 #include "analysis/uses.h"
 #include "ir/calls.h"

@@ -161,7 +161,6 @@ MIDDLE_END = {
             "a->address.offset + a->size;",
             "a->address.offset + a->size - 1;",
         ),
-        ("an offset keeps the alignment", "1), constant_payload(object))", "1), 0)"),
         (
             "declared variables are apart",
             "symbol->is_defined && type_size(function->types, symbol->variable.type) != 0",
@@ -169,13 +168,20 @@ MIDDLE_END = {
         ),
         ("an index meets only from below", "|| modulus - rest < b->size", ""),
     ],
+    "analysis/alignment": [
+        ("an offset keeps the alignment", "start.rest + constant_payload(constant)", "start.rest"),
+    ],
     "analysis/alloca_slices": [
         ("an access may run over", "> alloca->size - size", "> alloca->size"),
         ("a copied byte is an i1", "size, BYTE_TOUCHED | BYTE_WHOLE", "size, BYTE_TOUCHED"),
     ],
     "analysis/call_graph": [
-        ("only direct recursion counts", "is_recursive |= is_cycle", "is_recursive |= false"),
-        ("a caller is on its callee's level", "level + 1);", "level);"),
+        (
+            "only direct recursion counts",
+            "is_recursive |= end - first > 1",
+            "is_recursive |= false",
+        ),
+        ("a caller is on its callee's level", "[target].next_level);", "[target].next_level - 1);"),
         ("any copy of the callee will do", "symbol_is_exact(symbol) &&", ""),
     ],
     "analysis/escape": [

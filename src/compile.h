@@ -25,6 +25,8 @@ typedef struct {
     bool short_pointers;
     bool relaxes_updates;
     bool drops_lines;
+    bool drops_variables;
+    Override debugger; /* whether the target says `debug`; by default it does at -O0 */
     bool explains;
     Override flush_f32;
     Override precise_sqrt;

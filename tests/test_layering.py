@@ -8,7 +8,7 @@ from toolchain import ROOT
 
 SOURCE = ROOT / "src"
 FOUNDATION = {"base", "ir", "spec"}
-MIDDLE_END = {"analysis", "rewrite"}
+MIDDLE_END = {"analysis", "debug", "rewrite"}
 STAGES = {"read", "opt", "legalize", "select", "emit", "print"}
 DRIVER = "driver"
 MAY_INCLUDE = {
@@ -16,12 +16,13 @@ MAY_INCLUDE = {
     "ir": {"base"},
     "spec": {"base", "ir"},
     "analysis": FOUNDATION,
-    "rewrite": FOUNDATION | {"analysis"},
-    "read": FOUNDATION,
+    "debug": FOUNDATION | {"analysis"},
+    "rewrite": FOUNDATION | {"analysis", "debug"},
+    "read": FOUNDATION | {"debug"},
     "opt": FOUNDATION | MIDDLE_END,
     "legalize": FOUNDATION | MIDDLE_END,
     "select": FOUNDATION | {"analysis"},
-    "emit": FOUNDATION | {"analysis"},
+    "emit": FOUNDATION | {"analysis", "debug"},
     "print": FOUNDATION | {"analysis"},
     DRIVER: FOUNDATION | MIDDLE_END | STAGES,
     "api": FOUNDATION | {DRIVER},

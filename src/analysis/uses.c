@@ -90,6 +90,8 @@ const uint32_t *count_uses(const Body *body, Arena *scratch)
         .blocks = NEW_UNSET(scratch, BlockId, body->instructions.count),
         .scratch = scratch,
     };
+    EACH(index, body->keeps_bound_values ? body->bindings.count : 0)
+        count.uses[body->bindings.items[index].value]++;
     Indices carried = {0};
     for (BlockId block = body->blocks.count; block-- > 0;) {
         sweep(body, count.uses, block_at(body, block));

@@ -173,6 +173,10 @@ static bool apply(Settings *settings, const Request *request)
         options->relaxes_updates = read_switch(request);
     else if (is_named(request, "line-tables"))
         options->drops_lines = !read_switch(request);
+    else if (is_named(request, "debug-info"))
+        options->drops_variables = !read_switch(request);
+    else if (is_named(request, "debug-target"))
+        options->debugger = read_override(request);
     else if (is_named(request, "ftz"))
         options->flush_f32 = read_override(request);
     else if (is_named(request, "fmad"))

@@ -4,6 +4,7 @@ sources += files(
   'chunk_pool.c',
   'failure.c',
   'name_table.c',
+  'number_map.c',
   'source.c',
   'string.c',
   'text.c',

@@ -19,6 +19,8 @@ static const Spelling SPELLINGS[] = {
     {"--short-pointers", SWITCH, SETS_OPTION, "short-pointers", NULL},
     {"-g", FLAG, SETS_OPTION, "line-tables", NULL},
     {"-g0", FLAG, SETS_OPTION, "line-tables", "true=false "},
+    {"-gline-tables-only", FLAG, SETS_OPTION, "debug-info", "true=false "},
+    {"--debug-target", SWITCH, SETS_OPTION, "debug-target", NULL},
     {"--ftz", SWITCH, SETS_OPTION, "ftz", NULL},
     {"--fmad", SWITCH, SETS_OPTION, "fmad", NULL},
     {"--prec-div", SWITCH, SETS_OPTION, "prec-div", NULL},

@@ -72,6 +72,9 @@ void read_inputs(Compilation *compilation)
         .triple = options->triple,
         .short_pointers = options->short_pointers,
         .keeps_lines = !options->drops_lines && options->output == OUTPUT_PTX,
+        .keeps_variables =
+            !options->drops_variables && !options->drops_lines && options->output == OUTPUT_PTX,
+        .keeps_statements = options->skips_optimization,
         .checks_all = options->output == OUTPUT_NOTHING,
     };
     EACH(index, options->inputs.count)

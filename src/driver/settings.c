@@ -47,6 +47,9 @@ void settle_target(Compilation *compilation)
     target->contraction = options->contraction;
     target->table_density = options->table_density;
 
+    module->is_for_debugger = module->has_debug_units && (options->debugger == AS_THE_IR_SAYS
+                                                              ? options->skips_optimization
+                                                              : options->debugger == FORCED_ON);
     if (options->max_registers)
         limit_registers(module, options->max_registers);
     if (options->flush_f32 != AS_THE_IR_SAYS)

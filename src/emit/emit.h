@@ -2,7 +2,7 @@
 #ifndef PTXC_EMIT_EMIT_H
 #define PTXC_EMIT_EMIT_H
 
-#include "ir/selection.h"
+#include "debug/locations.h"
 #include "spec/target.h"
 
 /* Where a run of a function's text came from. */
@@ -31,6 +31,7 @@ typedef struct {
     Indices compared_weak,
         escaped_weak; /* variables, by what becomes of their addresses; see weak.h */
     TableUses table_uses;
+    FunctionDebug *debug; /* NULL unless it has full debug information */
     bool tests_for_null;
     bool takes_parameter_address;
 } EmittedFunction;

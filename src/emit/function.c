@@ -144,6 +144,8 @@ static char *write_block(Writer *writer, char *to, EmitOptions options)
 {
     const Body *body = writer->body;
     const Block *block = block_at(body, writer->block);
+    if (writer->step)
+        to = write_steps(writer, to, STEP_BLOCK);
     to = make_room(writer, to);
     if (needs_label(body, writer->block))
         to = WRITE_LITERAL(write_label(to, writer->block), ":\n");
@@ -156,13 +158,15 @@ static char *write_block(Writer *writer, char *to, EmitOptions options)
         const Operand *operands = operands_for(writer, writer->statement);
         value = operands[0];
         const Instruction *instruction = &body->instructions.items[value];
+        if (writer->step)
+            to = write_steps(writer, to, STEP_STATEMENT);
         if (starts_line(writer, instruction->location))
             to = write_line(writer, to, instruction->location);
         uint32_t start = offset_of(writer, to);
         if (writer->statement->moves_constants)
             to = move_constants(writer, to, operands + 1, writer->statement->operand_count);
         if (writer->statement->rule)
-            to = write_by_rules(writer, to, !options.explains);
+            to = write_by_rules(writer, to, !options.explains && !writer->step);
         else
             to = write_without_rule(writer, to, instruction, operands);
         if (options.explains)
@@ -179,8 +183,8 @@ static char *write_opening(Writer *writer, char *to)
     if (writer->names_frame) {
         to =
             write_decimal(WRITE_LITERAL(to, "\t.local .align "), max_u32(function->frame_align, 1));
-        to = write_decimal(WRITE_LITERAL(to, " .b8 " FRAME_NAME "["),
-                           max_u32(function->frame_size, 1));
+        to = write_frame_name(writer, WRITE_LITERAL(to, " .b8 "));
+        to = write_decimal(WRITE_LITERAL(to, "["), max_u32(function->frame_size, 1));
         to = WRITE_LITERAL(to, "];\n");
     }
     EACH(index, writer->spec->classes.count) {
@@ -221,8 +225,12 @@ EmittedFunction emit_function(const Function *function, const Selection *selecti
     uint32_t guess = selection->statement_count * STATEMENT_BYTES + 2 * WRITING_ROOM;
     char *to =
         resume_writing(&writer, guess < buffer->bytes.capacity ? 0 : max_u32(guess, LEAST_BUFFER));
+    if (function->opening)
+        to = start_debug_body(&writer, to);
     for (; writer.block < body->blocks.count; writer.block++)
         to = write_block(&writer, to, options);
+    if (function->opening)
+        to = end_debug_body(&writer, to);
     to = WRITE_LITERAL(to, "}\n");
     uint32_t length = offset_of(&writer, to);
     text_commit(&writer.text, write_opening(&writer, to));

@@ -56,8 +56,10 @@ OUT_OF_LINE char *write_line(Writer *writer, char *to, Location location)
 {
     const SourceLine *lines = writer->function->lines.items;
     uint32_t line = writer->function->origins.items[location & ~ORIGIN_BIT].line;
-    uint32_t most =
-        target_has_feature(writer->target, FEATURE_INLINED_LINES) ? MOST_INLINED_DEPTH : 1;
+    /* A debugger has the inlined calls from DWARF. */
+    bool is_plain = (writer->step && writer->function->module->is_for_debugger) ||
+                    !target_has_feature(writer->target, FEATURE_INLINED_LINES);
+    uint32_t most = is_plain ? 1 : MOST_INLINED_DEPTH;
     uint32_t chain[MOST_INLINED_DEPTH], depth = 0;
     for (; line && lines[line - 1].file && depth < most; line = lines[line - 1].inlined_at)
         chain[depth++] = line;
@@ -136,7 +138,7 @@ static void write_names(Text *text, const EmittedFunction *functions, uint32_t c
 void write_line_tables(Text *text, const Module *module, const EmittedFunction *functions)
 {
     bool *is_used = NEW(text->arena, bool, module->debug_files.count + 1);
-    bool has_lines = false;
+    bool has_lines = module->has_debug_units;
     EACH(id, module->symbols.count) {
         EACH(index, functions[id].files.count)
             has_lines = is_used[functions[id].files.items[index]] = true;
@@ -145,7 +147,7 @@ void write_line_tables(Text *text, const Module *module, const EmittedFunction *
         return;
     text_add_char(text, '\n');
     EACH(index, module->debug_files.count)
-        if (is_used[index + 1])
+        if (is_used[index + 1] || module->has_debug_units)
             write_file(text, index + 1, module->debug_files.items[index]);
     write_names(text, functions, module->symbols.count);
 }

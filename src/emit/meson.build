@@ -3,6 +3,7 @@ sources += files(
   'assembly_version.c',
   'calls.c',
   'constructors.c',
+  'debug.c',
   'function.c',
   'lines.c',
   'module.c',

@@ -2,6 +2,7 @@
  * assembly, the declarations of functions, variables, and the definitions of functions. */
 #include "emit/assembly_version.h"
 #include "emit/constructors.h"
+#include "emit/debug.h"
 #include "emit/explain.h"
 #include "emit/lines.h"
 #include "emit/names.h"
@@ -128,10 +129,13 @@ static void declare_function(const ModuleWriter *writer, SymbolId id, SymbolId f
     }
 }
 
-static void write_body(ModuleWriter *writer, SymbolId function)
+static void write_body(ModuleWriter *writer, SymbolId function, bool is_copy)
 {
     text_add_char(writer->text, '\n');
+    uint32_t start = writer->text->bytes.count;
     write_explained(&writer->explainer, &writer->functions[function]);
+    if (is_copy && writer->functions[function].debug)
+        rename_debug_names(writer->text, start, function);
 }
 
 static void define_function(ModuleWriter *writer, SymbolId id, SymbolId function)
@@ -143,10 +147,10 @@ static void define_function(ModuleWriter *writer, SymbolId id, SymbolId function
         write_defining_head(writer->text, writer->module, writer->target,
                             module_symbol(writer->module, function),
                             module_symbol(writer->module, id)->label);
-    write_body(writer, function);
+    write_body(writer, function, id != function);
     if (writer->marks[id] & CALLED_KERNEL) {
         write_callable_copy_head(writer, id);
-        write_body(writer, function);
+        write_body(writer, function, true);
     }
 }
 
@@ -193,6 +197,8 @@ static uint32_t write_header(Text *text, const Module *module, const Target *tar
     text_add(text, spec_string(target->spec, target_gpu(target)->name));
     if (is_for_opencl(module->triple))
         TEXT_ADD(text, ", texmode_independent");
+    if (module->is_for_debugger)
+        TEXT_ADD(text, ", debug");
     TEXT_ADD(text, "\n.address_size ");
     text_add_unsigned(text, module->types->layout.pointer_bits[0]);
     text_add_char(text, '\n');
@@ -260,7 +266,9 @@ void emit_module(Text *output, const Module *module, Target *target, const bool 
     write_module_assembly(output, module, target);
     mark_uses(&writer);
     write_symbols(&writer);
-    write_constructors(output, module, is_live, finalize_fingerprint(output, module));
     write_line_tables(output, module, functions);
+    if (module->has_debug_units)
+        write_debug_information(output, module, target, is_live, functions);
+    write_constructors(output, module, is_live, finalize_fingerprint(output, module));
     fill_in_version(output, version_offset, target->needed_version);
 }

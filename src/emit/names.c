@@ -47,14 +47,6 @@ uint64_t finalize_fingerprint(Text *output, const Module *module)
     return fingerprint;
 }
 
-static bool is_name_character(char character)
-{
-    /* Branch-free, since the characters of a mangled name are unpredictable. */
-    bool is_letter = (uint8_t)((character | 32) - 'a') < 26;
-    bool is_number = is_digit(character);
-    return is_letter | is_number | (character == '_') | (character == '$');
-}
-
 static bool is_reserved(String name)
 {
     String stem = name, suffix = STRING(CALLED_KERNEL_SUFFIX);

@@ -1,6 +1,6 @@
 /* The names in the output. Those that ptxc makes up are a stem and perhaps a number, and no symbol
  * gets a label of that form. They do not depend on the function that they are in, so one body can
- * be written under several names. */
+ * be written under several names. The exceptions are those that DWARF refers to; see debug.c. */
 #ifndef PTXC_EMIT_NAMES_H
 #define PTXC_EMIT_NAMES_H
 
@@ -18,6 +18,14 @@
 
 /* After a kernel's label, it names the device function that calls of the kernel go to. */
 #define CALLED_KERNEL_SUFFIX "$func"
+
+static inline bool is_name_character(char character)
+{
+    /* Branch-free, since the characters of a mangled name are unpredictable. */
+    bool is_letter = (uint8_t)((character | 32) - 'a') < 26;
+    bool is_number = is_digit(character);
+    return is_letter | is_number | (character == '_') | (character == '$');
+}
 
 /* The same on every machine, and wide enough to stand for the name. */
 uint64_t name_fingerprint(uint64_t seed, String name);

@@ -47,7 +47,7 @@ static char *write_address(Writer *writer, char *to, const Instruction *address)
 static char *write_slot(Writer *writer, char *to, const Instruction *slot)
 {
     switch ((SlotKind)slot->detail) {
-    case SLOT_FRAME: writer->names_frame = true; return WRITE_LITERAL(to, FRAME_NAME);
+    case SLOT_FRAME: return write_frame_name(writer, to);
     case SLOT_RESULT: return WRITE_LITERAL(to, RESULT_NAME);
     case SLOT_CALL_RESULT: return WRITE_LITERAL(to, CALL_RESULT_NAME);
     case SLOT_PARAMETER: to = WRITE_LITERAL(to, PARAMETER_NAME); break;

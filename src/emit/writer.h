@@ -76,6 +76,10 @@ typedef struct {
     uint32_t open_line_count;
     uint32_t open_line;        /* the last of them, or 0 */
     NameTable inlined_numbers; /* from 1, among the inlined functions of `emitted` */
+
+    /* Only with full debug information. */
+    CodeSteps steps;
+    CodeStep *step; /* the next */
 } Writer;
 
 /* The statement's instruction, and then its operands. */
@@ -219,6 +223,14 @@ char *write_call(Writer *writer, char *to);
 
 /* assembly.c */
 char *write_assembly(Writer *writer, char *to, const Operand *operands);
+
+/* debug.c. The first needs room; the others are for a function with full debug information. */
+char *write_frame_name(Writer *writer, char *to);
+char *start_debug_body(Writer *writer, char *to);
+char *end_debug_body(Writer *writer, char *to);
+
+/* Those before the current statement, up to the last of this kind. */
+char *write_steps(Writer *writer, char *to, StepKind last);
 
 /* lines.c */
 char *write_line(Writer *writer, char *to, Location location);

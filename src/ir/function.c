@@ -27,6 +27,7 @@ void function_clear_body(Function *function)
     body->blocks.count = 0;
     body->edges.count = 0;
     body->incoming.count = 0;
+    body->bindings.count = 0;
     memset(body->opcodes, 0, sizeof body->opcodes);
     /* So that even an empty list has a non-null pointer. */
     function_reserve_lists(function, 1);
@@ -46,6 +47,10 @@ Function *function_copy(const Function *function, Arena *arena)
     KEEP(arena, body->blocks);
     KEEP(arena, body->edges);
     KEEP(arena, body->incoming);
+    if (function->opening) {
+        KEEP(arena, body->bindings);
+        KEEP(arena, copy->variables);
+    }
     body->constants = arena_copy(arena, body->constants, sizeof *body->constants);
     body->constants->table =
         arena_copy(arena, body->constants->table, body->constants->table_size * sizeof(Value));

@@ -63,6 +63,8 @@ typedef struct {
     Indices incoming; /* edges, grouped by their targets and in the order of their sources */
     Constants *constants;
     bool is_folded;             /* it has been through the builder since it was read */
+    Bindings bindings;
+    bool keeps_bound_values;    /* at -O0, a binding counts as a use */
     bool opcodes[OPCODE_COUNT]; /* which ones occur, so that idle passes can be skipped */
 } Body;
 
@@ -90,7 +92,8 @@ typedef struct {
     uint32_t file; /* from 1, in the module's debug_files */
     uint32_t line, column;
     uint32_t inlined_at; /* another of the function's lines, from 1; or 0 */
-    String function;     /* the linkage name of the function that holds it */
+    DebugKey scope;
+    String function; /* the linkage name of the function that holds it */
 } SourceLine;
 
 typedef struct {
@@ -122,6 +125,11 @@ typedef struct {
     ARRAY(Scopes) scopes;
     uint32_t last_instance; /* of those */
 
+    /* Set only if it has full debug information. */
+    Location opening; /* whose line has the function itself for its scope */
+    ARRAY(SourceVariable) variables;
+    bool has_lost_bindings; /* there were too many */
+
     bool is_callee;            /* it is being simplified ahead of its callers */
     uint32_t growth;           /* the instructions that have been inlined into it */
     uint32_t inline_depth;     /* the longest chain of those callees */
@@ -150,6 +158,20 @@ Function *function_copy(const Function *function, Arena *arena);
 void function_restore(Function *function, const Function *copy);
 
 Position function_position(const Function *function, Location location);
+
+/* NULL if the location has none. */
+static inline const SourceLine *function_line(const Function *function, Location location)
+{
+    uint32_t line =
+        location & ORIGIN_BIT ? function->origins.items[location & ~ORIGIN_BIT].line : 0;
+    return line ? &function->lines.items[line - 1] : NULL;
+}
+
+/* Whether a debugger that steps by lines takes the two for one. Either may be NULL. */
+static inline bool is_same_statement(const SourceLine *a, const SourceLine *b)
+{
+    return a && b && a->line == b->line && a->file == b->file && a->inlined_at == b->inlined_at;
+}
 
 _Noreturn void function_fail(const Function *function, Location location, const char *format, ...)
     PRINTF_LIKE(3);

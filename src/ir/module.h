@@ -3,7 +3,7 @@
 #define PTXC_IR_MODULE_H
 
 #include "base/source.h"
-#include "ir/instruction.h"
+#include "ir/binding.h"
 
 typedef uint32_t SymbolId;
 enum { NO_SYMBOL = 0 };
@@ -111,6 +111,9 @@ typedef struct {
 /* A reader's own record of one input file. */
 typedef struct Unit Unit;
 
+/* The same for its debug metadata; see debug/node.h. */
+typedef struct DebugSource DebugSource;
+
 typedef struct {
     String name;  /* as in the IR, unescaped; a number for a symbol with no name */
     String label; /* as in the output; see emit/names.h */
@@ -159,11 +162,14 @@ typedef struct {
     ARRAY(Constructor) constructors;
     ARRAY(String) assembly;    /* the lines of `module asm` */
     ARRAY(String) debug_files; /* paths, by SourceLine.file - 1 */
-    String triple;             /* as the first input has it; may be empty */
-    String source_name;        /* likewise */
-    String library_prefix;     /* the spec's */
-    String gpu;                /* the first "target-cpu" attribute, or empty */
-    String unknown_gpu;        /* the first that the target does not know, or empty */
+    ARRAY(DebugSource *) debug_sources;
+    bool has_debug_units;  /* with full debug information */
+    bool is_for_debugger;  /* its target says so, which turns the assembler's optimiser off */
+    String triple;         /* as the first input has it; may be empty */
+    String source_name;    /* likewise */
+    String library_prefix; /* the spec's */
+    String gpu;            /* the first "target-cpu" attribute, or empty */
+    String unknown_gpu;    /* the first that the target does not know, or empty */
     Position unknown_gpu_position;
     uint32_t version;          /* from +ptxNN in "target-features", or 0 */
     uint64_t fingerprint;      /* that labels hold for now, or 0; see emit/names.h */

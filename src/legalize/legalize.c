@@ -58,18 +58,30 @@ static void carry_registers(Rewriter *rewriter, const Edge *edge)
              "a constant expression in a phi needs a loop to compute; make it an instruction");
 }
 
-static void translate_block(Legalizer *pass)
+/* Up to the next binding, or else the terminator. */
+static void translate_run(Legalizer *pass)
 {
     Rewriter *rewriter = &pass->rewriter;
     const Instruction *source = &rewriter->old->instructions.items[rewriter->next];
-    for (size_t value = rewriter->next, last = rewriter->terminator; value < last;
-         value++, source++) {
+    for (size_t value = rewriter->next, last = rewriter->stop; value < last; value++, source++) {
         if (rewriter->uses[value] == 0)
             continue;
         rewriter->builder.location = source->location;
         rewriter_map(rewriter, (Value)value, translate(pass, source));
     }
     rewriter->builder.location = source->location;
+}
+
+static void translate_block(Legalizer *pass)
+{
+    Rewriter *rewriter = &pass->rewriter;
+    for (;;) {
+        translate_run(pass);
+        if (!rewriter->bindings.count)
+            return;
+        rewriter->next = max_u32(rewriter->next, rewriter->stop);
+        rewriter_carry_bindings(rewriter, rewriter->next);
+    }
 }
 
 static void end_block(Legalizer *pass, BlockId block)
@@ -111,6 +123,7 @@ void legalize_function(Function *function, Analyses *analyses, LegalizeOptions o
         retype_table_pointers(function, analyses);
     rewriter_start(rewriter, function, analyses);
     rewriter->carry = carry_registers;
+    rewriter->lower_binding = lower_binding;
     find_promoted_types(&pass);
     plan_reciprocals(&pass);
     pass.translations = NEW(pass.scratch, Value, pass.body->constants->values.count);

@@ -289,6 +289,9 @@ ControlRegion start_else(Legalizer *pass, ControlRegion branch, const Value *val
 ControlRegion start_loop(Legalizer *pass, Value *values, uint32_t count);
 void end_loop(Legalizer *pass, ControlRegion loop, Value continues, const Value *values);
 
+/* bindings.c */
+void lower_binding(Rewriter *rewriter, Binding binding, Value value);
+
 /* switches.c */
 void lower_switch(Legalizer *pass, BlockId block, Value selector);
 

@@ -24,6 +24,7 @@ sources += files(
 cold_sources += files(
   'address_tables.c',
   'atomics.c',
+  'bindings.c',
   'conversions.c',
   'copies.c',
   'divide.c',

@@ -38,7 +38,7 @@ static const Translation TRANSLATIONS[] = {
     {"-split-compile-extended=", "threads", "0", AS_IT_IS},
 };
 
-/* Line tables follow the module's debug metadata, there are no warnings, and the rest choose or
+/* The first two are left to choose_debug_information, there are no warnings, and the rest choose or
  * tune libNVVM's own passes. */
 static const char *const IGNORED[] = {
     "-g",
@@ -118,6 +118,24 @@ static nvvmResult apply_option(nvvmProgram program, const char *option)
     return NVVM_ERROR_INVALID_OPTION;
 }
 
+static bool has_option(int count, const char **options, const char *wanted)
+{
+    for (int index = 0; index < count; index++)
+        if (strcmp(options[index], wanted) == 0)
+            return true;
+    return false;
+}
+
+/* With neither option, the module's metadata decides. */
+static nvvmResult choose_debug_information(nvvmProgram program, int count, const char **options)
+{
+    bool debugs = has_option(count, options, "-g");
+    bool lowers = !debugs && has_option(count, options, "-generate-line-info");
+    nvvmResult result = set_option(program, "debug-target", debugs ? "true" : "auto");
+    return result == NVVM_SUCCESS ? set_option(program, "debug-info", lowers ? "false" : "true")
+                                  : result;
+}
+
 static nvvmResult run(nvvmProgram program, int count, const char **options, const char *emit,
                       nvvmResult for_bad_input)
 {
@@ -134,6 +152,8 @@ static nvvmResult run(nvvmProgram program, int count, const char **options, cons
         result = set_option(program, TRANSLATIONS[index].option, TRANSLATIONS[index].initial);
     for (int index = 0; result == NVVM_SUCCESS && index < count; index++)
         result = options[index] ? apply_option(program, options[index]) : NVVM_ERROR_INVALID_INPUT;
+    if (result == NVVM_SUCCESS)
+        result = choose_debug_information(program, count, options);
     if (result != NVVM_SUCCESS)
         return result;
     return conclude(program, ptxc_compile(program->job), for_bad_input);

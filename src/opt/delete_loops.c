@@ -3,6 +3,7 @@
  * each level. Needs loops and induction variables. */
 #include "analysis/loop_summary.h"
 #include "analysis/uses.h"
+#include "debug/bindings.h"
 #include "opt/passes.h"
 #include "rewrite/loop_rewriter.h"
 #include "rewrite/turns.h"
@@ -67,6 +68,11 @@ static void delete_loop(LoopRewriter *loop_rewriter, LoopId id)
             build_last_value(rewriter, induction_of(analyses, id, live_outs.items[index]), count);
     EACH(index, live_outs.count)
         rewriter_map(rewriter, live_outs.items[index], lasts[index]);
+    add_skipped_bindings(rewriter->builder.function, rewriter->old,
+                         loop_rewriter->loops->items[id].header);
+    EACH(index, loop_rewriter->members[id].count)
+        add_skipped_bindings(rewriter->builder.function, rewriter->old,
+                             loop_rewriter->members[id].items[index]);
     rewriter_jump_along(rewriter, test.exit);
 }
 

@@ -44,12 +44,13 @@ typedef struct {
     const uint32_t *cycles; /* of the innermost body; NULL until it has a call */
 } Inliner;
 
-/* Importing a body also takes time for the values and lines that simplifying it has left unused. */
+/* Importing a body also takes time for the values and lines that simplifying it has left unused.
+ * The lines are judged by its size as it was read, so that debug metadata decides nothing. */
 static uint32_t copying_cost(const Summary *summary)
 {
     const Function *callee = summary->function;
     uint32_t entries = callee->body.instructions.count + callee->body.constants->values.count +
-                       callee->origins.count + callee->lines.count;
+                       callee->symbol->function.size + callee->growth;
     return max_u32(summary->size, entries / ENTRIES_PER_INSTRUCTION);
 }
 

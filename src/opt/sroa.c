@@ -2,6 +2,7 @@
  * variable, and so SSA values. One run may free the allocas whose addresses were kept in these.
  * Needs escape analysis. */
 #include "analysis/alloca_slices.h"
+#include "debug/slices.h"
 #include "ir/memory_access.h"
 #include "opt/passes.h"
 #include "rewrite/constant_loads.h"
@@ -13,8 +14,26 @@
 typedef struct {
     Rewriter rewriter;
     Slicing slicing;
-    SsaBuilder ssa; /* with a variable for each slice */
+    SsaBuilder ssa;    /* with a variable for each slice */
+    SliceHomes *homes; /* NULL if no variable of the source lives in one */
 } Promotion;
+
+static void assign(Promotion *promotion, uint32_t slice, Value value)
+{
+    ssa_assign(&promotion->ssa, slice, value, promotion->rewriter.block);
+    if (promotion->homes)
+        bind_slice(promotion->homes, slice, value);
+}
+
+static void bind_phis(Promotion *promotion)
+{
+    const SsaBuilder *ssa = &promotion->ssa;
+    for (uint32_t link = ssa->phis[promotion->rewriter.block]; link;
+         link = ssa->links.items[link - 1].next) {
+        uint32_t slice = ssa->links.items[link - 1].item;
+        bind_slice(promotion->homes, slice, ssa->variables[slice].value);
+    }
+}
 
 /* The part of a slice that lies at the start of a run of bytes. */
 typedef struct {
@@ -117,7 +136,7 @@ static void write_overlap(Promotion *promotion, Overlap overlap, Value part)
                       ? build_bytes_of(builder, part, 0, slice->type)
                       : build_bytes_replaced(builder, ssa_read(&promotion->ssa, overlap.slice),
                                              overlap.offset, part);
-    ssa_assign(&promotion->ssa, overlap.slice, whole, promotion->rewriter.block);
+    assign(promotion, overlap.slice, whole);
 }
 
 static Value read_value(Promotion *promotion, uint32_t start, Type type)
@@ -158,7 +177,7 @@ static void write_value(Promotion *promotion, uint32_t start, Value value)
     Type type = type_of(builder->body, value);
     uint32_t slice = exact_slice(&promotion->slicing, start, type);
     if (slice != NO_SLICE) {
-        ssa_assign(&promotion->ssa, slice, value, promotion->rewriter.block);
+        assign(promotion, slice, value);
         return;
     }
     uint32_t size = (uint32_t)type_store_size(types, type);
@@ -270,7 +289,7 @@ static Value rewrite(Promotion *promotion, Value old)
         break;
     case OP_LIFETIME_START:
         for (uint32_t slice = alloca->first_slice; slice < alloca->slice_end; slice++)
-            ssa_assign(&promotion->ssa, slice, NO_VALUE, rewriter->block);
+            assign(promotion, slice, NO_VALUE);
         break;
     default: break;
     }
@@ -301,6 +320,8 @@ bool promote_allocas(Function *function, Analyses *analyses)
     Rewriter *rewriter = &promotion.rewriter;
     if (!plan(&promotion, function, analyses))
         return false;
+    promotion.homes =
+        function->body.bindings.count ? find_slice_homes(function, &promotion.slicing) : NULL;
     rewriter_start(rewriter, function, analyses);
     rewriter->carry = carry;
     EACH_BLOCK(block, rewriter->old) {
@@ -308,6 +329,8 @@ bool promote_allocas(Function *function, Analyses *analyses)
             continue;
         rewriter_phis(rewriter);
         ssa_enter(&promotion.ssa, rewriter);
+        if (promotion.homes)
+            bind_phis(&promotion);
         for (Value value; (value = rewriter_next(rewriter));)
             rewriter_map(rewriter, value, rewrite(&promotion, value));
         rewriter_terminator(rewriter);

@@ -50,6 +50,7 @@ typedef enum {
     ATTACHED_TYPE,
     ATTACHED_SCOPES,
     ATTACHED_NO_ALIAS,
+    ATTACHED_ASSIGNMENT,
     ATTACHED_COUNT
 } AttachmentKind;
 
@@ -63,6 +64,7 @@ static ALWAYS_INLINE AttachmentKind attachment_named(String name)
            : STRING_IS(name, "tbaa")           ? ATTACHED_TYPE
            : STRING_IS(name, "alias.scope")    ? ATTACHED_SCOPES
            : STRING_IS(name, "noalias")        ? ATTACHED_NO_ALIAS
+           : STRING_IS(name, "DIAssignID")     ? ATTACHED_ASSIGNMENT
                                                : ATTACHED_OTHER;
 }
 

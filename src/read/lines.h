@@ -2,30 +2,22 @@
 #ifndef PTXC_READ_LINES_H
 #define PTXC_READ_LINES_H
 
-#include "read/number_map.h"
 #include "read/reader.h"
 
-typedef struct {
-    String directory, name;
-    uint32_t number; /* for SourceLine.file; set by unit_number_files */
-} DebugFile;
+/* Reads the list llvm.dbg.cu, and returns whether any of its units has lines. */
+bool unit_add_compile_units(Unit *unit, NodeReader reader, NodeItems compile_units);
 
-/* Adds the files to the module's, in an order that does not depend on the one given. */
-void unit_number_files(const Unit *unit, DebugFile *files, uint32_t count);
+/* If so, adds the files to the module's, in an order that does not depend on the one given. */
+void unit_number_files(Unit *unit, Indices files);
 
-/* Names a node in the syntax's own way; 0 is none. */
-typedef uint32_t DebugKey;
-
-/* The fields that matter, of a location, a scope or a compile unit. */
+/* The fields that matter, of a location or a scope. */
 typedef struct {
     Position position;
     uint32_t line, column;
-    uint32_t file; /* for SourceLine.file, or 0 */
-    DebugKey scope, inlined_at, unit;
+    DebugKey file, scope, inlined_at, unit;
     String function;
     bool is_function;
-    bool has_no_lines; /* of a compile unit */
-} DebugNode;
+} SourcePlace;
 
 typedef struct {
     uint32_t file;
@@ -33,11 +25,10 @@ typedef struct {
     bool has_lines;
 } DebugScope;
 
-/* What has been read for one function. Ready for use once the first three members are set. */
+/* What has been read for one function. Ready for use once the first two members are set. */
 typedef struct {
     Reader *reader;
-    void *syntax;
-    DebugNode (*describe)(void *syntax, DebugKey node);
+    NodeReader nodes;
 
     NumberMap line_numbers, scope_numbers; /* by node */
     NameTable places;
@@ -49,6 +40,6 @@ typedef struct {
 
 /* Each returns one of the function's lines, from 1; or 0 if the location has none. */
 uint32_t line_of_node(Lines *lines, DebugKey location);
-uint32_t line_of_location(Lines *lines, const DebugNode *location);
+uint32_t line_of_location(Lines *lines, const SourcePlace *location);
 
 #endif

@@ -1,6 +1,6 @@
 #include "read/operations.h"
 
-#include "read/number_map.h"
+#include "base/number_map.h"
 
 /* Bytes are read as integers but, unlike those, may be bitcast to and from pointers. */
 static Value cast_bytes(Reader *reader, Type type, Value value)

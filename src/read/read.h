@@ -17,7 +17,9 @@ typedef struct {
     String triple;        /* stands in for the module's own, if not empty */
     bool short_pointers; /* make shared, constant and local pointers 32 bits, as -nvptx-short-ptr */
     bool keeps_lines;    /* fill in origins and lines from debug metadata */
-    bool checks_all;     /* also parse the metadata that nothing asks for */
+    bool keeps_variables;  /* and bindings, if a function has full debug information */
+    bool keeps_statements; /* and then every line and variable, at the cost of more code */
+    bool checks_all;       /* also parse the metadata that nothing asks for */
 } ReadOptions;
 
 /* Indexes one file and links its symbols into the module, which starts with only `arena`,

@@ -94,3 +94,9 @@ void unit_add_assembly(const Unit *unit, String text)
         text = string_slice(text, min_u32(length + 1, text.length), text.length);
     }
 }
+
+void unit_describe_global(Unit *unit, const Global *global, DebugKey expression)
+{
+    if (global->is_chosen)
+        *number_map_slot(unit->module->arena, &unit->debug.symbols, expression) = global->symbol;
+}

@@ -2,6 +2,7 @@
 #ifndef PTXC_READ_UNIT_H
 #define PTXC_READ_UNIT_H
 
+#include "debug/node.h"
 #include "ir/initializer.h"
 #include "read/builtin.h"
 #include "read/read.h"
@@ -15,6 +16,7 @@ struct Unit {
     bool is_first;
     bool is_foreign;              /* its triple is not one of the target's */
     ARRAY(String) metadata_names; /* of its named metadata, without the '!' */
+    DebugSource debug;
     void (*read_body)(const Unit *unit, Function *function);
     MetadataTuple (*read_tuple)(const Unit *unit, Function *function, MetadataId node);
     void (*find_references)(const Unit *unit, Symbol *function);
@@ -37,6 +39,9 @@ void unit_set_target(Unit *unit, String triple, String layout, Position position
 
 void unit_set_source_name(const Unit *unit, String name);
 void unit_add_assembly(const Unit *unit, String text);
+
+/* For the !dbg of a variable. */
+void unit_describe_global(Unit *unit, const Global *global, DebugKey expression);
 
 /* link.c */
 

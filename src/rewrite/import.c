@@ -1,5 +1,6 @@
 #include "rewrite/import.h"
 
+#include "debug/bindings.h"
 #include "ir/constant.h"
 
 enum { DEEPEST_SCOPES = 4 }; /* inlined bodies, whose scopes one access keeps */
@@ -119,6 +120,38 @@ static void import_instruction(Import *import, Body *body, Instruction *instruct
     }
 }
 
+/* The copy's variables are told from those of other copies by the line that it is inlined at. */
+static uint32_t own_line_of_site(Function *function, uint32_t line)
+{
+    SourceLine copy = function->lines.items[line - 1];
+    PUSH(function->arena, function->lines, copy);
+    return function->lines.count;
+}
+
+static Bindings import_bindings(Import *import, const Summary *summary)
+{
+    Function *function = import->function;
+    const Function *callee = import->callee;
+    Bindings bindings = {0};
+    if (!function->opening || function->has_lost_bindings || !import->lines[0])
+        return bindings;
+    uint32_t *numbers = NEW(function->scratch, uint32_t, callee->variables.count);
+    RESERVE(function->scratch, bindings, callee->body.bindings.count);
+    EACH(index, callee->body.bindings.count) {
+        Binding binding =
+            live_binding(&callee->body, summary->uses, callee->body.bindings.items[index]);
+        if (!numbers[binding.variable]) {
+            SourceVariable variable = callee->variables.items[binding.variable];
+            variable.inlined_at = import_line(import, variable.inlined_at);
+            PUSH(function->arena, function->variables, variable);
+            numbers[binding.variable] = function->variables.count;
+        }
+        binding.variable = numbers[binding.variable] - 1;
+        bindings.items[bindings.count++] = binding;
+    }
+    return bindings;
+}
+
 Body *import_body(Function *function, const Summary *summary, Location site, bool is_repeated)
 {
     const Function *callee = summary->function;
@@ -139,12 +172,16 @@ Body *import_body(Function *function, const Summary *summary, Location site, boo
     }
     if (site & ORIGIN_BIT)
         import.lines[0] = function->origins.items[site & ~ORIGIN_BIT].line;
+    if (function->opening && import.lines[0])
+        import.lines[0] = own_line_of_site(function, import.lines[0]);
 
     Body *body = arena_copy(scratch, &callee->body, sizeof *body);
     body->constants = function->body.constants;
     body->instructions.items = COPY_ITEMS(scratch, body->instructions);
     body->lists.items = COPY_ITEMS(scratch, body->lists);
     body->edges.items = COPY_ITEMS(scratch, body->edges);
+    if (body->bindings.count)
+        body->bindings = import_bindings(&import, summary);
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block)
             if (summary->uses[value])

@@ -1,6 +1,7 @@
 #include "rewrite/loop_rewriter.h"
 
 #include "analysis/uses.h"
+#include "debug/bindings.h"
 #include "ir/cfg.h"
 #include "rewrite/turns.h"
 
@@ -48,6 +49,15 @@ typedef struct {
     Indices *live_outs;    /* by chosen loop */
 } Closing;
 
+/* The innermost chosen loop that holds the value, of those that it is not known to be used after.
+ */
+static inline LoopId confining_loop(const Closing *closing, Value value)
+{
+    LoopId left = closing->left[value];
+    return left ? outer_owner(closing->pass, closing->nearest_chosen, left)
+                : closing->pass->owners[closing->blocks[value]];
+}
+
 /* An edge uses its arguments at its source. */
 static void note_uses(void *context, Values values, BlockId user, BlockId target)
 {
@@ -58,13 +68,43 @@ static void note_uses(void *context, Values values, BlockId user, BlockId target
         Value value = value_index(values.items[index]);
         if (value == NO_VALUE)
             continue;
-        LoopId *left = &closing->left[value];
-        for (LoopId loop = *left ? outer_owner(pass, closing->nearest_chosen, *left)
-                                 : pass->owners[closing->blocks[value]];
-             !loop_contains(pass->loops, loop, user);
+        for (LoopId loop = confining_loop(closing, value); !loop_contains(pass->loops, loop, user);
              loop = outer_owner(pass, closing->nearest_chosen, loop)) {
             PUSH(closing->scratch, closing->live_outs[loop], value);
-            *left = loop;
+            closing->left[value] = loop;
+        }
+    }
+}
+
+static Closing find_live_outs(const LoopRewriter *pass, Analyses *analyses,
+                              const LoopId *nearest_chosen)
+{
+    Arena *scratch = analyses->function->scratch;
+    Closing closing = {pass,
+                       scratch,
+                       nearest_chosen,
+                       defining_blocks(analyses),
+                       NEW(scratch, LoopId, analyses->body->instructions.count),
+                       NEW(scratch, Indices, pass->loops->count)};
+    visit_live_uses(analyses, note_uses, &closing);
+    return closing;
+}
+
+/* After a loop, a pass keeps the map true only for the values that the code uses there. */
+static void lose_bindings_after_loops(const LoopRewriter *pass, Analyses *analyses,
+                                      const LoopId *nearest_chosen)
+{
+    const Body *body = analyses->body;
+    Closing closing = find_live_outs(pass, analyses, nearest_chosen);
+    EACH_BLOCK(block, body) {
+        BindingRun run = bindings_in_block(body, block);
+        EACH(index, run.count) {
+            Binding binding = live_binding(body, use_counts(analyses), run.items[index]);
+            bool is_true =
+                binding.value == NO_VALUE ||
+                (closing.blocks[binding.value] != NO_BLOCK &&
+                 loop_contains(pass->loops, confining_loop(&closing, binding.value), block));
+            run.items[index] = is_true ? binding : lost_binding(binding);
         }
     }
 }
@@ -75,13 +115,7 @@ static bool close_loops(LoopRewriter *pass, Analyses *analyses, const LoopId *ne
 {
     const Body *body = analyses->body;
     Arena *scratch = analyses->function->scratch;
-    Closing closing = {pass,
-                       scratch,
-                       nearest_chosen,
-                       defining_blocks(analyses),
-                       NEW(scratch, LoopId, body->instructions.count),
-                       NEW(scratch, Indices, pass->loops->count)};
-    visit_live_uses(analyses, note_uses, &closing);
+    Closing closing = find_live_outs(pass, analyses, nearest_chosen);
     int64_t steps = FREE_STEPS + STEPS_PER_INSTRUCTION * (int64_t)body->instructions.count;
     for (BlockId block = 1; block < body->blocks.count && steps > 0; block++) {
         LoopId left = NO_LOOP;
@@ -270,6 +304,8 @@ bool rewrite_loops(LoopRewriter *pass, Function *function, Analyses *analyses)
     const LoopId *nearest_chosen = assign_owners(pass, body, function->scratch);
     if (pass->copies_blocks && !close_loops(pass, analyses, nearest_chosen))
         return false;
+    if (body->bindings.count)
+        lose_bindings_after_loops(pass, analyses, nearest_chosen);
     rewriter_start(&pass->rewriter, function, analyses);
     pass->rewriter.carry = carry;
     copy_members(pass, NO_LOOP);

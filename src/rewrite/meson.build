@@ -18,3 +18,5 @@ sources += files(
   'trip_count.c',
   'turns.c',
 )
+
+cold_sources += files('bindings.c')

@@ -1,6 +1,7 @@
 #include "rewrite/rewriter.h"
 
 #include "analysis/uses.h"
+#include "debug/bindings.h"
 #include "ir/cfg.h"
 #include "ir/memory_access.h"
 
@@ -23,6 +24,7 @@ static void swap_bodies(Function *function)
     Body old = function->body;
     function->body = function->spare;
     function->body.constants = old.constants;
+    function->body.keeps_bound_values = old.keeps_bound_values;
     function->spare = old;
 }
 
@@ -56,6 +58,8 @@ const Body *with_edges(const Function *function, Edge *edges)
     view->body.edges.items = edges;
     view->body.blocks.items = COPY_ITEMS(function->scratch, function->body.blocks);
     view->body.incoming = (Indices){0};
+    if (function->body.bindings.count)
+        skip_bypassed_bindings(function, &view->body);
     order_blocks(view);
     return &view->body;
 }
@@ -111,7 +115,9 @@ __attribute__((flatten)) bool rewriter_enter_as(Rewriter *rewriter, BlockId bloc
     rewriter->is_reached[block] = true;
     rewriter->block = block;
     rewriter->next = old->first + old->phi_count;
-    rewriter->terminator = old->end - 1;
+    rewriter->terminator = rewriter->stop = old->end - 1;
+    if (rewriter->old->bindings.count)
+        rewriter_find_bindings(rewriter);
     builder->location = rewriter->old->instructions.items[old->first].location;
     join_or_enter(rewriter, fresh, has_back_edges, old->is_irreducible);
     if (has_back_edges)
@@ -237,6 +243,7 @@ void rewriter_hoist_block(Rewriter *rewriter, BlockId block)
 {
     const Block *old = block_at(rewriter->old, block);
     assert(old->phi_count == 0);
+    add_skipped_bindings(rewriter->builder.function, rewriter->old, block);
     for (Value value = old->first; value < old->end - 1; value++) {
         rewriter->builder.location = at(rewriter->old, value)->location;
         if (rewriter->uses[value])
@@ -286,6 +293,8 @@ static void fill_entry_block(Rewriter *rewriter)
     }
     entry->end = function_append(function, jump) + 1;
     rename_values((Values){body->lists.items, body->lists.count}, names);
+    EACH(index, body->bindings.count)
+        rename_values((Values){&body->bindings.items[index].value, 1}, names);
     EACH(value, entry->first)
         if (OPCODE_INFO[body->instructions.items[value].opcode].operands != LIST)
             rename_values(operands_of(body, &body->instructions.items[value]), names);
@@ -440,6 +449,9 @@ static bool keep_dominators(Function *function, const Body *old)
 void rewriter_finish(Rewriter *rewriter)
 {
     Function *function = rewriter->builder.function;
+    if (function->body.bindings.count)
+        drop_stale_homes(function, rewriter->analyses, rewriter->values, rewriter->old,
+                         rewriter->is_reached);
     if (rewriter->entry_allocas.count)
         fill_entry_block(rewriter);
     if (!keep_dominators(function, rewriter->old))

@@ -16,10 +16,10 @@
  * By itself that folds, reuses equal values, drops dead code and dead phis, follows constant
  * branches and joins straight runs of blocks. rewriter_run is the same loop around a callback.
  *
- * What says where code came from travels by two routes. Each new instruction takes the Location of
- * the old one at hand, and so its source line and scope; rewrite/import.h restates those for an
- * inlined body. And rewriter_map sees each old value's replacement, so whatever is attached to a
- * value, such as a variable of the source program, moves there. */
+ * Each new instruction takes the Location of the old one at hand, and so its source line and scope.
+ * The bindings of source variables are carried as rewriter_next passes them, so a pass that leaves
+ * out a block which may still run says so with add_skipped_bindings. rewrite/import.h restates both
+ * for an inlined body. */
 #ifndef PTXC_REWRITE_REWRITER_H
 #define PTXC_REWRITE_REWRITER_H
 
@@ -36,6 +36,8 @@ struct Rewriter {
     /* Optional: adds to `arguments` what an old edge carries in the new body, for a pass that adds
      * or splits phis. Such a pass makes its phis with rewriter_phi, in the same order. */
     void (*carry)(Rewriter *rewriter, const Edge *edge);
+    /* Optional: adds a binding whose value has become this one, for a pass that changes types. */
+    void (*lower_binding)(Rewriter *rewriter, Binding binding, Value value);
     Indices arguments;
     Indices entry_allocas; /* see rewriter_entry_alloca */
 
@@ -49,6 +51,8 @@ struct Rewriter {
     /* The place in it. */
     BlockId block;
     Value next, terminator;
+    BindingRun bindings; /* the block's, that are yet to be carried */
+    Value stop;          /* where the first of those is, or else the terminator */
     uint32_t phi_index;
     bool has_back_edges;
     bool is_joined; /* the block goes on from the one before, which jumped to it */
@@ -87,6 +91,10 @@ Value rewriter_phi(Rewriter *rewriter, Type type);
 /* Calls rewriter_phi for each live phi of the old block. */
 void rewriter_phis(Rewriter *rewriter);
 
+/* bindings.c. The first follows entering a block. The second carries those up to an old value. */
+void rewriter_find_bindings(Rewriter *rewriter);
+void rewriter_carry_bindings(Rewriter *rewriter, Value next);
+
 /* The next live instruction before the terminator, or NO_VALUE. Sets the builder's location. */
 static inline Value rewriter_next(Rewriter *rewriter)
 {
@@ -95,11 +103,13 @@ static inline Value rewriter_next(Rewriter *rewriter)
     while (rewriter->uses[value] == 0)
         value++;
     rewriter->builder.location = rewriter->old->instructions.items[value].location;
-    rewriter->next = value;
-    if (value == rewriter->terminator)
-        return NO_VALUE;
-    rewriter->next++;
-    return value;
+    rewriter->next = value + 1;
+    if (USUALLY(value < rewriter->stop))
+        return value;
+    if (rewriter->bindings.count)
+        rewriter_carry_bindings(rewriter, value);
+    rewriter->next -= value == rewriter->terminator;
+    return value != rewriter->terminator ? value : NO_VALUE;
 }
 
 static inline void rewriter_map(Rewriter *rewriter, Value old, Value replacement)

@@ -202,6 +202,8 @@ Selection select_function(const Function *function, Target *target)
         .moved_operands = has_moved_constants(body, target) ? UINT32_MAX : 0,
     };
     RESERVE(function->scratch, selector.selection.operands, USUAL_OPERANDS * count);
+    EACH(index, body->keeps_bound_values ? body->bindings.count : 0)
+        mark_read(&selector, body->bindings.items[index].value);
     for (selector.block = body->blocks.count; selector.block-- > 0;)
         select_block(&selector, block_at(body, selector.block));
     if (selector.selection.operands.count > OPERAND_INDEX)

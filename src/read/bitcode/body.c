@@ -15,8 +15,9 @@ void decoder_start(Decoder *decoder, const BitcodeUnit *unit, Function *function
     reader_start(&decoder->reader, &unit->unit, function);
     decoder->reader.location = unit->stream.start;
     decoder->reader.has_byte_types = unit->has_byte_types;
-    decoder->lines =
-        (Lines){.reader = &decoder->reader, .syntax = decoder, .describe = describe_debug_node};
+    decoder->lines.reader = &decoder->reader;
+    decoder->lines.nodes = (NodeReader){decoder, read_bitcode_node};
+    decoder->debug_records.lines = &decoder->lines;
     RESERVE(function->scratch, decoder->stack, 64U);
 }
 
@@ -157,6 +158,7 @@ static void decode_statement(BodyDecoder *body, const Statement *statement)
     Decoder *decoder = &body->decoder;
     Reader *reader = &decoder->reader;
     begin_record(body, statement->record);
+    decoder->call_awaits_line = false;
     Value first = reader->body->instructions.count;
     Value result = decode_instruction(decoder, statement);
     PUSH(reader->scratch, body->made, (Decoded){first, reader->body->instructions.count, result});
@@ -173,6 +175,8 @@ static void give_line(BodyDecoder *body, const Record *record)
     if (record->code == CODE_DEBUG_LOC)
         body->line = decode_line(decoder, record);
     reader_set_line(&decoder->reader, LAST(body->made).first, body->line);
+    if (decoder->call_awaits_line)
+        LAST(decoder->records).record.line = body->line;
 }
 
 static void decode_record(BodyDecoder *body, Bookmark bookmark)
@@ -189,6 +193,8 @@ static void decode_record(BodyDecoder *body, Bookmark bookmark)
     else if (record.code == CODE_OPERAND_BUNDLE && decoder->unit->align_bundle &&
              record_field(&record, 0) == decoder->unit->align_bundle - 1)
         decode_align_bundle(body, &record);
+    else if (decoder->unit->unit.debug.units.count && body->made.count)
+        note_bitcode_record(decoder, &record, LAST(body->made).first);
     drop_record(&decoder->scanner, &record);
 }
 
@@ -203,6 +209,7 @@ void read_bitcode_body(const Unit *unit, Function *function)
     RESERVE(function->scratch, decoder->locals, size);
     RESERVE(function->scratch, body.made, size);
     body.cursor = open_body(decoder, function->symbol);
+    decoder->body = surveyed_body(decoder->unit, function->symbol->function.body_start);
     Cursor block;
     Bookmark bookmark;
     for (ItemKind kind; (kind = next_item(&decoder->scanner, &body.cursor, &block, &bookmark));) {
@@ -220,6 +227,8 @@ void read_bitcode_body(const Unit *unit, Function *function)
         fail_decoding(decoder, "a body has the wrong number of basic blocks");
     resolve_forwards(decoder);
     reader_finish(reader);
+    if (decoder->subprogram)
+        read_bitcode_records(decoder);
 }
 
 /* The recursion is no deeper than the one that made the constant. */
@@ -258,8 +267,8 @@ void scan_bitcode_body(const Unit *unit, Symbol *function)
     for (ItemKind kind; (kind = next_item(scanner, &cursor, &block, &bookmark));) {
         if (kind == ITEM_BLOCK && block.id == BLOCK_CONSTANTS)
             define_constants(decoder, block);
-        if (kind == ITEM_BLOCK && block.id == BLOCK_METADATA)
-            survey_metadata(decoder, function, block);
+        if (kind == ITEM_BLOCK && block.id == BLOCK_METADATA && !decoder->unit->has_lines)
+            survey_metadata(decoder, function->function.body_start, block);
         if (kind == ITEM_BLOCK)
             continue;
         Record record = take_record(scanner, &cursor, bookmark);

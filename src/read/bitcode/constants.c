@@ -356,6 +356,24 @@ bool decode_integer(Decoder *decoder, uint64_t id, uint64_t *number)
     return type_is_scalar_integer(type);
 }
 
+RecordOperand decode_scalar(Decoder *decoder, uint64_t id)
+{
+    const Entry *constant = find_constant(decoder, id);
+    if (!constant)
+        return (RecordOperand){.type = TYPE_VOID};
+    Type type =
+        constant->type == IMPLIED_I32 ? TYPE_I32 : type_entry(decoder, constant->type)->type;
+    bool is_scalar = !type_is_vector(type) &&
+                     (type_is_integer(type) || type_is_float(type) || type_is_pointer(type));
+    bool is_integer = constant->code == CONSTANT_INTEGER || constant->code == CONSTANT_WIDE_INTEGER;
+    if (!is_scalar ||
+        (!is_integer && constant->code != CONSTANT_FLOAT && constant->code != CONSTANT_NULL))
+        return (RecordOperand){.type = TYPE_VOID};
+    uint64_t bits = recall_field(decoder, constant, 0);
+    bits = is_integer ? (uint64_t)field_as_signed(bits) : bits;
+    return (RecordOperand){.type = type, .bits = type == TYPE_I1 ? bits & 1 : bits};
+}
+
 const Global *decode_cast_global(Decoder *decoder, uint64_t id)
 {
     EACH(depth, LIMIT_NESTING) {

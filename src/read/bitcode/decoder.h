@@ -6,7 +6,7 @@
 #include "ir/initializer.h"
 #include "read/bitcode/bitstream.h"
 #include "read/call.h"
-#include "read/lines.h"
+#include "read/debug_records.h"
 
 enum {
     BLOCK_INFO = 0,
@@ -83,8 +83,6 @@ typedef struct {
     uint64_t attachment_kinds[ATTACHED_COUNT]; /* the file's number for each, from 1 */
     uint64_t align_bundle; /* likewise, for the tag of the operand bundle "align" */
     bool has_lines;
-    ARRAY(DebugFile) files;
-    ARRAY(uint64_t) file_bits;     /* where the record of each lies */
     SurveyedNodes *surveyed_nodes; /* changes only between rounds */
     Decoder *outer; /* for what lies outside bodies, and scan_bitcode_body; one thread only */
 } BitcodeUnit;
@@ -101,11 +99,22 @@ typedef struct {
     uint32_t type; /* from 1; 0 if the record leaves it to the other operands */
 } Use;
 
+/* The two values count from 1, since they may not be defined yet. */
+typedef struct {
+    DebugRecord record;
+    uint64_t operand, address;
+} NotedRecord;
+
 struct Decoder {
     const BitcodeUnit *unit;
     Scanner scanner;
     Reader reader;
     Lines lines;
+    const BodyNodes *body; /* what a survey found in the body at hand, or NULL */
+    DebugKey subprogram;
+    ARRAY(NotedRecord) records; /* only if the file has full debug information */
+    bool call_awaits_line;      /* the last of those does */
+    DebugRecords debug_records;
     ARRAY(Local) locals;      /* go on from the unit's values */
     Entries constants, nodes; /* the body's own */
     Indices forward_ids;      /* by placeholder */
@@ -204,6 +213,9 @@ void decode_initializer(Decoder *decoder, InitializerWriter *writer, uint64_t id
 bool decode_integer(Decoder *decoder, uint64_t id, uint64_t *number);
 const Global *decode_cast_global(Decoder *decoder, uint64_t id);
 
+/* An integer, a float or a null pointer, cut or sign-extended to 64 bits; else of type void. */
+RecordOperand decode_scalar(Decoder *decoder, uint64_t id);
+
 typedef struct {
     String text, constraints;
     bool has_side_effects;
@@ -221,8 +233,22 @@ Value decode_compare(Decoder *decoder, uint64_t predicate, uint64_t flags, Value
 
 /* metadata.c. A node is named by one more than its number, so that 0 is none. */
 
+enum {
+    METADATA_OLD_STRING = 1,
+    METADATA_VALUE = 2,
+    METADATA_TUPLE = 3,
+    METADATA_NAME = 4,
+    METADATA_DISTINCT_TUPLE = 5,
+    METADATA_KIND = 6,
+    METADATA_NAMED = 10,
+    METADATA_STRINGS = 35,
+    METADATA_OF_GLOBAL = 36,
+    METADATA_INDEX_OFFSET = 38,
+    METADATA_INDEX = 39,
+};
+
 typedef struct {
-    ARRAY(Bookmark) annotations, flags, compile_units;
+    ARRAY(Bookmark) annotations, flags, compile_units, global_attachments;
     Unit *unit; /* which is told every name */
 } NamedMetadata;
 
@@ -237,6 +263,9 @@ const Entry *find_metadata(const Decoder *decoder, uint64_t node);
 /* Empty if the node is no string. */
 String metadata_string(Decoder *decoder, uint64_t node);
 
+/* The value that a node wraps; or one that is not defined. */
+uint64_t metadata_value(Decoder *decoder, uint64_t node);
+
 /* What one of LLVM's instructions became. */
 typedef struct {
     Value first, end, result;
@@ -244,14 +273,28 @@ typedef struct {
 
 void decode_attachments(Decoder *decoder, Cursor block, const Decoded *made, uint32_t count);
 
-/* Keeps a body's block of metadata, for its alias tags. */
-void survey_metadata(Decoder *decoder, const Symbol *function, Cursor block);
+/* Keeps a body's block of metadata, so that its nodes have MetadataIds. */
+void survey_metadata(Decoder *decoder, uint32_t body, Cursor block);
+
+/* NULL if it has not been surveyed, or has no nodes. */
+const BodyNodes *surveyed_body(const BitcodeUnit *unit, uint32_t body);
+
+/* The MetadataId of a node as that body, which may be NULL, names it; 0 if it has none. */
+uint64_t id_of_node(const BitcodeUnit *unit, const BodyNodes *body, uint64_t node);
+
+/* The reverse: makes the body that holds the node the decoder's, and returns its name there. */
+uint64_t enter_body_of(Decoder *decoder, MetadataId id);
 MetadataTuple read_bitcode_tuple(const Unit *unit, Function *function, MetadataId node);
 
-/* lines.c */
+/* debug_nodes.c */
 
-void number_debug_files(Decoder *decoder, BitcodeUnit *unit, Bookmark compile_units);
-DebugNode describe_debug_node(void *syntax, DebugKey key);
+void index_bitcode_debug_metadata(Decoder *decoder, BitcodeUnit *unit, const NamedMetadata *named);
+
+/* For a NodeReader whose syntax is a Decoder. */
+void read_bitcode_node(void *syntax, DebugKey key, FieldSet wanted, DebugNode *node);
+
+/* Of a node as the body at hand names it. */
+DebugKey debug_key(const Decoder *decoder, uint64_t node);
 uint32_t decode_line(Decoder *decoder, const Record *record);
 
 /* statements.c */
@@ -319,6 +362,14 @@ bool split_statement(Decoder *decoder, const Record *record, Statement *statemen
 
 /* Leaves the operands of an operand bundle in `uses`. */
 void split_bundle(Decoder *decoder, const Record *record);
+
+/* debug_records.c. A record follows the instruction that it comes before. */
+
+void note_bitcode_record(Decoder *decoder, const Record *record, Value before);
+void note_bitcode_call(Decoder *decoder, const Statement *call, RecordKind kind);
+
+/* Follows reader_finish. */
+void read_bitcode_records(Decoder *decoder);
 
 /* instructions.c */
 

@@ -197,5 +197,5 @@ void index_bitcode(const Unit *common)
     link_globals(index.decoder, unit, index.globals, string_table(&index));
     decode_named_metadata(index.decoder, &index.named);
     if (common->options->keeps_lines && index.named.compile_units.count)
-        number_debug_files(index.decoder, unit, index.named.compile_units.items[0]);
+        index_bitcode_debug_metadata(index.decoder, unit, &index.named);
 }

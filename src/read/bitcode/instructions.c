@@ -280,8 +280,11 @@ static Value decode_call(Decoder *decoder, const Statement *statement)
     if (id < decoder->unit->globals.count)
         call.global = &decoder->unit->globals.items[id];
     bool is_intrinsic = call.global && call.global->symbol == NO_SYMBOL;
-    if (is_intrinsic && call.global->builtin.kind == BUILTIN_IGNORED)
+    if (is_intrinsic && call.global->builtin.kind == BUILTIN_IGNORED) {
+        if (decoder->unit->unit.debug.units.count)
+            note_bitcode_call(decoder, statement, record_called(call.global->name));
         return make_intrinsic_call(reader, &call);
+    }
 
     InlineAssembly assembly;
     bool is_assembly = decode_assembly(decoder, id, &assembly);

@@ -2,20 +2,6 @@
 #include "read/alias_tags.h"
 #include "read/bitcode/decoder.h"
 
-enum {
-    METADATA_OLD_STRING = 1,
-    METADATA_VALUE = 2,
-    METADATA_TUPLE = 3,
-    METADATA_NAME = 4,
-    METADATA_DISTINCT_TUPLE = 5,
-    METADATA_KIND = 6,
-    METADATA_NAMED = 10,
-    METADATA_STRINGS = 35,
-    METADATA_OF_GLOBAL = 36,
-    METADATA_INDEX_OFFSET = 38,
-    METADATA_INDEX = 39,
-};
-
 /* A blob of all their lengths, and then all their bytes. */
 static void index_strings(Decoder *decoder, Entries *nodes, const Record *record)
 {
@@ -62,8 +48,11 @@ void index_metadata(Decoder *decoder, Entries *nodes, Cursor block, NamedMetadat
         } else if (code == METADATA_NAMED) {
             if (named)
                 index_named(scanner->arena, named, name, bookmark);
-        } else if (code != METADATA_KIND && code != METADATA_OF_GLOBAL &&
-                   code != METADATA_INDEX_OFFSET && code != METADATA_INDEX) {
+        } else if (code == METADATA_OF_GLOBAL) {
+            if (named)
+                PUSH(scanner->arena, named->global_attachments, bookmark);
+        } else if (code != METADATA_KIND && code != METADATA_INDEX_OFFSET &&
+                   code != METADATA_INDEX) {
             PUSH(scanner->arena, *nodes, (Entry){.bookmark = bookmark, .code = code});
         }
     }
@@ -100,8 +89,7 @@ String metadata_string(Decoder *decoder, uint64_t node)
     return text;
 }
 
-/* The value that a node wraps; or one that is not defined. */
-static uint64_t metadata_value(Decoder *decoder, uint64_t node)
+uint64_t metadata_value(Decoder *decoder, uint64_t node)
 {
     const Entry *entry = find_metadata(decoder, node);
     if (!entry || entry->code != METADATA_VALUE)
@@ -210,12 +198,12 @@ static void attach(Decoder *decoder, Decoded made, AttachmentKind kind, const Re
     }
 }
 
-void survey_metadata(Decoder *decoder, const Symbol *function, Cursor block)
+void survey_metadata(Decoder *decoder, uint32_t body, Cursor block)
 {
     SurveyedNodes *surveyed = decoder->unit->surveyed_nodes;
     Arena *arena = decoder->scanner.arena;
     uint32_t count = surveyed->in_order.count;
-    uint32_t *number = number_map_slot(arena, &surveyed->numbers, function->function.body_start);
+    uint32_t *number = number_map_slot(arena, &surveyed->numbers, body);
     if (*number == 0) {
         BodyNodes last = count ? LAST(surveyed->in_order) : (BodyNodes){0};
         PUSH(arena, surveyed->in_order, (BodyNodes){.earlier = last.earlier + last.nodes.count});
@@ -224,22 +212,17 @@ void survey_metadata(Decoder *decoder, const Symbol *function, Cursor block)
     index_metadata(decoder, &LAST(surveyed->in_order).nodes, block, NULL);
 }
 
-/* 0 if it has none. `body` may be NULL. */
-static uint64_t id_of_node(const BitcodeUnit *unit, const BodyNodes *body, uint64_t node)
+const BodyNodes *surveyed_body(const BitcodeUnit *unit, uint32_t body)
+{
+    uint32_t number = number_map_find(&unit->surveyed_nodes->numbers, body);
+    return number ? &unit->surveyed_nodes->in_order.items[number - 1] : NULL;
+}
+
+uint64_t id_of_node(const BitcodeUnit *unit, const BodyNodes *body, uint64_t node)
 {
     if (node <= unit->nodes.count)
         return node;
     return body && node - unit->nodes.count <= body->nodes.count ? node + body->earlier : 0;
-}
-
-static void tag_access(Decoder *decoder, Value access, AttachmentKind kind, uint64_t node)
-{
-    const SurveyedNodes *surveyed = decoder->unit->surveyed_nodes;
-    uint32_t number =
-        number_map_find(&surveyed->numbers, decoder->reader.function->symbol->function.body_start);
-    attach_alias_tag(
-        &decoder->reader, access, kind,
-        id_of_node(decoder->unit, number ? &surveyed->in_order.items[number - 1] : NULL, node));
 }
 
 /* The last body whose nodes start at or before that one of them all, counted from 0. */
@@ -253,10 +236,20 @@ static const BodyNodes *body_holding(const SurveyedNodes *surveyed, uint32_t pla
     return &surveyed->in_order.items[low];
 }
 
-static MetadataMember decode_member(Decoder *decoder, const BodyNodes *body, uint64_t node)
+uint64_t enter_body_of(Decoder *decoder, MetadataId id)
+{
+    const BitcodeUnit *unit = decoder->unit;
+    if (id <= unit->nodes.count)
+        return id;
+    decoder->body = body_holding(unit->surveyed_nodes, id - unit->nodes.count - 1);
+    decoder->nodes = decoder->body->nodes;
+    return id - decoder->body->earlier;
+}
+
+static MetadataMember decode_member(Decoder *decoder, uint64_t node)
 {
     const Entry *entry = find_metadata(decoder, node);
-    uint64_t value = id_of_node(decoder->unit, body, node);
+    uint64_t value = id_of_node(decoder->unit, decoder->body, node);
     if (!entry || value > LAST_METADATA_ID)
         return (MetadataMember){.kind = MEMBER_OTHER};
     if (entry->code == METADATA_STRINGS || entry->code == METADATA_OLD_STRING)
@@ -269,20 +262,21 @@ static MetadataMember decode_member(Decoder *decoder, const BodyNodes *body, uin
 
 MetadataTuple read_bitcode_tuple(const Unit *unit, Function *function, MetadataId node)
 {
-    const BitcodeUnit *bitcode = (const BitcodeUnit *)unit;
-    const BodyNodes *body = NULL;
     Decoder decoder;
-    decoder_start(&decoder, bitcode, function);
-    if (node > bitcode->nodes.count) {
-        body = body_holding(bitcode->surveyed_nodes, node - bitcode->nodes.count - 1);
-        decoder.nodes = body->nodes;
-        node -= body->earlier;
-    }
-    Record record = open_tuple(&decoder, node);
+    decoder_start(&decoder, (const BitcodeUnit *)unit, function);
+    Record record = open_tuple(&decoder, enter_body_of(&decoder, node));
     MetadataTuple tuple = {0};
     EACH(index, record.count <= LONGEST_TUPLE ? record.count : 0)
-        PUSH(function->arena, tuple, decode_member(&decoder, body, record.fields[index]));
+        PUSH(function->arena, tuple, decode_member(&decoder, record.fields[index]));
     return tuple;
+}
+
+static void attach_to_function(Decoder *decoder, const Record *record)
+{
+    for (uint32_t index = 0; index < record->count && decoder->unit->unit.debug.units.count;
+         index += 2)
+        if (record->fields[index] + 1 == decoder->unit->attachment_kinds[ATTACHED_LOCATION])
+            decoder->subprogram = debug_key(decoder, record->fields[index + 1] + 1);
 }
 
 /* A record is an instruction's number and pairs of kind and node; the function's own has only
@@ -290,8 +284,10 @@ MetadataTuple read_bitcode_tuple(const Unit *unit, Function *function, MetadataI
 void decode_attachments(Decoder *decoder, Cursor block, const Decoded *made, uint32_t count)
 {
     for (Record record = {0}; walk_records(&decoder->scanner, &block, &record);) {
-        if (record.count % 2 == 0)
+        if (record.count % 2 == 0) {
+            attach_to_function(decoder, &record);
             continue;
+        }
         if (record.fields[0] >= count)
             fail_decoding(decoder, "metadata is attached to no instruction");
         Decoded target = made[record.fields[0]];
@@ -299,13 +295,17 @@ void decode_attachments(Decoder *decoder, Cursor block, const Decoded *made, uin
             for (AttachmentKind kind = ATTACHED_OTHER + 1; kind < ATTACHED_COUNT; kind++) {
                 if (decoder->unit->attachment_kinds[kind] != record.fields[index] + 1)
                     continue;
+                uint64_t node = record.fields[index + 1] + 1;
                 if (is_alias_attachment(kind)) {
-                    tag_access(decoder, target.end - 1, kind, record.fields[index + 1] + 1);
-                    continue;
+                    attach_alias_tag(&decoder->reader, target.end - 1, kind,
+                                     id_of_node(decoder->unit, decoder->body, node));
+                } else if (kind == ATTACHED_ASSIGNMENT) {
+                    note_assignment(&decoder->debug_records, target.end, debug_key(decoder, node));
+                } else {
+                    Record tuple = open_tuple(decoder, node);
+                    attach(decoder, target, kind, &tuple);
+                    drop_record(&decoder->scanner, &tuple);
                 }
-                Record tuple = open_tuple(decoder, record.fields[index + 1] + 1);
-                attach(decoder, target, kind, &tuple);
-                drop_record(&decoder->scanner, &tuple);
             }
     }
 }

@@ -38,22 +38,27 @@ static ALWAYS_INLINE void take_statement(Cursor *cursor)
         cursor->at = take_attachments(parser, cursor->at, first, result);
 }
 
-/* A debug record says nothing that PTX needs. */
 static ALWAYS_INLINE bool take_record(Cursor *cursor)
 {
-    const char *open = scan_name(cursor->at + 1);
-    const char *end = STARTS_WITH(cursor->at, "#dbg_") && *open == '('
-                          ? scan_group(open, cursor->parser->unit->end)
-                          : NULL;
+    Parser *parser = cursor->parser;
+    const char *start = cursor->at, *name_end = scan_name(start + 1), *open = name_end;
+    const char *end =
+        STARTS_WITH(start, "#dbg_") && *open == '(' ? scan_group(open, parser->unit->end) : NULL;
     if (end) {
-        cursor->at = end;
-        peek_char(cursor);
-        return true;
+        cursor->at = skip_blanks(parser, end);
+    } else {
+        if (!accept(to_tokens(cursor), TOKEN_RECORD))
+            return false;
+        open = parser->token.start;
+        skip(parser);
+        *cursor = cursor_start(parser);
     }
-    bool is_record = accept(to_tokens(cursor), TOKEN_RECORD);
-    if (is_record)
-        skip(cursor->parser);
-    return from_tokens(cursor, is_record);
+    if (parser->reader.function->opening && STARTS_WITH(start, "#dbg_")) {
+        const char *name = start + strlen("#dbg_");
+        note_debug_record(parser, record_named((String){name, (uint32_t)(name_end - name)}), open,
+                          false);
+    }
+    return true;
 }
 
 /* Takes any label. Returns NO_BLOCK where the blocks end. */
@@ -131,10 +136,16 @@ void read_text_body(const Unit *unit, Function *function)
     parser_start(&parser, text, function);
     const char *name = text->start + (symbol->position - unit->source->start);
     make_room(&parser, name);
+    parser.lines.reader = &parser.reader;
+    parser.lines.nodes = (NodeReader){&parser, read_text_node};
+    parser.debug_records.lines = &parser.lines;
     seek(&parser, name);
     advance(&parser);
     name_parameters(&parser);
+    bool is_described = unit->debug.units.count && read_text_subprogram(&parser);
     take_blocks(&parser, text->start + symbol->function.body_start + 1);
     check_all_defined(&parser);
     reader_finish(&parser.reader);
+    if (is_described)
+        read_text_records(&parser);
 }

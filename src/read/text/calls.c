@@ -139,6 +139,8 @@ static ALWAYS_INLINE void take_arguments(Cursor *cursor, Call *call)
     Parser *parser = cursor->parser;
     parser->parameters.count = 0;
     if (call->global && call->global->builtin.kind == BUILTIN_IGNORED && peek_char(cursor) == '(') {
+        if (parser->reader.function->opening)
+            note_debug_record(parser, record_called(call->global->name), cursor->at, true);
         skip(to_tokens(cursor));
         *cursor = cursor_start(parser);
         return;

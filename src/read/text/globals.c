@@ -121,8 +121,17 @@ static Pending declare_value(Parser *parser, TextUnit *unit)
                      .is_defined = head.symbol.is_defined};
 }
 
-/* Returns the alignment, the only one of them that matters. */
-static uint32_t parse_properties(Parser *parser)
+static void parse_attachment(Parser *parser, TextUnit *unit, const Global *global)
+{
+    bool describes = SPELLS(parser, "!dbg") && unit->unit.options->keeps_variables;
+    advance(parser);
+    if (describes)
+        unit_describe_global(&unit->unit, global, position_of(parser, find_node(parser)));
+    skip_metadata(parser);
+}
+
+/* Returns the alignment. */
+static uint32_t parse_properties(Parser *parser, TextUnit *unit, const Global *global)
 {
     uint32_t align = 0;
     while (!at_top_level(parser)) {
@@ -134,8 +143,8 @@ static uint32_t parse_properties(Parser *parser)
             expect(parser, ',');
         if (looking_at(parser, TOKEN_ALIGN)) {
             align = (uint32_t)parse_alignment(parser);
-        } else if (accept(parser, TOKEN_METADATA)) {
-            skip_metadata(parser);
+        } else if (looking_at(parser, TOKEN_METADATA)) {
+            parse_attachment(parser, unit, global);
         } else {
             expect_keyword(parser, TOKEN_WORD, "a property, such as 'align'");
             if (looking_at(parser, '(') || looking_at(parser, TOKEN_STRING))
@@ -145,9 +154,10 @@ static uint32_t parse_properties(Parser *parser)
     return align;
 }
 
-static void parse_variable(Parser *parser, const Pending *variable, const Global *global)
+static void parse_variable(Parser *parser, TextUnit *text, const Pending *variable,
+                           const Global *global)
 {
-    const Unit *unit = &parser->unit->unit;
+    const Unit *unit = &text->unit;
     Function *constants = parser->reader.function;
     Type type = variable->type;
     InitializerWriter writer = {.constants = constants,
@@ -159,17 +169,17 @@ static void parse_variable(Parser *parser, const Pending *variable, const Global
                                    variable->position);
     else if (variable->is_defined)
         parse_initializer(parser, &writer, type, 0);
-    unit_align_variable(unit, global, type, parse_properties(parser));
+    unit_align_variable(unit, global, type, parse_properties(parser, text, global));
     if (global->is_chosen)
         unit_initialize_variable(unit, global->symbol, &writer);
 }
 
 /* An expression here has no type before it. */
-static void parse_alias(Parser *parser, const Global *global)
+static void parse_alias(Parser *parser, TextUnit *unit, const Global *global)
 {
     bool is_bare = looking_at(parser, TOKEN_CAST) || looking_at(parser, TOKEN_GETELEMENTPTR);
     Value target = is_bare ? parse_constant_expression(parser) : parse_typed_constant(parser);
-    parse_properties(parser);
+    parse_properties(parser, unit, global);
     if (global->is_chosen)
         unit_set_alias(&parser->unit->unit, global->symbol, parser->reader.function, target);
 }
@@ -269,8 +279,8 @@ void parse_globals(Parser *parser, TextUnit *unit, Entities values, Entities fun
         parser->reader.location = pending[index].position;
         seek(parser, pending[index].value);
         if (pending[index].is_alias)
-            parse_alias(parser, global);
+            parse_alias(parser, unit, global);
         else
-            parse_variable(parser, &pending[index], global);
+            parse_variable(parser, unit, &pending[index], global);
     }
 }

@@ -331,6 +331,6 @@ void index_text(const Unit *common)
     parse_each(parser, index.flags, parse_module_flags);
     if (common->options->keeps_lines && index.compile_units.count) {
         seek(parser, index.compile_units.items[0]);
-        index_debug_files(parser, unit, index.files);
+        index_debug_metadata(parser, unit, index.files);
     }
 }

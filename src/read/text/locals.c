@@ -103,6 +103,12 @@ Value take_local(Parser *parser, const char *at, Type type, bool is_in_phi)
     return value;
 }
 
+Value find_defined_value(Parser *parser, const Token *name)
+{
+    uint32_t meaning = *find_local(parser, name);
+    return is_block(meaning) ? NO_VALUE : meaning;
+}
+
 Value parse_value(Parser *parser, Type type)
 {
     if (!looking_at(parser, TOKEN_LOCAL))

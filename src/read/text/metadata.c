@@ -178,7 +178,11 @@ OUT_OF_LINE static void parse_attachment(Parser *parser, Value first, Value resu
     expect_keyword(parser, TOKEN_METADATA, "metadata");
     const char *node = parser->token.start;
     if (kind == ATTACHED_LOCATION && parser->unit->has_lines)
-        reader_set_line(reader, first, read_line(parser, find_node(parser)));
+        reader_set_line(reader, first,
+                        line_of_node(&parser->lines, position_of(parser, find_node(parser))));
+    else if (kind == ATTACHED_ASSIGNMENT && reader->function->opening)
+        note_assignment(&parser->debug_records, reader->body->instructions.count,
+                        position_of(parser, find_node(parser)));
     else if (kind == ATTACHED_LOOP && enter_tuple(parser))
         parse_loop_hints(parser);
     else if (kind == ATTACHED_RANGE && opcode_of(reader->body, result) == OP_TARGET &&
@@ -226,7 +230,8 @@ static ALWAYS_INLINE bool take_usual_attachment(Cursor *cursor, Value first)
             uint32_t offset = number_map_find(&unit->nodes, node.value);
             if (offset == 0)
                 return false;
-            *recent = (RecentLine){node.value + 1, read_line(parser, unit->start + offset)};
+            *recent = (RecentLine){node.value + 1,
+                                   line_of_node(&parser->lines, unit->unit.source->start + offset)};
         }
         reader_set_line(&parser->reader, first, recent->line);
     }

@@ -4,7 +4,7 @@
 
 #include "ir/initializer.h"
 #include "read/call.h"
-#include "read/lines.h"
+#include "read/debug_records.h"
 #include "read/text/digits.h"
 #include "read/text/keywords.h"
 #include "read/text/parse_cache.h"
@@ -34,8 +34,7 @@ typedef struct {
     ARRAY(NamedType) named_types;
     NumberMap group_numbers;
     ARRAY(FunctionAttributes) groups;
-    NumberMap nodes;        /* the offset of each metadata node's text */
-    NumberMap file_numbers; /* by node, plus one; empty unless lines are kept */
+    NumberMap nodes; /* the offset of each metadata node's text */
     bool has_lines;
     bool has_llvm_symbol; /* some name starts with "llvm." and is not reserved */
     Indices mentions;     /* the offset of each '@' in a body, in order */
@@ -78,6 +77,13 @@ typedef struct {
 } RecentLine;
 
 typedef struct {
+    const char *open; /* its bracket */
+    Value before;
+    uint8_t kind;
+    bool is_call;
+} NotedRecord;
+
+typedef struct {
     const char *cursor; /* just past the token */
     Token token;
     const TextUnit *unit;
@@ -87,6 +93,8 @@ typedef struct {
     NameTable label_places; /* see labels.c */
     Lines lines;
     RecentLine recent_lines[32];
+    ARRAY(NotedRecord) records; /* only of a function with full debug information */
+    DebugRecords debug_records;
     Indices stack; /* the values, types or indices of the lists that are being read */
     ARRAY(Parameter) parameters;
     uint32_t depth;
@@ -272,6 +280,9 @@ void define_value(Parser *parser, const Token *name, Value value);
 BlockId define_block(Parser *parser, const Token *name);
 void check_all_defined(Parser *parser);
 
+/* What the local's name stands for, once the body has been read; NO_VALUE if it is no value's. */
+Value find_defined_value(Parser *parser, const Token *name);
+
 Value parse_value(Parser *parser, Type type);
 Value parse_typed_value(Parser *parser);
 
@@ -303,13 +314,27 @@ void check_metadata(Parser *parser);
 /* A node's MetadataId is one more than its number. */
 MetadataTuple read_text_tuple(const Unit *unit, Function *function, MetadataId node);
 
-/* lines.c */
+/* debug_nodes.c */
 
 /* After the '=' of llvm.dbg.cu; `files` are the numbers of the DIFile nodes. */
-void index_debug_files(Parser *parser, TextUnit *unit, Indices files);
+void index_debug_metadata(Parser *parser, TextUnit *unit, Indices files);
 
-/* The function's line for the DILocation at `text`, or 0. It may move the parser. */
-uint32_t read_line(Parser *parser, const char *text);
+/* For a NodeReader whose syntax is a Parser, which it moves. */
+void read_text_node(void *syntax, DebugKey key, FieldSet wanted, DebugNode *node);
+
+/* The key of the node at `at`, or 0 if it is none. Returns the comma or bracket after it. */
+const char *take_debug_key(Parser *parser, const char *at, DebugKey *key);
+
+uint64_t integer_low_bits(const Token *token);
+
+/* debug_records.c */
+
+/* After the parameters. Returns whether the function has full debug information. */
+bool read_text_subprogram(Parser *parser);
+void note_debug_record(Parser *parser, RecordKind kind, const char *open, bool is_call);
+
+/* Follows reader_finish. */
+void read_text_records(Parser *parser);
 
 /* globals.c */
 

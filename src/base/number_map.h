@@ -1,6 +1,6 @@
 /* A map from the numbers that name things, such as %12 and !12, to other numbers. */
-#ifndef PTXC_READ_NUMBER_MAP_H
-#define PTXC_READ_NUMBER_MAP_H
+#ifndef PTXC_BASE_NUMBER_MAP_H
+#define PTXC_BASE_NUMBER_MAP_H
 
 #include "base/arena.h"
 

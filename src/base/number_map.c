@@ -1,4 +1,4 @@
-#include "read/number_map.h"
+#include "base/number_map.h"
 
 #include "base/array.h"
 #include "base/bits.h"

@@ -1,0 +1,47 @@
+/* Making bindings, and keeping them true while a body changes. ir/binding.h says what they are. */
+#ifndef PTXC_DEBUG_BINDINGS_H
+#define PTXC_DEBUG_BINDINGS_H
+
+#include "analysis/analyses.h"
+
+/* What is left of a binding whose value is gone. */
+static inline Binding lost_binding(Binding binding)
+{
+    bool is_void = binding.kind == BIND_HOME || binding.kind == BIND_NOTHING;
+    binding.kind = is_void ? BIND_NOTHING : BIND_UNKNOWN;
+    binding.value = NO_VALUE;
+    return binding;
+}
+
+/* The index of the first binding that does not come before an earlier instruction than this. */
+uint32_t first_binding_from(const Body *body, Value value);
+
+BindingRun bindings_in_block(const Body *body, BlockId block);
+
+/* Puts the binding in terms of its value's operand, if that is as good: the value is a cast that
+ * keeps the bits, or adds a constant. */
+bool rebase_binding(const Body *body, Binding *binding);
+
+/* Gives the binding the form that a body holds: its value, which may be a constant, is none, and a
+ * home is in terms of its alloca or argument. */
+Binding settled_binding(const Body *body, Binding binding);
+
+/* The binding in terms of a value that `uses` shows to be live, or else lost. */
+Binding live_binding(const Body *body, const uint32_t *uses, Binding binding);
+
+/* Adds it before the next instruction to be built. Once a function has far more bindings than
+ * instructions, it loses them all. */
+void add_binding(Function *function, Binding binding);
+
+/* For a block that is no longer run where it was: what it bound is unknown from here on. */
+void add_skipped_bindings(Function *function, const Body *old, BlockId block);
+
+/* Gives `view`, whose edges go past some of the function's blocks, the same for each of those. */
+void skip_bypassed_bindings(const Function *function, Body *view);
+
+/* Ends a rewrite of `old`, in which the values of each block that `is_reached` became `values`.
+ * Drops the homes whose memory no longer mirrors their variables. */
+void drop_stale_homes(Function *function, Analyses *analyses, const Value *values, const Body *old,
+                      const bool *is_reached);
+
+#endif

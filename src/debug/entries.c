@@ -1,0 +1,327 @@
+/* ptxas parses these sections, to put its own frame offsets in. So they keep to DWARF 2, as nvcc's
+ * do. Strings are written as numbers, so that no name can end a directive. */
+#include "debug/entries.h"
+
+enum { BYTES_IN_LINE = 40, DWARF_VERSION = 2, HEADER_SIZE = 11, LONGEST_LEB = 10 };
+enum { UNIT_ENTRY = 1, MOST_PARAMETERS_PASSED = 256 };
+
+static void end_line(Section *section)
+{
+    if (section->line_bytes)
+        text_add_char(&section->text, '\n');
+    section->line_bytes = 0;
+}
+
+void section_add_bytes(Section *section, String bytes)
+{
+    char *to = text_reserve(&section->text, (size_t)bytes.length * 5 + 16);
+    uint32_t in_line = section->line_bytes;
+    EACH(index, bytes.length) {
+        if (in_line == BYTES_IN_LINE) {
+            *to++ = '\n';
+            in_line = 0;
+        }
+        if (in_line++ == 0)
+            to = WRITE_LITERAL(to, "\t.b8 ");
+        else
+            *to++ = ',';
+        /* Each digit is written, and a leading zero then written over. */
+        uint32_t byte = (uint8_t)bytes.data[index];
+        *to = (char)('0' + byte / 100);
+        to += byte >= 100;
+        *to = (char)('0' + byte / 10 % 10);
+        to += byte >= 10;
+        *to++ = (char)('0' + byte % 10);
+    }
+    text_commit(&section->text, to);
+    section->line_bytes = in_line;
+    section->size += bytes.length;
+}
+
+static void add_little_endian(char *to, uint64_t number, uint32_t size)
+{
+    EACH(index, size)
+        to[index] = (char)(number >> 8 * index);
+}
+
+void section_add_number(Section *section, uint64_t number, uint32_t size)
+{
+    char bytes[sizeof number];
+    add_little_endian(bytes, number, size);
+    section_add_bytes(section, (String){bytes, size});
+}
+
+void section_add_symbol(Section *section, String symbol, uint32_t size)
+{
+    end_line(section);
+    text_add(&section->text, size == 8 ? STRING("\t.b64 ") : STRING("\t.b32 "));
+    text_add(&section->text, symbol);
+    text_add_char(&section->text, '\n');
+    section->size += size;
+}
+
+void section_write(Text *output, const char *name, Section *section)
+{
+    if (section->size == 0)
+        return;
+    end_line(section);
+    text_format(output, ".section %s\n{\n", name);
+    text_add(output, text_string(&section->text));
+    TEXT_ADD(output, "}\n");
+}
+
+static char *write_unsigned_leb(char *to, uint64_t number)
+{
+    for (; number >= 0x80; number >>= 7)
+        *to++ = (char)(number | 0x80);
+    *to++ = (char)number;
+    return to;
+}
+
+void add_unsigned_leb(Text *bytes, uint64_t number)
+{
+    text_commit(bytes, write_unsigned_leb(text_reserve(bytes, LONGEST_LEB), number));
+}
+
+void add_signed_leb(Text *bytes, int64_t number)
+{
+    for (; number < -0x40 || number >= 0x40; number >>= 7)
+        text_add_char(bytes, (char)(number | 0x80));
+    text_add_char(bytes, (char)(number & 0x7F));
+}
+
+static String unsigned_leb(char buffer[LONGEST_LEB], uint64_t number)
+{
+    return (String){buffer, (uint32_t)(write_unsigned_leb(buffer, number) - buffer)};
+}
+
+EntryId start_unit(EntryTree *tree)
+{
+    tree->bytes.arena = tree->abbreviations.text.arena = tree->info.text.arena = tree->arena;
+    tree->entries.count = tree->attributes.count = 0;
+    new_entry(tree, 0);
+    return new_entry(tree, DW_TAG_compile_unit);
+}
+
+EntryId new_entry(EntryTree *tree, uint32_t tag)
+{
+    PUSH(tree->arena, tree->entries, (DebugEntry){.tag = (uint16_t)tag});
+    return tree->entries.count - 1;
+}
+
+static bool may_follow(const DebugEntry *entry, const DebugEntry *earlier)
+{
+    return entry->rank == 0 || (earlier->rank != 0 && earlier->rank <= entry->rank);
+}
+
+void adopt_entry(EntryTree *tree, EntryId parent, EntryId child)
+{
+    DebugEntry *entry = entry_at(tree, child), *owner = entry_at(tree, parent);
+    EntryId *link = &owner->first_child;
+    if (owner->last_child && may_follow(entry, entry_at(tree, owner->last_child)))
+        link = &entry_at(tree, owner->last_child)->next;
+    for (uint32_t passed = 0;
+         *link && passed < MOST_PARAMETERS_PASSED && may_follow(entry, entry_at(tree, *link));
+         passed++)
+        link = &entry_at(tree, *link)->next;
+    entry->parent = parent;
+    entry->next = *link;
+    *link = child;
+    if (!entry->next)
+        owner->last_child = child;
+}
+
+static void add_attribute(EntryTree *tree, EntryId id, Attribute attribute)
+{
+    PUSH(tree->arena, tree->attributes, attribute);
+    DebugEntry *entry = entry_at(tree, id);
+    *(entry->last_attribute ? &tree->attributes.items[entry->last_attribute - 1].next
+                            : &entry->first_attribute) = tree->attributes.count;
+    entry->last_attribute = tree->attributes.count;
+}
+
+/* The buffer is left with room for more, so that the next few share its memory. */
+static String take_bytes(EntryTree *tree)
+{
+    enum { LEAST_ROOM = 64, NEW_ROOM = 4096 };
+    String bytes = text_take(&tree->bytes);
+    if (tree->bytes.bytes.capacity < LEAST_ROOM)
+        text_reserve(&tree->bytes, NEW_ROOM);
+    return bytes;
+}
+
+void add_number(EntryTree *tree, EntryId entry, AttributeName name, Form form, uint64_t number)
+{
+    if (form == DW_FORM_udata) {
+        add_unsigned_leb(&tree->bytes, number);
+    } else if (form == DW_FORM_sdata) {
+        add_signed_leb(&tree->bytes, (int64_t)number);
+    } else {
+        uint32_t size = form == DW_FORM_data8   ? 8
+                        : form == DW_FORM_data4 ? 4
+                        : form == DW_FORM_data2 ? 2
+                                                : 1;
+        add_little_endian(text_reserve(&tree->bytes, size), number, size);
+        tree->bytes.bytes.count += size;
+    }
+    add_attribute(tree, entry, (Attribute){name, form, .bytes = take_bytes(tree)});
+}
+
+void add_flag(EntryTree *tree, EntryId entry, AttributeName name, bool flag)
+{
+    if (flag)
+        add_attribute(tree, entry, (Attribute){name, DW_FORM_flag, .bytes = STRING("\1")});
+}
+
+void add_text(EntryTree *tree, EntryId entry, AttributeName name, String text)
+{
+    const char *zero = text.length ? memchr(text.data, '\0', text.length) : NULL;
+    text.length = zero ? (uint32_t)(zero - text.data) : text.length;
+    if (text.length)
+        add_attribute(tree, entry, (Attribute){name, DW_FORM_string, .bytes = text});
+}
+
+void add_reference(EntryTree *tree, EntryId entry, AttributeName name, EntryId target)
+{
+    if (target)
+        add_attribute(tree, entry, (Attribute){name, DW_FORM_ref4, .target = target});
+}
+
+void add_symbol(EntryTree *tree, EntryId entry, AttributeName name, Form form, String symbol)
+{
+    add_attribute(tree, entry, (Attribute){name, form, .symbol = symbol});
+}
+
+void add_expression(EntryTree *tree, EntryId entry, AttributeName name, String symbol)
+{
+    String bytes = take_bytes(tree);
+    Form form = bytes.length + tree->address_size <= UINT8_MAX ? DW_FORM_block1 : DW_FORM_block;
+    add_attribute(tree, entry, (Attribute){name, form, .symbol = symbol, .bytes = bytes});
+}
+
+/* In preorder; 0 after the last. `*ended` counts the lists of children that end on the way. */
+static EntryId next_entry(const EntryTree *tree, EntryId id, uint32_t *ended)
+{
+    *ended = 0;
+    if (entry_at(tree, id)->first_child)
+        return entry_at(tree, id)->first_child;
+    for (; id != UNIT_ENTRY && !entry_at(tree, id)->next; id = entry_at(tree, id)->parent)
+        ++*ended;
+    return entry_at(tree, id)->next;
+}
+
+/* The first attribute from this one on that is written, or NULL. */
+static const Attribute *written_from(const EntryTree *tree, uint32_t number)
+{
+    for (; number; number = tree->attributes.items[number - 1].next) {
+        const Attribute *attribute = &tree->attributes.items[number - 1];
+        if (!attribute->target || entry_at(tree, attribute->target)->is_written)
+            return attribute;
+    }
+    return NULL;
+}
+
+#define EACH_ATTRIBUTE(attribute, tree, entry)                                                 \
+    for (const Attribute *attribute = written_from(tree, (entry)->first_attribute); attribute; \
+         attribute = written_from(tree, attribute->next))
+
+static uint32_t symbol_size(const EntryTree *tree, const Attribute *attribute)
+{
+    return !attribute->symbol.length          ? 0
+           : attribute->form == DW_FORM_data4 ? 4
+                                              : tree->address_size;
+}
+
+static uint32_t attribute_size(const EntryTree *tree, const Attribute *attribute)
+{
+    char buffer[LONGEST_LEB];
+    uint32_t size = attribute->bytes.length + symbol_size(tree, attribute);
+    switch (attribute->form) {
+    case DW_FORM_ref4: return 4;
+    case DW_FORM_string:
+    case DW_FORM_block1: return size + 1;
+    case DW_FORM_block: return size + unsigned_leb(buffer, size).length;
+    default: return size;
+    }
+}
+
+/* An abbreviation is looked up by its own encoding. Returns the size of the entry. */
+static uint32_t abbreviate(EntryTree *tree, DebugEntry *entry)
+{
+    Text *shape = &tree->bytes;
+    uint32_t size = 0;
+    add_unsigned_leb(shape, entry->tag);
+    text_add_char(shape, entry->first_child != 0);
+    EACH_ATTRIBUTE(attribute, tree, entry)
+    {
+        add_unsigned_leb(shape, attribute->name);
+        text_add_char(shape, (char)attribute->form);
+        size += attribute_size(tree, attribute);
+    }
+    char buffer[LONGEST_LEB];
+    entry->abbreviation = name_table_find(&tree->abbreviation_numbers, text_string(shape));
+    if (!entry->abbreviation) {
+        String bytes = take_bytes(tree);
+        entry->abbreviation = tree->abbreviation_numbers.count + 1;
+        *name_table_slot(tree->arena, &tree->abbreviation_numbers, bytes) = entry->abbreviation;
+        section_add_bytes(&tree->abbreviations, unsigned_leb(buffer, entry->abbreviation));
+        section_add_bytes(&tree->abbreviations, bytes);
+        section_add_number(&tree->abbreviations, 0, 2);
+        end_line(&tree->abbreviations);
+    }
+    shape->bytes.count = 0;
+    return size + unsigned_leb(buffer, entry->abbreviation).length;
+}
+
+static void write_attribute(EntryTree *tree, const Attribute *attribute)
+{
+    Section *info = &tree->info;
+    String bytes = attribute->bytes;
+    char buffer[LONGEST_LEB];
+    uint32_t size = symbol_size(tree, attribute);
+    if (attribute->form == DW_FORM_ref4)
+        section_add_number(info, entry_at(tree, attribute->target)->offset, 4);
+    else if (attribute->form == DW_FORM_block1)
+        section_add_number(info, bytes.length + size, 1);
+    else if (attribute->form == DW_FORM_block)
+        section_add_bytes(info, unsigned_leb(buffer, bytes.length + size));
+    if (size && bytes.length) {
+        section_add_bytes(info, string_slice(bytes, 0, 1));
+        bytes = string_slice(bytes, 1, bytes.length);
+    }
+    if (size)
+        section_add_symbol(info, attribute->symbol, size);
+    section_add_bytes(info, bytes);
+    if (attribute->form == DW_FORM_string)
+        section_add_number(info, 0, 1);
+}
+
+void finish_unit(EntryTree *tree)
+{
+    enum { TEXT_PER_BYTE = 5 };
+    Section *info = &tree->info;
+    uint32_t ended, size = HEADER_SIZE;
+    for (EntryId id = UNIT_ENTRY; id; id = next_entry(tree, id, &ended))
+        entry_at(tree, id)->is_written = true;
+    for (EntryId id = UNIT_ENTRY; id; size += ended) {
+        entry_at(tree, id)->offset = size;
+        size += abbreviate(tree, entry_at(tree, id));
+        id = next_entry(tree, id, &ended);
+    }
+    text_reserve(&info->text, (size_t)size * TEXT_PER_BYTE);
+    section_add_number(info, size - 4, 4);
+    section_add_number(info, DWARF_VERSION, 2);
+    section_add_symbol(info, STRING(".debug_abbrev"), 4);
+    section_add_number(info, tree->address_size, 1);
+    for (EntryId id = UNIT_ENTRY; id;) {
+        char buffer[LONGEST_LEB];
+        const DebugEntry *entry = entry_at(tree, id);
+        end_line(info);
+        section_add_bytes(info, unsigned_leb(buffer, entry->abbreviation));
+        EACH_ATTRIBUTE(attribute, tree, entry)
+        write_attribute(tree, attribute);
+        for (id = next_entry(tree, id, &ended); ended > 0; ended--)
+            section_add_number(info, 0, 1);
+    }
+    end_line(info);
+}

@@ -1,0 +1,243 @@
+/* DW_AT_location and DW_AT_address_class: where a debugger finds a variable. */
+#include <stdlib.h>
+
+#include "debug/describer.h"
+
+static void add_class(Describer *describer, EntryId entry, uint32_t class)
+{
+    add_number(&describer->tree, entry, DW_AT_address_class, DW_FORM_data1, class);
+}
+
+/* 0 if a debugger has no way into the space. */
+static uint32_t class_of_space(const Target *target, uint32_t space)
+{
+    static const uint8_t CLASSES[] = {[SPACE_GENERIC] = CLASS_GENERIC,
+                                      [SPACE_GLOBAL] = CLASS_GLOBAL,
+                                      [SPACE_SHARED] = CLASS_SHARED,
+                                      [SPACE_CONSTANT] = CLASS_CONSTANT,
+                                      [SPACE_LOCAL] = CLASS_LOCAL};
+    EACH(role, COUNT_OF(CLASSES))
+        if (target_space(target, role) == space)
+            return CLASSES[role];
+    return 0;
+}
+
+static void add_operation(Text *bytes, uint32_t operation, uint64_t operand)
+{
+    text_add_char(bytes, (char)operation);
+    add_unsigned_leb(bytes, operand);
+}
+
+void add_global_place(Describer *describer, EntryId entry, SymbolId id, DebugKey key)
+{
+    EntryTree *tree = &describer->tree;
+    Expression expression = read_any_expression(describer, key);
+    if (!expression.is_understood || !expression_is_whole(&expression) || expression.to_bits ||
+        expression.path_length)
+        return;
+    if (expression.is_constant) {
+        add_number(tree, entry, DW_AT_const_value, DW_FORM_sdata, expression.addend);
+        return;
+    }
+    const Symbol *symbol = module_symbol(describer->module, id);
+    uint32_t class =
+        class_of_space(describer->target, target_home_space(describer->target, symbol->space));
+    /* The stores to a variable that is never read have been dropped. */
+    if (expression.is_value || symbol->kind != SYMBOL_VARIABLE || !describer->is_live[id] ||
+        !class ||
+        (symbol->attributes &
+         (VARIABLE_NEVER_READ | VARIABLE_TEXTURE | VARIABLE_SURFACE | VARIABLE_SAMPLER)))
+        return;
+    add_class(describer, entry, class);
+    text_add_char(&tree->bytes, DW_OP_addr);
+    if (expression.addend)
+        add_operation(&tree->bytes, DW_OP_plus_uconst, expression.addend);
+    add_expression(tree, entry, DW_AT_location, symbol->label);
+}
+
+/* ptxas replaces the frame's name with its distance from the frame base. */
+static void add_frame_place(Describer *describer, EntryId entry, const ScopeTree *function,
+                            const Residence *home, uint32_t size)
+{
+    EntryTree *tree = &describer->tree;
+    Expression expression =
+        read_any_expression(describer, function->debug->variables[home->variable].path);
+    if (home->offset != 0)
+        return;
+    add_class(describer, entry, expression.path_length ? CLASS_GENERIC : CLASS_LOCAL);
+    text_add_char(&tree->bytes, DW_OP_addr);
+    add_operation(&tree->bytes, DW_OP_plus_uconst, home->constant);
+    EACH(index, expression.path_length) {
+        if (expression.path[index] == DW_OP_deref)
+            text_add_char(&tree->bytes, DW_OP_deref);
+        else
+            add_operation(&tree->bytes, DW_OP_plus_uconst, expression.path[++index]);
+    }
+    if (home->size < size)
+        add_operation(&tree->bytes, DW_OP_piece, home->size);
+    Text name = {.arena = describer->arena};
+    describer->names.frame(&name, function->symbol);
+    add_expression(tree, entry, DW_AT_location, text_string(&name));
+}
+
+static bool is_plain_register(const Residence *piece)
+{
+    return piece->value != NO_VALUE && piece->kind == BIND_CONTENT && piece->constant == 0;
+}
+
+static void add_piece_place(Text *bytes, const Residence *piece)
+{
+    if (piece->value == NO_VALUE) {
+        add_operation(bytes, DW_OP_constu, piece->constant & low_mask(8 * min_u32(piece->size, 8)));
+    } else if (is_plain_register(piece)) {
+        add_operation(bytes, DW_OP_regx, piece->register_number);
+        return;
+    } else {
+        add_operation(bytes, DW_OP_bregx, piece->register_number);
+        add_signed_leb(bytes, (int64_t)piece->constant);
+    }
+    if (piece->kind == BIND_CONTENT)
+        text_add_char(bytes, (char)DW_OP_stack_value);
+}
+
+typedef ARRAY(const Residence *) Pieces;
+
+static bool is_whole(const Pieces *pieces, uint32_t size)
+{
+    return pieces->items[0]->offset == 0 && pieces->items[0]->size >= size;
+}
+
+/* They are in order, and do not overlap. A piece with no place before it stands for a gap. */
+static void add_pieces(Text *bytes, const Pieces *pieces, uint32_t size)
+{
+    if (is_whole(pieces, size)) {
+        add_piece_place(bytes, pieces->items[0]);
+        return;
+    }
+    uint32_t done = 0;
+    EACH(index, pieces->count) {
+        const Residence *piece = pieces->items[index];
+        if (piece->offset > done)
+            add_operation(bytes, DW_OP_piece, piece->offset - done);
+        add_piece_place(bytes, piece);
+        done = (uint32_t)min_u64((uint64_t)piece->offset + piece->size, size);
+        add_operation(bytes, DW_OP_piece, done - piece->offset);
+    }
+    if (done < size)
+        add_operation(bytes, DW_OP_piece, size - done);
+}
+
+static int compare_starts(const void *left, const void *right)
+{
+    const Residence *a = left, *b = right;
+    if (a->start != b->start)
+        return a->start < b->start ? -1 : 1;
+    return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+typedef struct {
+    Residence *items;
+    uint32_t count;
+    uint32_t class;
+} Residences;
+
+/* Those within the scope and the variable, by their starts. A variable has one address class, so
+ * they are those that agree with the first. */
+static Residences choose_residences(Describer *describer, const SourceScope *scope, uint32_t size,
+                                    const Residence *all, uint32_t count)
+{
+    Residences chosen = {.items = NEW_UNSET(describer->arena, Residence, count)};
+    EACH(index, count) {
+        Residence residence = all[index];
+        uint32_t class = residence.kind == BIND_CONTENT
+                             ? CLASS_REGISTER
+                             : class_of_space(describer->target, residence.space);
+        residence.start = max_u32(residence.start, scope->steps.items[0]);
+        residence.end = min_u32(residence.end, LAST(scope->steps));
+        if (residence.start >= residence.end || residence.offset >= size || !class ||
+            (residence.value && !residence.register_number) ||
+            (chosen.count && class != chosen.class))
+            continue;
+        chosen.class = class;
+        chosen.items[chosen.count++] = residence;
+    }
+    qsort(chosen.items, chosen.count, sizeof *chosen.items, compare_starts);
+    return chosen;
+}
+
+/* Keeps the pieces that hold at the step, in order, and returns where that next changes. */
+static uint32_t update_pieces(Arena *arena, Pieces *pieces, Residences *rest, uint32_t step)
+{
+    uint32_t kept = 0;
+    EACH(index, pieces->count)
+        if (pieces->items[index]->end > step)
+            pieces->items[kept++] = pieces->items[index];
+    pieces->count = kept;
+    for (; rest->count && rest->items->start == step; rest->items++, rest->count--) {
+        PUSH(arena, *pieces, NULL);
+        uint32_t place = pieces->count - 1;
+        for (; place > 0 && pieces->items[place - 1]->offset > rest->items->offset; place--)
+            pieces->items[place] = pieces->items[place - 1];
+        pieces->items[place] = rest->items;
+    }
+    uint32_t end = rest->count ? rest->items->start : UINT32_MAX;
+    EACH(index, pieces->count)
+        end = min_u32(end, pieces->items[index]->end);
+    return end;
+}
+
+void add_list_start(Describer *describer, EntryId entry, AttributeName name)
+{
+    bool is_location = name == DW_AT_location;
+    Text symbol = {.arena = describer->arena};
+    text_reserve(&symbol, 24);
+    text_add(&symbol, is_location ? STRING(".debug_loc+") : STRING(".debug_ranges+"));
+    text_add_unsigned(&symbol, is_location ? describer->locations.size : describer->ranges.size);
+    add_symbol(&describer->tree, entry, name, DW_FORM_data4, text_string(&symbol));
+}
+
+void add_list_end(Describer *describer, Section *section)
+{
+    EACH(address, 2)
+        section_add_symbol(section, STRING("0"), describer->tree.address_size);
+}
+
+void add_local_place(Describer *describer, EntryId entry, const ScopeTree *function,
+                     const SourceScope *scope, DebugKey type, const Residence *residences,
+                     uint32_t count)
+{
+    EntryTree *tree = &describer->tree;
+    Section *list = &describer->locations;
+    uint32_t size = size_of_type(describer, type);
+    if (residences->kind == BIND_FRAME) {
+        add_frame_place(describer, entry, function, residences, size);
+        return;
+    }
+    size = max_u32(size, 1);
+    Residences rest = choose_residences(describer, scope, size, residences, count);
+    if (rest.count == 0)
+        return;
+    add_class(describer, entry, rest.class);
+    Pieces pieces = {0};
+    uint32_t first = rest.items->start;
+    for (uint32_t step = first, end; step != UINT32_MAX; step = end) {
+        end = update_pieces(describer->arena, &pieces, &rest, step);
+        if (pieces.count == 0)
+            continue;
+        add_pieces(&tree->bytes, &pieces, size);
+        /* ptxas parses what is not in a list, and refuses much. */
+        if (step == scope->steps.items[0] && end == LAST(scope->steps) && is_whole(&pieces, size) &&
+            is_plain_register(pieces.items[0])) {
+            add_expression(tree, entry, DW_AT_location, (String){0});
+            return;
+        }
+        if (step == first)
+            add_list_start(describer, entry, DW_AT_location);
+        section_add_symbol(list, step_label(describer, function, step), tree->address_size);
+        section_add_symbol(list, step_label(describer, function, end), tree->address_size);
+        section_add_number(list, tree->bytes.bytes.count, 2);
+        section_add_bytes(list, text_string(&tree->bytes));
+        tree->bytes.bytes.count = 0;
+    }
+    add_list_end(describer, list);
+}

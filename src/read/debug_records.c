@@ -1,0 +1,224 @@
+#include "read/debug_records.h"
+
+#include "debug/bindings.h"
+#include "debug/expression.h"
+#include "ir/cfg.h"
+
+bool read_subprogram(Lines *lines, DebugKey subprogram)
+{
+    Function *function = lines->reader->function;
+    DebugNode node;
+    read_node(lines->nodes, subprogram,
+              FIELD_BIT(FIELD_UNIT) | FIELD_BIT(FIELD_LINE) | FIELD_BIT(FIELD_SCOPE_LINE), &node);
+    if (node.kind != NODE_SUBPROGRAM)
+        return false;
+    Field field = node_number(&node, FIELD_SCOPE_LINE) ? FIELD_SCOPE_LINE : FIELD_LINE;
+    SourcePlace opening = {.line = (uint32_t)node_number(&node, field), .scope = subprogram};
+    read_node(lines->nodes, node_key(&node, FIELD_UNIT), FIELD_BIT(FIELD_EMISSION), &node);
+    uint32_t line =
+        node_number(&node, FIELD_EMISSION) == EMITS_ALL ? line_of_location(lines, &opening) : 0;
+    if (line == 0)
+        return false;
+    function->opening = function->origins.count | ORIGIN_BIT;
+    PUSH(function->arena, function->origins, (Origin){function->symbol->position, line});
+    function->body.keeps_bound_values = lines->reader->unit->options->keeps_statements;
+    return true;
+}
+
+void note_assignment(DebugRecords *records, Value after, DebugKey assignment)
+{
+    *number_map_slot(records->lines->reader->scratch, &records->assignments, after) = assignment;
+}
+
+static uint32_t variable_number(DebugRecords *records, DebugKey node, uint32_t inlined_at)
+{
+    Function *function = records->lines->reader->function;
+    uint32_t fields[] = {node, inlined_at};
+    String key = {(const char *)fields, sizeof fields};
+    uint32_t number = name_table_find(&records->variable_numbers, key);
+    if (number == 0) {
+        PUSH(function->arena, function->variables,
+             (SourceVariable){.node = node, .inlined_at = inlined_at});
+        key.data = arena_copy(function->scratch, fields, sizeof fields);
+        number = function->variables.count;
+        *name_table_slot(function->scratch, &records->variable_numbers, key) = number;
+    }
+    return number - 1;
+}
+
+/* The bytes of the variable that the operand gives; 0 if a debugger could not read them. */
+static uint64_t content_size(const Types *types, Type type, const Expression *expression)
+{
+    if (type == TYPE_I1)
+        return expression->addend ? 0 : max_u32(expression->to_bits / 8, 1);
+    if (type_is_integer(type) && type_bits(type) % 8 != 0)
+        return 0;
+    uint64_t size = type_store_size(types, type);
+    if (!expression->to_bits)
+        return size;
+    bool narrows = expression->to_bits <= expression->from_bits && expression->to_bits % 8 == 0;
+    return narrows ? min_u64(size, expression->to_bits / 8) : 0;
+}
+
+static Binding bind_value(const Function *function, Binding binding, RecordOperand operand,
+                          const Expression *expression)
+{
+    if (expression->path_length != 0 || (expression->addend != 0 && !expression->is_value)) {
+        /* Nothing keeps such memory up to date once the optimiser has run. */
+        binding.kind = BIND_ADDRESS;
+        binding.space = (uint8_t)type_address_space(operand.type);
+        return function->body.keeps_bound_values && operand.value &&
+                       type_is_scalar_pointer(operand.type) && expression->path_length <= 1
+                   ? binding
+                   : lost_binding(binding);
+    }
+    uint64_t size = content_size(function->types, operand.type, expression);
+    if (size == 0 || (size < binding.size && !binding.replaces_all))
+        return lost_binding(binding);
+    binding.kind = BIND_CONTENT;
+    binding.size = (uint32_t)min_u64(size, binding.size);
+    return binding;
+}
+
+static Binding bind_home(Function *function, Binding binding, const Expression *expression,
+                         DebugKey key)
+{
+    binding.kind = BIND_HOME;
+    if (expression->is_value || expression->to_bits ||
+        (expression->path_length && !function->body.keeps_bound_values))
+        return lost_binding(binding);
+    if (expression->path_length)
+        function->variables.items[binding.variable].path = key;
+    return binding;
+}
+
+static void add_record(DebugRecords *records, Binding binding, bool is_home, RecordOperand operand,
+                       Expression expression, DebugKey key)
+{
+    Function *function = records->lines->reader->function;
+    if (expression.is_constant)
+        operand = (RecordOperand){.type = TYPE_I64};
+    binding.kind = is_home ? BIND_HOME : BIND_UNKNOWN;
+    binding.value = operand.value;
+    binding.constant = operand.bits + expression.addend;
+    if (!expression.is_understood || !type_is_sized(operand.type))
+        binding = lost_binding(binding);
+    else if (is_home)
+        binding = bind_home(function, binding, &expression, key);
+    else
+        binding = bind_value(function, binding, operand, &expression);
+    PUSH(function->arena, function->body.bindings, binding);
+}
+
+/* An assignment speaks of a variable that has memory, which is written in ways that have no
+ * records. That memory is its home if every assignment still follows its store. */
+static void read_assignment(DebugRecords *records, const DebugRecord *record, Binding binding)
+{
+    Arena *scratch = records->lines->reader->scratch;
+    if (record->operand.type != TYPE_VOID &&
+        number_map_find(&records->assignments, record->before) != record->assignment)
+        PUSH(scratch, records->unlinked, binding.variable);
+    Expression address = read_expression(records->lines->nodes, record->address_expression);
+    if (!address.is_understood || address.path_length || record->address.type == TYPE_VOID)
+        PUSH(scratch, records->unlinked, binding.variable);
+    else if (binding.replaces_all)
+        add_record(records, binding, true, record->address, address, 0);
+}
+
+void read_debug_record(DebugRecords *records, const DebugRecord *record)
+{
+    Lines *lines = records->lines;
+    const Function *function = lines->reader->function;
+    uint32_t line = record->line;
+    if (line == 0 || record->variable == 0)
+        return;
+    Expression expression = read_expression(lines->nodes, record->expression);
+    Binding binding = {.before = record->before,
+                       .variable = variable_number(records, record->variable,
+                                                   function->lines.items[line - 1].inlined_at),
+                       .offset = expression.offset,
+                       .size = expression.size,
+                       .replaces_all = expression_is_whole(&expression)};
+    if (record->kind == RECORD_ASSIGN)
+        read_assignment(records, record, binding);
+    if (record->kind != RECORD_ASSIGN || record->address.type == TYPE_VOID)
+        add_record(records, binding, record->kind == RECORD_DECLARE, record->operand, expression,
+                   record->expression);
+}
+
+/* LLVM's verifier does not ask that a record's value dominates it. */
+static void settle_bindings(Function *function, const bool *is_unlinked)
+{
+    Body *body = &function->body;
+    BlockId *blocks = NEW_UNSET(function->scratch, BlockId, body->instructions.count + 1);
+    memset(blocks, 0xFF, (body->instructions.count + 1) * sizeof *blocks);
+    EACH_BLOCK(block, body)
+        EACH_INSTRUCTION(value, body, block)
+            blocks[value] = block;
+    EACH(index, body->bindings.count) {
+        Binding *binding = &body->bindings.items[index];
+        Value value = value_index(binding->value);
+        BlockId from = blocks[value], to = blocks[binding->before];
+        bool is_defined = value == NO_VALUE ||
+                          (from != NO_BLOCK && to != NO_BLOCK &&
+                           (from == to ? value < binding->before : dominates(body, from, to)));
+        if (to == NO_BLOCK)
+            *binding = (Binding){.before = binding->before, .variable = binding->variable};
+        else if (!is_defined || (binding->kind == BIND_HOME && is_unlinked[binding->variable]))
+            *binding = lost_binding(*binding);
+        else
+            *binding = settled_binding(body, *binding);
+    }
+}
+
+/* In optimised input, many variables are only ever said to be gone. */
+static void drop_idle_bindings(Function *function)
+{
+    Bindings *bindings = &function->body.bindings;
+    bool *is_known = NEW(function->scratch, bool, function->variables.count);
+    EACH(index, bindings->count)
+        is_known[bindings->items[index].variable] |= bindings->items[index].kind > BIND_UNKNOWN;
+    uint32_t count = 0;
+    EACH(index, bindings->count)
+        if (bindings->items[index].kind != BIND_NOTHING &&
+            is_known[bindings->items[index].variable])
+            bindings->items[count++] = bindings->items[index];
+    bindings->count = count;
+}
+
+/* Folding may leave a line no instruction. Its mark lets the emitter give it one to stop at. */
+static void mark_statements(Function *function)
+{
+    Body *body = &function->body;
+    Bindings old = body->bindings;
+    body->bindings = (Bindings){0};
+    uint32_t copied = 0;
+    const SourceLine *last = NULL;
+    for (Value value = 1; value < body->instructions.count; value++) {
+        for (; copied < old.count && old.items[copied].before <= value; copied++)
+            PUSH(function->arena, body->bindings, old.items[copied]);
+        const Instruction *instruction = &body->instructions.items[value];
+        const SourceLine *line = function_line(function, instruction->location);
+        if (line && line->line && instruction->opcode != OP_PHI &&
+            instruction->opcode != OP_ALLOCA && !is_same_statement(line, last)) {
+            PUSH(function->arena, body->bindings,
+                 (Binding){
+                     .before = value, .location = instruction->location, .kind = BIND_STATEMENT});
+            last = line;
+        }
+        if (opcode_is(instruction->opcode, ENDS_BLOCK))
+            last = NULL;
+    }
+}
+
+void finish_debug_records(DebugRecords *records)
+{
+    Function *function = records->lines->reader->function;
+    bool *is_unlinked = NEW(function->scratch, bool, function->variables.count);
+    EACH(index, records->unlinked.count)
+        is_unlinked[records->unlinked.items[index]] = true;
+    settle_bindings(function, is_unlinked);
+    drop_idle_bindings(function);
+    if (function->body.keeps_bound_values)
+        mark_statements(function);
+}

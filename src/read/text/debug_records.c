@@ -1,0 +1,113 @@
+/* The syntax of debug records, and of calls of llvm.dbg. */
+#include "read/text/cursor.h"
+
+void note_debug_record(Parser *parser, RecordKind kind, const char *open, bool is_call)
+{
+    if (kind != RECORD_OTHER)
+        PUSH(parser->reader.scratch, parser->records,
+             (NotedRecord){open, parser->reader.body->instructions.count, kind, is_call});
+}
+
+static RecordOperand parse_scalar(Parser *parser, Type type)
+{
+    const Token *token = &parser->token;
+    RecordOperand scalar = {.type = type};
+    if (token->kind == TOKEN_NULL)
+        scalar.type = type_is_scalar_pointer(type) ? type : type_pointer(0);
+    else if (type_is_vector(type) || constant_is_wide(type))
+        scalar.type = TYPE_VOID;
+    else if (token->kind == TOKEN_REAL && type_is_float(type))
+        scalar.bits = parse_real_bits(parser, type).words[0];
+    else if (token->kind == TOKEN_BOOLEAN)
+        scalar.bits = token->value;
+    else if ((token->kind == TOKEN_INTEGER || token->kind == TOKEN_LONG_INTEGER) &&
+             type_is_integer(type))
+        scalar.bits = integer_low_bits(token) & low_mask(type_bits(type));
+    else
+        scalar.type = TYPE_VOID;
+    return scalar;
+}
+
+/* A value's own type serves, so the one that is written is passed over. */
+static RecordOperand take_operand(Cursor *cursor)
+{
+    Parser *parser = to_tokens(cursor);
+    Token first = parser->token, last = first;
+    for (; !looking_at(parser, ',') && !looking_at(parser, ')'); skip(parser))
+        last = parser->token;
+    *cursor = cursor_start(parser);
+    if (last.kind == TOKEN_LOCAL) {
+        Value value = find_defined_value(parser, &last);
+        return (RecordOperand){.type = type_of(parser->reader.body, value), .value = value};
+    }
+    parser->token = last;
+    if (last.kind == TOKEN_REAL)
+        seek(parser, last.start);
+    return parse_scalar(parser, first.kind == TOKEN_TYPE ? first.value : TYPE_VOID);
+}
+
+/* Goes past the bracket or comma before an argument. */
+static void take_opening(Cursor *cursor, const NotedRecord *noted, char mark)
+{
+    cursor->at = *cursor->at == mark ? cursor->at + 1 : skip_mark(cursor->parser, cursor->at, mark);
+    peek_char(cursor);
+    if (noted->is_call && SPELLS(to_tokens(cursor), "metadata"))
+        cursor->at = skip_blanks(cursor->parser, cursor->parser->cursor);
+}
+
+static DebugKey take_node(Cursor *cursor, const NotedRecord *noted)
+{
+    DebugKey key;
+    take_opening(cursor, noted, ',');
+    cursor->at = take_debug_key(cursor->parser, cursor->at, &key);
+    return key;
+}
+
+/* What !dbg gives, among the attributes and attachments at the token. `end` bounds the search. */
+static DebugKey parse_location(Parser *parser, const char *end)
+{
+    for (; parser->token.start < end; skip(parser)) {
+        if (looking_at(parser, TOKEN_METADATA) && SPELLS(parser, "!dbg")) {
+            advance(parser);
+            return position_of(parser, find_node(parser));
+        }
+    }
+    return 0;
+}
+
+static void read_noted_record(Parser *parser, const NotedRecord *noted)
+{
+    Cursor cursor = {parser, noted->open};
+    DebugRecord record = {.kind = noted->kind, .before = noted->before};
+    take_opening(&cursor, noted, '(');
+    record.operand = take_operand(&cursor);
+    record.variable = take_node(&cursor, noted);
+    record.expression = take_node(&cursor, noted);
+    if (record.kind == RECORD_ASSIGN) {
+        record.assignment = take_node(&cursor, noted);
+        take_opening(&cursor, noted, ',');
+        record.address = take_operand(&cursor);
+        record.address_expression = take_node(&cursor, noted);
+    }
+    if (noted->is_call) {
+        for (seek(parser, cursor.at + 1); accept(parser, TOKEN_GROUP) || accept(parser, ',');)
+            continue;
+        record.line = line_of_node(&parser->lines, parse_location(parser, parser->cursor));
+    } else {
+        record.line = line_of_node(&parser->lines, take_node(&cursor, noted));
+    }
+    read_debug_record(&parser->debug_records, &record);
+}
+
+bool read_text_subprogram(Parser *parser)
+{
+    const char *body = parser->unit->start + parser->reader.function->symbol->function.body_start;
+    return read_subprogram(&parser->lines, parse_location(parser, body));
+}
+
+void read_text_records(Parser *parser)
+{
+    EACH(index, parser->records.count)
+        read_noted_record(parser, &parser->records.items[index]);
+    finish_debug_records(&parser->debug_records);
+}

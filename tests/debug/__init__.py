@@ -1,0 +1,1 @@
+"""A reader of the DWARF in PTX, and a debugger that uses it."""

@@ -40,7 +40,8 @@ def compiled(target=("cuda", 90, 32), **options) -> dict:
 
 def test_ptxc_gets_the_ir_before_libdevice_and_the_optimiser():
     code = compiled()
-    assert "declare float @__nv_erff" in code["llir"] and "insertelement" in code["llir"]
+    assert re.search(r"^declare .*@__nv_erff", code["llir"], re.M)
+    assert re.search(r"= (add|xor) i32 %\d+, 0,", code["llir"])
     assert code["ptx"].startswith(OURS) and "call" not in code["ptx"] and ".loc" in code["ptx"]
     assert ".target sm_90a\n" in code["ptx"] and code["cubin"].startswith(b"\x7fELF")
 

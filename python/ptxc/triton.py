@@ -79,6 +79,7 @@ class _Hook:
             libdevice=libdevice,
             ptx=f"{major}.{minor}",
             fmad=options.enable_fp_fusion,
+            debug_target=self.knobs.compilation.dump_ir_extract_di_local_variables,
         )
 
 

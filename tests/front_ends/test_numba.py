@@ -148,10 +148,17 @@ def add_one(x):
     x[0] += 1
 
 
-def test_debug(cuda, linked):
-    kernel = cuda.jit("void(int32[::1])", debug=True, opt=False)(add_one)
+def test_debug_keeps_the_variables_in_the_cubin(cuda, linked):
+    @cuda.jit("void(int32[::1])", debug=True, opt=False)
+    def square(x):
+        kept_for_cuda_gdb = x[0] * x[0]
+        x[0] = kept_for_cuda_gdb
+
+    (kernel,) = square.overloads.values()
+    is_mlir = cuda.__name__ != "numba.cuda"
+    cubin = kernel.metadata["cubin"] if is_mlir else kernel.library.get_cubin().code
     assert set(linked) == {"ptxc"}
-    assert ".loc" in kernel.inspect_asm(kernel.signatures[0])
+    assert b".debug_info" in cubin and b"kept_for_cuda_gdb\0" in cubin
 
 
 @pytest.mark.parametrize("signature", [(), ("void(int32[::1])",)])

@@ -55,6 +55,13 @@ def test_tritons_options_are_obeyed():
     assert ".version 8.4\n" in ptx(ptx_version=84)
 
 
+def test_variables_reach_the_cubin_only_when_they_are_asked_for(monkeypatch):
+    assert b".debug_info" not in compiled()["cubin"]
+    monkeypatch.setenv("LLVM_EXTRACT_DI_LOCAL_VARIABLES", "1")
+    code = compiled()
+    assert ".target sm_90a, debug" in code["ptx"] and b".debug_info" in code["cubin"]
+
+
 def test_the_cache_keeps_the_compilers_apart():
     ours = compiled()
     ptxc.triton.disable()

@@ -165,10 +165,23 @@ def test_the_old_drivers_relocatable_code_leaves_a_call_open(clang):
     assert re.search(rb"\.extern \.func [^\n]*_Z5otheri", clang.read("k.o"))
 
 
-@pytest.mark.parametrize("flags", ["-O2 -g", "-O3 -gline-tables-only"])
-def test_debug_flags_reach_the_cubin(clang, flags):
-    clang(*clang.source(ARITHMETIC), *flags.split(), "--cuda-device-only", "-c", "-o", "k.cubin")
-    assert b".debug_line" in clang.read("k.cubin")
+@pytest.mark.parametrize(
+    ("flags", "described"),
+    [
+        ("-O2 -g", []),
+        ("-O0 -g", ["k", "p", "local"]),
+        ("-O0 -gline-tables-only", ["k"]),
+        ("-O2 -g --cuda-noopt-device-debug", ["k", "p", "local"]),
+    ],
+)
+def test_debug_flags_reach_the_cubin_with_no_warning(clang, flags, described):
+    source = clang.source("KERNEL k(int *p) { int local = p[1]; *p = local * local; }")
+    clang(*source, *flags.split(), "--cuda-device-only", "-c", "-o", "k.cubin")
+    dump = run(
+        llvm_tool("llvm-dwarfdump"), "--debug-info", "--debug-line", clang.folder / "k.cubin"
+    )
+    assert re.findall(r'DW_AT_name\s+\("(k|p|local)"', dump) == described
+    assert re.search(rf"^0x\w+ +{PRELUDE.count(chr(10)) + 1} ", dump, re.M)
 
 
 def test_openmp_offload_compiles_to_an_object(clang):

@@ -75,6 +75,7 @@ void read_inputs(Compilation *compilation)
         .keeps_variables =
             !options->drops_variables && !options->drops_lines && options->output == OUTPUT_PTX,
         .keeps_statements = options->skips_optimization,
+        .describes_lines = options->debugger == FORCED_ON,
         .checks_all = options->output == OUTPUT_NOTHING,
     };
     EACH(index, options->inputs.count)

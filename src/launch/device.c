@@ -75,6 +75,14 @@ static void add_llvm_options(Words *command, Words job)
     }
 }
 
+/* The driver gives ptxas -g, which wants DWARF, unless it has asked the job for no more than .loc
+ * directives. */
+static bool is_for_debugger(Words job)
+{
+    const char *kind = words_suffix(job, "-debug-info-kind=");
+    return kind && strcmp(kind, "line-directives-only") != 0;
+}
+
 /* The IR itself carries fast-math, contraction, denormal modes and the kind of debug information.
  * The PTX version is pinned, as it is the newest that clang knows the toolkit's ptxas to take. */
 static Words command_for_ptxc(Words job, const char *bitcode, Words options)
@@ -89,6 +97,8 @@ static Words command_for_ptxc(Words job, const char *bitcode, Words options)
     for (const char *feature; (feature = words_next_value(job, "-target-feature", &index));)
         if (starts_with(feature, "+ptx"))
             words_add(&command, format_string("-mattr=%s", feature));
+    if (is_for_debugger(job))
+        words_add(&command, "--debug-target");
     add_llvm_options(&command, job);
     words_add(&command,
               words_have(job, "-fcolor-diagnostics") ? "--color=always" : "--color=never");

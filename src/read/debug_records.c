@@ -15,8 +15,10 @@ bool read_subprogram(Lines *lines, DebugKey subprogram)
     Field field = node_number(&node, FIELD_SCOPE_LINE) ? FIELD_SCOPE_LINE : FIELD_LINE;
     SourcePlace opening = {.line = (uint32_t)node_number(&node, field), .scope = subprogram};
     read_node(lines->nodes, node_key(&node, FIELD_UNIT), FIELD_BIT(FIELD_EMISSION), &node);
-    uint32_t line =
-        node_number(&node, FIELD_EMISSION) == EMITS_ALL ? line_of_location(lines, &opening) : 0;
+    uint64_t emission = node_number(&node, FIELD_EMISSION);
+    uint32_t line = is_described(lines->reader->unit->options, emission)
+                        ? line_of_location(lines, &opening)
+                        : 0;
     if (line == 0)
         return false;
     function->opening = function->origins.count | ORIGIN_BIT;

@@ -140,6 +140,12 @@ uint32_t line_of_location(Lines *lines, const SourcePlace *location)
     return find_line(lines, location, line_of_node(lines, location->inlined_at));
 }
 
+bool is_described(const ReadOptions *options, uint64_t emission)
+{
+    return options->keeps_variables &&
+           (emission == EMITS_ALL || (emission == EMITS_LINES && options->describes_lines));
+}
+
 bool unit_add_compile_units(Unit *unit, NodeReader reader, NodeItems compile_units)
 {
     Module *module = unit->module;
@@ -151,7 +157,7 @@ bool unit_add_compile_units(Unit *unit, NodeReader reader, NodeItems compile_uni
         DebugKey key = (DebugKey)compile_units.items[index];
         uint64_t emission = key ? emission_of(reader, key) : EMITS_NOTHING;
         has_lines |= emission != EMITS_NOTHING;
-        if (emission == EMITS_ALL && unit->options->keeps_variables)
+        if (is_described(unit->options, emission))
             PUSH(module->arena, debug->units, key);
     }
     module->has_debug_units |= debug->units.count != 0;

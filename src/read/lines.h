@@ -4,6 +4,9 @@
 
 #include "read/reader.h"
 
+/* Whether a compile unit of this emissionKind gets DWARF, and not only lines. */
+bool is_described(const ReadOptions *options, uint64_t emission);
+
 /* Reads the list llvm.dbg.cu, and returns whether any of its units has lines. */
 bool unit_add_compile_units(Unit *unit, NodeReader reader, NodeItems compile_units);
 

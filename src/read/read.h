@@ -19,6 +19,7 @@ typedef struct {
     bool keeps_lines;    /* fill in origins and lines from debug metadata */
     bool keeps_variables;  /* and bindings, if a function has full debug information */
     bool keeps_statements; /* and then every line and variable, at the cost of more code */
+    bool describes_lines;  /* a unit with only line tables counts as a full one */
     bool checks_all;       /* also parse the metadata that nothing asks for */
 } ReadOptions;
 

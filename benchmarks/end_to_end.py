@@ -68,7 +68,7 @@ def rust() -> Routes:
         run("ptxas", "-c", f"-arch={GPU}", "out.ptx", "-o", "out.cubin")
 
     yield "a gather", partial(compile_file, HERE.parent / "examples/rust/kernel.rs")
-    yield "kernels on iterators", partial(compile_file, HERE / "held_out/rust/streams.rs")
+    yield "kernels on iterators", partial(compile_file, HERE / "routes/streams.rs")
 
 
 def in_process(hook: ModuleType, compile_kernel: Callable[[], None]) -> Route:

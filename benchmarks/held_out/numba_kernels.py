@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from numba import cuda, float32, float64, int32, int64, uint8, void
+from numba import complex128, cuda, float32, float64, int32, int64, uint8, void
 from numba.cuda.cudadrv import nvvm
 
 Array = Any
@@ -17,76 +17,99 @@ def kernel(*parameters: Any) -> Callable:
     return lambda function: KERNELS.append((function, void(*parameters)))
 
 
-@kernel(float32[:, ::1], float32[:, ::1], int32[::1])
-def assign_clusters(points: Array, centres: Array, labels: Array) -> None:
-    for i in range(cuda.grid(1), points.shape[0], cuda.gridsize(1)):
-        best, least = 0, math.inf
-        for c in range(centres.shape[0]):
-            distance = 0.0
-            for d in range(points.shape[1]):
-                distance += (points[i, d] - centres[c, d]) ** 2
-            if distance < least:
-                best, least = c, distance
-        labels[i] = best
-
-
-@kernel(uint8[:, ::1], uint8[:, ::1])
-def life(cells: Array, following: Array) -> None:
+@kernel(float32[:, ::1], float32, float32, float32, uint8[:, ::1])
+def hillshade(heights: Array, cell: float, azimuth: float, zenith: float, shade: Array) -> None:
     x, y = cuda.grid(2)
-    rows, columns = cells.shape
-    if y < rows and x < columns:
-        alive = 0
-        for dy in (-1, 0, 1):
-            for dx in (-1, 0, 1):
-                alive += cells[(y + dy) % rows, (x + dx) % columns] & 1
-        following[y, x] = alive == 3 or (alive == 4 and cells[y, x] & 1 == 1)
-
-
-@kernel(float64[:], int64, float64[:])
-def rolling_z_score(prices: Array, window: int, scores: Array) -> None:
-    i = cuda.grid(1)
-    if i >= prices.size:
+    if not (0 < y < heights.shape[0] - 1 and 0 < x < heights.shape[1] - 1):
         return
-    count, mean, squares = 0, 0.0, 0.0
-    for price in prices[max(0, i - window) : i + 1]:
-        if not math.isnan(price):
-            count += 1
-            step = price - mean
-            mean += step / count
-            squares += step * (price - mean)
-    scores[i] = (prices[i] - mean) / math.sqrt(squares / count) if squares > 0 else 0.0
+    east = (heights[y, x + 1] - heights[y, x - 1]) / (2 * cell)
+    south = (heights[y + 1, x] - heights[y - 1, x]) / (2 * cell)
+    slope, aspect = math.atan(math.hypot(east, south)), math.atan2(south, -east)
+    light = math.cos(zenith) * math.cos(slope)
+    light += math.sin(zenith) * math.sin(slope) * math.cos(azimuth - aspect)
+    shade[y, x] = int(255 * max(light, 0))
 
 
-@kernel(float32[::1], float32, float32[::1])
-def american_put(spots: Array, strike: float, values: Array) -> None:
+@kernel(uint8[:, :], float32[::1], float32[::1], int32[:, ::1])
+def hough_lines(edges: Array, cosines: Array, sines: Array, votes: Array) -> None:
+    x, y = cuda.grid(2)
+    if y < edges.shape[0] and x < edges.shape[1] and edges[y, x]:
+        angles, distances = votes.shape
+        for angle in range(angles):
+            distance = round(x * cosines[angle] + y * sines[angle]) + distances // 2
+            if 0 <= distance < distances:
+                cuda.atomic.add(votes, (angle, distance), 1)
+
+
+@kernel(int32[::1], int32[::1], int32[::1], float32[::1])
+def jaccard(starts: Array, items: Array, wanted: Array, similarities: Array) -> None:
+    for user in range(cuda.grid(1), similarities.size, cuda.gridsize(1)):
+        i, end, j, common = starts[user], starts[user + 1], 0, 0
+        while i < end and j < len(wanted):
+            if items[i] < wanted[j]:
+                i += 1
+            elif items[i] > wanted[j]:
+                j += 1
+            else:
+                i, j, common = i + 1, j + 1, common + 1
+        either = end - starts[user] + len(wanted) - common
+        similarities[user] = common / either if either > 0 else 0.0
+
+
+@kernel(float32[:, ::1], float32[::1], float32[::1], float32[::1])
+def logistic_gradient(features: Array, labels: Array, weights: Array, gradient: Array) -> None:
+    errors = cuda.shared.array(256, float32)
+    samples, dimensions = features.shape
+    thread, first = cuda.threadIdx.x, cuda.blockIdx.x * cuda.blockDim.x
+    if first + thread < samples:
+        score = float32(0)
+        for d in range(dimensions):
+            score += features[first + thread, d] * weights[d]
+        errors[thread] = 1 / (1 + math.exp(-score)) - labels[first + thread]
+    cuda.syncthreads()
+    for d in range(thread, dimensions, cuda.blockDim.x):
+        total = float32(0)
+        for i in range(min(cuda.blockDim.x, samples - first)):
+            total += errors[i] * features[first + i, d]
+        cuda.atomic.add(gradient, d, total / samples)
+
+
+@kernel(complex128[::1], float64[::1], complex128[::1])
+def refine_roots(roots: Array, coefficients: Array, refined: Array) -> None:
+    """One step of Durand and Kerner's method, for a monic polynomial."""
     i = cuda.grid(1)
-    if i >= spots.size:
+    if i >= roots.size:
         return
-    tree = cuda.local.array(9, float32)
-    for j in range(9):
-        tree[j] = max(strike - spots[i] * 1.05 ** (2 * j - 8), 0)
-    for step in range(7, -1, -1):
-        for j in range(step + 1):
-            held = 0.49 * tree[j] + 0.5 * tree[j + 1]
-            tree[j] = max(held, strike - spots[i] * 1.05 ** (2 * j - step))
-    values[i] = tree[0]
+    value, product = 1 + 0j, 1 + 0j
+    for coefficient in coefficients:
+        value = value * roots[i] + coefficient
+    for j, other in enumerate(roots):
+        if j != i:
+            product *= roots[i] - other
+    refined[i] = roots[i] - value / product if product != 0 else roots[i]
 
 
-@kernel(float64[::1], float64[::1], int32[::1])
-def pair_angles(latitudes: Array, longitudes: Array, histogram: Array) -> None:
-    bins = cuda.shared.array(32, int32)
-    for b in range(cuda.threadIdx.x, 32, cuda.blockDim.x):
-        bins[b] = 0
-    cuda.syncthreads()
-    i = cuda.grid(1)
-    for j in range(i + 1, min(i + 17, latitudes.size)):
-        north = math.sin((latitudes[j] - latitudes[i]) / 2) ** 2
-        east = math.sin((longitudes[j] - longitudes[i]) / 2) ** 2
-        chord = north + math.cos(latitudes[i]) * math.cos(latitudes[j]) * east
-        cuda.atomic.add(bins, int(chord * 31) & 31, 1)
-    cuda.syncthreads()
-    for b in range(cuda.threadIdx.x, 32, cuda.blockDim.x):
-        cuda.atomic.add(histogram, b, bins[b])
+@kernel(float64[:, ::1], float64[:, ::1], float64, float64, int64, float64[:, ::1])
+def route_runoff(
+    rain: Array, demand: Array, capacity: float, recession: float, spin_up: int, flow: Array
+) -> None:
+    """Each catchment is a bucket of soil that spills into a chain of reservoirs."""
+    basin = cuda.grid(1)
+    if basin >= rain.shape[1]:
+        return
+    stores = cuda.local.array(3, float64)
+    stores[:] = 0.0
+    soil = capacity / 2
+    for day in range(rain.shape[0]):
+        soil = max(soil + rain[day, basin] - demand[day, basin] * soil / capacity, 0.0)
+        water = max(soil - capacity, 0.0)
+        soil -= water
+        for k in range(len(stores)):
+            stores[k] += water
+            water = recession * stores[k]
+            stores[k] -= water
+        if day >= spin_up:
+            flow[day - spin_up, basin] = water
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 #![no_std]
 #![feature(abi_ptx, stdarch_nvptx)]
 
+#[path = "../held_out/rust/gpu.rs"]
 mod gpu;
 
 use core::slice::from_raw_parts;

@@ -14,9 +14,9 @@ static void relate(Ranges *ranges, Value a, uint32_t predicate, Value b, BlockId
     if (value_is_constant(a))
         return;
     PUSH(ranges->analyses->function->scratch, ranges->relations,
-         (Relation){a, b, predicate, block, ranges->states[a].relation});
+         (Relation){a, b, predicate, block, ranges->states[a].relation, ranges->epoch});
     ranges->states[a].relation = ranges->relations.count;
-    ranges->epoch += DEEPEST + 1;
+    ranges->epoch = ranges->last_epoch += DEEPEST + 1;
 }
 
 static uint32_t predicate_if(const Instruction *compare, bool is_true)
@@ -53,7 +53,8 @@ Ranges ranges_start(Analyses *analyses)
                     .states = NEW(scratch, RangeState, count),
                     .remembered = NEW_UNSET(scratch, Range, count),
                     .has_assumed_slow_loop = NEW(scratch, bool, 1),
-                    .epoch = 1};
+                    .epoch = 1,
+                    .last_epoch = 1};
 }
 
 void ranges_enter(Ranges *ranges, BlockId block)
@@ -62,7 +63,7 @@ void ranges_enter(Ranges *ranges, BlockId block)
     while (ranges->relations.count && !dominates(body, LAST(ranges->relations).block, block)) {
         Relation gone = POP(ranges->relations);
         ranges->states[gone.a].relation = gone.earlier;
-        ranges->epoch += DEEPEST + 1;
+        ranges->epoch = gone.epoch;
     }
     const Edge *edge = dominating_edge(body, block);
     if (!edge)
@@ -206,7 +207,8 @@ Range range_at(const Ranges *ranges, Value value, uint32_t depth)
     if (value_is_constant(value) || !type_is_narrow_integer(type))
         return whole_range(type);
     Range *range = &ranges->remembered[value];
-    if (ranges->states[value].stamp >= ranges->epoch + depth)
+    uint32_t remembered_depth = ranges->states[value].stamp - ranges->epoch;
+    if (remembered_depth >= depth && remembered_depth <= DEEPEST)
         return *range;
     if (depth == 0)
         return whole_range(type);

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t predicate;
     BlockId block;    /* it holds in those that this one dominates */
     uint32_t earlier; /* of the same `a`, from 1 */
+    uint32_t epoch;   /* before it held */
 } Relation;
 
 typedef struct {
@@ -27,7 +28,8 @@ typedef struct {
     RangeState *states;          /* by value */
     Range *remembered;           /* likewise */
     bool *has_assumed_slow_loop; /* that a 64-bit counter has no time to wrap */
-    uint32_t epoch;              /* grows whenever the relations change */
+    uint32_t epoch;              /* names the set of relations that hold */
+    uint32_t last_epoch;
 } Ranges;
 
 Ranges ranges_start(Analyses *analyses);

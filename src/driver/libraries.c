@@ -4,8 +4,16 @@
 #include "legalize/runtime.h"
 #include "read/container/archive.h"
 
+/* Archives and routines are searched by name, so they need every symbol. */
+static void stop_deferring(Compilation *compilation)
+{
+    compilation->read_options.defers_functions = false;
+    read_deferred_functions(&compilation->module);
+}
+
 static void list_archive(Compilation *compilation, Source *archive)
 {
+    stop_deferring(compilation);
     Arena *arena = compilation->arena;
     Module *module = &compilation->module;
     Members members = archive_members(arena, module->sources, archive);
@@ -77,6 +85,7 @@ void read_inputs(Compilation *compilation)
         .keeps_statements = options->skips_optimization,
         .describes_lines = options->debugger == FORCED_ON,
         .checks_all = options->output == OUTPUT_NOTHING,
+        .defers_functions = !options->skips_optimization && options->output != OUTPUT_NOTHING,
     };
     EACH(index, options->inputs.count)
         read_module(&compilation->module, options->inputs.items[index], READ_INPUT,
@@ -156,6 +165,7 @@ SymbolId link_routine(Compilation *compilation, SpecString routine, SymbolId use
     const Module *module = &compilation->module;
     String name = string_from(spec_text(compilation->options->spec, routine));
     bool is_libdevice = is_libdevice_name(module, name);
+    stop_deferring(compilation);
     SymbolId first_new = module->symbols.count;
     if (find_definition(module, name) == NO_SYMBOL)
         link_provider(compilation, name);

@@ -171,12 +171,13 @@ typedef struct {
     String gpu;            /* the first "target-cpu" attribute, or empty */
     String unknown_gpu;    /* the first that the target does not know, or empty */
     Position unknown_gpu_position;
-    uint32_t version;          /* from +ptxNN in "target-features", or 0 */
-    uint64_t fingerprint;      /* that labels hold for now, or 0; see emit/names.h */
-    bool declares_weak_data;   /* an extern_weak variable that is no empty class */
-    bool has_address_tables;   /* some variable is VARIABLE_FILLED_BY_CODE */
-    bool has_unread_variables; /* or VARIABLE_NEVER_READ */
-    bool reflects_flush;       /* the answers that module flags or options give to reflection */
+    uint32_t version;           /* from +ptxNN in "target-features", or 0 */
+    const Unit *deferring_unit; /* a library with functions that have no symbol yet, or NULL */
+    uint64_t fingerprint;       /* that labels hold for now, or 0; see emit/names.h */
+    bool declares_weak_data;    /* an extern_weak variable that is no empty class */
+    bool has_address_tables;    /* some variable is VARIABLE_FILLED_BY_CODE */
+    bool has_unread_variables;  /* or VARIABLE_NEVER_READ */
+    bool reflects_flush;        /* the answers that module flags or options give to reflection */
     bool reflects_precise_sqrt;
 } Module;
 

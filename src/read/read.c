@@ -52,8 +52,16 @@ static void drop_underaligned_grid_constants(const Module *module)
     }
 }
 
+void read_deferred_functions(Module *module)
+{
+    if (module->deferring_unit)
+        module->deferring_unit->link_deferred(module->deferring_unit);
+    module->deferring_unit = NULL;
+}
+
 void read_module(Module *module, Source *source, ReadRole role, const ReadOptions *options)
 {
+    read_deferred_functions(module);
     source = find_ir(module->arena, source);
     Unit unit = {.module = module, .source = source, .options = options, .role = role};
     unit.is_first = module->symbols.count == 0;

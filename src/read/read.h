@@ -21,12 +21,18 @@ typedef struct {
     bool keeps_statements; /* and then every line and variable, at the cost of more code */
     bool describes_lines;  /* a unit with only line tables counts as a full one */
     bool checks_all;       /* also parse the metadata that nothing asks for */
+    /* A library's function may get its symbol only when read_references meets it. That must then
+     * come before each read_body. */
+    bool defers_functions;
 } ReadOptions;
 
 /* Indexes one file and links its symbols into the module, which starts with only `arena`,
  * `sources` and `types` set. The first file sets the layout. `options` must outlive the module.
  * Afterwards every initialiser is known and aliases form no cycle. Not for several threads. */
 void read_module(Module *module, Source *source, ReadRole role, const ReadOptions *options);
+
+/* Links the functions that the last file has deferred. Reading another file does so too. */
+void read_deferred_functions(Module *module);
 
 typedef ARRAY(String) Names;
 

@@ -7,7 +7,7 @@
 #include "read/builtin.h"
 #include "read/read.h"
 
-/* The first member of each syntax's own record. Once indexed, a unit does not change. */
+/* The first member of each syntax's own record. It changes only between rounds. */
 struct Unit {
     Module *module;
     Source *source;
@@ -20,6 +20,7 @@ struct Unit {
     void (*read_body)(const Unit *unit, Function *function);
     MetadataTuple (*read_tuple)(const Unit *unit, Function *function, MetadataId node);
     void (*find_references)(const Unit *unit, Symbol *function);
+    void (*link_deferred)(const Unit *unit);
 };
 
 /* What a name of one unit stands for. The names that LLVM reserves have no symbol. */

@@ -10,6 +10,7 @@ enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, UNABBREVIATED, FIRST_ABBREVI
 typedef enum { LITERAL, FIXED, VARIABLE, REPEATED, CHARACTER, BLOB } Encoding;
 
 enum { MOST_INHERITED = 64, MOST_PARTS = 64, WIDEST_FIELD = 32, PLAIN_WIDTH = 6 };
+enum { CHARACTER_WIDTH = 6, PEEKED_BITS = 57 };
 
 typedef struct {
     uint64_t literal;
@@ -28,7 +29,7 @@ _Noreturn void fail_damaged(const Scanner *scanner, const char *what)
     fail(scanner->arena->failure, scanner->stream->start, "the bitcode is damaged: %s", what);
 }
 
-/* At least 57 bits. The source's padding makes it safe to look past the end. */
+/* At least PEEKED_BITS. The source's padding makes it safe to look past the end. */
 static inline uint64_t peek_bits(const uint8_t *bytes, uint64_t bit)
 {
     uint64_t word;
@@ -86,14 +87,43 @@ static inline uint32_t read_count(const Scanner *scanner, Cursor *cursor, uint32
     return (uint32_t)count;
 }
 
+static const uint8_t CHARACTERS[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+
 static inline uint64_t read_part(const Scanner *scanner, Cursor *cursor, const Part *part)
 {
-    static const char CHARACTERS[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
     if (part->encoding == VARIABLE)
         return read_vbr_inline(scanner, cursor, part->width);
     uint64_t bits = read_fixed(scanner, cursor, part->width) | part->literal;
-    return part->encoding == CHARACTER ? (uint64_t)CHARACTERS[bits] : bits;
+    return part->encoding == CHARACTER ? CHARACTERS[bits] : bits;
+}
+
+static inline void read_characters(const uint8_t *bytes, Cursor *cursor, uint64_t *fields,
+                                   uint32_t count)
+{
+    for (const uint64_t *end = fields + count; fields < end;) {
+        uint64_t bits = peek_bits(bytes, cursor->bit);
+        uint32_t run = min_u32((uint32_t)(end - fields), PEEKED_BITS / CHARACTER_WIDTH);
+        cursor->bit += (uint64_t)run * CHARACTER_WIDTH;
+        for (; run > 0; run--, bits >>= CHARACTER_WIDTH)
+            *fields++ = CHARACTERS[bits & low_mask(CHARACTER_WIDTH)];
+    }
+}
+
+/* read_count has shown that elements of a fixed width lie within the block. */
+static inline void read_elements(const Scanner *scanner, Cursor *cursor, Part element,
+                                 uint64_t *fields, uint32_t count)
+{
+    const uint8_t *bytes = scanner->stream->bytes;
+    uint64_t mask = low_mask(element.width);
+    if (element.encoding == VARIABLE)
+        EACH(index, count)
+            fields[index] = read_vbr_inline(scanner, cursor, element.width);
+    else if (element.encoding == CHARACTER)
+        read_characters(bytes, cursor, fields, count);
+    else
+        for (uint32_t index = 0; index < count; index++, cursor->bit += element.width)
+            fields[index] = peek_bits(bytes, cursor->bit) & mask;
 }
 
 static Part read_part_definition(const Scanner *scanner, Cursor *cursor)
@@ -101,7 +131,7 @@ static Part read_part_definition(const Scanner *scanner, Cursor *cursor)
     if (read_fixed(scanner, cursor, 1))
         return (Part){.encoding = LITERAL, .literal = read_vbr_inline(scanner, cursor, 8)};
     uint8_t encoding = (uint8_t)read_fixed(scanner, cursor, 3);
-    uint64_t width = encoding == CHARACTER ? 6 : 0;
+    uint64_t width = encoding == CHARACTER ? CHARACTER_WIDTH : 0;
     if (encoding == FIXED || encoding == VARIABLE)
         width = read_vbr_inline(scanner, cursor, 5);
     if (encoding == LITERAL || encoding > BLOB || width > WIDEST_FIELD ||
@@ -210,8 +240,8 @@ static inline uint64_t *extend(Scanner *scanner, Record *record, uint32_t extra)
     return room;
 }
 
-static inline void read_abbreviated(Scanner *scanner, Cursor *cursor, const Abbreviation *form,
-                                    Record *record)
+static ALWAYS_INLINE void read_abbreviated(Scanner *scanner, Cursor *cursor,
+                                           const Abbreviation *form, Record *record)
 {
     record->code = as_code(read_part(scanner, cursor, &form->parts[0]));
     uint64_t *fields = extend(scanner, record, form->count - 1);
@@ -223,12 +253,11 @@ static inline void read_abbreviated(Scanner *scanner, Cursor *cursor, const Abbr
         return;
     Part element = form->parts[form->count];
     uint32_t count = read_count(scanner, cursor, element.width);
-    fields = extend(scanner, record, count);
-    EACH(index, count)
-        fields[index] = read_part(scanner, cursor, &element);
+    read_elements(scanner, cursor, element, extend(scanner, record, count), count);
 }
 
-Record take_record(Scanner *scanner, Cursor *cursor, Bookmark bookmark)
+static ALWAYS_INLINE Record take_fields(Scanner *scanner, Cursor *cursor, Bookmark bookmark,
+                                        uint32_t wanted)
 {
     /* A local copy, which stays in registers because no store of a field can alias it. */
     Cursor own = {.bit = bookmark.bit, .end = cursor->end};
@@ -237,12 +266,18 @@ Record take_record(Scanner *scanner, Cursor *cursor, Bookmark bookmark)
         read_abbreviated(scanner, &own, bookmark.abbreviation, &record);
     } else {
         record.code = as_code(read_vbr_inline(scanner, &own, PLAIN_WIDTH));
-        uint64_t *fields = extend(scanner, &record, read_count(scanner, &own, PLAIN_WIDTH));
+        uint64_t *fields =
+            extend(scanner, &record, min_u32(read_count(scanner, &own, PLAIN_WIDTH), wanted));
         EACH(index, record.count)
             fields[index] = read_vbr_inline(scanner, &own, PLAIN_WIDTH);
     }
     cursor->bit = own.bit;
     return record;
+}
+
+Record take_record(Scanner *scanner, Cursor *cursor, Bookmark bookmark)
+{
+    return take_fields(scanner, cursor, bookmark, UINT32_MAX);
 }
 
 /* A record that has been skipped is known to lie within its block. */
@@ -251,24 +286,54 @@ Record recall_record(Scanner *scanner, Bookmark record)
     return take_record(scanner, &(Cursor){.end = UINT64_MAX}, record);
 }
 
+Record recall_start(Scanner *scanner, Bookmark record, uint32_t wanted)
+{
+    return take_fields(scanner, &(Cursor){.end = UINT64_MAX}, record, wanted);
+}
+
+/* Counts the chunks that end a number, nine at a time. */
+static inline void skip_plain_fields(const Scanner *scanner, Cursor *cursor, uint32_t count)
+{
+    enum { RUN_BITS = PEEKED_BITS / PLAIN_WIDTH * PLAIN_WIDTH };
+    const uint64_t top_bits = low_mask(RUN_BITS) / low_mask(PLAIN_WIDTH) << (PLAIN_WIDTH - 1);
+    while (count > 0) {
+        uint64_t ends = ~peek_bits(scanner->stream->bytes, cursor->bit) & top_bits;
+        for (; ends && count > 1; ends &= ends - 1)
+            count--;
+        count -= ends != 0;
+        step(scanner, cursor, ends ? trailing_zeros(ends) + 1 : RUN_BITS);
+    }
+}
+
+static inline uint32_t skip_abbreviated(const Scanner *scanner, Cursor *cursor,
+                                        const Abbreviation *form)
+{
+    uint32_t code = as_code(read_part(scanner, cursor, &form->parts[0]));
+    for (uint32_t index = 1; index < form->count; index++)
+        read_part(scanner, cursor, &form->parts[index]);
+    if (form->has_blob)
+        read_blob(scanner, cursor);
+    if (!form->has_array)
+        return code;
+    Part element = form->parts[form->count];
+    uint32_t count = read_count(scanner, cursor, element.width);
+    if (element.encoding != VARIABLE)
+        step(scanner, cursor, (uint64_t)count * element.width);
+    else
+        EACH(index, count)
+            read_vbr_inline(scanner, cursor, element.width);
+    return code;
+}
+
 uint32_t skip_record(Scanner *scanner, Cursor *cursor, Bookmark record)
 {
-    const Abbreviation *form = record.abbreviation;
     Cursor own = {.bit = record.bit, .end = cursor->end};
-    Part element = {.encoding = VARIABLE, .width = PLAIN_WIDTH};
-    uint32_t code = as_code(read_part(scanner, &own, form ? &form->parts[0] : &element));
-    for (uint32_t index = 1; form && index < form->count; index++)
-        read_part(scanner, &own, &form->parts[index]);
-    if (form && form->has_blob)
-        read_blob(scanner, &own);
-    if (!form || form->has_array) {
-        element = form ? form->parts[form->count] : element;
-        uint32_t count = read_count(scanner, &own, element.width);
-        if (element.encoding != VARIABLE)
-            step(scanner, &own, (uint64_t)count * element.width);
-        else
-            EACH(index, count)
-                read_vbr_inline(scanner, &own, element.width);
+    uint32_t code;
+    if (record.abbreviation) {
+        code = skip_abbreviated(scanner, &own, record.abbreviation);
+    } else {
+        code = as_code(read_vbr_inline(scanner, &own, PLAIN_WIDTH));
+        skip_plain_fields(scanner, &own, read_count(scanner, &own, PLAIN_WIDTH));
     }
     cursor->bit = own.bit;
     return code;

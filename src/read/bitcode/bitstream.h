@@ -66,6 +66,9 @@ bool next_record(Scanner *scanner, Cursor *cursor, Bookmark *record);
 Record take_record(Scanner *scanner, Cursor *cursor, Bookmark bookmark);
 Record recall_record(Scanner *scanner, Bookmark record);
 
+/* The same, but it may lack the fields after the first so many. */
+Record recall_start(Scanner *scanner, Bookmark record, uint32_t wanted);
+
 /* Returns its code. */
 uint32_t skip_record(Scanner *scanner, Cursor *cursor, Bookmark record);
 

@@ -246,11 +246,11 @@ static void add_references_in(const Decoder *decoder, Indices *references, Value
 
 static inline void mention(Decoder *decoder, Indices *references, Use use)
 {
-    const BitcodeUnit *unit = decoder->unit;
     if (use.type && type_entry(decoder, use.type - 1)->type == TYPE_METADATA)
         return;
-    if (use.id < unit->globals.count && unit->globals.items[use.id].symbol != NO_SYMBOL)
-        PUSH(decoder->reader.scratch, *references, unit->globals.items[use.id].symbol);
+    const Global *global = global_numbered(decoder, use.id);
+    if (global && global->symbol != NO_SYMBOL)
+        PUSH(decoder->reader.scratch, *references, global->symbol);
     const Entry *constant = find_constant(decoder, use.id);
     if (constant && constant_is_compound(constant))
         add_references_in(decoder, references, decode_constant(decoder, use.id));

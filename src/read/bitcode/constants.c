@@ -282,8 +282,8 @@ static Value decode_entry(Decoder *decoder, const Entry *constant, Type type)
 
 Value decode_constant(Decoder *decoder, uint64_t id)
 {
-    if (id < decoder->unit->globals.count) {
-        const Global *global = &decoder->unit->globals.items[id];
+    const Global *global = global_numbered(decoder, id);
+    if (global) {
         if (global->symbol == NO_SYMBOL)
             READER_FAIL(&decoder->reader, "@%.*s has no address", SHOW(global->name));
         return constant_address(decoder->reader.function, type_pointer(global->space),
@@ -382,7 +382,7 @@ const Global *decode_cast_global(Decoder *decoder, uint64_t id)
             break;
         id = recall_field(decoder, constant, 2);
     }
-    return id < decoder->unit->globals.count ? &decoder->unit->globals.items[id] : NULL;
+    return global_numbered(decoder, id);
 }
 
 /* A string after its length. */

@@ -66,6 +66,7 @@ typedef struct {
 } SurveyedNodes;
 
 typedef struct Decoder Decoder;
+typedef struct Linker Linker;
 
 /* The index of one file. Its values are its globals and then its constants. */
 typedef struct {
@@ -107,6 +108,7 @@ typedef struct {
 
 struct Decoder {
     const BitcodeUnit *unit;
+    Linker *linker; /* only in the unit's `outer`, and only if it may have deferred functions */
     Scanner scanner;
     Reader reader;
     Lines lines;
@@ -181,7 +183,9 @@ uint64_t decode_alignment(const Decoder *decoder, uint64_t field);
 typedef struct {
     Bookmark bookmark;
     uint32_t code;
-    String name; /* if it is not in the string table */
+    String name;   /* if it is not in the string table */
+    uint32_t body; /* of a function that has one */
+    bool is_deferred;
 } GlobalEntry;
 
 typedef ARRAY(GlobalEntry) GlobalEntries;
@@ -189,8 +193,22 @@ typedef ARRAY(GlobalEntry) GlobalEntries;
 bool is_global_record(uint32_t code);
 void decode_value_names(Decoder *decoder, GlobalEntries globals, Cursor block);
 
-/* `names` is the string table, or NULL in a file from before there was one. */
-void link_globals(Decoder *decoder, BitcodeUnit *unit, GlobalEntries globals, const String *names);
+/* `names` is the string table, or NULL in a file from before there was one. If it `defers`, a
+ * function that the module does not name yet is linked only when the outer decoder meets it. */
+void link_globals(Decoder *decoder, BitcodeUnit *unit, GlobalEntries globals, const String *names,
+                  bool defers);
+void link_if_deferred(Linker *linker, uint32_t id);
+void link_deferred_bitcode(const Unit *unit);
+
+/* NULL if the value is no global. */
+static inline const Global *global_numbered(const Decoder *decoder, uint64_t id)
+{
+    if (id >= decoder->unit->globals.count)
+        return NULL;
+    if (decoder->linker)
+        link_if_deferred(decoder->linker, (uint32_t)id);
+    return &decoder->unit->globals.items[id];
+}
 
 /* In place of link_globals: the names that the unit defines for others. */
 Names list_globals(Decoder *decoder, BitcodeUnit *unit, GlobalEntries globals, const String *names);

@@ -19,16 +19,18 @@ enum { ALIAS_TYPE, ALIAS_SPACE, ALIAS_TARGET, ALIAS_LINKAGE };
 /* About how many bits a body spends on each instruction, until a scan counts them. */
 enum { BITS_PER_INSTRUCTION = 80 };
 
-typedef struct {
+struct Linker {
     Decoder *decoder;
     BitcodeUnit *unit;
     GlobalEntries entries;
     const String *names;
-    uint32_t next_unnamed, next_body;
-} Linker;
+    uint32_t next_unnamed;
+    uint64_t steps_left; /* for the deferred functions together */
+};
 
 /* One global, while its record is being read. */
 typedef struct {
+    const GlobalEntry *entry;
     Record whole, record; /* with and without the place of its name */
     Symbol symbol;
     bool has_name;
@@ -63,23 +65,34 @@ static uint8_t decode_linkage(uint64_t number)
     return number < COUNT_OF(LINKAGES) ? LINKAGES[number] : LINKAGE_EXTERNAL;
 }
 
-static Head open_head(const Linker *linker, uint32_t id)
+/* Reads at least the name and the fields up to the linkage, which are the first four. */
+static ALWAYS_INLINE Head open_start(const Linker *linker, uint32_t id, bool reads_all)
 {
     Decoder *decoder = linker->decoder;
-    Head head = {.whole = recall_record(&decoder->scanner, linker->entries.items[id].bookmark),
-                 .global = &linker->unit->globals.items[id]};
+    const GlobalEntry *entry = &linker->entries.items[id];
     uint32_t skipped = linker->names ? 2 : 0;
+    Head head = {.entry = entry,
+                 .whole = recall_start(&decoder->scanner, entry->bookmark,
+                                       reads_all ? UINT32_MAX : skipped + 4),
+                 .global = &linker->unit->globals.items[id]};
     require_fields(decoder, &head.whole, skipped + 4);
     head.record = head.whole;
     head.record.fields += skipped;
     head.record.count -= skipped;
-    head.symbol.name = linker->entries.items[id].name;
+    head.symbol.name = entry->name;
     if (linker->names) {
         uint64_t start = head.whole.fields[0], length = head.whole.fields[1];
         if (start > linker->names->length || length > linker->names->length - start)
             fail_decoding(decoder, "a name lies outside the table of strings");
         head.symbol.name = (String){linker->names->data + start, (uint32_t)length};
     }
+    return head;
+}
+
+static Head open_head(const Linker *linker, uint32_t id)
+{
+    Decoder *decoder = linker->decoder;
+    Head head = open_start(linker, id, true);
     spend_steps(decoder, head.symbol.name.length);
     head.has_name = head.symbol.name.length > 0;
     head.symbol.position = decoder->reader.location = head.whole.position;
@@ -90,15 +103,18 @@ static Head open_head(const Linker *linker, uint32_t id)
     return head;
 }
 
+static void visit_head(Linker *linker, uint32_t id, void (*visit)(Linker *, Head *))
+{
+    Head head = open_head(linker, id);
+    visit(linker, &head);
+    drop_record(&linker->decoder->scanner, &head.whole);
+}
+
 static void for_each_head(Linker *linker, uint32_t code, void (*visit)(Linker *, Head *))
 {
-    EACH(id, linker->entries.count) {
-        if (linker->entries.items[id].code != code)
-            continue;
-        Head head = open_head(linker, id);
-        visit(linker, &head);
-        drop_record(&linker->decoder->scanner, &head.whole);
-    }
+    EACH(id, linker->entries.count)
+        if (linker->entries.items[id].code == code && !linker->entries.items[id].is_deferred)
+            visit_head(linker, id, visit);
 }
 
 /* Text numbers its unnamed variables, then its aliases, then its functions. */
@@ -182,14 +198,13 @@ static Signature decode_signature(Decoder *decoder, const TypeEntry *type)
     return signature;
 }
 
-/* Bodies come in the order of their headers. */
-static void take_body(Linker *linker, Symbol *function)
+static void take_body(const Linker *linker, Symbol *function, uint32_t number)
 {
-    if (linker->next_body == linker->unit->bodies.count)
+    if (number >= linker->unit->bodies.count)
         fail_decoding(linker->decoder, "a function's body is missing");
-    const Cursor *body = &linker->unit->bodies.items[linker->next_body];
-    function->function.body_start = linker->next_body++;
-    function->function.body_end = linker->next_body;
+    const Cursor *body = &linker->unit->bodies.items[number];
+    function->function.body_start = number;
+    function->function.body_end = number + 1;
     function->function.size = (uint32_t)((body->end - body->bit) / BITS_PER_INSTRUCTION);
 }
 
@@ -214,7 +229,7 @@ static void link_function(Linker *linker, Head *head)
     apply_attributes(decoder, record_field(record, HEADER_ATTRIBUTES), type,
                      &symbol->function.signature, &attributes);
     if (symbol->is_defined)
-        take_body(linker, symbol);
+        take_body(linker, symbol, head->entry->body);
     *head->global = unit_link_function(unit, symbol, &attributes, head->has_name);
 }
 
@@ -254,19 +269,71 @@ static void resolve_alias(Linker *linker, Head *head)
                        decode_constant(linker->decoder, head->record.fields[ALIAS_TARGET]));
 }
 
-void link_globals(Decoder *decoder, BitcodeUnit *unit, GlobalEntries globals, const String *names)
+/* Bodies come in the order of their headers. Unnamed functions are numbered in that order too, and
+ * read_module has more to do for kernels, so neither kind is deferred. */
+static void survey_functions(Linker *linker, bool defers)
+{
+    const NameTable *wanted = &linker->unit->unit.module->exported;
+    uint32_t bodies = 0;
+    EACH(id, linker->entries.count) {
+        GlobalEntry *entry = &linker->entries.items[id];
+        if (entry->code != GLOBAL_FUNCTION)
+            continue;
+        Head head = open_start(linker, id, false);
+        String name = head.symbol.name;
+        entry->body = bodies;
+        bodies += head.record.fields[HEADER_IS_DECLARATION] == 0;
+        spend_steps(linker->decoder, defers ? name.length : 0);
+        entry->is_deferred = defers && name.length &&
+                             !convention_bits(head.record.fields[HEADER_CONVENTION]) &&
+                             !name_table_find(wanted, name);
+        drop_record(&linker->decoder->scanner, &head.whole);
+    }
+}
+
+void link_globals(Decoder *decoder, BitcodeUnit *unit, GlobalEntries globals, const String *names,
+                  bool defers)
 {
     Module *module = unit->unit.module;
-    Linker linker = {.decoder = decoder, .unit = unit, .entries = globals, .names = names};
+    Linker *linker = NEW(module->arena, Linker, 1);
+    *linker = (Linker){.decoder = decoder, .unit = unit, .entries = globals};
+    linker->names = names ? arena_copy(module->arena, names, sizeof *names) : NULL;
+    /* So linking a deferred function moves no symbol. */
     RESERVE(module->arena, module->symbols, globals.count);
     unit->globals.items = NEW(module->arena, Global, globals.count);
     unit->globals.count = globals.count;
-    for_each_head(&linker, GLOBAL_VARIABLE, link_variable);
-    for_each_head(&linker, GLOBAL_ALIAS, name_head);
-    for_each_head(&linker, GLOBAL_FUNCTION, link_function);
-    for_each_head(&linker, GLOBAL_ALIAS, link_alias);
-    for_each_head(&linker, GLOBAL_VARIABLE, initialize_variable);
-    for_each_head(&linker, GLOBAL_ALIAS, resolve_alias);
+    for_each_head(linker, GLOBAL_VARIABLE, link_variable);
+    for_each_head(linker, GLOBAL_ALIAS, name_head);
+    survey_functions(linker, defers);
+    for_each_head(linker, GLOBAL_FUNCTION, link_function);
+    for_each_head(linker, GLOBAL_ALIAS, link_alias);
+    if (defers) {
+        decoder->linker = linker;
+        linker->steps_left = decoder->steps_left;
+        module->deferring_unit = &unit->unit;
+    }
+    for_each_head(linker, GLOBAL_VARIABLE, initialize_variable);
+    for_each_head(linker, GLOBAL_ALIAS, resolve_alias);
+}
+
+void link_if_deferred(Linker *linker, uint32_t id)
+{
+    if (!linker->entries.items[id].is_deferred)
+        return;
+    linker->entries.items[id].is_deferred = false;
+    Decoder *decoder = linker->decoder;
+    uint64_t steps_left = decoder->steps_left;
+    decoder->steps_left = linker->steps_left;
+    visit_head(linker, id, link_function);
+    linker->steps_left = decoder->steps_left;
+    decoder->steps_left = steps_left;
+}
+
+void link_deferred_bitcode(const Unit *unit)
+{
+    Linker *linker = ((const BitcodeUnit *)unit)->outer->linker;
+    EACH(id, linker->entries.count)
+        link_if_deferred(linker, id);
 }
 
 static bool is_defined_for_others(uint32_t code, const uint64_t *fields)

@@ -158,6 +158,7 @@ static Index find_blocks(const Unit *common, bool only_lists)
     unit->unit = *common;
     unit->unit.read_body = read_bitcode_body;
     unit->unit.find_references = scan_bitcode_body;
+    unit->unit.link_deferred = link_deferred_bitcode;
     Cursor file = bitstream_open(&unit->stream, common->source, arena->failure);
     Function *constants = NEW_UNSET(arena, Function, 1);
     function_start(constants, common->module, NULL, arena, arena);
@@ -194,7 +195,10 @@ void index_bitcode(const Unit *common)
     BitcodeUnit *unit = index.unit;
     set_target(&index);
     decode_blocks(&index);
-    link_globals(index.decoder, unit, index.globals, string_table(&index));
+    /* Debug information and bundles may name a function that no scan of the bodies meets. */
+    bool defers = common->role == READ_LIBRARY && common->options->defers_functions &&
+                  !index.named.compile_units.count && !unit->align_bundle;
+    link_globals(index.decoder, unit, index.globals, string_table(&index), defers);
     decode_named_metadata(index.decoder, &index.named);
     if (common->options->keeps_lines && index.named.compile_units.count)
         index_bitcode_debug_metadata(index.decoder, unit, &index.named);

@@ -52,7 +52,6 @@ static const Pass PASSES[] = {
     {"jump-threading",  thread_jumps,            &LOOPS,    {OP_BRANCH, OP_SWITCH},  TIDIES_CFG},
     {"simplify-cfg",    simplify_cfg,            &LOOPS,    {OP_BRANCH, OP_JUMP},    TIDIES_CFG},
     {"inline",          inline_calls,            &LOOPS,    {OP_CALL},               IDEMPOTENT},
-    {"runtime-unroll",  unroll_at_runtime,       &LOOPS,    {OP_BRANCH, OP_SWITCH},  0},
 
     {"forward-copies",  forward_copies,          NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
     {"coalesce",        coalesce_allocas,        NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
@@ -60,6 +59,9 @@ static const Pass PASSES[] = {
     {"load-pre",        eliminate_partial_loads, NULL,      {OP_LOAD},               0},
     {"sink-stores",     sink_stores,             NULL,      {OP_PHI},                0},
     {"dse",             eliminate_dead_stores,   NULL,      {0},                     0},
+
+    {"runtime-unroll",  unroll_at_runtime,       NULL,      {OP_BRANCH, OP_SWITCH},  0},
+    {"gvn",             number_values,           NULL,      {OP_PHI},                IDEMPOTENT},
 
     {"load-arguments",  load_by_value_arguments, NULL,      {OP_CALL},               0},
     {"by-value",        copy_by_value_arguments, NULL,      {OP_ARGUMENT},           0},
@@ -75,6 +77,8 @@ static const Pass PASSES[] = {
     {"slsr",            reduce_straight_lines,   NULL,      {OP_PTRADD},             0},
     {"share-bounds",    share_bounds,            NULL,      {OP_ICMP},               0},
     {"reassociate",     reassociate_sums,        NULL,      {OP_ADD},                0},
+    {"hoist",           hoist_repeats,           NULL,      {OP_BRANCH},             0},
+    {"licm",            hoist_invariants,        NULL,      {OP_PHI},                0},
     {"derive-pointers", derive_pointers,         NULL,      {OP_PHI},                0},
     {"indvars",         simplify_inductions,     NULL,      {OP_PHI},                0},
     {"sink",            sink_instructions,       NULL,      {OP_PHI},                0},

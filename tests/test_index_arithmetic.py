@@ -193,6 +193,43 @@ def few_turns(k):
     k.show("i32", "%next")
 
 
+def divisions(k):
+    """By a stride that doubles or halves, and of a counter that stays below its divisor."""
+    k.do("%n = add i32 " + k.let("and i32 %y, 7") + ", 1")
+    step, start = k.pick(("shl", 1), ("shl", 3), ("lshr", 1024), ("lshr", 1000), ("add", 1))
+    k.do("br label %loop\nloop:\n%i = phi i32 [0, %entry], [%next, %loop]")
+    k.do(f"%stride = phi i32 [{start}, %entry], [%scaled, %loop]\n%scaled = {step} i32 %stride, 1")
+    k.do("%next = add nuw nsw i32 %i, 1")
+    for a, b in (("%x", "%stride"), (k.let(f"add i32 %i, {k.pick(0, 1, 1, 2)}"), "%n")):
+        k.show("i32", k.let(f"{k.pick('udiv', 'urem', 'urem', 'srem')} i32 {a}, {b}"))
+    test = k.let(f"icmp {k.pick('ult', 'slt', 'ule')} i32 %next, %n")
+    k.do(f"br i1 {test}, label %loop, label %done\ndone:")
+
+
+def guarded_row(k):
+    block = "entry"
+    for row in range(3):
+        k.do(f"br i1 {k.let(f'icmp slt i32 %x, {k.edge()}')}, label %then{row}, label %join{row}")
+        k.do(f"then{row}:")
+        index = k.let(f"{k.pick('and', 'and', 'or')} i32 {k.let('mul i32 %y, %z')}, 252")
+        index = k.let(f"{k.pick('sext', 'zext')} i8 {k.let(f'trunc i32 {index} to i8')} to i64")
+        address = k.let(f"getelementptr i8, ptr addrspace(1) %middle, i64 {index}")
+        loaded = k.let(f"load i8, ptr addrspace(1) {address}")
+        truth = k.let(f"zext i1 {k.let(f'icmp slt i8 {loaded}, 0')} to i8")
+        k.do(f"br label %join{row}\njoin{row}:")
+        k.show("i8", k.let(f"phi i8 [{truth}, %then{row}], [{k.pick(0, 1, 2)}, %{block}]"))
+        block = f"join{row}"
+
+
+def bytes_and_bits(k):
+    a, b = (k.let(f"trunc i32 {word} to i8") for word in ("%x", "%y"))
+    wide = [k.let(f"{k.pick('zext', 'zext', 'sext')} i8 {each} to i32") for each in (a, b)]
+    test = k.let(f"icmp {k.pick(*PREDICATES)} i32 {wide[0]}, {wide[1]}")
+    k.show("i8", k.let(f"select i1 {test}, i8 {', i8 '.join([a, b][:: k.pick(1, -1)])}"))
+    shifted = k.let(f"{k.pick('lshr', 'ashr')} i32 %z, {k.pick(1, 15, 30, 31)}")
+    k.show_test(k.let(f"icmp ne i32 {k.let(f'and i32 {shifted}, {k.pick(1, 2, 6)}')}, 0"))
+
+
 def launches_of(name, kernel):
     rows = ([kernel.edge() for _ in range(3)] for _ in range(100))
     defined = [row for row in rows if all(holds(*row) for holds in kernel.conditions)]
@@ -210,6 +247,9 @@ def launches_of(name, kernel):
         (sums_in_a_loop, 30, "reassociate"),
         (stepped_pointers, 8, "derive-pointers"),
         (few_turns, 40, "unroll"),
+        (divisions, 40, "vrp"),
+        (guarded_row, 10, "hoist"),
+        (bytes_and_bits, 60, "gvn"),
     ],
 )
 def test_values_are_those_of_unoptimised_code(ptxc, also_as_machine_code, generate, count, changer):
@@ -220,8 +260,10 @@ def test_values_are_those_of_unoptimised_code(ptxc, also_as_machine_code, genera
         module += HEAD.format(name=f"k{index}") + "\n".join([*kernel.lines, "ret void\n}\n"])
         launches += launches_of(f"k{index}", kernel)
     module += '!0 = distinct !{!0, !1}\n!1 = !{!"llvm.loop.unroll.disable"}\n'
+    prepare = "read" if changer == "gvn" else "gvn"
     before, after = (
-        ptxc(module, "--passes", passes).split("define") for passes in ("gvn", f"gvn,{changer}")
+        ptxc(module, "--passes", passes).split("define")
+        for passes in (prepare, f"{prepare},{changer}")
     )
     assert sum(old != new for old, new in zip(before, after, strict=True)) > count / 5
     plain, optimised = (machine.run(ptxc(module, level), launches) for level in ("-O0", "-O2"))

@@ -11,7 +11,7 @@ enum {
     LONGEST_HARMLESS_STEP = 16,
 };
 
-static Relation relation_on_edge(const Body *body, const Edge *edge, Value value)
+Relation relation_on_edge(const Body *body, const Edge *edge, Value value)
 {
     const Instruction *terminator = block_terminator(body, edge->source);
     if (terminator->opcode != OP_BRANCH)

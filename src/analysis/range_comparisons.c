@@ -52,6 +52,16 @@ static bool holds_with_sign(const Ranges *ranges, const Relation *relation, uint
             range_at(ranges, relation->b, depth).low >= 0);
 }
 
+/* A range has signs, so it cannot say that a number is at least 3 without one. */
+static uint32_t outcomes_of_third(const Ranges *ranges, Value third, Value b, uint32_t sign,
+                                  uint32_t depth)
+{
+    if (!sign && value_is_constant(third & b))
+        return range_outcomes(range_at(ranges, third, 0), range_at(ranges, b, 0), sign);
+    return depth > 0 && value_index(third) ? outcomes_by_symbols(ranges, third, b, sign, 0)
+                                           : PREDICATE_ORDERED;
+}
+
 /* With any depth left, also by way of a third value. */
 static uint32_t outcomes_by_relations(const Ranges *ranges, Value a, Value b, uint32_t sign,
                                       uint32_t depth)
@@ -62,9 +72,8 @@ static uint32_t outcomes_by_relations(const Ranges *ranges, Value a, Value b, ui
         if (relation->b == b) {
             outcomes &=
                 holds_with_sign(ranges, relation, sign, depth) ? first : first | PREDICATE_NE;
-        } else if (depth > 0 && value_index(relation->b) &&
-                   (relation->predicate & AS_SIGNED) == sign) {
-            uint32_t second = outcomes_by_symbols(ranges, relation->b, b, sign, 0);
+        } else if ((relation->predicate & AS_SIGNED) == sign) {
+            uint32_t second = outcomes_of_third(ranges, relation->b, b, sign, depth);
             if (((first | second) & PREDICATE_NE) != PREDICATE_NE)
                 outcomes &= ((first | second) & PREDICATE_NE) | (first & second);
         }

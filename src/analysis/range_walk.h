@@ -15,6 +15,7 @@ enum { NEAREST_RELATIONS = 4 }; /* of one value */
 
 /* What a condition, if it is a comparison of the value, says of it. No `b` if nothing. */
 Relation relation_in(const Body *body, Value condition, bool is_true, Value value);
+Relation relation_on_edge(const Body *body, const Edge *edge, Value value);
 
 Range range_at(const Ranges *ranges, Value value, uint32_t depth);
 Range range_given(const Ranges *ranges, Value value, Relation relation, uint32_t depth);

@@ -1,5 +1,6 @@
 /* The relations that branches set up, and the ranges of all instructions but phis. */
 #include "analysis/range_walk.h"
+#include "analysis/uses.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/known_bits.h"
@@ -7,6 +8,7 @@
 enum {
     DEEPEST = 6,
     DEEPEST_CONDITION = 4,
+    MOST_COUNTERS = 8,
 };
 
 static void relate(Ranges *ranges, Value a, uint32_t predicate, Value b, BlockId block)
@@ -57,6 +59,23 @@ Ranges ranges_start(Analyses *analyses)
                     .last_epoch = 1};
 }
 
+/* A rotated loop tests a counter's next value at its latch, and its first one before it starts. */
+static void learn_from_latch(Ranges *ranges, BlockId header)
+{
+    const Body *body = ranges->body;
+    const Edge *entry = incoming_edge(body, header, 0), *latch = incoming_edge(body, header, 1);
+    Values firsts = edge_arguments(body, entry), nexts = edge_arguments(body, latch);
+    EACH(index, min_u32(nexts.count, MOST_COUNTERS)) {
+        Relation test = relation_on_edge(body, latch, nexts.items[index]);
+        if (!test.b ||
+            (value_index(test.b) && defining_blocks(ranges->analyses)[test.b] >= header) ||
+            (outcomes_at(ranges, firsts.items[index], test.b, test.predicate & AS_SIGNED, DEEPEST) &
+             ~test.predicate))
+            continue;
+        relate(ranges, block_at(body, header)->first + index, test.predicate, test.b, header);
+    }
+}
+
 void ranges_enter(Ranges *ranges, BlockId block)
 {
     const Body *body = ranges->body;
@@ -74,6 +93,8 @@ void ranges_enter(Ranges *ranges, BlockId block)
         learn(ranges, terminator->a, is_first, block, DEEPEST_CONDITION);
     else if (terminator->opcode == OP_SWITCH && !is_first)
         relate(ranges, terminator->a, PREDICATE_EQ, edge->match, block);
+    if (block_at(body, block)->predecessor_count == 2)
+        learn_from_latch(ranges, block);
 }
 
 Range range_of_bits(const Body *body, Value value)

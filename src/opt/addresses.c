@@ -12,8 +12,6 @@
 #include "rewrite/offsets.h"
 #include "rewrite/rewriter.h"
 
-enum { LONGEST_HOISTED = 8 }; /* instructions */
-
 /* An inferred pointer's entry in the rewriter's `values` is in its own space. */
 typedef struct {
     Rewriter rewriter;
@@ -326,33 +324,6 @@ static void rewrite_phi(Addressing *pass, Value phi)
         pass->generics[phi] = rewriter_phi(rewriter, type);
 }
 
-static bool may_be_part_of_address(Opcode opcode)
-{
-    return opcode == OP_PTRADD || opcode == OP_ZEXT || opcode == OP_SEXT || opcode == OP_MUL ||
-           opcode == OP_SHL || opcode == OP_ADD || opcode == OP_OR;
-}
-
-/* A row of guarded accesses, `if (i + k < n) use(p[i + k])`, has one address but for the offsets.
- * No guarded block dominates the next, so for them to share it, it is built before the branch. */
-static void hoist_leading_addresses(Addressing *pass, BlockId guarded)
-{
-    const Body *old = pass->rewriter.old;
-    const Block *block = block_at(old, guarded);
-    if (block->predecessor_count != 1 || block->phi_count != 0 || block->edge_count != 1 ||
-        block->subtree_end != guarded + 1)
-        return;
-    Value end = block->first;
-    for (Value value = block->first;
-         value < block->first + LONGEST_HOISTED && may_be_part_of_address(opcode_of(old, value));
-         value++)
-        if (opcode_of(old, value) == OP_PTRADD &&
-            hides_constant_offset(pass->target, old, at(old, value)))
-            end = value + 1;
-    for (Value value = block->first; value < end; value++)
-        if (pass->rewriter.uses[value])
-            rewriter_map(&pass->rewriter, value, rewrite(pass, value));
-}
-
 static void rewrite_block(Addressing *pass, BlockId id)
 {
     Rewriter *rewriter = &pass->rewriter;
@@ -361,11 +332,8 @@ static void rewrite_block(Addressing *pass, BlockId id)
         if (rewriter->uses[phi])
             rewrite_phi(pass, phi);
     for (Value value; (value = rewriter_next(rewriter));)
-        if (rewriter->values[value] == NO_VALUE) /* not hoisted */
-            rewriter_map(rewriter, value, rewrite(pass, value));
+        rewriter_map(rewriter, value, rewrite(pass, value));
     const Instruction *terminator = block_terminator(rewriter->old, id);
-    EACH(index, terminator->opcode == OP_BRANCH ? 2U : 0U)
-        hoist_leading_addresses(pass, outgoing_edge(rewriter->old, id, index)->target);
     rewriter_terminator_on(rewriter, plain_value(pass, terminator->a));
 }
 

@@ -12,6 +12,7 @@ sources += files(
   'flush_denormals.c',
   'forward_copies.c',
   'gvn.c',
+  'hoist.c',
   'indvars.c',
   'inline.c',
   'jump_threading.c',

@@ -3,7 +3,8 @@
  *
  * A narrowed value is mapped to an extension of its word, which the builder strips again for each
  * user that is narrowed too. A product stays wide, as one widening multiplication of words, and has
- * a word of its own only for such users. Needs ranges. */
+ * a word of its own only for such users. A phi of bytes that hold truth values, as Rust's do,
+ * becomes one of predicates. Needs ranges. */
 #include "analysis/ranges.h"
 #include "analysis/uses.h"
 #include "ir/known_bits.h"
@@ -104,6 +105,8 @@ static Fit examine(const Ranges *ranges, Value value)
     const Instruction *instruction = &ranges->body->instructions.items[value];
     if (instruction->type == TYPE_I64)
         return examine_wide(ranges, value);
+    if (instruction->opcode == OP_PHI && instruction->type == TYPE_I8)
+        return (Fit){0, BY_ZEROS, range_contains((Range){0, 1}, range_of(ranges, value))};
     bool is_reader = instruction->opcode == OP_ICMP || instruction->opcode == OP_SITOFP ||
                      instruction->opcode == OP_UITOFP;
     if (!is_reader || type_of(ranges->body, instruction->a) != TYPE_I64)
@@ -148,11 +151,16 @@ static Value build_word(Builder *builder, Value value)
                         build_unary(builder, OP_TRUNC, TYPE_I32, product.b));
 }
 
-static Value build_extension(Builder *builder, uint8_t fit, Value word)
+static Type narrowed_phi_type(Type type)
+{
+    return type == TYPE_I8 ? TYPE_I1 : TYPE_I32;
+}
+
+static Value build_extension(Builder *builder, Type type, uint8_t fit, Value word)
 {
     return build(builder, (Instruction){.opcode = fit & BY_ZEROS ? OP_ZEXT : OP_SEXT,
                                         .flags = fit == BY_EITHER ? NON_NEGATIVE : 0,
-                                        .type = TYPE_I64,
+                                        .type = type,
                                         .a = word});
 }
 
@@ -177,8 +185,8 @@ static Value narrow(Builder *builder, Instruction instruction, Fit fit)
     if (instruction.type != TYPE_I64)
         return build(builder, instruction);
     if (is_product(&instruction) && !fit.result) {
-        instruction.a = build_extension(builder, fit.operands, instruction.a);
-        instruction.b = build_extension(builder, fit.operands, instruction.b);
+        instruction.a = build_extension(builder, TYPE_I64, fit.operands, instruction.a);
+        instruction.b = build_extension(builder, TYPE_I64, fit.operands, instruction.b);
         return build(builder, instruction);
     }
     uint8_t exact = fit.operands & fit.result;
@@ -187,7 +195,7 @@ static Value narrow(Builder *builder, Instruction instruction, Fit fit)
         instruction.flags = (uint16_t)((exact & BY_SIGN ? NO_SIGNED_WRAP : 0) |
                                        (exact & BY_ZEROS ? NO_UNSIGNED_WRAP : 0));
     instruction.type = TYPE_I32;
-    return build_extension(builder, fit.result, build(builder, instruction));
+    return build_extension(builder, TYPE_I64, fit.result, build(builder, instruction));
 }
 
 static void carry(Rewriter *rewriter, const Edge *edge)
@@ -200,7 +208,9 @@ static void carry(Rewriter *rewriter, const Edge *edge)
             continue;
         Value argument = rewriter_value(rewriter, arguments.items[index]);
         if (fits[phi].is_narrowed)
-            argument = build_word(&rewriter->builder, argument);
+            argument = type_of(rewriter->old, phi) == TYPE_I8
+                           ? build_unary(&rewriter->builder, OP_TRUNC, TYPE_I1, argument)
+                           : build_word(&rewriter->builder, argument);
         PUSH(rewriter->builder.function->scratch, rewriter->arguments, argument);
     }
 }
@@ -210,16 +220,18 @@ static void rewrite_block(Narrower *pass, const Block *block)
     Rewriter *rewriter = &pass->rewriter;
     Builder *builder = &rewriter->builder;
     const Fit *fits = pass->fits;
-    for (Value phi = block->first; phi < block->first + block->phi_count; phi++)
+    for (Value phi = block->first; phi < block->first + block->phi_count; phi++) {
+        Type type = type_of(rewriter->old, phi);
         if (rewriter->uses[phi])
-            rewriter_map(rewriter, phi,
-                         rewriter_phi(rewriter, fits[phi].is_narrowed
-                                                    ? TYPE_I32
-                                                    : type_of(rewriter->old, phi)));
+            rewriter_map(
+                rewriter, phi,
+                rewriter_phi(rewriter, fits[phi].is_narrowed ? narrowed_phi_type(type) : type));
+    }
     for (Value phi = block->first; phi < block->first + block->phi_count; phi++)
         if (fits[phi].is_narrowed)
             rewriter_map(rewriter, phi,
-                         build_extension(builder, fits[phi].result, rewriter_value(rewriter, phi)));
+                         build_extension(builder, type_of(rewriter->old, phi), fits[phi].result,
+                                         rewriter_value(rewriter, phi)));
     for (Value value; (value = rewriter_next(rewriter));)
         rewriter_map(rewriter, value,
                      fits[value].is_narrowed

@@ -40,6 +40,7 @@ bool reduce_straight_lines(Function *function, Analyses *analyses);
 bool derive_pointers(Function *function, Analyses *analyses);
 bool share_bounds(Function *function, Analyses *analyses);
 bool reassociate_sums(Function *function, Analyses *analyses);
+bool hoist_repeats(Function *function, Analyses *analyses);
 bool reduce_strength(Function *function, Analyses *analyses);
 bool simplify_inductions(Function *function, Analyses *analyses);
 bool sink_instructions(Function *function, Analyses *analyses);

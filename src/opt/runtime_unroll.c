@@ -1,5 +1,6 @@
-/* Unrolls an innermost loop by the count in its hint, where its turns are not known in advance. One
- * that only computes powers of constants needs no hint, since its copies fold into one.
+/* Unrolls an innermost loop whose turns are not known in advance: by the count in its hint, or
+ * unasked if it is small or only computes powers of constants, whose copies fold into one. It waits
+ * for the other loop passes, since unrolling an outer loop may yet make the count a constant.
  *
  * If they can be computed on entry, the copies share one test, and the original loop follows for
  * the turns that are left. Otherwise each copy keeps its test. So it does around a convergent
@@ -16,6 +17,7 @@ enum {
     MOST_WORK = 2000000,      /* likewise, in one function and with what full unrolling has built */
     NARROWEST_COUNTER = 32,
     FOLDING_COPIES = 8,
+    LARGEST_QUADRUPLED = 18, /* in instructions; more copies of a larger loop cost registers */
 };
 
 typedef struct {
@@ -62,6 +64,27 @@ static bool only_computes_powers(Analyses *analyses, LoopId id)
            find_shared_test(analyses, id).exit;
 }
 
+static bool has_wide_counter(const Analyses *analyses, const ExitTest *test)
+{
+    Type type = type_of(analyses->body, test->counter.phi);
+    return type_without_pointers(analyses->function->types, type) == TYPE_I64;
+}
+
+/* ptxas would unroll such a loop four times. With a 64-bit counter it takes some forty instructions
+ * to enter that; and in a tiny loop, stepping the pointers still costs half as much as the work. */
+static uint32_t choose_copies_unasked(Analyses *analyses, LoopId id)
+{
+    if (only_computes_powers(analyses, id))
+        return FOLDING_COPIES;
+    ExitTest test =
+        is_left_to_unroll(analyses, id) ? find_shared_test(analyses, id) : (ExitTest){0};
+    if (!test.exit)
+        return 0;
+    if (summarize_loops(analyses)[id].size <= LARGEST_QUADRUPLED)
+        return 4;
+    return has_wide_counter(analyses, &test) ? 2 : 0;
+}
+
 /* 0 to leave the loop. */
 static uint32_t choose_copies(Analyses *analyses, LoopId id)
 {
@@ -70,7 +93,7 @@ static uint32_t choose_copies(Analyses *analyses, LoopId id)
     if (loop->height > 0)
         return 0;
     if (hint == UNROLL_UNSPECIFIED)
-        return only_computes_powers(analyses, id) ? FOLDING_COPIES : 0;
+        return choose_copies_unasked(analyses, id);
     return hint_is_count(hint) ? hint : 0;
 }
 
@@ -128,13 +151,17 @@ static void unroll(LoopRewriter *loop_rewriter, LoopId id)
     uint32_t copies = choose_copies(rewriter->analyses, id);
     pass->test = find_shared_test(rewriter->analyses, id);
     const Edge *exit = pass->test.exit;
+    bool is_unasked = block_at(rewriter->old, loop->header)->unroll == UNROLL_UNSPECIFIED;
+    uint16_t hint = is_unasked && !has_wide_counter(rewriter->analyses, &pass->test)
+                        ? UNROLL_BY_ASSEMBLER
+                        : UNROLL_NEVER;
     if (exit)
         skip_groups_if_none(pass, id, copies);
     jump_to_header(loop_rewriter, id);
     BlockId first = rewriter->blocks[loop->header];
     for (uint32_t copy = 0; copy < copies && enter_header(loop_rewriter, id, copy == 0); copy++) {
         bool is_last = copy + 1 == copies;
-        block_at(rewriter->builder.body, first)->unroll = UNROLL_NEVER;
+        block_at(rewriter->builder.body, first)->unroll = hint;
         rewriter->blocks[loop->header] = is_last ? first : builder_new_block(&rewriter->builder);
         if (exit) {
             loop_rewriter->forced_edges[exit->source] = is_last ? NULL : loop->latch;

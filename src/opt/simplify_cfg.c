@@ -5,7 +5,7 @@
 #include "opt/passes.h"
 #include "rewrite/rewriter.h"
 
-enum { MOST_HOISTED = 3, MOST_SELECTS = 6, LONGEST_SIDE = 16, NOT_HOISTABLE = 1000 };
+enum { MOST_HOISTED = 6, MOST_SELECTS = 6, LONGEST_SIDE = 16, NOT_HOISTABLE = 1000 };
 enum {
     MOST_ARGUMENTS = 16
 }; /* that an edge takes over from an empty block that others enter too */

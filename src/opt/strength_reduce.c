@@ -59,7 +59,7 @@ typedef struct {
     LoopId id;
     uint32_t size;
     uint32_t variable_factors; /* of its step */
-    bool has_extension;
+    bool has_product, has_extension;
 } Walk;
 
 static uint16_t flag_for(Opcode extension)
@@ -113,6 +113,7 @@ static bool is_linear(Walk *walk, Value value, Opcode extension)
         is_exact &= is_invariant(analyses, walk->id, instruction->a) ||
                     is_invariant(analyses, walk->id, instruction->b);
         walk->variable_factors += !value_is_constant(instruction->b);
+        walk->has_product |= !value_is_constant(instruction->b);
         break;
     case OP_OR: is_exact = instruction->flags & DISJOINT; break;
     case OP_ADD:
@@ -145,10 +146,12 @@ static bool find_leader(Reducer *pass, LoopId id, Address *own, bool is_shared)
 static void consider_address(Reducer *pass, Value pointer)
 {
     Address address = {.value = without_constant_offset(pass->body, pointer)};
+    if (opcode_of(pass->body, address.value) == OP_INTTOPTR)
+        address.value = at(pass->body, address.value)->a;
     const Instruction *sum = at(pass->body, address.value);
-    if (value_is_constant(address.value) || sum->opcode != OP_PTRADD ||
-        (pass->is_moved && pass->is_moved[address.value]) ||
-        !is_wide_pointer(pass->analyses, sum->type))
+    if (value_is_constant(address.value) || (sum->opcode != OP_PTRADD && sum->opcode != OP_ADD) ||
+        (pass->is_moved && pass->is_moved[address.value]) || type_is_vector(sum->type) ||
+        type_of(pass->body, sum->b) != TYPE_I64)
         return;
     LoopId id = pass->loops->innermost[defining_blocks(pass->analyses)[address.value]];
     Plan *plan = &pass->plans[id];
@@ -159,7 +162,11 @@ static void consider_address(Reducer *pass, Value pointer)
     /* Of itself, ptxas reduces a 64-bit counter times a constant when it unrolls. */
     bool is_shared =
         walk.variable_factors == 0 && walk.has_extension && is_left_to_unroll(pass->analyses, id);
-    if (!is_shared && walk.variable_factors == 0)
+    /* A grid-stride loop has few turns, and ptxas tends to copy each pointer that it steps. */
+    bool is_cheap = walk.variable_factors == 0
+                        ? walk.has_extension || is_left_to_unroll(pass->analyses, id)
+                        : !walk.has_product && !walk.has_extension;
+    if (!is_shared && (is_cheap || !is_wide_pointer(pass->analyses, type_of(pass->body, pointer))))
         return;
     Arena *scratch = pass->analyses->function->scratch;
     if (!pass->is_moved)
@@ -185,10 +192,14 @@ static bool is_scaled_extension(const Body *body, Value offset)
 }
 
 /* Shifts and extensions are mostly folded into the instruction that uses them. */
-static uint32_t cost_of(const Body *body, const Instruction *instruction)
+static uint32_t cost_of(const Body *body, const Instruction *instruction, uint32_t uses)
 {
+    Opcode first = opcode_of(body, instruction->a);
     switch (instruction->opcode) {
     case OP_SHL:
+        return instruction->type == TYPE_I64 && uses > 1 && first != OP_SEXT && first != OP_ZEXT
+                   ? 4
+                   : 0;
     case OP_SEXT:
     case OP_ZEXT: return 0;
     case OP_PTRADD: return is_scaled_extension(body, instruction->b) ? 2 : 4;
@@ -202,7 +213,7 @@ static uint32_t cost_of(const Body *body, const Instruction *instruction)
 static uint32_t drop(Reducer *pass, LoopId id, Value value)
 {
     const Instruction *instruction = at(pass->body, value);
-    uint32_t cost = cost_of(pass->body, instruction);
+    uint32_t cost = cost_of(pass->body, instruction, use_counts(pass->analyses)[value]);
     EACH(field, OPCODE_INFO[instruction->opcode].operands) {
         Value operand = instruction->operands[field];
         if (!is_invariant(pass->analyses, id, operand) && !pass->is_moved[operand] &&

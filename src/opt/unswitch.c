@@ -1,6 +1,6 @@
-/* Loop unswitching: a small innermost loop with a branch on an invariant condition becomes a branch
- * to two loops, each without it. The condition must be the same for all threads, or a warp would
- * run both loops in turn. That also keeps threads together at barriers. Needs loops. */
+/* Loop unswitching: a small innermost loop with a branch or a short switch on an invariant becomes
+ * a choice of loops, each without it. The condition must be the same for all threads, or a warp
+ * would run the loops in turn. That also keeps threads together at barriers. Needs loops. */
 #include "analysis/uses.h"
 #include "ir/calls.h"
 #include "opt/passes.h"
@@ -9,13 +9,14 @@
 enum {
     LARGEST_LOOP = 120,
     DEEPEST_CONDITION = 4,
+    MOST_WAYS = 4,
     /* How many instructions one function may copy, beyond its own number. */
     FREE_GROWTH = 1000,
 };
 
 typedef struct {
-    uint32_t size;   /* UINT32_MAX if it may not be copied */
-    Value condition; /* NO_VALUE if it has none to unswitch on */
+    uint32_t size; /* UINT32_MAX if it may not be copied */
+    BlockId block; /* whose branch or switch it is unswitched on; ENTRY_BLOCK if none */
 } Plan;
 
 typedef struct {
@@ -74,34 +75,45 @@ static void plan_block(Analyses *analyses, Plan *plan, LoopId id, BlockId block)
         plan->size += uses[value] && plan->size < UINT32_MAX;
     }
     const Instruction *branch = block_terminator(body, block);
-    if (!plan->condition && branch->opcode == OP_BRANCH && !value_is_constant(branch->a) &&
+    bool is_choice =
+        branch->opcode == OP_BRANCH ||
+        (branch->opcode == OP_SWITCH && block_at(body, block)->edge_count <= MOST_WAYS);
+    if (!plan->block && is_choice && !value_is_constant(branch->a) &&
         !loop_contains(find_loops(analyses), id, defining_blocks(analyses)[branch->a]) &&
         is_uniform(analyses, branch->a, DEEPEST_CONDITION))
-        plan->condition = branch->a;
+        plan->block = block;
 }
 
 static void unswitch(LoopRewriter *loop_rewriter, LoopId id)
 {
     Rewriter *rewriter = &loop_rewriter->rewriter;
     Builder *builder = &rewriter->builder;
-    Value old = ((const Unswitcher *)loop_rewriter)->plans[id].condition;
+    BlockId block = ((const Unswitcher *)loop_rewriter)->plans[id].block;
+    const Instruction *choice = block_terminator(rewriter->old, block);
+    uint32_t count = block_at(rewriter->old, block)->edge_count;
+    Value old = choice->a;
     Value condition = rewriter_value(rewriter, old);
     const Block *header = block_at(rewriter->old, loop_rewriter->loops->items[id].header);
     Value *initial = arena_copy(builder->function->scratch, rewriter->values + header->first,
                                 header->phi_count * sizeof(Value));
-    BlockId fork = builder->block, ways = builder_new_blocks(builder, 2);
+    BlockId fork = builder->block, ways = builder_new_blocks(builder, count);
     /* The loop might never reach its branch, and ranges would learn false facts from poison. */
     Value tested = may_be_poison(rewriter->old, old)
-                       ? build_unary(builder, OP_FREEZE, TYPE_I1, condition)
+                       ? build_unary(builder, OP_FREEZE, type_of(rewriter->old, old), condition)
                        : condition;
-    EACH(way, 2)
-        build_edge(builder, ways + way, NO_VALUE, NULL, 0);
-    build_terminator(builder, OP_BRANCH, tested);
-    EACH(way, 2) {
+    EACH(way, count)
+        build_edge(builder, ways + way, outgoing_edge(rewriter->old, block, way)->match, NULL, 0);
+    build_terminator(builder, choice->opcode, tested);
+    EACH(way, count) {
+        const Edge *edge = outgoing_edge(rewriter->old, block, way);
+        Value known = choice->opcode == OP_BRANCH
+                          ? constant_bits(builder->function, TYPE_I1, way == 0)
+                          : edge->match;
         builder_enter(builder, ways + way, fork);
         EACH(phi, header->phi_count)
             rewriter_map(rewriter, header->first + phi, initial[phi]);
-        rewriter_map(rewriter, old, constant_bits(builder->function, TYPE_I1, way == 0));
+        rewriter_map(rewriter, old, known ? known : condition);
+        loop_rewriter->forced_edges[block] = edge;
         copy_loop(loop_rewriter, id);
     }
     rewriter_map(rewriter, old, condition);
@@ -120,10 +132,13 @@ bool unswitch_loops(Function *function, Analyses *analyses)
     }
     bool *is_chosen = NEW(function->scratch, bool, loops->count), has_any = false;
     EACH(id, loops->count) {
-        is_chosen[id] = plans[id].condition && plans[id].size <= LARGEST_LOOP &&
-                        function->unswitched_size + plans[id].size <=
-                            FREE_GROWTH + function->symbol->function.size;
-        function->unswitched_size += is_chosen[id] ? plans[id].size : 0;
+        if (!plans[id].block || plans[id].size > LARGEST_LOOP)
+            continue;
+        uint32_t growth =
+            plans[id].size * (block_at(&function->body, plans[id].block)->edge_count - 1);
+        is_chosen[id] =
+            function->unswitched_size + growth <= FREE_GROWTH + function->symbol->function.size;
+        function->unswitched_size += is_chosen[id] ? growth : 0;
         has_any |= is_chosen[id];
     }
     Unswitcher pass = {{.is_chosen = is_chosen, .transform = unswitch, .copies_blocks = true},

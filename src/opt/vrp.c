@@ -1,15 +1,19 @@
 /* Value range propagation. Decides the comparisons, selects, branches, minima and maxima that the
  * ranges of integers and the branches taken so far settle, and drops from a division the signs and
- * the upper halves that its operands lack. Needs ranges. */
+ * the upper halves that its operands lack, or the division itself. Needs ranges. */
 #include "analysis/ranges.h"
 #include "analysis/uses.h"
 #include "opt/passes.h"
 #include "rewrite/rewriter.h"
 
+enum { DEEPEST_POWER = 4 };
+
+typedef enum { AS_IT_IS, IN_WORDS, BY_POWER_OF_TWO, UP_TO_DIVISOR } DivisionForm;
+
 typedef struct {
-    Value equal;     /* an old value that stands for it, or for a terminator's operand */
-    uint8_t opcode;  /* or else the division that does */
-    bool is_in_word; /* and whether 32 bits are enough for that */
+    Value equal;    /* an old value that stands for it, or for a terminator's operand */
+    uint8_t opcode; /* or else the division that does */
+    uint8_t form;   /* and how that is computed */
 } Finding;
 
 typedef struct {
@@ -60,6 +64,53 @@ static Finding examine_extremum(const Search *search, const Instruction *extremu
     return equal_to(is_minimum == !(outcomes & IF_GREATER) ? extremum->a : extremum->b);
 }
 
+/* Whether at most one bit is set, as in the stride of a reduction. `assumed` is the phi that this
+ * is being shown for, by induction. */
+static bool has_single_bit(const Search *search, Value value, Value assumed, uint32_t depth)
+{
+    const Body *body = search->ranges.body;
+    const Instruction *instruction = at(body, value);
+    uint64_t bits;
+    if (constant_read(body, value, &bits))
+        return is_power_of_two(bits);
+    if (value == assumed || depth == 0)
+        return value == assumed;
+    if (instruction->opcode == OP_SHL || instruction->opcode == OP_LSHR ||
+        instruction->opcode == OP_ZEXT ||
+        ((instruction->opcode == OP_SEXT || instruction->opcode == OP_ASHR) && !assumed &&
+         range_of(&search->ranges, instruction->a).low >= 0))
+        return has_single_bit(search, instruction->a, assumed, depth - 1);
+    if (instruction->opcode != OP_PHI)
+        return false;
+    BlockId block = defining_blocks(search->ranges.analyses)[value];
+    if (block_at(body, block)->predecessor_count != 2)
+        return false;
+    EACH(index, 2) {
+        Values arguments = edge_arguments(body, incoming_edge(body, block, index));
+        if (!has_single_bit(search, arguments.items[value - block_at(body, block)->first], value,
+                            depth - 1))
+            return false;
+    }
+    return true;
+}
+
+/* Of a division in which signs play no part. */
+static Finding examine_divisor(const Search *search, const Instruction *division, bool is_remainder)
+{
+    uint32_t outcomes = possible_outcomes(&search->ranges, division->a, division->b, 0);
+    uint8_t opcode = is_remainder ? OP_UREM : OP_UDIV;
+    if (outcomes == IF_LESS)
+        return equal_to(is_remainder ? division->a
+                                     : constant_zero(search->function, division->type));
+    if (value_is_constant(division->b))
+        return (Finding){0};
+    if (!(outcomes & IF_GREATER))
+        return (Finding){.opcode = opcode, .form = UP_TO_DIVISOR};
+    return has_single_bit(search, division->b, NO_VALUE, DEEPEST_POWER)
+               ? (Finding){.opcode = opcode, .form = BY_POWER_OF_TWO}
+               : (Finding){0};
+}
+
 static Finding examine_division(const Search *search, const Instruction *division)
 {
     if (!type_is_narrow_integer(division->type))
@@ -69,18 +120,21 @@ static Finding examine_division(const Search *search, const Instruction *divisio
     bool is_remainder = division->opcode == OP_UREM || division->opcode == OP_SREM;
     bool is_signed = division->opcode == OP_SDIV || division->opcode == OP_SREM;
     bool is_long = type_bits(division->type) > 32;
+    if (!is_signed || both.low >= 0) {
+        Finding finding = examine_divisor(search, division, is_remainder);
+        if (finding.equal || finding.opcode)
+            return finding;
+    }
     if (both.low < 0) {
         /* The lowest word divided by -1 would overflow. */
         bool fits = is_signed && is_long && range_contains((Range){-INT32_MAX, INT32_MAX}, both);
-        return fits ? (Finding){.opcode = division->opcode, .is_in_word = true} : (Finding){0};
+        return fits ? (Finding){.opcode = division->opcode, .form = IN_WORDS} : (Finding){0};
     }
-    if (possible_outcomes(&search->ranges, division->a, division->b, 0) == IF_LESS)
-        return equal_to(is_remainder ? division->a
-                                     : constant_zero(search->function, division->type));
     bool fits = is_long && both.high <= UINT32_MAX;
     if (!is_signed && !fits)
         return (Finding){0};
-    return (Finding){.opcode = is_remainder ? OP_UREM : OP_UDIV, .is_in_word = fits};
+    return (Finding){.opcode = is_remainder ? OP_UREM : OP_UDIV,
+                     .form = fits ? IN_WORDS : AS_IT_IS};
 }
 
 static Finding examine_switch(const Search *search, Value operand)
@@ -152,6 +206,27 @@ static const Finding *find_all(Function *function, Analyses *analyses)
     return findings;
 }
 
+static Value divide_by_power(Builder *builder, Instruction division)
+{
+    if (division.opcode == OP_UDIV)
+        return build_binary(builder, OP_LSHR, division.a,
+                            build_unary(builder, OP_CTTZ, division.type, division.b));
+    Value ones = constant_signed(builder->function, division.type, -1);
+    return build_binary(builder, OP_AND, division.a,
+                        build_binary(builder, OP_ADD, division.b, ones));
+}
+
+/* As in `(i + 1) % n`, where i is below n. */
+static Value divide_up_to_divisor(Builder *builder, Instruction division)
+{
+    Value is_whole =
+        build(builder, compare_instruction(builder->body, PREDICATE_EQ, division.a, division.b));
+    return division.opcode == OP_UDIV
+               ? build_resize(builder, OP_ZEXT, division.type, is_whole)
+               : build_select(builder, is_whole, constant_zero(builder->function, division.type),
+                              division.a);
+}
+
 static Value apply(Rewriter *rewriter, Value old, Finding finding)
 {
     if (!finding.opcode)
@@ -161,7 +236,11 @@ static Value apply(Rewriter *rewriter, Value old, Finding finding)
     Instruction division = rewriter_instruction(rewriter, old);
     Type type = division.type;
     division.opcode = finding.opcode;
-    if (finding.is_in_word) {
+    if (finding.form == BY_POWER_OF_TWO)
+        return divide_by_power(builder, division);
+    if (finding.form == UP_TO_DIVISOR)
+        return divide_up_to_divisor(builder, division);
+    if (finding.form == IN_WORDS) {
         division.type = TYPE_I32;
         division.a = build_unary(builder, OP_TRUNC, TYPE_I32, division.a);
         division.b = build_unary(builder, OP_TRUNC, TYPE_I32, division.b);

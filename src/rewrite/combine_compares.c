@@ -107,6 +107,20 @@ static Value compare_sum(Combiner *combiner, const Instruction *compare, Instruc
                : NO_VALUE;
 }
 
+/* The machine masks and tests in one instruction, so bits need not be shifted down first. */
+static Value test_bits_in_place(Combiner *combiner, const Instruction *compare, Instruction masked)
+{
+    Instruction shift = definition(combiner, masked.a);
+    uint64_t mask, amount;
+    if ((shift.opcode != OP_LSHR && shift.opcode != OP_ASHR) || masked.type != TYPE_I32 ||
+        !constant_read(combiner->body, masked.b, &mask) ||
+        !constant_read(combiner->body, shift.b, &amount) || amount >= 32 || mask << amount >> 32)
+        return NO_VALUE;
+    Value bits = combined_binary(combiner, OP_AND, shift.a,
+                                 constant_bits(combiner->function, TYPE_I32, mask << amount));
+    return combined_comparison(combiner, compare->detail, bits, compare->b);
+}
+
 static Value compare_with_zero(Combiner *combiner, const Instruction *compare, Instruction a)
 {
     uint32_t exponent;
@@ -119,6 +133,7 @@ static Value compare_with_zero(Combiner *combiner, const Instruction *compare, I
     case OP_XOR:
         return is_equality(compare) ? combined_comparison(combiner, compare->detail, a.a, a.b)
                                     : NO_VALUE;
+    case OP_AND: return is_equality(compare) ? test_bits_in_place(combiner, compare, a) : NO_VALUE;
     case OP_SREM:
         if (!is_equality(compare) || !read_power_of_two(combiner, a.b, &exponent))
             return NO_VALUE;

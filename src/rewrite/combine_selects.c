@@ -97,6 +97,21 @@ static Value select_extended_extremum(Combiner *combiner, const Instruction *tes
     return extremum ? combined_unary(combiner, extension, select->type, extremum) : NO_VALUE;
 }
 
+/* C compares bytes as words, and chooses between the bytes. */
+static Value select_promoted_extremum(Combiner *combiner, Instruction test,
+                                      const Instruction *select)
+{
+    Instruction a = definition(combiner, test.a), b = definition(combiner, test.b);
+    if (!is_extension(a.opcode) || a.opcode != b.opcode)
+        return NO_VALUE;
+    test.a = a.a;
+    test.b = b.a;
+    test.detail &= a.opcode == OP_ZEXT ? PREDICATE_ORDERED : UINT8_MAX;
+    return other_operand(&test, select->b) == select->c
+               ? select_extremum(combiner, &test, select->b, select->c)
+               : NO_VALUE;
+}
+
 /* Only a negation that may not wrap makes `abs`, which otherwise costs as much as the select. */
 static Value select_magnitude(Combiner *combiner, const Instruction *test,
                               const Instruction *select)
@@ -123,6 +138,8 @@ static Value select_by_comparison(Combiner *combiner, const Instruction *select,
     Value better = select_extremum(combiner, &test, select->b, select->c);
     if (!better)
         better = select_magnitude(combiner, &test, select);
+    if (!better)
+        better = select_promoted_extremum(combiner, test, select);
     return better ? better : select_extended_extremum(combiner, &test, select);
 }
 

@@ -1,0 +1,40 @@
+; The sum may wrap where the first guard fails, so it loses its flag.
+define void @row_of_guards(ptr addrspace(1) %p, i64 %i, i64 %j, i1 %first, i1 %second) {
+entry:
+  br i1 %first, label %one, label %between
+one:
+  %a = add nsw i64 %i, %j
+  store i64 %a, ptr addrspace(1) %p
+  br label %between
+between:
+  br i1 %second, label %two, label %done
+two:
+  %b = add i64 %i, %j
+  store volatile i64 %b, ptr addrspace(1) %p
+  br label %done
+done:
+  ret void
+}
+
+define i32 @keep_division(ptr %p, i32 %i, i32 %j, i1 %c) {
+entry:
+  br i1 %c, label %guarded, label %done
+guarded:
+  %a = udiv i32 %i, %j
+  store i32 %a, ptr %p
+  br label %done
+done:
+  %b = udiv i32 %i, %j
+  ret i32 %b
+}
+
+define void @keep_what_is_not_repeated(ptr %p, i32 %i, i32 %j, i1 %c) {
+entry:
+  br i1 %c, label %guarded, label %done
+guarded:
+  %a = add i32 %i, %j
+  store i32 %a, ptr %p
+  br label %done
+done:
+  ret void
+}

@@ -274,7 +274,8 @@ uint16_t unroll_with_hint(uint16_t unroll, String name, uint64_t number)
         return number < UNROLL_BY_ASSEMBLER ? (uint16_t)number : UNROLL_FULLY;
     if (STRING_IS(name, "llvm.loop.unroll.full") || STRING_IS(name, "llvm.loop.unroll.enable"))
         return hint_is_count(unroll) ? unroll : UNROLL_FULLY;
-    if (STRING_IS(name, "llvm.loop.disable_nonforced"))
+    if (STRING_IS(name, "llvm.loop.disable_nonforced") ||
+        STRING_IS(name, "llvm.loop.unroll.runtime.disable"))
         return unroll ? unroll : UNROLL_BY_ASSEMBLER;
     return unroll;
 }

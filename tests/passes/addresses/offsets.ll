@@ -71,7 +71,7 @@ define void @constants_in_base_and_both_terms(ptr addrspace(1) %p, i64 %i, i64 %
 }
 
 ; Neither guarded block dominates the other, so p + i is built before the first branch.
-define void @guarded_accesses_share_an_address(ptr addrspace(1) %p, i64 %i, i1 %c, i1 %d) {
+define void @guarded_accesses_have_one_base(ptr addrspace(1) %p, i64 %i, i1 %c, i1 %d) {
   br i1 %c, label %first, label %next
 first:
   %j = add i64 %i, 1

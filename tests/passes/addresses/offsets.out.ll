@@ -84,19 +84,20 @@ b0:
   ret void
 }
 
-define void @guarded_accesses_share_an_address(ptr addrspace(1) %a0, i64 %a1, i1 %a2, i1 %a3) {
+define void @guarded_accesses_have_one_base(ptr addrspace(1) %a0, i64 %a1, i1 %a2, i1 %a3) {
 b0:
-  %v0 = getelementptr i8, ptr addrspace(1) %a0, i64 %a1
-  %v1 = getelementptr i8, ptr addrspace(1) %v0, i64 1
   br i1 %a2, label %b1, label %b2
 b1:
+  %v0 = getelementptr i8, ptr addrspace(1) %a0, i64 %a1
+  %v1 = getelementptr i8, ptr addrspace(1) %v0, i64 1
   store i8 1, ptr addrspace(1) %v1, align 1
   br label %b2
 b2:
-  %v2 = getelementptr i8, ptr addrspace(1) %v0, i64 2
   br i1 %a3, label %b3, label %b4
 b3:
-  store i8 2, ptr addrspace(1) %v2, align 1
+  %v2 = getelementptr i8, ptr addrspace(1) %a0, i64 %a1
+  %v3 = getelementptr i8, ptr addrspace(1) %v2, i64 2
+  store i8 2, ptr addrspace(1) %v3, align 1
   br label %b4
 b4:
   ret void

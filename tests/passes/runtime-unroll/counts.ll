@@ -53,7 +53,7 @@ done:
   ret void
 }
 
-define void @keep_without_a_hint(ptr %p, i32 %n) {
+define void @tiny_without_a_hint(ptr %p, i32 %n) {
 entry:
   br label %loop
 loop:

@@ -83,9 +83,12 @@ then:
   %b = mul i32 %a, %a
   %d = mul i32 %b, %b
   %e = mul i32 %d, %d
+  %f = mul i32 %e, %e
+  %g = mul i32 %f, %f
+  %h = mul i32 %g, %g
   br label %end
 end:
-  %r = phi i32 [0, %entry], [%e, %then]
+  %r = phi i32 [0, %entry], [%h, %then]
   ret i32 %r
 }
 

@@ -75,10 +75,13 @@ b1:
   %v1 = mul i32 %v0, %v0
   %v2 = mul i32 %v1, %v1
   %v3 = mul i32 %v2, %v2
+  %v4 = mul i32 %v3, %v3
+  %v5 = mul i32 %v4, %v4
+  %v6 = mul i32 %v5, %v5
   br label %b2
 b2:
-  %v4 = phi i32 [ 0, %b0 ], [ %v3, %b1 ]
-  ret i32 %v4
+  %v7 = phi i32 [ 0, %b0 ], [ %v6, %b1 ]
+  ret i32 %v7
 }
 
 define <8 x i32> @keep_choice_of_many_lanes(i1 %a0, <8 x i32> %a1, <8 x i32> %a2) {

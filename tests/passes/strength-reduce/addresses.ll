@@ -92,7 +92,7 @@ done:
   ret void
 }
 
-define void @keep_in_shared_memory(ptr addrspace(3) %p, i32 %n, i32 %pitch) {
+define void @in_shared_memory(ptr addrspace(3) %p, i32 %n, i32 %pitch) {
 entry:
   br label %loop
 loop:

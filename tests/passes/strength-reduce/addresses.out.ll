@@ -98,18 +98,17 @@ b2:
   ret void
 }
 
-define void @keep_in_shared_memory(ptr addrspace(3) %a0, i32 %a1, i32 %a2) {
+define void @in_shared_memory(ptr addrspace(3) %a0, i32 %a1, i32 %a2) {
 b0:
   br label %b1
 b1:
-  %v0 = phi i32 [ 0, %b0 ], [ %v4, %b1 ]
-  %v1 = sext i32 %v0 to i64
-  %v2 = mul nsw i64 %v1, 4
-  %v3 = getelementptr inbounds i8, ptr addrspace(3) %a0, i64 %v2
-  store float 0x0000000000000000, ptr addrspace(3) %v3, align 4
-  %v4 = add nsw i32 %v0, 1
-  %v5 = icmp slt i32 %v4, %a1
-  br i1 %v5, label %b1, label %b2
+  %v0 = phi i32 [ 0, %b0 ], [ %v2, %b1 ]
+  %v1 = phi ptr addrspace(3) [ %a0, %b0 ], [ %v4, %b1 ]
+  store float 0x0000000000000000, ptr addrspace(3) %v1, align 4
+  %v2 = add nsw i32 %v0, 1
+  %v3 = icmp slt i32 %v2, %a1
+  %v4 = getelementptr i8, ptr addrspace(3) %v1, i64 4
+  br i1 %v3, label %b1, label %b2
 b2:
   ret void
 }

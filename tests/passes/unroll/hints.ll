@@ -95,7 +95,7 @@ done:
   ret void
 }
 
-define void @not_at_run_time() {
+define void @keep_without_runtime_unrolling() {
 entry:
   br label %loop
 loop:

@@ -93,10 +93,16 @@ b0:
   ret void
 }
 
-define void @not_at_run_time() {
+define void @keep_without_runtime_unrolling() {
 b0:
-  call void @use(i32 0)
-  call void @use(i32 1)
+  br label %b1
+b1:
+  %v0 = phi i32 [ 0, %b0 ], [ %v1, %b1 ]
+  call void @use(i32 %v0)
+  %v1 = add i32 %v0, 1
+  %v2 = icmp slt i32 %v1, 2
+  br i1 %v2, label %b1, label %b2, !llvm.loop !{!{!"llvm.loop.disable_nonforced"}}
+b2:
   ret void
 }
 

@@ -107,7 +107,7 @@ done:
 }
 
 ; Its copies would not fold.
-define i32 @keep_powers_that_are_stored(ptr %p, i32 %n) {
+define i32 @powers_that_are_stored_get_four_copies(ptr %p, i32 %n) {
 entry:
   br label %loop
 loop:

@@ -112,16 +112,40 @@ b3:
   ret void
 }
 
-define void @keep_without_a_hint(ptr %a0, i32 %a1) {
+define void @tiny_without_a_hint(ptr %a0, i32 %a1) {
 b0:
-  br label %b1
+  %v0 = add i32 %a1, -1
+  %v1 = icmp sgt i32 %a1, 1
+  %v2 = select i1 %v1, i32 %v0, i32 0
+  %v3 = add i32 %v2, 1
+  %v4 = lshr i32 %v3, 2
+  %v5 = shl i32 %v4, 2
+  %v6 = icmp uge i32 %v3, 4
+  br i1 %v6, label %b1, label %b4
 b1:
-  %v0 = phi i32 [ 0, %b0 ], [ %v1, %b1 ]
-  store volatile i32 %v0, ptr %a0, align 4
-  %v1 = add nsw i32 %v0, 1
-  %v2 = icmp slt i32 %v1, %a1
-  br i1 %v2, label %b1, label %b2
+  br label %b2
 b2:
+  %v7 = phi i32 [ 0, %b1 ], [ %v11, %b2 ]
+  store volatile i32 %v7, ptr %a0, align 4
+  %v8 = add nsw i32 %v7, 1
+  store volatile i32 %v8, ptr %a0, align 4
+  %v9 = add nsw i32 %v7, 2
+  store volatile i32 %v9, ptr %a0, align 4
+  %v10 = add nsw i32 %v7, 3
+  store volatile i32 %v10, ptr %a0, align 4
+  %v11 = add nsw i32 %v7, 4
+  %v12 = icmp ne i32 %v11, %v5
+  br i1 %v12, label %b2, label %b3, !llvm.loop !{!{!"llvm.loop.disable_nonforced"}}
+b3:
+  %v13 = icmp slt i32 %v11, %a1
+  br i1 %v13, label %b4, label %b5
+b4:
+  %v14 = phi i32 [ 0, %b0 ], [ %v11, %b3 ], [ %v15, %b4 ]
+  store volatile i32 %v14, ptr %a0, align 4
+  %v15 = add nsw i32 %v14, 1
+  %v16 = icmp slt i32 %v15, %a1
+  br i1 %v16, label %b4, label %b5, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
+b5:
   ret void
 }
 
@@ -176,7 +200,7 @@ b2:
   %v16 = mul i128 %v15, u0x0000000000000000000000000000000A
   %v17 = add nsw i32 %v7, 8
   %v18 = icmp ne i32 %v17, %v5
-  br i1 %v18, label %b2, label %b3, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
+  br i1 %v18, label %b2, label %b3, !llvm.loop !{!{!"llvm.loop.disable_nonforced"}}
 b3:
   %v19 = icmp slt i32 %v17, %a0
   br i1 %v19, label %b4, label %b5
@@ -192,19 +216,46 @@ b5:
   ret i128 %v25
 }
 
-define i32 @keep_powers_that_are_stored(ptr %a0, i32 %a1) {
+define i32 @powers_that_are_stored_get_four_copies(ptr %a0, i32 %a1) {
 b0:
-  br label %b1
+  %v0 = add i32 %a1, -1
+  %v1 = icmp sgt i32 %a1, 1
+  %v2 = select i1 %v1, i32 %v0, i32 0
+  %v3 = add i32 %v2, 1
+  %v4 = lshr i32 %v3, 2
+  %v5 = shl i32 %v4, 2
+  %v6 = icmp uge i32 %v3, 4
+  br i1 %v6, label %b1, label %b4
 b1:
-  %v0 = phi i32 [ 0, %b0 ], [ %v3, %b1 ]
-  %v1 = phi i32 [ 1, %b0 ], [ %v2, %b1 ]
-  %v2 = mul i32 %v1, 10
-  store volatile i32 %v2, ptr %a0, align 4
-  %v3 = add nsw i32 %v0, 1
-  %v4 = icmp slt i32 %v3, %a1
-  br i1 %v4, label %b1, label %b2
+  br label %b2
 b2:
-  ret i32 %v2
+  %v7 = phi i32 [ 0, %b1 ], [ %v13, %b2 ]
+  %v8 = phi i32 [ 1, %b1 ], [ %v12, %b2 ]
+  %v9 = mul i32 %v8, 10
+  store volatile i32 %v9, ptr %a0, align 4
+  %v10 = mul i32 %v9, 10
+  store volatile i32 %v10, ptr %a0, align 4
+  %v11 = mul i32 %v10, 10
+  store volatile i32 %v11, ptr %a0, align 4
+  %v12 = mul i32 %v11, 10
+  store volatile i32 %v12, ptr %a0, align 4
+  %v13 = add nsw i32 %v7, 4
+  %v14 = icmp ne i32 %v13, %v5
+  br i1 %v14, label %b2, label %b3, !llvm.loop !{!{!"llvm.loop.disable_nonforced"}}
+b3:
+  %v15 = icmp slt i32 %v13, %a1
+  br i1 %v15, label %b4, label %b5
+b4:
+  %v16 = phi i32 [ 0, %b0 ], [ %v13, %b3 ], [ %v19, %b4 ]
+  %v17 = phi i32 [ 1, %b0 ], [ %v12, %b3 ], [ %v18, %b4 ]
+  %v18 = mul i32 %v17, 10
+  store volatile i32 %v18, ptr %a0, align 4
+  %v19 = add nsw i32 %v16, 1
+  %v20 = icmp slt i32 %v19, %a1
+  br i1 %v20, label %b4, label %b5, !llvm.loop !{!{!"llvm.loop.unroll.disable"}}
+b5:
+  %v21 = phi i32 [ %v12, %b3 ], [ %v18, %b4 ]
+  ret i32 %v21
 }
 
 declare void @llvm.nvvm.barrier0()

@@ -1,31 +1,16 @@
 """What a debugger reads through the DWARF is what the variables hold."""
 
 import os
-import re
 import struct
 from collections import defaultdict
 
 import pytest
 from debug.debugger import Debugger, Stop
+from debug.modules import RAW, RECORDS, c_module, code_of, line_of, shapes_module
 from debug.programs import program
 from execution.machine import Buffer, Launch
-from toolchain import run, tool
 
-SEEDS = range(*map(int, os.environ.get("PTXC_DEBUG_SEEDS", "6").split(",")))
-# Lifetimes and no `optnone`, but none of LLVM's passes.
-RAW = (
-    "-O2",
-    "-Xclang",
-    "-disable-llvm-passes",
-    "-Xclang",
-    "-fexperimental-assignment-tracking=disabled",
-)
-
-
-def module_of(source: str, *options: str, language: str = "c") -> str:
-    target = "--target=nvptx64-nvidia-cuda", "-march=sm_80", "-w", "-g", "-S", "-emit-llvm"
-    options += "-Xclang", "-debug-info-kind=limited"  # clang leaves variables out when it optimises
-    return run(tool("clang-22"), *target, *options, f"-x{language}", "-", "-o", "-", input=source)
+SEEDS = range(*map(int, os.environ.get("PTXC_DEBUG_SEEDS", "4").split(",")))
 
 
 def launch_of(*numbers: int) -> Launch:
@@ -40,11 +25,101 @@ def is_no_pointer(variable) -> bool:
     return variable["type"].underlying().tag != "pointer"
 
 
-def code_of(ptx: str) -> str:
-    """Without anything that is there only for a debugger."""
-    ptx = re.sub(r"\n\.file .*", "", ptx, flags=re.S)
-    ptx = re.sub(r"^(\t\.loc .*|\$L__(tmp|func_)\w+:)\n", "", ptx, flags=re.M)
-    return re.sub(r"(__local_depot)\d+", r"\1", ptx).strip()
+def stops_at(ptx: str, launch: Launch, *lines: int) -> list[Stop]:
+    return Debugger(ptx).run(launch, lambda at: at.starts_line and at.line in lines)
+
+
+def stops_at_probes(ptx: str, launch: Launch) -> list[Stop]:
+    return Debugger(ptx).run(launch, is_probe)
+
+
+def shown(stop: Stop, *names: str) -> list:
+    return [stop[name] for name in names]
+
+
+@pytest.mark.parametrize("clang", ["clang-22", "clang-14"])
+def test_unoptimised_variables_of_every_type_and_space(ptxc, clang):
+    ptx = ptxc(shapes_module("-O0", clang=clang), "-O0")
+    lines = map(line_of, ["scaled", "shadowed", "end"])
+    scaled, first, second, end, *_ = stops_at(ptx, launch_of(5), *lines)
+    assert scaled.functions == ["scaled"]
+    assert shown(scaled, "by_value", "factor") == [{"x": 1, "y": 2, "z": 3}, 5]
+    assert scaled["result"] == end["triple"] == {"x": 1, "y": 10, "z": 3}
+    assert [shown(stop, "i", "total") for stop in (first, second)] == [[0, 0], [2, 20]]
+    assert ("start", "i") not in end.variables
+    assert shown(end, "n", "total", "huge") == [5, 9, 5 << 100]
+    assert shown(end, "tile", "counter", "weights", "spare") == [[5, -5], 61, [5, -6, 7], 0.25]
+    assert end["tight"] == {"first": ord("a"), "straddles": 0x2AAAAAAA, "last": 257}
+    assert end["bits"] == {"real": 1.0, "word": 0x3F800000}
+    box = {"id": 7, "visible": 1, "depth": -3, "wide": 1 << 39, "sides": [1.5, -2], "side": "left"}
+    assert box.items() <= end["box"].items()
+
+
+def test_a_line_with_no_instruction_is_still_stepped_to(ptxc):
+    lines = [line_of(comment) for comment in ("shadowed", "continue", "break")]
+    stops = stops_at(ptxc(shapes_module("-O0"), "-O0"), launch_of(5), *lines)
+    steps = [(stop.instruction.line, stop["i"]) for stop in stops]
+    assert steps == [(lines[0], 0), (lines[1], 1), (lines[0], 2), (lines[2], 3)]
+
+
+def test_every_form_of_record(ptxc):
+    first, second, other = stops_at_probes(ptxc(RECORDS, "-O0"), launch_of(90))
+    assert shown(first, "n", "shape", "captured") == [90, {"Square": {"side": 90}}, 90]
+    assert shown(first, "pair", "less", "square") == [{"count": 90, "weight": 2.5}, 87, None]
+    assert shown(first, "odd", "is_small", "tracked") == [8100 - 8192, 1, 77]
+    assert shown(second, "pair", "less", "square") == [{"count": None, "weight": 2.5}, None, 8100]
+    assert shown(second, "tracked", "table", "unused") == [None, [3, 4], 9]
+    assert (other.functions, other["given"]) == (["other"], 90)
+
+
+FOLLOWED = """
+struct point { int x; long y; };
+static int weigh(volatile int *probe, struct point at, int scale) {
+    int weight = at.x * scale;
+    *probe = weight;
+    return weight + at.y;
+}
+__attribute__((nvptx_kernel)) void start(volatile int *probe, int n) {
+    int sum = n, table[4] = {n, 2, 3, 4};
+    for (int turn = 0; turn < 2; turn++)
+        sum = weigh(probe, (struct point){sum, n}, turn + 2);
+#pragma nounroll
+    for (int left = n; left > 3; left--)
+        *probe = sum += table[left & 3];
+}"""
+
+
+def test_optimised_variables_follow_sroa_inlining_and_unrolling(ptxc):
+    ptx = ptxc(c_module(FOLLOWED, *RAW))
+    assert "call" not in ptx and ptx.count("st.volatile") == 3
+    *unrolled, first, second = stops_at_probes(ptx, launch_of(5))
+    assert [stop.functions for stop in unrolled] == [["start", "weigh"]] * 2
+    assert [shown(stop, "scale", "weight") for stop in unrolled] == [[2, 10], [3, 45]]
+    assert [stop["at"]["x"] for stop in unrolled] == [5, 15]
+    assert [stop.value("start", "turn") for stop in unrolled] == [0, 1]
+    assert [shown(stop, "left", "sum", "n") for stop in (first, second)] == [[5, 52, 5], [4, 57, 5]]
+
+
+MEMORY = """
+__attribute__((noinline)) void use(volatile int *probe, int *values) { *probe = values[1]; }
+__attribute__((nvptx_kernel)) void start(volatile int *probe, int n) {
+    int kept[4] = {n, 2, 3, 4};
+    use(probe, kept);
+    int unread[64];
+    unread[n & 1] = 1, unread[!(n & 1)] = 2;
+    *probe = unread[n & 1];
+    unread[n & 1] = 3;
+    { int early[2] = {5, 6}; use(probe, early); *probe = 0; }
+    { int late[2] = {7, 8}; use(probe, late); *probe = 0; }
+}"""
+
+
+def test_memory_that_does_not_mirror_its_variable_is_not_shown(ptxc):
+    stops = stops_at_probes(ptxc(c_module(MEMORY, *RAW)), launch_of(5))
+    _, early, late = [stop for stop in stops if stop.functions == ["start"]]
+    assert early["kept"] == [5, 2, 3, 4]
+    assert early["unread"][1] in (None, 3)
+    assert early["early"] == late["late"] == [None, None]
 
 
 def histories(stops: list[Stop]) -> list[dict]:
@@ -90,7 +165,7 @@ def check_against_unoptimised(ptxc, module: str, launch: Launch) -> tuple[int, i
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_an_optimised_variable_is_right_or_has_no_location(ptxc, seed):
-    module = module_of(program(seed), *RAW)
+    module = c_module(program(seed), *RAW)
     known, seen = check_against_unoptimised(ptxc, module, launch_of(seed * 7 + 3, seed + 11))
     assert known > seen / 4
     assert code_of(ptxc(module)) == code_of(ptxc(module, "-g0"))

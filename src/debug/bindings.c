@@ -53,6 +53,8 @@ bool rebase_binding(const Body *body, Binding *binding)
         break;
     default: return false;
     }
+    if (binding->kind == BIND_CONTENT && type_bits(made->type) / 8 < binding->size)
+        binding->spare_bits |= spare_bits_of(made->type);
     binding->value = made->a;
     binding->constant += addend;
     return true;
@@ -88,6 +90,8 @@ Binding settled_binding(const Body *body, Binding binding)
         return binding;
     if (binding.kind != BIND_CONTENT || !constant_read(body, binding.value, &bits))
         return lost_binding(binding);
+    if (type_bits(type_of(body, binding.value)) / 8 < binding.size)
+        binding.spare_bits |= spare_bits_of(type_of(body, binding.value));
     binding.value = NO_VALUE;
     binding.constant += bits;
     return binding;

@@ -13,6 +13,11 @@ static inline Binding lost_binding(Binding binding)
     return binding;
 }
 
+static inline uint8_t spare_bits_of(Type type)
+{
+    return type_is_scalar_integer(type) && type != TYPE_I1 ? (0 - type_bits(type)) % 8 : 0;
+}
+
 /* The index of the first binding that does not come before an earlier instruction than this. */
 uint32_t first_binding_from(const Body *body, Value value);
 

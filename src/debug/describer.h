@@ -27,7 +27,7 @@ typedef struct {
     EntryTree tree;
     Section locations, ranges;
     int64_t work_left;    /* nodes may share long lists and names; past this, entries go missing */
-    NumberMap type_sizes; /* by key: in bytes, plus one */
+    NumberMap type_shapes; /* by key: twice the size and the sign, plus one */
 
     /* Of the compile unit at hand. */
     EntryId root, index_type;
@@ -76,8 +76,12 @@ bool describe_type(Describer *describer, EntryId entry, const DebugNode *node);
 /* From the list of a subroutine type, whose first is the result. */
 void add_parameter_types(Describer *describer, EntryId entry, NodeItems types);
 
-/* In bytes; 0 if it is not known. */
-uint32_t size_of_type(Describer *describer, DebugKey type);
+typedef struct {
+    uint32_t size; /* in bytes; 0 if it is not known */
+    bool is_signed;
+} TypeShape;
+
+TypeShape shape_of_type(Describer *describer, DebugKey type);
 
 /* scopes.c */
 

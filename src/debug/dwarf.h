@@ -35,7 +35,7 @@
     X(LLVM_fragment, 0x1000) X(stack_value, 0x9F) X(plus_uconst, 0x23) X(deref, 0x06)              \
     X(LLVM_convert, 0x1001) X(addr, 0x03) X(constu, 0x10) X(consts, 0x11) X(dup, 0x12)             \
     X(swap, 0x16) X(xderef, 0x18) X(minus, 0x1C) X(plus, 0x22) X(regx, 0x90) X(bregx, 0x92)        \
-    X(piece, 0x93) X(call_frame_cfa, 0x9C)
+    X(shl, 0x24) X(shr, 0x25) X(shra, 0x26) X(piece, 0x93) X(call_frame_cfa, 0x9C)
 /* clang-format on */
 
 #define X(name, number) DW_TAG_##name = (number),

@@ -1,11 +1,13 @@
 /* Turns bindings into ranges of code, by a forward dataflow analysis of each piece of each
  * variable. A piece stays where it was bound until it is bound again or its register is
- * overwritten, and is known at a join only if every edge brings it in the same place. */
+ * overwritten, and is known at a join only if every edge brings it in the same place, or as its
+ * argument for the same phi. */
 #include "debug/locations.h"
 
 #include "debug/bindings.h"
 #include "debug/code_map.h"
 #include "ir/cfg.h"
+#include "ir/constant.h"
 
 enum { FREE_WORK = 1 << 20, WORK_PER_STEP = 256, MOST_PIECES = 64, MOST_REBASINGS = 8 };
 
@@ -27,6 +29,7 @@ typedef ARRAY(Span) Spans;
 typedef struct {
     uint32_t sweep; /* that last came here; the places are unknown for any other */
     const Binding *on_entry, *on_exit;
+    const Binding *at_branch; /* before the copies of its edges */
     uint32_t refuted_in; /* the flow in which a back edge brought something else */
 } BlockFlow;
 
@@ -45,7 +48,7 @@ typedef struct {
 static bool is_same_place(const Binding *a, const Binding *b)
 {
     return a == b || (a && b && a->value == b->value && a->constant == b->constant &&
-                      a->kind == b->kind && a->space == b->space);
+                      a->kind == b->kind && a->space == b->space && a->spare_bits == b->spare_bits);
 }
 
 /* The first time after this one at which the register is overwritten. */
@@ -105,6 +108,47 @@ static const Binding *place_on_entry(Locator *locator, BlockId block)
     return place;
 }
 
+static bool is_argument(const Locator *locator, const Binding *place, Value argument)
+{
+    const CodeMap *map = &locator->map;
+    uint64_t bits;
+    if (!place || place->kind != BIND_CONTENT || place->spare_bits)
+        return false;
+    if (place->value != NO_VALUE)
+        return place->constant == 0 && map->definitions[value_index(argument)] &&
+               register_holding(map->selection, argument) == place->value;
+    return constant_read(map->body, argument, &bits) && bits == place->constant &&
+           type_bits(type_of(map->body, argument)) >= 8 * (uint64_t)place->size;
+}
+
+/* The phi that every edge passes the piece to, or NULL. A loop's header has bindings for those. */
+static const Binding *place_in_phi(Locator *locator, BlockId id)
+{
+    const CodeMap *map = &locator->map;
+    const Block *block = block_at(map->body, id);
+    for (uint32_t index = 0; index < block->phi_count && locator->work_left > 0; index++) {
+        const Binding *place = NULL;
+        uint32_t entry = 0;
+        for (; entry < block->predecessor_count; entry++, locator->work_left--) {
+            const Edge *edge = incoming_edge(map->body, id, entry);
+            const BlockFlow *source = &locator->blocks[edge->source];
+            place = source->sweep == locator->sweep ? source->at_branch : NULL;
+            if (!place)
+                return NULL;
+            if (!is_argument(locator, place, edge_arguments(map->body, edge).items[index]))
+                break;
+        }
+        locator->work_left--;
+        if (place && entry == block->predecessor_count && map->definitions[block->first + index]) {
+            Binding *phi = arena_copy(locator->scratch, place, sizeof *place);
+            phi->value = register_holding(map->selection, block->first + index);
+            phi->constant = 0;
+            return phi;
+        }
+    }
+    return NULL;
+}
+
 static bool check_back_edges(Locator *locator)
 {
     const Body *body = locator->map.body;
@@ -124,31 +168,46 @@ static bool check_back_edges(Locator *locator)
     return agree;
 }
 
+/* Returns the first event that is not in the block. */
+static const Event *flow_through(Locator *locator, BlockId block, const Event *event,
+                                 const Event *end, Spans *spans)
+{
+    const CodeMap *map = &locator->map;
+    BlockFlow *flow = &locator->blocks[block];
+    uint32_t time = map->block_steps[block] * MOMENTS, after = map->block_steps[block + 1];
+    const Binding *place = flow->on_entry = place_on_entry(locator, block);
+    if (!place) {
+        place = place_in_phi(locator, block);
+        time += MOMENTS;
+    }
+    for (; event < end && event->step < after; event++) {
+        add_span(locator, spans, place, time, event->step * MOMENTS + AT_BINDING);
+        place = event->place;
+        time = event->step * MOMENTS + AT_BINDING;
+    }
+    uint32_t branch = (after - 1) * MOMENTS + AT_BINDING;
+    flow->at_branch = add_span(locator, spans, place, time, branch);
+    flow->on_exit = add_span(locator, spans, flow->at_branch, branch, after * MOMENTS);
+    flow->sweep = locator->sweep;
+    return event;
+}
+
 /* Passes over the blocks that have no event, and that no edge enters with a known place. */
 static void sweep(Locator *locator, const Events *events, BlockId last, Spans *spans)
 {
-    const CodeMap *map = &locator->map;
+    const Body *body = locator->map.body;
     const Event *event = events->items, *end = event + events->count;
     locator->sweep++;
     spans->count = 0;
     for (BlockId block = 0, horizon = 0; event < end || block < horizon; block++) {
         if (block >= horizon)
-            block = map->step_blocks[event->step];
+            block = locator->map.step_blocks[event->step];
         if (block > last)
             break;
         locator->work_left--;
-        const Binding *place = locator->blocks[block].on_entry = place_on_entry(locator, block);
-        uint32_t time = map->block_steps[block] * MOMENTS;
-        for (; event < end && event->step < map->block_steps[block + 1]; event++) {
-            add_span(locator, spans, place, time, event->step * MOMENTS + AT_BINDING);
-            place = event->place;
-            time = event->step * MOMENTS + AT_BINDING;
-        }
-        place = add_span(locator, spans, place, time, map->block_steps[block + 1] * MOMENTS);
-        locator->blocks[block].sweep = locator->sweep;
-        locator->blocks[block].on_exit = place;
-        EACH(index, place ? block_at(map->body, block)->edge_count : 0)
-            horizon = max_u32(horizon, outgoing_edge(map->body, block, index)->target + 1);
+        event = flow_through(locator, block, event, end, spans);
+        EACH(index, locator->blocks[block].at_branch ? block_at(body, block)->edge_count : 0)
+            horizon = max_u32(horizon, outgoing_edge(body, block, index)->target + 1);
     }
 }
 
@@ -228,7 +287,7 @@ static void add_residence(Locator *locator, const Binding *place, uint32_t start
 {
     PUSH(locator->lasting, locator->debug->residences,
          (Residence){place->variable, start, end, place->offset, place->size, place->value,
-                     place->kind, place->space, place->constant, 0});
+                     place->kind, place->space, place->spare_bits, place->constant, 0});
     locator->map.steps.items[start].is_labelled = true;
     locator->map.steps.items[end].is_labelled = true;
 }

@@ -34,7 +34,7 @@ typedef struct {
     uint32_t offset, size;
     Value value;  /* whose register it uses, or NO_VALUE */
     uint8_t kind; /* BIND_CONTENT, BIND_ADDRESS, or BIND_FRAME, which has no steps */
-    uint8_t space;
+    uint8_t space, spare_bits;
     uint64_t constant;
     uint64_t register_number; /* as DWARF has it; set by the emitter */
 } Residence;

@@ -187,6 +187,7 @@ struct DebugSource {
     Indices units;          /* the keys of the compile units with full debug information */
     NumberMap file_numbers; /* by key: for SourceLine.file */
     NumberMap symbols;      /* by the key of a global's expression */
+    Indices globals;        /* those symbols, unless the file is a library */
 };
 
 #endif

@@ -82,36 +82,53 @@ static void add_frame_place(Describer *describer, EntryId entry, const ScopeTree
 
 static bool is_plain_register(const Residence *piece)
 {
-    return piece->value != NO_VALUE && piece->kind == BIND_CONTENT && piece->constant == 0;
+    return piece->value != NO_VALUE && piece->kind == BIND_CONTENT && piece->constant == 0 &&
+           piece->spare_bits == 0;
 }
 
-static void add_piece_place(Text *bytes, const Residence *piece)
+/* A debugger takes every bit of the bytes that it reads. */
+static void add_extension(Text *bytes, uint32_t bits, bool is_signed)
 {
-    if (piece->value == NO_VALUE) {
-        add_operation(bytes, DW_OP_constu, piece->constant & low_mask(8 * min_u32(piece->size, 8)));
-    } else if (is_plain_register(piece)) {
+    add_operation(bytes, DW_OP_constu, 64 - bits);
+    text_add_char(bytes, DW_OP_shl);
+    add_operation(bytes, DW_OP_constu, 64 - bits);
+    text_add_char(bytes, is_signed ? DW_OP_shra : DW_OP_shr);
+}
+
+static void add_piece_place(Text *bytes, const Residence *piece, bool is_signed)
+{
+    uint32_t bits = 8 * min_u32(piece->size, 8);
+    if (is_plain_register(piece)) {
         add_operation(bytes, DW_OP_regx, piece->register_number);
         return;
+    }
+    if (piece->value == NO_VALUE) {
+        add_operation(bytes, DW_OP_constu, piece->constant & low_mask(bits));
     } else {
         add_operation(bytes, DW_OP_bregx, piece->register_number);
         add_signed_leb(bytes, (int64_t)piece->constant);
     }
+    if (piece->spare_bits)
+        add_extension(bytes, bits - piece->spare_bits, is_signed);
     if (piece->kind == BIND_CONTENT)
         text_add_char(bytes, (char)DW_OP_stack_value);
 }
 
 typedef ARRAY(const Residence *) Pieces;
 
+/* An integer of an odd width is extended to the whole of its variable. */
 static bool is_whole(const Pieces *pieces, uint32_t size)
 {
-    return pieces->items[0]->offset == 0 && pieces->items[0]->size >= size;
+    const Residence *first = pieces->items[0];
+    return first->offset == 0 &&
+           (first->size >= size || (first->spare_bits && pieces->count == 1 && size <= 8));
 }
 
 /* They are in order, and do not overlap. A piece with no place before it stands for a gap. */
-static void add_pieces(Text *bytes, const Pieces *pieces, uint32_t size)
+static void add_pieces(Text *bytes, const Pieces *pieces, TypeShape type)
 {
-    if (is_whole(pieces, size)) {
-        add_piece_place(bytes, pieces->items[0]);
+    if (is_whole(pieces, type.size)) {
+        add_piece_place(bytes, pieces->items[0], type.is_signed);
         return;
     }
     uint32_t done = 0;
@@ -119,12 +136,12 @@ static void add_pieces(Text *bytes, const Pieces *pieces, uint32_t size)
         const Residence *piece = pieces->items[index];
         if (piece->offset > done)
             add_operation(bytes, DW_OP_piece, piece->offset - done);
-        add_piece_place(bytes, piece);
-        done = (uint32_t)min_u64((uint64_t)piece->offset + piece->size, size);
+        add_piece_place(bytes, piece, type.is_signed);
+        done = (uint32_t)min_u64((uint64_t)piece->offset + piece->size, type.size);
         add_operation(bytes, DW_OP_piece, done - piece->offset);
     }
-    if (done < size)
-        add_operation(bytes, DW_OP_piece, size - done);
+    if (done < type.size)
+        add_operation(bytes, DW_OP_piece, type.size - done);
 }
 
 static int compare_starts(const void *left, const void *right)
@@ -141,8 +158,8 @@ typedef struct {
     uint32_t class;
 } Residences;
 
-/* Those within the scope and the variable, by their starts. A variable has one address class, so
- * they are those that agree with the first. */
+/* Those within the variable and the scope, or that start where it is left, by their starts. A
+ * variable has one address class, so they are those that agree with the first. */
 static Residences choose_residences(Describer *describer, const SourceScope *scope, uint32_t size,
                                     const Residence *all, uint32_t count)
 {
@@ -153,7 +170,9 @@ static Residences choose_residences(Describer *describer, const SourceScope *sco
                              ? CLASS_REGISTER
                              : class_of_space(describer->target, residence.space);
         residence.start = max_u32(residence.start, scope->steps.items[0]);
-        residence.end = min_u32(residence.end, LAST(scope->steps));
+        residence.end = residence.start == LAST(scope->steps)
+                            ? residence.end
+                            : min_u32(residence.end, LAST(scope->steps));
         if (residence.start >= residence.end || residence.offset >= size || !class ||
             (residence.value && !residence.register_number) ||
             (chosen.count && class != chosen.class))
@@ -208,13 +227,13 @@ void add_local_place(Describer *describer, EntryId entry, const ScopeTree *funct
 {
     EntryTree *tree = &describer->tree;
     Section *list = &describer->locations;
-    uint32_t size = size_of_type(describer, type);
+    TypeShape shape = shape_of_type(describer, type);
     if (residences->kind == BIND_FRAME) {
-        add_frame_place(describer, entry, function, residences, size);
+        add_frame_place(describer, entry, function, residences, shape.size);
         return;
     }
-    size = max_u32(size, 1);
-    Residences rest = choose_residences(describer, scope, size, residences, count);
+    shape.size = max_u32(shape.size, 1);
+    Residences rest = choose_residences(describer, scope, shape.size, residences, count);
     if (rest.count == 0)
         return;
     add_class(describer, entry, rest.class);
@@ -224,9 +243,9 @@ void add_local_place(Describer *describer, EntryId entry, const ScopeTree *funct
         end = update_pieces(describer->arena, &pieces, &rest, step);
         if (pieces.count == 0)
             continue;
-        add_pieces(&tree->bytes, &pieces, size);
+        add_pieces(&tree->bytes, &pieces, shape);
         /* ptxas parses what is not in a list, and refuses much. */
-        if (step == scope->steps.items[0] && end == LAST(scope->steps) && is_whole(&pieces, size) &&
+        if (step == scope->steps.items[0] && end == LAST(scope->steps) && is_whole(&pieces, shape.size) &&
             is_plain_register(pieces.items[0])) {
             add_expression(tree, entry, DW_AT_location, (String){0});
             return;

@@ -14,22 +14,23 @@ static bool is_pointer_tag(uint64_t tag)
            tag == DW_TAG_rvalue_reference_type;
 }
 
-uint32_t size_of_type(Describer *describer, DebugKey type)
+TypeShape shape_of_type(Describer *describer, DebugKey type)
 {
-    uint32_t *known = number_map_slot(describer->arena, &describer->type_sizes, type);
+    const FieldSet wanted = FIELD_BIT(FIELD_TAG) | FIELD_BIT(FIELD_SIZE) | FIELD_BIT(FIELD_TYPE) |
+                            FIELD_BIT(FIELD_ENCODING);
+    uint32_t *known = number_map_slot(describer->arena, &describer->type_shapes, type);
     for (uint32_t step = 0; !*known; step++) {
         DebugNode node;
-        read_debug_node(describer, step < LONGEST_CHAIN ? type : 0,
-                        FIELD_BIT(FIELD_TAG) | FIELD_BIT(FIELD_SIZE) | FIELD_BIT(FIELD_TYPE),
-                        &node);
+        read_debug_node(describer, step < LONGEST_CHAIN ? type : 0, wanted, &node);
         uint64_t size = (node_number(&node, FIELD_SIZE) + 7) / 8;
         if (size == 0 && is_pointer_tag(node_number(&node, FIELD_TAG)))
             size = describer->tree.address_size;
         if (size != 0 || node.kind != NODE_DERIVED_TYPE)
-            *known = (uint32_t)min_u64(size, INT32_MAX) + 1;
+            *known = 2 * (uint32_t)min_u64(size, INT32_MAX - 1) +
+                     (node_number(&node, FIELD_ENCODING) == DW_ATE_signed) + 1;
         type = node_key(&node, FIELD_TYPE);
     }
-    return *known - 1;
+    return (TypeShape){(*known - 1) / 2, (*known - 1) % 2};
 }
 
 void add_parameter_types(Describer *describer, EntryId entry, NodeItems types)
@@ -53,7 +54,7 @@ static void add_member_place(Describer *describer, EntryId entry, const DebugNod
     EntryTree *tree = &describer->tree;
     uint64_t offset = node_number(member, FIELD_OFFSET), bits = node_number(member, FIELD_SIZE);
     if (node_number(member, FIELD_FLAGS) & FLAG_BIT_FIELD) {
-        uint64_t storage = size_of_type(describer, node_key(member, FIELD_TYPE)) * UINT64_C(8);
+        uint64_t storage = shape_of_type(describer, node_key(member, FIELD_TYPE)).size * UINT64_C(8);
         uint64_t low = storage ? offset % storage : offset % 8;
         if (low + bits > storage) {
             low = offset % 8;
@@ -148,7 +149,7 @@ static void add_variant_part(Describer *describer, EntryId parent, const DebugNo
     EntryId entry = add_child(tree, parent, DW_TAG_variant_part);
     DebugNode member;
     read_debug_node(describer, node_key(part, FIELD_DISCRIMINATOR), ALL_FIELDS, &member);
-    uint32_t size = size_of_type(describer, node_key(&member, FIELD_TYPE));
+    uint32_t size = shape_of_type(describer, node_key(&member, FIELD_TYPE)).size;
     Form form = size == 1   ? DW_FORM_data1
                 : size == 2 ? DW_FORM_data2
                 : size == 4 ? DW_FORM_data4

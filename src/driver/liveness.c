@@ -1,4 +1,5 @@
 /* Which symbols the output needs. */
+#include "debug/node.h"
 #include "driver/compilation.h"
 #include "ir/calls.h"
 
@@ -63,6 +64,16 @@ static bool is_exported(const Symbol *symbol)
            (symbol->linkage != LINKAGE_INTERNAL && !symbol_is_link_once(symbol));
 }
 
+/* A debugger may be asked for a variable that no code uses. */
+static void mark_described_live(Compilation *compilation, const DebugSource *source)
+{
+    EACH(index, source->units.count ? source->globals.count : 0) {
+        const Symbol *symbol = module_symbol(&compilation->module, source->globals.items[index]);
+        if (symbol->kind == SYMBOL_VARIABLE && symbol->is_defined && !is_thread_local(symbol))
+            mark_live(compilation, source->globals.items[index]);
+    }
+}
+
 void mark_exports_live(Compilation *compilation)
 {
     const Module *module = &compilation->module;
@@ -74,6 +85,8 @@ void mark_exports_live(Compilation *compilation)
     }
     EACH(index, module->constructors.count)
         mark_live(compilation, module->constructors.items[index].function);
+    EACH(index, compilation->options->skips_optimization ? module->debug_sources.count : 0)
+        mark_described_live(compilation, module->debug_sources.items[index]);
 }
 
 static void note_possible_call(Module *module, SymbolId named)

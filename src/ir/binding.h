@@ -49,6 +49,7 @@ typedef struct {
     uint8_t kind;
     uint8_t space;     /* of an address */
     bool replaces_all; /* the variable's other bytes become unknown */
+    uint8_t spare_bits; /* at the top of the last byte, of an integer with an odd width */
     uint64_t constant;
 } Binding;
 

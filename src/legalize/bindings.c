@@ -32,18 +32,23 @@ static void lower_home(Legalizer *pass, Binding home)
     }
 }
 
-static void bind_fragment(Legalizer *pass, Binding whole, Fragment fragment)
+/* A register of a promoted integer has garbage above the fragment's bits. */
+static void bind_fragment(Legalizer *pass, Binding whole, Fragment fragment, bool is_alone)
 {
-    uint32_t offset = fragment.offset / 8;
-    bool is_in_bytes = fragment.offset % 8 == 0 && fragment.bits % 8 == 0;
-    if (!is_in_bytes || offset >= whole.size || (offset != 0 && whole.constant != 0))
+    uint32_t offset = fragment.offset / 8, size = (fragment.bits + 7) / 8;
+    if (fragment.offset % 8 != 0 || (fragment.bits % 8 != 0 && !is_alone) || offset >= whole.size ||
+        (offset != 0 && whole.constant != 0))
         return;
     Binding part = {.variable = whole.variable,
                     .offset = whole.offset + offset,
-                    .size = min_u32(fragment.bits / 8, whole.size - offset),
+                    .size = min_u32(size, whole.size - offset),
                     .value = fragment.value,
                     .kind = BIND_CONTENT,
                     .constant = whole.constant};
+    if (offset + part.size == whole.size)
+        part.spare_bits = whole.spare_bits;
+    if (!part.spare_bits && part.size == size)
+        part.spare_bits = (uint8_t)(size * 8 - fragment.bits);
     add_binding(pass->function, settled_binding(pass->body, part));
 }
 
@@ -59,6 +64,6 @@ void lower_binding(Rewriter *rewriter, Binding binding, Value value)
         add_binding(pass->function, lost_binding(binding));
         Fragments fragments = fragments_of_value(pass, value);
         EACH(index, fragments.count)
-            bind_fragment(pass, binding, fragments.items[index]);
+            bind_fragment(pass, binding, fragments.items[index], fragments.count == 1);
     }
 }

@@ -97,6 +97,7 @@ static void rotate(LoopRewriter *pass, LoopId id)
     EACH_INSTRUCTION(value, old, header)
         if (is_recomputed(rewriter, value))
             rewriter_map(rewriter, value, rewriter_copy(rewriter, value));
+    rewriter_repeat_bindings(rewriter);
     rewriter->blocks[header] = builder_new_block(builder);
     renew_members(pass, id);
     rewriter_jump_along(rewriter,

@@ -407,7 +407,7 @@ static Value load_member(Rewriter *rewriter, Group *group, Value member)
     return build_bytes_of(builder, value, byte % lane_size, type);
 }
 
-static void store_members(Rewriter *rewriter, const Group *group)
+static Value store_members(Rewriter *rewriter, const Group *group)
 {
     Builder *builder = &rewriter->builder;
     Type element = type_element(group->type);
@@ -432,7 +432,20 @@ static void store_members(Rewriter *rewriter, const Group *group)
     Instruction store = merged_access(rewriter, group);
     store.b = build_list(builder, (Instruction){.opcode = OP_BUILD, .type = group->type}, lanes,
                          type_lanes(group->type));
-    build(builder, store);
+    return build(builder, store);
+}
+
+/* A variable stays where a debugger can read it if no store to it is put off past its own line. */
+static void map_undelayed_stores(Rewriter *rewriter, const Group *group, Value merged)
+{
+    const Function *function = rewriter->builder.function;
+    const SourceLine *line = function_line(function, rewriter->builder.location);
+    EACH(byte, function->opening ? group->location.size : 0) {
+        Value member = group->members[byte];
+        if (member &&
+            is_same_statement(line, function_line(function, at(rewriter->old, member)->location)))
+            rewriter_map(rewriter, member, merged);
+    }
 }
 
 static Value visit(Rewriter *rewriter, Value old)
@@ -442,9 +455,11 @@ static Value visit(Rewriter *rewriter, Value old)
         return rewriter_copy(rewriter, old);
     if (opcode_of(rewriter->old, old) == OP_LOAD)
         return load_member(rewriter, group, old);
-    if (old == group->anchor)
-        store_members(rewriter, group);
-    return NO_VALUE;
+    if (old != group->anchor)
+        return NO_VALUE;
+    Value merged = store_members(rewriter, group);
+    map_undelayed_stores(rewriter, group, merged);
+    return merged;
 }
 
 bool merge_accesses(Function *function, Analyses *analyses)

@@ -209,6 +209,7 @@ static Value visit(Rewriter *rewriter, Value old)
     const Instruction *access = at(rewriter->old, old);
     Value key = build_key(rewriter, elements), choices[MOST_ELEMENTS] = {NO_VALUE};
     uint32_t mask = (uint32_t)low_mask(bit_length(elements->count - 1));
+    Value store = NO_VALUE;
     EACH(index, elements->count) {
         Value pointer = build_offset(builder, rewriter_value(rewriter, elements->alloca),
                                      elements->first + index * elements->stride);
@@ -219,9 +220,9 @@ static Value visit(Rewriter *rewriter, Value old)
             continue;
         Value is_named = build_test(builder, key, mask, elements->first_key + index);
         Value kept = build_select(builder, is_named, rewriter_value(rewriter, access->b), held);
-        build(builder, (Instruction){.opcode = OP_STORE, .a = pointer, .b = kept});
+        store = build(builder, (Instruction){.opcode = OP_STORE, .a = pointer, .b = kept});
     }
-    return access->opcode == OP_LOAD ? build_tree(builder, key, choices, mask) : NO_VALUE;
+    return access->opcode == OP_LOAD ? build_tree(builder, key, choices, mask) : store;
 }
 
 bool select_elements(Function *function, Analyses *analyses)

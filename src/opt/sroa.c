@@ -291,6 +291,11 @@ static Value rewrite(Promotion *promotion, Value old)
         for (uint32_t slice = alloca->first_slice; slice < alloca->slice_end; slice++)
             assign(promotion, slice, NO_VALUE);
         break;
+    case OP_LIFETIME_END:
+        for (uint32_t slice = alloca->first_slice; promotion->homes && slice < alloca->slice_end;
+             slice++)
+            bind_slice(promotion->homes, slice, NO_VALUE);
+        break;
     default: break;
     }
     return NO_VALUE;

@@ -53,7 +53,7 @@ static uint64_t content_size(const Types *types, Type type, const Expression *ex
 {
     if (type == TYPE_I1)
         return expression->addend ? 0 : max_u32(expression->to_bits / 8, 1);
-    if (type_is_integer(type) && type_bits(type) % 8 != 0)
+    if (type_is_vector(type) && type_is_integer(type) && type_element_bits(type) % 8 != 0)
         return 0;
     uint64_t size = type_store_size(types, type);
     if (!expression->to_bits)
@@ -79,6 +79,8 @@ static Binding bind_value(const Function *function, Binding binding, RecordOpera
         return lost_binding(binding);
     binding.kind = BIND_CONTENT;
     binding.size = (uint32_t)min_u64(size, binding.size);
+    if (!operand.value && binding.size == type_store_size(function->types, operand.type))
+        binding.spare_bits = spare_bits_of(operand.type);
     return binding;
 }
 
@@ -112,19 +114,23 @@ static void add_record(DebugRecords *records, Binding binding, bool is_home, Rec
     PUSH(function->arena, function->body.bindings, binding);
 }
 
-/* An assignment speaks of a variable that has memory, which is written in ways that have no
- * records. That memory is its home if every assignment still follows its store. */
+/* An assignment speaks of a variable that has memory, which is also written in ways that have no
+ * records. That memory is its home if every assignment still follows its store. Otherwise it is
+ * stale from an assignment that does not, until the whole variable is next stored. */
 static void read_assignment(DebugRecords *records, const DebugRecord *record, Binding binding)
 {
-    Arena *scratch = records->lines->reader->scratch;
-    if (record->operand.type != TYPE_VOID &&
-        number_map_find(&records->assignments, record->before) != record->assignment)
-        PUSH(scratch, records->unlinked, binding.variable);
+    Function *function = records->lines->reader->function;
     Expression address = read_expression(records->lines->nodes, record->address_expression);
-    if (!address.is_understood || address.path_length || record->address.type == TYPE_VOID)
-        PUSH(scratch, records->unlinked, binding.variable);
-    else if (binding.replaces_all)
+    bool is_linked = record->operand.type == TYPE_VOID ||
+                     number_map_find(&records->assignments, record->before) == record->assignment;
+    if (!is_linked || !address.is_understood || address.path_length ||
+        record->address.type == TYPE_VOID) {
+        PUSH(function->scratch, records->unlinked, binding.variable);
+        binding.kind = BIND_UNKNOWN;
+        PUSH(function->arena, function->body.bindings, binding);
+    } else if (binding.replaces_all) {
         add_record(records, binding, true, record->address, address, 0);
+    }
 }
 
 void read_debug_record(DebugRecords *records, const DebugRecord *record)
@@ -166,10 +172,12 @@ static void settle_bindings(Function *function, const bool *is_unlinked)
                            (from == to ? value < binding->before : dominates(body, from, to)));
         if (to == NO_BLOCK)
             *binding = (Binding){.before = binding->before, .variable = binding->variable};
-        else if (!is_defined || (binding->kind == BIND_HOME && is_unlinked[binding->variable]))
-            *binding = lost_binding(*binding);
         else
-            *binding = settled_binding(body, *binding);
+            *binding = is_defined ? settled_binding(body, *binding) : lost_binding(*binding);
+        if (binding->kind == BIND_HOME && is_unlinked[binding->variable]) {
+            binding->kind = BIND_ADDRESS;
+            *binding = body->keeps_bound_values ? *binding : lost_binding(*binding);
+        }
     }
 }
 

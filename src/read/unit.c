@@ -97,6 +97,9 @@ void unit_add_assembly(const Unit *unit, String text)
 
 void unit_describe_global(Unit *unit, const Global *global, DebugKey expression)
 {
-    if (global->is_chosen)
-        *number_map_slot(unit->module->arena, &unit->debug.symbols, expression) = global->symbol;
+    if (!global->is_chosen)
+        return;
+    *number_map_slot(unit->module->arena, &unit->debug.symbols, expression) = global->symbol;
+    if (unit->role == READ_INPUT)
+        PUSH(unit->module->arena, unit->debug.globals, global->symbol);
 }

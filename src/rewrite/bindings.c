@@ -57,3 +57,9 @@ void rewriter_carry_bindings(Rewriter *rewriter, Value next)
         carry_binding(rewriter, *run->items);
     stop_at_binding(rewriter);
 }
+
+void rewriter_repeat_bindings(Rewriter *rewriter)
+{
+    rewriter_find_bindings(rewriter);
+    rewriter_carry_bindings(rewriter, rewriter->terminator);
+}

@@ -256,15 +256,16 @@ Value forward_access(Forwarder *forwarder, Value old)
         return build(builder, access);
     }
     const Available *known = latest_cover(forwarder, own.address, own.size, UINT32_MAX);
+    Value store = NO_VALUE;
     if (access.opcode == OP_LOAD) {
         own.content = known ? find_content(forwarder, old, known, own.address) : NO_VALUE;
         own.content = own.content ? own.content : build_exactly(builder, access);
     } else if (!known || !is_stored_already(forwarder, &own, known)) {
-        build_exactly(builder, access);
+        store = build_exactly(builder, access);
     }
     int32_t first = own.address.offset >> CHUNK_BITS;
     int64_t last = (own.address.offset + (int64_t)size - 1) >> CHUNK_BITS;
     for (int32_t chunk = first; chunk <= last && chunk < first + MOST_CHUNKS; chunk++)
         list_under(forwarder, own, chunk);
-    return access.opcode == OP_LOAD ? own.content : NO_VALUE;
+    return access.opcode == OP_LOAD ? own.content : store;
 }

@@ -95,6 +95,9 @@ void rewriter_phis(Rewriter *rewriter);
 void rewriter_find_bindings(Rewriter *rewriter);
 void rewriter_carry_bindings(Rewriter *rewriter, Value next);
 
+/* Carries those of the block at hand again, for a pass that has given its values new phis. */
+void rewriter_repeat_bindings(Rewriter *rewriter);
+
 /* The next live instruction before the terminator, or NO_VALUE. Sets the builder's location. */
 static inline Value rewriter_next(Rewriter *rewriter)
 {

@@ -38,10 +38,12 @@ class Stop:
     functions: list[str]  # the innermost last
     variables: dict[tuple[str, str], tuple[Entry, Bytes]]  # by function and name
 
-    def __getitem__(self, name: str):
-        """The variable's value as the innermost function sees it."""
-        entry, content = self.variables.get((self.functions[-1], name)) or self.variables["", name]
+    def value(self, function: str, name: str):
+        entry, content = self.variables.get((function, name)) or self.variables["", name]
         return value_of(entry["type"], content)
+
+    def __getitem__(self, name: str):
+        return self.value(self.functions[-1], name)
 
 
 def value_of(type: Entry, content: Bytes):
@@ -74,7 +76,7 @@ def member_value(member: Entry, content: Bytes):
 def members_of(type: Entry, content: Bytes) -> dict:
     members = {}
     for child in type.children:
-        if child.tag == "base class":
+        if child.tag == "base class" and not child["virtuality"]:
             members |= member_value(child, content)
         elif child.tag == "member" and child["place"]:
             members[child["name"]] = member_value(child, content)
@@ -101,6 +103,9 @@ def read_piece(piece: Piece, address_class: int) -> list[tuple[str | None, int]]
         return [(None, piece.size)]
     code = read_register(piece.base) if piece.base[0] == "%" else f"mov.u64 %word, {piece.base};"
     code += f" add.s64 %word, %word, {piece.addend};"
+    if piece.extension:
+        shift, kind = piece.extension[0], "us"[piece.extension[1]]
+        code += f" shl.b64 %word, %word, {shift}; shr.{kind}64 %word, %word, {shift};"
     if not piece.is_in_memory:
         assert address_class == 2 and piece.size <= 8
         return [(code, piece.size)]

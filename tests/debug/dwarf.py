@@ -19,6 +19,7 @@ ATTRIBUTES = {
     0x3A: "file", 0x3B: "line", 0x3E: "encoding", 0x47: "specification", 0x49: "type",
     0x4C: "virtuality", 0x55: "ranges", 0x59: "call_line", 0x2007: "linkage_name"}
 # fmt: on
+SHRA = 0x26
 ADDR, DEREF, CONSTU, PLUS_UCONST, REGX, BREGX, PIECE, STACK_VALUE = b"\3\6\x10\x23\x90\x92\x93\x9f"
 
 
@@ -175,6 +176,7 @@ class Piece:
     base: str | None = None  # a register, a variable, or "0"; None for a gap
     addend: int = 0
     is_in_memory: bool = True
+    extension: tuple[int, bool] | None = None  # from how far below the top, and whether signed
     pointers: list[int] = field(default_factory=list)  # the addend after each
 
 
@@ -188,6 +190,9 @@ def pieces_of(expression: list, size: int, address_size: int = 8) -> list[Piece]
             piece.addend = stream.leb(True) if operation == BREGX else 0
         elif operation == ADDR:
             piece.base = stream.fixed(address_size)
+        elif operation == CONSTU and piece.base:
+            shift, _, _, _, right = stream.leb(), *stream.take(4)
+            piece.extension = shift, right == SHRA
         elif operation == CONSTU:
             piece.base, piece.addend = "0", stream.leb()
         elif operation == PLUS_UCONST and piece.pointers:

@@ -12,7 +12,7 @@ import modules
 from compile_time import cpu_seconds
 from modules import PTXC
 
-RUNS = 3
+RUNS = 5
 ENTRY = re.compile(r"(0x[0-9a-f]+):( +)(\w+)")
 ATTRIBUTE = re.compile(r" +DW_AT_(\w+)\t\((.*)")
 Variable = tuple[str, str, str, str]  # its function, name, line and type
@@ -64,8 +64,11 @@ def located_variables(dump: str) -> set[Variable]:
 
 def measure(command: list[str], gpu: str, folder: str) -> tuple[set[Variable], float, str]:
     """The variables in the cubin, the compiler's CPU time, and what ptxas says."""
-    ptx, cubin = f"{folder}/module.ptx", f"{folder}/module.cubin"
-    times = [cpu_seconds([*command, "-o", ptx]) for _ in range(RUNS)]
+    ptx, cubin = Path(folder, "module.ptx"), f"{folder}/module.cubin"
+    times = []
+    for _ in range(RUNS):
+        ptx.unlink(missing_ok=True)
+        times.append(cpu_seconds([*command, "-o", str(ptx)]))
     if None in times:
         raise ValueError(f"{Path(command[0]).name} refuses it")
     ptxas = subprocess.run(

@@ -24,7 +24,10 @@ uint32_t first_binding_from(const Body *body, Value value)
 BindingRun bindings_in_block(const Body *body, BlockId block)
 {
     uint32_t first = first_binding_from(body, block_at(body, block)->first);
-    uint32_t end = first_binding_from(body, block_at(body, block)->end);
+    uint32_t end = first;
+    while (end < body->bindings.count &&
+           body->bindings.items[end].before < block_at(body, block)->end)
+        end++;
     return (BindingRun){first < end ? &body->bindings.items[first] : NULL, end - first};
 }
 
@@ -97,7 +100,7 @@ Binding settled_binding(const Body *body, Binding binding)
     return binding;
 }
 
-Binding live_binding(const Body *body, const uint32_t *uses, Binding binding)
+Binding salvaged_binding(const Body *body, const uint32_t *uses, Binding binding)
 {
     for (uint32_t step = 0; value_index(binding.value) && !uses[binding.value]; step++)
         if (step == LONGEST_DERIVATION || !rebase_binding(body, &binding))
@@ -105,20 +108,18 @@ Binding live_binding(const Body *body, const uint32_t *uses, Binding binding)
     return value_is_constant(binding.value) ? settled_binding(body, binding) : binding;
 }
 
-void add_binding(Function *function, Binding binding)
+bool make_room_for_binding(Function *function)
 {
     Body *body = &function->body;
-    if (binding.kind == BIND_NOTHING || function->has_lost_bindings)
-        return;
     uint64_t size =
         (uint64_t)function->symbol->function.size + function->growth + body->instructions.count;
     if (body->bindings.count > FREE_BINDINGS + BINDINGS_PER_INSTRUCTION * size) {
         function->has_lost_bindings = true;
         body->bindings.count = 0;
-        return;
+        return false;
     }
-    binding.before = body->instructions.count;
-    PUSH(function->arena, body->bindings, binding);
+    RESERVE(function->arena, body->bindings, max_u32(function->spare.bindings.count, 1));
+    return true;
 }
 
 void add_skipped_bindings(Function *function, const Body *old, BlockId block)

@@ -31,12 +31,28 @@ bool rebase_binding(const Body *body, Binding *binding);
  * home is in terms of its alloca or argument. */
 Binding settled_binding(const Body *body, Binding binding);
 
-/* The binding in terms of a value that `uses` shows to be live, or else lost. */
-Binding live_binding(const Body *body, const uint32_t *uses, Binding binding);
+Binding salvaged_binding(const Body *body, const uint32_t *uses, Binding binding);
 
-/* Adds it before the next instruction to be built. Once a function has far more bindings than
- * instructions, it loses them all. */
-void add_binding(Function *function, Binding binding);
+/* The binding in terms of a value that `uses` shows to be live, or else lost. */
+static inline Binding live_binding(const Body *body, const uint32_t *uses, Binding binding)
+{
+    return binding.value == NO_VALUE || uses[binding.value] ? binding
+                                                            : salvaged_binding(body, uses, binding);
+}
+
+/* False if the function has far more bindings than instructions. It then loses them all. */
+bool make_room_for_binding(Function *function);
+
+/* Adds it before the next instruction to be built. */
+static inline void add_binding(Function *function, Binding binding)
+{
+    Bindings *bindings = &function->body.bindings;
+    if (binding.kind == BIND_NOTHING || function->has_lost_bindings ||
+        (bindings->count == bindings->capacity && !make_room_for_binding(function)))
+        return;
+    binding.before = function->body.instructions.count;
+    bindings->items[bindings->count++] = binding;
+}
 
 /* For a block that is no longer run where it was: what it bound is unknown from here on. */
 void add_skipped_bindings(Function *function, const Body *old, BlockId block);

@@ -18,12 +18,10 @@ EntryId entry_for(Describer *describer, DebugKey key)
 static DebugKind skip_scopes(Describer *describer, DebugKey *key, bool skips_blocks)
 {
     EACH(step, LONGEST_CHAIN) {
-        DebugNode node;
-        read_debug_node(describer, *key, 0, &node);
-        if (node.kind != NODE_BLOCK_FILE && !(node.kind == NODE_BLOCK && skips_blocks))
-            return node.kind;
-        read_debug_node(describer, *key, FIELD_BIT(FIELD_SCOPE), &node);
-        *key = node_key(&node, FIELD_SCOPE);
+        Outline scope = read_outline(describer, *key);
+        if (scope.kind != NODE_BLOCK_FILE && !(scope.kind == NODE_BLOCK && skips_blocks))
+            return scope.kind;
+        *key = scope.scope;
     }
     return NODE_OTHER;
 }
@@ -154,13 +152,11 @@ static void add_retained_variables(Describer *describer, DebugKey list)
     NodeItems retained = read_list(describer, list);
     EACH(index, retained.count) {
         DebugKey key = (DebugKey)retained.items[index];
-        DebugNode variable;
         if (number_map_find(&describer->entries, key))
             continue;
-        read_debug_node(describer, key, FIELD_BIT(FIELD_SCOPE), &variable);
+        Outline variable = read_outline(describer, key);
         if (variable.kind == NODE_LOCAL &&
-            number_map_find(&describer->entries,
-                            local_scope(describer, node_key(&variable, FIELD_SCOPE))))
+            number_map_find(&describer->entries, local_scope(describer, variable.scope)))
             entry_for(describer, key);
     }
 }

@@ -18,6 +18,13 @@ typedef struct {
     EntryId entry;
 } QueuedEntry;
 
+/* What is asked of a scope or a variable for each of its inlined copies. */
+typedef struct {
+    DebugKind kind;
+    DebugKey scope, type;
+    uint32_t argument;
+} Outline;
+
 typedef struct {
     Arena *arena;
     const Module *module;
@@ -26,7 +33,9 @@ typedef struct {
     DebugNames names;
     EntryTree tree;
     Section locations, ranges;
-    int64_t work_left;    /* nodes may share long lists and names; past this, entries go missing */
+    int64_t work_left; /* nodes may share long lists and names; past this, entries go missing */
+    NumberMap outline_numbers; /* by key, from 1 */
+    ARRAY(Outline) outlines;
     NumberMap type_shapes; /* by key: twice the size and the sign, plus one */
 
     /* Of the compile unit at hand. */
@@ -40,6 +49,7 @@ typedef struct {
 
 /* sections.c */
 void read_debug_node(Describer *describer, DebugKey key, FieldSet wanted, DebugNode *node);
+Outline read_outline(Describer *describer, DebugKey key);
 Expression read_any_expression(Describer *describer, DebugKey key);
 
 /* The members of the tuple; none if it is something else. */
@@ -107,7 +117,8 @@ typedef struct {
 ScopeTree find_scopes(Describer *describer, SymbolId symbol, const FunctionDebug *debug);
 void describe_function(Describer *describer, ScopeTree *function);
 
-String step_label(Describer *describer, const ScopeTree *function, uint32_t step);
+void add_step_label(Describer *describer, Section *section, const ScopeTree *function,
+                    uint32_t step);
 
 /* places.c */
 

@@ -12,29 +12,37 @@ static void end_line(Section *section)
     section->line_bytes = 0;
 }
 
+/* A comma and the digits of each byte, as one little-endian word. */
+#define SPELL(n)                                                \
+    ((n) < 10 ? ',' | ('0' + (n)) << 8                          \
+     : (n) < 100                                                \
+         ? ',' | ('0' + (n) / 10) << 8 | ('0' + (n) % 10) << 16 \
+         : ',' | ('0' + (n) / 100) << 8 | ('0' + (n) / 10 % 10) << 16 | ('0' + (n) % 10) << 24)
+#define SPELL_4(n) SPELL(n), SPELL((n) + 1), SPELL((n) + 2), SPELL((n) + 3)
+#define SPELL_16(n) SPELL_4(n), SPELL_4((n) + 4), SPELL_4((n) + 8), SPELL_4((n) + 12)
+#define SPELL_64(n) SPELL_16(n), SPELL_16((n) + 16), SPELL_16((n) + 32), SPELL_16((n) + 48)
+static const uint32_t SPELLINGS[] = {SPELL_64(0), SPELL_64(64), SPELL_64(128), SPELL_64(192)};
+
 void section_add_bytes(Section *section, String bytes)
 {
     char *to = text_reserve(&section->text, (size_t)bytes.length * 5 + 16);
-    uint32_t in_line = section->line_bytes;
-    EACH(index, bytes.length) {
-        if (in_line == BYTES_IN_LINE) {
+    const uint8_t *next = (const uint8_t *)bytes.data;
+    for (uint32_t left = bytes.length, count; left > 0; left -= count) {
+        if (section->line_bytes == BYTES_IN_LINE) {
             *to++ = '\n';
-            in_line = 0;
+            section->line_bytes = 0;
         }
-        if (in_line++ == 0)
-            to = WRITE_LITERAL(to, "\t.b8 ");
-        else
-            *to++ = ',';
-        /* Each digit is written, and a leading zero then written over. */
-        uint32_t byte = (uint8_t)bytes.data[index];
-        *to = (char)('0' + byte / 100);
-        to += byte >= 100;
-        *to = (char)('0' + byte / 10 % 10);
-        to += byte >= 10;
-        *to++ = (char)('0' + byte % 10);
+        char *first = section->line_bytes ? NULL : (to = WRITE_LITERAL(to, "\t.b8"));
+        count = min_u32(left, BYTES_IN_LINE - section->line_bytes);
+        section->line_bytes += count;
+        for (const uint8_t *end = next + count; next < end; next++) {
+            memcpy(to, &SPELLINGS[*next], sizeof *SPELLINGS);
+            to += 2 + (*next >= 10) + (*next >= 100);
+        }
+        if (first)
+            *first = ' ';
     }
     text_commit(&section->text, to);
-    section->line_bytes = in_line;
     section->size += bytes.length;
 }
 
@@ -51,13 +59,21 @@ void section_add_number(Section *section, uint64_t number, uint32_t size)
     section_add_bytes(section, (String){bytes, size});
 }
 
-void section_add_symbol(Section *section, String symbol, uint32_t size)
+Text *section_start_symbol(Section *section, uint32_t size)
 {
     end_line(section);
-    text_add(&section->text, size == 8 ? STRING("\t.b64 ") : STRING("\t.b32 "));
-    text_add(&section->text, symbol);
-    text_add_char(&section->text, '\n');
+    if (size == 8)
+        TEXT_ADD(&section->text, "\t.b64 ");
+    else
+        TEXT_ADD(&section->text, "\t.b32 ");
     section->size += size;
+    return &section->text;
+}
+
+void section_add_symbol(Section *section, String symbol, uint32_t size)
+{
+    text_add(section_start_symbol(section, size), symbol);
+    text_add_char(&section->text, '\n');
 }
 
 void section_write(Text *output, const char *name, Section *section)
@@ -97,8 +113,11 @@ static String unsigned_leb(char buffer[LONGEST_LEB], uint64_t number)
 
 EntryId start_unit(EntryTree *tree)
 {
+    enum { USUAL_ENTRIES = 512, USUAL_ATTRIBUTES = 4 * USUAL_ENTRIES };
     tree->bytes.arena = tree->abbreviations.text.arena = tree->info.text.arena = tree->arena;
     tree->entries.count = tree->attributes.count = 0;
+    RESERVE(tree->arena, tree->entries, USUAL_ENTRIES);
+    RESERVE(tree->arena, tree->attributes, USUAL_ATTRIBUTES);
     new_entry(tree, 0);
     return new_entry(tree, DW_TAG_compile_unit);
 }
@@ -254,8 +273,9 @@ static uint32_t abbreviate(EntryTree *tree, DebugEntry *entry)
     text_add_char(shape, entry->first_child != 0);
     EACH_ATTRIBUTE(attribute, tree, entry)
     {
-        add_unsigned_leb(shape, attribute->name);
-        text_add_char(shape, (char)attribute->form);
+        char *to = write_unsigned_leb(text_reserve(shape, LONGEST_LEB), attribute->name);
+        *to = (char)attribute->form;
+        text_commit(shape, to + 1);
         size += attribute_size(tree, attribute);
     }
     char buffer[LONGEST_LEB];
@@ -273,27 +293,42 @@ static uint32_t abbreviate(EntryTree *tree, DebugEntry *entry)
     return size + unsigned_leb(buffer, entry->abbreviation).length;
 }
 
+/* The bytes of an entry are gathered in `tree->bytes`, and written together. */
+static void flush_bytes(EntryTree *tree)
+{
+    section_add_bytes(&tree->info, text_string(&tree->bytes));
+    tree->bytes.bytes.count = 0;
+}
+
 static void write_attribute(EntryTree *tree, const Attribute *attribute)
 {
-    Section *info = &tree->info;
     String bytes = attribute->bytes;
-    char buffer[LONGEST_LEB];
     uint32_t size = symbol_size(tree, attribute);
-    if (attribute->form == DW_FORM_ref4)
-        section_add_number(info, entry_at(tree, attribute->target)->offset, 4);
-    else if (attribute->form == DW_FORM_block1)
-        section_add_number(info, bytes.length + size, 1);
-    else if (attribute->form == DW_FORM_block)
-        section_add_bytes(info, unsigned_leb(buffer, bytes.length + size));
-    if (size && bytes.length) {
-        section_add_bytes(info, string_slice(bytes, 0, 1));
-        bytes = string_slice(bytes, 1, bytes.length);
+    char *to = text_reserve(&tree->bytes, bytes.length + LONGEST_LEB);
+    if (attribute->form == DW_FORM_ref4) {
+        add_little_endian(to, entry_at(tree, attribute->target)->offset, 4);
+        to += 4;
+    } else if (attribute->form == DW_FORM_block1) {
+        *to++ = (char)(bytes.length + size);
+    } else if (attribute->form == DW_FORM_block) {
+        to = write_unsigned_leb(to, bytes.length + size);
     }
-    if (size)
-        section_add_symbol(info, attribute->symbol, size);
-    section_add_bytes(info, bytes);
-    if (attribute->form == DW_FORM_string)
-        section_add_number(info, 0, 1);
+    if (size) {
+        if (bytes.length) {
+            *to++ = *bytes.data;
+            bytes = string_slice(bytes, 1, bytes.length);
+        }
+        text_commit(&tree->bytes, to);
+        flush_bytes(tree);
+        section_add_symbol(&tree->info, attribute->symbol, size);
+        to = tree->bytes.bytes.items;
+    }
+    if (bytes.length == 1)
+        *to++ = *bytes.data;
+    else if (bytes.length)
+        to = write_string(to, bytes);
+    *to = '\0';
+    text_commit(&tree->bytes, to + (attribute->form == DW_FORM_string));
 }
 
 void finish_unit(EntryTree *tree)
@@ -314,14 +349,14 @@ void finish_unit(EntryTree *tree)
     section_add_symbol(info, STRING(".debug_abbrev"), 4);
     section_add_number(info, tree->address_size, 1);
     for (EntryId id = UNIT_ENTRY; id;) {
-        char buffer[LONGEST_LEB];
         const DebugEntry *entry = entry_at(tree, id);
         end_line(info);
-        section_add_bytes(info, unsigned_leb(buffer, entry->abbreviation));
+        add_unsigned_leb(&tree->bytes, entry->abbreviation);
         EACH_ATTRIBUTE(attribute, tree, entry)
         write_attribute(tree, attribute);
         for (id = next_entry(tree, id, &ended); ended > 0; ended--)
-            section_add_number(info, 0, 1);
+            text_add_char(&tree->bytes, 0);
+        flush_bytes(tree);
     }
     end_line(info);
 }

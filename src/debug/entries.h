@@ -17,6 +17,9 @@ void section_add_bytes(Section *section, String bytes);
 void section_add_number(Section *section, uint64_t number, uint32_t size);
 void section_add_symbol(Section *section, String symbol, uint32_t size);
 
+/* The same, for a caller that adds the name and then ends the line. */
+Text *section_start_symbol(Section *section, uint32_t size);
+
 /* Writes nothing for an empty one. */
 void section_write(Text *output, const char *name, Section *section);
 

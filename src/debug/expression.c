@@ -74,15 +74,15 @@ static void take_space(Operations *rest)
         take(rest, DW_OP_constu, 3);
 }
 
-Expression read_expression(NodeReader reader, DebugKey key)
+Expression expression_of(const uint64_t *operations, uint32_t count)
 {
-    DebugNode node;
-    read_node(reader, key, FIELD_BIT(FIELD_ITEMS), &node);
-    Expression expression = {.size = TO_THE_END, .is_understood = node.kind == NODE_EXPRESSION};
-    if (!expression.is_understood || node.items.count == 0)
+    Expression expression = {.size = TO_THE_END, .is_understood = true};
+    if (count == 0)
         return expression;
-    Operations rest = {node.items.items, node.items.items + node.items.count};
+    Operations rest = {operations, operations + count};
     bool is_in_bytes = take_fragment(&rest, &expression);
+    if (is_in_bytes && rest.next == rest.end)
+        return expression;
     if (comes(&rest, 2, DW_OP_stack_value) &&
         (take(&rest, DW_OP_constu, 1) || take(&rest, DW_OP_consts, 1))) {
         expression.is_constant = true;
@@ -96,4 +96,12 @@ Expression read_expression(NodeReader reader, DebugKey key)
     expression.is_value = take(&rest, DW_OP_stack_value, 0);
     expression.is_understood = is_in_bytes && rest.next == rest.end;
     return expression;
+}
+
+Expression read_expression(NodeReader reader, DebugKey key)
+{
+    DebugNode node;
+    read_node(reader, key, FIELD_BIT(FIELD_ITEMS), &node);
+    return node.kind == NODE_EXPRESSION ? expression_of(node.items.items, node.items.count)
+                                        : (Expression){.size = TO_THE_END};
 }

@@ -16,6 +16,8 @@ typedef struct {
     uint32_t path_length;
 } Expression;
 
+/* The path points into the operations. */
+Expression expression_of(const uint64_t *operations, uint32_t count);
 Expression read_expression(NodeReader reader, DebugKey key);
 
 static inline bool expression_is_whole(const Expression *expression)

@@ -30,7 +30,7 @@ typedef struct {
     uint32_t sweep; /* that last came here; the places are unknown for any other */
     const Binding *on_entry, *on_exit;
     const Binding *at_branch; /* before the copies of its edges */
-    uint32_t refuted_in; /* the flow in which a back edge brought something else */
+    uint32_t refuted_in;      /* the flow in which a back edge brought something else */
 } BlockFlow;
 
 typedef struct {

@@ -164,6 +164,7 @@ static Residences choose_residences(Describer *describer, const SourceScope *sco
                                     const Residence *all, uint32_t count)
 {
     Residences chosen = {.items = NEW_UNSET(describer->arena, Residence, count)};
+    bool is_in_order = true;
     EACH(index, count) {
         Residence residence = all[index];
         uint32_t class = residence.kind == BIND_CONTENT
@@ -178,9 +179,11 @@ static Residences choose_residences(Describer *describer, const SourceScope *sco
             (chosen.count && class != chosen.class))
             continue;
         chosen.class = class;
+        is_in_order &= !chosen.count || LAST(chosen).start <= residence.start;
         chosen.items[chosen.count++] = residence;
     }
-    qsort(chosen.items, chosen.count, sizeof *chosen.items, compare_starts);
+    if (!is_in_order)
+        qsort(chosen.items, chosen.count, sizeof *chosen.items, compare_starts);
     return chosen;
 }
 
@@ -245,15 +248,15 @@ void add_local_place(Describer *describer, EntryId entry, const ScopeTree *funct
             continue;
         add_pieces(&tree->bytes, &pieces, shape);
         /* ptxas parses what is not in a list, and refuses much. */
-        if (step == scope->steps.items[0] && end == LAST(scope->steps) && is_whole(&pieces, shape.size) &&
-            is_plain_register(pieces.items[0])) {
+        if (step == scope->steps.items[0] && end == LAST(scope->steps) &&
+            is_whole(&pieces, shape.size) && is_plain_register(pieces.items[0])) {
             add_expression(tree, entry, DW_AT_location, (String){0});
             return;
         }
         if (step == first)
             add_list_start(describer, entry, DW_AT_location);
-        section_add_symbol(list, step_label(describer, function, step), tree->address_size);
-        section_add_symbol(list, step_label(describer, function, end), tree->address_size);
+        add_step_label(describer, list, function, step);
+        add_step_label(describer, list, function, end);
         section_add_number(list, tree->bytes.bytes.count, 2);
         section_add_bytes(list, text_string(&tree->bytes));
         tree->bytes.bytes.count = 0;

@@ -57,11 +57,10 @@ static uint32_t find_scope(Describer *describer, ScopeTree *function, ScopeName 
 {
     uint32_t number;
     while (!(number = scope_number(function, name))) {
-        DebugNode node;
-        read_debug_node(describer, name.key, FIELD_BIT(FIELD_SCOPE), &node);
+        Outline node = read_outline(describer, name.key);
         PUSH(describer->arena, *pending, (PendingScope){name, node.kind});
         if (node.kind == NODE_BLOCK || node.kind == NODE_BLOCK_FILE)
-            name.key = node_key(&node, FIELD_SCOPE);
+            name.key = node.scope;
         else if (node.kind == NODE_SUBPROGRAM && name.inlined_at)
             name = scope_of_line(function, name.inlined_at);
         else
@@ -111,7 +110,15 @@ ScopeTree find_scopes(Describer *describer, SymbolId symbol, const FunctionDebug
     return function;
 }
 
-String step_label(Describer *describer, const ScopeTree *function, uint32_t step)
+void add_step_label(Describer *describer, Section *section, const ScopeTree *function,
+                    uint32_t step)
+{
+    describer->names.label(section_start_symbol(section, describer->tree.address_size),
+                           function->symbol, step, function->debug->step_count);
+    text_add_char(&section->text, '\n');
+}
+
+static String step_label(Describer *describer, const ScopeTree *function, uint32_t step)
 {
     Text label = {.arena = describer->arena};
     describer->names.label(&label, function->symbol, step, function->debug->step_count);
@@ -131,8 +138,7 @@ static void add_code(Describer *describer, const ScopeTree *function, const Sour
     }
     add_list_start(describer, scope->entry, DW_AT_ranges);
     EACH(index, steps->count)
-        section_add_symbol(&describer->ranges, step_label(describer, function, steps->items[index]),
-                           tree->address_size);
+        add_step_label(describer, &describer->ranges, function, steps->items[index]);
     add_list_end(describer, &describer->ranges);
 }
 
@@ -186,22 +192,17 @@ static void describe_variable(Describer *describer, const ScopeTree *function,
                               const Residence *residences, uint32_t count)
 {
     const SourceVariable *variable = &function->debug->variables[residences->variable];
-    DebugNode node;
-    read_debug_node(describer, variable->node,
-                    FIELD_BIT(FIELD_SCOPE) | FIELD_BIT(FIELD_TYPE) | FIELD_BIT(FIELD_ARGUMENT),
-                    &node);
-    ScopeName name = {local_scope(describer, node_key(&node, FIELD_SCOPE)), variable->inlined_at};
+    Outline node = read_outline(describer, variable->node);
+    ScopeName name = {local_scope(describer, node.scope), variable->inlined_at};
     uint32_t number = node.kind == NODE_LOCAL ? scope_number(function, name) : 0;
     const SourceScope *scope = &function->scopes.items[number ? number - 1 : 0];
     if (!number || scope->key != name.key || scope->inlined_at != name.inlined_at)
         return;
-    uint32_t argument = (uint32_t)node_number(&node, FIELD_ARGUMENT);
     EntryId entry = concrete_entry(
         describer, variable->node, is_abstract(describer, function, scope), scope->entry,
-        (DebugEntry){.tag = argument ? DW_TAG_formal_parameter : DW_TAG_variable,
-                     .rank = argument});
-    add_local_place(describer, entry, function, scope, node_key(&node, FIELD_TYPE), residences,
-                    count);
+        (DebugEntry){.tag = node.argument ? DW_TAG_formal_parameter : DW_TAG_variable,
+                     .rank = node.argument});
+    add_local_place(describer, entry, function, scope, node.type, residences, count);
 }
 
 void describe_function(Describer *describer, ScopeTree *function)

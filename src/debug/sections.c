@@ -24,6 +24,26 @@ void read_debug_node(Describer *describer, DebugKey key, FieldSet wanted, DebugN
                             node_text(node, FIELD_LINKAGE_NAME).length;
 }
 
+Outline read_outline(Describer *describer, DebugKey key)
+{
+    uint32_t *number = number_map_slot(describer->arena, &describer->outline_numbers, key);
+    if (!*number) {
+        DebugNode node;
+        read_debug_node(describer, key, 0, &node);
+        if (node.kind == NODE_LOCAL)
+            read_debug_node(
+                describer, key,
+                FIELD_BIT(FIELD_SCOPE) | FIELD_BIT(FIELD_TYPE) | FIELD_BIT(FIELD_ARGUMENT), &node);
+        else if (node.kind == NODE_BLOCK || node.kind == NODE_BLOCK_FILE)
+            read_debug_node(describer, key, FIELD_BIT(FIELD_SCOPE), &node);
+        PUSH(describer->arena, describer->outlines,
+             (Outline){node.kind, node_key(&node, FIELD_SCOPE), node_key(&node, FIELD_TYPE),
+                       (uint32_t)node_number(&node, FIELD_ARGUMENT)});
+        *number = describer->outlines.count;
+    }
+    return describer->outlines.items[*number - 1];
+}
+
 Expression read_any_expression(Describer *describer, DebugKey key)
 {
     const DebugSource *source = source_holding(describer->module, key);

@@ -54,7 +54,8 @@ static void add_member_place(Describer *describer, EntryId entry, const DebugNod
     EntryTree *tree = &describer->tree;
     uint64_t offset = node_number(member, FIELD_OFFSET), bits = node_number(member, FIELD_SIZE);
     if (node_number(member, FIELD_FLAGS) & FLAG_BIT_FIELD) {
-        uint64_t storage = shape_of_type(describer, node_key(member, FIELD_TYPE)).size * UINT64_C(8);
+        uint64_t storage =
+            shape_of_type(describer, node_key(member, FIELD_TYPE)).size * UINT64_C(8);
         uint64_t low = storage ? offset % storage : offset % 8;
         if (low + bits > storage) {
             low = offset % 8;

@@ -47,8 +47,8 @@ typedef struct {
     uint32_t offset, size; /* in bytes of the variable */
     Value value;           /* never a constant, since adding one to the pool might be felt */
     uint8_t kind;
-    uint8_t space;     /* of an address */
-    bool replaces_all; /* the variable's other bytes become unknown */
+    uint8_t space;      /* of an address */
+    bool replaces_all;  /* the variable's other bytes become unknown */
     uint8_t spare_bits; /* at the top of the last byte, of an integer with an odd width */
     uint64_t constant;
 } Binding;

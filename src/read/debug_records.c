@@ -1,7 +1,6 @@
 #include "read/debug_records.h"
 
 #include "debug/bindings.h"
-#include "debug/expression.h"
 #include "ir/cfg.h"
 
 bool read_subprogram(Lines *lines, DebugKey subprogram)
@@ -35,6 +34,10 @@ void note_assignment(DebugRecords *records, Value after, DebugKey assignment)
 static uint32_t variable_number(DebugRecords *records, DebugKey node, uint32_t inlined_at)
 {
     Function *function = records->lines->reader->function;
+    const SourceVariable *last =
+        records->last_variable ? &function->variables.items[records->last_variable - 1] : NULL;
+    if (last && last->node == node && last->inlined_at == inlined_at)
+        return records->last_variable - 1;
     uint32_t fields[] = {node, inlined_at};
     String key = {(const char *)fields, sizeof fields};
     uint32_t number = name_table_find(&records->variable_numbers, key);
@@ -45,6 +48,7 @@ static uint32_t variable_number(DebugRecords *records, DebugKey node, uint32_t i
         number = function->variables.count;
         *name_table_slot(function->scratch, &records->variable_numbers, key) = number;
     }
+    records->last_variable = number;
     return number - 1;
 }
 
@@ -97,20 +101,20 @@ static Binding bind_home(Function *function, Binding binding, const Expression *
 }
 
 static void add_record(DebugRecords *records, Binding binding, bool is_home, RecordOperand operand,
-                       Expression expression, DebugKey key)
+                       const Expression *expression, DebugKey key)
 {
     Function *function = records->lines->reader->function;
-    if (expression.is_constant)
+    if (expression->is_constant)
         operand = (RecordOperand){.type = TYPE_I64};
     binding.kind = is_home ? BIND_HOME : BIND_UNKNOWN;
     binding.value = operand.value;
-    binding.constant = operand.bits + expression.addend;
-    if (!expression.is_understood || !type_is_sized(operand.type))
+    binding.constant = operand.bits + expression->addend;
+    if (!expression->is_understood || !type_is_sized(operand.type))
         binding = lost_binding(binding);
     else if (is_home)
-        binding = bind_home(function, binding, &expression, key);
+        binding = bind_home(function, binding, expression, key);
     else
-        binding = bind_value(function, binding, operand, &expression);
+        binding = bind_value(function, binding, operand, expression);
     PUSH(function->arena, function->body.bindings, binding);
 }
 
@@ -129,7 +133,7 @@ static void read_assignment(DebugRecords *records, const DebugRecord *record, Bi
         binding.kind = BIND_UNKNOWN;
         PUSH(function->arena, function->body.bindings, binding);
     } else if (binding.replaces_all) {
-        add_record(records, binding, true, record->address, address, 0);
+        add_record(records, binding, true, record->address, &address, 0);
     }
 }
 
@@ -140,18 +144,18 @@ void read_debug_record(DebugRecords *records, const DebugRecord *record)
     uint32_t line = record->line;
     if (line == 0 || record->variable == 0)
         return;
-    Expression expression = read_expression(lines->nodes, record->expression);
+    const Expression *expression = &record->expression;
     Binding binding = {.before = record->before,
                        .variable = variable_number(records, record->variable,
                                                    function->lines.items[line - 1].inlined_at),
-                       .offset = expression.offset,
-                       .size = expression.size,
-                       .replaces_all = expression_is_whole(&expression)};
+                       .offset = expression->offset,
+                       .size = expression->size,
+                       .replaces_all = expression_is_whole(expression)};
     if (record->kind == RECORD_ASSIGN)
         read_assignment(records, record, binding);
     if (record->kind != RECORD_ASSIGN || record->address.type == TYPE_VOID)
         add_record(records, binding, record->kind == RECORD_DECLARE, record->operand, expression,
-                   record->expression);
+                   record->expression_key);
 }
 
 /* LLVM's verifier does not ask that a record's value dominates it. */

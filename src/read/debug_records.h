@@ -4,6 +4,7 @@
 #ifndef PTXC_READ_DEBUG_RECORDS_H
 #define PTXC_READ_DEBUG_RECORDS_H
 
+#include "debug/expression.h"
 #include "read/lines.h"
 
 typedef enum { RECORD_OTHER, RECORD_VALUE, RECORD_DECLARE, RECORD_ASSIGN } RecordKind;
@@ -36,7 +37,8 @@ typedef struct {
     RecordKind kind;
     Value before;
     uint32_t line; /* among the function's */
-    DebugKey variable, expression;
+    DebugKey variable, expression_key;
+    Expression expression;
     RecordOperand operand;
     /* Of an assignment: what ties it to its store, and the variable's memory. */
     DebugKey assignment, address_expression;
@@ -47,8 +49,9 @@ typedef struct {
 typedef struct {
     Lines *lines;
     NameTable variable_numbers;
-    NumberMap assignments; /* by the instruction after a store: its !DIAssignID */
-    Indices unlinked;      /* the variables with an assignment whose store has moved or gone */
+    uint32_t last_variable; /* from 1; the records of its fragments come in a run */
+    NumberMap assignments;  /* by the instruction after a store: its !DIAssignID */
+    Indices unlinked;       /* the variables with an assignment whose store has moved or gone */
 } DebugRecords;
 
 /* Whether the function has full debug information, given its own !dbg. Only then are its

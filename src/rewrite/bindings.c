@@ -42,6 +42,12 @@ static void carry_binding(Rewriter *rewriter, Binding binding)
         rewriter->lower_binding(rewriter, binding, value);
         return;
     }
+    if (binding.kind == BIND_CONTENT && value_index(value) &&
+        type_of(builder->body, value) == type_of(rewriter->old, binding.value)) {
+        binding.value = value;
+        add_binding(builder->function, binding);
+        return;
+    }
     binding.value = binding.kind == BIND_HOME
                         ? value
                         : with_old_type(rewriter, value, type_of(rewriter->old, binding.value));

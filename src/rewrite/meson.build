@@ -1,4 +1,5 @@
 sources += files(
+  'bindings.c',
   'by_value.c',
   'combine.c',
   'combine_arithmetic.c',
@@ -18,5 +19,3 @@ sources += files(
   'trip_count.c',
   'turns.c',
 )
-
-cold_sources += files('bindings.c')

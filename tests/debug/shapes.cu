@@ -32,9 +32,7 @@ using namespace geometry;
 struct Shared {
     int once;
 };
-struct Diamond : virtual Shared {
-    __device__ Diamond() {}
-};
+struct Diamond : virtual Shared {};
 struct Triple {
     int x, y, z;
 };

@@ -17,7 +17,7 @@ static void note_arguments(Decoder *decoder, NotedRecord noted, const uint64_t *
     if (noted.operand == 0)
         noted.operand = metadata_value(decoder, arguments[OPERAND] + 1) + 1;
     record->variable = debug_key(decoder, arguments[VARIABLE] + 1);
-    record->expression = debug_key(decoder, arguments[EXPRESSION] + 1);
+    record->expression_key = debug_key(decoder, arguments[EXPRESSION] + 1);
     if (record->kind == RECORD_ASSIGN) {
         record->assignment = debug_key(decoder, arguments[ASSIGNMENT] + 1);
         noted.address = metadata_value(decoder, arguments[ADDRESS] + 1) + 1;
@@ -79,10 +79,14 @@ void read_bitcode_records(Decoder *decoder)
 {
     if (!read_subprogram(&decoder->lines, decoder->subprogram))
         return;
+    Function *function = decoder->reader.function;
+    RESERVE(function->arena, function->body.bindings, decoder->records.count);
     EACH(index, decoder->records.count) {
         NotedRecord *noted = &decoder->records.items[index];
         noted->record.operand = decode_operand(decoder, noted->operand);
         noted->record.address = decode_operand(decoder, noted->address);
+        noted->record.expression =
+            read_expression(decoder->lines.nodes, noted->record.expression_key);
         read_debug_record(&decoder->debug_records, &noted->record);
     }
     finish_debug_records(&decoder->debug_records);

@@ -2,29 +2,33 @@
 #include "debug/dwarf.h"
 #include "read/text/cursor.h"
 
+/* STRING_IS would leave a call for each of so many names. */
+#define IS(name, literal) \
+    ((name).length == sizeof(literal) - 1 && STARTS_WITH((name).data, literal))
+
 static ALWAYS_INLINE DebugKind kind_named(String name)
 {
-    return STRING_IS(name, "DILocation")                   ? NODE_LOCATION
-           : STRING_IS(name, "DIExpression")               ? NODE_EXPRESSION
-           : STRING_IS(name, "DISubprogram")               ? NODE_SUBPROGRAM
-           : STRING_IS(name, "DILexicalBlock")             ? NODE_BLOCK
-           : STRING_IS(name, "DILexicalBlockFile")         ? NODE_BLOCK_FILE
-           : STRING_IS(name, "DIFile")                     ? NODE_FILE
-           : STRING_IS(name, "DICompileUnit")              ? NODE_UNIT
-           : STRING_IS(name, "DILocalVariable")            ? NODE_LOCAL
-           : STRING_IS(name, "DIDerivedType")              ? NODE_DERIVED_TYPE
-           : STRING_IS(name, "DICompositeType")            ? NODE_COMPOSITE_TYPE
-           : STRING_IS(name, "DIBasicType")                ? NODE_BASIC_TYPE
-           : STRING_IS(name, "DISubroutineType")           ? NODE_SUBROUTINE_TYPE
-           : STRING_IS(name, "DIEnumerator")               ? NODE_ENUMERATOR
-           : STRING_IS(name, "DIImportedEntity")           ? NODE_IMPORT
-           : STRING_IS(name, "DINamespace")                ? NODE_NAMESPACE
-           : STRING_IS(name, "DISubrange")                 ? NODE_SUBRANGE
-           : STRING_IS(name, "DITemplateTypeParameter")    ? NODE_TYPE_PARAMETER
-           : STRING_IS(name, "DITemplateValueParameter")   ? NODE_VALUE_PARAMETER
-           : STRING_IS(name, "DIGlobalVariable")           ? NODE_GLOBAL
-           : STRING_IS(name, "DIGlobalVariableExpression") ? NODE_GLOBAL_EXPRESSION
-                                                           : NODE_OTHER;
+    return IS(name, "DILocation")                   ? NODE_LOCATION
+           : IS(name, "DIExpression")               ? NODE_EXPRESSION
+           : IS(name, "DISubprogram")               ? NODE_SUBPROGRAM
+           : IS(name, "DILexicalBlock")             ? NODE_BLOCK
+           : IS(name, "DILexicalBlockFile")         ? NODE_BLOCK_FILE
+           : IS(name, "DIFile")                     ? NODE_FILE
+           : IS(name, "DICompileUnit")              ? NODE_UNIT
+           : IS(name, "DILocalVariable")            ? NODE_LOCAL
+           : IS(name, "DIDerivedType")              ? NODE_DERIVED_TYPE
+           : IS(name, "DICompositeType")            ? NODE_COMPOSITE_TYPE
+           : IS(name, "DIBasicType")                ? NODE_BASIC_TYPE
+           : IS(name, "DISubroutineType")           ? NODE_SUBROUTINE_TYPE
+           : IS(name, "DIEnumerator")               ? NODE_ENUMERATOR
+           : IS(name, "DIImportedEntity")           ? NODE_IMPORT
+           : IS(name, "DINamespace")                ? NODE_NAMESPACE
+           : IS(name, "DISubrange")                 ? NODE_SUBRANGE
+           : IS(name, "DITemplateTypeParameter")    ? NODE_TYPE_PARAMETER
+           : IS(name, "DITemplateValueParameter")   ? NODE_VALUE_PARAMETER
+           : IS(name, "DIGlobalVariable")           ? NODE_GLOBAL
+           : IS(name, "DIGlobalVariableExpression") ? NODE_GLOBAL_EXPRESSION
+                                                    : NODE_OTHER;
 }
 
 /* clang-format off */
@@ -48,8 +52,8 @@ static ALWAYS_INLINE DebugKind kind_named(String name)
 
 OUT_OF_LINE static Field other_field_named(String name)
 {
-#define X(spelling, field)         \
-    if (STRING_IS(name, spelling)) \
+#define X(spelling, field)  \
+    if (IS(name, spelling)) \
         return FIELD_##field;
     FIELD_NAMES(X)
 #undef X
@@ -58,18 +62,17 @@ OUT_OF_LINE static Field other_field_named(String name)
 
 static ALWAYS_INLINE Field field_named(String name)
 {
-    return STRING_IS(name, "line")        ? FIELD_LINE
-           : STRING_IS(name, "column")    ? FIELD_COLUMN
-           : STRING_IS(name, "scope")     ? FIELD_SCOPE
-           : STRING_IS(name, "inlinedAt") ? FIELD_INLINED_AT
-                                          : other_field_named(name);
+    return IS(name, "line")        ? FIELD_LINE
+           : IS(name, "column")    ? FIELD_COLUMN
+           : IS(name, "scope")     ? FIELD_SCOPE
+           : IS(name, "inlinedAt") ? FIELD_INLINED_AT
+                                   : other_field_named(name);
 }
 
 /* The names are in place, so that the tables need no relocation. */
 typedef struct {
-    char name[31];
-    uint8_t length;
-    uint32_t number;
+    char name[2 * CHUNK_SIZE];
+    uint32_t length, number;
 } NamedNumber;
 
 #define X(name, number) {#name, sizeof #name - 1, number},
@@ -97,7 +100,8 @@ static uint32_t find_named(const NamedNumber *table, uint32_t count, String word
 {
     String name = string_slice(word, prefix, word.length);
     EACH(index, count)
-        if (string_equal(name, (String){table[index].name, table[index].length}))
+        if (name.length == table[index].length &&
+            texts_equal(name.data, table[index].name, name.length))
             return table[index].number;
     return 0;
 }
@@ -105,8 +109,8 @@ static uint32_t find_named(const NamedNumber *table, uint32_t count, String word
 /* 0 for a word that makes no difference to ptxc. */
 static uint32_t number_named(String word)
 {
-#define FIND(prefix, table)                       \
-    if (string_starts_with(word, STRING(prefix))) \
+#define FIND(prefix, table)                                              \
+    if (word.length >= sizeof(prefix) && STARTS_WITH(word.data, prefix)) \
         return find_named(table, COUNT_OF(table), word, STRING(prefix).length);
     FIND("DW_OP_", OPERATIONS)
     FIND("DW_TAG_", TAGS)
@@ -130,8 +134,13 @@ uint64_t integer_low_bits(const Token *token)
 /* Goes to the comma or bracket after the value at the cursor, or after what is left of it. */
 static void skip_value(Cursor *cursor)
 {
-    const char *end = scan_name(cursor->at + (*cursor->at == '!'));
-    if (*end == ',' || *end == ')') {
+    bool has_escapes;
+    const char *end = *cursor->at == '"'
+                          ? scan_string(cursor->at, cursor->parser->unit->end, &has_escapes)
+                          : scan_name(cursor->at + (*cursor->at == '!'));
+    while (end && STARTS_WITH(end, " | "))
+        end = scan_name(end + strlen(" | "));
+    if (end && (*end == ',' || *end == ')')) {
         cursor->at = end;
         return;
     }
@@ -141,11 +150,25 @@ static void skip_value(Cursor *cursor)
     *cursor = cursor_start(parser);
 }
 
+static bool take_words(Cursor *cursor, uint64_t *number)
+{
+    *number = 0;
+    do {
+        const char *end = scan_name(cursor->at);
+        if (STARTS[(uint8_t)*cursor->at] != STARTS_WORD || STARTS_WITH(cursor->at, "null"))
+            return false;
+        *number |= number_named((String){cursor->at, (uint32_t)(end - cursor->at)});
+        cursor->at = end;
+    } while (TAKE_TEXT(cursor, " | "));
+    return true;
+}
+
 /* Numbers and names, joined by '|'; or an integer constant. False for any other value. */
 static bool take_number(Cursor *cursor, uint64_t *number)
 {
     Cursor rest = *cursor;
-    if (take_integer(&rest, number) && (*rest.at == ',' || *rest.at == ')')) {
+    if ((take_integer(&rest, number) || take_words(&rest, number)) &&
+        (*rest.at == ',' || *rest.at == ')')) {
         *cursor = rest;
         return true;
     }
@@ -185,7 +208,7 @@ const char *take_debug_key(Parser *parser, const char *at, DebugKey *key)
 {
     Cursor cursor = {parser, skip_blanks(parser, at)};
     *key = is_at_node(&cursor) ? take_key(&cursor) : 0;
-    if (*cursor.at != ',')
+    if (*cursor.at != ',' && *cursor.at != ')' && *cursor.at != '}')
         skip_value(&cursor);
     return cursor.at;
 }
@@ -197,8 +220,11 @@ OUT_OF_LINE static const char *take_other_field(Parser *parser, const char *at, 
     uint64_t number;
     if (*at == '"' || STARTS_WITH(at, "!\"")) {
         seek(parser, at + (*at == '!'));
-        node_set_text(node, field, parse_string(parser));
-        return parser->token.start;
+        String text = parser->token.text;
+        node_set_text(node, field,
+                      parser->token.has_escapes ? unescape(parser->reader.function->arena, text)
+                                                : text);
+        return parser->cursor;
     }
     if (take_number(&cursor, &number))
         node_set_number(node, field, number);
@@ -236,7 +262,7 @@ static ALWAYS_INLINE bool take_field_name(Cursor *cursor, String *name)
 /* Goes past the rest of a value. False at the end of the list. */
 static ALWAYS_INLINE bool take_separator(Cursor *cursor)
 {
-    if (*cursor->at != ',' && *cursor->at != ')')
+    if (*cursor->at != ',' && *cursor->at != ')' && *cursor->at != '}')
         skip_value(cursor);
     if (*cursor->at != ',')
         return false;
@@ -260,13 +286,8 @@ static void take_operations(Cursor *cursor, DebugNode *node)
 {
     for (bool has_more = peek_char(cursor) != ')'; has_more; has_more = take_separator(cursor)) {
         uint64_t operation;
-        const char *end = scan_name(cursor->at);
-        if (STARTS[(uint8_t)*cursor->at] == STARTS_WORD && (*end == ',' || *end == ')')) {
-            operation = number_named((String){cursor->at, (uint32_t)(end - cursor->at)});
-            cursor->at = end;
-        } else if (!take_number(cursor, &operation)) {
+        if (!take_number(cursor, &operation))
             operation = 0;
-        }
         PUSH(cursor->parser->reader.scratch, node->items, operation);
     }
 }
@@ -285,6 +306,10 @@ OUT_OF_LINE static const char *take_kind(Parser *parser, const char *at, DebugNo
 {
     at += STARTS_WITH(at, "distinct !") ? strlen("distinct ") : 0;
     const char *end = scan_name(at + 1);
+    if (STARTS_WITH(at, "!{")) {
+        node->kind = NODE_TUPLE;
+        return at + strlen("!{");
+    }
     if (*at == '!' && *end == '(') {
         node->kind = kind_named((String){at + 1, (uint32_t)(end - at - 1)});
         return end + 1;

@@ -75,7 +75,7 @@ Function *function_copy(const Function *function, Arena *arena)
         SourceLine *line = &copy->lines.items[index];
         line->function = arena_copy_string(arena, line->function);
     }
-    copy->spare = (Body){0};
+    copy->spare = NULL;
     copy->arena = copy->scratch = NULL;
     copy->failure = NULL;
     return copy;

@@ -62,7 +62,7 @@ typedef struct {
     ARRAY(Edge) edges;
     Indices incoming; /* edges, grouped by their targets and in the order of their sources */
     Constants *constants;
-    bool is_folded;             /* it has been through the builder since it was read */
+    bool is_folded; /* it has been through the builder since it was read */
     Bindings bindings;
     bool keeps_bound_values;    /* at -O0, a binding counts as a use */
     bool opcodes[OPCODE_COUNT]; /* which ones occur, so that idle passes can be skipped */
@@ -117,7 +117,7 @@ typedef struct {
     Arena *scratch; /* is reset after each pass */
 
     Body body;
-    Body spare; /* the body before the last rewrite, whose memory the next one takes over */
+    Body *spare; /* the body before the last rewrite, whose memory the next one takes over */
     ARRAY(Signature) calls;
     ARRAY(Assembly) assemblies;
     ARRAY(Origin) origins;

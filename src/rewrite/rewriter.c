@@ -21,11 +21,13 @@ static void start_region(Rewriter *rewriter, const Body *body, const uint32_t *u
 
 static void swap_bodies(Function *function)
 {
+    if (!function->spare)
+        function->spare = NEW(function->arena, Body, 1);
     Body old = function->body;
-    function->body = function->spare;
+    function->body = *function->spare;
     function->body.constants = old.constants;
     function->body.keeps_bound_values = old.keeps_bound_values;
-    function->spare = old;
+    *function->spare = old;
 }
 
 void rewriter_start_from(Rewriter *rewriter, Function *function, Analyses *analyses,
@@ -33,7 +35,7 @@ void rewriter_start_from(Rewriter *rewriter, Function *function, Analyses *analy
 {
     assert(analyses->body == &function->body && "rewrites do not nest");
     swap_bodies(function);
-    const Body *old = &function->spare;
+    const Body *old = function->spare;
     analyses->body = old;
 
     *rewriter = (Rewriter){.analyses = analyses};

@@ -93,6 +93,74 @@ def selects_of_allocas(count: int) -> str:
     return kernel(chain)
 
 
+def stores_through_selects(count: int) -> str:
+    allocas = lines(f"%s{i} = alloca i32" for i in range(6))
+    chain = lines(
+        f"%c{i} = icmp eq i32 %n, {i}\n%s{i + 1} = select i1 %c{i}, ptr %s{i % 5}, ptr %s{i}\n"
+        f"store i32 {i}, ptr %s{i + 1}"
+        for i in range(5, count)
+    )
+    return kernel(f"{allocas}{chain}%v = load i32, ptr %s0\nstore i32 %v, ptr %p\n")
+
+
+def guarded_accesses(count: int) -> str:
+    row = lines(
+        f"%k{i} = add nsw i64 %i, {i + 1}\n%c{i} = icmp slt i64 %k{i}, %end\n"
+        f"br i1 %c{i}, label %t{i}, label %x{i}\nt{i}:\n%m{i} = mul nsw i64 %k{i}, %end\n"
+        f"%q{i} = getelementptr inbounds i32, ptr %p, i64 %m{i}\nstore i32 {i}, ptr %q{i}\n"
+        f"br label %x{i}\nx{i}:"
+        for i in range(count)
+    )
+    start = "%i = zext i16 %first to i64\n%end = sext i32 %n to i64\n"
+    return kernel(start + row, "ptr %p, i32 %n, i16 %first")
+
+
+def indexed_small_arrays(count: int) -> str:
+    arrays = lines(
+        f"%a{i} = alloca [4 x i32]\nstore [4 x i32] zeroinitializer, ptr %a{i}\n"
+        f"%q{i} = getelementptr i32, ptr %a{i}, i32 %v{i}\nstore i32 {i}, ptr %q{i}\n"
+        f"%v{i + 1} = load i32, ptr %a{i}"
+        for i in range(count)
+    )
+    return kernel(f"{arrays}store i32 %v{count}, ptr %p\n", "ptr %p, i32 %v0")
+
+
+def assumed_alignments(count: int) -> str:
+    chain = lines(
+        f"%p{i + 1} = load ptr, ptr %p{i}, align 1\n"
+        f'call void @llvm.assume(i1 1) ["align"(ptr %p{i + 1}, i64 8)]'
+        for i in range(count)
+    )
+    body = kernel(f"{chain}store i32 0, ptr %p{count}\n", "ptr %p0")
+    return f"{body}declare void @llvm.assume(i1)\n"
+
+
+def divisions_and_products(count: int) -> str:
+    chain = lines(
+        f"%v{i + 1} = udiv i32 %w{i}, %n\n%w{i + 1} = xor i32 %v{i + 1}, {i}\n"
+        f"%f{i} = uitofp i32 %w{i} to float\n%m{i} = fmul fast float %f{i}, %s0\n"
+        f"%s{i + 1} = fadd fast float %s{i}, %m{i}"
+        for i in range(count)
+    )
+    return kernel(f"{chain}store float %s{count}, ptr %p\n", "ptr %p, i32 %n, i32 %w0, float %s0")
+
+
+def values_around_a_loop(count: int) -> str:
+    """Each is computed before it and used after it. It steps as many pointers."""
+    before = lines(f"%v{i} = mul i32 %n, {2 * i + 3}" for i in range(count))
+    phis = lines(f"%q{i} = phi ptr [%p, %entry], [%r{i}, %loop]" for i in range(count))
+    steps = lines(
+        f"store i32 %i, ptr %q{i}\n%r{i} = getelementptr i8, ptr %q{i}, i64 {4 * i + 4}"
+        for i in range(count)
+    )
+    after = lines(f"store volatile i32 %v{i}, ptr %p" for i in range(count))
+    return kernel(
+        f"{before}br label %loop\nloop:\n%i = phi i32 [0, %entry], [%j, %loop]\n{phis}{steps}"
+        f"%j = add i32 %i, 1\n%c = icmp ult i32 %j, %n\nbr i1 %c, label %loop, label %end\n"
+        f"end:\n{after}"
+    )
+
+
 def loop_nest_over_an_alloca(count: int) -> str:
     heads = lines(f"br label %h{i}\nh{i}:" for i in range(count))
     tails = lines(
@@ -261,6 +329,12 @@ SHAPES: list[Callable[[int], str]] = [
     loops_that_may_wrap,
     doubling_calls,
     selects_of_allocas,
+    stores_through_selects,
+    guarded_accesses,
+    indexed_small_arrays,
+    assumed_alignments,
+    divisions_and_products,
+    values_around_a_loop,
     irreducible_ladder,
     parameters,
     wide_vectors,

@@ -137,6 +137,17 @@ def test_a_masked_load_with_a_constant_mask_stays_whole(ptxc):
     assert outcome(ptx, bytes(16), machine.Buffer(words(1, 2, 3))) == words(5, 2, 3, 8)
 
 
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_the_mask_of_an_unused_load_does_not_pass_to_the_next(ptxc, level):
+    body = """%other = insertelement <4 x i32> poison, i32 %x, i32 3;
+        %v = call <4 x i32> @llvm.masked.load.v4i32.p0(ptr align 16 %p,
+        <4 x i1> <i1 1, i1 0, i1 0, i1 0>, <4 x i32> %other);
+        %y = extractelement <4 x i32> %v, i32 3; %whole = load <4 x i32>, ptr %in;
+        %r = insertelement <4 x i32> %whole, i32 %y, i32 0; store <4 x i32> %r, ptr %p; ret void"""
+    ptx = ptxc(define("ptx_kernel void @k(ptr %p, ptr %in, i32 %x)", body), level, "-mattr=+ptx83")
+    assert outcome(ptx, bytes(16), machine.Buffer(words(1, 2, 3, 4)), words(9)) == words(9, 2, 3, 4)
+
+
 @pytest.mark.parametrize("size", [2, 4, 8, 24])
 def test_neighbouring_copies_are_merged_and_read_only(ptxc, size):
     copy = "call void @llvm.memcpy.p0.p0.i64(ptr {}, ptr {}, i64 {}, i1 false)"

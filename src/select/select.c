@@ -84,14 +84,20 @@ static void select_terminator(Selector *selector, const Block *block)
         select_edges(selector, first + has_condition);
 }
 
-OUT_OF_LINE static void select_without_rule(Selector *selector, Value value,
-                                            const Instruction *instruction)
+OUT_OF_LINE static void select_specially(Selector *selector, Value value,
+                                         const Instruction *instruction)
 {
     switch (instruction->opcode) {
     case OP_RESULT: mark_read(selector, instruction->a); break;
     case OP_CALL: select_call(selector, value, instruction); break;
     case OP_ASM: select_assembly(selector, value, instruction); break;
     case OP_TARGET: select_intrinsic(selector, value, instruction); break;
+    case OP_USED_BYTES:
+        /* Without its load, it would speak of the next one. */
+        assert(instruction[1].opcode == OP_LOAD);
+        if (selector->is_read[value + 1])
+            match_from_start(selector, value);
+        break;
     default: add_statement(selector, value, 0);
     }
 }
@@ -150,16 +156,16 @@ static inline void select_by_rule(Selector *selector, Value value, const Instruc
 
 OUT_OF_LINE static void select_range(Selector *selector, Value first, Value end)
 {
-    static const bool HAS_NO_RULES[OPCODE_COUNT] = {
-        [OP_RESULT] = true, [OP_CALL_START] = true, [OP_CALL_END] = true,
-        [OP_CALL] = true,   [OP_ASM] = true,        [OP_TARGET] = true};
+    static const bool IS_SPECIAL[OPCODE_COUNT] = {
+        [OP_RESULT] = true, [OP_CALL_START] = true, [OP_CALL_END] = true,  [OP_CALL] = true,
+        [OP_ASM] = true,    [OP_TARGET] = true,     [OP_USED_BYTES] = true};
     const Instruction *instructions = selector->body->instructions.items;
     for (Value value = end; value-- > first;) {
         const Instruction *instruction = &instructions[value];
         if (!(selector->is_read[value] | instruction_has_effect(instruction)))
             continue;
-        if (HAS_NO_RULES[instruction->opcode])
-            select_without_rule(selector, value, instruction);
+        if (IS_SPECIAL[instruction->opcode])
+            select_specially(selector, value, instruction);
         else
             select_by_rule(selector, value, instructions);
     }

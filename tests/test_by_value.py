@@ -119,3 +119,15 @@ def test_a_chosen_argument_is_read_where_it_lies(ptxc, target, body, results, is
     assert (".local" in ptx) == (is_copied or target == "sm_60")
     found = [outcome(ptx, words(0, 1, 2, 3), *tables, words(i))[:4] for i in (2, 3)]
     assert found == [words(result) for result in results]
+
+
+@pytest.mark.parametrize(("slot", "is_copied"), [(4, True), (16, False)])
+def test_a_chosen_argument_has_the_alignment_that_it_promises(ptxc, slot, is_copied):
+    head = (
+        f"ptx_kernel void @k(ptr %p, i32 %n, ptr byval([4 x i32]) align 16 alignstack({slot}) %a)"
+    )
+    body = """%is = icmp eq i32 %n, 0; %at = select i1 %is, ptr %a, ptr %p;
+        %v = load <4 x i32>, ptr %at; store <4 x i32> %v, ptr %p; ret void"""
+    ptx = ptxc(define(head, body), "--arch", "sm_80", "-mattr=+ptx80")
+    assert outcome(ptx, bytes(16), words(0), words(1, 2, 3, 4)) == words(1, 2, 3, 4)
+    assert ("cvta.param" in ptx) != is_copied

@@ -4,6 +4,7 @@
 #include "rewrite/by_value.h"
 #include "analysis/escape.h"
 #include "analysis/spaces.h"
+#include "ir/abi.h"
 #include "ir/calls.h"
 #include "opt/passes.h"
 #include "rewrite/rewriter.h"
@@ -41,10 +42,13 @@ static bool needs_copy(const Copying *pass, const Function *function, const Body
         return true;
     if (usage == USAGE_INDEXED)
         return false;
-    /* A pointer that is chosen or compared may need a generic address. */
-    bool is_only_read = !(usage & (USAGE_WRITTEN | USAGE_ESCAPES)) ||
-                        (argument_parameter(function, argument)->passing & PASS_GRID_CONSTANT);
-    return !is_only_read || !may_take_parameter_address(*pass->target);
+    /* A pointer that is chosen or compared may need a generic address, and an access through that
+     * relies on all the alignment that the pointer promises. */
+    const Parameter *parameter = argument_parameter(function, argument);
+    bool may_stay = (parameter->passing & PASS_GRID_CONSTANT) ||
+                    !(usage & (USAGE_WRITTEN | USAGE_ESCAPES) ||
+                      abi_is_underaligned(function->types, parameter));
+    return !may_stay || !may_take_parameter_address(*pass->target);
 }
 
 static Value visit(Rewriter *rewriter, Value old)

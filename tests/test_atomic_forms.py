@@ -45,10 +45,25 @@ def test_a_float_subtraction_is_an_addition(ptxc, type_, code):
     body = f"""%q = getelementptr {type_}, ptr %p, i32 1; %x = load {type_}, ptr %q
         %old = atomicrmw fsub ptr %p, {type_} %x monotonic; store {type_} %old, ptr %q"""
     ptx = ptxc(kernel(body), "--arch", "sm_80")
-    assert ".cas" not in ptx
+    assert re.search(r"atom\S*\.add", ptx) and (".cas" in ptx) == (type_ == "float")
     pair = struct.Struct(f"<2{code}")
-    for old, x in [(10, 4), (-0.0, 0.0), (-0.0, -0.0), (1.5, -2)]:
+    least = {"half": 2**-24, "float": 2**-149, "double": 2**-1074}[type_]
+    cases = [(10, 4), (-0.0, 0.0), (-0.0, -0.0), (1.5, -2), (5 * least, 2 * least), (least, 0)]
+    if type_ == "float":
+        cases += [
+            (old, 2.0**exponent)
+            for exponent in range(-104, -97)
+            for old in (2**-126 - least, least - 2**-126, 2.0**exponent * (1 - 2**-24))
+        ]
+    for old, x in cases:
         assert outcome(ptx, pair.pack(old, x), words(0)) == pair.pack(old - x, old)
+
+
+@pytest.mark.parametrize(("x", "has_loop"), [(1.0, False), (2.0**-140, True), (0.0, True)])
+def test_only_a_tiny_float_is_subtracted_in_a_loop(ptxc, x, has_loop):
+    ptx = ptxc(kernel(f"atomicrmw fsub ptr %p, float 0x{struct.pack('>d', x).hex()} monotonic"))
+    assert (".cas" in ptx) == has_loop
+    assert outcome(ptx, struct.pack("<f", 2**-138), words(0)) == struct.pack("<f", 2**-138 - x)
 
 
 UNKNOWN = "%q = load volatile ptr, ptr %p; %old = atomicrmw add ptr %q, i32 1 monotonic"

@@ -141,6 +141,19 @@ def test_a_fast_quotient_of_doubles_is_within_an_ulp(ptxc, also_as_machine_code,
     assert found[0] == 3 and found == pytest.approx(expected, rel=2**-52, abs=0)
 
 
+@pytest.mark.parametrize("flags", ["fast", "afn arcp ninf"])
+def test_a_fast_quotient_of_doubles_has_the_whole_range(ptxc, also_as_machine_code, flags):
+    body = f"%r = fdiv {flags} T %a, %b; %s = fdiv {flags} T 1.0, %c"
+    ptx = compiled(ptxc, "double", 1, body)
+    cases = [(1.5e308, 1e308), (3e-310, -1e-310), (1e-20, 5e-324), (1.7e308, 1.0), (1e-308, 1.5)]
+    cases += [(1e300, 2.0**-20), (7.0, -1.7e308), (1.0, 1.5e-308), (-0.0, 2.0), (0.0, -2.0)]
+    for a, b in cases:
+        c = b if math.isfinite(1 / b) else 1.0
+        found = struct.unpack_from("<2d", outcome(ptx, packed("double", [a, b, c, 0])))
+        assert found == pytest.approx((a / b, 1 / c), rel=2**-52, abs=5e-324)
+        assert flags == "fast" or math.copysign(1, found[0]) == math.copysign(1, a / b)
+
+
 def widened(name: str, narrow: str) -> str:
     down, up = ("fptrunc", "fpext") if narrow in ("half", "bfloat") else ("fptosi", "sitofp")
     return f"%{name}1 = {down} T %{name} to {narrow}; %{name}2 = {up} {narrow} %{name}1 to T"

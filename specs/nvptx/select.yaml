@@ -241,22 +241,29 @@ rules:
   - {match: "(fdiv 1.0 a)", types: [f64], emit: "rcp.rn.f64 $r, $a"}
   - {match: "(sqrt a)", types: [f64], emit: "sqrt.rn.f64 $r, $a"}
   # A reciprocal of 20 bits, a cubic step of Newton's method, and a correction by the remainder.
-  - match: "(fdiv:afn:arcp:ninf a:reg b:reg)"
+  # rcp flushes subnormals, so both operands are first scaled by a power of two, 2^63 to 2^-64, that
+  # brings the divisor nearer to one. The correction loses the sign of a zero.
+  - match: "(fdiv:afn:arcp:ninf:nsz a:reg b:reg)"
     types: [f64]
-    emit: "{ .reg .f64 %minus, %inverse, %error, %quotient; neg.f64 %minus, $b;
-           rcp.approx.ftz.f64 %inverse, $b;
-           fma.rn.f64 %error, %minus, %inverse, 0d3FF0000000000000;
+    emit: "{ .reg .b32 %low, %high; .reg .f64 %scale, %a, %b, %inverse, %error, %quotient;
+           mov.b64 {%low, %high}, $b; not.b32 %high, %high; and.b32 %high, %high, 0x7F000000;
+           shr.u32 %high, %high, 4; add.s32 %high, %high, 0x3BF00000; mov.b64 %scale, {0, %high};
+           mul.rn.f64 %a, $a, %scale; mul.rn.f64 %b, $b, %scale;
+           rcp.approx.ftz.f64 %inverse, %b; neg.f64 %b, %b;
+           fma.rn.f64 %error, %b, %inverse, 0d3FF0000000000000;
            fma.rn.f64 %error, %error, %error, %error;
            fma.rn.f64 %inverse, %error, %inverse, %inverse;
-           mul.rn.f64 %quotient, $a, %inverse; fma.rn.f64 %error, %minus, %quotient, $a;
+           mul.rn.f64 %quotient, %a, %inverse; fma.rn.f64 %error, %b, %quotient, %a;
            fma.rn.f64 $r, %error, %inverse, %quotient; }"
   - match: "(fdiv:afn:arcp:ninf 1.0 a:reg)"
     types: [f64]
-    emit: "{ .reg .f64 %minus, %inverse, %error; neg.f64 %minus, $a;
-           rcp.approx.ftz.f64 %inverse, $a;
-           fma.rn.f64 %error, %minus, %inverse, 0d3FF0000000000000;
+    emit: "{ .reg .b32 %low, %high; .reg .f64 %scale, %a, %inverse, %error;
+           mov.b64 {%low, %high}, $a; not.b32 %high, %high; and.b32 %high, %high, 0x7F000000;
+           shr.u32 %high, %high, 4; add.s32 %high, %high, 0x3BF00000; mov.b64 %scale, {0, %high};
+           mul.rn.f64 %a, $a, %scale; rcp.approx.ftz.f64 %inverse, %a; neg.f64 %a, %a;
+           fma.rn.f64 %error, %a, %inverse, 0d3FF0000000000000;
            fma.rn.f64 %error, %error, %error, %error;
-           fma.rn.f64 $r, %error, %inverse, %inverse; }"
+           fma.rn.f64 %inverse, %error, %inverse, %inverse; mul.rn.f64 $r, %inverse, %scale; }"
   - {match: "(fdiv a b)", types: [f32], emit: "div.rn${ftz}.f32 $r, $a, $b"}
   - {match: "(fdiv 1.0 a)", types: [f32], emit: "rcp.rn${ftz}.f32 $r, $a"}
   - {match: "(sqrt a)", types: [f32], emit: "sqrt.rn${ftz}.f32 $r, $a"}

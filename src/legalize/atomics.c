@@ -193,9 +193,41 @@ static Value update_within_word(Legalizer *pass, Opcode opcode, Memory memory, V
     return out_of_word(pass, &part, found);
 }
 
+static Value update_by_swapping(Legalizer *pass, Opcode opcode, Memory memory, Value operand)
+{
+    Type type = type_here(pass, operand);
+    Value guess = peek(pass, memory, type_integer(type_bits(type)));
+    ControlRegion loop = start_loop(pass, &guess, 1);
+    Value desired = as_integer(pass, updated(pass, opcode, bitcast(pass, type, guess), operand));
+    Value old = compare_and_swap(pass, memory, guess, desired);
+    end_loop(pass, loop, compare(pass, PREDICATE_NE, old, guess), &old);
+    return bitcast(pass, type, old);
+}
+
+/* Outside shared memory, the atomic addition of floats flushes subnormals. That changes nothing if
+ * the operand is at least 2^-100: a subnormal term is then rounded away, and no sum is one. */
+static Value subtract_float(Legalizer *pass, Memory memory, Value operand)
+{
+    Value size = unary(pass, OP_FABS, operand);
+    Value is_tiny = memory.access.space == target_space(pass->target, SPACE_SHARED)
+                        ? number(pass, TYPE_I1, 0)
+                        : compare(pass, IF_LESS, size, real(pass, TYPE_F32, 0x1p-100));
+    Value negated = unary(pass, OP_FNEG, operand);
+    if (constant_is_zero(pass->body, is_tiny))
+        return read_modify_write(pass, OP_ATOMIC_FADD, memory, negated);
+    ControlRegion branch = start_if_else(pass, is_tiny, 1);
+    Value old = update_by_swapping(pass, OP_ATOMIC_FSUB, memory, operand);
+    branch = start_else(pass, branch, &old);
+    old = read_modify_write(pass, OP_ATOMIC_FADD, memory, negated);
+    end_if(pass, branch, &old);
+    return old;
+}
+
 static Value read_modify_write(Legalizer *pass, Opcode opcode, Memory memory, Value operand)
 {
     Type type = type_here(pass, operand);
+    if (opcode == OP_ATOMIC_FSUB && type == TYPE_F32)
+        return subtract_float(pass, memory, operand);
     Value old;
     if (opcode == OP_ATOMIC_SUB)
         old = try_directly(pass, OP_ATOMIC_ADD, memory, negate(pass, operand), NO_VALUE);
@@ -207,15 +239,8 @@ static Value read_modify_write(Legalizer *pass, Opcode opcode, Memory memory, Va
         old = try_directly(pass, opcode, memory, operand, NO_VALUE);
     if (old != NO_VALUE)
         return bitcast(pass, type, old);
-    if (type_bits(type) < WORD_BYTES * 8)
-        return update_within_word(pass, opcode, memory, operand);
-
-    Value guess = peek(pass, memory, type_integer(type_bits(type)));
-    ControlRegion loop = start_loop(pass, &guess, 1);
-    Value desired = as_integer(pass, updated(pass, opcode, bitcast(pass, type, guess), operand));
-    old = compare_and_swap(pass, memory, guess, desired);
-    end_loop(pass, loop, compare(pass, PREDICATE_NE, old, guess), &old);
-    return bitcast(pass, type, old);
+    return type_bits(type) < WORD_BYTES * 8 ? update_within_word(pass, opcode, memory, operand)
+                                            : update_by_swapping(pass, opcode, memory, operand);
 }
 
 /* Loads, if `value` is NO_VALUE; else stores. Either is a single access. */

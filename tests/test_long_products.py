@@ -72,3 +72,23 @@ def test_only_a_sum_splits_a_product_of_two_limbs(ptxc, result, wide_products):
         %s = add i128 %m, %c
         ret i128 {result} }}""")
     assert ptx.count(".wide.u32") == wide_products
+
+
+def test_a_debug_record_does_not_part_a_product_from_its_sum(ptxc):
+    ptx = ptxc("""define i128 @f(i64 %a, i64 %b, i128 %c) !dbg !3 {
+        %x = zext i64 %a to i128
+        %y = zext i64 %b to i128
+        %m = mul i128 %x, %y
+          #dbg_value(i64 %a, !4, !DIExpression(), !6)
+        %s = add i128 %m, %c, !dbg !6
+        ret i128 %s }
+        !llvm.dbg.cu = !{!0}
+        !llvm.module.flags = !{!2}
+        !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: FullDebug)
+        !1 = !DIFile(filename: "f.c", directory: "/")
+        !2 = !{i32 2, !"Debug Info Version", i32 3}
+        !3 = distinct !DISubprogram(name: "f", file: !1, line: 1, unit: !0)
+        !4 = !DILocalVariable(name: "a", scope: !3, file: !1, line: 1, type: !5)
+        !5 = !DIBasicType(name: "long", size: 64, encoding: DW_ATE_signed)
+        !6 = !DILocation(line: 1, scope: !3)""")
+    assert ".debug_info" in ptx and ptx.count(".wide.u32") == 4

@@ -77,19 +77,12 @@ static bool is_product_of(const Legalizer *pass, const Instruction *sum, Value t
             (!pass->function->flushes_f32 && is_exact(pass->rewriter.old, product)));
 }
 
-/* Of a value that an instruction of the block uses. */
-static bool is_private(const Legalizer *pass, BlockId id, Value term)
-{
-    const Block *block = block_at(pass->rewriter.old, id);
-    return term >= block->first && term < block->end && pass->rewriter.uses[term] == 1;
-}
-
 static bool is_left_to_rules(const Legalizer *pass, BlockId block, const Instruction *sum)
 {
     EACH(side, 2)
         if (is_product_of(pass, sum, sum->operands[side]) &&
             may_join(pass, sum, at(pass->rewriter.old, sum->operands[side])) &&
-            is_private(pass, block, sum->operands[side]))
+            is_used_only_here(pass, block, sum->operands[side]))
             return has_operation(pass, OP_FADD, sum->type);
     return false;
 }
@@ -158,7 +151,8 @@ static bool is_dot_product(const Legalizer *pass, const Instruction *sum, Value 
                            uint32_t *left)
 {
     const Instruction *node = at(pass->rewriter.old, term);
-    if (*left == 0 || !is_private(pass, pass->rewriter.block, term) || !may_join(pass, sum, node))
+    if (*left == 0 || !is_used_only_here(pass, pass->rewriter.block, term) ||
+        !may_join(pass, sum, node))
         return false;
     if (node->opcode == OP_FMUL)
         return true;

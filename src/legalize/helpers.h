@@ -27,6 +27,13 @@ static inline uint32_t bits_here(const Legalizer *pass, Value value)
     return type_bits(type_here(pass, value));
 }
 
+/* Whether a source value that the block uses is made there, for that use alone. */
+static inline bool is_used_only_here(const Legalizer *pass, BlockId id, Value old)
+{
+    const Block *block = block_at(pass->rewriter.old, id);
+    return old >= block->first && old < block->end && pass->rewriter.uses[old] == 1;
+}
+
 static inline bool is_legal(const Legalizer *pass, Type type)
 {
     return target_type_is_legal(pass->target, type);

@@ -119,8 +119,7 @@ OUT_OF_LINE Value translate_long_sum(Legalizer *pass, const Instruction *source)
     EACH(side, 2) {
         Value term = source->operands[side];
         const Instruction *product = at(rewriter->old, term);
-        if (product->opcode != OP_MUL || value_is_constant(term) || term < rewriter->next ||
-            term > rewriter->terminator || rewriter->uses[term] != 1 ||
+        if (product->opcode != OP_MUL || !is_used_only_here(pass, rewriter->block, term) ||
             !can_multiply_by_words(pass, source->type))
             continue;
         Value a = source_value(pass, product->a);

@@ -111,6 +111,13 @@ def test_a_stack_slot_is_aligned_for_its_widest_access(ptxc, fill):
     assert outcome(ptx, DATA, words(37))[0] == DATA[37]
 
 
+@pytest.mark.parametrize(("size", "align"), [(12, 4), (40, 8), (48, 16), (132, 16)])
+def test_a_small_stack_slot_is_not_padded(ptxc, size, align):
+    body = f"%slot = alloca [{size} x i8], align 1; call void @opaque(ptr %slot); ret void"
+    ptx = ptxc("declare void @opaque(ptr)\n" + define("void @f()", body))
+    assert f".local .align {align} " in ptx
+
+
 def random_index(rng: random.Random, lines: list[str], leaves: list[str], depth: int) -> str:
     if depth == 0:
         return rng.choice([*leaves, str(rng.choice([1, 2, 3, 4, 8, 12, 15, 16, 24, -4, -16]))])

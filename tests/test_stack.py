@@ -7,7 +7,7 @@ from kernels import LEVELS, OPAQUE, define, outcome, words
 from toolchain import BUILD, PTXC, run
 
 
-@pytest.mark.parametrize(("order", "frame"), [("SaEaSbEb", 100), ("SaSbEaEb", 164)])
+@pytest.mark.parametrize(("order", "frame"), [("SaEaSbEb", 100), ("SaSbEaEb", 160)])
 def test_stack_slots_are_shared_by_lifetime(ptxc, order, frame):
     steps = {
         "S": "call void @llvm.lifetime.start.p0(ptr %{0}); call void @opaque(ptr %{0});",

@@ -1,6 +1,6 @@
 /* Gives loads, stores and copies the alignment that their pointers are known or assumed to have, so
  * that they become fewer and wider. An alloca's place is the compiler's choice, so it is first
- * aligned for the widest access that fits in it. The assumptions have then served, and are dropped.
+ * aligned for wide accesses. The assumptions have then served, and are dropped.
  * A copy that takes one load and one store becomes those. An access that is sure to run serves as
  * an assumption too. Needs alignment analysis. */
 #include "analysis/alignment.h"
@@ -9,7 +9,11 @@
 #include "opt/passes.h"
 #include "rewrite/rewriter.h"
 
-enum { WIDEST_ACCESS = 32, WIDEST_STACK_ACCESS = 16 };
+enum {
+    WIDEST_ACCESS = 32,
+    WIDEST_STACK_ACCESS = 16,
+    SMALLEST_PADDED = 128, /* a smaller alloca gets only an alignment that divides its size */
+};
 
 typedef struct {
     Rewriter rewriter;
@@ -54,7 +58,7 @@ static void align_alloca(Aligner *pass, Value value, BlockId block)
     uint64_t size;
     if (!constant_read(pass->analyses->body, alloca->a, &size) || size == 0)
         return;
-    uint32_t align = (uint32_t)min_u64(floor_power_of_two(size), WIDEST_STACK_ACCESS);
+    uint32_t align = (uint32_t)alignment_at(WIDEST_STACK_ACCESS, size < SMALLEST_PADDED ? size : 0);
     if (align <= instruction_align(alloca))
         return;
     set_detail(pass, value, align_detail(align));

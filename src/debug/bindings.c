@@ -118,7 +118,8 @@ bool make_room_for_binding(Function *function)
         body->bindings.count = 0;
         return false;
     }
-    RESERVE(function->arena, body->bindings, max_u32(function->spare.bindings.count, 1));
+    uint32_t old_count = function->spare ? function->spare->bindings.count : 0;
+    RESERVE(function->arena, body->bindings, max_u32(old_count, 1));
     return true;
 }
 

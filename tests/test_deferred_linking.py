@@ -1,6 +1,9 @@
 """A bitcode library's function gets its symbol only when something reaches it, by any route."""
 
+import struct
+
 import pytest
+from kernels import outcome
 from test_archives import KERNEL, archive, bitcode, result_for_4
 
 ADD_37 = "{ %y = add i32 %x, 37 ret i32 %y }"
@@ -54,3 +57,49 @@ def test_a_routine_is_found_after_its_library_was_read(ptxc, declaration):
     source = f"""{declaration}
         define float @f(float %x) {{ %y = call float @llvm.log.f32(float %x) ret float %y }}"""
     assert "0f42280000" in ptxc(source, *link_options(ptxc, [library]))
+
+
+CALLED_BACK = """
+@shared = internal addrspace(3) global float undef
+@scale = internal global float 1.0
+define internal float @fetch(ptr %p) noinline {
+  %v = load volatile float, ptr %p
+  ret float %v
+}
+define linkonce_odr float @read(ptr %p) {
+  %v = call float @fetch(ptr %p)
+  ret float %v
+}
+define linkonce_odr void @rescale() {
+  store float 3.0, ptr @scale
+  ret void
+}
+define ptx_kernel void @k(ptr %p) {
+  store volatile float 2.0, ptr addrspace(3) @shared
+  %two = call float @read(ptr addrspacecast (ptr addrspace(3) @shared to ptr))
+  %log = call float @llvm.log.f32(float %two)
+  store volatile float %log, ptr %p
+  ret void
+}
+define ptx_kernel void @unrelated(ptr %p) {
+  %v = load float, ptr @scale
+  store float %v, ptr %p
+  ret void
+}"""
+CALLS_BACK = """
+@answer = global float 42.0
+declare float @read(ptr)
+declare void @rescale()
+define float @__nv_logf(float %x) {
+  call void @rescale()
+  %y = call float @read(ptr @answer)
+  ret float %y
+}"""
+
+
+@pytest.mark.parametrize("library", [CALLS_BACK, (CALLS_BACK,)], ids=["bitcode", "archive"])
+def test_a_routine_may_call_back_into_the_input(ptxc, library):
+    """Only legalisation calls it, when much has been inferred from the other calls."""
+    ptx = ptxc(CALLED_BACK, *link_options(ptxc, [library]))
+    assert outcome(ptx, bytes(4)) == struct.pack("<f", 42.0)
+    assert "0f3F800000" not in ptx[ptx.index(".entry unrelated") :].partition("\n}")[0]

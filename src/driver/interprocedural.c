@@ -38,23 +38,36 @@ static bool may_await_callers(const Compilation *compilation, SymbolId id)
            has_inferable_spaces(&compilation->target);
 }
 
-/* Legalisation may call such a function when the rest of its input has been compiled. */
-static bool input_defines_routine(const Compilation *compilation)
+static bool archive_defines_routine(const Compilation *compilation)
 {
-    const Module *module = &compilation->module;
-    EACH(id, module->symbols.count) {
-        const Symbol *symbol = module_symbol(module, id);
-        if (symbol->kind == SYMBOL_FUNCTION && symbol->is_defined &&
-            symbol->linkage != LINKAGE_INTERNAL && is_libdevice_name(module, symbol->name) &&
-            !is_from_library(compilation, symbol))
+    EACH(index, compilation->providers.count) {
+        NameEntry entry = compilation->providers.entries[index];
+        if (is_libdevice_name(&compilation->module, (String){entry.data, entry.length}))
             return true;
     }
     return false;
 }
 
+/* Legalisation may call a routine when all else has been compiled. An input may define that, or a
+ * linkonce symbol that it names; what a member of an archive names is not known yet. */
+static bool routine_may_reach_input(const Compilation *compilation)
+{
+    const Module *module = &compilation->module;
+    bool has_link_once = false;
+    EACH(id, module->symbols.count) {
+        const Symbol *symbol = module_symbol(module, id);
+        has_link_once |= symbol_is_link_once(symbol);
+        if (symbol->kind == SYMBOL_FUNCTION && symbol->is_defined &&
+            symbol->linkage != LINKAGE_INTERNAL && is_libdevice_name(module, symbol->name) &&
+            !is_from_library(compilation, symbol))
+            return true;
+    }
+    return module->shares_link_once || (has_link_once && archive_defines_routine(compilation));
+}
+
 Indices find_internal_symbols(Compilation *compilation)
 {
-    if (input_defines_routine(compilation))
+    if (routine_may_reach_input(compilation))
         return (Indices){0};
     const Module *module = &compilation->module;
     CallGraphNode *nodes = compilation->call_graph.nodes.items;

@@ -175,9 +175,10 @@ typedef struct {
     const Unit *deferring_unit; /* a library with functions that have no symbol yet, or NULL */
     uint64_t fingerprint;       /* that labels hold for now, or 0; see emit/names.h */
     bool declares_weak_data;    /* an extern_weak variable that is no empty class */
-    bool has_address_tables;    /* some variable is VARIABLE_FILLED_BY_CODE */
-    bool has_unread_variables;  /* or VARIABLE_NEVER_READ */
-    bool reflects_flush;        /* the answers that module flags or options give to reflection */
+    bool shares_link_once;   /* a library names something that an input keeps only if it is used */
+    bool has_address_tables; /* some variable is VARIABLE_FILLED_BY_CODE */
+    bool has_unread_variables; /* or VARIABLE_NEVER_READ */
+    bool reflects_flush;       /* the answers that module flags or options give to reflection */
     bool reflects_precise_sqrt;
 } Module;
 

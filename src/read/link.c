@@ -113,6 +113,7 @@ Global unit_link(const Unit *unit, const Symbol *symbol, bool has_name)
             linked->linkage = LINKAGE_INTERNAL;
     } else {
         merge_variables(unit, linked, symbol);
+        module->shares_link_once |= unit->role == READ_LIBRARY && symbol_is_link_once(linked);
     }
     return (Global){
         .name = symbol->name, .symbol = *id, .space = symbol->space, .is_chosen = is_chosen};

@@ -320,6 +320,79 @@ def assembly_statements(count: int) -> str:
     )
 
 
+def counted_loop(body: str, last_block: str = "h") -> str:
+    """Its counter is %i."""
+    return (
+        f"br label %h\nh:\n%i = phi i32 [0, %entry], [%j, %{last_block}]\n{body}"
+        "%j = add nsw i32 %i, 1\n%again = icmp slt i32 %j, %n\n"
+        "br i1 %again, label %h, label %x\nx:\n"
+    )
+
+
+def guarded_rows(count: int) -> str:
+    """Their indices are narrowed, their guards shared, and their addresses reduced and hoisted."""
+    rows = lines(
+        f"%s{i} = add nsw i32 %i, {i + 1}\n%c{i} = icmp slt i32 %s{i}, %n\n"
+        f"br i1 %c{i}, label %g{i}, label %e{i}\ng{i}:\n%m{i} = mul nsw i32 %i, %n\n"
+        f"%w{i} = sext i32 %m{i} to i64\n%v{i} = and i64 %w{i}, {i + 255}\n"
+        f"%a{i} = getelementptr i32, ptr %p, i64 %w{i}\n"
+        f"%b{i} = getelementptr i64, ptr %a{i}, i64 {i}\n"
+        f"store volatile i64 %v{i}, ptr %b{i}\nbr label %e{i}\ne{i}:"
+        for i in range(count // 4)
+    )
+    return kernel(counted_loop(rows, f"e{count // 4 - 1}"))
+
+
+def values_past_loops(count: int) -> str:
+    """Each is sunk past all of the loops, whose stores sink too."""
+    values = lines(f"%v{i} = mul i32 %n, {2 * i + 3}" for i in range(count // 4))
+    loops = lines(
+        f"br label %h{i}\nh{i}:\n"
+        f"%i{i} = phi i32 [0, %{f'x{i - 1}' if i else 'entry'}], [%j{i}, %h{i}]\n"
+        f"%j{i} = add nsw i32 %i{i}, 1\n%q{i} = udiv i32 %n, %j{i}\nstore i32 %q{i}, ptr %p\n"
+        f"%c{i} = icmp slt i32 %j{i}, %n\nbr i1 %c{i}, label %h{i}, label %x{i}\nx{i}:"
+        for i in range(count // 4)
+    )
+    uses = lines(f"store volatile i32 %v{i}, ptr %p" for i in range(count // 4))
+    return kernel(values + loops + uses)
+
+
+def loop_of_many_pointers(count: int) -> str:
+    phis = lines(f"%a{i} = phi ptr [%p, %entry], [%b{i}, %h]" for i in range(count))
+    steps = lines(
+        f"store volatile i32 %i, ptr %a{i}\n%b{i} = getelementptr i32, ptr %a{i}, i64 {i + 1}"
+        for i in range(count)
+    )
+    return kernel(counted_loop(phis + steps))
+
+
+def exits_on_one_phi(count: int) -> str:
+    """The loop has as many ways in. Half of its exits test its counter, and half the phi."""
+    count //= 4
+    ways_in = lines(
+        f"%d{i} = load volatile i1, ptr %p\nbr i1 %d{i}, label %h, label %w{i}\nw{i}:"
+        for i in range(count)
+    )
+    starts = "".join(f"[0, %w{i}], " for i in range(count))
+    forks = lines(
+        f"%f{i} = load volatile i1, ptr %p\nbr i1 %f{i}, label %join, label %b{i + 1}\nb{i + 1}:"
+        for i in range(count)
+    )
+    choices = ", ".join(f"[{i}, %b{i}]" for i in range(count + 1))
+    exits = lines(
+        f"store volatile i32 {i}, ptr %p\n"
+        f"%c{i} = icmp {'eq i32 %chosen' if i % 2 else 'sge i32 %j'}, %n{i}\n"
+        f"br i1 %c{i}, label %x, label %e{i}\ne{i}:"
+        for i in range(count)
+    )
+    bounds = lines(f"%n{i} = load volatile i32, ptr %p" for i in range(count))
+    return kernel(
+        f"{bounds}{ways_in}br label %h\nh:\n%i = phi i32 [0, %entry], {starts}[%j, %e{count - 1}]\n"
+        f"%j = add nuw nsw i32 %i, 1\nbr label %b0\nb0:\n{forks}br label %join\n"
+        f"join:\n%chosen = phi i32 {choices}\n{exits}br label %h\nx:\n"
+    )
+
+
 SHAPES: list[Callable[[int], str]] = [
     loop_nest,
     loop_nest_over_an_alloca,
@@ -351,6 +424,10 @@ SHAPES: list[Callable[[int], str]] = [
     cases_to_many_phis,
     settled_cases_to_many_phis,
     assembly_statements,
+    guarded_rows,
+    values_past_loops,
+    loop_of_many_pointers,
+    exits_on_one_phi,
 ]
 
 

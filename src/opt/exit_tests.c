@@ -25,6 +25,7 @@ enum {
     /* No run lasts long enough for a 64-bit counter with such a stride to cover 2^62. */
     LONGEST_HARMLESS_STRIDE = 1024,
     LONGEST_WALK = 32,
+    LONGEST_SEARCH = 96, /* for a counter, in operands */
 };
 
 /* What ptxas assumes of an ordering, and is not known. */
@@ -107,11 +108,11 @@ static bool may_hide_counter(const Instruction *instruction)
 static bool may_be_counter(Analyses *analyses, LoopId id, Value value, uint32_t *steps)
 {
     const Body *body = analyses->body;
-    if (is_invariant(analyses, id, value))
-        return false;
     if (*steps == 0)
         return true;
     --*steps;
+    if (is_invariant(analyses, id, value))
+        return false;
     const Instruction *instruction = at(body, value);
     if (instruction->opcode == OP_PHI) {
         BlockId block = defining_blocks(analyses)[value];
@@ -263,7 +264,7 @@ static bool plan_exit(Shaper *pass, LoopId id, BlockId block)
     if (test.exit)
         return plan_counted_exit(pass, id, test);
     return !may_be_counter(pass->analyses, id, block_terminator(pass->analyses->body, block)->a,
-                           &(uint32_t){LONGEST_WALK});
+                           &(uint32_t){LONGEST_SEARCH});
 }
 
 static bool leaves_loop(const Body *body, const Loops *loops, BlockId block)

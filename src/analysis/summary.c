@@ -83,8 +83,8 @@ Summary *summarize(Analyses *analyses, Arena *arena)
             if (direct_callee(body, instruction))
                 PUSH(arena, summary->callees, direct_callee(body, instruction));
             summary->may_be_inlined &= may_inline(function, instruction);
-            summary->declares_name |=
-                instruction->opcode == OP_ASM && !may_duplicate(function, instruction);
+            summary->declares_name |= instruction->opcode == OP_ASM &&
+                                      function->assemblies.items[instruction->c].declares_name;
         }
     }
     return summary;

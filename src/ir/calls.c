@@ -33,7 +33,8 @@ bool may_inline(const Function *function, const Instruction *instruction)
 
 bool may_duplicate(const Function *function, const Instruction *instruction)
 {
+    const Assembly *assembly =
+        instruction->opcode == OP_ASM ? &function->assemblies.items[instruction->c] : NULL;
     return may_inline(function, instruction) &&
-           (instruction->opcode != OP_ASM ||
-            !function->assemblies.items[instruction->c].declares_name);
+           !(assembly && (assembly->declares_name || assembly->has_unpaired_brace));
 }

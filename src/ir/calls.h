@@ -48,7 +48,8 @@ static inline bool is_convergent(const Instruction *instruction)
 /* False for a `noduplicate` call, and for inline assembly that defines a label outside braces. */
 bool may_inline(const Function *function, const Instruction *instruction);
 
-/* Whether one function may hold it twice. That also rules out assembly that declares a name. */
+/* Whether one function may hold it twice. That also rules out assembly that declares a name, or has
+ * an unpaired brace. */
 bool may_duplicate(const Function *function, const Instruction *instruction);
 
 #endif

@@ -85,6 +85,7 @@ typedef struct {
     /* Outside braces, and the same in every copy. A name, as in `.reg .pred p;`, may be used by
      * other statements. */
     bool defines_label, declares_name;
+    bool has_unpaired_brace; /* it opens or closes a scope that other statements lie in */
 } Assembly;
 
 /* A place in the program that the IR was made from. */

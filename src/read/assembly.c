@@ -6,9 +6,9 @@ typedef struct Constraints {
     Constraint *constraints;
     uint32_t count, output_count, result_count, operand_count;
     bool clobbers_memory;
-    bool has_free;                     /* one of them is X */
-    String checked_text;               /* the last that was found to suit them */
-    bool defines_label, declares_name; /* of that text */
+    bool has_free;       /* one of them is X */
+    String checked_text; /* the last that was found to suit them */
+    bool defines_label, declares_name, has_unpaired_brace; /* of that text */
 } Constraints;
 
 /* Saturates far above any number of operands. */
@@ -131,24 +131,25 @@ static bool defines_label(String text)
     return false;
 }
 
-static bool declares_name(String text)
+static void survey_scopes(Constraints *list, String text)
 {
     static const char UNIQUE[] = "${:uid}";
     uint32_t depth = 0;
-    bool starts_statement = true, is_declaration = false;
+    bool starts_statement = true, is_declaration = false, declares_name = false, closes = false;
     EACH(index, text.length) {
         char letter = text.data[index];
-        if (letter == ';' && is_declaration)
-            return true;
+        declares_name |= letter == ';' && is_declaration;
         if (letter == '$' && text.length - index >= sizeof UNIQUE - 1 &&
             memcmp(text.data + index, UNIQUE, sizeof UNIQUE - 1) == 0)
             is_declaration = false;
         is_declaration |= letter == '.' && starts_statement && depth == 0;
+        closes |= letter == '}' && depth == 0;
         depth += (uint32_t)(letter == '{') - (letter == '}' && depth > 0);
         if (letter != ' ' && letter != '\t')
             starts_statement = letter == ';' || letter == '\n';
     }
-    return false;
+    list->declares_name = declares_name;
+    list->has_unpaired_brace = closes || depth > 0;
 }
 
 /* `$$`, `$(`, `$|` and `$)` are escapes; `$N`, `${N}` and `${N:modifier}` are operands; and
@@ -270,7 +271,7 @@ Value make_assembly_call(Reader *reader, const Call *call, String text, String c
     if (!string_equal(text, list->checked_text)) {
         check_text(reader, text, list->count);
         list->defines_label = text.length && defines_label(text);
-        list->declares_name = declares_name(text);
+        survey_scopes(list, text);
     }
     list->checked_text = text;
 
@@ -285,6 +286,7 @@ Value make_assembly_call(Reader *reader, const Call *call, String text, String c
     if (has_side_effects || (call->attributes.bits & FUNCTION_CONVERGENT))
         instruction.flags |= CONVERGENT;
     PUSH(function->arena, function->assemblies,
-         (Assembly){text, settled, list->count, list->defines_label, list->declares_name});
+         (Assembly){text, settled, list->count, list->defines_label, list->declares_name,
+                    list->has_unpaired_brace});
     return reader_make_list(reader, instruction, call->arguments, call->signature.count);
 }

@@ -59,6 +59,18 @@ Ranges ranges_start(Analyses *analyses)
                     .last_epoch = 1};
 }
 
+/* Whether a counter's first value passes the latch's test. The loop may end before the latch, so
+ * the bound may be poison unless a branch has tested it. Then `i < i + 1` proves nothing. */
+static bool passes_at_first(const Ranges *ranges, Value first, Relation test)
+{
+    uint32_t sign = test.predicate & AS_SIGNED;
+    uint32_t outcomes =
+        value_is_constant(test.b) || ranges->states[test.b].relation
+            ? possible_outcomes(ranges, first, test.b, sign)
+            : range_outcomes(range_of(ranges, first), range_of(ranges, test.b), sign);
+    return !(outcomes & ~test.predicate);
+}
+
 /* A rotated loop tests a counter's next value at its latch, and its first one before it starts. */
 static void learn_from_latch(Ranges *ranges, BlockId header)
 {
@@ -69,8 +81,7 @@ static void learn_from_latch(Ranges *ranges, BlockId header)
         Relation test = relation_on_edge(body, latch, nexts.items[index]);
         if (!test.b ||
             (value_index(test.b) && defining_blocks(ranges->analyses)[test.b] >= header) ||
-            (outcomes_at(ranges, firsts.items[index], test.b, test.predicate & AS_SIGNED, DEEPEST) &
-             ~test.predicate))
+            !passes_at_first(ranges, firsts.items[index], test))
             continue;
         relate(ranges, block_at(body, header)->first + index, test.predicate, test.b, header);
     }

@@ -77,8 +77,9 @@ static bool add_counter(Simplifier *pass, LoopId id, Induction induction, const 
             type_of(pass->body, other->leader) != type_of(pass->body, phi) ||
             !find_difference(pass->analyses, counter.start, other->start, &difference))
             continue;
-        /* An access adds a constant for nothing; anything else would pay for it as before. */
-        if (difference != 0 && !type_is_pointer(type_of(pass->body, phi)))
+        /* An access adds a constant for nothing; anything else would pay for it as before. Of two
+         * equal sums, one may be poison. */
+        if (counter.start != other->start && !type_is_pointer(type_of(pass->body, phi)))
             continue;
         counter.leader = other->leader;
         counter.induction.offset = difference;
@@ -95,13 +96,10 @@ static uint32_t bits_of(const Simplifier *pass, Value value)
         type_without_pointers(pass->analyses->function->types, type_of(pass->body, value)));
 }
 
-/* The other counter must take as long as the tested one to come round to a value again. Its start
- * must be defined, or the phi and the new bound might each see a different one. */
-static bool may_stand_in(const Simplifier *pass, const Counter *counter, const Induction *tested)
+/* The other counter must take as long as the tested one to come round to a value again. */
+static bool may_stand_in(const Simplifier *pass, const Induction *other, const Induction *tested)
 {
-    const Induction *other = &counter->induction;
-    return other->stride != 0 && opcode_of(pass->body, counter->start) != OP_UNDEF &&
-           bits_of(pass, other->phi) == bits_of(pass, tested->phi) &&
+    return other->stride != 0 && bits_of(pass, other->phi) == bits_of(pass, tested->phi) &&
            trailing_zeros(stride_size(other)) <= trailing_zeros(stride_size(tested));
 }
 
@@ -136,7 +134,7 @@ static bool choose_test(Simplifier *pass, LoopId id, const ExitTest *test)
         const Counter *other = &plan->counters.items[index];
         plan->tested = other->induction;
         if (other->leader == other->induction.phi && other->is_used &&
-            may_stand_in(pass, other, &test->counter))
+            may_stand_in(pass, &other->induction, &test->counter))
             return true;
     }
     plan->tested = own->induction;
@@ -260,10 +258,21 @@ static Value build_end(LoopRewriter *loop_rewriter, LoopId id, const Plan *plan)
     return build_plus(builder, build_advanced(builder, start, count, stride), stride);
 }
 
+/* A counter that the loop did not test may start as poison or undef. The phi and the new bound must
+ * see one number, and ranges must not trust its flags. */
+static void freeze_start(Rewriter *rewriter, Value phi)
+{
+    rewriter_map(rewriter, phi,
+                 build_unary(&rewriter->builder, OP_FREEZE, type_of(rewriter->old, phi),
+                             rewriter_value(rewriter, phi)));
+}
+
 static void simplify(LoopRewriter *loop_rewriter, LoopId id)
 {
     Rewriter *rewriter = &loop_rewriter->rewriter;
     Plan *plan = &((Simplifier *)loop_rewriter)->plans[id];
+    if (plan->test.exit && plan->tested.phi && plan->tested.phi != plan->test.counter.phi)
+        freeze_start(rewriter, plan->tested.phi);
     if (plan->test.exit)
         plan->end = build_end(loop_rewriter, id, plan);
     jump_to_header(loop_rewriter, id);

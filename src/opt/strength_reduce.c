@@ -8,6 +8,7 @@
 #include "analysis/interval.h"
 #include "analysis/loop_summary.h"
 #include "analysis/uses.h"
+#include "ir/cfg.h"
 #include "opt/passes.h"
 #include "rewrite/loop_rewriter.h"
 #include "rewrite/turns.h"
@@ -23,8 +24,15 @@ enum {
     LEAST_GAIN = 2,
 };
 
+/* Those that an address is computed from, but for constants. */
 typedef struct {
-    Value value;
+    Value items[LARGEST_ADDRESS + 1];
+    uint32_t count;
+} Invariants;
+
+typedef struct {
+    Value value, access;
+    Invariants invariants;
     Value leader; /* an earlier address, if it keeps a simple distance from one */
     Distance distance;
 } Address;
@@ -57,6 +65,7 @@ typedef struct {
 typedef struct {
     Reducer *pass;
     LoopId id;
+    Invariants *invariants;
     uint32_t size;
     uint32_t variable_factors; /* of its step */
     bool has_product, has_extension;
@@ -91,8 +100,11 @@ static Opcode inner_extension(const Instruction *cast)
 static bool is_linear(Walk *walk, Value value, Opcode extension)
 {
     Analyses *analyses = walk->pass->analyses;
-    if (is_invariant(analyses, walk->id, value))
+    if (is_invariant(analyses, walk->id, value)) {
+        if (!value_is_constant(value))
+            walk->invariants->items[walk->invariants->count++] = value;
         return true;
+    }
     const Instruction *instruction = at(analyses->body, value);
     if (++walk->size > LARGEST_ADDRESS)
         return false;
@@ -125,6 +137,33 @@ static bool is_linear(Walk *walk, Value value, Opcode extension)
            is_linear(walk, instruction->b, extension);
 }
 
+static bool includes(const Invariants *all, const Invariants *some)
+{
+    EACH(index, some->count) {
+        uint32_t place = 0;
+        while (place < all->count && all->items[place] != some->items[index])
+            place++;
+        if (place == all->count)
+            return false;
+    }
+    return true;
+}
+
+/* A pointer that is built from a poison invariant keeps no distance. None of the first address's is
+ * poison if the second has them too, or if the first is sure to be accessed. */
+static bool may_lead(Reducer *pass, LoopId id, const Address *first, const Address *second)
+{
+    if (includes(&second->invariants, &first->invariants))
+        return true;
+    const BlockId *blocks = defining_blocks(pass->analyses);
+    Opcode opcode = opcode_of(pass->body, first->access);
+    if (opcode != OP_LOAD && opcode != OP_STORE)
+        return false;
+    if (blocks[first->access] != blocks[second->value])
+        return dominates(pass->body, blocks[first->access], blocks[second->value]);
+    return first->access < second->value || !summarize_loops(pass->analyses)[id].has_call;
+}
+
 /* Of one that is a word's multiple from an earlier one. The copies of an unrolled loop would each
  * pay for that, so there it takes a pointer of its own. */
 static bool find_leader(Reducer *pass, LoopId id, Address *own, bool is_shared)
@@ -133,7 +172,8 @@ static bool find_leader(Reducer *pass, LoopId id, Address *own, bool is_shared)
     EACH(back, min_u32(plan->addresses.count, NEAREST_LEADERS)) {
         const Address *other = &plan->addresses.items[back];
         Distance distance;
-        if (other->leader || !linear_distance(pass->body, other->value, own->value, &distance) ||
+        if (other->leader || !may_lead(pass, id, other, own) ||
+            !linear_distance(pass->body, other->value, own->value, &distance) ||
             (distance.term.index &&
              (is_shared || own->leader || !is_invariant(pass->analyses, id, distance.term.index))))
             continue;
@@ -143,9 +183,10 @@ static bool find_leader(Reducer *pass, LoopId id, Address *own, bool is_shared)
     return own->leader != NO_VALUE;
 }
 
-static void consider_address(Reducer *pass, Value pointer)
+static void consider_address(Reducer *pass, Value access)
 {
-    Address address = {.value = without_constant_offset(pass->body, pointer)};
+    Value pointer = operand_in(at(pass->body, access), 0);
+    Address address = {.value = without_constant_offset(pass->body, pointer), .access = access};
     if (opcode_of(pass->body, address.value) == OP_INTTOPTR)
         address.value = at(pass->body, address.value)->a;
     const Instruction *sum = at(pass->body, address.value);
@@ -155,7 +196,7 @@ static void consider_address(Reducer *pass, Value pointer)
         return;
     LoopId id = pass->loops->innermost[defining_blocks(pass->analyses)[address.value]];
     Plan *plan = &pass->plans[id];
-    Walk walk = {.pass = pass, .id = id};
+    Walk walk = {.pass = pass, .id = id, .invariants = &address.invariants};
     if (!pass->loops->items[id].latch || pass->loops->items[id].height > HIGHEST_LOOP ||
         plan->addresses.count == MOST_POINTERS || !is_linear(&walk, address.value, OP_NONE))
         return;
@@ -330,7 +371,7 @@ bool reduce_strength(Function *function, Analyses *analyses)
         if (loops->innermost[block] != NO_LOOP)
             EACH_INSTRUCTION(value, body, block)
                 if (uses[value] && opcode_is(body->instructions.items[value].opcode, ACCESSES))
-                    consider_address(&pass, operand_in(&body->instructions.items[value], 0));
+                    consider_address(&pass, value);
     if (!pass.is_moved)
         return false;
 

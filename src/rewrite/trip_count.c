@@ -26,6 +26,7 @@ typedef struct {
     Value values[LARGEST_SLICE];
     Term terms[LARGEST_SLICE];
     uint32_t count;
+    bool has_freeze; /* so poison may decide the test, and flags prove nothing */
 } Slice;
 
 static uint32_t place_of(const Slice *slice, Value value)
@@ -55,6 +56,7 @@ static bool add_to_slice(Slice *slice, Value value, uint32_t depth)
     if (slice->count == LARGEST_SLICE)
         return false;
     slice->values[slice->count++] = value;
+    slice->has_freeze |= instruction->opcode == OP_FREEZE;
     return true;
 }
 
@@ -86,14 +88,15 @@ static Term term_of(const Slice *slice, Value value)
 }
 
 /* Two offsets from one base compare as the sums do, for equality or if neither sum wraps. */
-static Value compare_offsets(Function *function, const Instruction *compare, Term a, Term b)
+static Value compare_offsets(const Slice *slice, const Instruction *compare, Term a, Term b)
 {
+    Function *function = slice->function;
     uint32_t needed = compare->detail & AS_SIGNED ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP;
     if (type_is_pointer(type_of(&function->body, a.base)))
         needed = IN_BOUNDS;
     bool is_equality = compare->detail == PREDICATE_EQ || compare->detail == PREDICATE_NE;
     if (a.base != b.base || compare->type != TYPE_I1 ||
-        !(is_equality || (a.flags & b.flags & needed)))
+        !(is_equality || (!slice->has_freeze && (a.flags & b.flags & needed))))
         return NO_VALUE;
     uint32_t outcome = a.offset < b.offset ? IF_LESS : a.offset > b.offset ? IF_GREATER : IF_EQUAL;
     return constant_bits(function, TYPE_I1, (compare->detail & outcome) != 0);
@@ -132,7 +135,7 @@ static Term evaluate_term(const Slice *slice, Value value)
     if (value_is_constant(result.base))
         return result;
     if (instruction.opcode == OP_ICMP) {
-        result.base = compare_offsets(function, &instruction, as_offset(function, operands[0]),
+        result.base = compare_offsets(slice, &instruction, as_offset(function, operands[0]),
                                       as_offset(function, operands[1]));
         return result;
     }
@@ -145,6 +148,7 @@ static bool start_slice(Slice *slice, Value condition)
 {
     const Loop *loop = &slice->loops->items[slice->id];
     slice->count = 0;
+    slice->has_freeze = false;
     bool is_whole = add_to_slice(slice, condition, LARGEST_SLICE);
     for (uint32_t place = 0; place < slice->count && is_whole; place++) {
         Value phi = slice->values[place];

@@ -173,8 +173,8 @@ done:
   ret void
 }
 
-; An undefined start may be one number in the phi and another in the bound.
-define void @keep_test_off_an_undefined_counter(ptr %p, i32 %n, i1 %is_set) {
+; The phi and the bound must see the same start.
+define void @undefined_start_is_frozen(ptr %p, i32 %n, i1 %is_set) {
 entry:
   br label %loop
 loop:

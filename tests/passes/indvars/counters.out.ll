@@ -184,18 +184,16 @@ b2:
   ret void
 }
 
-define void @keep_test_off_an_undefined_counter(ptr %a0, i32 %a1, i1 %a2) {
+define void @undefined_start_is_frozen(ptr %a0, i32 %a1, i1 %a2) {
 b0:
   br label %b1
 b1:
-  %v0 = phi i32 [ 0, %b0 ], [ %v4, %b1 ]
-  %v1 = phi i32 [ undef, %b0 ], [ %v3, %b1 ]
-  %v2 = select i1 %a2, i32 %v1, i32 7
-  store volatile i32 %v2, ptr %a0, align 4
-  %v3 = add i32 %v1, 1
-  %v4 = add i32 %v0, 1
-  %v5 = icmp ne i32 %v4, %a1
-  br i1 %v5, label %b1, label %b2
+  %v0 = phi i32 [ 0, %b0 ], [ %v2, %b1 ]
+  %v1 = select i1 %a2, i32 %v0, i32 7
+  store volatile i32 %v1, ptr %a0, align 4
+  %v2 = add i32 %v0, 1
+  %v3 = icmp ne i32 %v2, %a1
+  br i1 %v3, label %b1, label %b2
 b2:
   ret void
 }

@@ -46,9 +46,7 @@ static void derive(LoopRewriter *pass, LoopId id)
     Rewriter *rewriter = &pass->rewriter;
     Builder *builder = &rewriter->builder;
     const Block *header = block_at(rewriter->old, pass->loops->items[id].header);
-    Value *starts = NEW(builder->function->scratch, Value, header->phi_count);
-    EACH(index, header->phi_count)
-        starts[index] = rewriter_value(rewriter, header->first + index);
+    Values starts = save_header_phis(pass, id);
     add_induction(pass, id, constant_zero(builder->function, TYPE_I32),
                   constant_bits(builder->function, TYPE_I32, 1));
     jump_to_header(pass, id);
@@ -56,8 +54,9 @@ static void derive(LoopRewriter *pass, LoopId id)
     EACH(index, header->phi_count) {
         int64_t stride = stride_of(rewriter->analyses, id, header->first + index);
         if (stride)
-            rewriter_map(rewriter, header->first + index,
-                         build_advanced(builder, starts[index], added_phi(pass, id, 0), stride));
+            rewriter_map(
+                rewriter, header->first + index,
+                build_advanced(builder, starts.items[index], added_phi(pass, id, 0), stride));
     }
     copy_turn(pass, id);
 }

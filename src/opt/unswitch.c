@@ -26,18 +26,16 @@ typedef struct {
 
 /* Whether the value follows from a kernel's arguments alone. A target's intrinsic may give the
  * thread's index. */
-static bool is_uniform(const Analyses *analyses, Value value, uint32_t depth)
+static bool is_uniform(const Body *body, Value value, uint32_t depth)
 {
-    const Instruction *instruction = at(analyses->body, value);
-    if (value_index(value) == NO_VALUE)
+    const Instruction *instruction = at(body, value);
+    if (value_index(value) == NO_VALUE || instruction->opcode == OP_ARGUMENT)
         return true;
-    if (instruction->opcode == OP_ARGUMENT)
-        return is_only_launched(analyses->function);
     uint32_t count = OPCODE_INFO[instruction->opcode].operands;
     if (depth == 0 || count == LIST || !instruction_is_pure(instruction))
         return false;
     EACH(field, count)
-        if (!is_uniform(analyses, instruction->operands[field], depth - 1))
+        if (!is_uniform(body, instruction->operands[field], depth - 1))
             return false;
     return true;
 }
@@ -80,7 +78,7 @@ static void plan_block(Analyses *analyses, Plan *plan, LoopId id, BlockId block)
         (branch->opcode == OP_SWITCH && block_at(body, block)->edge_count <= MOST_WAYS);
     if (!plan->block && is_choice && !value_is_constant(branch->a) &&
         !loop_contains(find_loops(analyses), id, defining_blocks(analyses)[branch->a]) &&
-        is_uniform(analyses, branch->a, DEEPEST_CONDITION))
+        is_uniform(body, branch->a, DEEPEST_CONDITION))
         plan->block = block;
 }
 
@@ -93,9 +91,7 @@ static void unswitch(LoopRewriter *loop_rewriter, LoopId id)
     uint32_t count = block_at(rewriter->old, block)->edge_count;
     Value old = choice->a;
     Value condition = rewriter_value(rewriter, old);
-    const Block *header = block_at(rewriter->old, loop_rewriter->loops->items[id].header);
-    Value *initial = arena_copy(builder->function->scratch, rewriter->values + header->first,
-                                header->phi_count * sizeof(Value));
+    Values starts = save_header_phis(loop_rewriter, id);
     BlockId fork = builder->block, ways = builder_new_blocks(builder, count);
     /* The loop might never reach its branch, and ranges would learn false facts from poison. */
     Value tested = may_be_poison(rewriter->old, old)
@@ -110,8 +106,7 @@ static void unswitch(LoopRewriter *loop_rewriter, LoopId id)
                           ? constant_bits(builder->function, TYPE_I1, way == 0)
                           : edge->match;
         builder_enter(builder, ways + way, fork);
-        EACH(phi, header->phi_count)
-            rewriter_map(rewriter, header->first + phi, initial[phi]);
+        restore_header_phis(loop_rewriter, id, starts);
         rewriter_map(rewriter, old, known ? known : condition);
         loop_rewriter->forced_edges[block] = edge;
         copy_loop(loop_rewriter, id);

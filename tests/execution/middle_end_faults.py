@@ -138,13 +138,13 @@ MIDDLE_END = {
     "opt/unswitch": [
         (
             "a condition on the thread is uniform",
-            "!is_uniform(analyses, instruction->operands[field], depth - 1)",
+            "!is_uniform(body, instruction->operands[field], depth - 1)",
             "false",
         ),
         (
             "both loops start from the first's end",
-            "rewriter_map(rewriter, header->first + phi, initial[phi]);",
-            "{}",
+            "restore_header_phis(loop_rewriter, id, starts);",
+            "(void)starts;",
         ),
     ],
     "opt/vrp": [

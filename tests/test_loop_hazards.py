@@ -123,3 +123,22 @@ def test_braces_that_span_statements_stay_in_pairs(ptxc, assemble, bound):
     ptx = ptxc(source)
     assemble(ptx)
     assert outcome(ptx, words(0), words(3)) == words(3)
+
+
+def test_assembly_may_end_a_loop_whose_counter_misses_its_bound(ptxc):
+    source = """define ptx_kernel void @k(ptr addrspace(1) %p, i32 %n) {
+      entry:
+        br label %loop
+      loop:
+        %i = phi i32 [0, %entry], [%next, %loop]
+        %j = phi i32 [0, %entry], [%k, %loop]
+        store volatile i32 %j, ptr addrspace(1) %p
+        call void asm sideeffect "{ .reg .pred p; setp.eq.s32 p, $0, 9; @p exit; }", "r"(i32 %j)
+        %k = add i32 %j, 1
+        %next = add nsw i32 %i, 3
+        %again = icmp ne i32 %next, %n
+        br i1 %again, label %loop, label %done
+      done:
+        ret void
+    }"""
+    assert outcome(ptxc(source), words(0), words(10)) == words(9)

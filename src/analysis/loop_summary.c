@@ -4,6 +4,7 @@
 #include "analysis/uses.h"
 #include "ir/calls.h"
 #include "ir/cfg.h"
+#include "ir/memory_access.h"
 
 enum { LARGEST_UNROLLED = 48, MOST_COUNTERS = 64 };
 
@@ -29,6 +30,7 @@ static void note_instruction(LoopSummary *summary, const Function *function,
         return;
     summary->has_effect = true;
     summary->is_convergent |= is_convergent(instruction);
+    summary->may_stop |= may_stop_thread(instruction);
     summary->has_call |= instruction->opcode == OP_CALL || instruction->opcode == OP_TRAP;
     summary->is_unique |= !may_duplicate(function, instruction);
 }

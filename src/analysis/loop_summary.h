@@ -10,7 +10,8 @@ struct LoopSummary {
     const Edge *exit; /* one of them */
     bool has_effect;
     bool is_convergent;
-    bool has_call;     /* or anything else that may stop the thread */
+    bool may_stop;     /* the thread, as a call or inline assembly may */
+    bool has_call;     /* or a trap */
     bool has_division; /* or a square root, which ptxas makes a call */
     bool is_unique;    /* it holds what may not be duplicated */
 };

@@ -126,7 +126,7 @@ static bool choose_test(Simplifier *pass, LoopId id, const ExitTest *test)
     bool is_small = is_small_loop(pass->analyses, id, LARGEST_RESHAPED) &&
                     block_at(pass->body, pass->loops->items[id].header)->unroll != UNROLL_NEVER;
     if (!is_count_exact(pass->body, *test) &&
-        (!is_simple_loop(pass->analyses, id) || summarize_loops(pass->analyses)[id].has_call))
+        (!is_simple_loop(pass->analyses, id) || summarize_loops(pass->analyses)[id].may_stop))
         return false;
     if (is_small && bits_of(pass, test->counter.phi) < NARROWEST_COUNTER)
         return true;

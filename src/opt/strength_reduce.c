@@ -161,7 +161,7 @@ static bool may_lead(Reducer *pass, LoopId id, const Address *first, const Addre
         return false;
     if (blocks[first->access] != blocks[second->value])
         return dominates(pass->body, blocks[first->access], blocks[second->value]);
-    return first->access < second->value || !summarize_loops(pass->analyses)[id].has_call;
+    return first->access < second->value || !summarize_loops(pass->analyses)[id].may_stop;
 }
 
 /* Of one that is a word's multiple from an earlier one. The copies of an unrolled loop would each

@@ -147,6 +147,20 @@ def neighbours_in_a_loop(k):
     end_loop(k)
 
 
+def columns_in_a_loop(k):
+    """A step that is a product of two variables, and a row with a column that is loaded."""
+    sizes = [k.let(f"ashr i32 {k.let(f'shl i32 {each}, 29')}, 29") for each in ("%x", "%y")]
+    start_loop(k, "%i = phi i32 [1, %entry], [%next, %loop]", "%next = add nsw i32 %i, 1")
+    row = k.let(f"mul nsw i32 %i, {sizes[0]}")
+    index = k.let(f"mul nsw i32 {row}, {k.pick(sizes[1], 3)}")
+    address = k.let(f"getelementptr i32, ptr addrspace(1) %middle, i32 {index}")
+    loaded = k.let(f"load i8, ptr addrspace(1) {address}")
+    start = k.let(f"getelementptr i32, ptr addrspace(1) %middle, i32 {row}")
+    address = k.let(f"getelementptr i32, ptr addrspace(1) {start}, i8 {loaded}")
+    k.show("i32", k.let(f"load i32, ptr addrspace(1) {address}"))
+    end_loop(k)
+
+
 def sums_in_a_loop(k):
     start_loop(k)
     moving = k.let("xor i32 %turn, %x")
@@ -244,6 +258,7 @@ def launches_of(name, kernel):
         (row_of_guards, 40, "share-bounds"),
         (neighbours, 40, "slsr"),
         (neighbours_in_a_loop, 30, "strength-reduce"),
+        (columns_in_a_loop, 6, "strength-reduce"),
         (sums_in_a_loop, 30, "reassociate"),
         (stepped_pointers, 8, "derive-pointers"),
         (few_turns, 40, "unroll"),

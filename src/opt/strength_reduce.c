@@ -35,6 +35,7 @@ typedef struct {
     Invariants invariants;
     Value leader; /* an earlier address, if it keeps a simple distance from one */
     Distance distance;
+    Value index; /* a word that can be stepped in its place, unless it leads others */
 } Address;
 
 typedef struct {
@@ -170,7 +171,7 @@ static bool find_leader(Reducer *pass, LoopId id, Address *own, bool is_shared)
 {
     const Plan *plan = &pass->plans[id];
     EACH(back, min_u32(plan->addresses.count, NEAREST_LEADERS)) {
-        const Address *other = &plan->addresses.items[back];
+        Address *other = &plan->addresses.items[back];
         Distance distance;
         if (other->leader || !may_lead(pass, id, other, own) ||
             !linear_distance(pass->body, other->value, own->value, &distance) ||
@@ -179,13 +180,32 @@ static bool find_leader(Reducer *pass, LoopId id, Address *own, bool is_shared)
             continue;
         own->leader = other->value;
         own->distance = distance;
+        other->index = NO_VALUE;
     }
     return own->leader != NO_VALUE;
 }
 
-static void consider_address(Reducer *pass, Value access)
+static bool is_scaled_extension(const Body *body, Value offset)
 {
-    Value pointer = operand_in(at(pass->body, access), 0);
+    const Instruction *scaled = at(body, offset);
+    bool is_scaled = (scaled->opcode == OP_SHL || scaled->opcode == OP_MUL);
+    Opcode index = opcode_of(body, is_scaled ? scaled->a : offset);
+    return is_scaled && value_is_constant(scaled->b) && (index == OP_SEXT || index == OP_ZEXT);
+}
+
+/* The word of `invariant + constant * extended word`, or NO_VALUE. */
+static Value word_index(Reducer *pass, LoopId id, const Instruction *sum)
+{
+    if (!is_invariant(pass->analyses, id, sum->a) || !is_scaled_extension(pass->body, sum->b))
+        return NO_VALUE;
+    Value index = at(pass->body, at(pass->body, sum->b)->a)->a;
+    bool is_here = pass->loops->innermost[defining_blocks(pass->analyses)[index]] == id;
+    return is_here && type_of(pass->body, index) == TYPE_I32 ? index : NO_VALUE;
+}
+
+/* False if it is not linear. */
+static bool consider_address(Reducer *pass, Value access, Value pointer)
+{
     Address address = {.value = without_constant_offset(pass->body, pointer), .access = access};
     if (opcode_of(pass->body, address.value) == OP_INTTOPTR)
         address.value = at(pass->body, address.value)->a;
@@ -193,22 +213,26 @@ static void consider_address(Reducer *pass, Value access)
     if (value_is_constant(address.value) || (sum->opcode != OP_PTRADD && sum->opcode != OP_ADD) ||
         (pass->is_moved && pass->is_moved[address.value]) || type_is_vector(sum->type) ||
         type_of(pass->body, sum->b) != TYPE_I64)
-        return;
-    LoopId id = pass->loops->innermost[defining_blocks(pass->analyses)[address.value]];
+        return true;
+    BlockId block = defining_blocks(pass->analyses)[address.value];
+    LoopId id = pass->loops->innermost[block];
     Plan *plan = &pass->plans[id];
     Walk walk = {.pass = pass, .id = id, .invariants = &address.invariants};
     if (!pass->loops->items[id].latch || pass->loops->items[id].height > HIGHEST_LOOP ||
-        plan->addresses.count == MOST_POINTERS || !is_linear(&walk, address.value, OP_NONE))
-        return;
+        plan->addresses.count == MOST_POINTERS)
+        return true;
+    if (!is_linear(&walk, address.value, OP_NONE))
+        return false;
     /* Of itself, ptxas reduces a 64-bit counter times a constant when it unrolls. */
-    bool is_shared =
-        walk.variable_factors == 0 && walk.has_extension && is_left_to_unroll(pass->analyses, id);
+    bool is_shared = walk.variable_factors == 0 && walk.has_extension &&
+                     is_left_to_unroll(pass->analyses, id) &&
+                     dominates(pass->body, block, pass->loops->items[id].latch->source);
     /* A grid-stride loop has few turns, and ptxas tends to copy each pointer that it steps. */
     bool is_cheap = walk.variable_factors == 0
                         ? walk.has_extension || is_left_to_unroll(pass->analyses, id)
                         : !walk.has_product && !walk.has_extension;
     if (!is_shared && (is_cheap || !is_wide_pointer(pass->analyses, type_of(pass->body, pointer))))
-        return;
+        return true;
     Arena *scratch = pass->analyses->function->scratch;
     if (!pass->is_moved)
         pass->is_moved = NEW(scratch, bool, pass->body->instructions.count);
@@ -219,18 +243,42 @@ static void consider_address(Reducer *pass, Value access)
         plan->step_costs += is_shared                                          ? UNROLLED_STEP_COST
                             : walk.variable_factors == 1 && walk.has_extension ? WORD_STEP_COST
                                                                                : STEP_COST;
+    if (!address.leader && walk.variable_factors > 1)
+        address.index = word_index(pass, id, sum);
     PUSH(scratch, plan->addresses, address);
+    return true;
+}
+
+/* A row may be linear where the column is not. */
+static void consider_access(Reducer *pass, Value access)
+{
+    Value pointer = operand_in(at(pass->body, access), 0);
+    const Instruction *sum = at(pass->body, without_constant_offset(pass->body, pointer));
+    if (!consider_address(pass, access, pointer) && sum->opcode == OP_PTRADD)
+        consider_address(pass, access, sum->a);
+}
+
+/* A step of 64 bits costs what a word's step and a multiply-add do, and more registers and copies.
+ */
+static void prefer_indices(Reducer *pass, Plan *plan)
+{
+    uint32_t count = 0;
+    EACH(place, plan->addresses.count) {
+        Address address = plan->addresses.items[place];
+        if (address.index) {
+            pass->is_moved[address.value] = false;
+            plan->step_costs -= STEP_COST;
+            if (pass->is_moved[address.index])
+                continue;
+            pass->is_moved[address.value = address.index] = true;
+            plan->step_costs += WORD_STEP_COST;
+        }
+        plan->addresses.items[count++] = address;
+    }
+    plan->addresses.count = count;
 }
 
 /* Weighing them. */
-
-static bool is_scaled_extension(const Body *body, Value offset)
-{
-    const Instruction *scaled = at(body, offset);
-    bool is_scaled = (scaled->opcode == OP_SHL || scaled->opcode == OP_MUL);
-    Opcode index = opcode_of(body, is_scaled ? scaled->a : offset);
-    return is_scaled && value_is_constant(scaled->b) && (index == OP_SEXT || index == OP_ZEXT);
-}
 
 /* Shifts and extensions are mostly folded into the instruction that uses them. */
 static uint32_t cost_of(const Body *body, const Instruction *instruction, uint32_t uses)
@@ -287,14 +335,22 @@ static Value extend(Rewriter *rewriter, Value old, Opcode extension)
     return extension ? build_unary(&rewriter->builder, extension, TYPE_I64, value) : value;
 }
 
-/* In 64 bits throughout, so that it is right on any turn in which the address is not poison. */
+static Value zero_step(const Rewriter *rewriter, Value old, Opcode extension)
+{
+    Function *function = rewriter->builder.function;
+    return constant_zero(
+        function,
+        extension ? TYPE_I64 : type_without_pointers(function->types, type_of(rewriter->old, old)));
+}
+
+/* In the width of the whole throughout, so that it is right on any turn in which the address is not
+ * poison. */
 static Line build_line(Rewriter *rewriter, LoopId id, Value value, Opcode extension)
 {
     Builder *builder = &rewriter->builder;
     Analyses *analyses = rewriter->analyses;
     if (is_invariant(analyses, id, value))
-        return (Line){extend(rewriter, value, extension),
-                      constant_zero(builder->function, TYPE_I64)};
+        return (Line){extend(rewriter, value, extension), zero_step(rewriter, value, extension)};
     const Instruction *instruction = at(rewriter->old, value);
     Opcode opcode = instruction->opcode == OP_OR ? OP_ADD : instruction->opcode;
     if (opcode == OP_PHI)
@@ -327,7 +383,7 @@ static Pointer add_pointer(LoopRewriter *loop_rewriter, LoopId id, Line line)
                              .offset = build_binary(builder, OP_SUB, own.b, other.b)};
     }
     return (Pointer){.index = add_induction(loop_rewriter, id, line.start, line.step),
-                     .offset = constant_zero(builder->function, TYPE_I64)};
+                     .offset = constant_zero(builder->function, type_of(builder->body, line.step))};
 }
 
 static void reduce(LoopRewriter *loop_rewriter, LoopId id)
@@ -371,13 +427,14 @@ bool reduce_strength(Function *function, Analyses *analyses)
         if (loops->innermost[block] != NO_LOOP)
             EACH_INSTRUCTION(value, body, block)
                 if (uses[value] && opcode_is(body->instructions.items[value].opcode, ACCESSES))
-                    consider_address(&pass, value);
+                    consider_access(&pass, value);
     if (!pass.is_moved)
         return false;
 
     bool *is_chosen = NEW(function->scratch, bool, loops->count);
     pass.dropped = NEW(function->scratch, uint32_t, body->instructions.count);
     for (LoopId id = 1; id < loops->count; id++) {
+        prefer_indices(&pass, &pass.plans[id]);
         is_chosen[id] = pays(&pass, id);
         EACH(index, pass.plans[id].addresses.count)
             pass.is_moved[pass.plans[id].addresses.items[index].value] = is_chosen[id];

@@ -8,11 +8,23 @@ static bool is_negation(const Combiner *combiner, const Instruction *instruction
     return instruction->opcode == OP_SUB && constant_is_zero(combiner->body, instruction->a);
 }
 
+/* The product in a remainder has no flags, and the program's own may. */
+static bool is_same_number(const Combiner *combiner, Value a, Value b)
+{
+    const Instruction *first = at(combiner->body, a), *second = at(combiner->body, b);
+    return a == b || (first->opcode == OP_MUL && second->opcode == OP_MUL &&
+                      other_operand(first, second->a) == second->b);
+}
+
 /* The sum of a difference and another value. */
 static Value add_to_difference(Combiner *combiner, Instruction difference, Value term)
 {
-    if (difference.b == term)
+    if (is_same_number(combiner, difference.b, term))
         return difference.a;
+    Instruction sum = definition(combiner, term);
+    EACH(field, sum.opcode == OP_ADD ? 2U : 0U)
+        if (is_same_number(combiner, difference.b, sum.operands[field]))
+            return combined_binary(combiner, OP_ADD, sum.operands[!field], difference.a);
     if (is_negation(combiner, &difference))
         return combined_binary(combiner, OP_SUB, term, difference.b);
     if (is_number(combiner, difference.a) && is_number(combiner, term))

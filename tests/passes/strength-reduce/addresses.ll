@@ -173,3 +173,20 @@ loop:
 done:
   ret void
 }
+
+; The step is a product, which would need 64 bits in a pointer.
+define void @index_of_a_plane(ptr addrspace(1) %p, i32 %n, i32 %width, i32 %height) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %rows = mul nsw i32 %i, %height
+  %index = mul nsw i32 %rows, %width
+  %at = getelementptr float, ptr addrspace(1) %p, i32 %index
+  store float 0.0, ptr addrspace(1) %at
+  %i.next = add nsw i32 %i, 1
+  %more = icmp slt i32 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

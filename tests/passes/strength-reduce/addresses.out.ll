@@ -185,3 +185,22 @@ b2:
   ret void
 }
 
+define void @index_of_a_plane(ptr addrspace(1) %a0, i32 %a1, i32 %a2, i32 %a3) {
+b0:
+  %v0 = mul i32 %a3, %a2
+  br label %b1
+b1:
+  %v1 = phi i32 [ 0, %b0 ], [ %v6, %b1 ]
+  %v2 = phi i32 [ 0, %b0 ], [ %v8, %b1 ]
+  %v3 = sext i32 %v2 to i64
+  %v4 = shl i64 %v3, 2
+  %v5 = getelementptr i8, ptr addrspace(1) %a0, i64 %v4
+  store float 0x0000000000000000, ptr addrspace(1) %v5, align 4
+  %v6 = add nsw i32 %v1, 1
+  %v7 = icmp slt i32 %v6, %a1
+  %v8 = add i32 %v2, %v0
+  br i1 %v7, label %b1, label %b2
+b2:
+  ret void
+}
+

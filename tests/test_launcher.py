@@ -147,6 +147,11 @@ def test_an_object_for_several_gpus_with_its_ptx_and_its_dependencies(clang, dri
     assert json.loads(clang.read("k.json").splitlines()[0].rstrip(b","))["file"] == "k.cu"
 
 
+def test_bitcode_is_embedded_only_for_the_host(clang):
+    clang(*clang.source(ARITHMETIC), *READABLE_PTX, "-O2", "-c", "-fembed-bitcode")
+    assert kernels_by_ptxc(clang.read("k.o")) == [b"sm_90"] and b".llvmbc" in clang.read("k.o")
+
+
 def test_relocatable_device_code_links_into_a_program(clang):
     in_toolkit("bin/nvlink")
     libraries = in_toolkit("lib64/libcudart_static.a").parent
@@ -250,7 +255,8 @@ def test_an_error_of_ptxcs_names_the_source_and_leaves_no_output(clang):
 
 def test_an_error_of_ptxas_passes_through(clang):
     done = clang.attempt(*clang.source('KERNEL k() { asm volatile("nonsense;"); }'), "-c")
-    assert done.returncode == 255 and "ptxas" in done.stderr and "nonsense" in done.stderr
+    assert done.returncode == 255 and "nonsense" in done.stderr
+    assert done.stderr.splitlines()[-1].startswith("ptxc-launch: error: ptxas failed")
 
 
 @pytest.mark.parametrize("flags", ["--cuda-host-only -c", "-E", "--cuda-device-only -S -emit-llvm"])

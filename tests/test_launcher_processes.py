@@ -85,7 +85,8 @@ def test_a_job_that_is_too_long_gets_a_response_file(driver):
 def test_the_first_failure_gives_the_status(driver):
     driver.lists(DEVICE_JOB, ["sh", "-c", "echo why >&2; : >out; exit 37", "-o", "out"], ["echo"])
     done = driver.launch()
-    assert (done.returncode, done.stdout, done.stderr) == (37, "", "why\n")
+    assert (done.returncode, done.stdout) == (37, "")
+    assert done.stderr.startswith("why\nptxc-launch: error: sh failed with exit status 37;")
     assert not (driver.folder / "out").exists()
 
 
@@ -93,6 +94,16 @@ def test_a_job_that_is_killed_ends_the_launcher_likewise(driver):
     driver.lists(DEVICE_JOB, ["sh", "-c", "kill -KILL $$"])
     done = driver.launch()
     assert done.returncode == -signal.SIGKILL and "sh was killed" in done.stderr
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_driver_that_is_killed_is_not_run_again_without_ptxc(driver, number):
+    (driver.folder / "clang").write_text(f'#!/bin/sh\necho "$@" >>calls; kill -{number:d} $$')
+    done = driver.launch(
+        "./clang", "k.cu", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
+    assert (done.returncode, driver.read("calls")) == (-number, "k.cu -###\n")
+    assert "warning" not in done.stderr
 
 
 @pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGINT, signal.SIGTERM])

@@ -39,6 +39,7 @@ static bool needs_llvm_passes(Words job)
     return !optimizes(job) || words_suffix(job, "-fpass-plugin=");
 }
 
+/* PTX has no section to embed bitcode in. */
 static Words stop_at_bitcode(Words job, const char *bitcode)
 {
     Words changed = {0};
@@ -46,6 +47,8 @@ static Words stop_at_bitcode(Words job, const char *bitcode)
         const char *word = job.items[index];
         if (index > 0 && strcmp(job.items[index - 1], "-o") == 0)
             word = bitcode;
+        if (starts_with(word, "-fembed-bitcode="))
+            continue;
         words_add(&changed, strcmp(word, "-S") == 0 ? "-emit-llvm-bc" : word);
     }
     if (!needs_llvm_passes(job))

@@ -77,10 +77,15 @@ static int note_ending(Words step, int status)
     return status;
 }
 
+/* As clang does, it names a tool that fails, whose own message need not look like an error. */
 static int run_step(const Launch *launch, Words step)
 {
     announce(launch, step);
-    return note_ending(step, run_program(step));
+    int status = note_ending(step, run_program(step));
+    if (WIFEXITED(status) && status != 0 && !words_suffix(step, "-cc1"))
+        report_error("%s failed with exit status %d; -v shows its command", program_name(step),
+                     WEXITSTATUS(status));
+    return status;
 }
 
 static int run_job(const Launch *launch, Words job)
@@ -106,6 +111,8 @@ int main(int count, char **words)
     scratch_create();
     int status;
     Jobs jobs = list_jobs(command, &status);
+    if (WIFSIGNALED(status)) /* the list may lack the jobs for the GPU */
+        end_like(note_ending(command, status));
     check_is_clang(command, &jobs);
     if (jobs_any(&jobs, defers_ptx_to_linker))
         report_warning(

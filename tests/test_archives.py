@@ -203,3 +203,14 @@ def test_archives_that_cannot_serve(ptxc):
     native = embedding(ptxc, "native.o", FIRST, section=".other").read_bytes()
     assert "no member" in error_for(ptxc, b"!<arch>\n" + member("native.o/", native))
     assert "object file with no LLVM bitcode" in error_for(ptxc, native)
+
+
+@pytest.mark.parametrize("section", [".nvFatBinSegment", ".llvm.offloading"])
+def test_the_hosts_bitcode_is_not_taken_for_device_code(ptxc, section):
+    host = embedding(ptxc, "host.o", FIRST.replace("mul", "sub"))
+    run(llvm_tool("llvm-objcopy"), f"--add-section={section}={ptxc.write('packed', 'code')}", host)
+    assert re.search("an object for the host.*ptxc-launch", error_for(ptxc, host.read_bytes()))
+    library = b"!<arch>\n" + member("host.o/", host.read_bytes())
+    assert re.search("holds objects for the host.*nvlink", error_for(ptxc, library))
+    ptxc.write("lib.a", library + archive(FIRST, SECOND, FACTOR)[8:])
+    assert result_for_4(ptxc(KERNEL, "--link=lib.a")) == 41

@@ -361,6 +361,7 @@ def test_headers_cannot_share_a_vast_type(ptxc):
 
 def test_one_module_to_a_file(ptxc):
     ptxc.error(stream(module(), module()), says="more than one module")
+    ptxc.error(assembled("") * 2, says="more than one module")
 
 
 def test_a_file_that_is_cut_short(ptxc):

@@ -74,7 +74,14 @@ static void index_module(Index *index, Cursor module)
                     (unsigned long long)index->version);
 }
 
-/* Archivers and linkers may pad the file. */
+static _Noreturn void fail_for_second_module(Index *index)
+{
+    READER_FAIL(
+        &index->decoder->reader,
+        "the bitcode holds more than one module; give each as a file or a member of its own");
+}
+
+/* Archivers and linkers may pad the file, and `ld -r` puts embedded modules end to end. */
 static void index_file(Index *index, Cursor file)
 {
     enum { SMALLEST_BLOCK = 96 };
@@ -85,13 +92,16 @@ static void index_file(Index *index, Cursor file)
     while (file.end - file.bit >= SMALLEST_BLOCK &&
            next_item(scanner, &file, &block, &bookmark) == ITEM_BLOCK) {
         if (block.id == BLOCK_MODULE && has_module)
-            READER_FAIL(&index->decoder->reader, "the bitcode holds more than one module");
+            fail_for_second_module(index);
         has_module |= block.id == BLOCK_MODULE;
         if (block.id == BLOCK_MODULE)
             index_module(index, block);
         if (block.id == BLOCK_STRING_TABLE)
             for (Record record = {0}; walk_records(scanner, &block, &record);)
                 index->names = record.blob.data ? record.blob : index->names;
+        const char *rest = (const char *)index->unit->stream.bytes + file.bit / 8;
+        if (is_bitcode((String){rest, (uint32_t)((file.end - file.bit) / 8)}))
+            fail_for_second_module(index);
     }
     if (!has_module)
         fail_decoding(index->decoder, "it holds no module");

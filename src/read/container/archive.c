@@ -139,7 +139,7 @@ Members archive_members(Arena *arena, Sources *sources, Source *archive)
              "this is a thin archive, which only names its members; make it without ar's option "
              "--thin (T), or link the members themselves");
     Members members = {0};
-    bool has_others = false;
+    bool has_others = false, has_host_objects = false;
     for (Walk walk = {arena, archive, .offset = MAGIC_SIZE}; walk.offset < archive->bytes.length;) {
         Member member = take_member(&walk);
         if (is_table(member.name))
@@ -147,12 +147,19 @@ Members archive_members(Arena *arena, Sources *sources, Source *archive)
         Source *source = NULL;
         if (is_bitcode(member.bytes) || is_object(member.bytes))
             source = add_member(&walk, sources, member.name, member.bytes);
-        if (source && is_object(member.bytes))
-            source = embedded_bitcode(arena, source);
+        if (source && is_object(member.bytes)) {
+            bool is_for_host = is_host_object(arena->failure, source);
+            has_host_objects |= is_for_host;
+            source = is_for_host ? NULL : embedded_bitcode(arena, source);
+        }
         if (source)
             PUSH(arena, members, source);
         has_others |= !source;
     }
+    if (members.count == 0 && has_host_objects)
+        fail(arena->failure, archive->start,
+             "this archive holds objects for the host with their device code packed inside, not "
+             "LLVM bitcode; link it with nvcc, clang or nvlink");
     if (members.count == 0 && has_others)
         fail(arena->failure, archive->start,
              "no member of this archive is LLVM bitcode, or has it embedded; compile them with "

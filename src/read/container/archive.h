@@ -14,7 +14,7 @@ static inline bool is_archive(String bytes)
 }
 
 /* Adds a source named "ARCHIVE(MEMBER)" for each member that is bitcode or an object that embeds
- * it, and passes over the others. Fails if there are only others. */
+ * it, and passes over the others and CUDA's host objects. Fails if there are only such. */
 Members archive_members(Arena *arena, Sources *sources, Source *archive);
 
 #endif

@@ -11,8 +11,9 @@
 #define OR_FROM_SOURCE ". If you have its source, " HOW_TO_GET_IR
 
 /* NULL if it is none of the binary kinds. */
-static const char *describe_binary(String bytes)
+static const char *describe_binary(Failure *failure, const Source *file)
 {
+    String bytes = file->bytes;
     if (string_starts_with(bytes, STRING("\xED\x43\x4E\x7F")))
         return "this is nvcc's LTO IR, a container that only NVIDIA's tools read, not LLVM IR; "
                "give it to nvJitLink" OR_FROM_SOURCE;
@@ -21,9 +22,12 @@ static const char *describe_binary(String bytes)
     if (is_object(bytes) && is_cubin(bytes))
         return "this is a cubin, which is machine code, not LLVM IR; load it with the CUDA "
                "driver" OR_FROM_SOURCE;
+    if (is_object(bytes) && is_host_object(failure, file))
+        return "this is an object for the host with its device code packed inside, not LLVM IR; "
+               "link it with nvcc or clang" OR_FROM_SOURCE;
     if (is_archive(bytes))
-        return "this is an archive, not a module; give it with --link, to take the members that "
-               "are needed";
+        return "this is an archive, not a module; give each archive a --link of its own, to take "
+               "the members that are needed";
     return NULL;
 }
 
@@ -79,7 +83,7 @@ static void refuse_other_language(Failure *failure, const Source *file)
 
 Source *find_ir(Arena *arena, Source *file)
 {
-    const char *description = describe_binary(file->bytes);
+    const char *description = describe_binary(arena->failure, file);
     file->is_binary = description || is_object(file->bytes) || is_bitcode(file->bytes);
     if (description)
         fail(arena->failure, file->start, "%s", description);
@@ -89,7 +93,6 @@ Source *find_ir(Arena *arena, Source *file)
     if (!ir)
         fail(arena->failure, file->start,
              "this is an object file with no LLVM bitcode in a section .llvmbc; compile its source "
-             "with "
-             "-emit-llvm or -fembed-bitcode");
+             "with -emit-llvm or -fembed-bitcode");
     return ir;
 }

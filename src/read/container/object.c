@@ -24,6 +24,8 @@ typedef struct {
     const Class *class;
     bool is_big_endian;
     uint64_t table, entry_size; /* of the sections' headers */
+    uint32_t count;
+    String names;
 } Object;
 
 bool is_cubin(String object)
@@ -65,45 +67,56 @@ static String section_bytes(const Object *object, uint32_t section)
     return take_bytes(object, start, size, "a section");
 }
 
-/* As -fembed-bitcode and rustc name it, and as -ffat-lto-objects does. */
-static bool names_bitcode(String names, uint64_t offset)
+/* Numbers that are too large for the file's header are kept in the first section's. */
+static Object open_object(Failure *failure, const Source *source)
 {
-    if (offset >= names.length)
-        return false;
-    String name = string_slice(names, (uint32_t)offset, names.length);
-    return string_starts_with(name, STRING(".llvmbc\0")) ||
-           string_starts_with(name, STRING(".llvm.lto\0"));
+    Object object = {.failure = failure, .source = source};
+    object.class = read_field(&object, 0, CLASS) == CLASS_32_BITS ? &ELF32 : &ELF64;
+    object.is_big_endian = read_field(&object, 0, BYTE_ORDER_MARK) == ORDER_BIG_ENDIAN;
+    const Class *class = object.class;
+    object.table = read_field(&object, 0, class->table);
+    object.entry_size = read_field(&object, 0, class->entry_size);
+    if (object.table == 0 || object.entry_size == 0)
+        return object;
+    object.count = (uint32_t)read_field(&object, 0, class->count);
+    if (object.count == 0)
+        object.count = (uint32_t)read_section_field(&object, 0, class->size);
+    take_bytes(&object, object.table, object.count * object.entry_size, "the table of sections");
+    uint32_t names_index = (uint32_t)read_field(&object, 0, class->names_index);
+    if (names_index == INDEX_IS_ELSEWHERE)
+        names_index = (uint32_t)read_section_field(&object, 0, class->link);
+    object.names = section_bytes(&object, names_index);
+    return object;
 }
 
-/* Numbers that are too large for the file's header are kept in the first section's. */
-static String find_bitcode(Object *object)
+/* The name ends in its NUL. Returns no bytes if there is no such section. */
+static String find_section(const Object *object, String name)
 {
-    const Class *class = object->class;
-    object->table = read_field(object, 0, class->table);
-    object->entry_size = read_field(object, 0, class->entry_size);
-    if (object->table == 0 || object->entry_size == 0)
-        return STRING("");
-    uint32_t count = (uint32_t)read_field(object, 0, class->count);
-    if (count == 0)
-        count = (uint32_t)read_section_field(object, 0, class->size);
-    take_bytes(object, object->table, count * object->entry_size, "the table of sections");
-    uint32_t names_index = (uint32_t)read_field(object, 0, class->names_index);
-    if (names_index == INDEX_IS_ELSEWHERE)
-        names_index = (uint32_t)read_section_field(object, 0, class->link);
-
-    String names = section_bytes(object, names_index);
-    EACH(section, count)
-        if (names_bitcode(names, read_section_field(object, section, class->name)))
+    String names = object->names;
+    EACH(section, object->count) {
+        uint64_t offset = read_section_field(object, section, object->class->name);
+        if (offset < names.length &&
+            string_starts_with(string_slice(names, (uint32_t)offset, names.length), name))
             return section_bytes(object, section);
+    }
     return STRING("");
 }
 
+/* The first section is a fat binary's wrapper, and the second is of clang's new offload driver. */
+bool is_host_object(Failure *failure, const Source *object)
+{
+    Object elf = open_object(failure, object);
+    return find_section(&elf, STRING(".nvFatBinSegment\0")).length ||
+           find_section(&elf, STRING(".llvm.offloading\0")).length;
+}
+
+/* The first section is of -fembed-bitcode and rustc, and the second of -ffat-lto-objects. */
 Source *embedded_bitcode(Arena *arena, const Source *object)
 {
-    Object elf = {.failure = arena->failure, .source = object};
-    elf.class = read_field(&elf, 0, CLASS) == CLASS_32_BITS ? &ELF32 : &ELF64;
-    elf.is_big_endian = read_field(&elf, 0, BYTE_ORDER_MARK) == ORDER_BIG_ENDIAN;
-    String bitcode = find_bitcode(&elf);
+    Object elf = open_object(arena->failure, object);
+    String bitcode = find_section(&elf, STRING(".llvmbc\0"));
+    if (!is_bitcode(bitcode))
+        bitcode = find_section(&elf, STRING(".llvm.lto\0"));
     if (!is_bitcode(bitcode))
         return NULL;
     Source *part = arena_copy(arena, object, sizeof *object);

@@ -1,6 +1,7 @@
 """The Python module: the installed one if there is one, else the checkout's with this build."""
 
 import importlib
+import io
 import os
 import pickle
 import shutil
@@ -88,6 +89,32 @@ def test_an_error_names_the_source_at_fault(module):
         with pytest.raises(module.Error) as caught:
             module.compile(**sources)
         assert caught.value.file == name
+
+
+@pytest.mark.parametrize("ir", [None, io.StringIO(CALLEE), [CALLER, 3]])
+def test_what_is_no_source_is_a_type_error(module, ir):
+    with pytest.raises(TypeError, match=r"^<ir>(\[1\])? must be a str, bytes, a path or a list"):
+        module.compile(ir)
+
+
+def test_a_nul_does_not_cut_the_output_short(module, ptxc):
+    text = f'module asm "// \\00"\n{CALLEE}'
+    assert module.compile(text) == ptxc(text)
+
+
+def test_an_import_is_acted_on_once_though_another_finder_asks_again(module, tmp_path, monkeypatch):
+    class Redirector:
+        def find_spec(self, name, path, target=None):
+            others = (finder for finder in sys.meta_path if finder is not self)
+            return next(filter(None, (finder.find_spec(name, path) for finder in others)), None)
+
+    (tmp_path / "watched.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    imported = []
+    watcher = module._imports.ImportWatcher({"watched"}, imported.append)
+    monkeypatch.setattr(sys, "meta_path", [watcher, Redirector(), *sys.meta_path])
+    importlib.import_module("watched")
+    assert imported == ["watched"]
 
 
 def test_threads_compile_and_fail_side_by_side(module):

@@ -1,5 +1,7 @@
 """One job of libptxc, as one call."""
 
+import ctypes
+import io
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -62,6 +64,12 @@ def _source(given: Input, name: str) -> Source:
 
 def _add_sources(job: int, role: int, inputs: Input | Iterable[Input], name: str) -> None:
     if not isinstance(inputs, str | Bytes | os.PathLike):
+        # An open file would pass for a list, with a module on each line.
+        if isinstance(inputs, io.IOBase) or not isinstance(inputs, Iterable):
+            raise TypeError(
+                f"{name} must be a str, bytes, a path or a list of them, "
+                f"not {type(inputs).__name__}"
+            )
         for index, each in enumerate(inputs):
             _add_sources(job, role, each, f"{name}[{index}]")
         return
@@ -136,7 +144,8 @@ def compile(
         if finder.failure:
             raise finder.failure
         _check(job, status)
-        output: bytes = libptxc.ptxc_output(job, None)
-        return output.decode(errors="surrogateescape")
+        size = ctypes.c_size_t()
+        output = libptxc.ptxc_output(job, size)
+        return ctypes.string_at(output, size.value).decode(errors="surrogateescape")
     finally:
         libptxc.ptxc_destroy(job)

@@ -1,6 +1,6 @@
 """Puts off work on a package until the program imports it."""
 
-import sys
+import importlib.util
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -14,12 +14,18 @@ class ImportWatcher:
     def __init__(self, names: set[str], action: Callable[[str], None]) -> None:
         self._names = names
         self._action = action
+        self._sought: set[str] = set()
 
-    def find_spec(self, name: str, *arguments: Any) -> ModuleSpec | None:
-        if name not in self._names:
+    def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
+        # The search comes back here, and so may another finder, as numba-cuda's does. Python holds
+        # its import lock meanwhile.
+        if name not in self._names or name in self._sought:
             return None
-        specs = (other.find_spec(name, *arguments) for other in sys.meta_path if other is not self)
-        spec = next(filter(None, specs), None)
+        self._sought.add(name)
+        try:
+            spec = importlib.util.find_spec(name)
+        finally:
+            self._sought.remove(name)
         if spec and spec.loader:
             execute = spec.loader.exec_module
 

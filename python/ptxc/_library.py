@@ -37,8 +37,8 @@ libptxc.ptxc_set_option.argtypes = [c_void_p, c_char_p, c_char_p]
 libptxc.ptxc_add_source.argtypes = [c_void_p, c_int, POINTER(Source)]
 libptxc.ptxc_set_libdevice_finder.argtypes = [c_void_p, Finder, c_void_p]
 libptxc.ptxc_compile.argtypes = [c_void_p]
-libptxc.ptxc_output.argtypes = [c_void_p, c_void_p]
-libptxc.ptxc_output.restype = c_char_p
+libptxc.ptxc_output.argtypes = [c_void_p, POINTER(c_size_t)]
+libptxc.ptxc_output.restype = c_void_p
 libptxc.ptxc_get_diagnostic.argtypes = [c_void_p, c_size_t]
 libptxc.ptxc_get_diagnostic.restype = POINTER(Diagnostic)
 

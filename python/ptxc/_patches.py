@@ -11,12 +11,18 @@ from ._compile import Error
 Wrapper = Callable[..., Any]
 
 
+def _owner_and_name(place: str) -> tuple[Any, str]:
+    module, _, names = place.partition(":")
+    *owners, name = names.split(".")
+    return functools.reduce(getattr, owners, importlib.import_module(module)), name
+
+
 def find(place: str) -> Any:
     """Takes "MODULE:NAME", or "MODULE:NAME.NAME"."""
-    module, _, names = place.partition(":")
     try:
-        return functools.reduce(getattr, names.split("."), importlib.import_module(module))
+        return getattr(*_owner_and_name(place))
     except (ImportError, AttributeError) as reason:
+        module, _, names = place.partition(":")
         raise Error(
             f"ptxc needs {module}.{names}, which the installed {module.partition('.')[0]} "
             f"does not give ({reason}); use a version that ptxc's docs/front-ends.md names"
@@ -40,9 +46,7 @@ class Patches:
         """Changes nothing unless every place exists."""
         originals = {place: find(place) for place in wrappers}
         for place, original in originals.items():
-            module, _, names = place.partition(":")
-            *owners, name = names.split(".")
-            owner = functools.reduce(getattr, owners, importlib.import_module(module))
+            owner, name = _owner_and_name(place)
             self._originals.append((owner, name, original))
             setattr(owner, name, _wrapped(original, wrappers[place]))
 

@@ -36,10 +36,12 @@ def test_the_project_builds_with_ptxcs_code_and_rebuilds_nothing(tmp_path, progr
 
 
 def test_the_line_for_clang_links_a_program(tmp_path, programs, monkeypatch):
+    line = example("docs/front-ends.md", "app.cu").strip()
+    assert f"`{line}`" in (ROOT / "README.md").read_text()
     sources = (ROOT / "examples/cmake" / name for name in ("app.cu", "norms.cu"))
     (tmp_path / "app.cu").write_text("".join(path.read_text() for path in sources))
-    for variable in "LIBRARY_PATH", "LD_LIBRARY_PATH":
-        monkeypatch.setenv(variable, str(in_toolkit("lib64")), prepend=":")
-    run_in_shell(example("docs/front-ends.md", "app.cu"), tmp_path, **programs)
+    libraries = str(in_toolkit("lib64"))
+    monkeypatch.setenv("LD_LIBRARY_PATH", libraries, prepend=":")
+    run_in_shell(line.replace("/usr/local/cuda/lib64", libraries), tmp_path, **programs)
     assert b".text._Z7measurePf" in (tmp_path / "app").read_bytes()
     assert_prints_5_on_a_gpu(tmp_path / "app")

@@ -11,15 +11,10 @@ import numba
 import numpy as np
 import ptxc
 import pytest
-from toolchain import BUILD, ROOT, attempt, run
+from hardware import HAS_GPU
+from toolchain import BUILD, ROOT, run
 
 PACKAGES = ["numba.cuda", "numba_cuda_mlir.cuda"]
-HAS_GPU = (
-    attempt(
-        sys.executable, "-c", "import ctypes as c; exit(c.CDLL('libcuda.so.1').cuInit(0))"
-    ).returncode
-    == 0
-)
 MOCK = None if HAS_GPU else ctypes.CDLL(str(BUILD / "tests/libcuda.so.1"))
 OURS = ptxc.compile("").splitlines()[0]
 X = np.linspace(-2, 2, 64, dtype=np.float32)
@@ -158,6 +153,8 @@ def test_debug_keeps_the_variables_in_the_cubin(cuda, linked):
     is_mlir = cuda.__name__ != "numba.cuda"
     cubin = kernel.metadata["cubin"] if is_mlir else kernel.library.get_cubin().code
     assert set(linked) == {"ptxc"}
+    # The host looks this variable up after each launch, though this kernel never writes it.
+    assert (b"_error_code\0" if is_mlir else b"__errcode__\0") in cubin
     assert b".debug_info" in cubin and b"kept_for_cuda_gdb\0" in cubin
 
 
@@ -245,6 +242,7 @@ ptxc.numba.enable()
 assert not {{"numba", "numba_cuda_mlir"}} & set(sys.modules)
 {f"import ctypes; ctypes.CDLL({MOCK._name!r})" if MOCK else ""}
 import {package} as cuda
+assert not hasattr(getattr(cuda.jit, "__wrapped__", None), "__wrapped__")
 def clear(x):
     x[0] = 0
 print(cuda.compile_ptx(clear, "void(int32[::1])", cc=(8, 0))[0])

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from execution import machine
 from execution.machine import Buffer, Launch
+from hardware import HAS_GPU, PLACE
 from pages import example, run_in_shell
 from toolchain import ROOT, run
 
@@ -67,14 +68,15 @@ def test_a_kernel_that_indexes_a_slice(tmp_path, rustc, assemble):
         buffers = [Buffer(struct.pack("<2I", *indices)), Buffer(bytes(8))]
         return Launch("gather", table + buffers, block=(2, 1, 1))
 
-    within, beyond = machine.run(ptx, [gathering(2, 0), gathering(1, 3)])
+    within, beyond = machine.run(ptx, [gathering(2, 0), gathering(1, 3)], place=PLACE)
     assert within.buffers[2] == struct.pack("<2f", 30, 10)
-    assert isinstance(beyond, machine.Fault) and "trap" in str(beyond)
+    assert isinstance(beyond, machine.Fault) and (HAS_GPU or "trap" in str(beyond))
 
 
 def test_a_kernel_that_compares_sorts_and_formats(tmp_path, rustc):
     (builtins,) = libraries(rustc, "compiler_builtins")
     ptx = build(tmp_path, rustc, FORMATTING, f"--link='{builtins}'")
     numbers = [Buffer(struct.pack("<4I", 70, 3, 70, 3)), struct.pack("<Q", 4)]
-    (outcome,) = machine.run(ptx, [Launch("describe", [*numbers, Buffer(bytes(32))])])
+    launch = Launch("describe", [*numbers, Buffer(bytes(32))])
+    (outcome,) = machine.run(ptx, [launch], place=PLACE)
     assert outcome.buffers[1].rstrip(b"\0") == b"[3, 3, 70, 70] true"

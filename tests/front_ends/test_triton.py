@@ -1,7 +1,9 @@
-"""Triton, from a kernel's source to its cubin."""
+"""Triton, from a kernel's source to its cubin and its results."""
 
+import math
 import os
 import re
+import struct
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,6 +11,8 @@ import ptxc
 import pytest
 import triton
 import triton.language as tl
+from execution import machine
+from hardware import PLACE
 from toolchain import NEWEST_PTXAS, ROOT, attempt, run, tool
 from triton.backends.compiler import GPUTarget
 from triton.language.extra import libdevice
@@ -44,6 +48,30 @@ def test_ptxc_gets_the_ir_before_libdevice_and_the_optimiser():
     assert re.search(r"= (add|xor) i32 %\d+, 0,", code["llir"])
     assert code["ptx"].startswith(OURS) and "call" not in code["ptx"] and ".loc" in code["ptx"]
     assert ".target sm_90a\n" in code["ptx"] and code["cubin"].startswith(b"\x7fELF")
+
+
+@triton.jit
+def normalize(x, count):
+    at = tl.arange(0, 256)
+    value = libdevice.erf(tl.load(x + at, mask=at < count, other=0.0))
+    tl.store(x + at, value / tl.sum(value), mask=at < count)
+
+
+def test_a_kernel_with_a_mask_libdevice_and_a_reduction_computes_the_right_values():
+    source = triton.compiler.ASTSource(normalize, {"x": "*fp32", "count": "i32"})
+    kernel = triton.compile(source, target=GPUTarget("cuda", 80, 32), options={"ptx_version": 80})
+    assert kernel.asm["ptx"].startswith(OURS)
+    x = [index / 128 for index in range(256)]
+    arguments = [machine.Buffer(struct.pack("<256f", *x)), struct.pack("<i", 200)]
+    scratch = [bytes(8)] * 2  # Triton's own pointers, which this kernel does not use
+    block = 32 * kernel.metadata.num_warps, 1, 1
+    launch = machine.Launch(
+        kernel.name, arguments + scratch, block=block, shared_bytes=kernel.metadata.shared
+    )
+    (outcome,) = machine.run(kernel.asm["ptx"], [launch], place=PLACE)
+    total = sum(map(math.erf, x[:200]))
+    expected = [math.erf(value) / total for value in x[:200]] + x[200:]
+    assert struct.unpack("<256f", outcome.buffers[0]) == pytest.approx(expected, rel=1e-5)
 
 
 def test_tritons_options_are_obeyed():

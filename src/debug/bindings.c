@@ -118,8 +118,7 @@ bool make_room_for_binding(Function *function)
         body->bindings.count = 0;
         return false;
     }
-    uint32_t old_count = function->spare ? function->spare->bindings.count : 0;
-    RESERVE(function->arena, body->bindings, max_u32(old_count, 1));
+    RESERVE(function->arena, body->bindings, max_u32(function->spare->bindings.count, 1));
     return true;
 }
 

@@ -14,6 +14,7 @@ void function_start(Function *function, const Module *module, const Symbol *symb
         .arena = arena,
         .scratch = scratch,
         .body.constants = NEW(arena, Constants, 1),
+        .spare = NEW(arena, Body, 1),
         .flushes_f32 = symbol && (symbol->attributes & FUNCTION_FLUSH_F32),
     };
     function_clear_body(function);
@@ -85,6 +86,7 @@ void function_restore(Function *function, const Function *copy)
 {
     Function own = *function;
     *function = *copy;
+    function->spare = own.spare;
     function->failure = own.failure;
     function->arena = own.arena;
     function->scratch = own.scratch;

@@ -21,8 +21,6 @@ static void start_region(Rewriter *rewriter, const Body *body, const uint32_t *u
 
 static void swap_bodies(Function *function)
 {
-    if (!function->spare)
-        function->spare = NEW(function->arena, Body, 1);
     Body old = function->body;
     function->body = *function->spare;
     function->body.constants = old.constants;

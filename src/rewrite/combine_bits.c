@@ -243,9 +243,45 @@ static Value combine_blend(Combiner *combiner, const Instruction *join)
     return combined_choice(combiner, condition, if_true, if_false);
 }
 
+/* Whether the instruction keeps some bits of `*source` where they are, and which. */
+static bool read_field(const Body *body, const Instruction *field, Value *source, uint64_t *mask)
+{
+    *source = field->a;
+    if (field->opcode == OP_AND)
+        return constant_read(body, field->b, mask);
+    const Instruction *down = at(body, field->a);
+    uint64_t amount;
+    if (down->opcode != OP_LSHR || down->b != field->b || !constant_read(body, field->b, &amount) ||
+        amount >= type_bits(field->type))
+        return false;
+    *source = down->a;
+    *mask = low_mask(type_bits(field->type)) & ~low_mask((uint32_t)amount);
+    return true;
+}
+
+/* Triton cuts a thread's index into a lane and a warp, and puts them together again. */
+static Value join_fields(Combiner *combiner, const Instruction *join)
+{
+    Value sources[2];
+    uint64_t masks[2];
+    EACH(index, 2) {
+        const Instruction *field = at(combiner->body, join->operands[index]);
+        if ((field->opcode != OP_AND && field->opcode != OP_SHL) ||
+            !type_is_narrow_integer(field->type) ||
+            !read_field(combiner->body, field, &sources[index], &masks[index]))
+            return NO_VALUE;
+    }
+    if (sources[0] != sources[1])
+        return NO_VALUE;
+    return combined_binary(combiner, OP_AND, sources[0],
+                           constant_bits(combiner->function, join->type, masks[0] | masks[1]));
+}
+
 Value combine_or(Combiner *combiner, const Instruction *logic)
 {
-    Value better = NO_VALUE;
+    Value better = join_fields(combiner, logic);
+    if (better)
+        return better;
     if (is_a(combiner, logic->a, OP_LSHR) || is_a(combiner, logic->b, OP_LSHR))
         better = combine_funnel_shift(combiner, logic);
     if (is_a(combiner, logic->a, OP_AND) && is_a(combiner, logic->b, OP_AND))
@@ -261,6 +297,12 @@ Value combine_xor(Combiner *combiner, const Instruction *logic)
     if (mask.opcode == OP_SEXT && type_element(type_of(combiner->body, mask.a)) == TYPE_I1 &&
         equals_number(combiner, logic->b, -1))
         return combined_unary(combiner, OP_SEXT, mask.type, combined_not(combiner, mask.a));
+    /* Triton's layouts spell an offset so, and an address can absorb it only as a sum. */
+    uint64_t bits;
+    if (type_is_narrow_integer(logic->type) && constant_read(combiner->body, logic->b, &bits) &&
+        bits != low_mask(type_bits(logic->type)) &&
+        (bits & ~known_zeros(combiner->body, logic->a)) == 0)
+        return combined_with_flags(combiner, OP_OR, DISJOINT, logic->a, logic->b);
     Value better = NO_VALUE;
     if (is_a(combiner, logic->a, OP_LSHR) || is_a(combiner, logic->b, OP_LSHR))
         better = combine_funnel_shift(combiner, logic);

@@ -107,6 +107,40 @@ static Value compare_sum(Combiner *combiner, const Instruction *compare, Instruc
                : NO_VALUE;
 }
 
+/* The constant of a minimum or maximum either settles the test or has no say in it. */
+static Value compare_extremum(Combiner *combiner, const Instruction *compare, Instruction extremum)
+{
+    bool is_signed = extremum.opcode == OP_SMIN || extremum.opcode == OP_SMAX;
+    bool is_minimum = extremum.opcode == OP_SMIN || extremum.opcode == OP_UMIN;
+    if (is_equality(compare) || is_signed != !!(compare->detail & AS_SIGNED) ||
+        !is_number(combiner, extremum.b) || type_element_bits(extremum.type) > WIDEST_EVALUATED)
+        return NO_VALUE;
+    bool either_suffices = is_minimum == !!(compare->detail & IF_LESS);
+    return numbers_compare(combiner, compare->detail, extremum.b, compare->b) == either_suffices
+               ? answer(combiner, compare, either_suffices)
+               : combined_comparison(combiner, compare->detail, extremum.a, compare->b);
+}
+
+/* Whether it lies within an alloca or a variable that is sure to exist, or some way into any
+ * object, as a generic address. */
+static bool is_never_null(const Combiner *combiner, Value pointer)
+{
+    const Instruction *base = at(combiner->body, pointer);
+    int64_t offset;
+    if (base->type != type_pointer(0))
+        return false;
+    if (base->opcode == OP_PTRADD && (base->flags & IN_BOUNDS)) {
+        if (read_number(combiner, base->b, &offset) && offset > 0)
+            return true;
+        base = at(combiner->body, base->a);
+    }
+    if (base->opcode == OP_ADDRESS)
+        return constant_payload(base) == 0 &&
+               module_symbol(combiner->function->module, base->c)->kind == SYMBOL_VARIABLE &&
+               module_symbol(combiner->function->module, base->c)->is_defined;
+    return base->opcode == OP_ALLOCA;
+}
+
 /* The machine masks and tests in one instruction, so bits need not be shifted down first. */
 static Value test_bits_in_place(Combiner *combiner, const Instruction *compare, Instruction masked)
 {
@@ -124,6 +158,7 @@ static Value test_bits_in_place(Combiner *combiner, const Instruction *compare, 
 static Value compare_with_zero(Combiner *combiner, const Instruction *compare, Instruction a)
 {
     uint32_t exponent;
+    int64_t flipped;
     bool is_signed = compare->detail & AS_SIGNED;
     switch (a.opcode) {
     case OP_SUB:
@@ -131,8 +166,16 @@ static Value compare_with_zero(Combiner *combiner, const Instruction *compare, I
                    ? combined_comparison(combiner, compare->detail, a.a, a.b)
                    : NO_VALUE;
     case OP_XOR:
-        return is_equality(compare) ? combined_comparison(combiner, compare->detail, a.a, a.b)
-                                    : NO_VALUE;
+        if (is_equality(compare))
+            return combined_comparison(combiner, compare->detail, a.a, a.b);
+        return (compare->detail == PREDICATE_SLT || compare->detail == PREDICATE_SGE) &&
+                       read_number(combiner, a.b, &flipped) && flipped >= 0
+                   ? combined_comparison(combiner, compare->detail, a.a, compare->b)
+                   : NO_VALUE;
+    case OP_PTRTOINT:
+        return is_equality(compare) && a.type == TYPE_I64 && is_never_null(combiner, a.a)
+                   ? answer(combiner, compare, compare->detail == PREDICATE_NE)
+                   : NO_VALUE;
     case OP_AND: return is_equality(compare) ? test_bits_in_place(combiner, compare, a) : NO_VALUE;
     case OP_SREM:
         if (!is_equality(compare) || !read_power_of_two(combiner, a.b, &exponent))
@@ -152,26 +195,15 @@ static Value compare_with_number(Combiner *combiner, const Instruction *compare,
     case OP_SCMP: return compare_ordering(combiner, compare, a);
     case OP_SELECT: return compare_select(combiner, compare, a);
     case OP_ADD: return compare_sum(combiner, compare, a);
+    case OP_SMIN:
+    case OP_SMAX:
+    case OP_UMIN:
+    case OP_UMAX: return compare_extremum(combiner, compare, a);
     default:
         return constant_is_zero(combiner->body, compare->b)
                    ? compare_with_zero(combiner, compare, a)
                    : NO_VALUE;
     }
-}
-
-/* Whether it lies within an alloca or a variable that is sure to exist, as a generic address. */
-static bool is_never_null(const Combiner *combiner, Value pointer)
-{
-    const Instruction *base = at(combiner->body, pointer);
-    if (base->type != type_pointer(0))
-        return false;
-    if (base->opcode == OP_PTRADD && (base->flags & IN_BOUNDS))
-        base = at(combiner->body, base->a);
-    if (base->opcode == OP_ADDRESS)
-        return constant_payload(base) == 0 &&
-               module_symbol(combiner->function->module, base->c)->kind == SYMBOL_VARIABLE &&
-               module_symbol(combiner->function->module, base->c)->is_defined;
-    return base->opcode == OP_ALLOCA;
 }
 
 /* Two pointers from one base compare as their offsets do: for order, if they stay in its object. */

@@ -161,6 +161,66 @@ static Value select_after_tie(Combiner *combiner, const Instruction *select, Ins
     return NO_VALUE;
 }
 
+/* The first operand of a comparison with zero by that predicate; else NO_VALUE. */
+static Value compared_with_zero(const Combiner *combiner, Value condition, uint32_t predicate)
+{
+    const Instruction *test = at(combiner->body, condition);
+    return test->opcode == OP_ICMP && test->detail == predicate &&
+                   equals_number(combiner, test->b, 0)
+               ? test->a
+               : NO_VALUE;
+}
+
+/* The signed remainder that the condition finds negative, or NO_VALUE. Python also asks whether
+ * there is one at all, which for a power of two has become a test of the low bits. */
+static Value negative_remainder(const Combiner *combiner, Value condition)
+{
+    const Instruction *both = at(combiner->body, condition);
+    if (both->opcode != OP_AND) {
+        Value tested = compared_with_zero(combiner, condition, PREDICATE_SLT);
+        return is_a(combiner, tested, OP_SREM) ? tested : NO_VALUE;
+    }
+    EACH(index, 2) {
+        Value tested = compared_with_zero(combiner, both->operands[index], PREDICATE_SLT);
+        if (!is_a(combiner, tested, OP_SREM))
+            continue;
+        const Instruction *remainder = at(combiner->body, tested);
+        const Instruction *low =
+            at(combiner->body, compared_with_zero(combiner, both->operands[!index], PREDICATE_NE));
+        int64_t mask;
+        if (low->opcode == OP_AND && low->a == remainder->a &&
+            read_number(combiner, low->b, &mask) && mask < INT64_MAX &&
+            equals_number(combiner, remainder->b, mask + 1))
+            return tested;
+    }
+    return NO_VALUE;
+}
+
+/* A division by a power of two that is corrected to round down is a shift, and its remainder a
+ * mask. */
+static Value select_floor(Combiner *combiner, const Instruction *select)
+{
+    Instruction corrected = definition(combiner, select->b);
+    Instruction division = definition(combiner, select->c);
+    uint32_t exponent;
+    if (corrected.opcode != OP_ADD || corrected.a != select->c ||
+        !read_power_of_two(combiner, division.b, &exponent) ||
+        exponent == type_element_bits(select->type) - 1)
+        return NO_VALUE;
+    Value tested = negative_remainder(combiner, select->a);
+    if (!tested || at(combiner->body, tested)->a != division.a ||
+        at(combiner->body, tested)->b != division.b)
+        return NO_VALUE;
+    if (division.opcode == OP_SREM)
+        return corrected.b == division.b
+                   ? combined_binary(combiner, OP_UREM, division.a, division.b)
+                   : NO_VALUE;
+    return equals_number(combiner, corrected.b, -1)
+               ? combined_binary(combiner, OP_ASHR, division.a,
+                                 number(combiner, select->type, exponent))
+               : NO_VALUE;
+}
+
 Value combine_select(Combiner *combiner, const Instruction *select)
 {
     Instruction test = definition(combiner, select->a);
@@ -171,6 +231,11 @@ Value combine_select(Combiner *combiner, const Instruction *select)
     Value logic = is_on_truth ? select_after_tie(combiner, select, test) : NO_VALUE;
     if (logic)
         return logic;
+    Value floor = is_a(combiner, select->c, OP_SDIV) || is_a(combiner, select->c, OP_SREM)
+                      ? select_floor(combiner, select)
+                      : NO_VALUE;
+    if (floor)
+        return floor;
     if (test.opcode == OP_XOR && equals_number(combiner, test.b, -1))
         return combined_choice(combiner, test.a, select->c, select->b);
     EACH(way, 2) {

@@ -7,6 +7,7 @@
 
 enum {
     MOST_PHI_ENTRIES = 4,
+    NEAREST_TESTS = 2,
     /* No run lasts long enough for a 64-bit counter with so short a step to wrap around. */
     LONGEST_HARMLESS_STEP = 16,
 };
@@ -17,6 +18,19 @@ Relation relation_on_edge(const Body *body, const Edge *edge, Value value)
     if (terminator->opcode != OP_BRANCH)
         return (Relation){0};
     return relation_in(body, terminator->a, edge == outgoing_edge(body, edge->source, 0), value);
+}
+
+Relation relation_before_turn(const Body *body, const Edge *back, Value value)
+{
+    Relation relation = relation_on_edge(body, back, value);
+    BlockId block = back->source;
+    for (uint32_t left = NEAREST_TESTS; !relation.b && left > 0 && block != back->target; left--) {
+        const Edge *edge = dominating_edge(body, block);
+        if (edge)
+            relation = relation_on_edge(body, edge, value);
+        block = block_at(body, block)->dominator;
+    }
+    return relation;
 }
 
 /* A phi of a loop's header, and one of the edges that go back to it. */
@@ -134,7 +148,7 @@ static Range range_after_turn(const Turn *turn, Range start)
     Type type = type_of(body, turn->phi);
     Value next = argument_for(body, turn->edge, turn->phi);
     bool is_only_way_back = block_at(body, turn->header)->predecessor_count == 2;
-    Relation test = relation_on_edge(body, turn->edge, next);
+    Relation test = relation_before_turn(body, turn->edge, next);
     Range whole = whole_range(type), tested = range_in_turn_given(turn, whole, test);
     Step step = step_to(turn, next, 2);
     if (!step.is_known) {

@@ -5,8 +5,45 @@
 static uint32_t outcomes_by_relations(const Ranges *ranges, Value a, Value b, uint32_t sign,
                                       uint32_t depth);
 
+bool steps_down_safely(const Ranges *ranges, const Instruction *sum)
+{
+    uint64_t step, least;
+    if (!type_is_narrow_integer(sum->type) || !constant_read(ranges->body, sum->b, &step) ||
+        sign_extend(step, type_bits(sum->type)) >= 0)
+        return false;
+    uint64_t size = -step & low_mask(type_bits(sum->type));
+    EACH_RELATION(relation, ranges, sum->a) {
+        if (!relation->b)
+            continue;
+        if (!constant_read(ranges->body, relation->b, &least)) {
+            if (size == 1 && relation->predicate == PREDICATE_UGT)
+                return true;
+        } else if (relation->predicate == PREDICATE_UGE ? least >= size
+                   : relation->predicate == PREDICATE_UGT
+                       ? least >= size - 1
+                       : relation->predicate == PREDICATE_NE && least == 0 && size == 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether it is `length - 1 - i` or `length - i - 1`, for an `i` below the length. */
+static bool counts_from_end(const Ranges *ranges, const Instruction *outer, Value length)
+{
+    const Instruction *inner = at(ranges->body, outer->a);
+    const Instruction *sum = outer->opcode == OP_ADD ? outer : inner;
+    const Instruction *difference = outer->opcode == OP_ADD ? inner : outer;
+    uint64_t step;
+    return sum->opcode == OP_ADD && difference->opcode == OP_SUB && inner->a == length &&
+           type_is_narrow_integer(sum->type) && constant_read(ranges->body, sum->b, &step) &&
+           step == low_mask(type_bits(sum->type)) &&
+           outcomes_by_relations(ranges, difference->b, length, 0, 0) == IF_LESS;
+}
+
 /* Of `a` against `b`, from the way in which `a` is computed. */
-static uint32_t outcomes_by_form(const Ranges *ranges, Value a, Value b, uint32_t sign)
+static uint32_t outcomes_by_form(const Ranges *ranges, Value a, Value b, uint32_t sign,
+                                 uint32_t depth)
 {
     const Instruction *result = at(ranges->body, a);
     bool takes_either = result->a == b || result->b == b;
@@ -22,7 +59,10 @@ static uint32_t outcomes_by_form(const Ranges *ranges, Value a, Value b, uint32_
     case OP_UREM: return !sign && result->b == b ? IF_LESS : PREDICATE_ORDERED;
     case OP_UDIV:
     case OP_LSHR: return !sign && result->a == b ? PREDICATE_ULE : PREDICATE_ORDERED;
-    case OP_SUB: return !sign && is_exact && result->a == b ? PREDICATE_ULE : PREDICATE_ORDERED;
+    case OP_SUB:
+        if (!sign && counts_from_end(ranges, result, b))
+            return IF_LESS;
+        return !sign && is_exact && result->a == b ? PREDICATE_ULE : PREDICATE_ORDERED;
     case OP_ADD:
         if (!constant_read(ranges->body, result->b, &step) || step == 0 || result->type == TYPE_I1)
             return !sign && is_exact && takes_either ? PREDICATE_UGE : PREDICATE_ORDERED;
@@ -30,6 +70,11 @@ static uint32_t outcomes_by_form(const Ranges *ranges, Value a, Value b, uint32_
             return sign && sign_extend(step, type_bits(result->type)) < 0 ? IF_LESS : IF_GREATER;
         if (step == 1 && outcomes_by_relations(ranges, result->a, b, sign, 0) == IF_LESS)
             return PREDICATE_ULE;
+        if (!sign && (counts_from_end(ranges, result, b) ||
+                      (steps_down_safely(ranges, result) &&
+                       (result->a == b ||
+                        !(outcomes_by_relations(ranges, result->a, b, 0, depth) & IF_GREATER)))))
+            return IF_LESS;
         return result->a == b ? PREDICATE_NE : PREDICATE_ORDERED;
     default: return PREDICATE_ORDERED;
     }
@@ -38,8 +83,8 @@ static uint32_t outcomes_by_form(const Ranges *ranges, Value a, Value b, uint32_
 static uint32_t outcomes_by_symbols(const Ranges *ranges, Value a, Value b, uint32_t sign,
                                     uint32_t depth)
 {
-    return outcomes_by_form(ranges, a, b, sign) &
-           predicate_swapped(outcomes_by_form(ranges, b, a, sign)) &
+    return outcomes_by_form(ranges, a, b, sign, depth) &
+           predicate_swapped(outcomes_by_form(ranges, b, a, sign, depth)) &
            outcomes_by_relations(ranges, a, b, sign, depth);
 }
 
@@ -86,6 +131,8 @@ uint32_t outcomes_at(const Ranges *ranges, Value a, Value b, uint32_t sign, uint
     Type type = type_of(ranges->body, a);
     if (type_is_vector(type))
         return PREDICATE_ORDERED;
+    if (value_is_constant(a) && !value_is_constant(b))
+        return predicate_swapped(outcomes_at(ranges, b, a, sign, depth));
     uint32_t outcomes = value_is_constant(b) ? outcomes_by_relations(ranges, a, b, sign, 0)
                                              : outcomes_by_symbols(ranges, a, b, sign, depth);
     if (!type_is_narrow_integer(type))

@@ -71,6 +71,21 @@ static bool passes_at_first(const Ranges *ranges, Value first, Relation test)
     return !(outcomes & ~test.predicate);
 }
 
+/* A range has signs, so it cannot say that a counter without one never gets behind its start. */
+static void learn_direction(Ranges *ranges, Value phi, Value first, Value next, BlockId header)
+{
+    const Instruction *step = at(ranges->body, next);
+    if (step->opcode != OP_ADD || step->a != phi || (step->flags & NO_SIGNED_WRAP) ||
+        !type_is_narrow_integer(step->type) ||
+        (value_is_constant(first) &&
+         (opcode_of(ranges->body, first) != OP_CONSTANT || constant_is_zero(ranges->body, first))))
+        return;
+    if (step->flags & NO_UNSIGNED_WRAP)
+        relate(ranges, phi, PREDICATE_UGE, first, header);
+    else if (steps_down_safely(ranges, step))
+        relate(ranges, phi, PREDICATE_ULE, first, header);
+}
+
 /* A rotated loop tests a counter's next value at its latch, and its first one before it starts. */
 static void learn_from_latch(Ranges *ranges, BlockId header)
 {
@@ -78,12 +93,13 @@ static void learn_from_latch(Ranges *ranges, BlockId header)
     const Edge *entry = incoming_edge(body, header, 0), *latch = incoming_edge(body, header, 1);
     Values firsts = edge_arguments(body, entry), nexts = edge_arguments(body, latch);
     EACH(index, min_u32(nexts.count, MOST_COUNTERS)) {
-        Relation test = relation_on_edge(body, latch, nexts.items[index]);
-        if (!test.b ||
-            (value_index(test.b) && defining_blocks(ranges->analyses)[test.b] >= header) ||
-            !passes_at_first(ranges, firsts.items[index], test))
-            continue;
-        relate(ranges, block_at(body, header)->first + index, test.predicate, test.b, header);
+        Value phi = block_at(body, header)->first + index;
+        Relation test = relation_before_turn(body, latch, nexts.items[index]);
+        if (test.b &&
+            (!value_index(test.b) || defining_blocks(ranges->analyses)[test.b] < header) &&
+            passes_at_first(ranges, firsts.items[index], test))
+            relate(ranges, phi, test.predicate, test.b, header);
+        learn_direction(ranges, phi, firsts.items[index], nexts.items[index], header);
     }
 }
 

@@ -8,18 +8,19 @@ b0:
   %v1 = icmp ugt i32 %v0, 0
   br i1 %v1, label %b1, label %b2
 b1:
-  %v2 = phi i32 [ 0, %b0 ], [ %v9, %b1 ]
-  %v3 = phi i32 [ 1, %b0 ], [ %v8, %b1 ]
+  %v2 = phi i32 [ 0, %b0 ], [ %v10, %b1 ]
+  %v3 = phi i32 [ 1, %b0 ], [ %v9, %b1 ]
   %v4 = add i32 %v3, -1
   %v5 = and i32 %a1, %v4
   store volatile i32 %v5, ptr %a0, align 4
   %v6 = add i32 %v2, 1
-  %v7 = urem i32 %v6, %v0
-  store volatile i32 %v7, ptr %a0, align 4
-  %v8 = shl i32 %v3, 1
-  %v9 = add nuw i32 %v2, 1
-  %v10 = icmp ult i32 %v9, %v0
-  br i1 %v10, label %b1, label %b2
+  %v7 = icmp eq i32 %v6, %v0
+  %v8 = select i1 %v7, i32 0, i32 %v6
+  store volatile i32 %v8, ptr %a0, align 4
+  %v9 = shl i32 %v3, 1
+  %v10 = add nuw i32 %v2, 1
+  %v11 = icmp ult i32 %v10, %v0
+  br i1 %v11, label %b1, label %b2
 b2:
   ret void
 }

@@ -244,6 +244,73 @@ def bytes_and_bits(k):
     k.show_test(k.let(f"icmp ne i32 {k.let(f'and i32 {shifted}, {k.pick(1, 2, 6)}')}, 0"))
 
 
+def floor_divisions(k):
+    """Python's `//` and `%`, and corrections that only look like theirs."""
+    t, x = k.pick(("i32", "%x"), ("i64", "%x64"))
+    divisor = k.pick(2, 4, 8, 2**30, 10, -4, -(2**31))
+    quotient = k.let(f"sdiv {t} {x}, {divisor}")
+    remainder = k.let(f"srem {t} {x}, {k.pick(divisor, divisor, divisor, 4)}")
+    signs = k.let(f"xor {t} {remainder}, {divisor}")
+    corrects = k.let(f"icmp {k.pick('slt', 'slt', 'slt', 'sle', 'sge')} {t} {signs}, 0")
+    low = k.pick(remainder, remainder, None, k.let(f"and {t} {x}, 1"))
+    if low:
+        corrects = k.let(f"and i1 {k.let(f'icmp ne {t} {low}, 0')}, {corrects}")
+    for value, change in ((quotient, -1), (remainder, divisor)):
+        corrected = k.let(f"add {t} {value}, {k.pick(change, change, change, 1)}")
+        k.show(t, k.let(f"select i1 {corrects}, {t} {corrected}, {t} {value}"))
+
+
+def fields_and_clamps(k):
+    high = k.let(f"{k.pick('lshr', 'lshr', 'ashr')} i32 {k.pick('%x', '%x', '%y')}, 5")
+    high = k.pick(k.let(f"shl i32 {high}, {k.pick(5, 5, 4)}"), k.let("and i32 %x, 96"))
+    joined = k.let(f"or i32 {k.let(f'and i32 %x, {k.pick(31, 15, 63)}')}, {high}")
+    k.show("i32", k.let(f"xor i32 {joined}, {k.pick(1, 16, 128, -(2**31))}"))
+    for _ in range(4):
+        limit, name = k.pick(-2, 0, 2), k.pick("smin", "smax", "umin", "umax")
+        clamped = k.let(f"call i32 @llvm.{name}.i32(i32 %z, i32 {limit})")
+        k.show_test(k.let(f"icmp {k.pick(*PREDICATES)} i32 {clamped}, {limit + k.pick(-1, 0, 1)}"))
+
+
+def bounds_checks(k):
+    """Of a counter's neighbours and its mirror image. A second counter ends the loop in time."""
+    k.do("%n = and i32 %y, 7\n%from = and i32 %x, 3")
+    start = k.pick(0, 1, 2, "%from")
+    step, flag = k.pick((1, "nuw"), (1, "nuw"), (1, ""), (-1, ""), (-1, ""), (-2, ""))
+    ends = [("ult", "%n"), ("ule", "%n")] if step > 0 else [("ne", 0), ("ugt", 0), ("uge", 2)]
+    predicate, end = k.pick(*ends)
+    guards = [
+        k.let(f"icmp {each} i32 {start}, {n}") for each, n in ((predicate, end), ("ult", "%n"))
+    ]
+    k.do(f"br i1 {k.let(f'and i1 {guards[0]}, {guards[1]}')}, label %loop, label %done")
+    k.do(f"loop:\n%i = phi i32 [{start}, %entry], [%next, %latch]")
+    k.do("%turn = phi i32 [0, %entry], [%turns, %latch]")
+    k.do("%seen = phi i64 [0, %entry], [%all, %latch]")
+    indices = ["%i", k.let("add i32 %i, -1"), k.let("add i32 %i, -2")]
+    indices.append(k.let(f"sub i32 {k.let(f'add i32 %n, {k.pick(-1, -1, -2)}')}, %i"))
+    indices.append(k.let(f"add i32 {k.let('sub i32 %n, %i')}, {k.pick(-1, -1, -2)}"))
+    seen = "%seen"
+    for index in indices:
+        test = k.let(
+            f"icmp {k.pick('ult', 'ult', 'uge', 'slt')} i32 {index}, {k.pick('%n', '%n', '%i')}"
+        )
+        seen = k.let(f"add i64 {k.let(f'mul i64 {seen}, 3')}, {k.let(f'zext i1 {test} to i64')}")
+    k.do(f"%all = add i64 {seen}, 1\n%next = add {flag} i32 %i, {step}\n%turns = add i32 %turn, 1")
+    k.show("i64", "%all")
+    tests = [k.let(f"icmp {predicate} i32 %next, {end}"), k.let("icmp ult i32 %turns, 10")]
+    k.random.shuffle(tests)
+    k.do(f"br i1 {tests[0]}, label %latch, label %done\nlatch:")
+    k.do(f"br i1 {tests[1]}, label %loop, label %done, !llvm.loop !0\ndone:")
+
+
+def repeated_tests(k):
+    first = k.pick("slt", "sge", "ult", "uge")
+    for name, predicate in (("a", first), ("b", k.pick(first[0] + "lt", first[0] + "ge", "sgt"))):
+        k.do(f"br i1 {k.let(f'icmp {predicate} i32 %x, %y')}, label %{name}, label %past_{name}")
+        k.do(f"{name}:")
+        k.show("i32", 1)
+        k.do(f"br label %past_{name}\npast_{name}:")
+
+
 def launches_of(name, kernel):
     rows = ([kernel.edge() for _ in range(3)] for _ in range(100))
     defined = [row for row in rows if all(holds(*row) for holds in kernel.conditions)]
@@ -265,6 +332,10 @@ def launches_of(name, kernel):
         (divisions, 40, "vrp"),
         (guarded_row, 10, "hoist"),
         (bytes_and_bits, 60, "gvn"),
+        (floor_divisions, 50, "gvn"),
+        (fields_and_clamps, 25, "gvn"),
+        (bounds_checks, 80, "vrp"),
+        (repeated_tests, 16, "jump-threading"),
     ],
 )
 def test_values_are_those_of_unoptimised_code(ptxc, also_as_machine_code, generate, count, changer):

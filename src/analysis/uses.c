@@ -142,3 +142,15 @@ const BlockId *defining_blocks(Analyses *analyses)
             blocks[value] = block;
     return analyses->cached.defining_blocks = blocks;
 }
+
+uint32_t uses_within(const Body *body, BlockId block, Value value, const uint32_t *uses)
+{
+    uint32_t count = 0;
+    for (Value user = block_at(body, block)->first + block_at(body, block)->phi_count;
+         user < block_at(body, block)->end; user++) {
+        Values operands = operands_of(body, at(body, user));
+        EACH(index, uses[user] ? operands.count : 0)
+            count += operands.items[index] == value;
+    }
+    return count;
+}

@@ -21,4 +21,7 @@ void visit_live_uses(Analyses *analyses, UseVisitor *visit, void *context);
 /* For each instruction its block; NO_BLOCK for one that lies in none. */
 const BlockId *defining_blocks(Analyses *analyses);
 
+/* How many of the value's uses are operands of the block's live instructions. */
+uint32_t uses_within(const Body *body, BlockId block, Value value, const uint32_t *uses);
+
 #endif

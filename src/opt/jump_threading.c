@@ -3,9 +3,9 @@
  * so they become variables that each entering block assigns. So does a cheap value that the block
  * computes for later ones. A block of nothing but phis is bypassed if it feeds such a choice.
  *
- * A constant on the edge settles a choice. So does the dominator's branch on the same condition,
- * but only if it settles every edge: threads that diverge there must still come together before a
- * block that both may reach. */
+ * A constant on the edge settles a choice. So does the dominator's branch on the same condition
+ * or its opposite, but only if it settles every edge: threads that diverge there must still come
+ * together before a block that both may reach. */
 #include "analysis/uses.h"
 #include "ir/calls.h"
 #include "ir/cfg.h"
@@ -65,17 +65,26 @@ static Value constant_after(Function *function, Path path, Value value)
 static const Edge *repeated_exit(const Body *body, const Edge *entry)
 {
     BlockId dominator = block_at(body, entry->target)->dominator;
+    bool is_opposite =
+        block_terminator(body, dominator)->a != block_terminator(body, entry->target)->a;
     EACH(way, 2)
         if (edge_dominates(body, outgoing_edge(body, dominator, way), entry))
-            return outgoing_edge(body, entry->target, way);
+            return outgoing_edge(body, entry->target, way ^ is_opposite);
     return NULL;
+}
+
+static bool are_opposites(const Instruction *first, const Instruction *second)
+{
+    return first->opcode == OP_ICMP && second->opcode == OP_ICMP && first->a == second->a &&
+           first->b == second->b && first->detail == predicate_inverted(OP_ICMP, second->detail);
 }
 
 static bool repeats_branch(const Body *body, BlockId id)
 {
     const Instruction *second = block_terminator(body, id);
     const Instruction *first = block_terminator(body, block_at(body, id)->dominator);
-    if (first->opcode != OP_BRANCH || second->opcode != OP_BRANCH || first->a != second->a)
+    if (first->opcode != OP_BRANCH || second->opcode != OP_BRANCH ||
+        (first->a != second->a && !are_opposites(at(body, first->a), at(body, second->a))))
         return false;
     EACH(index, block_at(body, id)->predecessor_count)
         if (!repeated_exit(body, incoming_edge(body, id, index)))
@@ -105,17 +114,6 @@ static const Edge *exit_after(Function *function, const Edge *entry, bool is_rep
     if (block_at(&function->body, entry->target)->edge_count == 1)
         return outgoing_edge(&function->body, entry->target, 0);
     return is_repeat ? repeated_exit(&function->body, entry) : settled_exit(function, entry);
-}
-
-static uint32_t uses_within(const Body *body, BlockId block, Value value, const uint32_t *uses)
-{
-    uint32_t count = 0;
-    for (Value user = value + 1; user < block_at(body, block)->end; user++) {
-        Values operands = operands_of(body, at(body, user));
-        EACH(index, uses[user] ? operands.count : 0)
-            count += operands.items[index] == value;
-    }
-    return count;
 }
 
 static bool is_used_outside(const Threader *threader, BlockId block, Value value)
@@ -192,8 +190,9 @@ static bool dominates_convergent(Threader *threader, BlockId id)
     return before[block_at(body, id)->subtree_end] != before[id];
 }
 
-/* Threads that met in the block must not come apart to a convergent operation that it guards. And
- * each shortcut takes its own copy of the exit's arguments. */
+/* Threads that met in the block must not come apart to a convergent operation that it guards. A
+ * repeated branch is not worth a loop's single latch. And each shortcut takes its own copy of the
+ * exit's arguments. */
 static bool may_take_exits(Threader *threader, BlockId id, bool is_repeat)
 {
     const Body *body = &threader->function->body;
@@ -203,7 +202,10 @@ static bool may_take_exits(Threader *threader, BlockId id, bool is_repeat)
         if ((uint64_t)block->predecessor_count * block_at(body, exit->target)->phi_count >
             MOST_ARGUMENTS)
             return false;
-        if (!dominating_edge(body, exit->target) || !dominates_convergent(threader, exit->target))
+        bool must_meet =
+            (is_repeat && exit->target < id) ||
+            (dominating_edge(body, exit->target) && dominates_convergent(threader, exit->target));
+        if (!must_meet)
             continue;
         uint32_t arrivals = 0;
         EACH(index, block->predecessor_count) {

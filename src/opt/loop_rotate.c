@@ -38,18 +38,25 @@ static bool ends_with_test(const Body *body, const Loops *loops, LoopId id, cons
     return exit_edge(body, loops, id, is_empty ? block->dominator : latch) != NULL;
 }
 
-/* An extension is computed again, so that a counter is still seen through it. */
-static bool is_recomputed(const Rewriter *rewriter, Value value)
+/* An extension is computed again, so that a counter is still seen through it. So is a step that
+ * only the body needs, beside the counter itself: it would become a second counter. */
+static bool is_recomputed(const Rewriter *rewriter, BlockId header, Value value)
 {
-    const Instruction *cast = at(rewriter->old, value);
-    return rewriter->uses[value] && (cast->opcode == OP_SEXT || cast->opcode == OP_ZEXT) &&
-           opcode_of(rewriter->old, cast->a) == OP_PHI;
+    const Instruction *step = at(rewriter->old, value);
+    const uint32_t *uses = rewriter->uses;
+    bool is_step =
+        (step->opcode == OP_ADD || step->opcode == OP_PTRADD) && value_is_constant(step->b);
+    if (!uses[value] || !(is_step || step->opcode == OP_SEXT || step->opcode == OP_ZEXT) ||
+        opcode_of(rewriter->old, step->a) != OP_PHI)
+        return false;
+    return !is_step || (uses_within(rewriter->old, header, value, uses) == 0 &&
+                        uses_within(rewriter->old, header, step->a, uses) < uses[step->a]);
 }
 
-static bool is_carried(const Rewriter *rewriter, Value value)
+static bool is_carried(const Rewriter *rewriter, BlockId header, Value value)
 {
     return rewriter->uses[value] && type_of(rewriter->old, value) != TYPE_VOID &&
-           !is_recomputed(rewriter, value);
+           !is_recomputed(rewriter, header, value);
 }
 
 /* Ends a copy of the header. The way into the loop goes to `top`, and carries all of its values. */
@@ -70,7 +77,7 @@ static void copy_test(LoopRewriter *pass, const Edge *exit, BlockId top)
         }
         rewriter->arguments.count = 0;
         EACH_INSTRUCTION(value, rewriter->old, exit->source)
-            if (is_carried(rewriter, value))
+            if (is_carried(rewriter, exit->source, value))
                 PUSH(builder->function->scratch, rewriter->arguments,
                      rewriter_value(rewriter, value));
         build_edge(builder, top, NO_VALUE, rewriter->arguments.items, rewriter->arguments.count);
@@ -92,10 +99,10 @@ static void rotate(LoopRewriter *pass, LoopId id)
     builder_enter(builder, top, builder->block);
     block_at(builder->body, top)->unroll = block_at(old, header)->unroll;
     EACH_INSTRUCTION(value, old, header)
-        if (is_carried(rewriter, value))
+        if (is_carried(rewriter, header, value))
             rewriter_map(rewriter, value, build_phi(builder, type_of(old, value)));
     EACH_INSTRUCTION(value, old, header)
-        if (is_recomputed(rewriter, value))
+        if (is_recomputed(rewriter, header, value))
             rewriter_map(rewriter, value, rewriter_copy(rewriter, value));
     rewriter_repeat_bindings(rewriter);
     rewriter->blocks[header] = builder_new_block(builder);

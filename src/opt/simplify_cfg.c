@@ -126,6 +126,20 @@ static Shape select_shape(const Body *body, const uint32_t *uses, BlockId block,
     return shape;
 }
 
+static bool only_returns(const Body *body, BlockId id)
+{
+    const Block *block = block_at(body, id);
+    const Instruction *terminator = block_terminator(body, id);
+    return block->end - block->first == 1 && terminator->opcode == OP_RETURN && !terminator->a;
+}
+
+/* Numba gives each failed guard a return of its own. */
+static bool lead_alike(const Body *body, const uint32_t *uses, const Edge *a, const Edge *b)
+{
+    return a->target == b->target ? count_differences(body, uses, a, b) == 0
+                                  : only_returns(body, a->target) && only_returns(body, b->target);
+}
+
 static Shape compound_shape(const Body *body, const uint32_t *uses, BlockId block, uint32_t way)
 {
     Shape shape = {SHAPE_NONE, {NO_BLOCK, NO_BLOCK}, {NULL, NULL}, 0};
@@ -135,7 +149,7 @@ static Shape compound_shape(const Body *body, const uint32_t *uses, BlockId bloc
         return shape;
     EACH(inner_way, 2) {
         const Edge *inner = outgoing_edge(body, side, inner_way);
-        if (inner->target != other->target || count_differences(body, uses, inner, other) != 0)
+        if (!lead_alike(body, uses, inner, other))
             continue;
         shape.kind = SHAPE_COMPOUND;
         shape.sides[way] = side;

@@ -84,7 +84,7 @@ MIDDLE_END = {
     ],
     "opt/simplify_cfg": [
         ("a division is speculated", "case OP_MUL:", "case OP_MUL: case OP_UDIV:"),
-        ("exits that differ are joined", "inner, other) != 0", "inner, other) > 1"),
+        ("exits that differ are joined", "uses, a, b) == 0", "uses, a, b) <= 1"),
         ("an inner test is not inverted", "shape->inner_way == way", "shape->inner_way + way == 0"),
     ],
     "opt/split_pointers": [

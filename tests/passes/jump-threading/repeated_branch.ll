@@ -54,3 +54,37 @@ second:
 exit:
   ret void
 }
+
+define i32 @opposite_condition(i32 %x, ptr %p) {
+entry:
+  %below = icmp slt i32 %x, 5
+  br i1 %below, label %then, label %join
+then:
+  store volatile i32 1, ptr %p
+  br label %join
+join:
+  %above = icmp sge i32 %x, 5
+  br i1 %above, label %high, label %low
+high:
+  ret i32 2
+low:
+  ret i32 3
+}
+
+define void @keep_single_latch(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %again = load volatile i1, ptr %p
+  br i1 %again, label %then, label %latch
+then:
+  %more = load volatile i1, ptr %p
+  br i1 %more, label %extra, label %latch
+extra:
+  store volatile i32 1, ptr %p
+  br label %latch
+latch:
+  br i1 %again, label %loop, label %end
+end:
+  ret void
+}

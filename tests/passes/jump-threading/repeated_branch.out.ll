@@ -50,4 +50,33 @@ b4:
   ret void
 }
 
+define i32 @opposite_condition(i32 %a0, ptr %a1) {
+b0:
+  %v0 = icmp slt i32 %a0, 5
+  br i1 %v0, label %b1, label %b2
+b1:
+  store volatile i32 1, ptr %a1, align 4
+  ret i32 3
+b2:
+  ret i32 2
+}
+
+define void @keep_single_latch(ptr %a0) {
+b0:
+  br label %b1
+b1:
+  %v0 = load volatile i1, ptr %a0, align 1
+  br i1 %v0, label %b2, label %b4
+b2:
+  %v1 = load volatile i1, ptr %a0, align 1
+  br i1 %v1, label %b3, label %b4
+b3:
+  store volatile i32 1, ptr %a0, align 4
+  br label %b4
+b4:
+  br i1 %v0, label %b1, label %b5
+b5:
+  ret void
+}
+
 declare void @llvm.nvvm.barrier0()

@@ -60,3 +60,19 @@ loop:
 done:
   ret void
 }
+
+; The body needs both %p and %next, and one phi serves for the two.
+define void @step_that_only_the_body_needs(ptr %first, ptr %end) {
+entry:
+  br label %test
+test:
+  %p = phi ptr [%first, %entry], [%next, %body]
+  %next = getelementptr inbounds i8, ptr %p, i64 4
+  %c = icmp ne ptr %p, %end
+  br i1 %c, label %body, label %done
+body:
+  store i32 0, ptr %p
+  br label %test
+done:
+  ret void
+}

@@ -67,3 +67,17 @@ b2:
   ret void
 }
 
+define void @step_that_only_the_body_needs(ptr %a0, ptr %a1) {
+b0:
+  %v0 = icmp ne ptr %a0, %a1
+  br i1 %v0, label %b1, label %b2
+b1:
+  %v1 = phi ptr [ %a0, %b0 ], [ %v2, %b1 ]
+  %v2 = getelementptr inbounds i8, ptr %v1, i64 4
+  store i32 0, ptr %v1, align 4
+  %v3 = icmp ne ptr %v2, %a1
+  br i1 %v3, label %b1, label %b2
+b2:
+  ret void
+}
+

@@ -122,6 +122,20 @@ bool make_room_for_binding(Function *function)
     return true;
 }
 
+/* The callee's own are inlined at the earliest line. Its callees' have been ended already. */
+void end_inlined_variables(Function *function, uint32_t first, uint32_t end)
+{
+    uint32_t site = UINT32_MAX;
+    for (uint32_t variable = first; variable < end; variable++)
+        site = min_u32(site, function->variables.items[variable].inlined_at);
+    for (uint32_t variable = first; variable < end; variable++)
+        if (function->variables.items[variable].inlined_at == site)
+            add_binding(function, (Binding){.variable = variable,
+                                            .size = TO_THE_END,
+                                            .kind = BIND_UNKNOWN,
+                                            .replaces_all = true});
+}
+
 void add_skipped_bindings(Function *function, const Body *old, BlockId block)
 {
     BindingRun run = bindings_in_block(old, block);

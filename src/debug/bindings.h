@@ -54,6 +54,10 @@ static inline void add_binding(Function *function, Binding binding)
     bindings->items[bindings->count++] = binding;
 }
 
+/* Follows an inlined call that brought these variables. Code that is hoisted out of the next call
+ * must not show the values of this one. */
+void end_inlined_variables(Function *function, uint32_t first, uint32_t end);
+
 /* For a block that is no longer run where it was: what it bound is unknown from here on. */
 void add_skipped_bindings(Function *function, const Body *old, BlockId block);
 

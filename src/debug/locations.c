@@ -317,26 +317,30 @@ static void locate_piece(Locator *locator, VariableHistory *history, const Bindi
     }
 }
 
-/* A home is the same everywhere, so it serves only a variable that has no other binding. */
+/* A home is the same everywhere, so it serves only a variable that has no other place. */
 static bool locate_in_frame(Locator *locator, const VariableHistory *history)
 {
-    const Binding *home = &locator->bindings[history->bindings[0]];
+    const Binding *home = NULL;
     EACH(index, history->count) {
         const Binding *binding = &locator->bindings[history->bindings[index]];
-        if (binding->kind != BIND_FRAME ||
-            (overwrites(binding, home) &&
-             (binding->constant != home->constant || !has_same_bytes(binding, home))))
+        if (is_placed(binding))
             return false;
-        home = binding->offset < home->offset ? binding : home;
+        if (binding->kind != BIND_FRAME)
+            continue;
+        if (home && overwrites(binding, home) &&
+            (binding->constant != home->constant || !has_same_bytes(binding, home)))
+            return false;
+        home = !home || binding->offset < home->offset ? binding : home;
     }
-    add_residence(locator, home, 0, 0);
-    locator->debug->uses_frame = true;
+    if (home)
+        add_residence(locator, home, 0, 0);
+    locator->debug->uses_frame |= home != NULL;
     return true;
 }
 
 static void locate_variable(Locator *locator, VariableHistory *history)
 {
-    if (history->count == 0 || locate_in_frame(locator, history))
+    if (locate_in_frame(locator, history))
         return;
     const Binding *pieces[MOST_PIECES];
     uint32_t count = 0;

@@ -92,6 +92,11 @@ static void describe_member(Describer *describer, EntryId entry, const DebugNode
     add_declaration(describer, entry, member);
     add_type(describer, entry, node_key(member, FIELD_TYPE));
     add_accessibility(describer, entry, member);
+    /* Metadata leaves out what C++ implies, but in DWARF 2 bases are private and members public. */
+    bool is_in_class = entry_at(tree, entry_at(tree, entry)->parent)->tag == DW_TAG_class_type;
+    if (!(flags & FLAG_PUBLIC) && is_base != is_in_class)
+        add_number(tree, entry, DW_AT_accessibility, DW_FORM_data1,
+                   is_base ? DW_ACCESS_public : DW_ACCESS_private);
     if (flags & FLAG_STATIC_MEMBER) {
         add_flag(tree, entry, DW_AT_external, true);
         add_flag(tree, entry, DW_AT_declaration, true);
@@ -124,7 +129,7 @@ static void add_subrange(Describer *describer, EntryId array, const DebugNode *r
     EntryId entry = add_child(tree, array, DW_TAG_subrange_type);
     add_reference(tree, entry, DW_AT_type, describer->index_type);
     uint64_t count = node_number(range, FIELD_COUNT);
-    if (node_number(range, FIELD_LOWER_BOUND))
+    if (node_has_number(range, FIELD_LOWER_BOUND))
         add_number(tree, entry, DW_AT_lower_bound, DW_FORM_sdata,
                    node_number(range, FIELD_LOWER_BOUND));
     if (node_has_number(range, FIELD_COUNT) && (int64_t)count >= 0)

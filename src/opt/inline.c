@@ -7,6 +7,7 @@
  * never reached. Needs the call graph. */
 #include "analysis/alias.h"
 #include "analysis/call_graph.h"
+#include "debug/bindings.h"
 #include "ir/calls.h"
 #include "ir/cycles.h"
 #include "ir/memory_access.h"
@@ -32,9 +33,10 @@ typedef struct {
     Value call;
     Value *arguments;
     BlockId continuation;
-    Indices temporaries;    /* allocas whose lifetime ends on return */
-    const uint32_t *cycles; /* the caller's */
-    bool is_repeated;       /* it is in a cycle, or the call of an outer frame is */
+    Indices temporaries;                   /* allocas whose lifetime ends on return */
+    const uint32_t *cycles;                /* the caller's */
+    uint32_t first_variable, variable_end; /* of the source program, that the callee brought */
+    bool is_repeated;                      /* it is in a cycle, or the call of an outer frame is */
 } Frame;
 
 typedef struct {
@@ -146,8 +148,10 @@ static void enter_callee(Inliner *inliner, Value call, const Summary *summary)
     frame.is_repeated = frame.cycles[rewriter->block] ||
                         (inliner->frames.count && LAST(inliner->frames).is_repeated);
     inliner->cycles = NULL;
+    frame.first_variable = function->variables.count;
     const Body *body =
         import_body(function, summary, rewriter->builder.location, frame.is_repeated);
+    frame.variable_end = function->variables.count;
     rewriter_enter_body(rewriter, &frame.caller, body, summary->uses);
     PUSH(function->scratch, inliner->frames, frame);
 }
@@ -164,6 +168,8 @@ static bool leave_callee(Inliner *inliner)
                               &result))
         return false;
     rewriter_map(rewriter, frame->call, result);
+    if (frame->variable_end > frame->first_variable)
+        end_inlined_variables(inliner->function, frame->first_variable, frame->variable_end);
     EACH(index, frame->temporaries.count)
         mark_lifetime(&rewriter->builder, OP_LIFETIME_END, frame->temporaries.items[index]);
     return true;

@@ -43,6 +43,7 @@ def test_the_declarations_of_cuda(ptxc):
     assert method["virtuality"] == 1
     assert any(e.own.get("specification") is method and e["low"] for e in dwarf.entries())
     assert dwarf.named("Diamond", "struct").tagged("base class")[0]["virtuality"] == 1
+    assert dwarf.named("out")["type"].tag == "pointer"
     assert dwarf.named("which")["type"].tag == "member pointer"
     assert [e["type"]["name"] for e in dwarf.entries("pack")[0].children] == ["int", "char"]
     assert [entry["import"]["name"] for entry in dwarf.entries("using namespace")] == ["geometry"]

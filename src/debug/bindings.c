@@ -43,6 +43,11 @@ bool rebase_binding(const Body *body, Binding *binding)
             made->type == TYPE_I1 || (binding->constant && made->opcode == OP_BITCAST))
             return false;
         break;
+    case OP_ZEXT: /* a predicate reads as 0 or 1 in any width */
+        if (binding->kind != BIND_CONTENT || type_of(body, made->a) != TYPE_I1 ||
+            binding->constant || binding->size > 8)
+            return false;
+        break;
     case OP_ADDRSPACECAST:
         if (binding->kind != BIND_HOME)
             return false;

@@ -331,11 +331,23 @@ static void write_attribute(EntryTree *tree, const Attribute *attribute)
     text_commit(&tree->bytes, to + (attribute->form == DW_FORM_string));
 }
 
+static void forward_references(EntryTree *tree)
+{
+    enum { LONGEST_FORWARDING = 4 };
+    EACH(index, tree->attributes.count) {
+        EntryId *target = &tree->attributes.items[index].target;
+        for (uint32_t step = 0; step < LONGEST_FORWARDING && entry_at(tree, *target)->stands_for;
+             step++)
+            *target = entry_at(tree, *target)->stands_for;
+    }
+}
+
 void finish_unit(EntryTree *tree)
 {
     enum { TEXT_PER_BYTE = 5 };
     Section *info = &tree->info;
     uint32_t ended, size = HEADER_SIZE;
+    forward_references(tree);
     for (EntryId id = UNIT_ENTRY; id; id = next_entry(tree, id, &ended))
         entry_at(tree, id)->is_written = true;
     for (EntryId id = UNIT_ENTRY; id; size += ended) {

@@ -32,7 +32,8 @@ typedef uint32_t EntryId; /* 0 is none */
 typedef struct {
     uint16_t tag;
     bool is_written;
-    uint32_t rank; /* a parameter's number, which orders it among its siblings; else 0 */
+    uint32_t rank;      /* a parameter's number, which orders it among its siblings; else 0 */
+    EntryId stands_for; /* if it is set, references go there instead */
     EntryId parent, first_child, last_child, next;
     uint32_t first_attribute, last_attribute; /* from 1 */
     uint32_t abbreviation, offset;

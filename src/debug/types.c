@@ -230,11 +230,15 @@ static bool describe_derived(Describer *describer, EntryId entry, const DebugNod
         describe_member(describer, entry, node);
         return true;
     }
+    if (tag == DW_TAG_restrict_type || tag == DW_TAG_atomic_type) { /* DWARF 2 has neither */
+        EntryId base = entry_for(describer, node_key(node, FIELD_TYPE));
+        entry_at(tree, entry)->stands_for = base;
+        return false;
+    }
     if (tag == DW_TAG_template_alias || tag == DW_TAG_immutable_type)
         tag = tag == DW_TAG_template_alias ? DW_TAG_typedef : DW_TAG_const_type;
     if (!is_pointer_tag(tag) && tag != DW_TAG_ptr_to_member_type && tag != DW_TAG_typedef &&
-        tag != DW_TAG_const_type && tag != DW_TAG_volatile_type && tag != DW_TAG_restrict_type &&
-        tag != DW_TAG_atomic_type)
+        tag != DW_TAG_const_type && tag != DW_TAG_volatile_type)
         return false;
     entry_at(tree, entry)->tag = (uint16_t)tag;
     add_declaration(describer, entry, node);

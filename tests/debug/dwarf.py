@@ -82,7 +82,7 @@ class Entry:
         return [child for child in self.children if child.tag == tag]
 
     def underlying(self) -> "Entry":
-        is_alias = self.tag in ("typedef", "const", "volatile") or isinstance(self.tag, int)
+        is_alias = self.tag in ("typedef", "const", "volatile")
         return self["type"].underlying() if is_alias else self
 
     def size(self) -> int:

@@ -54,7 +54,7 @@ __device__ Triple scaled(Triple by_value, int factor)
     return result; // scaled
 }
 
-extern "C" __global__ void start(int *out, int n)
+extern "C" __global__ void start(int *__restrict__ out, int n)
 {
     __shared__ int tile[2];
     tile[0] = n, tile[1] = -n;

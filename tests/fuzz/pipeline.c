@@ -8,7 +8,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-enum { LARGEST_MODULE = 1 << 16, WORDS_TRIED = 16 };
+enum { LARGEST_MODULE = 1 << 16, WORDS_TRIED = 16, NODES_TRIED = 64 };
 
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed);
@@ -27,6 +27,10 @@ static const char *const KINDS[] = {
     " monotonic acquire release acq_rel seq_cst ",
     " internal weak linkonce_odr available_externally private ",
     " undef poison zeroinitializer ",
+    " dbg_value dbg_declare ",
+    " DW_OP_deref DW_OP_plus_uconst DW_OP_constu DW_OP_stack_value DW_OP_LLVM_fragment ",
+    " DW_TAG_member DW_TAG_inheritance DW_TAG_typedef DW_TAG_array_type DW_TAG_variant_part ",
+    " DISubprogram DILexicalBlock DILexicalBlockFile DINamespace DICompositeType DIDerivedType ",
     " 0 1 2 3 4 5 7 8 16 31 32 33 64 255 -1 2147483647 -2147483648 9223372036854775807 ",
 };
 
@@ -69,9 +73,20 @@ static bool is_of_kind(Word word, const char *kind)
     return false;
 }
 
+static bool names_node(Word word, const char *text)
+{
+    return word.length && word.start > text && word.start[-1] == '!' &&
+           isdigit((uint8_t)*word.start);
+}
+
 /* Empty if there is none. */
 static Word substitute_for(Word word, const char *text, size_t size, unsigned *seed)
 {
+    for (int turn = 0; names_node(word, text) && turn < NODES_TRIED; turn++) {
+        Word other = word_around(text, size, random_below(seed, size));
+        if (names_node(other, text))
+            return other;
+    }
     for (size_t index = 0; index < COUNT_OF(KINDS); index++) {
         size_t length = strlen(KINDS[index]);
         if (is_of_kind(word, KINDS[index]))
@@ -112,7 +127,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
         Word old = word_around(text, size, random_below(&seed, size));
         Word new = substitute_for(old, text, size, &seed);
         bool is_type = is_of_kind(old, KINDS[0]) || is_of_kind(old, KINDS[1]);
-        bool everywhere = is_type || (old.length && *old.start != '%' && random_below(&seed, 2));
+        bool everywhere = is_type || (old.length && *old.start != '%' && !names_node(old, text) &&
+                                      random_below(&seed, 2));
         size_t changed = new.length ? replace(text, size, room, old, new, everywhere) : 0;
         if (changed)
             return changed;

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 
+from debug.modules import shapes_module
 from toolchain import PTXC, ROOT, run, tool
 
 
@@ -32,3 +33,10 @@ def test_every_awkward_shape_compiles(monkeypatch):
     report = benchmark("growth.py", "--count", "64")
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     assert report.count("times as long") == len(importlib.import_module("growth").SHAPES)
+
+
+def test_debug_information_is_compared_with_llcs(tmp_path):
+    tool("llc-22"), tool("llvm-dwarfdump-22"), tool("ptxas")
+    (tmp_path / "shapes.ll").write_text(shapes_module("-O0"))
+    theirs, both = benchmark("debug_info.py", tmp_path, "-O0").split("\ntotal")[1].split()[:2]
+    assert theirs == both != "0"

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from debug.dwarf import Dwarf
 from debug.modules import RAW, RECORDS, code_of, shapes_module, with_calls
+from test_stand_in import through_nvvm
 from toolchain import attempt, llvm_tool, run, tool
 
 
@@ -78,6 +79,21 @@ def test_each_unit_has_its_own_entries(ptxc):
 def test_options(ptxc, options, target, has_dwarf, has_lines):
     ptx = ptxc(RECORDS, *options.split())
     assert (target_of(ptx), ".debug_info" in ptx, ".loc " in ptx) == (target, has_dwarf, has_lines)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    "theirs, ours",
+    [
+        ("-opt=0", "-O0"),
+        ("-g", "--debug-target"),
+        ("-opt=0 -generate-line-info", "-O0 -gline-tables-only"),
+        ("-g -opt=0 -generate-line-info", "-O0"),
+    ],
+)
+def test_options_of_the_stand_in(ptxc, theirs, ours):
+    ptx = ptxc(RECORDS, "--arch=sm_75", *ours.split())
+    assert through_nvvm(RECORDS.encode(), *theirs.encode().split())[2] == ptx
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])

@@ -130,6 +130,8 @@ void add_list_end(Describer *describer, Section *section);
 void add_local_place(Describer *describer, EntryId entry, const ScopeTree *function,
                      const SourceScope *scope, DebugKey type, const Residence *residences,
                      uint32_t count);
-void add_global_place(Describer *describer, EntryId entry, SymbolId symbol, DebugKey expression);
+
+/* The key is that of the variable's expression. */
+void add_global_place(Describer *describer, EntryId entry, SymbolId id, DebugKey key);
 
 #endif

@@ -42,7 +42,7 @@ typedef struct {
     uint32_t sweep, flow;
     Indices headers;      /* those that this sweep has entered with a known place */
     Spans **availability; /* by value with a shared register, once it has been asked for */
-    int64_t work_left;
+    int64_t work_left;    /* past this, a place is known only in the block that binds it */
 } Locator;
 
 static bool is_same_place(const Binding *a, const Binding *b)
@@ -91,7 +91,7 @@ static const Binding *place_on_entry(Locator *locator, BlockId block)
 {
     const Body *body = locator->map.body;
     const Binding *place = NULL;
-    if (locator->blocks[block].refuted_in == locator->flow)
+    if (locator->blocks[block].refuted_in == locator->flow || locator->work_left <= 0)
         return NULL;
     EACH(index, block_at(body, block)->predecessor_count) {
         BlockId source = incoming_edge(body, block, index)->source;
@@ -206,21 +206,19 @@ static void sweep(Locator *locator, const Events *events, BlockId last, Spans *s
             break;
         locator->work_left--;
         event = flow_through(locator, block, event, end, spans);
-        EACH(index, locator->blocks[block].at_branch ? block_at(body, block)->edge_count : 0)
+        bool flows_on = locator->blocks[block].at_branch && locator->work_left > 0;
+        EACH(index, flows_on ? block_at(body, block)->edge_count : 0)
             horizon = max_u32(horizon, outgoing_edge(body, block, index)->target + 1);
     }
 }
 
-/* Up to the end of the `last` block. Finds nothing once the work is out of all proportion. */
+/* Up to the end of the `last` block. */
 static void follow_events(Locator *locator, const Events *events, BlockId last, Spans *spans)
 {
     locator->flow++;
-    while (locator->work_left > 0) {
+    do
         sweep(locator, events, last, spans);
-        if (check_back_edges(locator))
-            return;
-    }
-    spans->count = 0;
+    while (!check_back_edges(locator));
 }
 
 /* Whether the value, which has a register, is still in it. */

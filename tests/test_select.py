@@ -348,7 +348,8 @@ def test_a_counted_loop_has_no_copies(ptxc):
     body = """entry:; br label %loop; loop:; %i = phi i32 [0, %entry], [%j, %loop];
         %sum = phi i32 [0, %entry], [%more, %loop]; %x = load volatile i32, ptr %p;
         %more = add i32 %sum, %x; %j = add i32 %i, 1; %again = icmp ult i32 %j, %n;
-        br i1 %again, label %loop, label %done; done:; ret i32 %more"""
+        br i1 %again, label %loop, label %done, !llvm.loop !{!{!"llvm.loop.unroll.disable"}};
+        done:; ret i32 %more"""
     ptx = ptxc(function("i32 (ptr %p, i32 %n)", body))
     assert "mov" not in ptx[ptx.index("$L__BB1:") :]
 

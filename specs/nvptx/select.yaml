@@ -23,7 +23,7 @@ rules:
   # Integer arithmetic
 
   - match: "(${op} a b)"
-    axes: {op: {add: add.s, sub: sub.s, mul: mul.lo.s, smul.high: mul.hi.s, umul.high: mul.hi.u,
+    axes: {op: {add: add.s, sub: sub.s, smul.high: mul.hi.s, umul.high: mul.hi.u,
                 sdiv: div.s, udiv: div.u, srem: rem.s, urem: rem.u,
                 smin: min.s, smax: max.s, umin: min.u, umax: max.u}}
     types: *integers
@@ -44,6 +44,10 @@ rules:
            mad.hi.u32 %inverse, %inverse, %rest, %inverse;
            mad.lo.s32 %rest, %minus, %inverse, -1; setp.ge.u32 %short, %rest, $a;
            @%short add.s32 %inverse, %inverse, 1; mov.b32 $r, %inverse; }"
+  # ptxas extends 16-bit factors as their type says, and bytes have been extended with zeros already.
+  - match: "(mul a b)"
+    types: &factors {i16: u16, i32: s32, i64: s64}
+    emit: "mul.lo.${type.to} $r, $a, $b"
   - {match: "(sub 0 a)", types: *integers, emit: "neg.s${bits} $r, $a"}
   # ptxas takes the result of abs to be never negative, but that of the lowest number is. The
   # distance from zero wraps as it should, and is also one machine instruction.
@@ -53,7 +57,7 @@ rules:
   - match: "(add a (zext p:i1))"
     types: [i32]
     emit: "{ .reg .b32 %next; add.s32 %next, $a, 1; selp.b32 $r, %next, $a, $p; }"
-  - {match: "(add (mul a b) c)", types: *integers, emit: "mad.lo.s${bits} $r, $a, $b, $c"}
+  - {match: "(add (mul a b) c)", types: *factors, emit: "mad.lo.${type.to} $r, $a, $b, $c"}
   # With a constant factor, ptxas makes two instructions of mad.wide, and one of mul.wide and add.
   - match: "(add (${s}mul.wide a:var b:var) c)"
     axes: {s: [s, u]}

@@ -1,13 +1,19 @@
 /* Partial redundancy elimination for rows of guarded blocks, as in `if (i + k < n) use(p[i + k])`.
  * No such block dominates the next, so value numbering leaves each to compute the address again.
  * Cheap integer arithmetic that is repeated after a guard moves above it, and loses its flags. That
- * adds no work where the guarded block is predicated, which a short one is. */
+ * adds no work where the guarded block is predicated, which a short one is. The address of a
+ * lone guarded store moves too, or ptxas loads the base from the parameters again for each. */
 #include "analysis/uses.h"
 #include "ir/cfg.h"
 #include "opt/passes.h"
 #include "rewrite/rewriter.h"
 
-enum { TABLE_BITS = 8, FARTHEST_REPEAT = 200 /* in instructions, to spare registers */ };
+enum {
+    TABLE_BITS = 8,
+    /* In instructions. */
+    FARTHEST_REPEAT = 200, /* which spares registers */
+    LONGEST_STORE = 6,
+};
 
 typedef struct {
     Value value;
@@ -49,6 +55,21 @@ static Value original_of(const Hoister *pass, Value value)
     return original ? original : value;
 }
 
+/* Such a block is sure to be predicated, unless its guard can end the thread instead. */
+static bool is_lone_store(const Body *body, BlockId guarded)
+{
+    const Block *block = block_at(body, guarded);
+    const Block *join = block_at(body, outgoing_edge(body, guarded, 0)->target);
+    return block->end - block->first <= LONGEST_STORE && join->end - join->first > 1 &&
+           opcode_of(body, block->end - 2) == OP_STORE;
+}
+
+static bool waits_for_guard(const Hoister *pass, Value value, BlockId guarded)
+{
+    const Block *block = block_at(pass->body, guarded);
+    return value >= block->first && value < block->end && !pass->originals[value];
+}
+
 /* An operand from the guarded block is equal to one after it only if it has been hoisted. */
 static void number(Hoister *pass, Value value, BlockId block, bool may_move)
 {
@@ -65,6 +86,11 @@ static void number(Hoister *pass, Value value, BlockId block, bool may_move)
         pass->has_any = true;
     } else if (may_move) {
         *entry = (Entry){value, block};
+        if (is_lone_store(body, block) && !waits_for_guard(pass, own->a, block) &&
+            !waits_for_guard(pass, own->b, block)) {
+            pass->originals[value] = value;
+            pass->has_any = true;
+        }
     }
 }
 

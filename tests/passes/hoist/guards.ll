@@ -38,3 +38,15 @@ guarded:
 done:
   ret void
 }
+
+define void @address_of_a_lone_store(ptr addrspace(1) %p, i32 %i, i1 %c) {
+entry:
+  br i1 %c, label %guarded, label %done
+guarded:
+  %at = getelementptr i32, ptr addrspace(1) %p, i32 %i
+  store i32 0, ptr addrspace(1) %at
+  br label %done
+done:
+  store volatile i32 1, ptr addrspace(1) %p
+  ret void
+}

@@ -41,3 +41,17 @@ b2:
   ret void
 }
 
+define void @address_of_a_lone_store(ptr addrspace(1) %a0, i32 %a1, i1 %a2) {
+b0:
+  %v0 = sext i32 %a1 to i64
+  %v1 = shl i64 %v0, 2
+  %v2 = getelementptr i8, ptr addrspace(1) %a0, i64 %v1
+  br i1 %a2, label %b1, label %b2
+b1:
+  store i32 0, ptr addrspace(1) %v2, align 4
+  br label %b2
+b2:
+  store volatile i32 1, ptr addrspace(1) %a0, align 4
+  ret void
+}
+

@@ -53,6 +53,7 @@ static const Pass PASSES[] = {
     {"simplify-cfg",    simplify_cfg,            &LOOPS,    {OP_BRANCH, OP_JUMP},    TIDIES_CFG},
     {"inline",          inline_calls,            &LOOPS,    {OP_CALL},               IDEMPOTENT},
 
+    {"hoist-checks",    hoist_checks,            NULL,      {OP_SELECT, OP_UNREACHABLE}, 0},
     {"forward-copies",  forward_copies,          NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
     {"coalesce",        coalesce_allocas,        NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
     {"read-in-place",   read_in_place,           NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},

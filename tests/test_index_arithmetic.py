@@ -302,6 +302,43 @@ def bounds_checks(k):
     k.do(f"br i1 {tests[1]}, label %loop, label %done, !llvm.loop !0\ndone:")
 
 
+def checked_loop(k):
+    """A failed check leaves its index behind, and ends the thread."""
+    t, x, y, z = k.pick(("i32", "%x", "%y", "%z"), ("i64", "%x64", "%y64", "%z64"))
+    small = [k.let(f"srem {t} {each}, 8") for each in (x, y)]
+    turns = k.let(f"and {t} {z}, 7")
+    top = 2 ** (int(t[1:]) - 1)
+    start = k.pick(0, 3, *small, x, k.let(f"add {t} {small[0]}, {top - 4}"))
+    step = k.pick(1, 1, -1, 2, -3, small[1], y, top // 2, -top)
+    length = k.pick(4, 6, 20, y, k.let(f"add {t} {turns}, {k.pick(0, 1, 2)}"), -2)
+    k.do(f"br label %loop\nloop:\n%i = phi {t} [{start}, %entry], [%next, %latch]")
+    k.do(f"%left = phi {t} [{turns}, %entry], [%fewer, %latch]")
+    k.do("%seen = phi i64 [0, %entry], [%all, %latch]")
+    index = "%i"
+    for _ in range(k.pick(0, 1, 1, 2)):
+        forms = ["add T I, N", "sub T I, N", "sub T N, I", "mul T N, I", "shl T I, 1"]
+        form = k.pick(*forms, "add T I, %left").replace("T", t).replace("I", index)
+        index = k.let(form.replace("N", str(k.pick(1, 2, 5, *small))))
+    wide = index if t == "i64" else k.let(f"sext i32 {index} to i64")
+    if k.pick(True, False):
+        is_negative, wrapped = k.let(f"icmp slt {t} {index}, 0"), k.let(f"add i64 {wide}, 100")
+        wide = k.let(f"select i1 {is_negative}, i64 {wrapped}, i64 {wide}")
+        k.do("br label %latch")
+    else:
+        predicate = k.pick("ult", "uge", "ugt", "ule")
+        a, b = (index, length) if predicate in ("ult", "uge") else (length, index)
+        ways = ["label %latch", "label %fails"][:: 1 if predicate.endswith("t") else -1]
+        k.do(f"br i1 {k.let(f'icmp {predicate} {t} {a}, {b}')}, {', '.join(ways)}\nfails:")
+        k.show("i64", k.let(f"xor i64 {wide}, 77"))
+        k.do("call void @llvm.nvvm.exit()\nunreachable")
+    k.do("latch:")
+    k.do(f"%all = add i64 {k.let('mul i64 %seen, 31')}, {wide}")
+    k.show("i64", "%all")
+    k.do(f"%next = add {t} %i, {step}\n%fewer = add {t} %left, -1")
+    again = k.let(k.pick(f"icmp sgt {t} %fewer, 0", f"icmp ne {t} %left, 0"))
+    k.do(f"br i1 {again}, label %loop, label %done\ndone:")
+
+
 def repeated_tests(k):
     first = k.pick("slt", "sge", "ult", "uge")
     for name, predicate in (("a", first), ("b", k.pick(first[0] + "lt", first[0] + "ge", "sgt"))):
@@ -335,6 +372,7 @@ def launches_of(name, kernel):
         (floor_divisions, 50, "gvn"),
         (fields_and_clamps, 25, "gvn"),
         (bounds_checks, 80, "vrp"),
+        (checked_loop, 70, "hoist-checks"),
         (repeated_tests, 16, "jump-threading"),
     ],
 )
@@ -346,6 +384,7 @@ def test_values_are_those_of_unoptimised_code(ptxc, also_as_machine_code, genera
         module += HEAD.format(name=f"k{index}") + "\n".join([*kernel.lines, "ret void\n}\n"])
         launches += launches_of(f"k{index}", kernel)
     module += '!0 = distinct !{!0, !1}\n!1 = !{!"llvm.loop.unroll.disable"}\n'
+    module += "declare void @llvm.nvvm.exit()\n"
     prepare = "read" if changer == "gvn" else "gvn"
     before, after = (
         ptxc(module, "--passes", passes).split("define")

@@ -13,6 +13,7 @@ sources += files(
   'forward_copies.c',
   'gvn.c',
   'hoist.c',
+  'hoist_checks.c',
   'indvars.c',
   'inline.c',
   'jump_threading.c',

@@ -22,6 +22,7 @@ bool delete_dead_loops(Function *function, Analyses *analyses);
 bool unroll_at_runtime(Function *function, Analyses *analyses);
 bool rotate_loops(Function *function, Analyses *analyses);
 bool hoist_invariants(Function *function, Analyses *analyses);
+bool hoist_checks(Function *function, Analyses *analyses);
 bool unswitch_loops(Function *function, Analyses *analyses);
 bool coalesce_allocas(Function *function, Analyses *analyses);
 bool forward_copies(Function *function, Analyses *analyses);

@@ -62,7 +62,7 @@ static const Pass PASSES[] = {
     {"dse",             eliminate_dead_stores,   NULL,      {0},                     0},
 
     {"runtime-unroll",  unroll_at_runtime,       NULL,      {OP_BRANCH, OP_SWITCH},  0},
-    {"gvn",             number_values,           NULL,      {OP_PHI},                IDEMPOTENT},
+    {"gvn",             number_values,           NULL,      {0},                     IDEMPOTENT | FOLLOWS_UP},
 
     {"load-arguments",  load_by_value_arguments, NULL,      {OP_CALL},               0},
     {"by-value",        copy_by_value_arguments, NULL,      {OP_ARGUMENT},           0},
@@ -78,8 +78,8 @@ static const Pass PASSES[] = {
     {"slsr",            reduce_straight_lines,   NULL,      {OP_PTRADD},             0},
     {"share-bounds",    share_bounds,            NULL,      {OP_ICMP},               0},
     {"reassociate",     reassociate_sums,        NULL,      {OP_ADD},                0},
+    {"licm",            hoist_invariants,        NULL,      {OP_PHI},                FOLLOWS_UP},
     {"hoist",           hoist_repeats,           NULL,      {OP_BRANCH},             0},
-    {"licm",            hoist_invariants,        NULL,      {OP_PHI},                0},
     {"derive-pointers", derive_pointers,         NULL,      {OP_PHI},                0},
     {"indvars",         simplify_inductions,     NULL,      {OP_PHI},                0},
     {"sink",            sink_instructions,       NULL,      {OP_PHI},                0},

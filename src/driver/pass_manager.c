@@ -109,6 +109,7 @@ typedef struct {
     Stopwatch *stopwatch;
     uint32_t version;           /* of the body, from 1; each change that counts makes a new one */
     uint32_t seen[MOST_PASSES]; /* by first row: the version in which it has nothing more to do */
+    uint32_t changed_row;       /* the last that changed the body */
     bool wants_round;
     const Function *shown;
 } Run;
@@ -139,6 +140,8 @@ static bool is_due(Run *run, uint32_t row)
     uint32_t *seen = &run->seen[run->pipeline->first_rows[row]];
     if (pass->flags & run->done)
         *seen = run->version;
+    if ((pass->flags & FOLLOWS_UP) && run->changed_row + 1 != row)
+        return false;
     return has_what_it_needs(&run->function->body, pass) && *seen != run->version &&
            (pass->flags & run->required) == run->required;
 }
@@ -159,6 +162,7 @@ OUT_OF_LINE static void run_row(Run *run, uint32_t row, bool leads_group)
         bool counts = !(pass->flags & TIDIES_CFG) ||
                       run->function->body.blocks.count <= blocks - blocks / GOOD_SHARE;
         run->version += counts;
+        run->changed_row = row;
         if (pass->flags & IDEMPOTENT)
             run->seen[first_row] = run->version;
         /* The rest of this round sees what the first row has done. */

@@ -20,6 +20,7 @@ enum {
     /* Its change counts only if it removes a good share of the blocks. Otherwise a large function
      * would go through a whole round for each branch. */
     TIDIES_CFG = 1 << 5,
+    FOLLOWS_UP = 1 << 6, /* it runs only if the row before it has changed the body */
 };
 
 /* A row is skipped if the body holds neither opcode that it `needs`, or has not changed since the

@@ -76,14 +76,29 @@ void section_add_symbol(Section *section, String symbol, uint32_t size)
     text_add_char(&section->text, '\n');
 }
 
+void section_open(Text *output, const char *name, Section *section)
+{
+    TEXT_ADD(output, ".section ");
+    text_add(output, string_from(name));
+    TEXT_ADD(output, "\n{\n");
+    section->text = *output;
+}
+
+void section_close(Text *output, Section *section)
+{
+    end_line(section);
+    *output = section->text;
+    TEXT_ADD(output, "}\n");
+}
+
 void section_write(Text *output, const char *name, Section *section)
 {
     if (section->size == 0)
         return;
-    end_line(section);
-    text_format(output, ".section %s\n{\n", name);
-    text_add(output, text_string(&section->text));
-    TEXT_ADD(output, "}\n");
+    String body = text_string(&section->text);
+    section_open(output, name, section);
+    text_add(&section->text, body);
+    section_close(output, section);
 }
 
 static char *write_unsigned_leb(char *to, uint64_t number)
@@ -344,7 +359,7 @@ static void forward_references(EntryTree *tree)
 
 void finish_unit(EntryTree *tree)
 {
-    enum { TEXT_PER_BYTE = 5 };
+    enum { TEXT_PER_BYTE = 4 };
     Section *info = &tree->info;
     uint32_t ended, size = HEADER_SIZE;
     forward_references(tree);

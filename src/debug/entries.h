@@ -20,7 +20,11 @@ void section_add_symbol(Section *section, String symbol, uint32_t size);
 /* The same, for a caller that adds the name and then ends the line. */
 Text *section_start_symbol(Section *section, uint32_t size);
 
-/* Writes nothing for an empty one. */
+/* Around a section that takes over the output's buffer, and so is never copied. */
+void section_open(Text *output, const char *name, Section *section);
+void section_close(Text *output, Section *section);
+
+/* For any other. Writes nothing for an empty one. */
 void section_write(Text *output, const char *name, Section *section);
 
 /* These append to a string of bytes. */

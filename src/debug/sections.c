@@ -196,16 +196,14 @@ void write_debug_sections(Text *output, const Module *module, const Target *targ
         .ranges.text.arena = arena,
         .work_left = FREE_WORK};
     CompileUnits units = find_units(&describer, functions);
+    EntryTree *tree = &describer.tree;
+    section_open(output, ".debug_info", &tree->info);
     EACH(index, units.count)
         describe_unit(&describer, units.items[index].source, units.items[index].key,
                       units.items[index].functions, functions);
-    EntryTree *tree = &describer.tree;
+    section_close(output, &tree->info);
     section_add_number(&tree->abbreviations, 0, 1);
-    text_reserve(
-        output, (size_t)tree->info.text.bytes.count + tree->abbreviations.text.bytes.count +
-                    describer.locations.text.bytes.count + describer.ranges.text.bytes.count + 256);
+    section_write(output, ".debug_abbrev", &tree->abbreviations);
     section_write(output, ".debug_loc", &describer.locations);
     section_write(output, ".debug_ranges", &describer.ranges);
-    section_write(output, ".debug_abbrev", &tree->abbreviations);
-    section_write(output, ".debug_info", &tree->info);
 }

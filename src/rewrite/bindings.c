@@ -29,7 +29,7 @@ static Value with_old_type(const Rewriter *rewriter, Value value, Type type)
     return is_alike ? value : NO_VALUE;
 }
 
-static void carry_binding(Rewriter *rewriter, Binding binding)
+OUT_OF_LINE static void carry_binding(Rewriter *rewriter, Binding binding)
 {
     Builder *builder = &rewriter->builder;
     binding = live_binding(rewriter->old, rewriter->uses, binding);
@@ -42,12 +42,6 @@ static void carry_binding(Rewriter *rewriter, Binding binding)
         rewriter->lower_binding(rewriter, binding, value);
         return;
     }
-    if (binding.kind == BIND_CONTENT && value_index(value) &&
-        type_of(builder->body, value) == type_of(rewriter->old, binding.value)) {
-        binding.value = value;
-        add_binding(builder->function, binding);
-        return;
-    }
     binding.value = binding.kind == BIND_HOME
                         ? value
                         : with_old_type(rewriter, value, type_of(rewriter->old, binding.value));
@@ -56,16 +50,42 @@ static void carry_binding(Rewriter *rewriter, Binding binding)
                                        : settled_binding(builder->body, binding));
 }
 
+/* Most bindings have no value, or one that has become an instruction of the same type. */
+static inline bool is_simply_carried(const Rewriter *rewriter, const Binding *old, Value value)
+{
+    if (old->value == NO_VALUE)
+        return old->kind != BIND_NOTHING;
+    return old->kind == BIND_CONTENT && value_index(value) && rewriter->uses[old->value] &&
+           !rewriter->lower_binding &&
+           rewriter->builder.body->instructions.items[value].type ==
+               rewriter->old->instructions.items[old->value].type;
+}
+
 void rewriter_carry_bindings(Rewriter *rewriter, Value next)
 {
-    BindingRun *run = &rewriter->bindings;
-    for (; run->count && run->items->before <= next; run->items++, run->count--)
-        carry_binding(rewriter, *run->items);
+    Body *body = rewriter->builder.body;
+    Binding *old = rewriter->bindings.items, *end = old + rewriter->bindings.count;
+    bool has_lost_all = rewriter->builder.function->has_lost_bindings;
+    for (; old < end && old->before <= next; old++) {
+        Value value = rewriter->values[old->value];
+        if (has_lost_all || body->bindings.count == body->bindings.capacity ||
+            !is_simply_carried(rewriter, old, value)) {
+            carry_binding(rewriter, *old);
+            has_lost_all = rewriter->builder.function->has_lost_bindings;
+            continue;
+        }
+        Binding *copy = &body->bindings.items[body->bindings.count++];
+        *copy = *old;
+        copy->before = body->instructions.count;
+        copy->value = value;
+    }
+    rewriter->bindings = (BindingRun){old, (uint32_t)(end - old)};
     stop_at_binding(rewriter);
 }
 
 void rewriter_repeat_bindings(Rewriter *rewriter)
 {
     rewriter_find_bindings(rewriter);
-    rewriter_carry_bindings(rewriter, rewriter->terminator);
+    if (rewriter->bindings.count)
+        rewriter_carry_bindings(rewriter, rewriter->terminator);
 }

@@ -169,3 +169,22 @@ def test_an_optimised_variable_is_right_or_has_no_location(ptxc, seed):
     known, seen = check_against_unoptimised(ptxc, module, launch_of(seed * 7 + 3, seed + 11))
     assert known > seen / 4
     assert code_of(ptxc(module)) == code_of(ptxc(module, "-g0"))
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        "if (n & 1) { unread = 2; } else *probe = 1; if (n & 8) n += 3;",
+        "if (n & 1) { unread = 2; n += 7; }",
+        "for (int i = 0; i < n; i++) unread = 2;",
+        "int i = 0; while (i < n) i++; unread = i;",
+        "int i = 0; for (; i < 3; i++) { *probe = i; if (i == n - 5) break; } unread = i;",
+    ],
+    ids=["empty block", "hoisted block", "deleted loop", "deleted counter", "unrolled counter"],
+)
+def test_an_assignment_that_leaves_no_code_is_not_forgotten(ptxc, statements):
+    source = f"""__attribute__((nvptx_kernel)) void start(volatile int *probe, int n) {{
+        int unread = 1; *probe = 0;
+        {statements}
+        *probe = n; }}"""
+    check_against_unoptimised(ptxc, c_module(source, *RAW), launch_of(5))

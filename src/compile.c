@@ -79,10 +79,10 @@ static const Pass PASSES[] = {
     {"share-bounds",    share_bounds,            NULL,      {OP_ICMP},               0},
     {"reassociate",     reassociate_sums,        NULL,      {OP_ADD},                0},
     {"licm",            hoist_invariants,        NULL,      {OP_PHI},                FOLLOWS_UP},
+    {"sink",            sink_instructions,       NULL,      {OP_BRANCH},             0},
     {"hoist",           hoist_repeats,           NULL,      {OP_BRANCH},             0},
     {"derive-pointers", derive_pointers,         NULL,      {OP_PHI},                0},
     {"indvars",         simplify_inductions,     NULL,      {OP_PHI},                0},
-    {"sink",            sink_instructions,       NULL,      {OP_PHI},                0},
     {"exit-tests",      shape_exit_tests,        NULL,      {OP_BRANCH, OP_SWITCH},  0},
     {"legalize",        legalize,                NULL,      {0},                     AT_O0 | LOWERS},
 };

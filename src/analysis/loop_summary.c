@@ -8,7 +8,7 @@
 
 enum { LARGEST_UNROLLED = 48, MOST_COUNTERS = 64 };
 
-static bool is_slow_division(const Instruction *instruction)
+bool is_slow_division(const Instruction *instruction)
 {
     switch (instruction->opcode) {
     case OP_UDIV:

@@ -16,6 +16,9 @@ struct LoopSummary {
     bool is_unique;    /* it holds what may not be duplicated */
 };
 
+/* Or a square root: ptxas makes a routine of it. */
+bool is_slow_division(const Instruction *instruction);
+
 /* By loop. */
 const LoopSummary *summarize_loops(Analyses *analyses);
 

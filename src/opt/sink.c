@@ -1,7 +1,10 @@
 /* Sinks pure instructions past a loop that does not use them, so that they hold no registers while
  * it runs. A tiled kernel computes the indices of its whole output before its main loop, and ptxas
- * would spill them. Needs loops. */
-#include "analysis/loops.h"
+ * would spill them.
+ *
+ * Also sinks them behind a guard that all their uses lie behind, if a division is among them: ptxas
+ * moves plain arithmetic by itself, but not its routines. Needs loops. */
+#include "analysis/loop_summary.h"
 #include "analysis/uses.h"
 #include "ir/cfg.h"
 #include "opt/passes.h"
@@ -26,7 +29,8 @@ typedef struct {
     UseSpan *spans;           /* by value */
     Value *newcomers;         /* by block: the first value that sinks to it */
     Value *next;              /* by value that sinks: the one after it there, or else itself */
-    int64_t spared;           /* how many fewer values live through a loop */
+    bool has_guarded_division;
+    int64_t spared; /* how many fewer values live through a loop */
 } Sinker;
 
 static inline void note_use(Sinker *pass, Value value, BlockId old_block, BlockId block)
@@ -68,15 +72,37 @@ static uint32_t count_lengthened(const Sinker *pass, const Instruction *instruct
     return count;
 }
 
-static BlockId choose_block(const Sinker *pass, Value value, BlockId own)
+/* Among the dominators of `block` below `own`, the last in the same loop that a branch may skip. */
+static BlockId nearest_guarded(const Sinker *pass, BlockId block, BlockId own)
+{
+    const Body *body = pass->body;
+    for (uint32_t step = 0; step < LONGEST_CLIMB && block > own; step++) {
+        BlockId above = block_at(body, block)->dominator;
+        LoopId loop = pass->loops->innermost[own];
+        if (block_at(body, block)->predecessor_count == 1 &&
+            block_at(body, above)->edge_count > 1 && pass->loops->innermost[block] == loop &&
+            pass->loops->innermost[above] == loop)
+            return block;
+        block = above;
+    }
+    return own;
+}
+
+static BlockId choose_block(Sinker *pass, Value value, BlockId own)
 {
     const Instruction *instruction = &pass->body->instructions.items[value];
-    if (!has_loop_between(pass, own, pass->spans[value].first) ||
-        !instruction_is_pure(instruction) || instruction->opcode == OP_ARGUMENT)
+    if (pass->spans[value].first <= own || !instruction_is_pure(instruction) ||
+        instruction->opcode == OP_ARGUMENT)
         return own;
     BlockId to = last_place(pass, pass->spans[value], own);
-    return has_loop_between(pass, own, to) && count_lengthened(pass, instruction, to) <= 1 ? to
-                                                                                           : own;
+    BlockId guarded = nearest_guarded(pass, to, own);
+    if (guarded != own && is_slow_division(instruction)) {
+        pass->has_guarded_division = true;
+        return guarded;
+    }
+    if (count_lengthened(pass, instruction, to) > 1)
+        return own;
+    return has_loop_between(pass, own, to) ? to : guarded;
 }
 
 /* It goes backwards, so each user has its place before its operands are given theirs. */
@@ -118,11 +144,21 @@ static void copy_newcomers(const Sinker *pass, Rewriter *rewriter)
     }
 }
 
+/* In a function with an irreducible cycle, a later block may run more often. */
+static bool may_gain_without_loops(const Body *body)
+{
+    EACH_BLOCK(block, body)
+        if (block_at(body, block)->is_irreducible)
+            return false;
+    return body_has(body, OP_FDIV) || body_has(body, OP_SQRT) || body_has(body, OP_SDIV) ||
+           body_has(body, OP_UDIV) || body_has(body, OP_SREM) || body_has(body, OP_UREM);
+}
+
 bool sink_instructions(Function *function, Analyses *analyses)
 {
     const Body *body = &function->body;
     const Loops *loops = find_loops(analyses);
-    if (loops->count == 1)
+    if (loops->count == 1 && !may_gain_without_loops(body))
         return false;
     Sinker pass = {.body = body,
                    .loops = loops,
@@ -136,7 +172,7 @@ bool sink_instructions(Function *function, Analyses *analyses)
             pass.headers_before[block] + block_at(body, block)->is_loop_header;
     for (BlockId block = body->blocks.count; block-- > 0;)
         plan_block(&pass, block);
-    if (pass.spared < FEWEST_SPARED)
+    if (pass.spared < FEWEST_SPARED && !pass.has_guarded_division)
         return false;
     Rewriter rewriter;
     rewriter_start(&rewriter, function, analyses);

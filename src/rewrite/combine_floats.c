@@ -196,8 +196,9 @@ static bool may_be_narrowed(const Instruction *operation, Type narrow)
     }
 }
 
-static Value narrow_operation(Combiner *combiner, Instruction operation, Type narrow)
+static Value narrow_operation(Combiner *combiner, Instruction operation, const Instruction *cast)
 {
+    Type narrow = cast->type;
     if (!may_be_narrowed(&operation, narrow) || !has_plain_subnormals(combiner, &operation, narrow))
         return NO_VALUE;
     EACH(index, OPCODE_INFO[operation.opcode].operands) {
@@ -205,10 +206,10 @@ static Value narrow_operation(Combiner *combiner, Instruction operation, Type na
         if (!operation.operands[index])
             return NO_VALUE;
     }
-    /* The conversion was a rounding of its own, which no contraction may now skip; and an error
-     * that the wide type would have hidden must not grow with the narrow type's. */
+    /* The conversion was a rounding of its own, which a contraction may skip only if it says so;
+     * and an error that the wide type would have hidden must not grow with the narrow type's. */
     operation.type = narrow;
-    operation.flags &= NO_NANS | NO_SIGNED_ZEROS;
+    operation.flags &= NO_NANS | NO_SIGNED_ZEROS | (cast->flags & ALLOW_CONTRACT);
     return combine(combiner, operation);
 }
 
@@ -223,7 +224,7 @@ Value combine_float_truncation(Combiner *combiner, const Instruction *cast)
         return combined_unary(combiner, wide.opcode, cast->type, wide.a);
     if (wide.opcode == OP_SELECT)
         return combine_through_select(combiner, cast);
-    return narrow_operation(combiner, wide, cast->type);
+    return narrow_operation(combiner, wide, cast);
 }
 
 Value combine_float_extension(Combiner *combiner, const Instruction *cast)

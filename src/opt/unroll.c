@@ -15,7 +15,7 @@
 
 enum {
     /* The instructions that may be left of a fully unrolled loop. */
-    LARGEST_PLAIN = 300,
+    LARGEST_PLAIN = 700,
     LARGEST_INDEXING = 6000,
     LARGEST_HINTED = 40000,
     MOST_TRIPS = 4096,

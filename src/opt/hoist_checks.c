@@ -27,7 +27,8 @@ typedef ARRAY(Check) Checks;
 
 typedef struct {
     LoopRewriter loop_rewriter;
-    Checks *checks; /* by loop */
+    Checks *checks;         /* by loop */
+    const bool *is_guarded; /* likewise */
     bool *is_moved;
 } Versioner;
 
@@ -203,7 +204,7 @@ static void version(LoopRewriter *loop_rewriter, LoopId id)
     Rewriter *rewriter = &loop_rewriter->rewriter;
     Builder *builder = &rewriter->builder;
     ExitTest test = find_exact_test(rewriter->analyses, id);
-    Value count = build_back_edge_count(rewriter, &test, false), passes = NO_VALUE;
+    Value count = build_back_edge_count(rewriter, &test, pass->is_guarded[id]), passes = NO_VALUE;
     EACH(index, pass->checks[id].count) {
         Value next = build_passes_always(rewriter, id, &pass->checks[id].items[index], count);
         passes = passes ? build_binary(builder, OP_AND, passes, next) : next;
@@ -251,6 +252,7 @@ bool hoist_checks(Function *function, Analyses *analyses)
     }
     if (!has_any)
         return false;
+    pass.is_guarded = find_guarded_loops(analyses, is_chosen);
     pass.is_moved = NEW(function->scratch, bool, body->instructions.count);
     pass.loop_rewriter = (LoopRewriter){.is_chosen = is_chosen,
                                         .transform = version,

@@ -211,9 +211,7 @@ static void find_guards(Simplifier *pass)
         if (!start)
             continue;
         plan->keeps_order = may_keep_order(&ranges, plan, start);
-        plan->is_guarded =
-            !(possible_outcomes(&ranges, start, test->bound, test->predicate & AS_SIGNED) &
-              ~test->predicate);
+        plan->is_guarded = is_guarded_test(&ranges, test, start);
     }
 }
 

@@ -23,6 +23,7 @@ enum {
 typedef struct {
     LoopRewriter loop_rewriter;
     bool *is_moved;
+    const bool *is_guarded; /* by loop */
     /* Of the loop at hand. */
     ExitTest test;
     Value end; /* in the new body: the counter after the last whole group */
@@ -102,7 +103,8 @@ static void skip_groups_if_none(Unroller *pass, LoopId id, uint32_t copies)
 {
     Rewriter *rewriter = &pass->loop_rewriter.rewriter;
     Builder *builder = &rewriter->builder;
-    Value turns = build_plus(builder, build_back_edge_count(rewriter, &pass->test, false), 1);
+    Value turns =
+        build_plus(builder, build_back_edge_count(rewriter, &pass->test, pass->is_guarded[id]), 1);
     Value size = constant_bits(builder->function, type_of(builder->body, turns), copies);
     Value grouped =
         build_binary(builder, OP_MUL, build_binary(builder, OP_UDIV, turns, size), size);
@@ -205,6 +207,7 @@ bool unroll_at_runtime(Function *function, Analyses *analyses)
                                        .copies_blocks = true,
                                        .is_moved = is_moved,
                                        .rebuild = end_group},
-                     .is_moved = is_moved};
+                     .is_moved = is_moved,
+                     .is_guarded = find_guarded_loops(analyses, is_chosen)};
     return rewrite_loops(&pass.loop_rewriter, function, analyses);
 }

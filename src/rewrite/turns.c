@@ -110,3 +110,29 @@ Value build_back_edge_count(Rewriter *rewriter, const ExitTest *test, bool is_gu
     return build_select(builder, goes_on, count,
                         constant_zero(builder->function, type_of(builder->body, count)));
 }
+
+bool is_guarded_test(const Ranges *ranges, const ExitTest *test, Value start)
+{
+    return !(possible_outcomes(ranges, start, test->bound, test->predicate & AS_SIGNED) &
+             ~test->predicate);
+}
+
+const bool *find_guarded_loops(Analyses *analyses, const bool *is_chosen)
+{
+    const Loops *loops = find_loops(analyses);
+    bool *is_guarded = NEW(analyses->function->scratch, bool, loops->count);
+    Ranges ranges = ranges_start(analyses);
+    EACH_BLOCK(block, analyses->body) {
+        ranges_enter(&ranges, block);
+        LoopId id = loops->innermost[block];
+        const Loop *loop = &loops->items[id];
+        if (!is_chosen[id] || loop->header != block || !loop->latch)
+            continue;
+        ExitTest test = find_exit_test(analyses, id, loop->latch->source);
+        Value start = test.exit && !test.extension && is_ordering(&test)
+                          ? initial_value(analyses->body, loop, test.counter.phi)
+                          : NO_VALUE;
+        is_guarded[id] = start && is_guarded_test(&ranges, &test, start);
+    }
+    return is_guarded;
+}

@@ -4,6 +4,7 @@
 
 #include "analysis/induction.h"
 #include "analysis/linear_address.h"
+#include "analysis/ranges.h"
 #include "rewrite/rewriter.h"
 
 /* An integer as it is; a pointer as its address. */
@@ -25,5 +26,11 @@ Value build_at_distance(Rewriter *rewriter, Value pointer, Distance distance);
  * trip count, and the header's phis must be mapped to their initial values. `is_guarded` says that
  * the counter's phi passes the test on entry. */
 Value build_back_edge_count(Rewriter *rewriter, const ExitTest *test, bool is_guarded);
+
+/* Whether it does, given the ranges in the loop's header and the phi's start. */
+bool is_guarded_test(const Ranges *ranges, const ExitTest *test, Value start);
+
+/* By loop: the same for the latch's test of each chosen one. */
+const bool *find_guarded_loops(Analyses *analyses, const bool *is_chosen);
 
 #endif

@@ -61,6 +61,7 @@ static const Pass PASSES[] = {
     {"sink-stores",     sink_stores,             NULL,      {OP_PHI},                0},
     {"dse",             eliminate_dead_stores,   NULL,      {0},                     0},
 
+    {"countdowns",      drop_countdowns,         NULL,      {OP_PHI},                0},
     {"runtime-unroll",  unroll_at_runtime,       NULL,      {OP_BRANCH, OP_SWITCH},  0},
     {"gvn",             number_values,           NULL,      {0},                     IDEMPOTENT | FOLLOWS_UP},
 

@@ -311,7 +311,9 @@ def checked_loop(k):
     start = k.pick(0, 3, *small, x, k.let(f"add {t} {small[0]}, {top - 4}"))
     step = k.pick(1, 1, -1, 2, -3, small[1], y, top // 2, -top)
     length = k.pick(4, 6, 20, y, k.let(f"add {t} {turns}, {k.pick(0, 1, 2)}"), -2)
-    k.do(f"br label %loop\nloop:\n%i = phi {t} [{start}, %entry], [%next, %latch]")
+    enters = k.pick("true", k.let(f"icmp sgt {t} {turns}, 0"))
+    k.do(f"br i1 {enters}, label %loop, label %done\nloop:")
+    k.do(f"%i = phi {t} [{start}, %entry], [%next, %latch]")
     k.do(f"%left = phi {t} [{turns}, %entry], [%fewer, %latch]")
     k.do("%seen = phi i64 [0, %entry], [%all, %latch]")
     index = "%i"
@@ -337,6 +339,17 @@ def checked_loop(k):
     k.do(f"%next = add {t} %i, {step}\n%fewer = add {t} %left, -1")
     again = k.let(k.pick(f"icmp sgt {t} %fewer, 0", f"icmp ne {t} %left, 0"))
     k.do(f"br i1 {again}, label %loop, label %done\ndone:")
+
+
+def counted_range(k):
+    k.do(f"%count = srem i64 %z64, {k.pick(3, 11)}\nbr label %loop\nloop:")
+    k.do("%i = phi i64 [%x64, %entry], [%next, %loop]")
+    k.do("%left = phi i64 [%count, %entry], [%fewer, %loop]")
+    k.do("%seen = phi i64 [0, %entry], [%all, %loop]")
+    k.do(f"%all = add i64 {k.let('mul i64 %seen, 31')}, %i")
+    k.do(f"%next = add i64 %i, {k.pick(1, 1, -1, 3, 2, -(2**63))}\n%fewer = add nsw i64 %left, -1")
+    k.do(f"br i1 {k.let('icmp sgt i64 %fewer, 0')}, label %loop, label %done\ndone:")
+    k.show("i64", "%all")
 
 
 def repeated_tests(k):
@@ -373,6 +386,7 @@ def launches_of(name, kernel):
         (fields_and_clamps, 25, "gvn"),
         (bounds_checks, 80, "vrp"),
         (checked_loop, 70, "hoist-checks"),
+        (counted_range, 12, "countdowns"),
         (repeated_tests, 16, "jump-threading"),
     ],
 )

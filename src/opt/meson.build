@@ -3,6 +3,7 @@ sources += files(
   'align_accesses.c',
   'by_value.c',
   'coalesce_allocas.c',
+  'countdowns.c',
   'dead_arguments.c',
   'dead_result.c',
   'dead_stores.c',

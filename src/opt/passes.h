@@ -44,6 +44,7 @@ bool reassociate_sums(Function *function, Analyses *analyses);
 bool hoist_repeats(Function *function, Analyses *analyses);
 bool reduce_strength(Function *function, Analyses *analyses);
 bool simplify_inductions(Function *function, Analyses *analyses);
+bool drop_countdowns(Function *function, Analyses *analyses);
 bool sink_instructions(Function *function, Analyses *analyses);
 bool shape_exit_tests(Function *function, Analyses *analyses);
 

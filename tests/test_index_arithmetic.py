@@ -86,7 +86,7 @@ def small_numbers(k):
 
 def row_of_guards(k):
     is_signed, operation = k.pick(True, False), k.pick("add nsw", "add nuw", "or disjoint", "add")
-    addends = [k.random.randint(1, 7) + 8 * each * k.pick(1, 1, 1, -1) for each in range(6)]
+    addends = [k.random.randint(1, 7) + 8 * each * k.pick(1, 1, 1, -1) for each in range(10)]
     index = k.let("and i32 %x, -64") if operation == "or disjoint" else "%x"
     for addend in {each % 64 if operation == "or disjoint" else each for each in addends}:
         sides = [k.let(f"{operation} i32 {index}, {addend}"), "%y"][:: k.pick(1, -1)]

@@ -6,7 +6,7 @@
 #include "opt/passes.h"
 #include "rewrite/rewriter.h"
 
-enum { FEWEST_GUARDS = 4, NEAREST_ROWS = 4 };
+enum { FEWEST_GUARDS = 6, NEAREST_ROWS = 4 };
 
 /* `index + addend < bound`, or the opposite, with no wrap. */
 typedef struct {

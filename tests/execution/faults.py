@@ -63,7 +63,7 @@ BACK_END_FAULTS = [
     in_legaliser(SIGN, "divide", "OP_SMUL_HIGH, x", "OP_UMUL_HIGH, x"),
     Fault(SWAP, SELECT, "$r, $low, $high, $n", "$r, $high, $low, $n"),
     Fault(SWAP, SELECT, "$r, $a, $b, $picks", "$r, $b, $a, $picks"),
-    Fault(SWAP, SELECT, "mad.lo.s${bits} $r, $a, $b, $c", "mad.lo.s${bits} $r, $a, $c, $b"),
+    Fault(SWAP, SELECT, "mad.lo.${type.to} $r, $a, $b, $c", "mad.lo.${type.to} $r, $a, $c, $b"),
     Fault(SWAP, SELECT, "$r0|$r1", "$r1|$r0"),
     Fault(SWAP, SELECT, ".f32 $r, $high, $low", ".f32 $r, $low, $high"),
     in_legaliser(SWAP, "limbs", "OP_FSHR, own[1], *own", "OP_FSHR, *own, own[1]"),

@@ -11,6 +11,12 @@ define void @each_ordering(ptr %p, i32 %i, i32 %n) {
   %i4 = add nsw i32 %i, 128
   %in4 = icmp sge i32 %i4, %n
   store volatile i1 %in4, ptr %p
+  %i5 = add nsw i32 %i, 160
+  %in5 = icmp slt i32 %i5, %n
+  store volatile i1 %in5, ptr %p
+  %i6 = add nsw i32 %i, 192
+  %in6 = icmp slt i32 %i6, %n
+  store volatile i1 %in6, ptr %p
   ret void
 }
 
@@ -27,6 +33,12 @@ define void @without_signs(ptr %p, i32 %i, i32 %n) {
   %i4 = add nuw i32 %i, 128
   %in4 = icmp ult i32 %i4, %n
   store volatile i1 %in4, ptr %p
+  %i5 = add nuw i32 %i, 160
+  %in5 = icmp ult i32 %i5, %n
+  store volatile i1 %in5, ptr %p
+  %i6 = add nuw i32 %i, 192
+  %in6 = icmp ult i32 %i6, %n
+  store volatile i1 %in6, ptr %p
   ret void
 }
 
@@ -43,6 +55,12 @@ define void @keep_sums_that_may_wrap(ptr %p, i32 %i, i32 %n) {
   %i4 = add nuw i32 %i, 128
   %in4 = icmp slt i32 %i4, %n
   store volatile i1 %in4, ptr %p
+  %i5 = add nuw i32 %i, 160
+  %in5 = icmp slt i32 %i5, %n
+  store volatile i1 %in5, ptr %p
+  %i6 = add nuw i32 %i, 192
+  %in6 = icmp slt i32 %i6, %n
+  store volatile i1 %in6, ptr %p
   ret void
 }
 

@@ -14,6 +14,10 @@ b0:
   store volatile i1 %v4, ptr %a0, align 1
   %v5 = icmp ule i32 %v1, 128
   store volatile i1 %v5, ptr %a0, align 1
+  %v6 = icmp ugt i32 %v1, 160
+  store volatile i1 %v6, ptr %a0, align 1
+  %v7 = icmp ugt i32 %v1, 192
+  store volatile i1 %v7, ptr %a0, align 1
   ret void
 }
 
@@ -29,6 +33,10 @@ b0:
   store volatile i1 %v4, ptr %a0, align 1
   %v5 = icmp ugt i32 %v1, 128
   store volatile i1 %v5, ptr %a0, align 1
+  %v6 = icmp ugt i32 %v1, 160
+  store volatile i1 %v6, ptr %a0, align 1
+  %v7 = icmp ugt i32 %v1, 192
+  store volatile i1 %v7, ptr %a0, align 1
   ret void
 }
 
@@ -46,6 +54,12 @@ b0:
   %v6 = add nuw i32 %a1, 128
   %v7 = icmp slt i32 %v6, %a2
   store volatile i1 %v7, ptr %a0, align 1
+  %v8 = add nuw i32 %a1, 160
+  %v9 = icmp slt i32 %v8, %a2
+  store volatile i1 %v9, ptr %a0, align 1
+  %v10 = add nuw i32 %a1, 192
+  %v11 = icmp slt i32 %v10, %a2
+  store volatile i1 %v11, ptr %a0, align 1
   ret void
 }
 

@@ -370,7 +370,7 @@ def test_explanations_name_the_line_and_the_rule(ptxc, assemble):
     ptx = ptxc(source, "--explain")
     found = re.search(r"// in.ll:2: %r = mul i32 .*\n\tmul.lo.s32 .*; // (\S+):(\d+)\n", ptx)
     rules = next((ROOT / "specs/nvptx").glob(found[1].split("/")[-1])).read_text().splitlines()
-    assert "mul.lo.s" in "".join(rules[int(found[2]) - 1 :][:2])
+    assert rules[int(found[2]) - 1] == '  - match: "(mul a b)"'
     assert re.sub(r"\t// .*\n| // .*", "", ptx) == ptxc(source)
     assert assemble(ptx)
 

@@ -191,7 +191,7 @@ sm_90 void fence.proxy.async.shared_cta()
 sm_75 i32 atomic.inc.gen.i.cta.i32.p3(p3, i32)
   atom.cta.shared.inc.u32 _, [$0], $1
 sm_75 i16 atomic.cas.gen.i.sys.i16.p0(p0, i16, i16)
-  atom.sys.cas.b16 _, [$0], $1, $2
+  atom.sys.global.cas.b16 _, [_], $1, $2
 sm_90 bf16 atomic.add.gen.f.cta.bf16.p1(p1, bf16)
   atom.cta.global.add.noftz.bf16 _, [$0], $1
 sm_75 f64 atomic.load.add.f64.p1(p1, f64)
@@ -680,8 +680,8 @@ FRAGMENT = "{v2f16*4} wmma.m16n16k16.load.c.row.f16.p0(p0)"
         (SHUFFLE, "--arch sm_80 --ptx 7.0", "shfl.sync.up.b32"),
         (BALLOT, "--arch sm_70 --ptx 6.0", "vote.ballot.b32"),
         (BALLOT, "--arch sm_90", "vote.sync.ballot.b32"),
-        (FRAGMENT, "--arch sm_70 --ptx 6.1", "wmma.load.c.sync.row.m16n16k16.f16"),
-        (FRAGMENT, "--arch sm_70", "wmma.load.c.sync.aligned.row.m16n16k16.f16"),
+        (FRAGMENT, "--arch sm_70 --ptx 6.1", "wmma.load.c.sync.row.m16n16k16.global.f16"),
+        (FRAGMENT, "--arch sm_70", "wmma.load.c.sync.aligned.row.m16n16k16.global.f16"),
     ],
 )
 def test_withdrawn_instruction_gives_way_to_its_successor(ptxc, assemble, call, options, mnemonic):

@@ -140,7 +140,7 @@ static void add_virtuality(Describer *describer, EntryId entry, const DebugNode 
     add_number(tree, entry, DW_AT_virtuality, DW_FORM_data1, virtuality);
     text_add_char(&tree->bytes, DW_OP_constu);
     add_unsigned_leb(&tree->bytes, node_number(node, FIELD_VIRTUAL_INDEX));
-    add_expression(tree, entry, DW_AT_vtable_elem_location, (String){0});
+    add_expression(tree, entry, DW_AT_vtable_elem_location);
     add_reference(tree, entry, DW_AT_containing_type,
                   entry_for(describer, node_key(node, FIELD_CONTAINING_TYPE)));
 }
@@ -183,8 +183,9 @@ static EntryId describe_subprogram(Describer *describer, QueuedEntry queued, con
     return parent;
 }
 
-/* Returns the entry's parent, or 0 if it describes nothing. */
-static EntryId describe(Describer *describer, QueuedEntry queued, const DebugNode *node)
+/* Each of these two returns the entry's parent, or 0 if it describes nothing. */
+
+static EntryId describe_node(Describer *describer, QueuedEntry queued, const DebugNode *node)
 {
     EntryTree *tree = &describer->tree;
     EntryId entry = queued.entry;
@@ -193,9 +194,6 @@ static EntryId describe(Describer *describer, QueuedEntry queued, const DebugNod
     case NODE_SUBPROGRAM:
         entry_at(tree, entry)->tag = DW_TAG_subprogram;
         return describe_subprogram(describer, queued, node);
-    case NODE_BLOCK:
-        entry_at(tree, entry)->tag = DW_TAG_lexical_block;
-        return entry_for(describer, local_scope(describer, scope));
     case NODE_LOCAL:
         entry_at(tree, entry)->rank = (uint32_t)node_number(node, FIELD_ARGUMENT);
         entry_at(tree, entry)->tag =
@@ -225,13 +223,25 @@ static EntryId describe(Describer *describer, QueuedEntry queued, const DebugNod
     }
 }
 
+/* A block says no more than its outline, which has been read for its code or its variables. */
+static EntryId describe(Describer *describer, QueuedEntry queued)
+{
+    uint32_t outline = number_map_find(&describer->outline_numbers, queued.key);
+    if (outline && describer->outlines.items[outline - 1].kind == NODE_BLOCK) {
+        entry_at(&describer->tree, queued.entry)->tag = DW_TAG_lexical_block;
+        return entry_for(describer,
+                         local_scope(describer, describer->outlines.items[outline - 1].scope));
+    }
+    DebugNode node;
+    read_debug_node(describer, queued.key, ALL_FIELDS & ~FIELD_BIT(FIELD_ITEMS), &node);
+    return describe_node(describer, queued, &node);
+}
+
 void describe_queued(Describer *describer)
 {
     for (; describer->queue_start < describer->queue.count; describer->queue_start++) {
         QueuedEntry queued = describer->queue.items[describer->queue_start];
-        DebugNode node;
-        read_debug_node(describer, queued.key, ALL_FIELDS & ~FIELD_BIT(FIELD_ITEMS), &node);
-        EntryId parent = describe(describer, queued, &node);
+        EntryId parent = describe(describer, queued);
         if (parent)
             adopt_entry(&describer->tree, parent, queued.entry);
     }

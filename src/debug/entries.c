@@ -1,105 +1,9 @@
 /* ptxas parses these sections, to put its own frame offsets in. So they keep to DWARF 2, as nvcc's
- * do. Strings are written as numbers, so that no name can end a directive. */
+ * do. */
 #include "debug/entries.h"
 
-enum { BYTES_IN_LINE = 40, DWARF_VERSION = 2, HEADER_SIZE = 11, LONGEST_LEB = 10 };
+enum { DWARF_VERSION = 2, HEADER_SIZE = 11, LONGEST_LEB = 10 };
 enum { UNIT_ENTRY = 1, MOST_PARAMETERS_PASSED = 256 };
-
-static void end_line(Section *section)
-{
-    if (section->line_bytes)
-        text_add_char(&section->text, '\n');
-    section->line_bytes = 0;
-}
-
-/* A comma and the digits of each byte, as one little-endian word. */
-#define SPELL(n)                                                \
-    ((n) < 10 ? ',' | ('0' + (n)) << 8                          \
-     : (n) < 100                                                \
-         ? ',' | ('0' + (n) / 10) << 8 | ('0' + (n) % 10) << 16 \
-         : ',' | ('0' + (n) / 100) << 8 | ('0' + (n) / 10 % 10) << 16 | ('0' + (n) % 10) << 24)
-#define SPELL_4(n) SPELL(n), SPELL((n) + 1), SPELL((n) + 2), SPELL((n) + 3)
-#define SPELL_16(n) SPELL_4(n), SPELL_4((n) + 4), SPELL_4((n) + 8), SPELL_4((n) + 12)
-#define SPELL_64(n) SPELL_16(n), SPELL_16((n) + 16), SPELL_16((n) + 32), SPELL_16((n) + 48)
-static const uint32_t SPELLINGS[] = {SPELL_64(0), SPELL_64(64), SPELL_64(128), SPELL_64(192)};
-
-void section_add_bytes(Section *section, String bytes)
-{
-    char *to = text_reserve(&section->text, (size_t)bytes.length * 5 + 16);
-    const uint8_t *next = (const uint8_t *)bytes.data;
-    for (uint32_t left = bytes.length, count; left > 0; left -= count) {
-        if (section->line_bytes == BYTES_IN_LINE) {
-            *to++ = '\n';
-            section->line_bytes = 0;
-        }
-        char *first = section->line_bytes ? NULL : (to = WRITE_LITERAL(to, "\t.b8"));
-        count = min_u32(left, BYTES_IN_LINE - section->line_bytes);
-        section->line_bytes += count;
-        for (const uint8_t *end = next + count; next < end; next++) {
-            memcpy(to, &SPELLINGS[*next], sizeof *SPELLINGS);
-            to += 2 + (*next >= 10) + (*next >= 100);
-        }
-        if (first)
-            *first = ' ';
-    }
-    text_commit(&section->text, to);
-    section->size += bytes.length;
-}
-
-static void add_little_endian(char *to, uint64_t number, uint32_t size)
-{
-    EACH(index, size)
-        to[index] = (char)(number >> 8 * index);
-}
-
-void section_add_number(Section *section, uint64_t number, uint32_t size)
-{
-    char bytes[sizeof number];
-    add_little_endian(bytes, number, size);
-    section_add_bytes(section, (String){bytes, size});
-}
-
-Text *section_start_symbol(Section *section, uint32_t size)
-{
-    end_line(section);
-    if (size == 8)
-        TEXT_ADD(&section->text, "\t.b64 ");
-    else
-        TEXT_ADD(&section->text, "\t.b32 ");
-    section->size += size;
-    return &section->text;
-}
-
-void section_add_symbol(Section *section, String symbol, uint32_t size)
-{
-    text_add(section_start_symbol(section, size), symbol);
-    text_add_char(&section->text, '\n');
-}
-
-void section_open(Text *output, const char *name, Section *section)
-{
-    TEXT_ADD(output, ".section ");
-    text_add(output, string_from(name));
-    TEXT_ADD(output, "\n{\n");
-    section->text = *output;
-}
-
-void section_close(Text *output, Section *section)
-{
-    end_line(section);
-    *output = section->text;
-    TEXT_ADD(output, "}\n");
-}
-
-void section_write(Text *output, const char *name, Section *section)
-{
-    if (section->size == 0)
-        return;
-    String body = text_string(&section->text);
-    section_open(output, name, section);
-    text_add(&section->text, body);
-    section_close(output, section);
-}
 
 static char *write_unsigned_leb(char *to, uint64_t number)
 {
@@ -114,11 +18,17 @@ void add_unsigned_leb(Text *bytes, uint64_t number)
     text_commit(bytes, write_unsigned_leb(text_reserve(bytes, LONGEST_LEB), number));
 }
 
-void add_signed_leb(Text *bytes, int64_t number)
+static char *write_signed_leb(char *to, int64_t number)
 {
     for (; number < -0x40 || number >= 0x40; number >>= 7)
-        text_add_char(bytes, (char)(number | 0x80));
-    text_add_char(bytes, (char)(number & 0x7F));
+        *to++ = (char)(number | 0x80);
+    *to++ = (char)(number & 0x7F);
+    return to;
+}
+
+void add_signed_leb(Text *bytes, int64_t number)
+{
+    text_commit(bytes, write_signed_leb(text_reserve(bytes, LONGEST_LEB), number));
 }
 
 static String unsigned_leb(char buffer[LONGEST_LEB], uint64_t number)
@@ -165,13 +75,14 @@ void adopt_entry(EntryTree *tree, EntryId parent, EntryId child)
         owner->last_child = child;
 }
 
-static void add_attribute(EntryTree *tree, EntryId id, Attribute attribute)
+static inline Attribute *add_attribute(EntryTree *tree, EntryId id, AttributeName name, Form form)
 {
-    PUSH(tree->arena, tree->attributes, attribute);
+    PUSH(tree->arena, tree->attributes, (Attribute){.name = name, .form = form});
     DebugEntry *entry = entry_at(tree, id);
     *(entry->last_attribute ? &tree->attributes.items[entry->last_attribute - 1].next
                             : &entry->first_attribute) = tree->attributes.count;
     entry->last_attribute = tree->attributes.count;
+    return &LAST(tree->attributes);
 }
 
 /* The buffer is left with room for more, so that the next few share its memory. */
@@ -186,204 +97,206 @@ static String take_bytes(EntryTree *tree)
 
 void add_number(EntryTree *tree, EntryId entry, AttributeName name, Form form, uint64_t number)
 {
+    Attribute *attribute = add_attribute(tree, entry, name, form);
+    char *head = attribute->head;
     if (form == DW_FORM_udata) {
-        add_unsigned_leb(&tree->bytes, number);
+        attribute->head_length = (uint8_t)(write_unsigned_leb(head, number) - head);
     } else if (form == DW_FORM_sdata) {
-        add_signed_leb(&tree->bytes, (int64_t)number);
+        attribute->head_length = (uint8_t)(write_signed_leb(head, (int64_t)number) - head);
     } else {
-        uint32_t size = form == DW_FORM_data8   ? 8
-                        : form == DW_FORM_data4 ? 4
-                        : form == DW_FORM_data2 ? 2
-                                                : 1;
-        add_little_endian(text_reserve(&tree->bytes, size), number, size);
-        tree->bytes.bytes.count += size;
+        write_little_endian(head, number, sizeof number);
+        attribute->head_length = form == DW_FORM_data8   ? 8
+                                 : form == DW_FORM_data4 ? 4
+                                 : form == DW_FORM_data2 ? 2
+                                                         : 1;
     }
-    add_attribute(tree, entry, (Attribute){name, form, .bytes = take_bytes(tree)});
 }
 
 void add_flag(EntryTree *tree, EntryId entry, AttributeName name, bool flag)
 {
     if (flag)
-        add_attribute(tree, entry, (Attribute){name, DW_FORM_flag, .bytes = STRING("\1")});
+        add_number(tree, entry, name, DW_FORM_flag, 1);
 }
 
 void add_text(EntryTree *tree, EntryId entry, AttributeName name, String text)
 {
     const char *zero = text.length ? memchr(text.data, '\0', text.length) : NULL;
-    text.length = zero ? (uint32_t)(zero - text.data) : text.length;
-    if (text.length)
-        add_attribute(tree, entry, (Attribute){name, DW_FORM_string, .bytes = text});
+    uint32_t length = zero ? (uint32_t)(zero - text.data) : text.length;
+    if (length == 0)
+        return;
+    Attribute *attribute = add_attribute(tree, entry, name, DW_FORM_string);
+    attribute->tail = text.data;
+    attribute->tail_length = length;
 }
 
 void add_reference(EntryTree *tree, EntryId entry, AttributeName name, EntryId target)
 {
-    if (target)
-        add_attribute(tree, entry, (Attribute){name, DW_FORM_ref4, .target = target});
+    if (!target)
+        return;
+    Attribute *attribute = add_attribute(tree, entry, name, DW_FORM_ref4);
+    attribute->target = target;
+    attribute->head_length = 4;
 }
 
-void add_symbol(EntryTree *tree, EntryId entry, AttributeName name, Form form, String symbol)
+void add_symbol(EntryTree *tree, EntryId entry, AttributeName name, Form form)
 {
-    add_attribute(tree, entry, (Attribute){name, form, .symbol = symbol});
+    Attribute *attribute = add_attribute(tree, entry, name, form);
+    String symbol = take_bytes(tree);
+    attribute->tail = symbol.data;
+    attribute->symbol_length = symbol.length;
 }
 
-void add_expression(EntryTree *tree, EntryId entry, AttributeName name, String symbol)
+void add_address_expression(EntryTree *tree, EntryId entry, AttributeName name, uint32_t length)
 {
     String bytes = take_bytes(tree);
-    Form form = bytes.length + tree->address_size <= UINT8_MAX ? DW_FORM_block1 : DW_FORM_block;
-    add_attribute(tree, entry, (Attribute){name, form, .symbol = symbol, .bytes = bytes});
+    uint32_t size = length + (bytes.length > length ? tree->address_size : 0);
+    Attribute *attribute =
+        add_attribute(tree, entry, name, size <= UINT8_MAX ? DW_FORM_block1 : DW_FORM_block);
+    char *end = attribute->head;
+    if (size <= UINT8_MAX)
+        *end++ = (char)size;
+    else
+        end = write_unsigned_leb(end, size);
+    *end++ = *bytes.data;
+    attribute->head_length = (uint8_t)(end - attribute->head);
+    attribute->tail = bytes.data + 1;
+    attribute->tail_length = length - 1;
+    attribute->symbol_length = bytes.length - length;
 }
 
-/* In preorder; 0 after the last. `*ended` counts the lists of children that end on the way. */
-static EntryId next_entry(const EntryTree *tree, EntryId id, uint32_t *ended)
+void add_expression(EntryTree *tree, EntryId entry, AttributeName name)
 {
-    *ended = 0;
-    if (entry_at(tree, id)->first_child)
-        return entry_at(tree, id)->first_child;
-    for (; id != UNIT_ENTRY && !entry_at(tree, id)->next; id = entry_at(tree, id)->parent)
-        ++*ended;
-    return entry_at(tree, id)->next;
+    add_address_expression(tree, entry, name, tree->bytes.bytes.count);
 }
 
-/* The first attribute from this one on that is written, or NULL. */
-static const Attribute *written_from(const EntryTree *tree, uint32_t number)
+/* Returns the entries that hang from the root, in preorder. */
+static Indices list_written(EntryTree *tree)
 {
-    for (; number; number = tree->attributes.items[number - 1].next) {
-        const Attribute *attribute = &tree->attributes.items[number - 1];
-        if (!attribute->target || entry_at(tree, attribute->target)->is_written)
-            return attribute;
+    Indices written = {.items = NEW_UNSET(tree->arena, EntryId, tree->entries.count)};
+    for (EntryId id = UNIT_ENTRY; id;) {
+        DebugEntry *entry = entry_at(tree, id);
+        written.items[written.count++] = id;
+        entry->is_written = true;
+        if (entry->first_child) {
+            id = entry->first_child;
+            continue;
+        }
+        for (; id != UNIT_ENTRY && !entry_at(tree, id)->next; id = entry_at(tree, id)->parent)
+            entry->lists_ended++;
+        id = entry_at(tree, id)->next;
     }
-    return NULL;
+    return written;
 }
 
-#define EACH_ATTRIBUTE(attribute, tree, entry)                                                 \
-    for (const Attribute *attribute = written_from(tree, (entry)->first_attribute); attribute; \
-         attribute = written_from(tree, attribute->next))
+/* False if the reference leads to nothing that is written. */
+static bool settle_reference(const EntryTree *tree, EntryId *target)
+{
+    enum { LONGEST_FORWARDING = 4 };
+    for (uint32_t step = 0; step < LONGEST_FORWARDING && entry_at(tree, *target)->stands_for;
+         step++)
+        *target = entry_at(tree, *target)->stands_for;
+    return entry_at(tree, *target)->is_written;
+}
 
 static uint32_t symbol_size(const EntryTree *tree, const Attribute *attribute)
 {
-    return !attribute->symbol.length          ? 0
-           : attribute->form == DW_FORM_data4 ? 4
-                                              : tree->address_size;
+    return attribute->form == DW_FORM_data4 ? 4 : tree->address_size;
 }
 
-static uint32_t attribute_size(const EntryTree *tree, const Attribute *attribute)
+/* The shape in `tree->bytes` is the abbreviation's own encoding, by which it is looked up. */
+static uint32_t find_abbreviation(EntryTree *tree)
 {
-    char buffer[LONGEST_LEB];
-    uint32_t size = attribute->bytes.length + symbol_size(tree, attribute);
-    switch (attribute->form) {
-    case DW_FORM_ref4: return 4;
-    case DW_FORM_string:
-    case DW_FORM_block1: return size + 1;
-    case DW_FORM_block: return size + unsigned_leb(buffer, size).length;
-    default: return size;
+    uint32_t number = name_table_find(&tree->abbreviation_numbers, text_string(&tree->bytes));
+    if (!number) {
+        char buffer[LONGEST_LEB];
+        String shape = take_bytes(tree);
+        number = tree->abbreviation_numbers.count + 1;
+        *name_table_slot(tree->arena, &tree->abbreviation_numbers, shape) = number;
+        section_add_bytes(&tree->abbreviations, unsigned_leb(buffer, number));
+        section_add_bytes(&tree->abbreviations, shape);
+        section_add_number(&tree->abbreviations, 0, 2);
+        section_end_line(&tree->abbreviations);
     }
+    tree->bytes.bytes.count = 0;
+    return number;
 }
 
-/* An abbreviation is looked up by its own encoding. Returns the size of the entry. */
+/* Drops the references that lead nowhere. Returns the size of the entry. */
 static uint32_t abbreviate(EntryTree *tree, DebugEntry *entry)
 {
     Text *shape = &tree->bytes;
-    uint32_t size = 0;
+    uint32_t size = entry->lists_ended;
     add_unsigned_leb(shape, entry->tag);
     text_add_char(shape, entry->first_child != 0);
-    EACH_ATTRIBUTE(attribute, tree, entry)
-    {
+    for (uint32_t *link = &entry->first_attribute; *link;) {
+        Attribute *attribute = &tree->attributes.items[*link - 1];
+        if (attribute->target && !settle_reference(tree, &attribute->target)) {
+            *link = attribute->next;
+            continue;
+        }
         char *to = write_unsigned_leb(text_reserve(shape, LONGEST_LEB), attribute->name);
         *to = (char)attribute->form;
         text_commit(shape, to + 1);
-        size += attribute_size(tree, attribute);
+        size += attribute->head_length + attribute->tail_length +
+                (attribute->form == DW_FORM_string) +
+                (attribute->symbol_length ? symbol_size(tree, attribute) : 0);
+        link = &attribute->next;
     }
     char buffer[LONGEST_LEB];
-    entry->abbreviation = name_table_find(&tree->abbreviation_numbers, text_string(shape));
-    if (!entry->abbreviation) {
-        String bytes = take_bytes(tree);
-        entry->abbreviation = tree->abbreviation_numbers.count + 1;
-        *name_table_slot(tree->arena, &tree->abbreviation_numbers, bytes) = entry->abbreviation;
-        section_add_bytes(&tree->abbreviations, unsigned_leb(buffer, entry->abbreviation));
-        section_add_bytes(&tree->abbreviations, bytes);
-        section_add_number(&tree->abbreviations, 0, 2);
-        end_line(&tree->abbreviations);
-    }
-    shape->bytes.count = 0;
+    entry->abbreviation = find_abbreviation(tree);
     return size + unsigned_leb(buffer, entry->abbreviation).length;
 }
 
-/* The bytes of an entry are gathered in `tree->bytes`, and written together. */
-static void flush_bytes(EntryTree *tree)
+/* The bytes between symbols are gathered in the buffer, and written together. */
+static void write_entry(EntryTree *tree, const DebugEntry *entry, char *buffer)
 {
-    section_add_bytes(&tree->info, text_string(&tree->bytes));
-    tree->bytes.bytes.count = 0;
-}
-
-static void write_attribute(EntryTree *tree, const Attribute *attribute)
-{
-    String bytes = attribute->bytes;
-    uint32_t size = symbol_size(tree, attribute);
-    char *to = text_reserve(&tree->bytes, bytes.length + LONGEST_LEB);
-    if (attribute->form == DW_FORM_ref4) {
-        add_little_endian(to, entry_at(tree, attribute->target)->offset, 4);
-        to += 4;
-    } else if (attribute->form == DW_FORM_block1) {
-        *to++ = (char)(bytes.length + size);
-    } else if (attribute->form == DW_FORM_block) {
-        to = write_unsigned_leb(to, bytes.length + size);
-    }
-    if (size) {
-        if (bytes.length) {
-            *to++ = *bytes.data;
-            bytes = string_slice(bytes, 1, bytes.length);
+    Section *info = &tree->info;
+    section_end_line(info);
+    char *to = write_unsigned_leb(buffer, entry->abbreviation);
+    for (uint32_t number = entry->first_attribute; number;) {
+        const Attribute *attribute = &tree->attributes.items[number - 1];
+        if (attribute->target)
+            write_little_endian(to, entry_at(tree, attribute->target)->offset, 4);
+        else
+            memcpy(to, attribute->head, LONGEST_HEAD);
+        to += attribute->head_length;
+        if (attribute->symbol_length) {
+            String symbol = {attribute->tail + attribute->tail_length, attribute->symbol_length};
+            section_add_bytes(info, (String){buffer, (uint32_t)(to - buffer)});
+            section_add_symbol(info, symbol, symbol_size(tree, attribute));
+            to = buffer;
         }
-        text_commit(&tree->bytes, to);
-        flush_bytes(tree);
-        section_add_symbol(&tree->info, attribute->symbol, size);
-        to = tree->bytes.bytes.items;
+        if (attribute->tail_length) {
+            to = write_string(to, (String){attribute->tail, attribute->tail_length});
+            *to = '\0';
+            to += attribute->form == DW_FORM_string;
+        }
+        number = attribute->next;
     }
-    if (bytes.length == 1)
-        *to++ = *bytes.data;
-    else if (bytes.length)
-        to = write_string(to, bytes);
-    *to = '\0';
-    text_commit(&tree->bytes, to + (attribute->form == DW_FORM_string));
-}
-
-static void forward_references(EntryTree *tree)
-{
-    enum { LONGEST_FORWARDING = 4 };
-    EACH(index, tree->attributes.count) {
-        EntryId *target = &tree->attributes.items[index].target;
-        for (uint32_t step = 0; step < LONGEST_FORWARDING && entry_at(tree, *target)->stands_for;
-             step++)
-            *target = entry_at(tree, *target)->stands_for;
-    }
+    if (entry->lists_ended)
+        to = (char *)memset(to, 0, entry->lists_ended) + entry->lists_ended;
+    section_add_bytes(info, (String){buffer, (uint32_t)(to - buffer)});
 }
 
 void finish_unit(EntryTree *tree)
 {
     enum { TEXT_PER_BYTE = 4 };
     Section *info = &tree->info;
-    uint32_t ended, size = HEADER_SIZE;
-    forward_references(tree);
-    for (EntryId id = UNIT_ENTRY; id; id = next_entry(tree, id, &ended))
-        entry_at(tree, id)->is_written = true;
-    for (EntryId id = UNIT_ENTRY; id; size += ended) {
-        entry_at(tree, id)->offset = size;
-        size += abbreviate(tree, entry_at(tree, id));
-        id = next_entry(tree, id, &ended);
+    uint32_t size = HEADER_SIZE, largest = 0;
+    Indices written = list_written(tree);
+    EACH(index, written.count) {
+        DebugEntry *entry = entry_at(tree, written.items[index]);
+        entry->offset = size;
+        size += abbreviate(tree, entry);
+        largest = max_u32(largest, size - entry->offset);
     }
     text_reserve(&info->text, (size_t)size * TEXT_PER_BYTE);
     section_add_number(info, size - 4, 4);
     section_add_number(info, DWARF_VERSION, 2);
     section_add_symbol(info, STRING(".debug_abbrev"), 4);
     section_add_number(info, tree->address_size, 1);
-    for (EntryId id = UNIT_ENTRY; id;) {
-        const DebugEntry *entry = entry_at(tree, id);
-        end_line(info);
-        add_unsigned_leb(&tree->bytes, entry->abbreviation);
-        EACH_ATTRIBUTE(attribute, tree, entry)
-        write_attribute(tree, attribute);
-        for (id = next_entry(tree, id, &ended); ended > 0; ended--)
-            text_add_char(&tree->bytes, 0);
-        flush_bytes(tree);
-    }
-    end_line(info);
+    char *buffer = NEW_UNSET(tree->arena, char, (size_t)largest + LONGEST_HEAD);
+    EACH(index, written.count)
+        write_entry(tree, entry_at(tree, written.items[index]), buffer);
+    section_end_line(info);
 }

@@ -1,31 +1,10 @@
-/* DWARF's tree of debugging information entries, and its sections as the data directives of PTX. */
+/* DWARF's tree of debugging information entries, and its encoding. */
 #ifndef PTXC_DEBUG_ENTRIES_H
 #define PTXC_DEBUG_ENTRIES_H
 
 #include "base/name_table.h"
-#include "base/text.h"
+#include "debug/directives.h"
 #include "debug/dwarf.h"
-
-/* The body of a section. Ready for use once `text.arena` is set. */
-typedef struct {
-    Text text;
-    uint32_t size;       /* in bytes */
-    uint32_t line_bytes; /* in the line that is open, if one is */
-} Section;
-
-void section_add_bytes(Section *section, String bytes);
-void section_add_number(Section *section, uint64_t number, uint32_t size);
-void section_add_symbol(Section *section, String symbol, uint32_t size);
-
-/* The same, for a caller that adds the name and then ends the line. */
-Text *section_start_symbol(Section *section, uint32_t size);
-
-/* Around a section that takes over the output's buffer, and so is never copied. */
-void section_open(Text *output, const char *name, Section *section);
-void section_close(Text *output, Section *section);
-
-/* For any other. Writes nothing for an empty one. */
-void section_write(Text *output, const char *name, Section *section);
 
 /* These append to a string of bytes. */
 void add_unsigned_leb(Text *bytes, uint64_t number);
@@ -41,15 +20,20 @@ typedef struct {
     EntryId parent, first_child, last_child, next;
     uint32_t first_attribute, last_attribute; /* from 1 */
     uint32_t abbreviation, offset;
+    uint32_t lists_ended; /* of children, between it and the next entry that is written */
 } DebugEntry;
 
+enum { LONGEST_HEAD = 12 };
+
+/* Its encoding is the head, the symbol, the tail, and a zero if it is a string. */
 typedef struct {
     uint16_t name;
-    uint8_t form;
+    uint8_t form, head_length;
     uint32_t next;
-    uint32_t target; /* the entry of a reference */
-    String symbol;   /* if any, it comes after the first byte of a block, or else alone */
-    String bytes;    /* as they are written, but for a length before or a zero after */
+    EntryId target; /* of a reference, whose offset becomes the head */
+    char head[LONGEST_HEAD];
+    const char *tail; /* the symbol's name comes after it here */
+    uint32_t tail_length, symbol_length;
 } Attribute;
 
 /* Ready for use once `arena` and `address_size` are set. */
@@ -93,11 +77,15 @@ void add_flag(EntryTree *tree, EntryId entry, AttributeName name, bool flag);
 void add_text(EntryTree *tree, EntryId entry, AttributeName name, String text);
 void add_reference(EntryTree *tree, EntryId entry, AttributeName name, EntryId target);
 
-/* An address, or with DW_FORM_data4 an offset in a section. */
-void add_symbol(EntryTree *tree, EntryId entry, AttributeName name, Form form, String symbol);
+/* The symbol in `tree->bytes`, which it takes: an address, or with DW_FORM_data4 an offset in a
+ * section. */
+void add_symbol(EntryTree *tree, EntryId entry, AttributeName name, Form form);
 
-/* The expression in `tree->bytes`, which it takes. If there is a symbol, the expression starts
- * with DW_OP_addr, and lacks only that operand. */
-void add_expression(EntryTree *tree, EntryId entry, AttributeName name, String symbol);
+/* The expression in `tree->bytes`, which it takes. */
+void add_expression(EntryTree *tree, EntryId entry, AttributeName name);
+
+/* The same for one of `length` bytes that starts with DW_OP_addr and lacks only that operand, whose
+ * name comes after the expression. */
+void add_address_expression(EntryTree *tree, EntryId entry, AttributeName name, uint32_t length);
 
 #endif

@@ -3,6 +3,7 @@ sources += files(
   'bindings.c',
   'code_map.c',
   'declarations.c',
+  'directives.c',
   'entries.c',
   'expression.c',
   'locations.c',

@@ -52,7 +52,9 @@ void add_global_place(Describer *describer, EntryId entry, SymbolId id, DebugKey
     text_add_char(&tree->bytes, DW_OP_addr);
     if (expression.addend)
         add_operation(&tree->bytes, DW_OP_plus_uconst, expression.addend);
-    add_expression(tree, entry, DW_AT_location, symbol->label);
+    uint32_t length = tree->bytes.bytes.count;
+    text_add(&tree->bytes, symbol->label);
+    add_address_expression(tree, entry, DW_AT_location, length);
 }
 
 /* ptxas replaces the frame's name with its distance from the frame base. */
@@ -75,9 +77,9 @@ static void add_frame_place(Describer *describer, EntryId entry, const ScopeTree
     }
     if (home->size < size)
         add_operation(&tree->bytes, DW_OP_piece, home->size);
-    Text name = {.arena = describer->arena};
-    describer->names.frame(&name, function->symbol);
-    add_expression(tree, entry, DW_AT_location, text_string(&name));
+    uint32_t length = tree->bytes.bytes.count;
+    describer->names.frame(&tree->bytes, function->symbol);
+    add_address_expression(tree, entry, DW_AT_location, length);
 }
 
 static bool is_plain_register(const Residence *piece)
@@ -114,7 +116,10 @@ static void add_piece_place(Text *bytes, const Residence *piece, bool is_signed)
         text_add_char(bytes, (char)DW_OP_stack_value);
 }
 
-typedef ARRAY(const Residence *) Pieces;
+typedef struct {
+    const Residence **items;
+    uint32_t count;
+} Pieces;
 
 /* An integer of an odd width is extended to the whole of its variable. */
 static bool is_whole(const Pieces *pieces, uint32_t size)
@@ -188,7 +193,7 @@ static Residences choose_residences(Describer *describer, const SourceScope *sco
 }
 
 /* Keeps the pieces that hold at the step, in order, and returns where that next changes. */
-static uint32_t update_pieces(Arena *arena, Pieces *pieces, Residences *rest, uint32_t step)
+static uint32_t update_pieces(Pieces *pieces, Residences *rest, uint32_t step)
 {
     uint32_t kept = 0;
     EACH(index, pieces->count)
@@ -196,8 +201,7 @@ static uint32_t update_pieces(Arena *arena, Pieces *pieces, Residences *rest, ui
             pieces->items[kept++] = pieces->items[index];
     pieces->count = kept;
     for (; rest->count && rest->items->start == step; rest->items++, rest->count--) {
-        PUSH(arena, *pieces, NULL);
-        uint32_t place = pieces->count - 1;
+        uint32_t place = pieces->count++;
         for (; place > 0 && pieces->items[place - 1]->offset > rest->items->offset; place--)
             pieces->items[place] = pieces->items[place - 1];
         pieces->items[place] = rest->items;
@@ -210,12 +214,14 @@ static uint32_t update_pieces(Arena *arena, Pieces *pieces, Residences *rest, ui
 
 void add_list_start(Describer *describer, EntryId entry, AttributeName name)
 {
-    bool is_location = name == DW_AT_location;
-    Text symbol = {.arena = describer->arena};
-    text_reserve(&symbol, 24);
-    text_add(&symbol, is_location ? STRING(".debug_loc+") : STRING(".debug_ranges+"));
-    text_add_unsigned(&symbol, is_location ? describer->locations.size : describer->ranges.size);
-    add_symbol(&describer->tree, entry, name, DW_FORM_data4, text_string(&symbol));
+    Text *symbol = &describer->tree.bytes;
+    if (name == DW_AT_location)
+        TEXT_ADD(symbol, ".debug_loc+");
+    else
+        TEXT_ADD(symbol, ".debug_ranges+");
+    text_add_unsigned(symbol,
+                      name == DW_AT_location ? describer->locations.size : describer->ranges.size);
+    add_symbol(&describer->tree, entry, name, DW_FORM_data4);
 }
 
 void add_list_end(Describer *describer, Section *section)
@@ -240,24 +246,26 @@ void add_local_place(Describer *describer, EntryId entry, const ScopeTree *funct
     if (rest.count == 0)
         return;
     add_class(describer, entry, rest.class);
-    Pieces pieces = {0};
+    Pieces pieces = {.items = NEW_UNSET(describer->arena, const Residence *, rest.count)};
     uint32_t first = rest.items->start;
     for (uint32_t step = first, end; step != UINT32_MAX; step = end) {
-        end = update_pieces(describer->arena, &pieces, &rest, step);
+        end = update_pieces(&pieces, &rest, step);
         if (pieces.count == 0)
             continue;
-        add_pieces(&tree->bytes, &pieces, shape);
         /* ptxas parses what is not in a list, and refuses much. */
         if (step == scope->steps.items[0] && end == LAST(scope->steps) &&
             is_whole(&pieces, shape.size) && is_plain_register(pieces.items[0])) {
-            add_expression(tree, entry, DW_AT_location, (String){0});
+            add_pieces(&tree->bytes, &pieces, shape);
+            add_expression(tree, entry, DW_AT_location);
             return;
         }
         if (step == first)
             add_list_start(describer, entry, DW_AT_location);
         add_step_label(describer, list, function, step);
         add_step_label(describer, list, function, end);
-        section_add_number(list, tree->bytes.bytes.count, 2);
+        TEXT_ADD(&tree->bytes, "\0\0");
+        add_pieces(&tree->bytes, &pieces, shape);
+        write_little_endian(tree->bytes.bytes.items, tree->bytes.bytes.count - 2, 2);
         section_add_bytes(list, text_string(&tree->bytes));
         tree->bytes.bytes.count = 0;
     }

@@ -118,22 +118,16 @@ void add_step_label(Describer *describer, Section *section, const ScopeTree *fun
     text_add_char(&section->text, '\n');
 }
 
-static String step_label(Describer *describer, const ScopeTree *function, uint32_t step)
-{
-    Text label = {.arena = describer->arena};
-    describer->names.label(&label, function->symbol, step, function->debug->step_count);
-    return text_string(&label);
-}
-
 static void add_code(Describer *describer, const ScopeTree *function, const SourceScope *scope)
 {
     EntryTree *tree = &describer->tree;
     const Indices *steps = &scope->steps;
     if (steps->count == 2) {
-        add_symbol(tree, scope->entry, DW_AT_low_pc, DW_FORM_addr,
-                   step_label(describer, function, steps->items[0]));
-        add_symbol(tree, scope->entry, DW_AT_high_pc, DW_FORM_addr,
-                   step_label(describer, function, steps->items[1]));
+        EACH(end, 2) {
+            describer->names.label(&tree->bytes, function->symbol, steps->items[end],
+                                   function->debug->step_count);
+            add_symbol(tree, scope->entry, end ? DW_AT_high_pc : DW_AT_low_pc, DW_FORM_addr);
+        }
         return;
     }
     add_list_start(describer, scope->entry, DW_AT_ranges);
@@ -178,7 +172,7 @@ static void describe_scope(Describer *describer, const ScopeTree *function, Sour
     add_code(describer, function, scope);
     if (tag == DW_TAG_subprogram) {
         text_add_char(&tree->bytes, (char)DW_OP_call_frame_cfa);
-        add_expression(tree, scope->entry, DW_AT_frame_base, (String){0});
+        add_expression(tree, scope->entry, DW_AT_frame_base);
     } else if (tag == DW_TAG_inlined_subroutine) {
         const SourceLine *call = &function->debug->lines[scope->inlined_at - 1];
         add_number(tree, scope->entry, DW_AT_call_file, DW_FORM_udata, call->file);

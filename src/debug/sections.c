@@ -74,9 +74,11 @@ static void describe_unit_itself(Describer *describer, const DebugNode *unit)
     add_number(tree, describer->root, DW_AT_language, DW_FORM_data2,
                language - 1 < UINT16_MAX ? language : DW_LANG_C_plus_plus);
     add_text(tree, describer->root, DW_AT_name, node_text(&file, FIELD_NAME));
-    add_symbol(tree, describer->root, DW_AT_stmt_list, DW_FORM_data4, STRING(".debug_line"));
+    TEXT_ADD(&tree->bytes, ".debug_line");
+    add_symbol(tree, describer->root, DW_AT_stmt_list, DW_FORM_data4);
     add_text(tree, describer->root, DW_AT_comp_dir, node_text(&file, FIELD_DIRECTORY));
-    add_symbol(tree, describer->root, DW_AT_low_pc, DW_FORM_addr, STRING("0"));
+    TEXT_ADD(&tree->bytes, "0");
+    add_symbol(tree, describer->root, DW_AT_low_pc, DW_FORM_addr);
 }
 
 /* A variable that has been cut up is listed once for each fragment, and has no place. */

@@ -68,7 +68,7 @@ static void add_member_place(Describer *describer, EntryId entry, const DebugNod
     }
     text_add_char(&tree->bytes, DW_OP_plus_uconst);
     add_unsigned_leb(&tree->bytes, offset / 8);
-    add_expression(tree, entry, DW_AT_data_member_location, (String){0});
+    add_expression(tree, entry, DW_AT_data_member_location);
 }
 
 /* The offset of a virtual base is in the vtable, so many bytes before where the object points. */
@@ -79,7 +79,7 @@ static void add_virtual_base_place(EntryTree *tree, EntryId entry, uint64_t dist
     text_add(&tree->bytes, (String){TO_VTABLE, sizeof TO_VTABLE});
     add_unsigned_leb(&tree->bytes, distance);
     text_add(&tree->bytes, (String){TO_BASE, sizeof TO_BASE});
-    add_expression(tree, entry, DW_AT_data_member_location, (String){0});
+    add_expression(tree, entry, DW_AT_data_member_location);
     add_number(tree, entry, DW_AT_virtuality, DW_FORM_data1, DW_VIRTUALITY_virtual);
 }
 

@@ -104,18 +104,17 @@ static uint32_t find_line(Lines *lines, const SourcePlace *location, uint32_t in
 {
     Function *function = lines->reader->function;
     uint32_t fields[] = {location->line, location->column, location->scope, inlined_at};
-    String place = {(const char *)fields, sizeof fields};
-    uint32_t line = name_table_find(&lines->places, place);
-    if (line != 0)
-        return line;
+    String place = {arena_copy(function->scratch, fields, sizeof fields), sizeof fields};
+    uint32_t *line = name_table_slot(function->scratch, &lines->places, place);
+    if (*line != 0)
+        return *line;
     DebugScope scope = find_scope(lines, location->scope);
     if (!scope.has_lines || !scope.file)
         return inlined_at;
     PUSH(function->arena, function->lines,
          (SourceLine){scope.file, location->line, location->column, inlined_at, location->scope,
                       scope.function});
-    place.data = arena_copy(function->scratch, fields, sizeof fields);
-    return *name_table_slot(function->scratch, &lines->places, place) = function->lines.count;
+    return *line = function->lines.count;
 }
 
 /* Follows the inlinedAt chain, so that each line is numbered after the one that it was inlined

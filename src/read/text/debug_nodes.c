@@ -33,8 +33,8 @@ static ALWAYS_INLINE DebugKind kind_named(String name)
 
 /* clang-format off */
 #define FIELD_NAMES(X)                                                                             \
-    X("scope", SCOPE) X("name", NAME) X("file", FILE) X("type", TYPE) X("tag", TAG)                \
-    X("unit", UNIT) X("linkageName", LINKAGE_NAME) X("baseType", TYPE) X("size", SIZE)             \
+    X("name", NAME) X("file", FILE) X("type", TYPE) X("tag", TAG) X("unit", UNIT)                  \
+    X("linkageName", LINKAGE_NAME) X("baseType", TYPE) X("size", SIZE)                             \
     X("flags", FLAGS) X("spFlags", SUBPROGRAM_FLAGS) X("scopeLine", SCOPE_LINE)                    \
     X("offset", OFFSET) X("value", VALUE) X("extraData", VALUE) X("entity", ENTITY)                \
     X("arg", ARGUMENT) X("elements", ELEMENTS) X("types", ELEMENTS)                                \
@@ -47,9 +47,10 @@ static ALWAYS_INLINE DebugKind kind_named(String name)
     X("language", LANGUAGE) X("producer", PRODUCER) X("containingType", CONTAINING_TYPE)           \
     X("vtableHolder", CONTAINING_TYPE) X("virtuality", VIRTUALITY)                                 \
     X("virtualIndex", VIRTUAL_INDEX) X("isLocal", IS_LOCAL) X("isDefinition", IS_DEFINITION)       \
-    X("exportSymbols", IS_INLINE)
+    X("exportSymbols", IS_INLINE) X("align", OTHER) X("identifier", OTHER)
 /* clang-format on */
 
+/* FIELD_END if the name is not in the list. */
 OUT_OF_LINE static Field other_field_named(String name)
 {
 #define X(spelling, field)  \
@@ -57,14 +58,14 @@ OUT_OF_LINE static Field other_field_named(String name)
         return FIELD_##field;
     FIELD_NAMES(X)
 #undef X
-    return FIELD_OTHER;
+    return FIELD_END;
 }
 
 static ALWAYS_INLINE Field field_named(String name)
 {
     return IS(name, "line")        ? FIELD_LINE
-           : IS(name, "column")    ? FIELD_COLUMN
            : IS(name, "scope")     ? FIELD_SCOPE
+           : IS(name, "column")    ? FIELD_COLUMN
            : IS(name, "inlinedAt") ? FIELD_INLINED_AT
                                    : other_field_named(name);
 }
@@ -218,13 +219,14 @@ OUT_OF_LINE static const char *take_other_field(Parser *parser, const char *at, 
 {
     Cursor cursor = {parser, at};
     uint64_t number;
-    if (*at == '"' || STARTS_WITH(at, "!\"")) {
-        seek(parser, at + (*at == '!'));
-        String text = parser->token.text;
+    const char *quote = at + STARTS_WITH(at, "!\"");
+    bool has_escapes;
+    const char *end = *quote == '"' ? scan_string(quote, parser->unit->end, &has_escapes) : NULL;
+    if (end) {
+        String text = {quote + 1, (uint32_t)(end - quote - 2)};
         node_set_text(node, field,
-                      parser->token.has_escapes ? unescape(parser->reader.function->arena, text)
-                                                : text);
-        return parser->cursor;
+                      has_escapes ? unescape(parser->reader.function->arena, text) : text);
+        return end;
     }
     if (take_number(&cursor, &number))
         node_set_number(node, field, number);
@@ -233,29 +235,32 @@ OUT_OF_LINE static const char *take_other_field(Parser *parser, const char *at, 
 
 static ALWAYS_INLINE void take_field(Cursor *cursor, Field field, DebugNode *node)
 {
+    if (is_at_node(cursor)) {
+        node_set_key(node, field, take_key(cursor));
+        return;
+    }
     Digits digits = scan_digits(cursor->at);
     if (digits.is_short && (*digits.end == ',' || *digits.end == ')')) {
         node_set_number(node, field, digits.value);
         cursor->at = digits.end;
-    } else if (is_at_node(cursor)) {
-        node_set_key(node, field, take_key(cursor));
     } else {
         cursor->at = take_other_field(cursor->parser, cursor->at, field, node);
     }
 }
 
 /* Takes the label of a field, if one is next. */
-static ALWAYS_INLINE bool take_field_name(Cursor *cursor, String *name)
+static ALWAYS_INLINE bool take_label(Cursor *cursor, Field *field)
 {
-    const char *end = scan_name(cursor->at);
-    *name = (String){cursor->at, (uint32_t)(end - cursor->at)};
-    if (*end != ':' || STARTS[(uint8_t)*cursor->at] != STARTS_WORD) {
-        if (!looking_at(to_tokens(cursor), TOKEN_LABEL))
-            return false;
-        *name = cursor->parser->token.text;
-        end = cursor->parser->cursor - 1;
+    uint32_t length = first_match((Matches)(load_chunk(cursor->at) == ':'));
+    *field = length < CHUNK_SIZE ? field_named((String){cursor->at, length}) : FIELD_END;
+    if (USUALLY(*field != FIELD_END)) {
+        cursor->at += length + 1;
+        return true;
     }
-    cursor->at = skip_blanks(cursor->parser, end + 1);
+    if (!looking_at(to_tokens(cursor), TOKEN_LABEL))
+        return false;
+    *field = field_named(cursor->parser->token.text);
+    cursor->at = cursor->parser->cursor;
     return true;
 }
 
@@ -272,12 +277,12 @@ static ALWAYS_INLINE bool take_separator(Cursor *cursor)
 
 static ALWAYS_INLINE void take_fields(Cursor *cursor, FieldSet wanted, DebugNode *node)
 {
-    for (String name; wanted && take_field_name(cursor, &name);) {
-        Field field = field_named(name);
+    for (Field field; wanted && take_label(cursor, &field);) {
+        peek_char(cursor);
         if (wanted & FIELD_BIT(field))
             take_field(cursor, field, node);
         wanted &= ~FIELD_BIT(field);
-        if (!take_separator(cursor))
+        if (!TAKE_TEXT(cursor, ", ") && !take_separator(cursor))
             return;
     }
 }

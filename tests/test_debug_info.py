@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 from debug.dwarf import Dwarf
-from debug.modules import RAW, RECORDS, code_of, shapes_module, with_calls
+from debug.modules import RAW, RECORDS, c_module, code_of, shapes_module, with_calls
 from test_stand_in import through_nvvm
 from toolchain import attempt, llvm_tool, run, tool
 
@@ -138,6 +138,25 @@ def test_ptxas_takes_it_in_silence(ptxc, tmp_path, module, level):
     dump = attempt(llvm_tool("llvm-dwarfdump"), tmp_path / "out.cubin").stdout
     assert dump.count("DW_TAG_variable") == len(Dwarf(ptx).entries("variable"))
     assert dump.count("DW_OP_fbreg") == ptx.count(".b64 __local_depot")
+
+
+def test_code_with_no_line_leaves_its_scopes_their_addresses(ptxc, tmp_path):
+    """The copy of `tag` is at line 0, and is all the code between two changes of scope."""
+    source = """
+        struct tag { char unused; };
+        #define INLINE static inline __attribute__((always_inline))
+        INLINE int inner(int n, struct tag tag) { return n + 1; }
+        INLINE int outer(int n, struct tag tag) { return inner(n, tag); }
+        __attribute__((nvptx_kernel)) void start(volatile int *probe, int n) {
+            *probe = outer(n, (struct tag){0});
+        }"""
+    module = c_module(source, "-O0")
+    assert "!DILocation(line: 0," in module
+    assert ptxas_says(ptxc(module, "-O0"), tmp_path, "-g") == ""
+    dump = attempt(llvm_tool("llvm-dwarfdump"), tmp_path / "out.cubin").stdout
+    calls = dump[dump.index("DW_TAG_inlined_subroutine") :]
+    addresses = re.findall(r"DW_AT_(?:low|high)_pc\s+\((\w+)", calls)
+    assert len(addresses) == 4 and all(int(address, 16) for address in addresses)
 
 
 def test_a_body_that_is_written_twice_keeps_its_names_once(ptxc, tmp_path):

@@ -1,6 +1,7 @@
 /* Line tables: .loc within functions, and the files and names that it refers to. */
 #include "emit/lines.h"
 
+#include "debug/directives.h"
 #include "emit/writer.h"
 
 /* The label depends on the name alone, so functions need not agree on a numbering. */
@@ -56,6 +57,9 @@ OUT_OF_LINE char *write_line(Writer *writer, char *to, Location location)
 {
     const SourceLine *lines = writer->function->lines.items;
     uint32_t line = writer->function->origins.items[location & ~ORIGIN_BIT].line;
+    /* ptxas gives a label the address 0 if all the code up to the next label is at line 0. */
+    if (writer->step && line && lines[line - 1].line == 0)
+        return to;
     /* A debugger has the inlined calls from DWARF. */
     bool is_plain = (writer->step && writer->function->module->is_for_debugger) ||
                     !target_has_feature(writer->target, FEATURE_INLINED_LINES);
@@ -101,38 +105,30 @@ static void write_file(Text *text, uint32_t number, String path)
     TEXT_ADD(text, "\"\n");
 }
 
-static void write_name(Text *text, InlinedFunction function)
+static void write_name(Section *names, InlinedFunction function)
 {
-    enum { BYTES_IN_LINE = 32 };
-    String name = function.name;
-    char *to = text_reserve(text, WRITING_ROOM);
-    to = WRITE_LITERAL(write_name_label(to, function.fingerprint), ":");
-    for (uint32_t start = 0; start <= name.length; start += BYTES_IN_LINE) {
-        text_commit(text, to);
-        to = WRITE_LITERAL(text_reserve(text, WRITING_ROOM), "\n\t.b8");
-        EACH(index, min_u32(name.length + 1 - start, BYTES_IN_LINE)) {
-            *to++ = index ? ',' : ' ';
-            to = write_decimal(to,
-                               start + index < name.length ? (uint8_t)name.data[start + index] : 0);
-        }
-    }
-    text_commit(text, WRITE_LITERAL(to, "\n"));
+    char *to = write_name_label(text_reserve(&names->text, WRITING_ROOM), function.fingerprint);
+    text_commit(&names->text, WRITE_LITERAL(to, ":\n"));
+    section_add_bytes(names, function.name);
+    section_add_number(names, 0, 1);
+    section_end_line(names);
 }
 
 static void write_names(Text *text, const EmittedFunction *functions, uint32_t count)
 {
     NameTable written = {0};
+    Section names = {0};
     EACH(id, count) {
         EACH(index, functions[id].inlined_functions.count) {
             InlinedFunction function = functions[id].inlined_functions.items[index];
             if (!written.count)
-                TEXT_ADD(text, ".section .debug_str\n{\n");
+                section_open(text, ".debug_str", &names);
             if ((*name_table_slot(text->arena, &written, function.name))++ == 0)
-                write_name(text, function);
+                write_name(&names, function);
         }
     }
     if (written.count)
-        TEXT_ADD(text, "}\n");
+        section_close(text, &names);
 }
 
 void write_line_tables(Text *text, const Module *module, const EmittedFunction *functions)

@@ -188,3 +188,75 @@ def test_an_assignment_that_leaves_no_code_is_not_forgotten(ptxc, statements):
         {statements}
         *probe = n; }}"""
     check_against_unoptimised(ptxc, c_module(source, *RAW), launch_of(5))
+
+
+VALUES = range(40)
+# By pass: the one before it, and statements that it changes.
+CHANGED_BY = {
+    "hoist-checks": (
+        "unswitch",
+        """for (unsigned i = 0; i != n; i++) {
+            unsigned at = 2 * i + 1;
+            if (at >= 3U * n) { __builtin_trap(); __builtin_unreachable(); }
+            *probe = at; }""",
+    ),
+    "sink-stores": (
+        "load-pre",
+        """int sums[4] = {1, 2, 3, 4};
+        escape(sums);
+        for (int i = 0; i < n; i++) { sums[n & 3] += i; *probe = i; }
+        escape(sums);""",
+    ),
+    "select-elements": (
+        "by-value",
+        """int small[4] = {n, 2, 3, 4};
+        small[n & 3] = 9;
+        int picked = small[n >> 1 & 3];
+        *probe = picked;
+        *probe = small[1];""",
+    ),
+    "narrow": (
+        "stack",
+        """long wide = n & 15, below = wide - 9, scaled = below * 1000;
+        *probe = below < -3;
+        *(volatile long *)probe = scaled + (wide ^ below);""",
+    ),
+    "slsr": (
+        "strength-reduce",
+        """int width = *probe + 2, row = *probe, at = row * width, first = p[at];
+        int next = (row + 1) * width, second = p[next];
+        *probe = first + second;""",
+    ),
+    "hoist": (
+        "reassociate",
+        """int at = 1;
+        if (n & 2) { at = n * 3; *probe = at; }
+        *probe = 1;
+        if (n & 4) { at = n * 3; *probe = at + 1; }""",
+    ),
+    "derive-pointers": (
+        "hoist",
+        """int *from = p, *to = p + 8;
+        _Pragma("nounroll") for (int i = 0; i < n; i++, from++, to++) *probe = *to = *from + i;""",
+    ),
+    "sink": (
+        "indvars",
+        "".join(f"int v{k} = n * {2 * k + 3};" for k in VALUES)
+        + '_Pragma("nounroll") for (int i = 0; i < n; i++) *probe = i;'
+        + "".join(f"*probe = v{k};" for k in VALUES),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CHANGED_BY)
+def test_a_pass_leaves_no_wrong_location(ptxc, name):
+    previous, statements = CHANGED_BY[name]
+    source = f"""__attribute__((noinline)) void escape(int *p) {{ ++*p; }}
+        __attribute__((nvptx_kernel)) void start(volatile int *probe, int n) {{
+        int *p = (int *)probe; *probe = 0;
+        {statements}
+        *probe = n; }}"""
+    module = c_module(source, *RAW)
+    assert ptxc(module, "--stop-after", previous) != ptxc(module, "--stop-after", name)
+    known, _ = check_against_unoptimised(ptxc, module, launch_of(5))
+    assert known

@@ -1,6 +1,7 @@
 """Compares ptxc's debug information with llc's: the variables that it locates, and its cost."""
 
 import argparse
+import math
 import re
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import modules
 from compile_time import cpu_seconds
 from modules import PTXC
 
-RUNS = 5
+RUNS = 9
 ENTRY = re.compile(r"(0x[0-9a-f]+):( +)(\w+)")
 ATTRIBUTE = re.compile(r" +DW_AT_(\w+)\t\((.*)")
 Variable = tuple[str, str, str, str]  # its function, name, line and type
@@ -62,15 +63,21 @@ def located_variables(dump: str) -> set[Variable]:
     }
 
 
-def measure(command: list[str], gpu: str, folder: str) -> tuple[set[Variable], float, str]:
-    """The variables in the cubin, the compiler's CPU time, and what ptxas says."""
-    ptx, cubin = Path(folder, "module.ptx"), f"{folder}/module.cubin"
-    times = []
-    for _ in range(RUNS):
-        ptx.unlink(missing_ok=True)
-        times.append(cpu_seconds([*command, "-o", str(ptx)]))
-    if None in times:
-        raise ValueError(f"{Path(command[0]).name} refuses it")
+def least_times(commands: list[list[str]]) -> list[float]:
+    """They take turns, so that a busy machine slows each alike. Each ends in its output's path."""
+    times = [math.inf] * len(commands)
+    for index, command in [*enumerate(commands)] * RUNS:
+        Path(command[-1]).unlink(missing_ok=True)
+        seconds = cpu_seconds(command)
+        if seconds is None:
+            raise ValueError(f"{Path(command[0]).name} refuses it")
+        times[index] = min(seconds, times[index])
+    return times
+
+
+def assemble(command: list[str], gpu: str) -> tuple[set[Variable], str]:
+    """The variables in the cubin of the command's output, and what ptxas says."""
+    ptx, cubin = command[-1], f"{command[-1]}.cubin"
     ptxas = subprocess.run(
         ["ptxas", "-g", "-c", f"-arch={gpu}", ptx, "-o", cubin], capture_output=True, text=True
     )
@@ -79,7 +86,7 @@ def measure(command: list[str], gpu: str, folder: str) -> tuple[set[Variable], f
     dump = subprocess.run(
         [modules.llvm_tool("llvm-dwarfdump"), cubin], capture_output=True, errors="replace"
     )
-    return located_variables(dump.stdout), min(filter(None, times)), ptxas.stderr
+    return located_variables(dump.stdout), ptxas.stderr
 
 
 def compare(paths: list[Path], level: str, arguments: argparse.Namespace, folder: str) -> None:
@@ -88,9 +95,13 @@ def compare(paths: list[Path], level: str, arguments: argparse.Namespace, folder
     rows = []
     for path in paths:
         options = [level, *modules.target_options(arguments.arch), str(path)]
+        commands = [
+            [compiler, *options, "-o", f"{folder}/{Path(compiler).name}.ptx"]
+            for compiler in (str(PTXC), modules.llvm_tool("llc"))
+        ]
         try:
-            ours, our_time, said = measure([str(PTXC), *options], arguments.arch, folder)
-            theirs, time, _ = measure([modules.llvm_tool("llc"), *options], arguments.arch, folder)
+            our_time, time = least_times(commands)
+            (ours, said), (theirs, _) = (assemble(command, arguments.arch) for command in commands)
         except ValueError as refusal:
             print(f"{path.stem[-24:]:24}  left out: {refusal}")
             continue

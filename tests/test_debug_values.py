@@ -191,7 +191,7 @@ def test_an_assignment_that_leaves_no_code_is_not_forgotten(ptxc, statements):
 
 
 VALUES = range(40)
-# By pass: the one before it, and statements that it changes.
+# By pass: one shortly before it, and statements that it changes.
 CHANGED_BY = {
     "hoist-checks": (
         "unswitch",
@@ -240,7 +240,7 @@ CHANGED_BY = {
         _Pragma("nounroll") for (int i = 0; i < n; i++, from++, to++) *probe = *to = *from + i;""",
     ),
     "sink": (
-        "indvars",
+        "reassociate",
         "".join(f"int v{k} = n * {2 * k + 3};" for k in VALUES)
         + '_Pragma("nounroll") for (int i = 0; i < n; i++) *probe = i;'
         + "".join(f"*probe = v{k};" for k in VALUES),
@@ -257,6 +257,7 @@ def test_a_pass_leaves_no_wrong_location(ptxc, name):
         {statements}
         *probe = n; }}"""
     module = c_module(source, *RAW)
-    assert ptxc(module, "--stop-after", previous) != ptxc(module, "--stop-after", name)
+    before = ptxc(module, "--stop-after", previous)
+    assert ptxc(before, "--passes", name) != ptxc(before, "--passes", "reflect")
     known, _ = check_against_unoptimised(ptxc, module, launch_of(5))
     assert known

@@ -1,9 +1,9 @@
 """Draws docs/spread.svg from ratios of executed instructions; see docs/performance.md.
 
-Each line of the input is a set's name, a tab, and one kernel's ratio to LLVM's code.
+Each line of the standard input is a set's name, a tab, and one kernel's ratio to LLVM's code.
 """
 
-import fileinput
+import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -14,7 +14,7 @@ PICTURE = Path(__file__).parents[1] / "docs/spread.svg"
 
 def main() -> None:
     sets: defaultdict[str, list[float]] = defaultdict(list)
-    for line in fileinput.input():
+    for line in sys.stdin:
         name, ratio = line.split("\t")
         sets[name].append(float(ratio))
 

@@ -17,7 +17,14 @@ def assemble(tmp_path):
     return lambda ptx, *options: run_ptxas(ptx, tmp_path, *options)
 
 
-@pytest.fixture(params=dict.fromkeys([machine.default_place(), machine.EMULATOR]))
+# The second run gives the compiler nothing new, so the sanitisers need not watch it.
+PLACES = {
+    machine.EMULATOR: pytest.param(machine.EMULATOR, marks=pytest.mark.unsanitized),
+    machine.default_place(): machine.default_place(),
+}
+
+
+@pytest.fixture(params=PLACES.values())
 def also_as_machine_code(request, monkeypatch) -> str:
     """Runs the test twice: as it is, and with `machine.run` sent to the emulator."""
     monkeypatch.setenv("PTXC_RUN_ON", request.param)

@@ -66,6 +66,7 @@ def test_machine_code_computes_what_the_ir_says(family):
 
 
 @pytest.mark.parametrize("family", [*FAMILIES, *PROGRAMS])
+@pytest.mark.unsanitized
 def test_ptxas_assembles_a_sample(family):
     require_tools_of(family)
     require("ptxas")

@@ -1,5 +1,5 @@
 /* Reassociation of sums and addresses. Adds first the terms that change least often, so that their
- * sum can leave a loop, which ptxas sees to, or is computed once for all lanes of a vector. A sum
+ * sum can leave a loop, which `licm` sees to, or is computed once for all lanes of a vector. A sum
  * stays as it is unless that moves one of its additions. It loses its flags, so this follows the
  * passes that need them. Needs loops. */
 #include "analysis/loops.h"

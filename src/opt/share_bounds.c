@@ -23,27 +23,28 @@ typedef struct {
 
 typedef struct {
     Rewriter rewriter;
-    const Body *body;
-    const uint32_t *uses;
+    Analyses *analyses;
     ARRAY(Row) rows;
     uint32_t *row_of; /* by comparison, from 1 */
 } Sharer;
 
 /* No `index` if it is no guard, or its sum has another use. */
-static Guard read_guard(const Sharer *pass, const Instruction *compare)
+static Guard read_guard(Analyses *analyses, const Instruction *compare)
 {
+    const Body *body = analyses->body;
+    const uint32_t *uses = use_counts(analyses);
     EACH(side, predicate_is_ordering(compare->detail) ? 2U : 0U) {
         Value value = compare->operands[side], bound = compare->operands[!side];
         uint32_t predicate = side ? predicate_swapped(compare->detail) : compare->detail;
-        const Instruction *sum = at(pass->body, value);
+        const Instruction *sum = at(body, value);
         Guard guard = {sum->a, bound, 0, predicate & AS_SIGNED, predicate & IF_GREATER};
         uint16_t exact = sum->opcode == OP_OR ? DISJOINT
                          : guard.is_signed    ? NO_SIGNED_WRAP
                                               : NO_UNSIGNED_WRAP;
-        if (value_is_constant(value) || value_is_constant(bound) || pass->uses[value] != 1 ||
+        if (value_is_constant(value) || value_is_constant(bound) || uses[value] != 1 ||
             (sum->opcode != OP_ADD && sum->opcode != OP_OR) || !(sum->flags & exact) ||
             (sum->type != TYPE_I32 && sum->type != TYPE_I64) ||
-            !constant_read(pass->body, sum->b, &guard.addend) || guard.addend - 1 >= INT32_MAX)
+            !constant_read(body, sum->b, &guard.addend) || guard.addend - 1 >= INT32_MAX)
             continue;
         guard.addend -= guard.is_inverted != ((predicate & IF_EQUAL) != 0);
         return guard;
@@ -51,14 +52,16 @@ static Guard read_guard(const Sharer *pass, const Instruction *compare)
     return (Guard){0};
 }
 
-static void add_guard(Sharer *pass, Arena *scratch, Value compare, Guard guard, BlockId block)
+static void add_guard(Sharer *pass, Value compare, Guard guard, BlockId block)
 {
+    const Body *body = pass->analyses->body;
+    Arena *scratch = pass->analyses->function->scratch;
     if (!pass->row_of)
-        pass->row_of = NEW(scratch, uint32_t, pass->body->instructions.count);
+        pass->row_of = NEW(scratch, uint32_t, body->instructions.count);
     EACH(back, min_u32(pass->rows.count, NEAREST_ROWS)) {
         Row *row = &pass->rows.items[pass->rows.count - 1 - back];
         if (row->first.index == guard.index && row->first.bound == guard.bound &&
-            row->first.is_signed == guard.is_signed && dominates(pass->body, row->block, block)) {
+            row->first.is_signed == guard.is_signed && dominates(body, row->block, block)) {
             row->count++;
             pass->row_of[compare] = pass->rows.count - back;
             return;
@@ -74,8 +77,7 @@ static Value share(Rewriter *rewriter, Value old)
     Builder *builder = &rewriter->builder;
     if (!pass->row_of[old] || pass->rows.items[pass->row_of[old] - 1].count < FEWEST_GUARDS)
         return rewriter_copy(rewriter, old);
-    pass->body = rewriter->old;
-    Guard guard = read_guard(pass, at(rewriter->old, old));
+    Guard guard = read_guard(pass->analyses, at(rewriter->old, old));
     Value index = rewriter_value(rewriter, guard.index);
     Value end = build_binary(builder, guard.is_signed ? OP_SMAX : OP_UMAX,
                              rewriter_value(rewriter, guard.bound), index);
@@ -89,15 +91,15 @@ static Value share(Rewriter *rewriter, Value old)
 bool share_bounds(Function *function, Analyses *analyses)
 {
     const Body *body = &function->body;
-    Sharer pass = {.body = body, .uses = use_counts(analyses)};
+    const uint32_t *uses = use_counts(analyses);
+    Sharer pass = {.analyses = analyses};
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block) {
             const Instruction *compare = &body->instructions.items[value];
-            Guard guard = compare->opcode == OP_ICMP && pass.uses[value]
-                              ? read_guard(&pass, compare)
-                              : (Guard){0};
+            Guard guard = compare->opcode == OP_ICMP && uses[value] ? read_guard(analyses, compare)
+                                                                    : (Guard){0};
             if (guard.index)
-                add_guard(&pass, function->scratch, value, guard, block);
+                add_guard(&pass, value, guard, block);
         }
     }
     EACH(index, pass.rows.count) {

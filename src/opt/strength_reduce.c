@@ -1,5 +1,5 @@
 /* Strength reduction of addresses. One that moves by a fixed step on each turn of a loop becomes a
- * pointer that the loop steps, where that saves machine instructions.
+ * pointer or a 32-bit index that the loop steps, where that saves machine instructions.
  *
  * Often it does not: stepping a pointer takes two, and `base + 4 * sext(i)` one. It pays where an
  * index is multiplied by a variable; and where ptxas will unroll the loop, since the copies of an

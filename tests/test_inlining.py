@@ -202,6 +202,16 @@ def test_a_cycle_through_a_table_of_virtual_functions_is_no_recursion(ptxc):
     assert outcome(ptx, words(0)) == words(5)
 
 
+@pytest.mark.parametrize(("target", "all_are_inlined"), [("%unknown", False), ("@known", True)])
+def test_a_function_takes_in_a_bounded_number_of_indirect_calls(ptxc, target, all_are_inlined):
+    steps = "; ".join(f"%x{i + 1} = mul i32 %x{i}, %x{i}" for i in range(100))
+    source = "declare void @known(i32)\n"
+    source += define("void @callee(ptr %f, i32 %x0)", f"{steps}; call void %f(i32 %x100); ret void")
+    calls = "; ".join([f"call void @callee(ptr {target}, i32 %x)"] * 100)
+    ptx = ptxc(source + define("void @caller(ptr %unknown, i32 %x)", f"{calls}; ret void"))
+    assert ptx.count("call.uni callee") == (0 if all_are_inlined else 100 - 64)
+
+
 def test_mutual_recursion_keeps_its_result(ptxc):
     source = ""
     for name, other, step in ("ping", "pong", 1), ("pong", "pang", 10), ("pang", "ping", 100):

@@ -24,6 +24,7 @@ enum {
     /* What a callee takes in, since all of it is kept. Each level also adds to its source lines. */
     LARGEST_EARLY = 80,
     DEEPEST_EARLY = 128,
+    MOST_INDIRECT_CALLS = 64,
     MOST_ASSEMBLIES = 1024, /* that are searched for a declaration */
 };
 
@@ -43,7 +44,8 @@ typedef struct {
     Rewriter rewriter; /* over the innermost body */
     Function *function;
     ARRAY(Frame) frames;
-    const uint32_t *cycles; /* of the innermost body; NULL until it has a call */
+    const uint32_t *cycles;  /* of the innermost body; NULL until it has a call */
+    uint32_t indirect_calls; /* of the old body, and of the callees copied so far */
 } Inliner;
 
 /* Importing a body also takes time for the values and lines that simplifying it has left unused.
@@ -68,12 +70,23 @@ static bool may_redeclare(const Function *function, const Summary *summary)
     return false;
 }
 
+/* Such a callee pays for calls wherever it stands, and ptxas takes more than linear time over a
+ * function with many. Inlining may make them direct, and then the next round takes in more. */
+static bool adds_too_many_calls(const Inliner *inliner, const Summary *summary)
+{
+    return summary->indirect_calls && inliner->indirect_calls >= MOST_INDIRECT_CALLS &&
+           summary->size > LARGEST_EARLY &&
+           !(summary->function->symbol->attributes & FUNCTION_ALWAYS_INLINE);
+}
+
 /* The summary of the callee, if the call is to be inlined; or NULL. */
-static const Summary *choose_callee(const Analyses *analyses, SymbolId id, const Instruction *call)
+static const Summary *choose_callee(const Inliner *inliner, const Analyses *analyses, SymbolId id,
+                                    const Instruction *call)
 {
     const Function *function = analyses->function;
     const Summary *summary = summary_of(analyses, id);
-    if (!summary || summary->inlined_size == 0 || may_redeclare(function, summary))
+    if (!summary || summary->inlined_size == 0 || may_redeclare(function, summary) ||
+        adds_too_many_calls(inliner, summary))
         return NULL;
     const Function *callee = summary->function;
     const Signature *signature = &callee->symbol->function.signature;
@@ -89,15 +102,24 @@ static const Summary *choose_callee(const Analyses *analyses, SymbolId id, const
                                                                                     : NULL;
 }
 
-static bool has_call_to_inline(const Analyses *analyses)
+/* Also counts the indirect calls. */
+static bool has_call_to_inline(Inliner *inliner, const Analyses *analyses)
 {
     const Body *body = analyses->body;
+    Indices direct = {0};
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block) {
             const Instruction *call = &body->instructions.items[value];
-            if (call->opcode == OP_CALL && choose_callee(analyses, direct_callee(body, call), call))
-                return true;
+            if (direct_callee(body, call))
+                PUSH(inliner->function->scratch, direct, value);
+            else
+                inliner->indirect_calls += call->opcode == OP_CALL;
         }
+    }
+    EACH(index, direct.count) {
+        const Instruction *call = at(body, direct.items[index]);
+        if (choose_callee(inliner, analyses, direct_callee(body, call), call))
+            return true;
     }
     return false;
 }
@@ -139,6 +161,7 @@ static void enter_callee(Inliner *inliner, Value call, const Summary *summary)
     Function *function = inliner->function;
     Rewriter *rewriter = &inliner->rewriter;
     function->growth += copying_cost(summary);
+    inliner->indirect_calls += summary->indirect_calls;
     function->must_keep_long_loops |= summary->function->must_keep_long_loops;
     function->inline_depth = max_u32(function->inline_depth, summary->function->inline_depth + 1);
     Frame frame = {.call = call, .continuation = builder_new_block(&rewriter->builder)};
@@ -197,13 +220,15 @@ static Value copy_instruction(Inliner *inliner, Value old)
 }
 
 /* The callee's address may have become a constant only now. */
-static const Summary *callee_to_inline(const Rewriter *rewriter, Value old)
+static const Summary *callee_to_inline(const Inliner *inliner, Value old)
 {
+    const Rewriter *rewriter = &inliner->rewriter;
     const Instruction *call = &rewriter->old->instructions.items[old];
     if (call->opcode != OP_CALL)
         return NULL;
     Value address = rewriter_value(rewriter, operands_of(rewriter->old, call).items[0]);
-    return choose_callee(rewriter->analyses, symbol_at(rewriter->builder.body, address), call);
+    return choose_callee(inliner, rewriter->analyses, symbol_at(rewriter->builder.body, address),
+                         call);
 }
 
 static void end_block(Inliner *inliner)
@@ -238,16 +263,16 @@ static bool advance(Inliner *inliner)
 
 bool inline_calls(Function *function, Analyses *analyses)
 {
-    if (!has_call_to_inline(analyses))
-        return false;
     Inliner inliner = {.function = function};
+    if (!has_call_to_inline(&inliner, analyses))
+        return false;
     Rewriter *rewriter = &inliner.rewriter;
     rewriter_start(rewriter, function, analyses);
     rewriter_enter(rewriter, ENTRY_BLOCK);
     rewriter_reserve_entry(rewriter);
     do {
         for (Value value; (value = rewriter_next(rewriter));) {
-            const Summary *callee = callee_to_inline(rewriter, value);
+            const Summary *callee = callee_to_inline(&inliner, value);
             if (callee)
                 enter_callee(&inliner, value, callee);
             else

@@ -1,5 +1,6 @@
 #include "analysis/spaces.h"
 
+#include "analysis/alias.h"
 #include "analysis/call_sites.h"
 #include "analysis/objects.h"
 #include "ir/calls.h"
@@ -12,6 +13,7 @@ typedef struct {
     const Target *target;
     uint32_t generic, global;
     bool is_kernel;
+    bool reads_arguments_in_place; /* those that are passed by value */
     Analyses *analyses;
     SpaceFacts facts;
 } Inference;
@@ -167,7 +169,7 @@ static SpaceFact infer(const Inference *inference, Value value, bool is_from_hos
         }
         if (!is_generic || !is_by_value(inference, instruction))
             break;
-        if (!inference->function->copies_late)
+        if (inference->reads_arguments_in_place)
             space = target_space(inference->target, SPACE_PARAMETER);
         return fact_in(space, true);
     default: break;
@@ -229,7 +231,7 @@ static bool sweep(Inference *inference, bool is_last_resort)
     return has_changed;
 }
 
-SpaceFacts infer_spaces(Analyses *analyses)
+static SpaceFacts infer_all(Analyses *analyses, bool reads_arguments_in_place)
 {
     const Function *function = analyses->function;
     const Target *target = analyses->target;
@@ -241,6 +243,7 @@ SpaceFacts infer_spaces(Analyses *analyses)
         .generic = target_space(target, SPACE_GENERIC),
         .global = target_space(target, SPACE_GLOBAL),
         .is_kernel = is_only_launched(function),
+        .reads_arguments_in_place = reads_arguments_in_place,
         .analyses = analyses,
         .facts = {NEW(function->scratch, SpaceFact, body->instructions.count),
                   NEW(function->scratch, SpaceFact, body->constants->values.count)},
@@ -249,4 +252,34 @@ SpaceFacts infer_spaces(Analyses *analyses)
     for (uint32_t sweeps = 1; sweep(&inference, sweeps == MOST_SWEEPS) && sweeps < MOST_SWEEPS;)
         sweeps++;
     return inference.facts;
+}
+
+SpaceFacts infer_spaces(Analyses *analyses)
+{
+    return infer_all(analyses, !analyses->function->copies_late);
+}
+
+SpaceFacts infer_spaces_early(Analyses *analyses)
+{
+    return infer_all(analyses, false);
+}
+
+/* The generic address of a parameter lies in some other space's window. */
+static bool has_own_window(const Target *target, uint32_t space)
+{
+    return is_separate_space(target, space) && space != target_space(target, SPACE_PARAMETER);
+}
+
+bool answer_space_test(const Analyses *analyses, const SpaceFacts *facts, const Instruction *test,
+                       bool *answer)
+{
+    const Target *target = analyses->target;
+    const SpaceFact *fact = fact_of(facts, operands_of(analyses->body, test).items[0]);
+    uint32_t asked = spec_intrinsic(target->spec, test->c)->tested_space;
+    /* No other window overlaps one that contains a space, so that space gives the same answers. */
+    if (!has_own_window(target, asked))
+        asked = spec_space(target->spec, asked)->inner;
+    *answer = asked == fact->space;
+    return fact->is_inferred && !fact->may_be_out_of_bounds && has_own_window(target, asked) &&
+           has_own_window(target, fact->space);
 }

@@ -31,6 +31,20 @@ static inline bool has_inferable_spaces(const Target *target)
 /* A by-value argument is taken to lie in the parameter space, unless it is copied late. */
 SpaceFacts infer_spaces(Analyses *analyses);
 
+/* The same while a by-value argument may still be written, so that its place is unknown. */
+SpaceFacts infer_spaces_early(Analyses *analyses);
+
+/* Whether it is an intrinsic that says if its one pointer lies in some space. */
+static inline bool is_space_test(const Target *target, const Instruction *call)
+{
+    return call->opcode == OP_TARGET && call->type == TYPE_I1 && call->b == 1 &&
+           spec_intrinsic(target->spec, call->c)->tested_space != NO_SPACE;
+}
+
+/* False if the facts leave the test open. */
+bool answer_space_test(const Analyses *analyses, const SpaceFacts *facts, const Instruction *test,
+                       bool *answer);
+
 /* For an OP_INTTOPTR of the whole integer of a pointer of its own type, that pointer; or NO_VALUE.
  */
 Value round_trip_source(const Function *function, const Body *body, const Instruction *cast);

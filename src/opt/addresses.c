@@ -5,7 +5,6 @@
  * A space is narrower than a generic pointer, so only a pointer within its object can be cast back.
  * Any other is computed twice: in its space for accesses, and as it was for anything else.
  * Whichever of the two is not used is dead code. Needs address space inference. */
-#include "analysis/alias.h"
 #include "analysis/spaces.h"
 #include "ir/memory_access.h"
 #include "opt/passes.h"
@@ -129,32 +128,13 @@ OUT_OF_LINE static Value rewrite_step(Addressing *pass, Value old)
     return build_step(builder, pass->target, &step);
 }
 
-/* The generic address of a parameter lies in some other space's window. */
-static bool has_own_window(const Target *target, uint32_t space)
-{
-    return is_separate_space(target, space) && space != target_space(target, SPACE_PARAMETER);
-}
-
-/* The answer to a test of an inferred pointer's space, or NO_VALUE. */
-static Value answer_space_test(const Addressing *pass, const Instruction *test, Value pointer)
-{
-    uint32_t asked = spec_intrinsic(pass->target->spec, test->c)->tested_space;
-    uint32_t space = space_of(pass, pointer);
-    if (fact_of(&pass->facts, pointer)->may_be_out_of_bounds ||
-        !has_own_window(pass->target, asked) || !has_own_window(pass->target, space))
-        return NO_VALUE;
-    return constant_bits(pass->function, TYPE_I1, asked == space);
-}
-
 static Value rewrite_listed(Addressing *pass, const Instruction *user)
 {
     Values operands = operands_of(pass->rewriter.old, user);
-    if (user->type == TYPE_I1 && user->opcode == OP_TARGET && operands.count == 1 &&
-        is_inferred(pass, operands.items[0])) {
-        Value answer = answer_space_test(pass, user, operands.items[0]);
-        if (answer)
-            return answer;
-    }
+    bool answer;
+    if (is_space_test(pass->target, user) &&
+        answer_space_test(pass->rewriter.analyses, &pass->facts, user, &answer))
+        return constant_bits(pass->function, TYPE_I1, answer);
     Indices *list = &pass->rewriter.arguments;
     list->count = 0;
     RESERVE(pass->function->scratch, *list, operands.count);

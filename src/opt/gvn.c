@@ -1,10 +1,12 @@
 /* Global value numbering. The builder gives equal pure instructions one value, and this pass adds
  * the rest: instruction combining, phis that pass one value around, loads whose value is at hand
- * from an earlier access or from a constant, and stores of the value that is there already.
+ * from an earlier access or from a constant, stores of the value that is there already, and tests
+ * of an address space that is known.
  *
  * It leaves no two equal values, so the passes after it can tell those by their numbers. Needs
  * memory SSA and alias analysis. */
 #include "analysis/redundant_phis.h"
+#include "analysis/spaces.h"
 #include "ir/calls.h"
 #include "opt/passes.h"
 #include "rewrite/combine.h"
@@ -45,13 +47,29 @@ static Value copy_intrinsic(Rewriter *rewriter, Value old)
     return build_list(&rewriter->builder, read, operands.items, operands.count);
 }
 
-static Value number_instruction(Rewriter *rewriter, Forwarder *forwarder, Value old)
+/* Libraries choose between whole algorithms by such tests. `facts` is filled in on first use. */
+static Value number_intrinsic(Rewriter *rewriter, SpaceFacts *facts, Value old)
+{
+    Analyses *analyses = rewriter->analyses;
+    const Instruction *call = &rewriter->old->instructions.items[old];
+    if (!is_space_test(analyses->target, call) || !has_inferable_spaces(analyses->target))
+        return copy_intrinsic(rewriter, old);
+    if (!facts->of_instructions)
+        *facts = infer_spaces_early(analyses);
+    bool answer;
+    return answer_space_test(analyses, facts, call, &answer)
+               ? constant_bits(rewriter->builder.function, TYPE_I1, answer)
+               : rewriter_copy(rewriter, old);
+}
+
+static Value number_instruction(Rewriter *rewriter, Forwarder *forwarder, SpaceFacts *facts,
+                                Value old)
 {
     const Instruction *instruction = &rewriter->old->instructions.items[old];
     if (is_simple_access(instruction))
         return forward_access(forwarder, old);
     if (!COMBINING_RULES[instruction->opcode])
-        return instruction->opcode == OP_TARGET ? copy_intrinsic(rewriter, old)
+        return instruction->opcode == OP_TARGET ? number_intrinsic(rewriter, facts, old)
                                                 : rewriter_copy(rewriter, old);
     Instruction copy = rewriter_instruction(rewriter, old);
     return build_combined(&rewriter->builder, &copy);
@@ -69,6 +87,7 @@ bool number_values(Function *function, Analyses *analyses)
 {
     Rewriter rewriter;
     Forwarder forwarder;
+    SpaceFacts facts = {0};
     const Value *equals = find_redundant_phis(analyses);
     rewriter_start(&rewriter, function, analyses);
     forwarder_start(&forwarder, &rewriter);
@@ -79,7 +98,8 @@ bool number_values(Function *function, Analyses *analyses)
         if (equals)
             bypass_phis(&rewriter, equals);
         for (Value value; (value = rewriter_next(&rewriter));)
-            rewriter_map(&rewriter, value, number_instruction(&rewriter, &forwarder, value));
+            rewriter_map(&rewriter, value,
+                         number_instruction(&rewriter, &forwarder, &facts, value));
         rewriter_terminator(&rewriter);
     }
     return rewriter_finish_if_changed(&rewriter);

@@ -24,6 +24,7 @@ intrinsics:
   - name: llvm.nvvm.isspacep.shared.cluster
     type: i1 (reg p0 p)
     needs: clusters
+    tests: cluster
     effects: none
     emit: isspacep.shared::cluster $r, $p
 

@@ -124,3 +124,12 @@ def test_a_long_name_of_an_intrinsic_is_whole(ptxc):
     spec = f"format: 1\nintrinsics: [{{name: {name}, type: void (), emit: trap}}]"
     source = f"define void @f() {{ call void @{name}() ret void }}"
     assert f"@{name}(" in ptxc(source, "--spec", ptxc.write("long.yaml", spec), "--emit", "ir")
+
+
+@pytest.mark.parametrize("flags", ["", "inbounds ", "nusw "])
+def test_an_address_promises_no_more_than_it_did(ptxc, flags):
+    source = f"""define ptr @f(ptr %p, i64 %n) {{
+          %q = getelementptr {flags}i8, ptr %p, i64 %n
+          ret ptr %q
+        }}"""
+    assert f"= getelementptr {flags}i8, " in ptxc(source, "--emit", "ir", "--stop-after", "read")

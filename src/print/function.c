@@ -29,27 +29,28 @@ static void find_parallel_edges(FunctionPrinter *state)
 static const char *spell_label(FunctionPrinter *state, const Edge *edge, BlockId block)
 {
     uint32_t index = (uint32_t)(edge - state->printer.body->edges.items);
-    return state->has_own_block[index] ? spell(&state->printer, "e%u", index)
-                                       : spell(&state->printer, "b%u", block);
+    return state->has_own_block[index]
+               ? JOIN(&state->printer, "e", spell_number(&state->printer, index))
+               : JOIN(&state->printer, "b", spell_number(&state->printer, block));
 }
 
 static const char *spell_target(FunctionPrinter *state, BlockId block, uint32_t index)
 {
     const Edge *edge = outgoing_edge(state->printer.body, block, index);
-    return spell(&state->printer, "label %%%s", spell_label(state, edge, edge->target));
+    return JOIN(&state->printer, "label %", spell_label(state, edge, edge->target));
 }
 
 static void print_switch(FunctionPrinter *state, BlockId block, Printed operand)
 {
     Printer *printer = &state->printer;
-    text_format(printer->code, "  switch %s, %s [", spell_typed(printer, operand),
-                spell_target(state, block, 0));
+    APPEND(printer->code, "  switch ", spell_typed(printer, operand), ", ",
+           spell_target(state, block, 0), " [");
     for (uint32_t index = 1; index < block_at(printer->body, block)->edge_count; index++) {
         Value match = outgoing_edge(printer->body, block, index)->match;
         Printed number =
             match ? printed(printer, match) : printed_integer(printer, operand.type, index);
-        text_format(printer->code, "\n    %s, %s", spell_typed(printer, number),
-                    spell_target(state, block, index));
+        APPEND(printer->code, "\n    ", spell_typed(printer, number), ", ",
+               spell_target(state, block, index));
     }
     TEXT_ADD(printer->code, "\n  ]");
 }
@@ -63,7 +64,7 @@ static void print_return(Printer *printer, Value result)
     }
     Printed value = result ? print_conversion(printer, printed(printer, result), type, false)
                            : (Printed){type, "undef"};
-    text_format(printer->code, "  ret %s", spell_typed(printer, value));
+    APPEND(printer->code, "  ret ", spell_typed(printer, value));
 }
 
 /* A loop's hint stands on each branch back to its header. */
@@ -76,12 +77,14 @@ static void print_unroll_hint(Printer *printer, BlockId block)
             hint = block_at(printer->body, target)->unroll;
     }
     if (hint_is_count(hint))
-        text_format(printer->code, ", !llvm.loop !{!{!\"llvm.loop.unroll.count\", i32 %u}}", hint);
+        APPEND(printer->code, ", !llvm.loop !{!{!\"llvm.loop.unroll.count\", i32 ",
+               spell_number(printer, hint), "}}");
     else if (hint != UNROLL_UNSPECIFIED)
-        text_format(printer->code, ", !llvm.loop !{!{!\"llvm.loop.%s\"}}",
-                    hint == UNROLL_NEVER   ? "unroll.disable"
-                    : hint == UNROLL_FULLY ? "unroll.full"
-                                           : "disable_nonforced");
+        APPEND(printer->code, ", !llvm.loop !{!{!\"llvm.loop.",
+               hint == UNROLL_NEVER   ? "unroll.disable"
+               : hint == UNROLL_FULLY ? "unroll.full"
+                                      : "disable_nonforced",
+               "\"}}");
 }
 
 static void print_terminator(FunctionPrinter *state, BlockId block)
@@ -89,10 +92,10 @@ static void print_terminator(FunctionPrinter *state, BlockId block)
     Printer *printer = &state->printer;
     const Instruction *terminator = block_terminator(printer->body, block);
     switch (terminator->opcode) {
-    case OP_JUMP: text_format(printer->code, "  br %s", spell_target(state, block, 0)); break;
+    case OP_JUMP: APPEND(printer->code, "  br ", spell_target(state, block, 0)); break;
     case OP_BRANCH:
-        text_format(printer->code, "  br %s, %s, %s", spell_operand(printer, terminator->a),
-                    spell_target(state, block, 0), spell_target(state, block, 1));
+        APPEND(printer->code, "  br ", spell_operand(printer, terminator->a), ", ",
+               spell_target(state, block, 0), ", ", spell_target(state, block, 1));
         break;
     case OP_SWITCH: print_switch(state, block, printed(printer, terminator->a)); break;
     case OP_RETURN: print_return(printer, terminator->a); break;
@@ -103,15 +106,15 @@ static void print_terminator(FunctionPrinter *state, BlockId block)
     EACH(index, block_at(printer->body, block)->edge_count) {
         const Edge *edge = outgoing_edge(printer->body, block, index);
         if (state->has_own_block[edge - printer->body->edges.items])
-            text_format(printer->code, "%s:\n  br label %%b%u\n", spell_label(state, edge, block),
-                        edge->target);
+            APPEND(printer->code, spell_label(state, edge, block), ":\n  br label %b",
+                   spell_number(printer, edge->target), "\n");
     }
 }
 
 static Printed print_argument(Printer *printer, const Instruction *argument)
 {
     Type declared = printer->function->symbol->function.signature.parameters[argument->a].type;
-    Printed value = {declared, spell(printer, "%%a%u", argument->a)};
+    Printed value = {declared, JOIN(printer, "%a", spell_number(printer, argument->a))};
     if (type_is_pointer(declared) && type_is_pointer(argument->type))
         return print_cast(printer, "addrspacecast", value, argument->type);
     return print_conversion(printer, value, argument->type, false);
@@ -127,8 +130,7 @@ static void print_block(FunctionPrinter *state, BlockId block)
         if (state->uses[value] == 0)
             continue;
         if (instruction->opcode == OP_PHI)
-            printer->values[value] =
-                (Printed){instruction->type, spell(printer, "%%v%u", printer->temporaries++)};
+            printer->values[value] = new_temporary(printer, instruction->type);
         else if (instruction->opcode == OP_ARGUMENT)
             printer->values[value] = print_argument(printer, instruction);
         else if (opcode_is(instruction->opcode, ENDS_BLOCK))
@@ -147,12 +149,12 @@ static void print_phis(FunctionPrinter *state, BlockId block, Text *text)
         Printed phi = printer->values[header->first + index];
         if (state->uses[header->first + index] == 0)
             continue;
-        text_format(text, "  %s = phi %s", phi.text, spell_type(printer, phi.type));
+        APPEND(text, "  ", phi.text, " = phi ", spell_type(printer, phi.type));
         EACH(entry, header->predecessor_count) {
             const Edge *edge = incoming_edge(printer->body, block, entry);
             Printed argument = printed(printer, edge_arguments(printer->body, edge).items[index]);
-            text_format(text, "%s [ %s, %%%s ]", entry ? "," : "", argument.text,
-                        spell_label(state, edge, edge->source));
+            APPEND(text, entry ? "," : "", " [ ", argument.text, ", %",
+                   spell_label(state, edge, edge->source), " ]");
         }
         TEXT_ADD(text, "\n");
     }
@@ -187,15 +189,16 @@ void print_function(Text *definition, Text *declarations, const Function *functi
         print_block(&state, block);
     EACH_BLOCK(block, body) {
         if (block != ENTRY_BLOCK)
-            text_format(&code, "b%u:\n", block);
+            APPEND(&code, "b", spell_number(&state.printer, block), ":\n");
         print_phis(&state, block, &code);
         text_add(&code, text_string(&state.blocks[block]));
     }
     print_function_header(&state.printer, definition, function->symbol, true);
     if (function->must_flush_operands)
-        text_format(definition, " \"denormal-fp-math-f32\"=\"ieee,%s\"",
-                    function->symbol->attributes & FUNCTION_FLUSHES_TO_POSITIVE ? "positive-zero"
-                                                                                : "preserve-sign");
+        APPEND(definition, " \"denormal-fp-math-f32\"=\"ieee,",
+               function->symbol->attributes & FUNCTION_FLUSHES_TO_POSITIVE ? "positive-zero"
+                                                                           : "preserve-sign",
+               "\"");
     TEXT_ADD(definition, " {\nb0:\n");
     text_add(definition, text_string(&prologue));
     text_add(definition, text_string(&code));

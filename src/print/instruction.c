@@ -28,15 +28,14 @@ static const char *spell_flags(Printer *printer, const Instruction *instruction)
     const char *text = "";
     EACH(bit, COUNT_OF(NAMES)) {
         if (instruction->flags & allowed & 1U << bit)
-            text = spell(printer, "%s %s", text, NAMES[bit]);
+            text = JOIN(printer, text, " ", NAMES[bit]);
     }
     return text;
 }
 
 static const char *spell_operation(Printer *printer, const Instruction *instruction)
 {
-    return spell(printer, "%s%s", opcode_name(instruction->opcode),
-                 spell_flags(printer, instruction));
+    return JOIN(printer, opcode_name(instruction->opcode), spell_flags(printer, instruction));
 }
 
 /* The operation and then each operand with its type. */
@@ -46,9 +45,9 @@ static Printed print_plainly(Printer *printer, const Instruction *instruction,
     Values operands = operands_of(printer->body, instruction);
     const char *text = operation;
     EACH(index, operands.count)
-        text = spell(printer, "%s%s %s", text, index ? "," : "",
-                     spell_operand(printer, operands.items[index]));
-    return print_line(printer, instruction->type, spell(printer, "%s%s", text, suffix));
+        text = JOIN(printer, text, index ? "," : "", " ",
+                    spell_operand(printer, operands.items[index]));
+    return PRINT_LINE(printer, instruction->type, text, suffix);
 }
 
 static Printed print_intrinsic(Printer *printer, const Instruction *instruction)
@@ -96,13 +95,15 @@ static Printed print_member_of_pair(Printer *printer, const Instruction *instruc
     Type pair = type_struct(printer->module->types, members, 2, false, printer->arena->failure,
                             NO_POSITION);
     Printed both = print_call(printer, pair, "", name, arguments, operands.count);
-    return print_line(printer, instruction->type,
-                      spell(printer, "extractvalue %s, %u", spell_typed(printer, both), member));
+    return PRINT_LINE(printer, instruction->type, "extractvalue ", spell_typed(printer, both), ", ",
+                      spell_number(printer, member));
 }
 
 static Printed print_overflow(Printer *printer, const Instruction *instruction)
 {
-    const char *stem = spell(printer, "%.4s.with.overflow", opcode_name(instruction->opcode));
+    String operation = {opcode_name(instruction->opcode), strlen("uadd")};
+    const char *stem =
+        JOIN(printer, arena_copy_string(printer->arena, operation).data, ".with.overflow");
     const char *name = spell_intrinsic(printer, stem, type_of(printer->body, instruction->a),
                                        TYPE_VOID, TYPE_VOID);
     return print_member_of_pair(printer, instruction, name, instruction->type, 1);
@@ -136,11 +137,10 @@ static Printed print_build(Printer *printer, const Instruction *instruction)
     Values members = operands_of(printer->body, instruction);
     bool is_vector = type_is_vector(whole.type);
     EACH(index, members.count)
-        whole = print_line(
-            printer, whole.type,
-            spell(printer, "%s %s, %s, %s%u", is_vector ? "insertelement" : "insertvalue",
-                  spell_typed(printer, whole), spell_operand(printer, members.items[index]),
-                  is_vector ? "i32 " : "", index));
+        whole = PRINT_LINE(printer, whole.type, is_vector ? "insertelement" : "insertvalue", " ",
+                           spell_typed(printer, whole), ", ",
+                           spell_operand(printer, members.items[index]), ", ",
+                           is_vector ? "i32 " : "", spell_number(printer, index));
     return whole;
 }
 
@@ -160,7 +160,7 @@ static const char *reduction_name(Opcode opcode)
 static Printed print_reduce(Printer *printer, const Instruction *instruction)
 {
     Printed arguments[] = {printed(printer, instruction->b), printed(printer, instruction->a)};
-    const char *stem = spell(printer, "vector.reduce.%s", reduction_name(instruction->detail));
+    const char *stem = JOIN(printer, "vector.reduce.", reduction_name(instruction->detail));
     bool has_start = instruction->b != NO_VALUE;
     return print_call(printer, instruction->type, spell_flags(printer, instruction),
                       spell_intrinsic(printer, stem, arguments[1].type, TYPE_VOID, TYPE_VOID),
@@ -171,11 +171,10 @@ static const char *spell_parameter_types(Printer *printer, const Signature *sign
 {
     Text text = {.arena = printer->arena};
     EACH(index, signature->fixed_count)
-        text_format(&text, "%s%s", index ? ", " : "",
-                    spell_type(printer, signature->parameters[index].type));
+        APPEND(&text, index ? ", " : "", spell_type(printer, signature->parameters[index].type));
     if (signature->is_variadic)
-        text_format(&text, "%s...", signature->fixed_count ? ", " : "");
-    return spell(printer, "(%s)", spell_text(&text));
+        APPEND(&text, signature->fixed_count ? ", " : "", "...");
+    return JOIN(printer, "(", spell_text(&text), ")");
 }
 
 static const char *spell_callee(Printer *printer, Value value, const Signature *signature)
@@ -187,10 +186,9 @@ static const char *spell_callee(Printer *printer, Value value, const Signature *
         return print_conversion(printer, printed(printer, value), type_pointer(0), false).text;
     String routine = printer->names->routine_name(printer->names->context, callee->c);
     const char *name = arena_copy_string(printer->arena, routine).data;
-    text_format(printer->declarations, "declare %s @%s%s\n",
-                spell_type(printer, signature->result.type), name,
-                spell_parameter_types(printer, signature));
-    return spell(printer, "@%s", name);
+    APPEND(printer->declarations, "declare ", spell_type(printer, signature->result.type), " @",
+           name, spell_parameter_types(printer, signature), "\n");
+    return JOIN(printer, "@", name);
 }
 
 static Printed print_function_call(Printer *printer, const Instruction *call)
@@ -203,16 +201,14 @@ static Printed print_function_call(Printer *printer, const Instruction *call)
         parameter.passing &= (uint16_t)~PASS_GRID_CONSTANT;
         Printed argument = print_conversion(printer, printed(printer, operands.items[index + 1]),
                                             parameter.type, false);
-        text_format(&arguments, "%s%s %s", index ? ", " : "", spell_parameter(printer, &parameter),
-                    argument.text);
+        APPEND(&arguments, index ? ", " : "", spell_parameter(printer, &parameter), " ",
+               argument.text);
     }
     const char *callee = spell_callee(printer, operands.items[0], signature);
-    return print_line(printer, signature->result.type,
-                      spell(printer, "call %s%s %s(%s)", spell_result(printer, &signature->result),
-                            signature->is_variadic
-                                ? spell(printer, " %s", spell_parameter_types(printer, signature))
-                                : "",
-                            callee, spell_text(&arguments)));
+    return PRINT_LINE(
+        printer, signature->result.type, "call ", spell_result(printer, &signature->result),
+        signature->is_variadic ? JOIN(printer, " ", spell_parameter_types(printer, signature)) : "",
+        " ", callee, "(", spell_text(&arguments), ")");
 }
 
 static const char *spell_constraints(Printer *printer, const Assembly *assembly, bool has_effect)
@@ -220,15 +216,15 @@ static const char *spell_constraints(Printer *printer, const Assembly *assembly,
     Text text = {.arena = printer->arena};
     EACH(index, assembly->constraint_count) {
         Constraint constraint = assembly->constraints[index];
-        text_format(&text, "%s%s%s", index ? "," : "", constraint.is_output ? "=" : "",
-                    constraint.is_indirect ? "*" : "");
+        APPEND(&text, index ? "," : "", constraint.is_output ? "=" : "",
+               constraint.is_indirect ? "*" : "");
         if (constraint.tied_to >= 0 && !constraint.is_output)
-            text_format(&text, "%d", constraint.tied_to);
+            text_add_signed(&text, constraint.tied_to);
         else
             text_add_char(&text, constraint.letter);
     }
     if (has_effect)
-        text_format(&text, "%s~{memory}", assembly->constraint_count ? "," : "");
+        APPEND(&text, assembly->constraint_count ? "," : "", "~{memory}");
     return spell_text(&text);
 }
 
@@ -242,18 +238,16 @@ static Printed print_assembly(Printer *printer, const Instruction *instruction)
         if (constraint.is_output && !constraint.is_indirect)
             continue;
         Printed argument = printed(printer, *operand++);
-        text_format(&arguments, "%s%s %s%s", arguments.bytes.count ? ", " : "",
-                    spell_type(printer, argument.type),
-                    constraint.is_indirect ? "elementtype(i8) " : "", argument.text);
+        APPEND(&arguments, arguments.bytes.count ? ", " : "", spell_type(printer, argument.type),
+               " ", constraint.is_indirect ? "elementtype(i8) " : "", argument.text);
     }
     bool has_effect = instruction->flags & MAY_WRITE;
-    return print_line(
-        printer, instruction->type,
-        spell(printer, "call %s asm %s%s, \"%s\"(%s)%s%s", spell_type(printer, instruction->type),
-              has_effect ? "sideeffect " : "", spell_string(printer, assembly->text),
-              spell_constraints(printer, assembly, has_effect), spell_text(&arguments),
-              instruction->flags & CONVERGENT ? " convergent" : "",
-              instruction->detail == NO_DUPLICATE ? " noduplicate" : ""));
+    return PRINT_LINE(
+        printer, instruction->type, "call ", spell_type(printer, instruction->type), " asm ",
+        has_effect ? "sideeffect " : "", spell_string(printer, assembly->text), ", \"",
+        spell_constraints(printer, assembly, has_effect), "\"(", spell_text(&arguments), ")",
+        instruction->flags & CONVERGENT ? " convergent" : "",
+        instruction->detail == NO_DUPLICATE ? " noduplicate" : "");
 }
 
 static Printed print_target_intrinsic(Printer *printer, const Instruction *instruction)
@@ -293,27 +287,35 @@ Printed print_instruction(Printer *printer, Value value)
 {
     const Instruction *instruction = at(printer->body, value);
     const char *name = opcode_name(instruction->opcode);
+    /* C leaves the order of arguments open, so constant operands get their instructions here. */
+    EACH(index, COUNT_OF(instruction->operands))
+        if (value_is_constant(operand_in(instruction, index)))
+            printed(printer, operand_in(instruction, index));
     switch (instruction->opcode) {
     case OP_ICMP:
     case OP_FCMP:
-        return print_line(
+        return PRINT_LINE(
             printer, type_with_element(type_of(printer->body, instruction->a), TYPE_I1),
-            spell(printer, "%s %s %s, %s", spell_operation(printer, instruction),
-                  predicate_name(instruction->opcode, instruction->detail),
-                  spell_operand(printer, instruction->a), printed(printer, instruction->b).text));
+            spell_operation(printer, instruction), " ",
+            predicate_name(instruction->opcode, instruction->detail), " ",
+            spell_operand(printer, instruction->a), ", ", printed(printer, instruction->b).text);
     case OP_PTRADD:
         return print_plainly(printer, instruction,
-                             spell(printer, "getelementptr %s%si8,",
-                                   instruction->flags & NO_SIGNED_WRAP ? "inbounds " : "",
-                                   instruction->flags & NO_UNSIGNED_WRAP ? "nuw " : ""),
+                             JOIN(printer, "getelementptr ",
+                                  instruction->flags & IN_BOUNDS        ? "inbounds "
+                                  : instruction->flags & NO_SIGNED_WRAP ? "nusw "
+                                                                        : "",
+                                  instruction->flags & NO_UNSIGNED_WRAP ? "nuw " : "", "i8,"),
                              "");
     case OP_EXTRACT_ELEMENT:
     case OP_INSERT_ELEMENT:
     case OP_SHUFFLE: return print_plainly(printer, instruction, name, "");
     case OP_EXTRACT_VALUE:
-        return print_plainly(printer, instruction, name, spell(printer, ", %u", instruction->b));
+        return print_plainly(printer, instruction, name,
+                             JOIN(printer, ", ", spell_number(printer, instruction->b)));
     case OP_INSERT_VALUE:
-        return print_plainly(printer, instruction, name, spell(printer, ", %u", instruction->c));
+        return print_plainly(printer, instruction, name,
+                             JOIN(printer, ", ", spell_number(printer, instruction->c)));
     case OP_UMUL_HIGH:
     case OP_SMUL_HIGH: return print_high_product(printer, instruction);
     case OP_FREXP_FRACTION:

@@ -1,47 +1,42 @@
 /* Adds the lines of code that every kind of instruction is printed with. */
 #include "print/printer.h"
 
-Printed print_line(Printer *printer, Type type, const char *text)
+Printed print_line(Printer *printer, Type type, const char *const *parts)
 {
-    if (type == TYPE_VOID) {
-        text_format(printer->code, "  %s\n", text);
-        return (Printed){type, ""};
-    }
-    Printed result = {type, spell(printer, "%%v%u", printer->temporaries++)};
-    text_format(printer->code, "  %s = %s\n", result.text, text);
+    Printed result = type == TYPE_VOID ? (Printed){type, ""} : new_temporary(printer, type);
+    APPEND(printer->code, "  ", result.text, type == TYPE_VOID ? "" : " = ");
+    append_parts(printer->code, parts);
+    text_add_char(printer->code, '\n');
     return result;
 }
 
 Printed print_binary(Printer *printer, const char *operation, Printed a, Printed b)
 {
-    return print_line(printer, a.type,
-                      spell(printer, "%s %s, %s", operation, spell_typed(printer, a), b.text));
+    return PRINT_LINE(printer, a.type, operation, " ", spell_typed(printer, a), ", ", b.text);
 }
 
 Printed print_cast(Printer *printer, const char *operation, Printed value, Type type)
 {
     if (value.type == type)
         return value;
-    return print_line(printer, type,
-                      spell(printer, "%s %s to %s", operation, spell_typed(printer, value),
-                            spell_type(printer, type)));
+    return PRINT_LINE(printer, type, operation, " ", spell_typed(printer, value), " to ",
+                      spell_type(printer, type));
 }
 
 Printed print_call(Printer *printer, Type type, const char *flags, const char *name,
                    const Printed *arguments, uint32_t count)
 {
     Text call = {.arena = printer->arena};
-    text_format(&call, "call%s %s @%s(", flags, spell_type(printer, type), name);
-    text_format(printer->declarations, "declare %s @%s(", spell_type(printer, type), name);
+    APPEND(&call, "call", flags, " ", spell_type(printer, type), " @", name, "(");
+    APPEND(printer->declarations, "declare ", spell_type(printer, type), " @", name, "(");
     EACH(index, count) {
         const char *comma = index ? ", " : "";
-        text_format(&call, "%s%s", comma, spell_typed(printer, arguments[index]));
-        text_format(printer->declarations, "%s%s", comma,
-                    spell_type(printer, arguments[index].type));
+        APPEND(&call, comma, spell_typed(printer, arguments[index]));
+        APPEND(printer->declarations, comma, spell_type(printer, arguments[index].type));
     }
     TEXT_ADD(&call, ")");
     TEXT_ADD(printer->declarations, ")\n");
-    return print_line(printer, type, spell_text(&call));
+    return PRINT_LINE(printer, type, spell_text(&call));
 }
 
 Printed print_conversion(Printer *printer, Printed value, Type type, bool is_signed)

@@ -36,9 +36,9 @@ static Printed print_result(Printer *printer, const Instruction *result)
         return print_conversion(printer, bits, result->type, false);
     }
     Printed vector = printed(printer, result->a);
-    Printed lane = print_line(
-        printer, type_element(vector.type),
-        spell(printer, "extractelement %s, i32 %u", spell_typed(printer, vector), result->b));
+    Printed lane =
+        PRINT_LINE(printer, type_element(vector.type), "extractelement ",
+                   spell_typed(printer, vector), ", i32 ", spell_number(printer, result->b));
     return print_conversion(printer, lane, result->type,
                             source->opcode == OP_LOAD && source->access.is_signed);
 }
@@ -135,7 +135,7 @@ static Printed print_opaque(Printer *printer, const Instruction *instruction)
     Printed arguments[] = {printed_integer(printer, TYPE_I32, instruction->detail),
                            printed_integer(printer, TYPE_I32, instruction->c)};
     Text name = {.arena = printer->arena};
-    text_format(&name, "ptxc.%s.", opcode_name(instruction->opcode));
+    APPEND(&name, "ptxc.", opcode_name(instruction->opcode), ".");
     type_print_short(&name, instruction->type);
     return print_call(printer, instruction->type, "", spell_text(&name), arguments, 2);
 }

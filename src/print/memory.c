@@ -1,6 +1,4 @@
 /* Prints the instructions that touch memory or the stack, before or after legalisation. */
-#include <inttypes.h>
-
 #include "print/printer.h"
 
 static const char ORDERS[ORDER_COUNT][10] = {"",        "monotonic", "acquire",
@@ -12,8 +10,8 @@ static const char *spell_order(Printer *printer, Access access)
     if (access.order == ORDER_NONE)
         return "";
     if (!SCOPES[access.scope][0])
-        return spell(printer, " %s", ORDERS[access.order]);
-    return spell(printer, " syncscope(\"%s\") %s", SCOPES[access.scope], ORDERS[access.order]);
+        return JOIN(printer, " ", ORDERS[access.order]);
+    return JOIN(printer, " syncscope(\"", SCOPES[access.scope], "\") ", ORDERS[access.order]);
 }
 
 static const char *spell_volatile(Access access)
@@ -23,7 +21,7 @@ static const char *spell_volatile(Access access)
 
 static const char *spell_align(Printer *printer, const Instruction *instruction)
 {
-    return spell(printer, ", align %" PRIu64, instruction_align(instruction));
+    return JOIN(printer, ", align ", spell_number(printer, instruction_align(instruction)));
 }
 
 static Printed print_pointer(Printer *printer, Value address, uint32_t space)
@@ -44,11 +42,11 @@ static Printed print_load(Printer *printer, const Instruction *load)
 {
     Type type = type_in_memory(load) ? load->c : load->type;
     Access access = load->access;
-    const char *text = spell(
-        printer, "load%s%s %s, %s%s%s%s", access.order ? " atomic" : "", spell_volatile(access),
-        spell_type(printer, type), spell_pointer(printer, load), spell_order(printer, access),
-        spell_align(printer, load), access_is_read_only(access) ? ", !invariant.load !{}" : "");
-    Printed loaded = print_line(printer, type, text);
+    const char *text = JOIN(printer, "load", access.order ? " atomic" : "", spell_volatile(access),
+                            " ", spell_type(printer, type), ", ", spell_pointer(printer, load),
+                            spell_order(printer, access), spell_align(printer, load),
+                            access_is_read_only(access) ? ", !invariant.load !{}" : "");
+    Printed loaded = PRINT_LINE(printer, type, text);
     return load->type == TYPE_VOID
                ? loaded
                : print_conversion(printer, loaded, load->type, access.is_signed);
@@ -65,9 +63,9 @@ static Printed print_stored_value(Printer *printer, const Instruction *store)
     EACH(index, lanes.count) {
         Printed lane = print_conversion(printer, printed(printer, lanes.items[index]),
                                         type_element(vector.type), false);
-        vector = print_line(printer, vector.type,
-                            spell(printer, "insertelement %s, %s, i32 %u",
-                                  spell_typed(printer, vector), spell_typed(printer, lane), index));
+        vector =
+            PRINT_LINE(printer, vector.type, "insertelement ", spell_typed(printer, vector), ", ",
+                       spell_typed(printer, lane), ", i32 ", spell_number(printer, index));
     }
     return vector;
 }
@@ -75,11 +73,10 @@ static Printed print_stored_value(Printer *printer, const Instruction *store)
 static Printed print_store(Printer *printer, const Instruction *store)
 {
     Printed value = print_stored_value(printer, store);
-    return print_line(printer, TYPE_VOID,
-                      spell(printer, "store%s%s %s, %s%s%s", store->access.order ? " atomic" : "",
-                            spell_volatile(store->access), spell_typed(printer, value),
-                            spell_pointer(printer, store), spell_order(printer, store->access),
-                            spell_align(printer, store)));
+    return PRINT_LINE(printer, TYPE_VOID, "store", store->access.order ? " atomic" : "",
+                      spell_volatile(store->access), " ", spell_typed(printer, value), ", ",
+                      spell_pointer(printer, store), spell_order(printer, store->access),
+                      spell_align(printer, store));
 }
 
 /* Legalisation drops the ordering on a target that has none, but an atomic in LLVM IR needs one. */
@@ -98,30 +95,28 @@ static Printed print_compare_exchange(Printer *printer, const Instruction *excha
                                                                : (Order)access.order;
     Type pair = type_struct(printer->module->types, (Type[]){exchange->type, TYPE_I1}, 2, false,
                             printer->arena->failure, NO_POSITION);
-    Printed both =
-        print_line(printer, pair,
-                   spell(printer, "cmpxchg%s %s, %s, %s%s %s%s", spell_volatile(access),
-                         spell_pointer(printer, exchange), spell_operand(printer, exchange->b),
-                         spell_operand(printer, exchange->c), spell_order(printer, access),
-                         ORDERS[on_failure], spell_align(printer, exchange)));
-    return print_line(printer, exchange->type,
-                      spell(printer, "extractvalue %s, 0", spell_typed(printer, both)));
+    Printed both = PRINT_LINE(
+        printer, pair, "cmpxchg", spell_volatile(access), " ", spell_pointer(printer, exchange),
+        ", ", spell_operand(printer, exchange->b), ", ", spell_operand(printer, exchange->c),
+        spell_order(printer, access), " ", ORDERS[on_failure], spell_align(printer, exchange));
+    return PRINT_LINE(printer, exchange->type, "extractvalue ", spell_typed(printer, both), ", 0");
 }
 
 static Printed print_atomic_update(Printer *printer, const Instruction *update)
 {
-    return print_line(printer, type_of(printer->body, update->b),
-                      spell(printer, "atomicrmw%s %s %s, %s%s%s", spell_volatile(update->access),
-                            opcode_name(update->opcode) + strlen("atomic."),
-                            spell_pointer(printer, update), spell_operand(printer, update->b),
-                            spell_order(printer, at_least(update->access, ORDER_RELAXED)),
-                            spell_align(printer, update)));
+    return PRINT_LINE(printer, type_of(printer->body, update->b), "atomicrmw",
+                      spell_volatile(update->access), " ",
+                      opcode_name(update->opcode) + strlen("atomic."), " ",
+                      spell_pointer(printer, update), ", ", spell_operand(printer, update->b),
+                      spell_order(printer, at_least(update->access, ORDER_RELAXED)),
+                      spell_align(printer, update));
 }
 
 static Printed aligned(Printer *printer, Value pointer, uint64_t align)
 {
     Printed value = printed(printer, pointer);
-    return (Printed){value.type, spell(printer, "align %" PRIu64 " %s", align, value.text)};
+    return (Printed){value.type,
+                     JOIN(printer, "align ", spell_number(printer, align), " ", value.text)};
 }
 
 static Printed print_transfer(Printer *printer, const Instruction *transfer)
@@ -164,10 +159,10 @@ static Printed print_alloca(Printer *printer, const Instruction *alloca)
 {
     Type pointer = stack_pointer(printer, alloca->type);
     uint32_t space = type_address_space(pointer);
-    const char *text =
-        spell(printer, "alloca i8, %s%s%s", spell_operand(printer, alloca->a),
-              spell_align(printer, alloca), space ? spell(printer, ", addrspace(%u)", space) : "");
-    return print_conversion(printer, print_line(printer, pointer, text), alloca->type, false);
+    const char *text = JOIN(
+        printer, "alloca i8, ", spell_operand(printer, alloca->a), spell_align(printer, alloca),
+        space ? JOIN(printer, ", addrspace(", spell_number(printer, space), ")") : "");
+    return print_conversion(printer, PRINT_LINE(printer, pointer, text), alloca->type, false);
 }
 
 static Printed print_on_pointer(Printer *printer, const Instruction *instruction)
@@ -194,10 +189,8 @@ Printed print_memory_instruction(Printer *printer, Value value)
     case OP_STORE: return print_store(printer, instruction);
     case OP_CMPXCHG: return print_compare_exchange(printer, instruction);
     case OP_FENCE:
-        return print_line(
-            printer, TYPE_VOID,
-            spell(printer, "fence%s",
-                  spell_order(printer, at_least(instruction->access, ORDER_SEQUENTIAL))));
+        return PRINT_LINE(printer, TYPE_VOID, "fence",
+                          spell_order(printer, at_least(instruction->access, ORDER_SEQUENTIAL)));
     case OP_MEMCPY:
     case OP_MEMMOVE:
     case OP_MEMSET: return print_transfer(printer, instruction);
@@ -214,10 +207,9 @@ Printed print_memory_instruction(Printer *printer, Value value)
     case OP_LIFETIME_START:
     case OP_LIFETIME_END: return (Printed){TYPE_VOID, ""};
     case OP_VA_ARG:
-        return print_line(printer, instruction->type,
-                          spell(printer, "va_arg %s, %s",
-                                spell_typed(printer, print_pointer(printer, instruction->a, 0)),
-                                spell_type(printer, instruction->type)));
+        return PRINT_LINE(printer, instruction->type, "va_arg ",
+                          spell_typed(printer, print_pointer(printer, instruction->a, 0)), ", ",
+                          spell_type(printer, instruction->type));
     default: return print_atomic_update(printer, instruction);
     }
 }

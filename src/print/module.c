@@ -1,6 +1,4 @@
 /* Prints what lies outside function bodies. */
-#include <inttypes.h>
-
 #include "print/printer.h"
 
 static const char LINKAGES[][22] = {
@@ -92,8 +90,8 @@ void print_function_header(Printer *printer, Text *text, const Symbol *symbol, b
 static void add_field(Text *types, Text *fields, const char *type, const char *value)
 {
     const char *comma = types->bytes.count ? ", " : "";
-    text_format(types, "%s%s", comma, type);
-    text_format(fields, "%s%s %s", comma, type, value);
+    APPEND(types, comma, type);
+    APPEND(fields, comma, type, " ", value);
 }
 
 static void add_bytes(Printer *printer, Text *types, Text *fields, const uint8_t *bytes,
@@ -103,10 +101,11 @@ static void add_bytes(Printer *printer, Text *types, Text *fields, const uint8_t
         return;
     const char *value = "zeroinitializer";
     if (bytes)
-        value = spell(
-            printer, "c%s",
+        value = JOIN(
+            printer, "c",
             spell_string(printer, (String){(const char *)bytes + start, (uint32_t)(end - start)}));
-    add_field(types, fields, spell(printer, "[%" PRIu64 " x i8]", end - start), value);
+    add_field(types, fields, JOIN(printer, "[", spell_number(printer, end - start), " x i8]"),
+              value);
 }
 
 /* Only an initialiser's bytes are kept, so its type becomes runs of those between addresses. */

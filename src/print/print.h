@@ -1,5 +1,5 @@
-/* Writes the IR as text that LLVM reads, and that means the same. Source lines and the hints on
- * loops are left out. */
+/* Writes the IR as text that LLVM reads, and that means the same. Debug information and alias
+ * metadata are left out. */
 #ifndef PTXC_PRINT_PRINT_H
 #define PTXC_PRINT_PRINT_H
 

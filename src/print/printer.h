@@ -2,6 +2,7 @@
 #ifndef PTXC_PRINT_PRINTER_H
 #define PTXC_PRINT_PRINTER_H
 
+#include "base/number_map.h"
 #include "ir/constant.h"
 #include "print/print.h"
 
@@ -14,6 +15,9 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Module *module;
+    Text spelling;          /* the one that is being made */
+    NumberMap type_numbers; /* by type: its place among the spellings, from 1 */
+    ARRAY(const char *) type_spellings;
 
     /* The rest is set only inside a function. */
     const Function *function;
@@ -28,7 +32,16 @@ typedef struct {
     uint32_t temporaries;
 } Printer;
 
-const char *spell(Printer *printer, const char *format, ...) PRINTF_LIKE(2);
+/* A line is joined from a few strings, since printf would take ten times as long as the compile. */
+#define PARTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define APPEND(text, ...) append_parts(text, PARTS(__VA_ARGS__))
+#define JOIN(printer, ...) join_parts(printer, PARTS(__VA_ARGS__))
+#define PRINT_LINE(printer, type, ...) print_line(printer, type, PARTS(__VA_ARGS__))
+
+void append_parts(Text *text, const char *const *parts);
+const char *join_parts(Printer *printer, const char *const *parts);
+
+const char *spell_number(Printer *printer, uint64_t number);
 const char *spell_text(Text *text); /* which must not grow again */
 const char *spell_type(Printer *printer, Type type);
 const char *spell_string(Printer *printer, String string); /* escaped, in quotes */
@@ -47,11 +60,13 @@ const char *spell_calling_convention(Printer *printer, const Symbol *function);
 const char *spell_typed(Printer *printer, Printed value);
 const char *spell_operand(Printer *printer, Value value);
 
+/* A constant expression may add instructions to the prologue, the first time. */
 Printed printed(Printer *printer, Value value);
+Printed new_temporary(Printer *printer, Type type);
 Printed printed_integer(Printer *printer, Type type, int64_t number);
 
 /* Each of these adds instructions and returns the last one's result. */
-Printed print_line(Printer *printer, Type type, const char *text);
+Printed print_line(Printer *printer, Type type, const char *const *parts);
 Printed print_binary(Printer *printer, const char *operation, Printed a, Printed b);
 Printed print_cast(Printer *printer, const char *operation, Printed value, Type type);
 

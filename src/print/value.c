@@ -1,21 +1,54 @@
 /* Spells types, symbols and constants. */
-#include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "print/printer.h"
 
-const char *spell(Printer *printer, const char *format, ...)
+void append_parts(Text *text, const char *const *parts)
 {
-    va_list arguments, again;
-    va_start(arguments, format);
-    va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    char *text = arena_allocate(printer->arena, size);
-    vsnprintf(text, size, format, again);
-    va_end(again);
-    va_end(arguments);
-    return text;
+    for (; *parts; parts++) {
+        char *to = text_reserve(text, strlen(*parts));
+        for (const char *from = *parts; (*to = *from); from++)
+            to++;
+        text_commit(text, to);
+    }
+}
+
+/* The next spelling goes straight after this one. */
+static const char *take_spelling(Printer *printer)
+{
+    text_add_char(&printer->spelling, '\0');
+    return text_take(&printer->spelling).data;
+}
+
+static Text *start_spelling(Printer *printer)
+{
+    enum { LEAST_ROOM = 256, NEW_ROOM = 8192 };
+    printer->spelling.arena = printer->arena;
+    if (printer->spelling.bytes.capacity < LEAST_ROOM)
+        text_reserve(&printer->spelling, NEW_ROOM);
+    return &printer->spelling;
+}
+
+const char *join_parts(Printer *printer, const char *const *parts)
+{
+    append_parts(start_spelling(printer), parts);
+    return take_spelling(printer);
+}
+
+const char *spell_number(Printer *printer, uint64_t number)
+{
+    text_add_unsigned(start_spelling(printer), number);
+    return take_spelling(printer);
+}
+
+static const char *spell_signed(Printer *printer, int64_t number)
+{
+    text_add_signed(start_spelling(printer), number);
+    return take_spelling(printer);
+}
+
+static const char *spell_hex(Printer *printer, uint64_t number, uint32_t digits)
+{
+    text_add_hex(start_spelling(printer), number, digits);
+    return take_spelling(printer);
 }
 
 const char *spell_text(Text *text)
@@ -26,9 +59,13 @@ const char *spell_text(Text *text)
 
 const char *spell_type(Printer *printer, Type type)
 {
-    Text text = {.arena = printer->arena};
-    type_print(&text, printer->module->types, type);
-    return spell_text(&text);
+    uint32_t *number = number_map_slot(printer->arena, &printer->type_numbers, type);
+    if (*number == 0) {
+        type_print(start_spelling(printer), printer->module->types, type);
+        PUSH(printer->arena, printer->type_spellings, take_spelling(printer));
+        *number = printer->type_spellings.count;
+    }
+    return printer->type_spellings.items[*number - 1];
 }
 
 const char *spell_string(Printer *printer, String string)
@@ -66,8 +103,9 @@ const char *spell_symbol(Printer *printer, SymbolId id)
     const Symbol *symbol = module_symbol(printer->module, id);
     bool is_relabelled = symbol->linkage == LINKAGE_INTERNAL && symbol->label.length > 0;
     String name = is_relabelled ? symbol->label : symbol->name;
-    return is_plain_name(name) ? spell(printer, "@%.*s", (int)name.length, name.data)
-                               : spell(printer, "@%s", spell_string(printer, name));
+    return JOIN(printer, "@",
+                is_plain_name(name) ? arena_copy_string(printer->arena, name).data
+                                    : spell_string(printer, name));
 }
 
 const char *spell_address(Printer *printer, Type type, uint32_t space, SymbolId symbol,
@@ -78,12 +116,13 @@ const char *spell_address(Printer *printer, Type type, uint32_t space, SymbolId 
     const char *pointer_type = spell_type(printer, type_pointer(space));
     const char *text = spell_symbol(printer, symbol);
     if (offset != 0)
-        text = spell(printer, "getelementptr (i8, %s %s, i64 %" PRId64 ")", own_type, text, offset);
+        text = JOIN(printer, "getelementptr (i8, ", own_type, " ", text, ", i64 ",
+                    spell_signed(printer, offset), ")");
     if (space != own_space)
-        text = spell(printer, "addrspacecast (%s %s to %s)", own_type, text, pointer_type);
+        text = JOIN(printer, "addrspacecast (", own_type, " ", text, " to ", pointer_type, ")");
     if (!type_is_pointer(type))
-        text =
-            spell(printer, "ptrtoint (%s %s to %s)", pointer_type, text, spell_type(printer, type));
+        text = JOIN(printer, "ptrtoint (", pointer_type, " ", text, " to ",
+                    spell_type(printer, type), ")");
     return text;
 }
 
@@ -97,28 +136,28 @@ static const char *spell_extension(const Parameter *parameter)
 const char *spell_parameter(Printer *printer, const Parameter *parameter)
 {
     Text text = {.arena = printer->arena};
-    text_format(&text, "%s %s", spell_type(printer, parameter->type), spell_extension(parameter));
+    APPEND(&text, spell_type(printer, parameter->type), " ", spell_extension(parameter));
     if (type_is_pointer(parameter->type)) {
         if (parameter->passing & PASS_NO_ALIAS)
             TEXT_ADD(&text, "noalias ");
         if (parameter->passing & PASS_READ_ONLY)
             TEXT_ADD(&text, "readonly ");
         if (parameter->passing & PASS_BY_VALUE)
-            text_format(&text, "byval(%s) ", spell_type(printer, parameter->pointee));
+            APPEND(&text, "byval(", spell_type(printer, parameter->pointee), ") ");
         if (parameter->passing & PASS_GRID_CONSTANT)
             TEXT_ADD(&text, "\"nvvm.grid_constant\" ");
         if (parameter->align)
-            text_format(&text, "align %u ", parameter->align);
+            APPEND(&text, "align ", spell_number(printer, parameter->align), " ");
     }
     if (parameter->slot_align)
-        text_format(&text, "alignstack(%u) ", parameter->slot_align);
+        APPEND(&text, "alignstack(", spell_number(printer, parameter->slot_align), ") ");
     text.bytes.count--;
     return spell_text(&text);
 }
 
 const char *spell_result(Printer *printer, const Parameter *result)
 {
-    return spell(printer, "%s%s", spell_extension(result), spell_type(printer, result->type));
+    return JOIN(printer, spell_extension(result), spell_type(printer, result->type));
 }
 
 const char *spell_calling_convention(Printer *printer, const Symbol *function)
@@ -146,13 +185,14 @@ static const char *spell_float(Printer *printer, Value value)
 {
     uint64_t bits = constant_word_at(printer->body, value, 0);
     switch (type_float_format(type_of(printer->body, value))) {
-    case FLOAT_HALF: return spell(printer, "0xH%04" PRIX64, bits);
-    case FLOAT_BFLOAT: return spell(printer, "0xR%04" PRIX64, bits);
-    case FLOAT_SINGLE: return spell(printer, "0x%016" PRIX64, single_as_double((uint32_t)bits));
-    case FLOAT_DOUBLE: return spell(printer, "0x%016" PRIX64, bits);
+    case FLOAT_HALF: return JOIN(printer, "0xH", spell_hex(printer, bits, 4));
+    case FLOAT_BFLOAT: return JOIN(printer, "0xR", spell_hex(printer, bits, 4));
+    case FLOAT_SINGLE:
+        return JOIN(printer, "0x", spell_hex(printer, single_as_double((uint32_t)bits), 16));
+    case FLOAT_DOUBLE: return JOIN(printer, "0x", spell_hex(printer, bits, 16));
     default:
-        return spell(printer, "0xL%016" PRIX64 "%016" PRIX64, bits,
-                     constant_word_at(printer->body, value, 64));
+        return JOIN(printer, "0xL", spell_hex(printer, bits, 16),
+                    spell_hex(printer, constant_word_at(printer->body, value, 64), 16));
     }
 }
 
@@ -163,13 +203,13 @@ static const char *spell_scalar(Printer *printer, Value value)
     if (type_is_float(type))
         return spell_float(printer, value);
     if (type_is_pointer(type))
-        return bits ? spell(printer, "inttoptr (i64 %" PRIu64 " to %s)", bits,
-                            spell_type(printer, type))
+        return bits ? JOIN(printer, "inttoptr (i64 ", spell_number(printer, bits), " to ",
+                           spell_type(printer, type), ")")
                     : "null";
     if (type == TYPE_I1)
         return bits ? "true" : "false";
     if (!constant_is_wide(type))
-        return spell(printer, "%" PRId64, sign_extend(bits, type_bits(type)));
+        return spell_signed(printer, sign_extend(bits, type_bits(type)));
     Text text = {.arena = printer->arena};
     TEXT_ADD(&text, "u0x");
     for (uint32_t word = (type_bits(type) + 63) / 64; word-- > 0;)
@@ -193,7 +233,7 @@ static const char *spell_composite(Printer *printer, const Instruction *composit
         Printed member = printed(printer, members.items[index]);
         if (member.text[0] == '%')
             return NULL;
-        text_format(&text, "%s%s", index ? ", " : open, spell_typed(printer, member));
+        APPEND(&text, index ? ", " : open, spell_typed(printer, member));
     }
     text_add(&text, string_from(close));
     return spell_text(&text);
@@ -236,17 +276,24 @@ Printed printed(Printer *printer, Value value)
     return (Printed){type, *known};
 }
 
+Printed new_temporary(Printer *printer, Type type)
+{
+    TEXT_ADD(start_spelling(printer), "%v");
+    text_add_unsigned(&printer->spelling, printer->temporaries++);
+    return (Printed){type, take_spelling(printer)};
+}
+
 Printed printed_integer(Printer *printer, Type type, int64_t number)
 {
     if (!type_is_vector(type))
-        return (Printed){type, spell(printer, "%" PRId64, number)};
-    return (Printed){type, spell(printer, "splat (%s %" PRId64 ")",
-                                 spell_type(printer, type_element(type)), number)};
+        return (Printed){type, spell_signed(printer, number)};
+    return (Printed){type, JOIN(printer, "splat (", spell_type(printer, type_element(type)), " ",
+                                spell_signed(printer, number), ")")};
 }
 
 const char *spell_typed(Printer *printer, Printed value)
 {
-    return spell(printer, "%s %s", spell_type(printer, value.type), value.text);
+    return JOIN(printer, spell_type(printer, value.type), " ", value.text);
 }
 
 const char *spell_operand(Printer *printer, Value value)
@@ -258,7 +305,7 @@ const char *spell_intrinsic(Printer *printer, const char *stem, Type first, Type
 {
     Type types[] = {first, second, third};
     Text text = {.arena = printer->arena};
-    text_format(&text, "llvm.%s", stem);
+    APPEND(&text, "llvm.", stem);
     EACH(index, COUNT_OF(types)) {
         if (types[index] == TYPE_VOID)
             continue;

@@ -4,6 +4,9 @@ format: 1
 # An undefined function whose name starts so is looked for in libdevice.
 library_prefix: __nv_
 
+# What a kernel waits with for the one launched before it, as an intrinsic or in inline assembly.
+grid_wait: griddepcontrol.wait
+
 # A call of one of these functions asks how the module is being compiled. The answer to any other
 # question is 0.
 reflection:

@@ -362,7 +362,7 @@ bool is_uncaptured_frame_object(Analyses *analyses, Object object)
 }
 
 /* Every thread runs the kernel's code, so what that does not write through a `noalias` argument,
- * no thread does. */
+ * no thread does. But a kernel that awaits a grid runs beside that grid, which may. */
 bool is_read_only_object(Analyses *analyses, Object object)
 {
     const Function *function = analyses->function;
@@ -375,7 +375,9 @@ bool is_read_only_object(Analyses *analyses, Object object)
     if (given && !given->may_change)
         return true;
     uint32_t passing = argument_parameter(function, at(analyses->body, object))->passing;
-    if (!(passing & PASS_BY_VALUE) && !((passing & PASS_NO_ALIAS) && is_only_launched(function)))
+    bool is_exclusive =
+        (passing & PASS_NO_ALIAS) && is_only_launched(function) && !function->awaits_grid;
+    if (!(passing & PASS_BY_VALUE) && !is_exclusive)
         return false;
     return (passing & (PASS_READ_ONLY | PASS_GRID_CONSTANT)) ||
            !(object_usage(analyses, object) & (OBJECT_WRITTEN | OBJECT_CAPTURED));

@@ -61,6 +61,17 @@ void nearest_offer(Nearest *nearest, String candidate)
     }
 }
 
+bool string_contains(String string, String part)
+{
+    if (part.length == 0 || part.length > string.length)
+        return false;
+    const char *end = string.data + (string.length - part.length) + 1;
+    for (const char *at = string.data; (at = memchr(at, part.data[0], (size_t)(end - at))); at++)
+        if (bytes_equal(at, part.data, part.length))
+            return true;
+    return false;
+}
+
 String string_take_item(String *list, char separator)
 {
     const char *end = list->length ? memchr(list->data, separator, list->length) : NULL;

@@ -187,10 +187,7 @@ static bool operand_passes(const Lexer *lexer, String operand, AssemblyTestKind 
         return string_equal(operand, text);
     if (kind == TEST_OPERAND_TYPE)
         return bits_of_register(lexer, operand) == bits_of_type(text);
-    EACH(start, operand.length)
-        if (string_starts_with(string_slice(operand, start, operand.length), text))
-            return true;
-    return false;
+    return string_contains(operand, text);
 }
 
 static bool matches(const Lexer *lexer, const AssemblyStatement *statement,

@@ -102,7 +102,7 @@ static const Summary *choose_callee(const Inliner *inliner, const Analyses *anal
                                                                                     : NULL;
 }
 
-/* Also counts the indirect calls. */
+/* Also counts the indirect calls, and notes a callee that awaits a grid. */
 static bool has_call_to_inline(Inliner *inliner, const Analyses *analyses)
 {
     const Body *body = analyses->body;
@@ -115,6 +115,11 @@ static bool has_call_to_inline(Inliner *inliner, const Analyses *analyses)
             else
                 inliner->indirect_calls += call->opcode == OP_CALL;
         }
+    }
+    EACH(index, direct.count) {
+        const Summary *callee =
+            summary_of(analyses, direct_callee(body, at(body, direct.items[index])));
+        inliner->function->awaits_grid |= callee && callee->function->awaits_grid;
     }
     EACH(index, direct.count) {
         const Instruction *call = at(body, direct.items[index]);
@@ -163,6 +168,7 @@ static void enter_callee(Inliner *inliner, Value call, const Summary *summary)
     function->growth += copying_cost(summary);
     inliner->indirect_calls += summary->indirect_calls;
     function->must_keep_long_loops |= summary->function->must_keep_long_loops;
+    function->awaits_grid |= summary->function->awaits_grid;
     function->inline_depth = max_u32(function->inline_depth, summary->function->inline_depth + 1);
     Frame frame = {.call = call, .continuation = builder_new_block(&rewriter->builder)};
     pass_arguments(inliner, &frame, &summary->function->symbol->function.signature);

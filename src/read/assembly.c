@@ -272,6 +272,7 @@ Value make_assembly_call(Reader *reader, const Call *call, String text, String c
         check_text(reader, text, list->count);
         list->defines_label = text.length && defines_label(text);
         survey_scopes(list, text);
+        note_grid_wait(reader, text);
     }
     list->checked_text = text;
 

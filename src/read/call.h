@@ -66,6 +66,13 @@ Value make_rounded_truncation(Reader *reader, const Call *call);
 /* The index of the first lane of an integer vector that is not zero; if all are, the i32 `none`. */
 Value make_first_set_lane(Reader *reader, Type type, Value vector, Value none);
 
+/* `text` is an intrinsic's name, or inline assembly. */
+static inline void note_grid_wait(const Reader *reader, String text)
+{
+    const Spec *spec = reader->unit->options->spec;
+    reader->function->awaits_grid |= string_contains(text, spec_string(spec, spec->grid_wait));
+}
+
 static inline uint8_t call_detail(const Call *call, const Symbol *callee)
 {
     uint16_t bits = call->attributes.bits | (callee ? callee->attributes : 0);

@@ -156,6 +156,8 @@ static Value make_instance(Reader *reader, const Call *call, uint32_t index)
                                  SPEC_TABLE(spec, Node, nodes) + instance->expression};
         return make_node(&expression, result);
     }
+    if (instance->parameter_count == 0 && (instance->effects & MAY_WRITE))
+        note_grid_wait(reader, call->global->name);
     Instruction instruction = {.opcode = OP_TARGET,
                                .detail = instance->result_bits,
                                .flags = instance->effects,

@@ -60,6 +60,7 @@ static void load_approximations(Loader *loader)
 void load_libraries(Loader *loader)
 {
     loader->header.library_prefix = loader_text(loader, loader_setting(loader, "library_prefix"));
+    loader->header.grid_wait = loader_text(loader, loader_setting(loader, "grid_wait"));
     load_reflection(loader);
     load_approximations(loader);
     axes_expand(loader, "relaxed_atomics", "names scope metadata axes only except",

@@ -422,6 +422,7 @@ typedef struct {
     SpecString name;
     SpecString default_triple;
     SpecString library_prefix; /* of libdevice's functions; empty if there is no such library */
+    SpecString grid_wait;      /* see Function.awaits_grid; may be empty */
     bool writes_ptx;
     uint8_t default_gpu;
     /* The bytes that a kernel's parameters may take, without FEATURE_LARGE_PARAMETERS and with it.

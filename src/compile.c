@@ -29,7 +29,7 @@ static const Pass PASSES[] = {
     {"split-pointers",  split_pointers,          &SROA,     {OP_ALLOCA},             ON_CALLEES},
 
     {"gvn",             number_values,           &SIMPLIFY, {0},                     ON_CALLEES | IDEMPOTENT},
-    {"vrp",             propagate_ranges,        &SIMPLIFY, {OP_ICMP, OP_BRANCH},    ON_CALLEES},
+    {"vrp",             propagate_ranges,        &SIMPLIFY, {OP_ICMP, OP_BRANCH},    ON_CALLEES | TIDIES_CFG},
     {"jump-threading",  thread_jumps,            &SIMPLIFY, {OP_BRANCH, OP_SWITCH},  ON_CALLEES | TIDIES_CFG},
     {"simplify-cfg",    simplify_cfg,            &SIMPLIFY, {OP_BRANCH, OP_JUMP},    ON_CALLEES | TIDIES_CFG},
     {"dead-arguments",  drop_dead_arguments,     &SIMPLIFY, {OP_CALL},               ON_CALLEES},
@@ -48,7 +48,7 @@ static const Pass PASSES[] = {
     {"licm",            hoist_invariants,        &LOOPS,    {OP_BRANCH},             TIDIES_CFG},
     {"unswitch",        unswitch_loops,          &LOOPS,    {OP_BRANCH},             0},
     {"gvn",             number_values,           &LOOPS,    {0},                     IDEMPOTENT},
-    {"vrp",             propagate_ranges,        &LOOPS,    {OP_ICMP, OP_BRANCH},    0},
+    {"vrp",             propagate_ranges,        &LOOPS,    {OP_ICMP, OP_BRANCH},    TIDIES_CFG},
     {"jump-threading",  thread_jumps,            &LOOPS,    {OP_BRANCH, OP_SWITCH},  TIDIES_CFG},
     {"simplify-cfg",    simplify_cfg,            &LOOPS,    {OP_BRANCH, OP_JUMP},    TIDIES_CFG},
     {"inline",          inline_calls,            &LOOPS,    {OP_CALL},               IDEMPOTENT},

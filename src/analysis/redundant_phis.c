@@ -87,9 +87,10 @@ const Value *find_redundant_phis(Analyses *analyses)
     Indices joins = {0};
     EACH_BLOCK(id, body) {
         const Block *block = block_at(body, id);
+        if (block->phi_count == 0)
+            continue;
         memset(phis.numbers + block->first, NO_VALUE, block->phi_count * sizeof(Value));
-        if (block->phi_count != 0)
-            PUSH(scratch, joins, id);
+        PUSH(scratch, joins, id);
     }
     return find_numbers(&phis, joins) ? phis.numbers : NULL;
 }

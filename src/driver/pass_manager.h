@@ -18,7 +18,7 @@ enum {
     READS_BODY = 1 << 3, /* it is part of reading, and must not run twice */
     LOWERS = 1 << 4,     /* it leaves legalised IR */
     /* Its change counts only if it removes a good share of the blocks. Otherwise a large function
-     * would go through a whole round for each branch. */
+     * would go through a whole round for each branch, or each comparison that is decided. */
     TIDIES_CFG = 1 << 5,
     FOLLOWS_UP = 1 << 6, /* it runs only if the row before it has changed the body */
 };

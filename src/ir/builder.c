@@ -122,7 +122,7 @@ static ALWAYS_INLINE Value append(Builder *builder, InstructionHead head, Value 
     return value + 1 < builder->checkpoint ? value : reach_checkpoint(builder);
 }
 
-OUT_OF_LINE Value append_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c)
+Value append_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c)
 {
     return append(builder, head, a, b, c, NO_VALUE);
 }
@@ -174,7 +174,7 @@ OUT_OF_LINE static Value reuse_marked(Builder *builder, InstructionHead head, Va
     return equal != NO_VALUE ? equal : append_reusable(builder, hash, head, a, b, c);
 }
 
-OUT_OF_LINE Value reuse_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c)
+Value reuse_fields(Builder *builder, InstructionHead head, Value a, Value b, Value c)
 {
     uint64_t hash = hash_fields(head, a, b, c);
     if (bucket_of(builder, hash)->bloom & bloom_bit(hash))

@@ -263,10 +263,9 @@ static Value rewrite(Promotion *promotion, Value old)
     Rewriter *rewriter = &promotion->rewriter;
     Function *function = rewriter->builder.function;
     const Slicing *slicing = &promotion->slicing;
-    const Instruction *instruction = at(rewriter->old, old);
-    if (sliced_alloca(slicing, old))
-        return NO_VALUE;
-    const SlicedAlloca *alloca = sliced_alloca(slicing, operand_in(instruction, 0));
+    const Instruction *instruction = &rewriter->old->instructions.items[old];
+    const SlicedAlloca *alloca =
+        sliced_alloca(slicing, instruction->opcode == OP_ALLOCA ? old : operand_in(instruction, 0));
     if (!alloca && !(opcode_is_copy(instruction->opcode) && sliced_alloca(slicing, instruction->b)))
         return rewriter_copy(rewriter, old);
 

@@ -220,7 +220,7 @@ static ALWAYS_INLINE bool has_like_operands(const Rewriter *rewriter, const Inst
     return now->opcode == before->opcode && !value_is_constant(now->b ^ before->b);
 }
 
-Value rewriter_copy(Rewriter *rewriter, Value old)
+__attribute__((flatten)) Value rewriter_copy(Rewriter *rewriter, Value old)
 {
     const Instruction *instruction = &rewriter->old->instructions.items[old];
     if (OPCODE_INFO[instruction->opcode].operands > 2)
@@ -295,9 +295,12 @@ static void fill_entry_block(Rewriter *rewriter)
     rename_values((Values){body->lists.items, body->lists.count}, names);
     EACH(index, body->bindings.count)
         rename_values((Values){&body->bindings.items[index].value, 1}, names);
-    EACH(value, entry->first)
-        if (OPCODE_INFO[body->instructions.items[value].opcode].operands != LIST)
-            rename_values(operands_of(body, &body->instructions.items[value]), names);
+    for (Value value = rewriter->entry_allocas.items[0]; value < entry->first; value++) {
+        Instruction *user = &body->instructions.items[value];
+        EACH(field, COUNT_OF(user->operands))
+            if (names[operand_index(user, field)])
+                user->operands[field] = names[user->operands[field]];
+    }
 }
 
 /* Writes the new values of the edge's arguments for live phis, and counts them. */
@@ -460,14 +463,6 @@ void rewriter_finish(Rewriter *rewriter)
     rewriter->analyses->cached = (CachedAnalyses){0};
 }
 
-static uint32_t count_live(const Rewriter *rewriter)
-{
-    uint32_t count = 0;
-    for (Value value = NO_VALUE + 1; value < rewriter->old->instructions.count; value++)
-        count += rewriter->uses[value] != 0;
-    return count;
-}
-
 /* An operand in a list changes only if the instruction that gives it has, so those need no test. */
 static bool is_copy_of(const Rewriter *rewriter, Value value, Value old)
 {
@@ -484,15 +479,15 @@ static bool is_copy_of(const Rewriter *rewriter, Value value, Value old)
 static bool has_changed(const Rewriter *rewriter)
 {
     const Body *old = rewriter->old, *body = rewriter->builder.body;
-    if (body->edges.count != old->incoming.count ||
-        body->instructions.count != 1 + count_live(rewriter))
+    if (body->edges.count != old->incoming.count)
         return true;
     Value next = NO_VALUE + 1;
     EACH_BLOCK(block, old)
         EACH_INSTRUCTION(value, old, block)
-            if (rewriter->uses[value] && !is_copy_of(rewriter, next++, value))
+            if (rewriter->uses[value] &&
+                (next == body->instructions.count || !is_copy_of(rewriter, next++, value)))
                 return true;
-    return false;
+    return next != body->instructions.count;
 }
 
 bool rewriter_finish_if_changed(Rewriter *rewriter)

@@ -375,7 +375,7 @@ static void check_edges(Walk walk, BlockId block)
     }
 }
 
-static void check_uses(const Function *function)
+void verify_uses(const Function *function)
 {
     const Body *body = &function->body;
     const Instruction *instructions = body->instructions.items;
@@ -389,13 +389,6 @@ static void check_uses(const Function *function)
         }
         check_edges(walk, block);
     }
-}
-
-void verify_input(const Function *function, Indices unchecked)
-{
-    check_uses(function);
-    EACH(index, unchecked.count)
-        check_types(function, &function->body.instructions.items[unchecked.items[index]], false);
 }
 
 static bool edge_count_fits(Opcode terminator, uint32_t count)
@@ -444,7 +437,7 @@ COLD void verify_function(const Function *function, bool is_legal)
     const Body *body = &function->body;
     EACH_BLOCK(block, body)
         check_shape(function, block);
-    check_uses(function);
+    verify_uses(function);
     EACH_BLOCK(block, body)
         EACH_INSTRUCTION(value, body, block)
             check_types(function, &body->instructions.items[value], is_legal);

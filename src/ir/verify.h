@@ -9,9 +9,8 @@
  * has run, so that addresses are integers and the LOWERED opcodes may occur. */
 void verify_function(const Function *function, bool is_legal);
 
-/* The same for a body that a reader has made. The shape of its blocks is trusted, and types are
- * checked only for the `unchecked` instructions, which may lie in blocks that were dropped. */
-void verify_input(const Function *function, Indices unchecked);
+/* Checks only that each value dominates its uses, and that a phi's arguments have its type. */
+void verify_uses(const Function *function);
 
 /* Checks only the types of one instruction as a reader makes it, which need not be in the body. */
 void verify_types(const Function *function, const Instruction *instruction);

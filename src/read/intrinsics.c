@@ -201,6 +201,15 @@ static Value make_object_size(Reader *reader, const Call *call)
     return constant_signed(reader->function, result, wants_least ? 0 : -1);
 }
 
+/* Before LLVM 22 a size came before the pointer. */
+static Value make_lifetime_marker(Reader *reader, const Call *call, Opcode opcode)
+{
+    uint32_t last = call->signature.count - 1;
+    return reader_make_checked(reader,
+                               (Instruction){.opcode = (uint8_t)opcode, .a = call->arguments[last]},
+                               type_is_scalar_pointer(call_argument_type(call, last)));
+}
+
 static Value make_answer(Reader *reader, Type type, bool answer)
 {
     return type_is_integer(type) ? constant_bits(reader->function, type, answer) : NO_VALUE;
@@ -220,9 +229,7 @@ static Value make_operation(Reader *reader, const Call *call, Builtin builtin)
     case BUILTIN_OVERFLOW: return make_overflow(reader, call, builtin.opcode);
     case BUILTIN_TRANSFER: return make_transfer(reader, call, builtin.opcode);
     case BUILTIN_COPY_ARGUMENTS: return copy_argument_list(reader, call);
-    case BUILTIN_LIFETIME:
-        return make_unary(reader, builtin.opcode, 0, TYPE_VOID,
-                          call->arguments[call->signature.count - 1]);
+    case BUILTIN_LIFETIME: return make_lifetime_marker(reader, call, builtin.opcode);
     case BUILTIN_FROM_HALF:
         return make_unary(reader, OP_FPEXT, 0, result,
                           make_unary(reader, OP_BITCAST, 0, TYPE_F16, first));

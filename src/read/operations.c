@@ -176,11 +176,11 @@ Value make_alloca(Reader *reader, Type type, Value count, uint64_t align, uint32
     if (!is_fixed)
         bytes = make_binary(reader, OP_MUL, 0, width,
                             make_resize(reader, OP_ZEXT, type_bits(width), count), bytes);
-    return reader_make(reader, (Instruction){.opcode = OP_ALLOCA,
-                                             .detail = align_detail(
-                                                 align ? align : type_align(reader->types, type)),
-                                             .type = type_pointer(space),
-                                             .a = bytes});
+    Instruction alloca = {.opcode = OP_ALLOCA,
+                          .detail = align_detail(align ? align : type_align(reader->types, type)),
+                          .type = type_pointer(space),
+                          .a = bytes};
+    return reader_make_checked(reader, alloca, true);
 }
 
 static void check_order(const Reader *reader, Opcode opcode, Order order)
@@ -212,7 +212,10 @@ Value make_access(Reader *reader, Instruction access, uint64_t align)
                     : ceil_power_of_two(type_store_size(reader->types, type));
     access.type = access.opcode == OP_STORE ? TYPE_VOID : type;
     access.detail = align_detail(align);
-    return reader_make(reader, access);
+    bool is_plain = (access.opcode == OP_LOAD || access.opcode == OP_STORE) &&
+                    access.access.order == ORDER_NONE;
+    return reader_make_checked(reader, access,
+                               is_plain && type_is_scalar_pointer(reader_type(reader, access.a)));
 }
 
 Value make_cmpxchg(Reader *reader, Instruction exchange, Order failure, uint64_t align)

@@ -153,9 +153,11 @@ void reader_end_block(Reader *reader, Opcode terminator, Value operand)
 {
     if (terminator == OP_SWITCH)
         check_cases(reader, reader_type(reader, operand));
+    Type wanted = terminator == OP_RETURN ? reader->function->symbol->function.signature.result.type
+                  : terminator == OP_BRANCH ? TYPE_I1
+                                            : TYPE_VOID;
     reader_make_checked(reader, (Instruction){.opcode = (uint8_t)terminator, .a = operand},
-                        terminator == OP_JUMP ||
-                            (terminator == OP_BRANCH && reader_type(reader, operand) == TYPE_I1));
+                        terminator != OP_SWITCH && reader_type(reader, operand) == wanted);
     block_at(reader->body, reader->block)->end = reader->body->instructions.count;
     reader->block = NO_BLOCK;
 }
@@ -313,5 +315,9 @@ void reader_finish(Reader *reader)
         hint_headers(reader->body);
     if (reader->scope_declarations.count && reader->function->scopes.count)
         drop_repeated_scopes(reader);
-    verify_input(reader->function, reader->unchecked);
+    /* In a single block, only a forward reference can come before its definition. */
+    if (reader->body->blocks.count > 1 || reader->has_early_use)
+        verify_uses(reader->function);
+    EACH(index, reader->unchecked.count)
+        verify_types(reader->function, at(reader->body, reader->unchecked.items[index]));
 }

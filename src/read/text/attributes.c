@@ -1,34 +1,36 @@
 /* The syntax of attributes. One that is not known is skipped, with any arguments in brackets. */
 #include "read/text/cursor.h"
 
-static uint64_t parse_power_of_two(Parser *parser, uint64_t limit)
+/* After the attribute's name: N, (N) or =N. */
+static ALWAYS_INLINE uint64_t take_power_of_two(Cursor *cursor, uint64_t limit)
 {
-    advance(parser);
-    bool has_brackets = accept(parser, '(');
-    if (!has_brackets)
-        accept(parser, '=');
-    const char *at = parser->token.start;
-    uint64_t number = parse_unsigned(parser);
+    bool has_brackets = peek_char(cursor) == '(';
+    if (has_brackets || *cursor->at == '=')
+        cursor->at = skip_blanks(cursor->parser, cursor->at + 1);
+    const char *at = cursor->at;
+    uint64_t number = take_unsigned(cursor);
     if (number != 0 && !is_power_of_two(number))
-        FAIL_AT(parser, at, "an alignment must be a power of two");
+        FAIL_AT(cursor->parser, at, "an alignment must be a power of two");
     if (number > limit)
-        FAIL_AT(parser, at, "the alignment passes the limit of %llu", (unsigned long long)limit);
+        FAIL_AT(cursor->parser, at, "the alignment passes the limit of %llu",
+                (unsigned long long)limit);
     if (has_brackets)
-        expect(parser, ')');
+        TAKE_MARK(cursor, ")");
     return number;
 }
 
 /* LLVM allows 2^32. That is capped at 2^31, to fit 32 bits; no use here can tell the two apart. */
-uint64_t parse_alignment(Parser *parser)
+static ALWAYS_INLINE uint32_t take_alignment_value(Cursor *cursor)
 {
-    return min_u64(parse_power_of_two(parser, UINT64_C(1) << 32), UINT64_C(1) << 31);
+    return (uint32_t)min_u64(take_power_of_two(cursor, UINT64_C(1) << 32), UINT64_C(1) << 31);
 }
 
-static void skip_attribute(Parser *parser)
+uint64_t parse_alignment(Parser *parser)
 {
-    advance(parser);
-    if (looking_at(parser, '('))
-        skip(parser);
+    Cursor cursor = {parser, parser->cursor};
+    uint32_t align = take_alignment_value(&cursor);
+    to_tokens(&cursor);
+    return align;
 }
 
 static String parse_string_value(Parser *parser)
@@ -61,38 +63,65 @@ static Range parse_range(Parser *parser)
     return is_narrow ? range : (Range){0};
 }
 
-Range parse_parameter_attributes(Parser *parser, Parameter *parameter, FunctionAttributes *function)
+/* The attributes that are left to the lexer. False if the token starts no attribute. */
+OUT_OF_LINE static bool parse_rare_attribute(Parser *parser, Parameter *parameter, Type pointee,
+                                             FunctionAttributes *function, Range *range)
 {
-    Type pointee = parser->pointee;
-    for (Range range = {0};;) {
-        uint32_t value = parser->token.value;
-        switch (parser->token.kind) {
-        case TOKEN_WORD: skip_attribute(parser); continue;
-        case TOKEN_ALIGN: parameter->align = (uint32_t)parse_alignment(parser); continue;
-        case TOKEN_ALIGNSTACK:
-            parameter->slot_align = (uint16_t)parse_power_of_two(parser, 1 << 15);
-            continue;
-        case TOKEN_BYVAL: parse_by_value(parser, parameter, pointee); continue;
-        case TOKEN_RANGE: range = parse_range(parser); continue;
-        case TOKEN_STRING:
-            parameter_add_string(parameter, parse_string(parser));
-            parse_string_value(parser);
-            continue;
-        case TOKEN_CONVENTION:
-            advance(parser);
-            function->bits |= convention_bits(parse_unsigned(parser));
-            continue;
-        case TOKEN_FLAG:
-            if (!SPELLS(parser, "nonnull"))
-                return range;
-            break;
-        case TOKEN_FUNCTION_BITS: function->bits |= (uint16_t)value; break;
-        case TOKEN_PASSING: parameter->passing |= (uint16_t)value; break;
-        case TOKEN_EFFECTS: parameter->passing |= value & MAY_WRITE ? PASS_READ_ONLY : 0; break;
-        default: return range;
-        }
+    switch (parser->token.kind) {
+    case TOKEN_WORD:
         advance(parser);
+        if (looking_at(parser, '('))
+            skip(parser);
+        return true;
+    case TOKEN_BYVAL: parse_by_value(parser, parameter, pointee); return true;
+    case TOKEN_RANGE: *range = parse_range(parser); return true;
+    case TOKEN_STRING:
+        parameter_add_string(parameter, parse_string(parser));
+        parse_string_value(parser);
+        return true;
+    case TOKEN_CONVENTION:
+        advance(parser);
+        function->bits |= convention_bits(parse_unsigned(parser));
+        return true;
+    default: return false;
     }
+}
+
+Range take_parameter_attributes(Parser *parser, const char *at, Parameter *parameter,
+                                FunctionAttributes *function)
+{
+    Cursor cursor = {parser, at};
+    Type pointee = parser->pointee;
+    Range range = {0};
+    while (STARTS[(uint8_t)peek_char(&cursor)] == STARTS_WORD || *cursor.at == '"') {
+        const char *start = cursor.at;
+        Word word = next_word(&cursor);
+        TokenKind kind = word.keyword->kind;
+        uint16_t value = (uint16_t)word.keyword->value;
+        cursor.at = word.end;
+        if (kind == TOKEN_WORD && word.keyword != KEYWORDS) {
+            if (peek_char(&cursor) == '(')
+                cursor.at = skip_group(parser, cursor.at);
+        } else if (kind == TOKEN_ALIGN) {
+            parameter->align = take_alignment_value(&cursor);
+        } else if (kind == TOKEN_ALIGNSTACK) {
+            parameter->slot_align = (uint16_t)take_power_of_two(&cursor, 1 << 15);
+        } else if (kind == TOKEN_PASSING) {
+            parameter->passing |= value;
+        } else if (kind == TOKEN_EFFECTS) {
+            parameter->passing |= value & MAY_WRITE ? PASS_READ_ONLY : 0;
+        } else if (kind == TOKEN_FUNCTION_BITS) {
+            function->bits |= value;
+        } else if (kind != TOKEN_FLAG || !STARTS_WITH(start, "nonnull")) {
+            cursor.at = start;
+            if (kind == TOKEN_TYPE ||
+                !parse_rare_attribute(to_tokens(&cursor), parameter, pointee, function, &range))
+                break;
+            cursor = cursor_start(parser);
+        }
+    }
+    cursor_finish(&cursor);
+    return range;
 }
 
 /* memory(read, argmem: readwrite) */
@@ -200,7 +229,7 @@ void take_function_attributes(Parser *parser, const char *at, FunctionAttributes
         cursor.at = group.end;
     }
     char next = peek_char(&cursor);
-    if (next == ',' || next == '%')
+    if (next == ',' || next == '%' || starts_instruction(next_word(&cursor).keyword->kind))
         cursor_finish(&cursor);
     else
         parse_function_attributes(to_tokens(&cursor), attributes);

@@ -95,24 +95,21 @@ static void take_blocks(Parser *parser, const char *start)
     }
 }
 
-/* The index has checked the list, so only the names matter. */
-static void name_parameters(Parser *parser)
+static void name_parameters(Parser *parser, const FunctionText *text)
 {
-    uint32_t count = parser->reader.function->symbol->function.signature.count;
-    advance(parser);
-    EACH(index, count) {
-        parse_type(parser);
-        while (!looking_at(parser, TOKEN_LOCAL) && !looking_at(parser, ',') &&
-               !looking_at(parser, ')'))
-            skip(parser);
-        define_value(parser, &parser->token, index + 1);
-        accept(parser, TOKEN_LOCAL);
-        advance(parser);
+    const TextUnit *unit = parser->unit;
+    EACH(index, parser->reader.function->symbol->function.signature.count) {
+        Cursor cursor = {parser,
+                         unit->start + unit->parameters.items[text->first_parameter + index]};
+        Token name = {.kind = TOKEN_END, .start = cursor.at};
+        if (*cursor.at == '%')
+            take_name(&cursor, &name);
+        define_value(parser, &name, index + 1);
     }
 }
 
 /* An array that grows leaves its old items behind, so each starts at a likely size. */
-static void make_room(Parser *parser, const char *start)
+static void make_room(Parser *parser, const FunctionText *text)
 {
     Function *function = parser->reader.function;
     uint32_t size = function->symbol->function.size;
@@ -123,27 +120,24 @@ static void make_room(Parser *parser, const char *start)
     if (parser->unit->has_lines)
         RESERVE(function->arena, function->origins, size);
     RESERVE(function->scratch, parser->stack, 64U);
-    const char *end = parser->unit->start + function->symbol->function.body_end;
-    parser->locals.numbered.dense_limit = (uint32_t)(end - start) / 4;
+    parser->locals.numbered.dense_limit = (text->body_end - text->header) / 4;
     number_map_reserve(function->scratch, &parser->locals.numbered, 2 * size);
 }
 
 void read_text_body(const Unit *unit, Function *function)
 {
-    const TextUnit *text = (const TextUnit *)unit;
-    const Symbol *symbol = function->symbol;
     Parser parser;
-    parser_start(&parser, text, function);
-    const char *name = text->start + (symbol->position - unit->source->start);
-    make_room(&parser, name);
+    parser_start(&parser, (const TextUnit *)unit, function);
+    const FunctionText *text = function_text(parser.unit, function->symbol);
+    make_room(&parser, text);
     parser.lines.reader = &parser.reader;
     parser.lines.nodes = (NodeReader){&parser, read_text_node};
     parser.debug_records.lines = &parser.lines;
-    seek(&parser, name);
-    advance(&parser);
-    name_parameters(&parser);
+    parser.next_mention = text->first_mention;
+    parser.mention_end = text->mention_end;
+    name_parameters(&parser, text);
     bool is_described = unit->debug.units.count && read_text_subprogram(&parser);
-    take_blocks(&parser, text->start + symbol->function.body_start + 1);
+    take_blocks(&parser, parser.unit->start + text->body_start + 1);
     check_all_defined(&parser);
     reader_finish(&parser.reader);
     if (is_described)

@@ -64,7 +64,24 @@ OUT_OF_LINE static void parse_callee(Parser *parser, Callee *callee, CacheSet *r
         callee->value = parse_value(parser, type_pointer(space));
 }
 
-static ALWAYS_INLINE void take_callee(Cursor *cursor, Callee *callee, uint32_t space)
+/* Takes the name at the cursor, if find_references has looked it up. */
+static ALWAYS_INLINE bool take_known_mention(Cursor *cursor, Callee *callee)
+{
+    Parser *parser = cursor->parser;
+    const TextUnit *unit = parser->unit;
+    const uint32_t *offsets = unit->mentions.items;
+    uint32_t offset = offset_in(unit, cursor->at), next = parser->next_mention;
+    while (next < parser->mention_end && offsets[next] < offset)
+        next++;
+    parser->next_mention = next;
+    if (next == parser->mention_end || offsets[next] != offset || !unit->mentioned[next].global)
+        return false;
+    callee->global = &unit->globals.items[unit->mentioned[next].global - 1];
+    cursor->at += unit->mentioned[next].name_length;
+    return true;
+}
+
+static ALWAYS_INLINE void take_cached_callee(Cursor *cursor, Callee *callee, uint32_t space)
 {
     /* The cache is keyed past the prefix that many callees share, such as an intrinsic's target. */
     enum { NAME_KEY = 11, ASSEMBLY_KEY = sizeof "asm sideeffect" };
@@ -85,8 +102,14 @@ static ALWAYS_INLINE void take_callee(Cursor *cursor, Callee *callee, uint32_t s
         parse_callee(to_tokens(cursor), callee, recent, space);
         *cursor = cursor_start(parser);
     }
+}
+
+static ALWAYS_INLINE void take_callee(Cursor *cursor, Callee *callee, uint32_t space)
+{
+    if (STARTS_WITH(cursor->at, "@llvm.") || !take_known_mention(cursor, callee))
+        take_cached_callee(cursor, callee, space);
     if (callee->global && callee->global->symbol != NO_SYMBOL)
-        callee->value = constant_address(parser->reader.function, type_pointer(space),
+        callee->value = constant_address(cursor->parser->reader.function, type_pointer(space),
                                          callee->global->symbol, 0);
 }
 
@@ -125,8 +148,8 @@ static ALWAYS_INLINE void take_argument(Cursor *cursor, Call *call)
     if (*cursor->at != '%') {
         (void)TAKE_TEXT(cursor, "noundef ");
         if (*cursor->at != '%' && STARTS[(uint8_t)*cursor->at] != STARTS_NUMBER) {
-            parse_parameter_attributes(to_tokens(cursor), &LAST(parser->parameters),
-                                       &call->attributes);
+            take_parameter_attributes(parser, cursor->at, &LAST(parser->parameters),
+                                      &call->attributes);
             *cursor = cursor_start(parser);
         }
     }
@@ -141,8 +164,7 @@ static ALWAYS_INLINE void take_arguments(Cursor *cursor, Call *call)
     if (call->global && call->global->builtin.kind == BUILTIN_IGNORED && peek_char(cursor) == '(') {
         if (parser->reader.function->opening)
             note_debug_record(parser, record_called(call->global->name), cursor->at, true);
-        skip(to_tokens(cursor));
-        *cursor = cursor_start(parser);
+        cursor->at = skip_group(parser, cursor->at);
         return;
     }
     TAKE_MARK(cursor, "(");
@@ -192,11 +214,11 @@ static ALWAYS_INLINE void take_head(Cursor *cursor, Call *call, Head *head)
     if (TAKE_TEXT(cursor, "noundef "))
         word = next_word(cursor);
     if (word.keyword->kind != TOKEN_TYPE && *cursor->at != '{' && *cursor->at != '<') {
-        head->range = parse_parameter_attributes(to_tokens(cursor), &call->signature.result,
-                                                 &call->attributes);
-        if (looking_at(parser, TOKEN_ADDRSPACE))
-            head->space = parse_address_space(parser);
+        head->range = take_parameter_attributes(parser, cursor->at, &call->signature.result,
+                                                &call->attributes);
         *cursor = cursor_start(parser);
+        if (*cursor->at == 'a' && looking_at(to_tokens(cursor), TOKEN_ADDRSPACE))
+            head->space = from_tokens(cursor, parse_address_space(parser));
         word = next_word(cursor);
     }
     if (TAKE_TEXT(cursor, "void @")) {

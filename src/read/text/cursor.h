@@ -132,6 +132,16 @@ static ALWAYS_INLINE bool take_integer(Cursor *cursor, uint64_t *number)
     return true;
 }
 
+static ALWAYS_INLINE uint64_t take_unsigned(Cursor *cursor)
+{
+    uint64_t number;
+    if (*cursor->at != '-' && take_integer(cursor, &number))
+        return number;
+    number = parse_unsigned(to_tokens(cursor));
+    *cursor = cursor_start(cursor->parser);
+    return number;
+}
+
 /* Types */
 
 /* One of parse_any_type, parse_type and parse_value_type. */
@@ -221,7 +231,13 @@ uint64_t take_alignment(Parser *parser, const char *at);
 /* calls.c. What follows `call`, `invoke` or `callbr`. */
 Value take_call(Parser *parser, const char *at);
 
-/* attributes.c. Those of a call. */
+/* attributes.c. Those of a parameter, an argument or a result; stops at a token. Returns any
+ * `range`, or else an empty one. Calling conventions are among a result's; they go to `function`.
+ */
+Range take_parameter_attributes(Parser *parser, const char *at, Parameter *parameter,
+                                FunctionAttributes *function);
+
+/* Those of a call. */
 void take_function_attributes(Parser *parser, const char *at, FunctionAttributes *attributes);
 
 /* metadata.c. Those that follow an instruction, whose first part is `first`. Returns the start of

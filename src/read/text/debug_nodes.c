@@ -334,8 +334,7 @@ OUT_OF_LINE static const char *take_kind(Parser *parser, const char *at, DebugNo
 void read_text_node(void *syntax, DebugKey key, FieldSet wanted, DebugNode *node)
 {
     Parser *parser = syntax;
-    const TextUnit *unit = parser->unit;
-    Cursor cursor = {parser, unit->start + (key - unit->unit.source->start)};
+    Cursor cursor = {parser, text_at(parser->unit, key)};
     node->kind = NODE_LOCATION;
     if (!TAKE_TEXT(&cursor, "!DILocation("))
         cursor.at = take_kind(parser, cursor.at, node);

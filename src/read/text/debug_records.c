@@ -147,8 +147,10 @@ static void read_noted_record(Parser *parser, const NotedRecord *noted)
 
 bool read_text_subprogram(Parser *parser)
 {
-    const char *body = parser->unit->start + parser->reader.function->symbol->function.body_start;
-    return read_subprogram(&parser->lines, parse_location(parser, body));
+    const TextUnit *unit = parser->unit;
+    const FunctionText *text = function_text(unit, parser->reader.function->symbol);
+    seek(parser, unit->start + text->attachments);
+    return read_subprogram(&parser->lines, parse_location(parser, unit->start + text->body_start));
 }
 
 void read_text_records(Parser *parser)

@@ -1,5 +1,5 @@
 /* Variables, aliases and the headers of functions. */
-#include "read/text/parser.h"
+#include "read/text/cursor.h"
 
 /* What comes before a global's value or body. */
 typedef struct {
@@ -184,32 +184,48 @@ static void parse_alias(Parser *parser, TextUnit *unit, const Global *global)
         unit_set_alias(&parser->unit->unit, global->symbol, parser->reader.function, target);
 }
 
-static Type parse_passed_type(Parser *parser)
+/* A definition notes where the name is, so that reading its body need not go over the list again.
+ */
+static Parameter take_parameter(Cursor *cursor, Word word, Indices *names,
+                                FunctionAttributes *attributes)
 {
-    const char *at = parser->token.start;
-    Type type = parse_value_type(parser);
-    if (!type_is_sized(type))
-        FAIL_AT(parser, at, "only an intrinsic can take or give a token");
-    return type;
+    Parser *parser = cursor->parser;
+    const char *start = cursor->at;
+    parser->pointee = TYPE_VOID;
+    Parameter parameter = {.type = take_type(cursor, word, parse_value_type)};
+    if (!type_is_sized(parameter.type))
+        FAIL_AT(parser, start, "only an intrinsic can take or give a token");
+    take_parameter_attributes(parser, cursor->at, &parameter, attributes);
+    *cursor = cursor_start(parser);
+    if (names)
+        PUSH(parser->reader.scratch, *names, offset_in(parser->unit, cursor->at));
+    if (*cursor->at == '%')
+        take_name(cursor, &(Token){0});
+    return parameter;
 }
 
-static void parse_parameters(Parser *parser, Signature *signature, FunctionAttributes *attributes)
+static void parse_parameters(Parser *parser, Signature *signature, Indices *names,
+                             FunctionAttributes *attributes)
 {
     Arena *arena = parser->reader.function->arena;
+    Cursor cursor = cursor_start(parser);
     parser->parameters.count = 0;
-    expect(parser, '(');
-    while (!signature->is_variadic && !looking_at(parser, ')')) {
+    TAKE_MARK(&cursor, "(");
+    while (!signature->is_variadic && peek_char(&cursor) != ')') {
         if (parser->parameters.count > 0)
-            expect(parser, ',');
-        signature->is_variadic = accept(parser, TOKEN_ELLIPSIS);
-        if (signature->is_variadic)
-            break;
-        Parameter parameter = {.type = parse_passed_type(parser)};
-        parse_parameter_attributes(parser, &parameter, attributes);
-        accept(parser, TOKEN_LOCAL);
-        PUSH(arena, parser->parameters, parameter);
+            TAKE_MARK(&cursor, ", ");
+        peek_char(&cursor);
+        Word word = next_word(&cursor);
+        signature->is_variadic = word.keyword->kind == TOKEN_ELLIPSIS;
+        if (signature->is_variadic) {
+            cursor.at = word.end;
+        } else {
+            Parameter parameter = take_parameter(&cursor, word, names, attributes);
+            PUSH(arena, parser->parameters, parameter);
+        }
     }
-    expect(parser, ')');
+    TAKE_MARK(&cursor, ")");
+    to_tokens(&cursor);
     signature->count = signature->fixed_count = parser->parameters.count;
     signature->parameters = NEW_UNSET(arena, Parameter, signature->count);
     EACH(index, signature->count)
@@ -217,17 +233,19 @@ static void parse_parameters(Parser *parser, Signature *signature, FunctionAttri
 }
 
 /* What follows the name of an intrinsic is not read, since each call gives its types again. */
-static void parse_function(Parser *parser, TextUnit *unit, const Entity *entity)
+static void parse_function(Parser *parser, TextUnit *unit, uint32_t number)
 {
-    Head head = {.symbol = {.kind = SYMBOL_FUNCTION, .is_defined = entity->body_end != 0}};
+    FunctionText *text = &unit->functions.items[number];
+    Head head = {.symbol = {.kind = SYMBOL_FUNCTION, .is_defined = text->body_end != 0}};
     Symbol *symbol = &head.symbol;
     Signature *signature = &symbol->function.signature;
     FunctionAttributes attributes = {0};
-    seek(parser, entity->start);
+    seek(parser, unit->start + text->header);
     while (accept(parser, TOKEN_METADATA))
         skip_metadata(parser);
     parse_linkage(parser, symbol);
-    parse_parameter_attributes(parser, &signature->result, &attributes);
+    take_parameter_attributes(parser, parser->token.start, &signature->result, &attributes);
+    relex(parser);
     const char *result = parser->token.start;
     signature->result.type = parse_type(parser);
     parse_name(parser, &head);
@@ -240,36 +258,38 @@ static void parse_function(Parser *parser, TextUnit *unit, const Entity *entity)
         FAIL_AT(parser, result, "the result of a function must be void or have a size");
     if (signature->result.type != TYPE_VOID)
         check_value_type(parser, signature->result.type, result);
-    parse_parameters(parser, signature, &attributes);
+    text->first_parameter = unit->parameters.count;
+    parse_parameters(parser, signature, symbol->is_defined ? &unit->parameters : NULL, &attributes);
     parse_function_attributes(parser, &attributes);
     if (!looking_at(parser, TOKEN_EXTRA_DATA) &&
         !(symbol->is_defined ? looking_at(parser, '{') || looking_at(parser, TOKEN_METADATA)
                              : at_top_level(parser)))
         fail_expecting(parser, "a function's attribute");
+    text->attachments = offset_in(unit, parser->token.start);
     symbol->function.unit = &unit->unit;
-    symbol->function.body_start = entity->body_start;
-    symbol->function.body_end = entity->body_end;
-    symbol->function.size = estimated_size(entity->results);
+    symbol->function.body_start = number;
+    symbol->function.size = estimated_size(text->results);
     *global = unit_link_function(&unit->unit, symbol, &attributes, head.has_name);
 }
 
-void parse_globals(Parser *parser, TextUnit *unit, Entities values, Entities functions)
+void parse_globals(Parser *parser, TextUnit *unit, Places values)
 {
+    uint32_t count = values.count + unit->functions.count;
     Module *module = unit->unit.module;
-    RESERVE(module->arena, module->symbols, values.count + functions.count);
-    RESERVE(module->arena, unit->globals, values.count + functions.count);
-    name_table_reserve(module->arena, &unit->global_names, values.count + functions.count);
-    name_table_reserve(module->arena, &module->exported, values.count + functions.count);
+    RESERVE(module->arena, module->symbols, count);
+    RESERVE(module->arena, unit->globals, count);
+    name_table_reserve(module->arena, &unit->global_names, count);
+    name_table_reserve(module->arena, &module->exported, count);
     Pending *pending = NEW_UNSET(module->arena, Pending, values.count);
     EACH(index, values.count) {
-        seek(parser, values.items[index].start);
+        seek(parser, values.items[index]);
         pending[index] = declare_value(parser, unit);
     }
-    EACH(index, functions.count)
-        parse_function(parser, unit, &functions.items[index]);
+    EACH(index, unit->functions.count)
+        parse_function(parser, unit, index);
     EACH(index, values.count)
         if (pending[index].is_alias) {
-            seek(parser, values.items[index].start);
+            seek(parser, values.items[index]);
             Head head = parse_head(parser);
             pending[index].global = link_head(unit, &head);
         }

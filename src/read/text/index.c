@@ -5,14 +5,11 @@
 
 #include "read/text/cursor.h"
 
-typedef ARRAY(const char *) Places;
-
 typedef struct {
     Parser parser;
     TextUnit *unit;
     Arena *arena;
-    Entities values, functions;
-    Places groups, annotations, flags, compile_units, unchecked;
+    Places values, groups, annotations, flags, compile_units, unchecked;
     Indices files;
     String triple, layout;
     Position layout_position;
@@ -39,15 +36,12 @@ static void skip_to_top_level(Parser *parser)
         skip(parser);
 }
 
-static uint32_t offset_of(const Index *index, const char *at)
-{
-    return (uint32_t)(at - index->unit->start);
-}
-
 /* Of the groups in braces after the parameters, the body is the one that is not part of a constant
  * or of metadata. */
 static void skip_to_body(Parser *parser)
 {
+    const char *mark = scan_to_either(parser->cursor, parser->unit->end, '@', '{');
+    seek(parser, mark ? mark : parser->cursor);
     while (!looking_at(parser, TOKEN_GLOBAL))
         if (parser->token.kind == TOKEN_END || parser->token.kind == TOKEN_DEFINE)
             fail_expecting(parser, "the function's name");
@@ -69,26 +63,35 @@ static void skip_to_body(Parser *parser)
     }
 }
 
-static void index_function(Index *index, bool has_body)
+static void index_body(Index *index, FunctionText *function)
 {
     Parser *parser = &index->parser;
-    Entity entity = {.start = parser->cursor};
-    advance(parser);
-    if (has_body) {
+    TextUnit *unit = index->unit;
+    BodyNotes notes = {index->arena, unit->start, &unit->mentions, 0};
+    function->first_mention = unit->mentions.count;
+    const char *end = scan_body(parser->token.start, unit->end, &notes);
+    if (!end)
+        FAIL(parser, "the body of this function is never closed");
+    function->mention_end = unit->mentions.count;
+    function->body_start = offset_in(unit, parser->token.start);
+    function->body_end = offset_in(unit, end);
+    /* Memory is reserved by this count, so stray '=' characters must not inflate it. */
+    function->results = min_u32(notes.results, (function->body_end - function->body_start) / 8);
+    seek(parser, end);
+}
+
+static void index_function(Index *index)
+{
+    Parser *parser = &index->parser;
+    FunctionText function = {.header = offset_in(index->unit, parser->cursor)};
+    if (looking_at(parser, TOKEN_DEFINE)) {
         skip_to_body(parser);
-        BodyNotes notes = {index->arena, index->unit->start, &index->unit->mentions, 0};
-        const char *end = scan_body(parser->token.start, index->unit->end, &notes);
-        if (!end)
-            FAIL(parser, "the body of this function is never closed");
-        entity.body_start = offset_of(index, parser->token.start);
-        entity.body_end = offset_of(index, end);
-        /* Memory is reserved by this count, so stray '=' characters must not inflate it. */
-        entity.results = min_u32(notes.results, (entity.body_end - entity.body_start) / 8);
-        seek(parser, end);
+        index_body(index, &function);
     } else {
+        advance(parser);
         skip_to_top_level(parser);
     }
-    PUSH(index->arena, index->functions, entity);
+    PUSH(index->arena, index->unit->functions, function);
 }
 
 static void index_type(Index *index)
@@ -129,7 +132,7 @@ static const char *index_node(Index *index, const char *name, uint32_t number, c
     Cursor cursor = {parser, at};
     TAKE_MARK(&cursor, " = ");
     peek_char(&cursor);
-    *offset = offset_of(index, cursor.at);
+    *offset = offset_in(index->unit, cursor.at);
     if (STARTS_WITH(cursor.at, "!DIFile") && ends_word(cursor.at[strlen("!DIFile")]))
         PUSH(index->arena, index->files, number);
     if (index->unit->unit.options->checks_all)
@@ -227,8 +230,9 @@ static void skip_unused(Parser *parser)
 {
     if (!at_top_level(parser))
         fail_expecting(parser, "LLVM IR: a function, a global, a type or metadata");
-    advance(parser);
-    skip_to_top_level(parser);
+    Cursor cursor = {parser, parser->cursor};
+    (void)TAKE_TEXT(&cursor, " = comdat any\n");
+    skip_to_top_level(to_tokens(&cursor));
 }
 
 static void index_entity(Index *index)
@@ -237,13 +241,13 @@ static void index_entity(Index *index)
     switch (parser->token.kind) {
     case TOKEN_NODE: index_nodes(index); return;
     case TOKEN_METADATA: index_named_metadata(index); return;
-    case TOKEN_DEFINE: index_function(index, true); return;
-    case TOKEN_DECLARE: index_function(index, false); return;
+    case TOKEN_DEFINE:
+    case TOKEN_DECLARE: index_function(index); return;
     case TOKEN_LOCAL: index_type(index); return;
     case TOKEN_ATTRIBUTES: index_group(index); return;
     case TOKEN_TARGET: parse_target(index); return;
     case TOKEN_GLOBAL:
-        PUSH(index->arena, index->values, (Entity){.start = parser->token.start});
+        PUSH(index->arena, index->values, parser->token.start);
         advance(parser);
         skip_to_top_level(parser);
         return;
@@ -260,26 +264,22 @@ static void index_entity(Index *index)
 static void find_references(const Unit *unit, Symbol *function)
 {
     const TextUnit *text = (const TextUnit *)unit;
-    const Indices *mentions = &text->mentions;
-    uint32_t next = 0;
-    for (uint32_t end = mentions->count; next < end;) {
-        uint32_t middle = next + (end - next) / 2;
-        if (mentions->items[middle] < function->function.body_start)
-            next = middle + 1;
-        else
-            end = middle;
-    }
-    if (next == mentions->count || mentions->items[next] >= function->function.body_end)
+    const FunctionText *body = function_text(text, function);
+    if (body->first_mention == body->mention_end)
         return;
     Parser parser;
     parser_start(&parser, text, text->constants);
-    for (; next < mentions->count && mentions->items[next] < function->function.body_end; next++) {
-        const char *mention = text->start + mentions->items[next];
+    for (uint32_t next = body->first_mention; next < body->mention_end; next++) {
+        const char *mention = text->start + text->mentions.items[next];
         if (STARTS_WITH(mention, "@llvm.") && !text->has_llvm_symbol)
             continue; /* an intrinsic has no symbol */
         seek(&parser, mention);
         const Global *global = find_global(&parser);
-        if (global && global->symbol != NO_SYMBOL)
+        if (!global)
+            continue;
+        text->mentioned[next] = (Mentioned){(uint32_t)(global - text->globals.items) + 1,
+                                            token_spelling(&parser).length};
+        if (global->symbol != NO_SYMBOL)
             PUSH(unit->module->arena, function->function.references, global->symbol);
     }
 }
@@ -325,7 +325,8 @@ void index_text(const Unit *common)
         seek(parser, index.groups.items[group]);
         parse_group(&index);
     }
-    parse_globals(parser, unit, index.values, index.functions);
+    unit->mentioned = NEW(index.arena, Mentioned, unit->mentions.count);
+    parse_globals(parser, unit, index.values);
     parse_each(parser, index.unchecked, check_metadata);
     parse_each(parser, index.annotations, parse_annotations);
     parse_each(parser, index.flags, parse_module_flags);

@@ -103,15 +103,6 @@ static Value take_gep(Parser *parser, const char *at, Word word, uint16_t flags)
     return gep_finish(&walk);
 }
 
-static uint32_t take_member_number(Cursor *cursor)
-{
-    uint64_t number;
-    if (*cursor->at != '-' && take_integer(cursor, &number))
-        return (uint32_t)number;
-    number = parse_unsigned(to_tokens(cursor));
-    return from_tokens(cursor, (uint32_t)min_u64(number, UINT32_MAX));
-}
-
 static Value take_member_access(Parser *parser, const char *at, Value whole, bool inserts)
 {
     Cursor cursor = {parser, at};
@@ -119,7 +110,7 @@ static Value take_member_access(Parser *parser, const char *at, Value whole, boo
     uint32_t base = parser->stack.count;
     TAKE_MARK(&cursor, ", ");
     do {
-        uint32_t index = take_member_number(&cursor);
+        uint32_t index = (uint32_t)min_u64(take_unsigned(&cursor), UINT32_MAX);
         PUSH(parser->reader.scratch, parser->stack, index);
     } while (take_operand_comma(&cursor));
     cursor_finish(&cursor);
@@ -337,6 +328,20 @@ static void take_branch(Parser *parser, const char *at)
     reader_end_block(&parser->reader, condition ? OP_BRANCH : OP_JUMP, condition);
 }
 
+static void take_return(Parser *parser, const char *at)
+{
+    Cursor cursor = {parser, at};
+    Word word = next_word(&cursor);
+    Value result = NO_VALUE;
+    /* A pointer to a function may start with `void` too. */
+    if (word.keyword->kind == TOKEN_TYPE && word.keyword->value == TYPE_VOID &&
+        *skip_blanks(parser, word.end) != '(')
+        parser->token.start = word.end;
+    else
+        result = take_operand(&cursor).value;
+    reader_end_block(&parser->reader, OP_RETURN, result);
+}
+
 Value take_instruction(Parser *parser, const char *at)
 {
     Cursor cursor = {parser, at};
@@ -352,6 +357,7 @@ Value take_instruction(Parser *parser, const char *at)
     case TOKEN_PHI: return take_phi(parser, cursor.at);
     case TOKEN_ALLOCA: return take_alloca(parser, cursor.at);
     case TOKEN_BR: take_branch(parser, cursor.at); return NO_VALUE;
+    case TOKEN_RET: take_return(parser, cursor.at); return NO_VALUE;
     case TOKEN_TAIL: TAKE_WORD(&cursor, "call "); return take_call(parser, cursor.at);
     case TOKEN_CALL: return take_call(parser, cursor.at);
     default: seek(parser, at); return parse_rare_instruction(parser);

@@ -155,6 +155,8 @@ const Keyword KEYWORDS[] = {
     KEYWORD("dereferenceable", TOKEN_WORD, 0),
     KEYWORD("captures", TOKEN_WORD, 0),
     KEYWORD("sideeffect", TOKEN_WORD, 0),
+    KEYWORD("dso_local", TOKEN_WORD, 0),
+    KEYWORD("comdat", TOKEN_WORD, 0),
 
     KEYWORD("addrspace", TOKEN_ADDRSPACE, 0),
     KEYWORD("x", TOKEN_X, 0),
@@ -213,8 +215,8 @@ const Keyword KEYWORDS[] = {
 
     KEYWORD("private", TOKEN_LINKAGE, LINKAGE_INTERNAL),
     KEYWORD("internal", TOKEN_LINKAGE, LINKAGE_INTERNAL),
-    KEYWORD("linkonce", TOKEN_LINKAGE, LINKAGE_LINK_ONCE),
     KEYWORD("linkonce_odr", TOKEN_LINKAGE, LINKAGE_LINK_ONCE_ODR),
+    KEYWORD("linkonce", TOKEN_LINKAGE, LINKAGE_LINK_ONCE),
     KEYWORD("weak", TOKEN_LINKAGE, LINKAGE_WEAK),
     KEYWORD("weak_odr", TOKEN_LINKAGE, LINKAGE_WEAK),
     KEYWORD("common", TOKEN_LINKAGE, LINKAGE_COMMON),

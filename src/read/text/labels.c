@@ -23,9 +23,10 @@ static uint32_t *place_slot(Parser *parser, const Symbol *function, const Token 
 static void find_labels(Parser *parser, const Symbol *function)
 {
     const char *saved = parser->token.start;
-    const char *end = parser->unit->start + function->function.body_end;
+    const FunctionText *text = function_text(parser->unit, function);
+    const char *end = parser->unit->start + text->body_end;
     uint32_t place = 0;
-    seek(parser, parser->unit->start + function->function.body_start + 1);
+    seek(parser, parser->unit->start + text->body_start + 1);
     for (advance(parser); parser->token.start < end && !looking_at(parser, TOKEN_END);
          advance(parser))
         if (looking_at(parser, TOKEN_LABEL))

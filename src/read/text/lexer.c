@@ -249,16 +249,20 @@ uint32_t peek(Parser *parser)
     return kind;
 }
 
+const char *skip_group(const Parser *parser, const char *open)
+{
+    const char *end = scan_group(open, parser->unit->end);
+    if (!end)
+        FAIL_AT(parser, open, "this '%c' is never closed", *open);
+    return end;
+}
+
 void skip(Parser *parser)
 {
-    if (looking_at(parser, '(') || looking_at(parser, '[') || looking_at(parser, '{')) {
-        const char *end = scan_group(parser->token.start, parser->unit->end);
-        if (!end)
-            FAIL(parser, "this '%c' is never closed", parser->token.kind);
-        parser->cursor = end;
-    } else if (looking_at(parser, TOKEN_END)) {
+    if (looking_at(parser, '(') || looking_at(parser, '[') || looking_at(parser, '{'))
+        parser->cursor = skip_group(parser, parser->token.start);
+    else if (looking_at(parser, TOKEN_END))
         FAIL(parser, "the file ends too soon");
-    }
     advance(parser);
 }
 

@@ -69,7 +69,7 @@ static void resolve_forward(Parser *parser, const Token *name, Value placeholder
     forward->value = value;
     if (forward->type == type)
         return;
-    seek(parser, parser->unit->start + (forward->position - parser->unit->unit.source->start));
+    seek(parser, text_at(parser->unit, forward->position));
     FAIL(parser, "%.*s has type %s, not %s", SHOW(token_spelling(parser)),
          name_of_type(parser, type), name_of_type(parser, forward->type));
 }
@@ -126,7 +126,7 @@ Value parse_typed_value(Parser *parser)
 static uint32_t new_block(Parser *parser, const Token *name)
 {
     PUSH(parser->reader.scratch, parser->locals.block_mentions,
-         (uint32_t)(name->start - parser->unit->start));
+         offset_in(parser->unit, name->start));
     return function_add_block(parser->reader.function) | BLOCK_BIT;
 }
 
@@ -165,7 +165,7 @@ void check_all_defined(Parser *parser)
     const char *start = parser->unit->start, *first = parser->unit->end;
     EACH(index, reader->forwards.count) {
         const ForwardReference *forward = &reader->forwards.items[index];
-        const char *use = start + (forward->position - reader->unit->source->start);
+        const char *use = text_at(parser->unit, forward->position);
         if (forward->value == NO_VALUE && use < first)
             first = use;
     }

@@ -22,12 +22,23 @@ const char *find_node(const Parser *parser)
     return parser->unit->start + offset;
 }
 
-/* Goes to the first member of the tuple that the token names or starts. False if it is no tuple. */
+/* Goes to the first member of the tuple whose text this is. False if it is no tuple. */
+static bool enter_tuple_at(Parser *parser, const char *node)
+{
+    Cursor cursor = {parser, node};
+    if (!TAKE_TEXT(&cursor, "!{") && !TAKE_TEXT(&cursor, "distinct !{")) {
+        to_tokens(&cursor);
+        ACCEPT_WORD(parser, "distinct");
+        return accept(parser, '!') && accept(parser, '{');
+    }
+    to_tokens(&cursor);
+    return true;
+}
+
+/* The same for the one that the token names or starts. */
 static bool enter_tuple(Parser *parser)
 {
-    seek(parser, find_node(parser));
-    ACCEPT_WORD(parser, "distinct");
-    return accept(parser, '!') && accept(parser, '{');
+    return enter_tuple_at(parser, find_node(parser));
 }
 
 static void skip_member(Parser *parser)
@@ -79,12 +90,11 @@ static const Global *parse_global_member(Parser *parser)
  * point. `*next` starts as the first member. */
 static bool enter_next_tuple(Parser *parser, const char **next)
 {
-    for (seek(parser, *next); !looking_at(parser, '}'); seek(parser, *next)) {
-        const char *member = parser->token.start;
-        skip_member(parser);
-        *next = parser->token.start;
-        seek(parser, member);
-        if (enter_tuple(parser))
+    while (*skip_blanks(parser, *next) != '}') {
+        DebugKey member;
+        const char *end = take_debug_key(parser, *next, &member);
+        *next = *end == '}' ? end : skip_mark(parser, end, ',');
+        if (member && enter_tuple_at(parser, text_at(parser->unit, member)))
             return true;
     }
     return false;
@@ -136,6 +146,8 @@ static void parse_loop_hints(Parser *parser)
 {
     uint16_t unroll = UNROLL_UNSPECIFIED;
     for (const char *next = parser->token.start; enter_next_tuple(parser, &next);) {
+        if (!looking_at(parser, '!'))
+            continue;
         String name = parse_string_member(parser);
         uint64_t number = 0;
         parse_number_member(parser, &number);

@@ -23,6 +23,22 @@ typedef struct {
     Type type;
 } NamedType;
 
+/* What the index has found of a function. Places in the text are offsets. */
+typedef struct {
+    uint32_t header;                     /* just past `define` or `declare` */
+    uint32_t attachments;                /* what follows its attributes */
+    uint32_t body_start, body_end;       /* both 0 in a declaration */
+    uint32_t results;                    /* the instructions that have one */
+    uint32_t first_mention, mention_end; /* among the unit's */
+    uint32_t first_parameter;            /* among the unit's */
+} FunctionText;
+
+/* The global that a mention names, once find_references has looked it up. */
+typedef struct {
+    uint32_t global; /* from 1 */
+    uint32_t name_length;
+} Mentioned;
+
 /* The index of one file. Its tables count from 1. */
 typedef struct {
     Unit unit;
@@ -36,10 +52,18 @@ typedef struct {
     ARRAY(FunctionAttributes) groups;
     NumberMap nodes; /* the offset of each metadata node's text */
     bool has_lines;
-    bool has_llvm_symbol; /* some name starts with "llvm." and is not reserved */
+    bool has_llvm_symbol;          /* some name starts with "llvm." and is not reserved */
+    ARRAY(FunctionText) functions; /* a symbol's `body_start` is its place here */
+    Indices parameters;   /* the offset of each one's name, or of the mark that follows it */
     Indices mentions;     /* the offset of each '@' in a body, in order */
+    Mentioned *mentioned; /* by mention */
     KeywordTable keywords;
 } TextUnit;
+
+static inline const FunctionText *function_text(const TextUnit *unit, const Symbol *function)
+{
+    return &unit->functions.items[function->function.body_start];
+}
 
 typedef struct {
     uint8_t kind;
@@ -90,7 +114,8 @@ typedef struct {
     Position origin; /* added to a pointer into the text, gives its position */
     Reader reader;
     Locals locals;
-    NameTable label_places; /* see labels.c */
+    uint32_t next_mention, mention_end; /* those of the body that no call has passed */
+    NameTable label_places;             /* see labels.c */
     Lines lines;
     RecentLine recent_lines[32];
     ARRAY(NotedRecord) records; /* only of a function with full debug information */
@@ -138,6 +163,16 @@ Word find_next_word(const Parser *parser, const char *at);
 static inline Position position_of(const Parser *parser, const char *at)
 {
     return parser->origin + (Position)(uintptr_t)at;
+}
+
+static inline const char *text_at(const TextUnit *unit, Position position)
+{
+    return unit->start + (position - unit->unit.source->start);
+}
+
+static inline uint32_t offset_in(const TextUnit *unit, const char *at)
+{
+    return (uint32_t)(at - unit->start);
 }
 
 static inline Position token_position(const Parser *parser)
@@ -189,6 +224,9 @@ static inline String token_spelling(const Parser *parser)
 
 /* The kind of the token after this one. */
 uint32_t peek(Parser *parser);
+
+/* Just past the bracket that closes the one at `open`. */
+const char *skip_group(const Parser *parser, const char *open);
 
 /* Skips a token or, if it opens one, a whole group in (), [] or {}. */
 void skip(Parser *parser);
@@ -254,10 +292,6 @@ const Global *find_global(const Parser *parser);
 
 /* attributes.c */
 
-/* Those of a parameter, an argument or a result. Returns any `range`, or else an empty one. Calling
- * conventions are among a result's; they go to `function`. */
-Range parse_parameter_attributes(Parser *parser, Parameter *parameter,
-                                 FunctionAttributes *function);
 void parse_function_attributes(Parser *parser, FunctionAttributes *attributes);
 uint64_t parse_alignment(Parser *parser);
 
@@ -329,7 +363,7 @@ uint64_t integer_low_bits(const Token *token);
 
 /* debug_records.c */
 
-/* After the parameters. Returns whether the function has full debug information. */
+/* Returns whether the function has full debug information. */
 bool read_text_subprogram(Parser *parser);
 void note_debug_record(Parser *parser, RecordKind kind, const char *open, bool is_call);
 
@@ -338,15 +372,10 @@ void read_text_records(Parser *parser);
 
 /* globals.c */
 
-typedef struct {
-    const char *start;
-    uint32_t body_start, body_end, results; /* of a function's definition */
-} Entity;
-
-typedef ARRAY(Entity) Entities;
+typedef ARRAY(const char *) Places;
 
 /* `values` are the variables and aliases. */
-void parse_globals(Parser *parser, TextUnit *unit, Entities values, Entities functions);
+void parse_globals(Parser *parser, TextUnit *unit, Places values);
 
 /* index.c */
 

@@ -187,15 +187,6 @@ static Value parse_callbr(Parser *parser)
     return result;
 }
 
-static void parse_return(Parser *parser)
-{
-    const char *at = parser->token.start;
-    Type type = parse_type(parser);
-    if (type != TYPE_VOID)
-        check_value_type(parser, type, at);
-    reader_end_block(&parser->reader, OP_RETURN, type ? parse_value(parser, type) : NO_VALUE);
-}
-
 static Value parse_invoke(Parser *parser)
 {
     Value result = parse_call_and_edge(parser);
@@ -243,7 +234,6 @@ OUT_OF_LINE Value parse_rare_instruction(Parser *parser)
     case TOKEN_LANDINGPAD: return parse_landing_pad(parser);
     case TOKEN_SWITCH: parse_switch(parser); break;
     case TOKEN_INDIRECTBR: parse_indirectbr(parser); break;
-    case TOKEN_RET: parse_return(parser); break;
     default:
         if (kind == TOKEN_RESUME)
             parse_typed_value(parser);

@@ -115,6 +115,21 @@ static inline Matches find_group_marks(Chunk chunk, uint8_t open, uint8_t close)
                      (chunk == close));
 }
 
+const char *scan_to_either(const char *at, const char *end, char first, char second)
+{
+    while (at && at < end) {
+        uint32_t length =
+            first_match(find_group_marks(load_chunk(at), (uint8_t)first, (uint8_t)second));
+        at += length;
+        if (length == CHUNK_SIZE)
+            continue;
+        if (*at == first || *at == second)
+            return at;
+        at = step_over(at, end);
+    }
+    return NULL;
+}
+
 const char *scan_group(const char *at, const char *end)
 {
     uint8_t open = (uint8_t)*at++;

@@ -157,6 +157,9 @@ const char *scan_comment(const char *at, const char *end);
 /* Just past the quote that closes the one at `at`, or NULL if there is none. */
 const char *scan_string(const char *at, const char *end, bool *has_backslash);
 
+/* The first of the two marks that is outside strings and comments, or NULL if there is none. */
+const char *scan_to_either(const char *at, const char *end, char first, char second);
+
 /* Just past the bracket that closes the one at `at`, or NULL if there is none. */
 const char *scan_group(const char *at, const char *end);
 

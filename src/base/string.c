@@ -64,7 +64,7 @@ void nearest_offer(Nearest *nearest, String candidate)
 bool string_contains(String string, String part)
 {
     if (part.length == 0 || part.length > string.length)
-        return false;
+        return part.length == 0;
     const char *end = string.data + (string.length - part.length) + 1;
     for (const char *at = string.data; (at = memchr(at, part.data[0], (size_t)(end - at))); at++)
         if (bytes_equal(at, part.data, part.length))

@@ -70,7 +70,6 @@ static inline bool string_starts_with(String string, String prefix)
            string_equal(string_slice(string, 0, prefix.length), prefix);
 }
 
-/* False for an empty part. */
 bool string_contains(String string, String part);
 
 /* Removes the first item and its separator from the list, and returns the item. */

@@ -70,7 +70,8 @@ Value make_first_set_lane(Reader *reader, Type type, Value vector, Value none);
 static inline void note_grid_wait(const Reader *reader, String text)
 {
     const Spec *spec = reader->unit->options->spec;
-    reader->function->awaits_grid |= string_contains(text, spec_string(spec, spec->grid_wait));
+    String wait = spec_string(spec, spec->grid_wait);
+    reader->function->awaits_grid |= wait.length && string_contains(text, wait);
 }
 
 static inline uint8_t call_detail(const Call *call, const Symbol *callee)

@@ -38,8 +38,7 @@ CombiningRule *const COMBINING_RULES[OPCODE_COUNT] = {
     [OP_FSUB] = combine_float_sum,
     [OP_FMUL] = combine_float_product,
     [OP_FDIV] = combine_float_quotient,
-    [OP_FNEG] = combine_float_sign,
-    [OP_FABS] = combine_float_sign,
+    [OP_FNEG] = combine_float_negation,
     [OP_FCMP] = combine_float_compare,
     [OP_FPTRUNC] = combine_float_truncation,
     [OP_FPEXT] = combine_float_extension,
@@ -51,7 +50,6 @@ CombiningRule *const COMBINING_RULES[OPCODE_COUNT] = {
     [OP_EXTRACT_ELEMENT] = combine_extract_element,
     [OP_INSERT_ELEMENT] = combine_insert_element,
     [OP_SHUFFLE] = combine_shuffle,
-    [OP_EXTRACT_VALUE] = combine_extract_value,
 };
 /* clang-format on */
 

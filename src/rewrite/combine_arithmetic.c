@@ -98,16 +98,6 @@ static Value pointer_distance(Combiner *combiner, Type type, Value from, Value t
     return combined_binary(combiner, OP_SUB, ahead, behind);
 }
 
-static Value subtract_sums(Combiner *combiner, const Instruction *a, const Instruction *b)
-{
-    EACH(index, 2) {
-        Value rest = other_operand(a, b->operands[index]);
-        if (rest)
-            return combined_binary(combiner, OP_SUB, rest, b->operands[!index]);
-    }
-    return NO_VALUE;
-}
-
 Value combine_subtract(Combiner *combiner, const Instruction *difference)
 {
     Instruction a = definition(combiner, difference->a), b = definition(combiner, difference->b);
@@ -119,8 +109,6 @@ Value combine_subtract(Combiner *combiner, const Instruction *difference)
     }
     if (a.opcode == OP_ADD && other_operand(&a, difference->b))
         return other_operand(&a, difference->b);
-    if (a.opcode == OP_SUB && a.a == difference->b)
-        return combined_negation(combiner, a.b);
     if (b.opcode == OP_SUB && b.a == difference->a)
         return b.b;
     if (is_negation(combiner, &b))
@@ -134,7 +122,7 @@ Value combine_subtract(Combiner *combiner, const Instruction *difference)
     if (is_number(combiner, difference->a) && is_number(combiner, b.b))
         return combined_binary(combiner, OP_SUB,
                                combined_binary(combiner, OP_SUB, difference->a, b.b), b.a);
-    return a.opcode == OP_ADD ? subtract_sums(combiner, &a, &b) : NO_VALUE;
+    return NO_VALUE;
 }
 
 /* The constant that a product or left shift multiplies by, or NO_VALUE. A shift into the sign is
@@ -244,15 +232,12 @@ Value combine_divide(Combiner *combiner, const Instruction *division)
 Value combine_remainder(Combiner *combiner, const Instruction *remainder)
 {
     Builder *builder = combiner->builder;
-    Instruction first = definition(combiner, remainder->a);
     bool is_signed = is_signed_division(remainder);
     if (constant_is_zero(combiner->body, remainder->a) ||
         equals_number(combiner, remainder->b, 1) ||
         (is_signed && equals_number(combiner, remainder->b, -1)) ||
         multiple_of_divisor(combiner, remainder))
         return number(combiner, remainder->type, 0);
-    if (first.opcode == remainder->opcode && first.b == remainder->b)
-        return remainder->a;
     if (!is_signed && logarithm(combiner, remainder->b))
         return combined_binary(
             combiner, OP_AND, remainder->a,

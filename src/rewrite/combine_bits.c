@@ -50,11 +50,9 @@ static Value absorb(Combiner *combiner, const Instruction *logic, Value value, V
         return NO_VALUE;
     if (logic->opcode == OP_XOR)
         return nested->opcode == OP_XOR ? rest : NO_VALUE;
-    if (nested->opcode != OP_XOR)
-        return nested->opcode == logic->opcode ? inner : value;
-    return equals_number(combiner, rest, -1)
-               ? number(combiner, logic->type, logic->opcode == OP_AND ? 0 : -1)
-               : NO_VALUE;
+    if (nested->opcode == OP_XOR)
+        return NO_VALUE;
+    return nested->opcode == logic->opcode ? inner : value;
 }
 
 /* The folder has done this much for scalars of up to 64 bits. */

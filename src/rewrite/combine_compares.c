@@ -166,8 +166,6 @@ static Value compare_with_zero(Combiner *combiner, const Instruction *compare, I
                    ? combined_comparison(combiner, compare->detail, a.a, a.b)
                    : NO_VALUE;
     case OP_XOR:
-        if (is_equality(compare))
-            return combined_comparison(combiner, compare->detail, a.a, a.b);
         return (compare->detail == PREDICATE_SLT || compare->detail == PREDICATE_SGE) &&
                        read_number(combiner, a.b, &flipped) && flipped >= 0
                    ? combined_comparison(combiner, compare->detail, a.a, compare->b)

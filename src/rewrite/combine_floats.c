@@ -92,14 +92,10 @@ Value combine_float_quotient(Combiner *combiner, const Instruction *quotient)
                : NO_VALUE;
 }
 
-Value combine_float_sign(Combiner *combiner, const Instruction *change)
+Value combine_float_negation(Combiner *combiner, const Instruction *negation)
 {
-    Instruction first = definition(combiner, change->a);
-    if (change->opcode == OP_FNEG)
-        return first.opcode == OP_FNEG ? first.a : NO_VALUE;
-    return first.opcode == OP_FNEG || first.opcode == OP_FABS
-               ? with_operands(combiner, change, first.a, NO_VALUE)
-               : NO_VALUE;
+    const Instruction *first = at(combiner->body, negation->a);
+    return first->opcode == OP_FNEG ? first->a : NO_VALUE;
 }
 
 /* Whether the function's mode treats subnormal numbers of the narrow type alike in a conversion and

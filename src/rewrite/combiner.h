@@ -22,11 +22,10 @@ CombiningRule combine_add, combine_subtract, combine_multiply, combine_divide, c
 CombiningRule combine_and, combine_or, combine_xor, combine_shift, combine_truncation,
     combine_zero_extension, combine_sign_extension;
 CombiningRule combine_compare, combine_select;
-CombiningRule combine_float_sum, combine_float_product, combine_float_quotient, combine_float_sign,
-    combine_float_compare, combine_float_truncation, combine_float_extension, combine_to_float,
-    combine_to_integer;
-CombiningRule combine_extract_element, combine_insert_element, combine_shuffle,
-    combine_extract_value;
+CombiningRule combine_float_sum, combine_float_product, combine_float_quotient,
+    combine_float_negation, combine_float_compare, combine_float_truncation,
+    combine_float_extension, combine_to_float, combine_to_integer;
+CombiningRule combine_extract_element, combine_insert_element, combine_shuffle;
 
 /* Two shifts in opposite directions, joined by an operation that acts as `or` on separate bits. */
 CombiningRule combine_funnel_shift;

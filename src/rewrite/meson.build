@@ -6,7 +6,7 @@ sources += files(
   'combine_bits.c',
   'combine_compares.c',
   'combine_floats.c',
-  'combine_members.c',
+  'combine_lanes.c',
   'combine_selects.c',
   'constant_loads.c',
   'import.c',

@@ -3,7 +3,6 @@
 MIDDLE_END = {
     "opt/addresses": [
         ("a store to constant space", "space != target_space(pass->target, SPACE_CONSTANT)", "1"),
-        ("a stray's space is tested", "fact_of(&pass->facts, pointer)->may_be_out_of_bounds", "0"),
         ("a stray is compared in its space", "!differs_when_generic(pass, user->b)", "1"),
         ("a copy into any space", "operand == 1 || is_writable(pass, space)", "1"),
     ],
@@ -261,6 +260,7 @@ MIDDLE_END = {
         ("a loop is swept once", "!has_changed || !has_cycle", "!has_changed || has_cycle"),
     ],
     "analysis/spaces": [
+        ("a stray's space is tested", "&& !fact->may_be_out_of_bounds && has_own", "&& has_own"),
         (
             "one constant side is enough",
             "a.may_change || b.may_change",

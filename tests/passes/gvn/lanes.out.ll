@@ -2,13 +2,6 @@ target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64
 target triple = ""
 
 
-define i32 @member_of_a_choice(i1 %a0, { i32, i8 } %a1) {
-b0:
-  %v0 = extractvalue { i32, i8 } %a1, 0
-  %v1 = select i1 %a0, i32 %v0, i32 1
-  ret i32 %v1
-}
-
 define i32 @lane_of_a_shuffle(<2 x i32> %a0, <2 x i32> %a1) {
 b0:
   %v0 = extractelement <2 x i32> %a1, i32 1

@@ -1,13 +1,5 @@
-/* Combines the instructions that put vectors and aggregates together and take them apart. */
+/* Combines the instructions that put vectors together and take them apart. */
 #include "rewrite/combiner.h"
-
-static Value extracted(Combiner *combiner, const Instruction *extraction, Value whole, Value index)
-{
-    Instruction inner = *extraction;
-    inner.a = whole;
-    inner.b = index;
-    return combine(combiner, inner);
-}
 
 Value combine_extract_element(Combiner *combiner, const Instruction *extraction)
 {
@@ -19,19 +11,10 @@ Value combine_extract_element(Combiner *combiner, const Instruction *extraction)
     if (!constant_read(combiner->body, pick, &lane))
         return constant_undef(combiner->function, extraction->type);
     uint32_t count = type_lanes(type_of(combiner->body, shuffle.a));
-    return extracted(combiner, extraction, lane < count ? shuffle.a : shuffle.b,
-                     number(combiner, TYPE_I32, (int64_t)(lane % count)));
-}
-
-/* An aggregate has no register of its own, so its select is one for each member anyway. */
-Value combine_extract_value(Combiner *combiner, const Instruction *extraction)
-{
-    Instruction select = definition(combiner, extraction->a);
-    if (select.opcode != OP_SELECT)
-        return NO_VALUE;
-    Value if_true = extracted(combiner, extraction, select.b, extraction->b);
-    return combined_choice(combiner, select.a, if_true,
-                           extracted(combiner, extraction, select.c, extraction->b));
+    Instruction direct = *extraction;
+    direct.a = lane < count ? shuffle.a : shuffle.b;
+    direct.b = number(combiner, TYPE_I32, (int64_t)(lane % count));
+    return combine(combiner, direct);
 }
 
 /* The vector whose lanes a chain of insertions puts back, each in its own place; or NO_VALUE. */

@@ -1,10 +1,4 @@
-; The members of aggregates, and the lanes of vectors.
-
-define i32 @member_of_a_choice(i1 %c, { i32, i8 } %x) {
-  %t = select i1 %c, { i32, i8 } %x, { i32, i8 } { i32 1, i8 2 }
-  %r = extractvalue { i32, i8 } %t, 0
-  ret i32 %r
-}
+; The lanes of vectors.
 
 define i32 @lane_of_a_shuffle(<2 x i32> %x, <2 x i32> %y) {
   %t = shufflevector <2 x i32> %x, <2 x i32> %y, <3 x i32> <i32 0, i32 3, i32 1>

@@ -266,6 +266,7 @@ MIDDLE_END = {
             "a.may_change || b.may_change",
             "a.may_change && b.may_change",
         ),
+        ("a stray's space is tested", "&& !fact->may_be_out_of_bounds", ""),
         (
             "a stray that comes round is not seen",
             "|| held->may_be_out_of_bounds != fact.may_be_out_of_bounds",

@@ -20,6 +20,9 @@ extern "C" {
 /* Options, sources, and the result of the last call. */
 typedef struct ptxc_job ptxc_job;
 
+/* What jobs have made of libraries such as libdevice, for later jobs on any thread. */
+typedef struct ptxc_cache ptxc_cache;
+
 /* Later versions may add failures. */
 typedef enum {
     PTXC_OK = 0,
@@ -75,6 +78,15 @@ PTXC_API ptxc_status ptxc_add_source(ptxc_job *job, ptxc_role role, const ptxc_s
 
 /* A compile asks `finder` at most once, if it needs a libdevice function that no source has. */
 PTXC_API void ptxc_set_libdevice_finder(ptxc_job *job, ptxc_finder *finder, void *context);
+
+/* It stops growing at about `capacity` bytes. NULL if memory runs out. */
+PTXC_API ptxc_cache *ptxc_create_cache(size_t capacity);
+
+/* Only after every job that has used it. Does nothing with NULL. */
+PTXC_API void ptxc_destroy_cache(ptxc_cache *cache);
+
+/* For the libraries that are added or found from now on; NULL for none. It changes no output. */
+PTXC_API void ptxc_set_cache(ptxc_job *job, ptxc_cache *cache);
 
 /* These three make an output. A job can be changed and run again. */
 PTXC_API ptxc_status ptxc_compile(ptxc_job *job);

@@ -160,8 +160,13 @@ static void run_passes(Worker *worker, Function *function, SymbolId id, uint32_t
                                   .call_graph = &compilation->call_graph,
                                   .read_tuple = read_tuple};
     uint32_t done = resume_callee(function, &worker->analyses, id);
+    bool is_new_callee = required == ON_CALLEES && !done;
+    if (is_new_callee && recall_callee(compilation, function))
+        return;
     run_pipeline(&compilation->pipeline, required, done, function, &worker->analyses,
                  &worker->stopwatch);
+    if (is_new_callee)
+        keep_callee(compilation, function);
 }
 
 static void check_function(Worker *worker, SymbolId id)

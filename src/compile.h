@@ -16,6 +16,7 @@ typedef struct {
     SourceList inputs;
     SourceList libraries;
     const Spec *spec;
+    bool has_overlays; /* or else the spec is the built-in one of its name */
     String triple;
     String gpu;
     uint32_t version;
@@ -47,6 +48,9 @@ typedef struct {
  * not NULL, it gets a table of the time that each pass took. */
 void compile(Arena *arena, Sources *sources, const CompileOptions *options, Text *output,
              Text *times);
+
+/* Whether a library with these bytes may be given a memo. */
+bool can_be_memoized(String library);
 
 /* The names of the passes and their groups, in order; NULL past the last. */
 const char *compile_pass_name(uint32_t index);

@@ -93,7 +93,7 @@ def test_the_compiler_does_not_know_its_public_interface():
 def test_only_the_commands_threads_and_memory_use_posix():
     users = {file for file, header in includes("<(.*)>") if POSIX.match(header)}
     others = {file for file in users if layer_of(file) not in ("cli", "launch")}
-    assert others == {"base/chunk_pool.c", "base/thread.h", "driver/workers.c"}
+    assert others == {"base/chunk_pool.c", "base/thread.h", "driver/workers.c", "nvvm/nvvm.c"}
 
 
 @pytest.mark.parametrize("layer", sorted(MAY_INCLUDE))

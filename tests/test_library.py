@@ -1,11 +1,12 @@
 """libptxc and the libNVVM stand-in, as a host program sees them."""
 
 import ctypes
+import functools
 import re
 from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_uint, c_void_p
 
 import pytest
-from toolchain import BUILD, ROOT, missing, run, tool
+from toolchain import BUILD, ROOT, libdevice, missing, run, tool
 
 SAXPY = ROOT / "examples/saxpy.ll"
 STAND_IN = BUILD / "src/nvvm/libnvvm.so.4"
@@ -27,6 +28,7 @@ def exports(*arguments) -> set[str]:
     )
 
 
+@functools.cache
 def load(path) -> ctypes.CDLL:
     if "__asan" in run(tool("nm"), "-D", path):
         pytest.skip("Python cannot load a library that is built with sanitizers")
@@ -48,6 +50,12 @@ def many_kernels(count: int) -> str:
 
 def test_threads_compile_at_once(stress, ptxc):
     stress("threads", ptxc.write("many.ll", many_kernels(20)))
+
+
+def test_threads_share_a_cache(stress, ptxc):
+    calls = [CALLS_LIBDEVICE.replace(b"expf", name) for name in (b"sinf", b"lgammaf", b"erff")]
+    module = b"".join(text.replace(b"@f(", b"@f%d(" % n) for n, text in enumerate(calls))
+    stress("cache", ptxc.write("calls.ll", module), libdevice())
 
 
 @pytest.mark.parametrize("count", [20, 500])

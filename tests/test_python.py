@@ -145,6 +145,13 @@ def test_libdevice_is_found_in_nvidias_wheels(module, tmp_path, monkeypatch):
         assert caught.value.file == str(path)
 
 
+def test_a_libdevice_that_has_changed_is_read_again(module, tmp_path):
+    path = tmp_path / "libdevice.ll"
+    for number, bits in ("1.0", "3F800000"), ("16.0", "41800000"):
+        path.write_text(f"define float @__nv_expf(float %x) {{ ret float {number} }}")
+        assert bits in module.compile(CALLS_LIBDEVICE, libdevice=path)
+
+
 def test_libdevice_is_read_only_when_it_is_needed(module, tmp_path, monkeypatch):
     monkeypatch.setenv("PTXC_LIBDEVICE", str(tmp_path / "absent.bc"))
     assert ".entry saxpy" in module.compile(SAXPY)

@@ -13,6 +13,9 @@ from ._library import LIBRARY, MODULE, NO_MEMORY, OK, SPEC, Finder, Source, libp
 Bytes = bytes | bytearray | memoryview
 Input = str | Bytes | os.PathLike[str]
 
+# Every compile shares it, so it lasts as long as the process.
+_CACHE = libptxc.ptxc_create_cache(32 << 20)
+
 
 class Error(Exception):
     """Bad input or a bad option. `str` gives the whole diagnostic, with its source line.
@@ -95,7 +98,11 @@ class _LibdeviceFinder:
             libdevice = _libdevice.locate() if self.given is None else self.given
             if libdevice is None:
                 return False
-            found[0] = self.source = _source(libdevice, "<libdevice>")
+            if isinstance(libdevice, Bytes):
+                self.source = _source(libdevice, "<libdevice>")
+            else:
+                self.source = _source(_libdevice.read(libdevice), os.fspath(libdevice))
+            found[0] = self.source
         except BaseException as failure:
             self.failure = failure
         return self.failure is None
@@ -131,6 +138,7 @@ def compile(
     if not job:
         raise MemoryError("ptxc ran out of memory")
     try:
+        libptxc.ptxc_set_cache(job, _CACHE)
         for option, value in (options | {"arch": arch}).items():
             if value is not None:
                 _set_option(job, option, value)

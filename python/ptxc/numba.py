@@ -5,9 +5,9 @@ import importlib.util
 import sys
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from pathlib import Path
 from typing import Any
 
+from . import _libdevice
 from ._compile import Error
 from ._imports import ImportWatcher
 from ._library import fingerprint
@@ -86,7 +86,7 @@ def _through_llvm_7(
         {"arch": chip.replace("sm_", "compute_"), "opt": options.get("opt_level", 2)}
     )
     unit.add_module(original(module, options, gen_llvmir=True))
-    unit.lazy_add_module(Path(libdevice()).read_bytes())
+    unit.lazy_add_module(_libdevice.read(libdevice()))
     return unit.compile()
 
 

@@ -2,6 +2,7 @@
 #include <assert.h>
 #include <ptxc.h>
 
+#include "api/cache.h"
 #include "api/diagnostic.h"
 #include "api/settings.h"
 #include "base/thread.h"
@@ -23,6 +24,7 @@ struct ptxc_job {
     SourceList overlays;
     ptxc_finder *finder;
     void *finder_context;
+    ptxc_cache *cache;
 
     /* The results of the last call. */
     Arena made;
@@ -136,16 +138,21 @@ ptxc_status ptxc_set_option(ptxc_job *job, const char *name, const char *value)
     return perform(job, set_option, &(Arguments){.first = name, .second = value});
 }
 
-static Source *take_source(const ptxc_job *job, Arena *arena, Sources *sources,
+static Source *take_source(const ptxc_job *job, Arena *arena, Sources *sources, ptxc_role role,
                            const ptxc_source *source)
 {
     if (!source || (!source->bytes && source->size))
         fail_option(arena->failure, "a source has no bytes");
     if (job->settings.prefers_huge_pages && source->size >= LARGE_INPUT)
         chunk_pool_prefer_huge_pages(arena->pool);
-    return sources_add(arena, sources, string_from(source->name ? source->name : "<memory>"),
-                       source->bytes, source->size,
-                       source->bytes && source->padding >= PTXC_PADDING);
+    const char *cached =
+        job->cache && role == PTXC_LIBRARY ? cached_bytes(job->cache, source) : NULL;
+    Source *taken =
+        sources_add(arena, sources, string_from(source->name ? source->name : "<memory>"),
+                    cached ? cached : source->bytes, source->size,
+                    cached || (source->bytes && source->padding >= PTXC_PADDING));
+    taken->memo = cached ? memo_of(job->cache) : NULL;
+    return taken;
 }
 
 static SourceList *sources_in_role(ptxc_job *job, ptxc_role role)
@@ -161,7 +168,8 @@ static SourceList *sources_in_role(ptxc_job *job, ptxc_role role)
 static void add_source(ptxc_job *job, const Arguments *arguments)
 {
     SourceList *list = sources_in_role(job, arguments->role);
-    Source *source = take_source(job, &job->given, &job->given_sources, arguments->source);
+    Source *source =
+        take_source(job, &job->given, &job->given_sources, arguments->role, arguments->source);
     PUSH(&job->given, *list, source);
 }
 
@@ -176,6 +184,11 @@ void ptxc_set_libdevice_finder(ptxc_job *job, ptxc_finder *finder, void *context
     job->finder_context = context;
 }
 
+void ptxc_set_cache(ptxc_job *job, ptxc_cache *cache)
+{
+    job->cache = cache;
+}
+
 static Source *find_libdevice(void *context)
 {
     ptxc_job *job = context;
@@ -184,7 +197,8 @@ static Source *find_libdevice(void *context)
         job->has_found = job->finder && job->finder(job->finder_context, &job->found);
         job->has_asked_finder = true;
     }
-    return job->has_found ? take_source(job, &job->made, &job->sources, &job->found) : NULL;
+    return job->has_found ? take_source(job, &job->made, &job->sources, PTXC_LIBRARY, &job->found)
+                          : NULL;
 }
 
 /* The first step of whatever reads the sources. */
@@ -212,6 +226,7 @@ static void compile_sources(ptxc_job *job, const Arguments *arguments)
     if ((options.stop_after.length || options.passes.length) && options.output == OUTPUT_PTX)
         options.output = OUTPUT_IR;
     options.spec = start_with_spec(job);
+    options.has_overlays = job->overlays.count > 0;
     options.find_libdevice = find_libdevice;
     options.context = job;
     compile(&job->made, &job->sources, &options, &job->output,

@@ -1,2 +1,2 @@
 sources += files('job.c', 'settings.c')
-cold_sources += files('diagnostic.c')
+cold_sources += files('cache.c', 'diagnostic.c')

@@ -10,4 +10,4 @@ sources += files(
   'text.c',
 )
 
-cold_sources += files('thread.c')
+cold_sources += files('memo.c', 'thread.c')

@@ -7,11 +7,14 @@
 /* Scanners may read this many bytes past the end of a source; they are all zero. */
 enum { SOURCE_PADDING = 64 };
 
+typedef struct Memo Memo; /* see base/memo.h */
+
 typedef struct {
     String name;
     String bytes;   /* text is UTF-8 or any other superset of ASCII, with no byte-order mark */
     Position start; /* of the first byte */
     bool is_binary; /* has no lines to show */
+    Memo *memo;     /* that holds the bytes, and what compiles have made of them; or NULL */
 } Source;
 
 typedef struct {

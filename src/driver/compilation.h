@@ -88,6 +88,15 @@ void check_is_supplied(const Compilation *compilation, SymbolId id);
 /* The function behind a routine that `user` calls, from the runtime or from libdevice. */
 SymbolId link_routine(Compilation *compilation, SpecString routine, SymbolId user);
 
+/* kept_callees.c */
+
+/* Gives a started function the body that the passes ON_CALLEES left in an earlier compile, if its
+ * library's memo has that and they would do the same now. */
+bool recall_callee(const Compilation *compilation, Function *function);
+
+/* Offers the memo a function that those passes have just left. */
+void keep_callee(const Compilation *compilation, const Function *function);
+
 /* settings.c */
 void settle_target(Compilation *compilation);
 

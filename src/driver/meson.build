@@ -1,5 +1,6 @@
 sources += files(
   'interprocedural.c',
+  'kept_callees.c',
   'libraries.c',
   'liveness.c',
   'pass_manager.c',

@@ -7,6 +7,7 @@ libnvvm = shared_library(
   link_with: libptxc.get_static_lib(),
   link_args: compiler.get_supported_link_arguments(
     '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+    '-Wl,-z,nodelete', # unloading it would lose its cache without freeing that
   ),
   link_depends: 'exports.map',
   gnu_symbol_visibility: 'hidden',

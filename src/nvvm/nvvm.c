@@ -1,5 +1,6 @@
 #include "nvvm/nvvm.h"
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -182,16 +183,29 @@ nvvmResult nvvmCompileProgram(nvvmProgram program, int count, const char **optio
     return NVVM_SUCCESS;
 }
 
+/* libNVVM's interface has nothing that outlives a program, so the process has one cache for the
+ * libraries that programs add lazily. Without it, they only take longer. */
+static ptxc_cache *cache;
+
+static void create_cache(void)
+{
+    enum { CAPACITY = 32 << 20 };
+    cache = ptxc_create_cache(CAPACITY);
+}
+
 nvvmResult nvvmCreateProgram(nvvmProgram *program)
 {
     if (!program)
         return NVVM_ERROR_INVALID_PROGRAM;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_cache);
     ptxc_job *job = ptxc_create();
     *program = job ? calloc(1, sizeof **program) : NULL;
     if (!*program) {
         ptxc_destroy(job);
         return NVVM_ERROR_OUT_OF_MEMORY;
     }
+    ptxc_set_cache(job, cache);
     (*program)->job = job;
     return NVVM_SUCCESS;
 }
@@ -316,7 +330,7 @@ nvvmResult nvvmLLVMVersion(const char *arch, int *major)
     return NVVM_SUCCESS;
 }
 
-/* Programs share no state, so there is no lock to take in place of concurrent calls. */
+/* Programs never wait for each other, so there is no lock to take in place of concurrent calls. */
 nvvmResult nvvmDisableConcurrentAPI(void)
 {
     return NVVM_SUCCESS;

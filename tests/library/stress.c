@@ -1,8 +1,12 @@
-/* Checks what libptxc promises a host program. usage: stress threads|memory|leaks MODULE [SPEC] */
+/* Checks what libptxc promises a host program.
+ *
+ * usage: stress threads|memory|leaks MODULE [SPEC]
+ *        stress cache MODULE LIBRARY */
 #include <pthread.h>
 #include <ptxc.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +25,8 @@ static bool is_mapping_doomed;
 static ptxc_source module;
 static ptxc_source spec;
 static ptxc_source ballast;
+static ptxc_source library;
+static ptxc_cache *cache;
 static char *expected;
 
 /* The linker sends the calls of malloc to __wrap_malloc, and those of __real_malloc to malloc. */
@@ -98,11 +104,14 @@ static ptxc_status compile(ptxc_source source, const char *threads)
     ptxc_job *job = ptxc_create();
     if (!job)
         return PTXC_NO_MEMORY;
+    ptxc_set_cache(job, cache);
     ptxc_status status = ptxc_set_option(job, "threads", threads);
     if (status == PTXC_OK && *threads != '1')
         status = ptxc_set_option(job, "huge-pages", "true");
     if (status == PTXC_OK && ballast.size)
         status = ptxc_add_source(job, PTXC_LIBRARY, &ballast);
+    if (status == PTXC_OK && library.bytes)
+        status = ptxc_add_source(job, PTXC_LIBRARY, &library);
     if (status == PTXC_OK && spec.bytes)
         status = ptxc_add_source(job, PTXC_SPEC, &spec);
     if (status == PTXC_OK)
@@ -137,13 +146,41 @@ static void *compile_repeatedly(void *unused)
     return unused;
 }
 
-static void compile_on_many_threads(void)
+static void run_on_many_threads(void *(*run)(void *))
 {
     pthread_t threads[THREADS];
     for (int index = 0; index < THREADS; index++)
-        CHECK(pthread_create(&threads[index], NULL, compile_repeatedly, NULL) == 0);
+        CHECK(pthread_create(&threads[index], NULL, run, NULL) == 0);
     for (int index = 0; index < THREADS; index++)
         pthread_join(threads[index], NULL);
+}
+
+static void *compile_twice(void *unused)
+{
+    CHECK(compile(module, "1") == PTXC_OK && compile(module, "2") == PTXC_OK);
+    return unused;
+}
+
+/* The smaller ones fill up on the way. */
+static void share_caches(void)
+{
+    for (size_t capacity = library.size; capacity < 2 * library.size; capacity += 64 << 10) {
+        CHECK((cache = ptxc_create_cache(capacity)) != NULL);
+        run_on_many_threads(compile_twice);
+        ptxc_destroy_cache(cache);
+    }
+}
+
+/* Copies of the library, with more and more padding, use up the cache's first region. */
+static void fill_cache_without_memory(void)
+{
+    CHECK((cache = ptxc_create_cache(SIZE_MAX)) != NULL);
+    is_mapping_doomed = true;
+    for (size_t total = 0; total <= FIRST_REGION; total += library.size) {
+        ((char *)library.bytes)[library.size++] = 0;
+        CHECK(compile(module, "1") == PTXC_OK);
+    }
+    ptxc_destroy_cache(cache);
 }
 
 /* A compile may get round a failed allocation, but then its output has to be right. */
@@ -183,12 +220,16 @@ int main(int count, char **words)
 {
     CHECK(count >= 3);
     module = read_source(words[2]);
+    bool is_for_cache = strcmp(words[1], "cache") == 0;
     if (count > 3)
-        spec = read_source(words[3]);
+        *(is_for_cache ? &library : &spec) = read_source(words[3]);
     CHECK(compile(module, "1") == PTXC_OK);
 
     if (strcmp(words[1], "threads") == 0) {
-        compile_on_many_threads();
+        run_on_many_threads(compile_repeatedly);
+    } else if (is_for_cache) {
+        share_caches();
+        fill_cache_without_memory();
     } else if (strcmp(words[1], "memory") == 0) {
         fail_each_allocation("1");
         fail_each_allocation("3");

@@ -1,4 +1,5 @@
 /* The body of a function: its blocks, and the numbers of its values. */
+#include "base/memo.h"
 #include "read/assumptions.h"
 #include "read/bitcode/decoder.h"
 
@@ -10,10 +11,10 @@ static uint64_t all_steps(const BitcodeUnit *unit)
 void decoder_start(Decoder *decoder, const BitcodeUnit *unit, Function *function)
 {
     *decoder = (Decoder){.unit = unit,
-                         .scanner = {.stream = &unit->stream, .arena = function->scratch},
+                         .scanner = {.stream = &unit->outline.stream, .arena = function->scratch},
                          .steps_left = all_steps(unit)};
     reader_start(&decoder->reader, &unit->unit, function);
-    decoder->reader.location = unit->stream.start;
+    decoder->reader.location = unit->outline.stream.start;
     decoder->reader.has_byte_types = unit->has_byte_types;
     decoder->lines.reader = &decoder->reader;
     decoder->lines.nodes = (NodeReader){decoder, read_bitcode_node};
@@ -95,7 +96,7 @@ static Cursor open_body(Decoder *decoder, const Symbol *function)
     decoder->locals.count = decoder->constants.count = 0;
     EACH(index, function->function.signature.count)
         define_local(decoder, (Local){.value = index + 1});
-    return decoder->unit->bodies.items[function->function.body_start];
+    return decoder->unit->outline.bodies.items[function->function.body_start];
 }
 
 static void define_constants(Decoder *decoder, Cursor block)
@@ -190,8 +191,8 @@ static void decode_record(BodyDecoder *body, Bookmark bookmark)
         declare_blocks(body, record_field(&record, 0));
     else if (record.code == CODE_DEBUG_LOC || record.code == CODE_DEBUG_LOC_AGAIN)
         give_line(body, &record);
-    else if (record.code == CODE_OPERAND_BUNDLE && decoder->unit->align_bundle &&
-             record_field(&record, 0) == decoder->unit->align_bundle - 1)
+    else if (record.code == CODE_OPERAND_BUNDLE && decoder->unit->outline.align_bundle &&
+             record_field(&record, 0) == decoder->unit->outline.align_bundle - 1)
         decode_align_bundle(body, &record);
     else if (decoder->unit->unit.debug.units.count && body->made.count)
         note_bitcode_record(decoder, &record, LAST(body->made).first);
@@ -231,56 +232,79 @@ void read_bitcode_body(const Unit *unit, Function *function)
         read_bitcode_records(decoder);
 }
 
-/* The recursion is no deeper than the one that made the constant. */
-static void add_references_in(const Decoder *decoder, Indices *references, Value constant)
-{
-    const Body *body = decoder->reader.body;
-    const Instruction *node = at(body, constant);
-    if (node->opcode == OP_ADDRESS)
-        PUSH(decoder->reader.scratch, *references, node->c);
-    Values operands = operands_of(body, node);
-    EACH(index, operands.count)
-        if (operands.items[index] != NO_VALUE)
-            add_references_in(decoder, references, operands.items[index]);
-}
+/* What a body names, in terms that hold for any module. */
+typedef struct {
+    Indices globals; /* once for each mention */
+    uint32_t results;
+    bool has_own_nodes;
+} BodyScan;
 
-static inline void mention(Decoder *decoder, Indices *references, Use use)
+static inline void mention(Decoder *decoder, Use use)
 {
-    if (use.type && type_entry(decoder, use.type - 1)->type == TYPE_METADATA)
+    if ((use.type && type_entry(decoder, use.type - 1)->type == TYPE_METADATA) ||
+        global_numbered(decoder, use.id))
         return;
-    const Global *global = global_numbered(decoder, use.id);
-    if (global && global->symbol != NO_SYMBOL)
-        PUSH(decoder->reader.scratch, *references, global->symbol);
     const Entry *constant = find_constant(decoder, use.id);
     if (constant && constant_is_compound(constant))
-        add_references_in(decoder, references, decode_constant(decoder, use.id));
+        decode_constant(decoder, use.id);
 }
 
-void scan_bitcode_body(const Unit *unit, Symbol *function)
+static void scan_body(Decoder *decoder, const Symbol *function, BodyScan *scan)
 {
-    Decoder *decoder = ((const BitcodeUnit *)unit)->outer;
     Scanner *scanner = &decoder->scanner;
     Cursor cursor = open_body(decoder, function), block;
     Bookmark bookmark;
-    uint32_t results = 0;
     decoder->steps_left = all_steps(decoder->unit);
+    decoder->mentions = &scan->globals;
     for (ItemKind kind; (kind = next_item(scanner, &cursor, &block, &bookmark));) {
         if (kind == ITEM_BLOCK && block.id == BLOCK_CONSTANTS)
             define_constants(decoder, block);
-        if (kind == ITEM_BLOCK && block.id == BLOCK_METADATA && !decoder->unit->has_lines)
-            survey_metadata(decoder, function->function.body_start, block);
+        if (kind == ITEM_BLOCK && block.id == BLOCK_METADATA) {
+            scan->has_own_nodes = true;
+            if (!decoder->unit->has_lines)
+                survey_metadata(decoder, function->function.body_start, block);
+        }
         if (kind == ITEM_BLOCK)
             continue;
         Record record = take_record(scanner, &cursor, bookmark);
         Statement statement;
         if (split_statement(decoder, &record, &statement)) {
             EACH(index, statement.use_count)
-                mention(decoder, &function->function.references, statement.uses[index]);
-            results += statement.has_result;
+                mention(decoder, statement.uses[index]);
+            scan->results += statement.has_result;
             if (statement.has_result)
                 define_local(decoder, (Local){0});
         }
         drop_record(scanner, &record);
     }
-    function->function.size = estimated_size(results);
+    decoder->mentions = NULL;
+}
+
+static const void *copy_scan(Arena *arena, const void *scan)
+{
+    BodyScan *copy = arena_copy(arena, scan, sizeof *copy);
+    copy->globals.items = COPY_ITEMS(arena, copy->globals);
+    return copy;
+}
+
+void scan_bitcode_body(const Unit *unit, Symbol *function)
+{
+    Decoder *decoder = ((const BitcodeUnit *)unit)->outer;
+    Memo *memo = unit->source->memo;
+    const uintptr_t key[] = {(uintptr_t)unit->source->bytes.data, function->function.body_start};
+    const BodyScan *scan = memo ? memo_find(memo, MEMO_BODY_SCAN, KEY_OF(key)) : NULL;
+    BodyScan fresh = {0};
+    if (!scan) {
+        scan = &fresh;
+        scan_body(decoder, function, &fresh);
+        /* Each module numbers such nodes anew. */
+        if (memo && !fresh.has_own_nodes)
+            memo_find_or_add(memo, MEMO_BODY_SCAN, KEY_OF(key), copy_scan, &fresh);
+    }
+    EACH(index, scan->globals.count) {
+        SymbolId symbol = global_numbered(decoder, scan->globals.items[index])->symbol;
+        if (symbol != NO_SYMBOL)
+            PUSH(decoder->reader.scratch, function->function.references, symbol);
+    }
+    function->function.size = estimated_size(scan->results);
 }

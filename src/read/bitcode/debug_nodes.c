@@ -223,7 +223,7 @@ uint32_t decode_line(Decoder *decoder, const Record *record)
 static void survey_body(Decoder *decoder, uint32_t index)
 {
     Scanner *scanner = &decoder->scanner;
-    Cursor body = decoder->unit->bodies.items[index], block;
+    Cursor body = decoder->unit->outline.bodies.items[index], block;
     Bookmark bookmark;
     for (ItemKind kind; (kind = next_item(scanner, &body, &block, &bookmark)) != ITEM_END;) {
         if (kind == ITEM_RECORD && skip_record(scanner, &body, bookmark) != CODE_DECLARE_BLOCKS)
@@ -247,7 +247,7 @@ static void attach_to_global(Decoder *decoder, BitcodeUnit *unit, Bookmark bookm
     Record record = revisit_record(decoder, bookmark);
     for (uint32_t index = 1; index + 1 < record.count && record.fields[0] < unit->globals.count;
          index += 2)
-        if (record.fields[index] + 1 == unit->attachment_kinds[ATTACHED_LOCATION])
+        if (record.fields[index] + 1 == unit->outline.attachment_kinds[ATTACHED_LOCATION])
             unit_describe_global(&unit->unit, &unit->globals.items[record.fields[0]],
                                  debug_key(decoder, record.fields[index + 1] + 1));
     drop_record(&decoder->scanner, &record);
@@ -265,7 +265,7 @@ void index_bitcode_debug_metadata(Decoder *decoder, BitcodeUnit *unit, const Nam
         return;
     Indices files = {0};
     collect_files(decoder, &unit->nodes, 0, &files);
-    EACH(index, unit->bodies.count)
+    EACH(index, unit->outline.bodies.count)
         survey_body(decoder, index);
     EACH(index, unit->surveyed_nodes->in_order.count) {
         const BodyNodes *body = &unit->surveyed_nodes->in_order.items[index];

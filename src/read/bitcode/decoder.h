@@ -4,26 +4,9 @@
 #define PTXC_READ_BITCODE_DECODER_H
 
 #include "ir/initializer.h"
-#include "read/bitcode/bitstream.h"
+#include "read/bitcode/outline.h"
 #include "read/call.h"
 #include "read/debug_records.h"
-
-enum {
-    BLOCK_INFO = 0,
-    BLOCK_MODULE = 8,
-    BLOCK_ATTRIBUTE_LISTS = 9,
-    BLOCK_ATTRIBUTE_GROUPS = 10,
-    BLOCK_CONSTANTS = 11,
-    BLOCK_FUNCTION = 12,
-    BLOCK_VALUE_SYMTAB = 14,
-    BLOCK_METADATA = 15,
-    BLOCK_ATTACHMENTS = 16,
-    BLOCK_TYPES = 17,
-    BLOCK_BUNDLE_TAGS = 21,
-    BLOCK_METADATA_KINDS = 22,
-    BLOCK_STRING_TABLE = 23,
-    BLOCK_SCOPE_NAMES = 26,
-};
 
 typedef struct {
     Type type;     /* TYPE_OPAQUE if it has an error, or is a function type */
@@ -71,7 +54,7 @@ typedef struct Linker Linker;
 /* The index of one file. Its values are its globals and then its constants. */
 typedef struct {
     Unit unit;
-    Bitstream stream;
+    Outline outline;
     uint32_t stack_space;
     ARRAY(TypeEntry) types;
     bool has_byte_types;
@@ -79,10 +62,6 @@ typedef struct {
     ARRAY(Indices) attribute_lists;
     ARRAY(Global) globals;
     Entries constants, nodes;
-    ARRAY(Cursor) bodies;
-    ARRAY(String) scope_names;
-    uint64_t attachment_kinds[ATTACHED_COUNT]; /* the file's number for each, from 1 */
-    uint64_t align_bundle; /* likewise, for the tag of the operand bundle "align" */
     bool has_lines;
     SurveyedNodes *surveyed_nodes; /* changes only between rounds */
     Decoder *outer; /* for what lies outside bodies, and scan_bitcode_body; one thread only */
@@ -108,7 +87,8 @@ typedef struct {
 
 struct Decoder {
     const BitcodeUnit *unit;
-    Linker *linker; /* only in the unit's `outer`, and only if it may have deferred functions */
+    Linker *linker;    /* only in the unit's `outer`, and only if it may have deferred functions */
+    Indices *mentions; /* while a body is scanned: the globals that it has named */
     Scanner scanner;
     Reader reader;
     Lines lines;
@@ -180,23 +160,9 @@ uint64_t decode_alignment(const Decoder *decoder, uint64_t field);
 
 /* globals.c */
 
-typedef struct {
-    Bookmark bookmark;
-    uint32_t code;
-    String name;   /* if it is not in the string table */
-    uint32_t body; /* of a function that has one */
-    bool is_deferred;
-} GlobalEntry;
-
-typedef ARRAY(GlobalEntry) GlobalEntries;
-
-bool is_global_record(uint32_t code);
-void decode_value_names(Decoder *decoder, GlobalEntries globals, Cursor block);
-
-/* `names` is the string table, or NULL in a file from before there was one. If it `defers`, a
- * function that the module does not name yet is linked only when the outer decoder meets it. */
-void link_globals(Decoder *decoder, BitcodeUnit *unit, GlobalEntries globals, const String *names,
-                  bool defers);
+/* If it `defers`, a function that the module does not name yet is linked only when the outer
+ * decoder meets it. */
+void link_globals(Decoder *decoder, BitcodeUnit *unit, bool defers);
 void link_if_deferred(Linker *linker, uint32_t id);
 void link_deferred_bitcode(const Unit *unit);
 
@@ -207,11 +173,10 @@ static inline const Global *global_numbered(const Decoder *decoder, uint64_t id)
         return NULL;
     if (decoder->linker)
         link_if_deferred(decoder->linker, (uint32_t)id);
+    if (decoder->mentions)
+        PUSH(decoder->reader.scratch, *decoder->mentions, (uint32_t)id);
     return &decoder->unit->globals.items[id];
 }
-
-/* In place of link_globals: the names that the unit defines for others. */
-Names list_globals(Decoder *decoder, BitcodeUnit *unit, GlobalEntries globals, const String *names);
 
 /* constants.c */
 
@@ -272,7 +237,6 @@ typedef struct {
 
 /* `named` is NULL inside a body. */
 void index_metadata(Decoder *decoder, Entries *nodes, Cursor block, NamedMetadata *named);
-void decode_metadata_kinds(Decoder *decoder, BitcodeUnit *unit, Cursor block);
 void decode_named_metadata(Decoder *decoder, const NamedMetadata *named);
 
 /* NULL for 0. */

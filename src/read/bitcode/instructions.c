@@ -145,8 +145,8 @@ static Order decode_order(const Decoder *decoder, uint64_t number)
 /* Before scopes had names there were only the first two. */
 static Scope decode_scope(const Decoder *decoder, uint64_t number)
 {
-    if (number < decoder->unit->scope_names.count)
-        return scope_named(&decoder->reader, decoder->unit->scope_names.items[number]);
+    if (number < decoder->unit->outline.scope_names.count)
+        return scope_named(&decoder->reader, decoder->unit->outline.scope_names.items[number]);
     if (number > 1)
         fail_decoding(decoder, "a scope is not defined");
     return number ? SCOPE_SYSTEM : SCOPE_THREAD;

@@ -10,6 +10,7 @@ sources += files(
   'instructions.c',
   'metadata.c',
   'operators.c',
+  'outline.c',
   'statements.c',
   'types.c',
 )

@@ -58,14 +58,6 @@ void index_metadata(Decoder *decoder, Entries *nodes, Cursor block, NamedMetadat
     }
 }
 
-void decode_metadata_kinds(Decoder *decoder, BitcodeUnit *unit, Cursor block)
-{
-    for (Record record = {0}; walk_records(&decoder->scanner, &block, &record);) {
-        String name = record_string(decoder->reader.scratch, &record, 1, record.count);
-        unit->attachment_kinds[attachment_named(name)] = record_field(&record, 0) + 1;
-    }
-}
-
 const Entry *find_metadata(const Decoder *decoder, uint64_t node)
 {
     const Entries *shared = &decoder->unit->nodes;
@@ -275,7 +267,7 @@ static void attach_to_function(Decoder *decoder, const Record *record)
 {
     for (uint32_t index = 0; index < record->count && decoder->unit->unit.debug.units.count;
          index += 2)
-        if (record->fields[index] + 1 == decoder->unit->attachment_kinds[ATTACHED_LOCATION])
+        if (record->fields[index] + 1 == decoder->unit->outline.attachment_kinds[ATTACHED_LOCATION])
             decoder->subprogram = debug_key(decoder, record->fields[index + 1] + 1);
 }
 
@@ -293,7 +285,7 @@ void decode_attachments(Decoder *decoder, Cursor block, const Decoded *made, uin
         Decoded target = made[record.fields[0]];
         for (uint32_t index = 1; index < record.count && target.first < target.end; index += 2)
             for (AttachmentKind kind = ATTACHED_OTHER + 1; kind < ATTACHED_COUNT; kind++) {
-                if (decoder->unit->attachment_kinds[kind] != record.fields[index] + 1)
+                if (decoder->unit->outline.attachment_kinds[kind] != record.fields[index] + 1)
                     continue;
                 uint64_t node = record.fields[index + 1] + 1;
                 if (is_alias_attachment(kind)) {

@@ -8,17 +8,14 @@
 
 enum { FREE_BINDINGS = 4096, BINDINGS_PER_INSTRUCTION = 32, LONGEST_DERIVATION = 16 };
 
+/* A binary search whose steps need no branch. */
 uint32_t first_binding_from(const Body *body, Value value)
 {
-    uint32_t low = 0;
-    for (uint32_t high = body->bindings.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (body->bindings.items[middle].before < value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const Binding *bindings = body->bindings.items;
+    uint32_t low = 0, count = body->bindings.count;
+    for (; count > 1; count -= count / 2)
+        low += bindings[low + count / 2].before < value ? count / 2 : 0;
+    return low + (count && bindings[low].before < value);
 }
 
 BindingRun bindings_in_block(const Body *body, BlockId block)

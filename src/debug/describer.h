@@ -110,7 +110,7 @@ typedef struct {
     SymbolId symbol;
     const FunctionDebug *debug;
     ARRAY(SourceScope) scopes;
-    NameTable numbers; /* by key and inlined_at: from 1 */
+    NumberMap numbers; /* by key and inlined_at: from 1 */
 } ScopeTree;
 
 /* Comes for each function of the unit before any is described, since it counts the copies. */

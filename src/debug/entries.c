@@ -278,9 +278,9 @@ static void write_entry(EntryTree *tree, const DebugEntry *entry, char *buffer)
     section_add_bytes(info, (String){buffer, (uint32_t)(to - buffer)});
 }
 
-void finish_unit(EntryTree *tree)
+void finish_unit(EntryTree *tree, size_t later)
 {
-    enum { TEXT_PER_BYTE = 4 };
+    enum { TEXT_PER_BYTE = 5 };
     Section *info = &tree->info;
     uint32_t size = HEADER_SIZE, largest = 0;
     Indices written = list_written(tree);
@@ -290,7 +290,8 @@ void finish_unit(EntryTree *tree)
         size += abbreviate(tree, entry);
         largest = max_u32(largest, size - entry->offset);
     }
-    text_reserve(&info->text, (size_t)size * TEXT_PER_BYTE);
+    text_reserve(&info->text,
+                 (size_t)size * TEXT_PER_BYTE + tree->abbreviations.text.bytes.count + later);
     section_add_number(info, size - 4, 4);
     section_add_number(info, DWARF_VERSION, 2);
     section_add_symbol(info, STRING(".debug_abbrev"), 4);

@@ -50,8 +50,9 @@ typedef struct {
 /* Returns the root, whose tag is DW_TAG_compile_unit. */
 EntryId start_unit(EntryTree *tree);
 
-/* Adds the unit to the sections. What does not hang from the root is left out, with references. */
-void finish_unit(EntryTree *tree);
+/* Adds the unit to the sections. What does not hang from the root is left out, with references.
+ * Makes room for `later` more bytes of text, so that the output is copied only once. */
+void finish_unit(EntryTree *tree, size_t later);
 
 /* It has no parent yet. */
 EntryId new_entry(EntryTree *tree, uint32_t tag);

@@ -12,13 +12,12 @@ typedef struct {
 /* From 1; 0 if the function has no code in it. */
 static uint32_t scope_number(const ScopeTree *function, ScopeName name)
 {
-    return name_table_find(&function->numbers, (String){(const char *)&name, sizeof name});
+    return number_map_find_pair(&function->numbers, name.key, name.inlined_at);
 }
 
 static void number_scope(Arena *arena, ScopeTree *function, ScopeName name, uint32_t number)
 {
-    String key = {arena_copy(arena, &name, sizeof name), sizeof name};
-    *name_table_slot(arena, &function->numbers, key) = number;
+    *number_map_pair_slot(arena, &function->numbers, name.key, name.inlined_at) = number;
 }
 
 static ScopeName scope_of_line(const ScopeTree *function, uint32_t line)

@@ -1,7 +1,7 @@
 /* The compile units, and what each lists. */
 #include "debug/describer.h"
 
-enum { FREE_WORK = 1 << 20, WORK_PER_BYTE = 64, WORK_PER_NODE = 16 };
+enum { FREE_WORK = 1 << 20, WORK_PER_BYTE = 64, WORK_PER_NODE = 16, TEXT_PER_RESIDENCE = 96 };
 
 /* NULL if the key is in none. */
 static const DebugSource *source_holding(const Module *module, DebugKey key)
@@ -129,9 +129,13 @@ static void describe_unit(Describer *describer, const DebugSource *source, Debug
     describe_unit_itself(describer, &unit);
 
     ScopeTree *trees = NEW_UNSET(describer->arena, ScopeTree, symbols.count);
-    EACH(index, symbols.count)
-        trees[index] =
-            find_scopes(describer, symbols.items[index], functions[symbols.items[index]]);
+    size_t residences = 0;
+    EACH(index, symbols.count) {
+        const FunctionDebug *debug = functions[symbols.items[index]];
+        trees[index] = find_scopes(describer, symbols.items[index], debug);
+        residences += debug->residences.count;
+    }
+    text_reserve(&describer->locations.text, residences * TEXT_PER_RESIDENCE);
     describe_globals(describer, source, node_key(&unit, FIELD_GLOBALS));
     EACH(index, symbols.count)
         describe_function(describer, &trees[index]);
@@ -140,7 +144,8 @@ static void describe_unit(Describer *describer, const DebugSource *source, Debug
     describe_queued(describer);
     describe_imports(describer, node_key(&unit, FIELD_IMPORTS));
     describe_queued(describer);
-    finish_unit(&describer->tree);
+    finish_unit(&describer->tree,
+                (size_t)describer->locations.text.bytes.count + describer->ranges.text.bytes.count);
 }
 
 typedef struct {

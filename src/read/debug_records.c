@@ -34,22 +34,14 @@ void note_assignment(DebugRecords *records, Value after, DebugKey assignment)
 static uint32_t variable_number(DebugRecords *records, DebugKey node, uint32_t inlined_at)
 {
     Function *function = records->lines->reader->function;
-    const SourceVariable *last =
-        records->last_variable ? &function->variables.items[records->last_variable - 1] : NULL;
-    if (last && last->node == node && last->inlined_at == inlined_at)
-        return records->last_variable - 1;
-    uint32_t fields[] = {node, inlined_at};
-    String key = {(const char *)fields, sizeof fields};
-    uint32_t number = name_table_find(&records->variable_numbers, key);
-    if (number == 0) {
+    uint32_t *number =
+        number_map_pair_slot(function->scratch, &records->variable_numbers, node, inlined_at);
+    if (*number == 0) {
         PUSH(function->arena, function->variables,
              (SourceVariable){.node = node, .inlined_at = inlined_at});
-        key.data = arena_copy(function->scratch, fields, sizeof fields);
-        number = function->variables.count;
-        *name_table_slot(function->scratch, &records->variable_numbers, key) = number;
+        *number = function->variables.count;
     }
-    records->last_variable = number;
-    return number - 1;
+    return *number - 1;
 }
 
 /* The bytes of the variable that the operand gives; 0 if a debugger could not read them. */
@@ -66,62 +58,71 @@ static uint64_t content_size(const Types *types, Type type, const Expression *ex
     return narrows ? min_u64(size, expression->to_bits / 8) : 0;
 }
 
-static Binding bind_value(const Function *function, Binding binding, RecordOperand operand,
-                          const Expression *expression)
+/* Each of these two completes the binding, or returns false if the variable has no place. */
+
+static bool bind_value(const Function *function, Binding *binding, const RecordOperand *operand,
+                       const Expression *expression)
 {
     if (expression->path_length != 0 || (expression->addend != 0 && !expression->is_value)) {
         /* Nothing keeps such memory up to date once the optimiser has run. */
-        binding.kind = BIND_ADDRESS;
-        binding.space = (uint8_t)type_address_space(operand.type);
-        return function->body.keeps_bound_values && operand.value &&
-                       type_is_scalar_pointer(operand.type) && expression->path_length <= 1
-                   ? binding
-                   : lost_binding(binding);
+        binding->kind = BIND_ADDRESS;
+        binding->space = (uint8_t)type_address_space(operand->type);
+        return function->body.keeps_bound_values && operand->value &&
+               type_is_scalar_pointer(operand->type) && expression->path_length <= 1;
     }
-    uint64_t size = content_size(function->types, operand.type, expression);
-    if (size == 0 || (size < binding.size && !binding.replaces_all))
-        return lost_binding(binding);
-    binding.kind = BIND_CONTENT;
-    binding.size = (uint32_t)min_u64(size, binding.size);
-    if (!operand.value && binding.size == type_store_size(function->types, operand.type))
-        binding.spare_bits = spare_bits_of(operand.type);
-    return binding;
+    uint64_t size = content_size(function->types, operand->type, expression);
+    if (size == 0 || (size < binding->size && !binding->replaces_all))
+        return false;
+    binding->kind = BIND_CONTENT;
+    binding->size = (uint32_t)min_u64(size, binding->size);
+    if (!operand->value && binding->size == type_store_size(function->types, operand->type))
+        binding->spare_bits = spare_bits_of(operand->type);
+    return true;
 }
 
-static Binding bind_home(Function *function, Binding binding, const Expression *expression,
-                         DebugKey key)
+static bool bind_home(Function *function, const Binding *binding, const Expression *expression,
+                      DebugKey key)
 {
-    binding.kind = BIND_HOME;
     if (expression->is_value || expression->to_bits ||
         (expression->path_length && !function->body.keeps_bound_values))
-        return lost_binding(binding);
+        return false;
     if (expression->path_length)
-        function->variables.items[binding.variable].path = key;
-    return binding;
+        function->variables.items[binding->variable].path = key;
+    return true;
 }
 
-static void add_record(DebugRecords *records, Binding binding, bool is_home, RecordOperand operand,
-                       const Expression *expression, DebugKey key)
+/* Adds a binding that says that the record's bytes of the variable are unknown. */
+static Binding *add_unknown(Function *function, const DebugRecord *record, uint32_t variable)
 {
-    Function *function = records->lines->reader->function;
-    if (expression->is_constant)
-        operand = (RecordOperand){.type = TYPE_I64};
-    binding.kind = is_home ? BIND_HOME : BIND_UNKNOWN;
-    binding.value = operand.value;
-    binding.constant = operand.bits + expression->addend;
-    if (!expression->is_understood || !type_is_sized(operand.type))
-        binding = lost_binding(binding);
-    else if (is_home)
-        binding = bind_home(function, binding, expression, key);
+    PUSH(function->arena, function->body.bindings,
+         (Binding){.before = record->before,
+                   .variable = variable,
+                   .offset = record->expression.offset,
+                   .size = record->expression.size,
+                   .kind = BIND_UNKNOWN,
+                   .replaces_all = expression_is_whole(&record->expression)});
+    return &LAST(function->body.bindings);
+}
+
+static void bind_operand(Function *function, Binding *binding, bool is_home,
+                         const RecordOperand *operand, const Expression *expression, DebugKey key)
+{
+    static const RecordOperand ZERO = {.type = TYPE_I64};
+    operand = expression->is_constant ? &ZERO : operand;
+    binding->kind = is_home ? BIND_HOME : BIND_UNKNOWN;
+    binding->constant = operand->bits + expression->addend;
+    if (expression->is_understood && type_is_sized(operand->type) &&
+        (is_home ? bind_home(function, binding, expression, key)
+                 : bind_value(function, binding, operand, expression)))
+        binding->value = operand->value;
     else
-        binding = bind_value(function, binding, operand, expression);
-    PUSH(function->arena, function->body.bindings, binding);
+        binding->kind = is_home ? BIND_NOTHING : BIND_UNKNOWN;
 }
 
 /* An assignment speaks of a variable that has memory, which is also written in ways that have no
  * records. That memory is its home if every assignment still follows its store. Otherwise it is
  * stale from an assignment that does not, until the whole variable is next stored. */
-static void read_assignment(DebugRecords *records, const DebugRecord *record, Binding binding)
+static void read_assignment(DebugRecords *records, const DebugRecord *record, uint32_t variable)
 {
     Function *function = records->lines->reader->function;
     Expression address = read_expression(records->lines->nodes, record->address_expression);
@@ -129,33 +130,27 @@ static void read_assignment(DebugRecords *records, const DebugRecord *record, Bi
                      number_map_find(&records->assignments, record->before) == record->assignment;
     if (!is_linked || !address.is_understood || address.path_length ||
         record->address.type == TYPE_VOID) {
-        PUSH(function->scratch, records->unlinked, binding.variable);
-        binding.kind = BIND_UNKNOWN;
-        PUSH(function->arena, function->body.bindings, binding);
-    } else if (binding.replaces_all) {
-        add_record(records, binding, true, record->address, &address, 0);
+        PUSH(function->scratch, records->unlinked, variable);
+        add_unknown(function, record, variable);
+    } else if (expression_is_whole(&record->expression)) {
+        bind_operand(function, add_unknown(function, record, variable), true, &record->address,
+                     &address, 0);
     }
 }
 
 void read_debug_record(DebugRecords *records, const DebugRecord *record)
 {
-    Lines *lines = records->lines;
-    const Function *function = lines->reader->function;
-    uint32_t line = record->line;
-    if (line == 0 || record->variable == 0)
+    Function *function = records->lines->reader->function;
+    if (record->line == 0 || record->variable == 0)
         return;
-    const Expression *expression = &record->expression;
-    Binding binding = {.before = record->before,
-                       .variable = variable_number(records, record->variable,
-                                                   function->lines.items[line - 1].inlined_at),
-                       .offset = expression->offset,
-                       .size = expression->size,
-                       .replaces_all = expression_is_whole(expression)};
+    uint32_t variable = variable_number(records, record->variable,
+                                        function->lines.items[record->line - 1].inlined_at);
     if (record->kind == RECORD_ASSIGN)
-        read_assignment(records, record, binding);
+        read_assignment(records, record, variable);
     if (record->kind != RECORD_ASSIGN || record->address.type == TYPE_VOID)
-        add_record(records, binding, record->kind == RECORD_DECLARE, record->operand, expression,
-                   record->expression_key);
+        bind_operand(function, add_unknown(function, record, variable),
+                     record->kind == RECORD_DECLARE, &record->operand, &record->expression,
+                     record->expression_key);
 }
 
 /* LLVM's verifier does not ask that a record's value dominates it. */

@@ -48,10 +48,9 @@ typedef struct {
 /* Ready for use once `lines` is set. */
 typedef struct {
     Lines *lines;
-    NameTable variable_numbers;
-    uint32_t last_variable; /* from 1; the records of its fragments come in a run */
-    NumberMap assignments;  /* by the instruction after a store: its !DIAssignID */
-    Indices unlinked;       /* the variables with an assignment whose store has moved or gone */
+    NumberMap variable_numbers; /* by node and inlined_at: from 1 */
+    NumberMap assignments;      /* by the instruction after a store: its !DIAssignID */
+    Indices unlinked;           /* the variables with an assignment whose store has moved or gone */
 } DebugRecords;
 
 /* Whether the function has full debug information, given its own !dbg. Only then are its

@@ -99,15 +99,21 @@ static DebugScope find_scope(Lines *lines, DebugKey key)
     return scope;
 }
 
-/* Bitcode repeats a location at each instruction, so locations are uniqued by their content. */
+/* Bitcode repeats a location at each instruction, so locations are uniqued by their content. The
+ * key is a digest of that, or the next number if another location has taken it. */
 static uint32_t find_line(Lines *lines, const SourcePlace *location, uint32_t inlined_at)
 {
     Function *function = lines->reader->function;
-    uint32_t fields[] = {location->line, location->column, location->scope, inlined_at};
-    String place = {arena_copy(function->scratch, fields, sizeof fields), sizeof fields};
-    uint32_t *line = name_table_slot(function->scratch, &lines->places, place);
-    if (*line != 0)
-        return *line;
+    uint32_t digest =
+        values_digest((uint32_t[]){location->scope, location->line, location->column}, 3);
+    uint32_t *line;
+    for (; *(line = number_map_pair_slot(function->scratch, &lines->places, digest, inlined_at));
+         digest++) {
+        const SourceLine *known = &function->lines.items[*line - 1];
+        if (known->line == location->line && known->column == location->column &&
+            known->scope == location->scope)
+            return *line;
+    }
     DebugScope scope = find_scope(lines, location->scope);
     if (!scope.has_lines || !scope.file)
         return inlined_at;

@@ -34,7 +34,7 @@ typedef struct {
     NodeReader nodes;
 
     NumberMap line_numbers, scope_numbers; /* by node */
-    NameTable places;
+    NumberMap places;                      /* see find_line */
     ARRAY(DebugScope) scopes;
     ARRAY(struct PendingNode) pending;
     DebugKey last_unit;

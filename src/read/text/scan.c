@@ -100,8 +100,8 @@ static inline const char *step_over(const char *at, const char *end)
     return after == at ? at + 1 : after;
 }
 
-/* The scanners below take two chunks at a time, and go through the marks in them bit by bit. Only a
- * string or a comment makes them start afresh. */
+/* The scanners below take two chunks at a time, and go through the marks in them bit by bit. They
+ * start afresh after whatever they step over. */
 enum { STRIDE = 2 * CHUNK_SIZE };
 
 static inline uint32_t stride_bits(Matches first, Matches second)
@@ -134,13 +134,16 @@ const char *scan_group(const char *at, const char *end)
 {
     uint8_t open = (uint8_t)*at++;
     uint8_t close = open == '(' ? ')' : open + 2; /* true of [, { and < */
+    bool is_in_string = false;
     for (uint32_t depth = 1; at && at < end;) {
         const char *start = at;
         uint32_t marks = stride_bits(find_group_marks(load_chunk(start), open, close),
                                      find_group_marks(load_chunk(start + CHUNK_SIZE), open, close));
         for (at += STRIDE; marks; marks &= marks - 1) {
             const char *mark = start + trailing_zeros(marks);
-            if (*mark == (char)close) {
+            if (is_in_string || *mark == '"') {
+                is_in_string ^= *mark == '"';
+            } else if (*mark == (char)close) {
                 if (--depth == 0)
                     return mark + 1;
             } else if (*mark == (char)open) {

@@ -3,7 +3,7 @@
 import struct
 
 import pytest
-from execution import machine
+from execution import emulator, machine
 from execution.machine import Buffer, Launch, WithPointers
 
 # Thread N of the grid adds `step` to word N of the buffer that the first argument points at.
@@ -32,6 +32,15 @@ def test_buffers_come_back_whole_and_a_fault_spares_the_next_launch(ptxc, also_a
     assert isinstance(past, machine.Fault) and not isinstance(past, machine.Unsupported)
     assert partial.buffers == [struct.pack("<400I", *range(7, 57), *range(50, 400))]
     assert whole.buffers == [struct.pack("<150I", *range(7, 157))]
+
+
+def test_modules_that_are_prepared_together_keep_their_own_code(ptxc, monkeypatch):
+    modules = [ptxc(ADD.replace("= add", f"= {operation}")) for operation in ("add", "mul", "xor")]
+    emulator.prepare(modules)
+    monkeypatch.delattr(emulator._yardstick()[0], "listing")
+    results = [machine.run(ptx, [add_to(50, 1)], place=machine.EMULATOR) for ptx in modules]
+    words = [struct.unpack("<50I", result.buffers[0])[9] for [result] in results]
+    assert words == [9 + 7, 9 * 7, 9 ^ 7]
 
 
 def test_code_for_a_newer_gpu_is_unsupported(ptxc):

@@ -31,13 +31,12 @@ def require_tools_of(family: str) -> None:
             missing("the execution tests need Csmith's headers (libcsmith-dev)")
 
 
-def check_all(batches: list[checker.Batch]) -> list[checker.Outcome]:
-    outcomes = [checker.check(batch) for batch in batches]
-    failures = [each for outcome in outcomes for each in outcome.failures + outcome.disagreements]
-    if failures:
+def check_all(batches: list[checker.Batch]) -> checker.Outcome:
+    outcome = checker.check(*batches)
+    if failures := outcome.failures + outcome.disagreements:
         pytest.fail(campaign.summary(failures, shown=5), pytrace=False)
-    assert sum(outcome.counts["runs"] for outcome in outcomes) > 0
-    return outcomes
+    assert outcome.counts["runs"] > 0
+    return outcome
 
 
 def sample_of(family: str, **checks: bool) -> list[checker.Batch]:
@@ -59,10 +58,8 @@ def test_machine_code_computes_what_the_ir_says(family):
     require("ptxas")
     batches = campaign.batches_of(FIXED_SEED, family, campaign.fixed_indices(family), Compiler())
     where = {"configurations": (EMULATED_CONFIGURATION,), "place": machine.EMULATOR}
-    outcomes = check_all([replace(each, **where) for each in batches])
-    runs = sum(outcome.counts["runs"] for outcome in outcomes)
-    left_out = sum(outcome.gaps.total() for outcome in outcomes)
-    assert left_out <= runs // 50
+    outcome = check_all([replace(each, **where) for each in batches])
+    assert outcome.gaps.total() <= outcome.counts["runs"] // 50
 
 
 @pytest.mark.parametrize("family", [*FAMILIES, *PROGRAMS])

@@ -30,6 +30,8 @@ from execution.checker import (
 from execution.compiler import DEFAULT_PATH, Compiler, Configuration
 
 BATCH_SIZE = 64
+# So many batches are checked together.
+GROUP_SIZE = 20
 MOST_BRIEF_GROUPS = 40
 FIXED_PROGRAM_COUNT = 20
 # Both sides of every threshold at -O2, and each level with each kind of pointer.
@@ -54,6 +56,10 @@ def batches_of(
         part = range(start, min(start + size, indices.stop))
         batches.append(Batch(seed, family, part, compiler, drawn or FIXED_CONFIGURATIONS))
     return batches
+
+
+def in_groups(batches: list[Batch]) -> list[list[Batch]]:
+    return [batches[start : start + GROUP_SIZE] for start in range(0, len(batches), GROUP_SIZE)]
 
 
 def fixed_indices(family: str) -> range:
@@ -146,20 +152,21 @@ def _plan(options: argparse.Namespace, pool: ProcessPoolExecutor) -> Iterator[Ba
             )
 
 
+def _check_group(batches: list[Batch]) -> Outcome:
+    return check(*batches)
+
+
 def main() -> int:
     options, started, total = _parse_arguments(), time.monotonic(), Outcome()
     with ProcessPoolExecutor(options.jobs) as pool:
         if options.prepare:
             print(f"{len(_usable_program_span(options, pool))} Csmith programs are in the cache")
             return 0
-        batches = list(_plan(options, pool))
-        for done, outcome in enumerate(pool.map(check, batches), 1):
-            total.counts += outcome.counts
-            total.failures += outcome.failures
-            total.disagreements += outcome.disagreements
-            total.gaps += outcome.gaps
+        groups = in_groups(list(_plan(options, pool)))
+        for done, outcome in enumerate(pool.map(_check_group, groups), 1):
+            total += outcome
             if sys.stderr.isatty():
-                progress = f"{done} of {len(batches)} batches, {len(total.failures)} failures"
+                progress = f"{done} of {len(groups)} groups, {len(total.failures)} failures"
                 print(progress, end="\r", file=sys.stderr)
     if total.disagreements:
         print("The host differs from exact arithmetic, which was used instead:")

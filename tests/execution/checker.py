@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from random import Random
 
@@ -71,6 +73,13 @@ class Outcome:
     # Runs that were left out, by what the emulator or the GPU lacks.
     gaps: Counter = field(default_factory=Counter)
 
+    def __iadd__(self, other: "Outcome") -> "Outcome":
+        self.counts += other.counts
+        self.failures += other.failures
+        self.disagreements += other.disagreements
+        self.gaps += other.gaps
+        return self
+
 
 def some_configurations(random: Random, count: int) -> tuple[Configuration, ...]:
     pointers = random.sample(("64", "64", "short", "32") * count, count)
@@ -86,12 +95,16 @@ def _emulated(configuration: Configuration) -> Configuration:
     return Configuration(configuration.level, architecture, pointers)
 
 
-def check(batch: Batch) -> Outcome:
-    checker = _Checker(batch)
-    for configuration in checker.configurations:
-        if checker.cases:
+def check(*batches: Batch) -> Outcome:
+    """As machine code, batches cost less together than apart."""
+    checkers, total = [_Checker(batch) for batch in batches], Outcome()
+    if emulated := [each for each in checkers if each.batch.place == machine.EMULATOR]:
+        emulator.prepare([ptx for checker in emulated for ptx in checker.modules()])
+    for checker in checkers:
+        for configuration in checker.configurations if checker.cases else ():
             checker.check(list(checker.cases), configuration)
-    return checker.outcome
+        total += checker.outcome
+    return total
 
 
 def first_problems(batch: Batch, compilers: list[Compiler]) -> list[str | None]:
@@ -164,6 +177,13 @@ class _Checker:
                 del self.cases[index]
             else:
                 self.expected[index] = result
+
+    def modules(self) -> Iterator[str]:
+        """The PTX of all its cases, in each configuration that the compiler takes."""
+        for configuration in self.configurations if self.cases else ():
+            with suppress(Rejected):
+                module = configuration.module(list(self.cases.values()))
+                yield self.batch.compiler.compile(module, configuration)
 
     def check(self, indices: list[int], configuration: Configuration) -> None:
         compiler, cases = self.batch.compiler, [self.cases[index] for index in indices]

@@ -4,11 +4,16 @@ import functools
 import importlib
 import re
 import struct
+import subprocess
 import sys
+import tempfile
 import unittest
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 
+from execution.listings import listings
 from execution.machine import Fault, Launch, Result, Unsupported, parameters_of
 
 YARDSTICK = Path(__file__).resolve().parents[3] / "shared/yardstick"
@@ -18,6 +23,9 @@ SEEDS = 256
 # ptxas makes an immediate of a 64-bit operand only if its low word is zero, and writes the high
 # word. The emulator takes that for the whole number.
 MISREAD = re.compile(r"\bI2F\.\S*[SU]64\S* R\d+, -?0x")
+
+# Listings, by cubin.
+_prepared: dict[bytes, str] = {}
 
 
 class NoEmulator(unittest.SkipTest):
@@ -33,8 +41,33 @@ def run(ptx: str, launches: list[Launch], step_limit: int, seed: int) -> list[Re
         cubin = sass.machine_code(ptx)
     except tools.Failed as failure:
         raise RuntimeError(str(failure)) from None
-    with sass.Emulator(cubin) as process:
+    with _started(sass, cubin) as process:
         return [_run_launch(sass, process, each, step_limit, seed % SEEDS) for each in launches]
+
+
+def prepare(modules: list[str]) -> None:
+    """Makes the next runs of these PTX modules quicker."""
+    sass, tools = _yardstick()
+    cubins = []
+    for ptx in modules:
+        with suppress(tools.Failed):
+            cubins += [] if _obstacle(ptx) else [sass.machine_code(ptx)]
+    _prepared.clear()
+    _prepared.update(listings(sass.nvdisasm(), cubins))
+
+
+@contextmanager
+def _started(sass: ModuleType, cubin: bytes) -> Iterator:
+    """The yardstick's Emulator, but with the listing that is at hand."""
+    emulator = sass.Emulator.__new__(sass.Emulator)
+    emulator.listing = _prepared.get(cubin) or sass.listing(cubin).decode()
+    with tempfile.TemporaryDirectory() as folder:
+        files = Path(folder, "cubin"), Path(folder, "listing")
+        files[0].write_bytes(cubin)
+        files[1].write_text(emulator.listing)
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen([sass.executable(), *files], **pipes) as emulator.process:
+            yield emulator
 
 
 @functools.cache

@@ -78,11 +78,15 @@ def build_all(seed: int, family: str, indices: range) -> list[Case]:
     def cases():
         return [build(seed, family, index) for index in indices]
 
-    return native.cached((_sources(), family, indices), cases) if seed == FIXED_SEED else cases()
+    return (
+        native.cached((digest_of_sources(), family, indices), cases)
+        if seed == FIXED_SEED
+        else cases()
+    )
 
 
 @cache
-def _sources() -> bytes:
+def digest_of_sources() -> bytes:
     paths = sorted(Path(__file__).parent.rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()
 

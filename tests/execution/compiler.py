@@ -73,11 +73,11 @@ class Compiler:
         command = [self.program, *configuration.options, *options, "-", "-o", "-"]
         if self.path == "llc":
             command += ["-nvptx-short-ptr"] * (configuration.pointers == "short")
-        return _run("refusal", command, module)
+        return run_tool("refusal", command, module)
 
     def verify(self, module: str, configuration: Configuration) -> None:
         emitted = self.compile(module, configuration, "--emit", "ir")
-        _run("invalid IR", [OPT, "-passes=verify", "-disable-output"], emitted)
+        run_tool("invalid IR", [OPT, "-passes=verify", "-disable-output"], emitted)
 
 
 def assemble(ptx: str, configuration: Configuration) -> None:
@@ -85,10 +85,10 @@ def assemble(ptx: str, configuration: Configuration) -> None:
         source = Path(folder, "cases.ptx")
         source.write_text(ptx)
         target = f"-arch=sm_{configuration.architecture}"
-        _run("invalid PTX", ["ptxas", "-O0", target, source, "-o", f"{folder}/cases.cubin"], "")
+        run_tool("invalid PTX", ["ptxas", "-O0", target, source, "-o", f"{folder}/cases.cubin"], "")
 
 
-def _run(kind: str, command: list, given: str) -> str:
+def run_tool(kind: str, command: list, given: str) -> str:
     try:
         done = subprocess.run(
             command,

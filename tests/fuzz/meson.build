@@ -1,11 +1,12 @@
-foreach target : ['text', 'bitcode', 'archive', 'spec', 'pipeline']
+mutated = ['bitcode', 'debug', 'pipeline']
+foreach target : ['text', 'archive', 'spec'] + mutated
   executable(
     target,
-    [target + '.c', 'harness.c'],
+    [target + '.c', 'harness.c', target in mutated ? 'mutators.c' : []],
     objects: compiler_objects,
     include_directories: public_headers,
     dependencies: system_libraries,
-    link_args: '-fsanitize=fuzzer',
+    link_args: ['-fsanitize=fuzzer', '-Wl,--wrap=malloc,--wrap=free'],
     build_by_default: get_option('fuzz'),
   )
 endforeach

@@ -2,15 +2,22 @@
 
 import ast
 import hashlib
+import itertools
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "tests"))
+
+from debug import modules as debug_modules  # noqa: E402
+from debug import programs  # noqa: E402
+
+DEFINITION = re.compile(rb"^define [^@]*(@[^(]+)\(.*?^}\n", re.MULTILINE | re.DOTALL)
 
 
 def strings_in_tests(pattern: str) -> Iterator[bytes]:
@@ -21,17 +28,49 @@ def strings_in_tests(pattern: str) -> Iterator[bytes]:
                 yield node.value.encode(errors="replace")
 
 
+def one_function_each(module: bytes) -> Iterator[bytes]:
+    """With the functions that it needs. A small module is quick, and each change to it counts."""
+    definitions = {found[1]: found[0] for found in DEFINITION.finditer(module)}
+    rest = re.sub(rb"(?m)^(;.*)?\n", b"", DEFINITION.sub(b"", module))
+    for text in list(definitions.values()) or [b""]:
+        text += rest
+        while needed := [
+            body for name, body in definitions.items() if name in text and body not in text
+        ]:
+            text += b"".join(needed)
+        yield text
+
+
 def modules() -> Iterator[bytes]:
     for folder in "tests", "examples", "benchmarks", "src":
-        yield from (path.read_bytes() for path in (ROOT / folder).rglob("*.ll"))
+        for path in (ROOT / folder).rglob("*.ll"):
+            if not path.name.endswith(".out.ll"):
+                yield from one_function_each(path.read_bytes())
     yield from strings_in_tests(r"^(define |declare |@\S+ = )")
 
 
-def bitcode() -> Iterator[bytes]:
+def as_bitcode(texts: Iterable[bytes]) -> Iterator[bytes]:
     assemblers = [path for name in ("llvm-as-22", "llvm-as") if (path := shutil.which(name))]
-    for assembler in assemblers or sys.exit("the bitcode seeds need llvm-as"):
-        for module in modules():
-            yield subprocess.run([assembler], input=module, capture_output=True).stdout
+    for text in texts:
+        for assembler in assemblers or sys.exit("the bitcode seeds need llvm-as"):
+            yield subprocess.run([assembler], input=text, capture_output=True).stdout
+
+
+def bitcode() -> Iterator[bytes]:
+    """The tests of the passes add little here, and llvm-as is slow to start."""
+    paths = [path for path in ROOT.glob("tests/**/*.ll") if "passes" not in path.parts]
+    yield from as_bitcode(path.read_bytes() for path in paths)
+    yield from as_bitcode(strings_in_tests(r"^(define |declare |@\S+ = )"))
+
+
+def debug() -> Iterator[bytes]:
+    texts = [debug_modules.RECORDS, debug_modules.with_calls(debug_modules.RECORDS)]
+    for options in ("-O0",), debug_modules.RAW, ("-O2",):
+        texts.append(debug_modules.shapes_module(*options))
+        texts += [debug_modules.c_module(programs.program(seed), *options) for seed in range(4)]
+    texts.append(debug_modules.shapes_module("-O2", clang="clang-14"))
+    seeds = [*map(str.encode, texts), *(each for each in modules() if b"!DI" in each)]
+    return itertools.chain(seeds, as_bitcode(seeds))
 
 
 def archives() -> Iterator[bytes]:
@@ -67,6 +106,7 @@ def main() -> None:
         "text": modules,
         "pipeline": modules,
         "bitcode": bitcode,
+        "debug": debug,
         "archive": archives,
         "spec": specs,
         "jobs": jobs,

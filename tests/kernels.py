@@ -26,16 +26,34 @@ def accesses(ptx: str) -> list[str]:
     return [mnemonic.rpartition(".")[0] for mnemonic in found if ".param" not in mnemonic]
 
 
+def mnemonics(ptx: str) -> list[str]:
+    return re.findall(r"^\t(?:@\S+ )?([a-z][\w.:]*)", ptx, re.MULTILINE)
+
+
+def signed(number: int, bits: int) -> int:
+    return (number + 2 ** (bits - 1)) % 2**bits - 2 ** (bits - 1)
+
+
 def words(*values: int) -> bytes:
     return struct.pack(f"<{len(values)}I", *(value % 2**32 for value in values))
 
 
-def outcome(ptx: str, data: bytes, *arguments: bytes) -> bytes:
-    """What one thread of @k leaves in the buffer that is its first argument."""
-    (result,) = machine.run(ptx, [Launch("k", [Buffer(data), *arguments])])
+def outcome(ptx: str, data: bytes, *arguments: bytes, kernel: str = "k") -> bytes:
+    """What one thread of the kernel leaves in the buffer that is its first argument."""
+    (result,) = machine.run(ptx, [Launch(kernel, [Buffer(data), *arguments])])
     if isinstance(result, machine.Fault):
         raise result
     return result.buffers[0]
+
+
+def storing(body: str) -> str:
+    """A kernel that stores the i32 %r, which the body computes."""
+    return f"define ptx_kernel void @k(ptr %out) {{\n{body}\nstore i32 %r, ptr %out\nret void\n}}\n"
+
+
+def stored_by(ptx: str, kernel: str = "k", *arguments: bytes) -> int:
+    """The i32 that the kernel leaves where its first parameter points."""
+    return int.from_bytes(outcome(ptx, bytes(4), *arguments, kernel=kernel), "little")
 
 
 def mapped(ptxc, options, types, result: str, body: str, rows, attributes="", reprint=False):

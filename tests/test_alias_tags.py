@@ -1,7 +1,7 @@
 """!tbaa and scopes are read alike from text and bitcode, and faulty ones rule nothing out."""
 
 import pytest
-from toolchain import PTXC, ROOT, llvm_tool, run
+from toolchain import ROOT, bitcode_of
 
 TWO_STORES = """
 define i32 @f(ptr %p, ptr %q) {
@@ -22,10 +22,9 @@ def loads_again(ptx: str) -> bool:
 
 
 @pytest.mark.parametrize("name", ["types", "scopes"])
-def test_bitcode_gives_the_same(tmp_path, name):
-    text, bitcode = ROOT / f"tests/passes/gvn/{name}.ll", tmp_path / "module.bc"
-    run(llvm_tool("llvm-as"), text, "-o", bitcode)
-    assert run(PTXC, bitcode, "-o", "-") == run(PTXC, text, "-o", "-")
+def test_bitcode_gives_the_same(ptxc, name):
+    text = (ROOT / f"tests/passes/gvn/{name}.ll").read_text()
+    assert ptxc(bitcode_of(text)) == ptxc(text)
 
 
 def test_sound_tags_spare_the_load(ptxc):

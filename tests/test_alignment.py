@@ -4,12 +4,11 @@ The interpreter faults on a misaligned access. See also tests/passes/align.
 """
 
 import random
-import subprocess
 
 import pytest
 from execution import machine
 from kernels import accesses, define, outcome, words
-from toolchain import llvm_tool
+from toolchain import bitcode_of
 
 DATA = bytes(index * 7 % 251 for index in range(1024))
 SUM_OF_FOUR = """%q1 = getelementptr i32, ptr %q, i64 1; %q2 = getelementptr i32, ptr %q, i64 2;
@@ -58,12 +57,7 @@ def test_assumed_alignment(ptxc, syntax, assumption, offset, step, count):
     body = f"""%at = getelementptr i8, ptr %p, i32 %i; {assumption};
         %q = getelementptr i8, ptr %at, i64 {step}; {SUM_OF_FOUR}; ret void"""
     source = define("ptx_kernel void @k(ptr align 16 %p, i32 %i)", body)
-    if syntax == "bitcode":
-        done = subprocess.run(
-            [llvm_tool("llvm-as")], input=source.encode(), capture_output=True, check=True
-        )
-        source = done.stdout
-    ptx = ptxc(source)
+    ptx = ptxc(bitcode_of(source) if syntax == "bitcode" else source)
     first = (offset + step) // 4
     assert len(loads(ptx)) == count
     assert outcome(ptx, words(*range(16)), words(offset))[:4] == words(4 * first + 6)

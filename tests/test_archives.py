@@ -1,13 +1,11 @@
 """--link with archives and objects: which members are taken, and what damage is reported."""
 
-import functools
 import re
 import struct
-import subprocess
 
 import pytest
 from execution import machine
-from toolchain import libdevice, llvm_tool, run, tool
+from toolchain import bitcode_of, libdevice, llvm_tool, run, tool
 
 KERNEL = """
 declare i32 @first(i32)
@@ -49,10 +47,8 @@ LIBRARY = {
 }
 
 
-@functools.cache
 def bitcode(text: str) -> bytes:
-    command = [llvm_tool("llvm-as"), "--disable-verify"]
-    return subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout
+    return bitcode_of(text, "--disable-verify")
 
 
 def member(name: str, content: bytes, size=None) -> bytes:

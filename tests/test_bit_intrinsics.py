@@ -5,15 +5,11 @@ from functools import reduce
 from operator import xor
 
 import pytest
-from kernels import LEVELS, mapped
+from kernels import LEVELS, mapped, signed
 
 
 def places(mask: int) -> list[int]:
     return [place for place in range(mask.bit_length()) if mask >> place & 1]
-
-
-def signed(number: int, bits: int) -> int:
-    return number - (number >> bits - 1 << bits)
 
 
 DEFINITIONS = {

@@ -2,11 +2,30 @@
 
 import random
 import struct
-import subprocess
 
 import pytest
+from bitcode.by_hand import (
+    ATTACHMENTS,
+    BASIC_TYPES,
+    CONSTANTS,
+    FIRST_NEW_TYPE,
+    FUNCTION,
+    GROUPS,
+    I32,
+    LISTS,
+    METADATA,
+    ONE_BLOCK,
+    POINTER,
+    RETURN_LAST,
+    TYPES,
+    header,
+    module,
+    returning,
+    running,
+    sums,
+)
 from bitcode.writer import DEFINE_ABBREVIATION, ITEM_WIDTH, Block, fixed, record, stream, variable
-from toolchain import ROOT, llvm_tool, tool
+from toolchain import ROOT, bitcode_of, llvm_tool, piped, tool
 
 SAMPLES = ROOT / "tests/bitcode"
 
@@ -28,16 +47,8 @@ int other(int *p) { return middle(p); }
 """
 
 
-def piped(*command, source: bytes) -> bytes:
-    return subprocess.run(command, input=source, capture_output=True, check=True).stdout
-
-
-def assembled(text: str) -> bytes:
-    return piped(llvm_tool("llvm-as"), source=text.encode())
-
-
 def sample(name: str) -> bytes:
-    return assembled((SAMPLES / name).read_text())
+    return bitcode_of((SAMPLES / name).read_text())
 
 
 def same_as_text(ptxc, bitcode: bytes, disassembler: str, *options) -> str:
@@ -90,7 +101,7 @@ def test_the_inliner_sees_the_same_sizes(ptxc):
         calls += f"%r{size} = call i32 @f{size}(i32 %a)\nstore volatile i32 %r{size}, ptr %p\n"
     for name in "first", "second":
         module += f"define void @{name}(i32 %a, ptr %p) {{\n{calls}ret void\n}}\n"
-    ptx = same_as_text(ptxc, assembled(module), llvm_tool("llvm-dis"))
+    ptx = same_as_text(ptxc, bitcode_of(module), llvm_tool("llvm-dis"))
     assert "f50(" not in ptx and "f1450(" in ptx
 
 
@@ -105,7 +116,7 @@ def test_a_library_is_read_only_as_far_as_it_is_needed(ptxc):
     library = """
         define i32 @needed() { ret i32 42 }
         define void @impossible(ptr %p) { load <vscale x 2 x i8>, ptr %p ret void }"""
-    ptxc.write("library.bc", assembled(library))
+    ptxc.write("library.bc", bitcode_of(library))
     caller = """
         declare i32 @needed()
         define i32 @f() { %r = call i32 @needed() ret i32 %r }"""
@@ -133,50 +144,10 @@ def copying(type_: str) -> str:
     ],
 )
 def test_what_ptx_cannot_have(ptxc, text, message):
-    ptxc.error(assembled(text), says=message)
+    ptxc.error(bitcode_of(text), says=message)
 
 
-# Files by hand, in the dialect of LLVM 3.8: one function `i32 @f(i32)`, which is value 0.
-
-MODULE, LISTS, GROUPS, CONSTANTS, BODY, NAMES, METADATA, ATTACHMENTS, TYPES = (
-    8,
-    9,
-    10,
-    11,
-    12,
-    14,
-    15,
-    16,
-    17,
-)
-I32, FUNCTION, POINTER, FIRST_NEW_TYPE = range(4)
-BASIC_TYPES = [record(7, 32), record(21, 0, I32, I32), record(8, I32, 0)]
-ONE_BLOCK, RETURN_LAST = record(1, 1), record(10, 1)
-RETURNS = [ONE_BLOCK, RETURN_LAST]
-
-
-def header(type_=FUNCTION, attributes=0) -> str:
-    return record(8, type_, 0, 0, 0, attributes, 0)
-
-
-def module(body=RETURNS, types=(), items=(), function=None, version=1, name=b"f") -> Block:
-    first = [record(1, version), Block(TYPES, [*BASIC_TYPES, *types]), function or header()]
-    bodies = [Block(BODY, body)] if body else []
-    return Block(MODULE, [*first, *items, *bodies, Block(NAMES, [record(1, 0, *name)])])
-
-
-def returning(*constants: str, types=()) -> Block:
-    """The constants are the values from 2 on, and the last is returned."""
-    return module([ONE_BLOCK, Block(CONSTANTS, list(constants)), RETURN_LAST], types)
-
-
-def running(*instructions: str) -> Block:
-    return module([ONE_BLOCK, *instructions, RETURN_LAST])
-
-
-def sums(count: int, second) -> list[str]:
-    """Each constant adds the one before it to the value that `second` gives for that one."""
-    return [record(4, 2), *[record(10, 0, value, second(value)) for value in range(2, count + 1)]]
+# Files by hand
 
 
 def abbreviation(*parts: str) -> str:
@@ -292,11 +263,6 @@ def test_a_dead_block_is_checked(ptxc):
     ptxc.error(stream(module(body)), "--check", says="'zext' cannot take")
 
 
-def test_constants_nest_up_to_the_limit(ptxc):
-    assert ".func" in ptxc(stream(returning(*sums(256, lambda _: 2))))
-    ptxc.error(stream(returning(*sums(257, lambda _: 2))), says="limit of 256 levels")
-
-
 UNABBREVIATED_START = record(0)[: ITEM_WIDTH + 6]
 ARRAY, BLOB = "0" + fixed(3, 3), "0" + fixed(5, 3)
 DAMAGE = {
@@ -354,14 +320,9 @@ def test_damage_is_named(ptxc, message):
     ptxc.error(stream(DAMAGE[message]), says=message)
 
 
-def test_headers_cannot_share_a_vast_type(ptxc):
-    vast, declaration = record(21, 0, *[I32] * 4000), record(8, FIRST_NEW_TYPE, 0, 1, 0)
-    ptxc.error(stream(module(types=[vast], items=[declaration] * 4000)), says=r"limit of \d+ parts")
-
-
 def test_one_module_to_a_file(ptxc):
     ptxc.error(stream(module(), module()), says="more than one module")
-    ptxc.error(assembled("") * 2, says="more than one module")
+    ptxc.error(bitcode_of("") * 2, says="more than one module")
 
 
 def test_a_file_that_is_cut_short(ptxc):

@@ -6,11 +6,11 @@ import struct
 import pytest
 from execution import machine
 from execution.machine import Buffer, Launch
+from kernels import define
 
 
 def function(body: str, head: str = "i64 @f(i64 %x, i64 %y, i1 %c)") -> str:
-    """The body's statements are parted by semicolons."""
-    return f"define {head} {{\n" + "\n".join(line.strip() for line in body.split(";")) + "\n}\n"
+    return define(head, body)
 
 
 def opcodes(ptxc, source: str) -> list[str]:

@@ -229,11 +229,6 @@ def test_explain_takes_a_file_or_an_operation(work):
     assert "cannot read 'gone.ll'" in refuse(work, "--explain", "gone.ll")
 
 
-def test_the_printed_spec_is_the_built_in_one(work):
-    succeed(work, "--print-spec", "-o", "spec.yaml")
-    assert work(KERNEL, "--spec", "spec.yaml") == work(KERNEL)
-
-
 @pytest.mark.parametrize(
     ("words", "offered"), [("--pri", "--print-spec"), ("--arch sm_9", "sm_90 sm_90a")]
 )

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 from execution import machine
+from kernels import define
 from toolchain import attempt, tool
 
 STEP = 'call i32 asm sideeffect "mad.lo.s32 $0, $0, 3, $2;", "=r,0,r"'
@@ -181,3 +182,96 @@ def test_phis_that_swap_and_outlive_their_loop_keep_their_values(ptxc, level):
     ptx = ptxc("".join(text for text, _ in loops), level)
     for index, (text, expected) in enumerate(loops):
         assert result_of(ptx, f"k{index}", len(expected), 4) == expected, text
+
+
+def test_a_counted_loop_has_no_copies(ptxc):
+    body = """entry:; br label %loop; loop:; %i = phi i32 [0, %entry], [%j, %loop];
+        %sum = phi i32 [0, %entry], [%more, %loop]; %x = load volatile i32, ptr %p;
+        %more = add i32 %sum, %x; %j = add i32 %i, 1; %again = icmp ult i32 %j, %n;
+        br i1 %again, label %loop, label %done, !llvm.loop !{!{!"llvm.loop.unroll.disable"}};
+        done:; ret i32 %more"""
+    ptx = ptxc(define("i32 @f(ptr %p, i32 %n)", body))
+    assert "mov" not in ptx[ptx.index("$L__BB1:") :]
+
+
+class Tangle:
+    """A random flow graph whose every block permutes and mixes three values through its phis."""
+
+    WIDTH, STEPS = 3, 40
+
+    def __init__(self, seed: int):
+        dice = Random(seed)
+        self.count = dice.randint(1, 6)
+        self.targets = [
+            [min(block + 1, self.count - 1) if dice.random() < 0.3 else dice.randrange(self.count)]
+            for block in range(self.count)
+        ]
+        for block, targets in enumerate(self.targets):
+            if block + 1 < self.count:
+                targets.insert(dice.randrange(2), block + 1)
+        # Values 0 to 2 of a block are its phis, and 3 to 5 are each the sum of two before it.
+        self.sums = [
+            [(dice.randrange(n), dice.randrange(n)) for n in range(self.WIDTH, 2 * self.WIDTH)]
+            for _ in self.targets
+        ]
+        self.passed = {
+            (block, target): [dice.randrange(2 * self.WIDTH) for _ in range(self.WIDTH)]
+            for block, targets in enumerate(self.targets)
+            for target in [*targets, "done"]
+        }
+
+    def phis(self, block: int | str) -> list[str]:
+        sources = [
+            (source, f"%b{source}" if block == "done" else f"%turn{source}")
+            for source, targets in enumerate(self.targets)
+            for target in [*targets, "done"]
+            if target == block
+        ]
+        lines = []
+        for lane in range(self.WIDTH):
+            entries = [f"[%v{s}.{self.passed[s, block][lane]}, {label}]" for s, label in sources]
+            entries += [f"[{2 * lane + 1}, %entry]"] * (block == 0)
+            lines.append(f"%v{block}.{lane} = phi i32 {', '.join(entries)}")
+        entries = [f"[%n{s}, {label}]" for s, label in sources] + ["[0, %entry]"] * (block == 0)
+        return [*lines, f"%step{block} = phi i32 {', '.join(entries)}"]
+
+    def source(self, name: str) -> str:
+        lines = [f"define ptx_kernel void @{name}(ptr %out) {{", "entry:", "br label %b0"]
+        for b, targets in enumerate(self.targets):
+            lines += [f"b{b}:", *self.phis(b)]
+            for n, (x, y) in enumerate(self.sums[b], self.WIDTH):
+                lines.append(f"%v{b}.{n} = add i32 %v{b}.{x}, %v{b}.{y}")
+            lines += [
+                f"%n{b} = add i32 %step{b}, 1",
+                f"%end{b} = icmp eq i32 %step{b}, {self.STEPS}",
+                f"br i1 %end{b}, label %bdone, label %turn{b}",
+                f"turn{b}:",
+                f"%third{b} = urem i32 %n{b}, 3",
+                f"%way{b} = icmp eq i32 %third{b}, 0",
+                f"br i1 %way{b}, label %b{targets[0]}, label %b{targets[1]}"
+                if len(targets) == 2
+                else f"br label %b{targets[0]}",
+            ]
+        lines += ["bdone:", *self.phis("done")]
+        for lane in range(self.WIDTH):
+            lines.append(f"%at{lane} = getelementptr i32, ptr %out, i32 {lane}")
+            lines.append(f"store i32 %vdone.{lane}, ptr %at{lane}")
+        return "\n".join([*lines, "ret void", "}", ""])
+
+    def result(self) -> bytes:
+        block, values = 0, [2 * lane + 1 for lane in range(self.WIDTH)]
+        for step in range(self.STEPS + 1):
+            for x, y in self.sums[block]:
+                values.append((values[x] + values[y]) % 2**32)
+            target = "done" if step == self.STEPS else self.targets[block][-bool((step + 1) % 3)]
+            block, values = target, [values[index] for index in self.passed[block, target]]
+        return struct.pack(f"<{self.WIDTH}I", *values)
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_phis_keep_their_values_in_any_flow_graph(ptxc, level):
+    tangles = {f"tangle{seed}": Tangle(seed) for seed in range(500)}
+    ptx = ptxc("".join(tangle.source(name) for name, tangle in tangles.items()), level)
+    launches = [machine.Launch(name, [machine.Buffer(bytes(12))]) for name in tangles]
+    for (name, tangle), outcome in zip(tangles.items(), machine.run(ptx, launches), strict=True):
+        assert outcome.buffers == [tangle.result()], name

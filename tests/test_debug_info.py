@@ -1,13 +1,12 @@
 """The entries of the DWARF, the options that choose it, and metadata that is broken or hostile."""
 
 import re
-import subprocess
 
 import pytest
 from debug.dwarf import Dwarf
 from debug.modules import RAW, RECORDS, c_module, code_of, shapes_module, with_calls
 from test_stand_in import through_nvvm
-from toolchain import attempt, llvm_tool, run, tool
+from toolchain import attempt, llvm_tool, piped, run, tool
 
 
 def names(entries) -> list[str]:
@@ -114,13 +113,11 @@ def test_calls_and_records_give_the_same(ptxc, level):
     + [(14, lambda: shapes_module("-O1", clang="clang-14"))],
 )
 def test_bitcode_gives_the_same_as_text(ptxc, version, module):
-    def piped(name: str, source: bytes) -> bytes:
-        return subprocess.run([tool(f"{name}-{version}")], input=source, capture_output=True).stdout
-
-    bitcode = piped("llvm-as", module().encode())
+    bitcode = piped(tool(f"llvm-as-{version}"), source=module().encode())
+    text = piped(tool(f"llvm-dis-{version}"), source=bitcode)
     for level in "-O0", "-O2":
         ptx = ptxc(bitcode, level)
-        assert ".debug_loc" in ptx and ptx == ptxc(piped("llvm-dis", bitcode), level)
+        assert ".debug_loc" in ptx and ptx == ptxc(text, level)
 
 
 @pytest.mark.parametrize("options", [("-O0",), RAW, ("-O2",)])

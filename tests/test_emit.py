@@ -1,26 +1,11 @@
-"""PTX text: signatures, names, variables, calls, inline assembly, lines, and what is refused."""
+"""PTX text: signatures, calls, aliases, the order of variables, and what is refused."""
 
 import re
 import struct
 
 import pytest
-from execution import machine
-from toolchain import ROOT, llvm_tool, run, tool
-
-LINES = ROOT / "tests/golden/emit/lines.ll"
-
-
-def stored_by(ptx: str, kernel: str = "k", *arguments: bytes) -> int:
-    """The i32 that the kernel leaves where its first parameter points."""
-    [outcome] = machine.run(ptx, [machine.Launch(kernel, [machine.Buffer(bytes(4)), *arguments])])
-    assert isinstance(outcome, machine.Result), outcome
-    return int.from_bytes(outcome.buffers[0], "little")
-
-
-def kernel(body: str) -> str:
-    """The body computes the i32 %r."""
-    return f"define ptx_kernel void @k(ptr %out) {{\n{body}\nstore i32 %r, ptr %out\nret void\n}}\n"
-
+from kernels import stored_by, storing
+from toolchain import ROOT, bitcode_of, run, tool
 
 # A parameter's type and attributes; its declaration in a device function and in a kernel.
 SLOTS = [
@@ -58,20 +43,20 @@ def test_parameter_slot(ptxc, parameter, in_function, in_kernel):
 def test_a_narrow_argument_is_extended_as_its_attribute_says(ptxc, passing, expected):
     callee = "define i32 @widened(i32 %a) noinline { ret i32 %a }\n"
     assert (
-        stored_by(ptxc(callee + kernel(f"%r = call i32 @widened(i8 {passing} -128)"))) == expected
+        stored_by(ptxc(callee + storing(f"%r = call i32 @widened(i8 {passing} -128)"))) == expected
     )
 
 
 def test_a_call_with_another_signature_goes_through_a_prototype(ptxc, assemble):
     callee = "define i32 @f(i32 %a) noinline { ret i32 %a }\n"
-    ptx = ptxc(callee + kernel("%r = call i32 @f(i32 1, i64 2)"))
+    ptx = ptxc(callee + storing("%r = call i32 @f(i32 1, i64 2)"))
     assert ".callprototype (.param .b32 _) _ (.param .b32 _, .param .b64 _);" in ptx
     assert assemble(ptx)
 
 
 def test_a_direct_call_takes_the_callees_alignment(ptxc, assemble):
     callee = "declare i32 @f(ptr byval(i32) align 16)\n"
-    ptx = ptxc(callee + kernel("%r = call i32 @f(ptr byval(i32) align 4 %out)"))
+    ptx = ptxc(callee + storing("%r = call i32 @f(ptr byval(i32) align 4 %out)"))
     assert ".param .align 16 .b8 __call_param0[4];" in ptx
     assert assemble(ptx)
 
@@ -126,7 +111,7 @@ def test_a_kernel_can_be_called(ptxc, assemble):
 
 
 def test_an_alias_of_a_kernel_is_a_kernel(ptxc, assemble):
-    ptx = ptxc("@other = alias void (ptr), ptr @k\n" + kernel("%r = add i32 4, 5"))
+    ptx = ptxc("@other = alias void (ptr), ptr @k\n" + storing("%r = add i32 4, 5"))
     assert stored_by(ptx, "other") == stored_by(ptx) == 9
     assert assemble(ptx)
 
@@ -136,45 +121,9 @@ def test_an_alias_of_a_variable_is_its_address(ptxc, assemble):
         @pair = addrspace(1) global [2 x i32] [i32 1, i32 2]
         @second = alias i32, getelementptr (i32, ptr addrspace(1) @pair, i32 1)
     """
-    ptx = ptxc(variables + kernel("%r = load volatile i32, ptr addrspace(1) @second"))
+    ptx = ptxc(variables + storing("%r = load volatile i32, ptr addrspace(1) @second"))
     assert stored_by(ptx) == 2
     assert assemble(ptx)
-
-
-HOSTILE_NAMES = [
-    *["a.b", "a_$_b", "a_$_b$1", "a b", "a$20b", "a\\22b", "a\\0Ab", "\\C3\\A9", "%r1", "%tid.x"],
-    *["1st", "__unnamed_1st", "_", "$", "_$_$", "A7", "WARP_SZ", "function_name", "inlined_at"],
-    *[
-        "__param0",
-        "__retval",
-        "__call_param0",
-        "__local_depot",
-        "$L__BB1",
-        "k$func",
-        "ld",
-        "generic",
-    ],
-    *["__nv_sinf", "__nv_sinf$1", "x" * 5000],
-]
-
-
-@pytest.mark.parametrize("linkage", ["", "internal"])
-def test_every_name_gets_a_label_of_its_own(ptxc, assemble, linkage):
-    variables, body = "", "%r0 = add i32 0, 0\n"
-    for n, name in enumerate(HOSTILE_NAMES):
-        variables += f'@"{name}" = {linkage} addrspace(1) global i32 {1 << n}\n'
-        body += f'%v{n} = load volatile i32, ptr addrspace(1) @"{name}"\n'
-        body += f"%r{n + 1} = add i32 %r{n}, %v{n}\n"
-    ptx = ptxc(variables + kernel(body + f"%r = add i32 %r{len(HOSTILE_NAMES)}, 0"))
-    assert stored_by(ptx) == 2 ** len(HOSTILE_NAMES) - 1
-    assert assemble(ptx)
-
-
-def test_an_internal_name_yields_to_an_exported_one(ptxc):
-    ptx = ptxc("""
-        @a.b = internal addrspace(1) global i32 1
-        @a_$_b = addrspace(1) global ptr addrspace(1) @a.b""")
-    assert ".visible .global .align 8 .u64 a_$_b = a_$_b$1;" in ptx
 
 
 def test_a_long_chain_of_variables_is_written_from_its_end(ptxc):
@@ -182,19 +131,6 @@ def test_a_long_chain_of_variables_is_written_from_its_end(ptxc):
     chain = "".join(f"@v{n} = global ptr @v{n + 1}\n" for n in range(count))
     ptx = ptxc(chain + f"@v{count} = global ptr null")
     assert re.findall(r"\.u64 v(\d+)", ptx) == [str(n) for n in range(count, -1, -1)]
-
-
-def test_variables_may_name_each_other(ptxc, assemble):
-    variables = """
-        @a = internal global {ptr, i32} {ptr @b, i32 1}
-        @b = internal global {ptr, i32} {ptr @a, i32 2}
-    """
-    body = """%p = load volatile ptr, ptr @b
-        %q = getelementptr i8, ptr %p, i32 8
-        %r = load i32, ptr %q"""
-    ptx = ptxc(variables + kernel(body))
-    assert stored_by(ptx) == 1
-    assert assemble(ptx)
 
 
 CYCLE = """source_filename = "one.cu"
@@ -228,8 +164,7 @@ def test_cycles_in_modules_with_the_same_symbols_link(ptxc, assemble, old, new):
 def test_the_name_in_a_cycle_outlasts_a_comment_and_a_change_of_syntax(ptxc):
     ptx = ptxc(CYCLE)
     assert ptxc("; A ring.\n" + CYCLE) == ptx
-    run(llvm_tool("llvm-as"), ptxc.write("ring.ll", CYCLE))
-    assert ptxc((ptxc.folder / "ring.bc").read_bytes()) == ptx
+    assert ptxc(bitcode_of(CYCLE)) == ptx
 
 
 NARROW_ADDRESS = "@a = global i8 0\n@b = global i32 ptrtoint (ptr @a to i32)"
@@ -245,32 +180,6 @@ def test_the_version_is_the_lowest_that_serves(ptxc):
 def test_unreachable_does_not_fall_through(ptxc):
     ptx = ptxc("declare void @g()\ndefine void @f() {\ncall void @g()\nunreachable\n}")
     assert ptx.endswith("\texit;\n}\n")
-
-
-def assembly(text: str, constraints: str = "", arguments: str = "") -> str:
-    call = f'call void asm sideeffect "{text}", "{constraints}"({arguments})'
-    return f"@g = addrspace(1) global i32 0\ndefine void @f(ptr %p) {{\n{call}\nret void\n}}"
-
-
-@pytest.mark.parametrize(
-    ("text", "constraints", "arguments", "expected"),
-    [
-        ("// $$ ${0} $0x ${0:c} ${0:n}", "n", "i32 -5", "// $ -5 -5x -5 5"),
-        ("// $0", "l", "ptr %p", "// %rd1"),
-        ("// $0", "*m", "ptr elementtype(i32) %p", "// [%rd1]"),
-        ("// $0", "i", "ptr addrspace(1) @g", "// g"),
-        ("${:comment} ${:uid} $(a$|b$)", "", "", "// 0 a"),
-    ],
-)
-def test_inline_assembly_operands(ptxc, text, constraints, arguments, expected):
-    assert f"\t{expected}\n" in ptxc(assembly(text, constraints, arguments))
-
-
-def test_inline_assembly_has_text_of_any_length_around_its_operands(ptxc):
-    runs = ["x" * length for length in [*range(20), 255, 256, 257, 70000]]
-    for last in runs[:20]:
-        ptx = ptxc(assembly("// " + "$0".join([*runs, last]), "n", "i32 7"))
-        assert "\t// " + "7".join([*runs, last]) + "\n" in ptx
 
 
 def test_registers_are_numbered_through_every_carry(ptxc):
@@ -298,69 +207,6 @@ def test_a_body_is_the_same_wherever_its_buffer_ends(ptxc):
     assert len(bodies) == 60
     assert len(set(bodies)) == 1
     assert bodies[0].count(name) == 3 * 12
-
-
-def test_a_tied_input_survives_when_it_is_read_again(ptxc):
-    body = """%a = load volatile i32, ptr %out
-        %b = add i32 %a, 5
-        %c = call i32 asm "add.s32 $0, $0, 100;", "=r,0"(i32 %b)
-        %d = call i32 asm "add.s32 $0, $0, $2;", "=r,0,r"(i32 %c, i32 %b)
-        %r = add i32 %d, %b"""
-    assert stored_by(ptxc(kernel(body))) == 115
-
-
-def test_assembly_in_a_loop_may_write_before_it_reads(ptxc):
-    body = """entry:
-        br label %loop
-        loop:
-        %x = phi i32 [1, %entry], [%r, %loop]
-        %r = call i32 asm "mov.b32 $0, 1; add.s32 $0, $0, $1; add.s32 $0, $0, $1;", "=r,r"(i32 %x)
-        %again = icmp ult i32 %r, 20
-        br i1 %again, label %loop, label %done
-        done:"""
-    assert stored_by(ptxc(kernel(body))) == 31
-
-
-def without_lines(ptx: str) -> str:
-    return re.sub(r"\t\.loc .*\n|\n\.(section|file)(.|\n)*", "", ptx)
-
-
-def test_lines_do_not_change_the_code(ptxc):
-    ptx = ptxc(LINES.read_text(), "--arch", "sm_90")
-    assert "inlined_at" in ptx
-    assert "debug\n" not in ptx
-    assert without_lines(ptx) == ptxc(LINES.read_text(), "--arch", "sm_90", "-g0")
-
-
-@pytest.mark.parametrize(("depth", "directives"), [(64, 64), (65, 1)])
-def test_too_deep_a_chain_of_inlining_keeps_its_innermost_line(ptxc, assemble, depth, directives):
-    chain = "".join(
-        f"!{10 + level} = !DILocation(line: {level + 1}, scope: !2, inlinedAt: !{11 + level})\n"
-        for level in range(depth)
-    ).replace(f", inlinedAt: !{10 + depth})", ")")
-    ptx = ptxc(
-        "define ptx_kernel void @k() !dbg !2 {\nret void, !dbg !10\n}\n"
-        '!llvm.dbg.cu = !{!0}\n!1 = !DIFile(filename: "k.cu", directory: "")\n'
-        "!0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1)\n"
-        f'!2 = distinct !DISubprogram(name: "k", file: !1, unit: !0)\n{chain}',
-        *("--arch", "sm_90"),
-    )
-    lines = re.findall(r"\.loc 1 (\d+)", ptx)
-    assert len(lines) == directives and lines[-1] == "1"
-    assemble(ptx)
-
-
-def test_the_disassembler_shows_inlined_lines(ptxc, assemble):
-    cubin = ptxc.write("k.cubin", assemble(ptxc(LINES.read_text(), "--arch", "sm_90"), "-lineinfo"))
-    listing = run(tool("nvdisasm"), "-gi", cubin)
-    assert re.search(r'"/src/square.h", line 3 inlined at "/src/kernel.cu", line 12', listing)
-
-
-def test_any_path_can_be_in_the_line_table(ptxc, assemble):
-    source = LINES.read_text().replace("square.h", r"a\22b\5C\0A\C3\A9\5C")
-    ptx = ptxc(source, "--arch", "sm_90")
-    assert '.file 1 "/src/a%22b/%0A%C3%A9/-"\n' in ptx
-    assert assemble(ptx, "-lineinfo")
 
 
 def test_explanations_name_the_line_and_the_rule(ptxc, assemble):
@@ -441,8 +287,6 @@ REFUSED = {
         "1",
         "cannot also be called",
     ),
-    "assembly modifier": (assembly("${0:q}", "l", "ptr %p"), [], "3", "modifier 'q'"),
-    "negated register": (assembly("${0:n}", "l", "ptr %p"), [], "3", "needs an immediate"),
     "intrinsic on an old GPU": (
         "define i32 @f() {\n%r = call i32 @llvm.nvvm.read.ptx.sreg.clusterid.x()\nret i32 %r\n}",
         [],

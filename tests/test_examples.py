@@ -8,7 +8,7 @@ import struct
 import pytest
 from execution import machine
 from pages import example, run_in_shell
-from toolchain import PTXC, ROOT, attempt, libdevice, llvm_tool, run, tool
+from toolchain import PTXC, ROOT, attempt, bitcode_of, libdevice, llvm_tool, run, tool
 
 EXAMPLES = ROOT / "examples"
 README = ROOT / "README.md"
@@ -30,7 +30,7 @@ def test_the_commands_in_the_readme(ptxc):
     kernel = (EXAMPLES / "saxpy.ll").read_text()
     ptxc.write("kernel.ll", kernel)
     ptxc.write("a.ll", kernel)
-    run(llvm_tool("llvm-as"), "-o", ptxc.folder / "b.bc", input="define void @b() { ret void }")
+    ptxc.write("b.bc", bitcode_of("define void @b() { ret void }"))
     shown = run_in_shell(example("README.md", "ptxc kernel.ll"), ptxc.folder, given=kernel)
     assert ".version 8.4" in shown and "// kernel.ll:" in shown
     assert (ptxc.folder / "kernel.ptx").read_text() == ptxc(kernel)

@@ -1,9 +1,9 @@
-"""Inline assembly: its constraints, and what it may do to memory."""
+"""Inline assembly: its constraints and operands, and what it may do to memory."""
 
 import re
 
 import pytest
-from kernels import LEVELS, define, outcome, words
+from kernels import LEVELS, define, outcome, stored_by, storing, words
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -78,3 +78,55 @@ def test_a_shared_address_gets_its_offset_after_it_is_narrowed(ptxc, narrowing):
     ptx = ptxc(tile + define("ptx_kernel void @k(ptr %p, i32 %i)", body))
     assert re.search(r"add\.s32 (%r\d+), %r\d+, -8;\s+ld\.shared\.b32 %r\d+, \[\1\]", ptx)
     assert outcome(ptx, words(0), words(5)) == words(7)
+
+
+def assembly(text: str, constraints: str = "", arguments: str = "") -> str:
+    call = f'call void asm sideeffect "{text}", "{constraints}"({arguments})'
+    return f"@g = addrspace(1) global i32 0\ndefine void @f(ptr %p) {{\n{call}\nret void\n}}"
+
+
+@pytest.mark.parametrize(
+    ("text", "constraints", "arguments", "expected"),
+    [
+        ("// $$ ${0} $0x ${0:c} ${0:n}", "n", "i32 -5", "// $ -5 -5x -5 5"),
+        ("// $0", "l", "ptr %p", "// %rd1"),
+        ("// $0", "*m", "ptr elementtype(i32) %p", "// [%rd1]"),
+        ("// $0", "i", "ptr addrspace(1) @g", "// g"),
+        ("${:comment} ${:uid} $(a$|b$)", "", "", "// 0 a"),
+    ],
+)
+def test_inline_assembly_operands(ptxc, text, constraints, arguments, expected):
+    assert f"\t{expected}\n" in ptxc(assembly(text, constraints, arguments))
+
+
+@pytest.mark.parametrize(("modifier", "says"), [("q", "modifier 'q'"), ("n", "needs an immediate")])
+def test_a_modifier_must_suit_its_operand(ptxc, modifier, says):
+    ptxc.error(assembly(f"${{0:{modifier}}}", "l", "ptr %p"), at="3", says=says)
+
+
+def test_inline_assembly_has_text_of_any_length_around_its_operands(ptxc):
+    runs = ["x" * length for length in [*range(20), 255, 256, 257, 70000]]
+    for last in runs[:20]:
+        ptx = ptxc(assembly("// " + "$0".join([*runs, last]), "n", "i32 7"))
+        assert "\t// " + "7".join([*runs, last]) + "\n" in ptx
+
+
+def test_a_tied_input_survives_when_it_is_read_again(ptxc):
+    body = """%a = load volatile i32, ptr %out
+        %b = add i32 %a, 5
+        %c = call i32 asm "add.s32 $0, $0, 100;", "=r,0"(i32 %b)
+        %d = call i32 asm "add.s32 $0, $0, $2;", "=r,0,r"(i32 %c, i32 %b)
+        %r = add i32 %d, %b"""
+    assert stored_by(ptxc(storing(body))) == 115
+
+
+def test_assembly_in_a_loop_may_write_before_it_reads(ptxc):
+    body = """entry:
+        br label %loop
+        loop:
+        %x = phi i32 [1, %entry], [%r, %loop]
+        %r = call i32 asm "mov.b32 $0, 1; add.s32 $0, $0, $1; add.s32 $0, $0, $1;", "=r,r"(i32 %x)
+        %again = icmp ult i32 %r, 20
+        br i1 %again, label %loop, label %done
+        done:"""
+    assert stored_by(ptxc(storing(body))) == 31

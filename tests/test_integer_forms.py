@@ -7,14 +7,10 @@ import struct
 import pytest
 from execution import machine
 from execution.machine import Buffer, Launch
-from kernels import mapped
+from kernels import mapped, signed
 
 SHORTS = [0, 1, 3, 255, 256, 0x7FFF, 0x8000, 0xFF00, 0xFFFF]
 levels = pytest.mark.parametrize("level", ["-O0", "-O2"])
-
-
-def signed(value: int, bits: int) -> int:
-    return (value + 2 ** (bits - 1)) % 2**bits - 2 ** (bits - 1)
 
 
 def results(ptxc, level: str, type_: str, bodies: list[str], inputs: list[int]) -> list[list[int]]:

@@ -6,6 +6,7 @@ import struct
 import pytest
 from execution import machine
 from execution.machine import Buffer, Launch
+from kernels import mnemonics
 
 
 def kernel(body: str, parameters: str = "ptr addrspace(1) %p") -> str:
@@ -18,10 +19,6 @@ def computing(type_: str, expression: str) -> str:
         f"%x = load {type_}, ptr addrspace(1) %p\n%y = {expression}\n"
         f"store {type_} %y, ptr addrspace(1) %p"
     )
-
-
-def mnemonics(ptx: str) -> list[str]:
-    return re.findall(r"^\t(?:@\S+ )?([a-z][\w.:]*)", ptx, re.MULTILINE)
 
 
 REFUSALS = {
@@ -128,13 +125,6 @@ def test_only_a_dense_switch_is_a_table(ptxc, assemble):
     assemble(dense)
 
 
-@pytest.mark.parametrize(("space", "is_tested"), [("", True), ("addrspace(1)", False)])
-def test_only_a_generic_atomic_is_tested_for_the_stack(ptxc, space, is_tested):
-    update = f"%x = atomicrmw add ptr {space} %p, i32 1 monotonic"
-    ptx = ptxc(f"define void @f(ptr {space} %p) {{\n{update}\nret void\n}}")
-    assert ("isspacep.local" in mnemonics(ptx)) == is_tested
-
-
 @pytest.mark.parametrize(
     ("gpu", "expected"),
     [
@@ -165,25 +155,6 @@ def test_a_cast_to_the_parameter_space_reads_the_argument(ptxc, level, gpu):
     arguments = [Buffer(bytes(4)), struct.pack("<4i", 10, 20, 30, 40), struct.pack("<i", 2)]
     [result] = machine.run(ptxc(module, level, "--arch", gpu), [Launch("k", arguments)])
     assert result.buffers == [struct.pack("<i", 30)]
-
-
-def many_kernels(count: int, broken: tuple[int, ...] = ()) -> str:
-    """Each on four lines."""
-    return "".join(
-        f"define ptx_kernel void @k{index}(ptr %p, {{i32, [{index} x i8]}} %s) {{\n"
-        f"%x = {'faddd' if index in broken else 'frem'} double 1.5, {index}.0\n"
-        "store double %x, ptr %p ret void\n}\n"
-        for index in range(count)
-    )
-
-
-def test_the_output_is_the_same_for_any_number_of_threads(ptxc):
-    assert len({ptxc(many_kernels(300), "-j", threads) for threads in (1, 2, 7)}) == 1
-
-
-@pytest.mark.parametrize("threads", [1, 2, 7])
-def test_the_first_error_is_the_same_for_any_number_of_threads(ptxc, threads):
-    ptxc.error(many_kernels(300, broken=(150, 151, 152, 290)), "-j", threads, at="602")
 
 
 WAYS_TO_AN_ALLOCA = {

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import pytest
+from bitcode.by_hand import FIRST_NEW_TYPE, I32, module, returning, sums
 from bitcode.writer import record, stream
-from test_bitcode import FIRST_NEW_TYPE, I32, module, returning, sums
 from toolchain import ROOT, is_sanitized
 
 LIMITS = {

@@ -4,6 +4,7 @@ import itertools
 import re
 
 import pytest
+from kernels import stored_by, storing
 from toolchain import ROOT
 
 HOSTILE = [
@@ -94,3 +95,39 @@ def test_a_line_table_keeps_its_shape(ptxc, assemble, text):
     files = re.findall(r'^\.file \d+ "[ !#-~]*"$', ptx, re.M)
     assert count > 2 and len(files) == ptxc(plain, "--arch", "sm_90").count(".file")
     assert assemble(ptx, "-lineinfo")
+
+
+AWKWARD_NAMES = [
+    *["a.b", "a_$_b", "a_$_b$1", "a b", "a$20b", "a\\22b", "a\\0Ab", "\\C3\\A9", "%r1", "%tid.x"],
+    *["1st", "__unnamed_1st", "_", "$", "_$_$", "A7", "WARP_SZ", "function_name", "inlined_at"],
+    *[
+        "__param0",
+        "__retval",
+        "__call_param0",
+        "__local_depot",
+        "$L__BB1",
+        "k$func",
+        "ld",
+        "generic",
+    ],
+    *["__nv_sinf", "__nv_sinf$1", "x" * 5000],
+]
+
+
+@pytest.mark.parametrize("linkage", ["", "internal"])
+def test_every_name_gets_a_label_of_its_own(ptxc, assemble, linkage):
+    variables, body = "", "%r0 = add i32 0, 0\n"
+    for n, name in enumerate(AWKWARD_NAMES):
+        variables += f'@"{name}" = {linkage} addrspace(1) global i32 {1 << n}\n'
+        body += f'%v{n} = load volatile i32, ptr addrspace(1) @"{name}"\n'
+        body += f"%r{n + 1} = add i32 %r{n}, %v{n}\n"
+    ptx = ptxc(variables + storing(body + f"%r = add i32 %r{len(AWKWARD_NAMES)}, 0"))
+    assert stored_by(ptx) == 2 ** len(AWKWARD_NAMES) - 1
+    assert assemble(ptx)
+
+
+def test_an_internal_name_yields_to_an_exported_one(ptxc):
+    ptx = ptxc("""
+        @a.b = internal addrspace(1) global i32 1
+        @a_$_b = addrspace(1) global ptr addrspace(1) @a.b""")
+    assert ".visible .global .align 8 .u64 a_$_b = a_$_b$1;" in ptx

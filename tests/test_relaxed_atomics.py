@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from toolchain import ROOT, llvm_tool, run, tool
+from toolchain import ROOT, bitcode_of, run, tool
 
 OPENCL = "!opencl.ocl.version = !{!0}\n!0 = !{i32 1, i32 2}\n"
 UPDATE = "%old = atomicrmw add ptr %p, i32 1 seq_cst"
@@ -48,9 +48,7 @@ def ordering(ptx: str) -> set[str]:
 )
 def test_order_and_scope(ptxc, source, expected, is_bitcode, level):
     if is_bitcode:
-        path = ptxc.write("module.ll", source)
-        run(llvm_tool("llvm-as"), path, "-o", path.with_suffix(".bc"))
-        source = path.with_suffix(".bc").read_bytes()
+        source = bitcode_of(source)
     assert ordering(ptxc(source, level, "--arch", "sm_80")) == expected
 
 

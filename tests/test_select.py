@@ -1,12 +1,9 @@
-"""Selection: the rules that cover several operations, addresses, and leaving SSA form."""
+"""Selection: the rules that cover several operations, and addresses."""
 
-import itertools
-import random
 import re
-import struct
 
 import pytest
-from execution import machine
+from kernels import FLUSHING
 
 DECLARATIONS = """
 @global = addrspace(1) global [64 x i32] zeroinitializer
@@ -35,7 +32,6 @@ def mnemonics(ptx: str) -> list[str]:
     return [line.split()[0] for line in statements(ptx)]
 
 
-FLUSH = '"denormal-fp-math-f32"="preserve-sign,preserve-sign"'
 WIDEN = "%x = {0} i32 %a to i64; %y = {0} i32 %b to i64; %p = mul i64 %x, %y"
 WIDE = "i64 (i32 %a, i32 %b, i64 %c)"
 PAIR_TEST = (
@@ -104,8 +100,8 @@ CASES = {
         binary("float", "%p = fmul T %a, %b; %r = fadd contract T %p, %c"),
         ["mul.rn.f32", "add.f32"],
     ),
-    "ftz": (binary("float", "%r = fadd T %a, %b", FLUSH), ["add.rn.ftz.f32"]),
-    "no ftz on f64": (binary("double", "%r = fadd T %a, %b", FLUSH), ["add.rn.f64"]),
+    "ftz": (binary("float", "%r = fadd T %a, %b", FLUSHING), ["add.rn.ftz.f32"]),
+    "no ftz on f64": (binary("double", "%r = fadd T %a, %b", FLUSHING), ["add.rn.f64"]),
     "div": (binary("float", "%r = fdiv T %a, %b"), ["div.rn.f32"]),
     "div.approx": (binary("float", "%r = fdiv afn T %a, %b"), ["div.approx.f32"]),
     "rcp": (binary("double", "%r = fdiv T 1.0, %b"), ["rcp.rn.f64"]),
@@ -155,12 +151,6 @@ CASES = {
         ),
         ["neg.f16x2"],
     ),
-    "cvta": (
-        function(
-            "ptr (ptr addrspace(3) %a)", "%r = addrspacecast ptr addrspace(3) %a to ptr; ret ptr %r"
-        ),
-        ["cvta.shared.u64"],
-    ),
     "cvta.to": (
         function(
             "ptr addrspace(1) (ptr %a)",
@@ -172,7 +162,6 @@ CASES = {
         binary("i128", '%r = call T asm "mov.b128 $0, $1\\3B", "=q,q"(T %a)'),
         ["mov.b128", "mov.b128", "mov.b128"],
     ),
-    "carry chain": (binary("i128", "%r = add T %a, %b"), ["add.cc.s64", "addc.s64"]),
 }
 
 
@@ -182,12 +171,6 @@ def test_instructions(ptxc, assemble, name):
     ptx = ptxc(source, "--arch", "sm_90", "--ptx", "8.3")
     assert mnemonics(ptx) == expected
     assert assemble(ptx, "-O0")
-
-
-def test_a_cast_between_pointer_widths_converts(ptxc):
-    source = 'target datalayout = "e-p3:32:32"\n' + CASES["cvta"][0]
-    assert mnemonics(ptxc(source))[-1] == "cvta.shared.u64"
-    assert re.search(r"cvt\.u64\.u32|ld\.param\.b32 %rd", ptxc(source))
 
 
 # The base, the offset, and the operand that the access should have.
@@ -260,66 +243,6 @@ def test_every_element_and_lane_count_is_one_access(ptxc, assemble, load):
     assert assemble(ptx, "-O0")
 
 
-ARITHMETIC = [
-    *["add", "sub", "mul", "udiv", "sdiv", "urem", "srem"],
-    *["and", "or", "xor"],
-    *["shl", "lshr", "ashr"],
-]
-INTEGERS = ["i1", "i16", "i32", "i64", "<2 x i16>", "<4 x i8>"]
-FLOATS = ["half", "bfloat", "float", "double", "<2 x half>", "<2 x bfloat>"]
-
-
-def every_operation() -> list[tuple[str, str, str]]:
-    """The operands' type, the result's, and an instruction on %a, %b and %c."""
-
-    def calls(type_: str, names: str, count: int, flags: str = "") -> list[tuple[str, str, str]]:
-        arguments = ", ".join(f"{type_} %{name}" for name in "abc"[:count])
-        return [
-            (type_, type_, f"call {flags} {type_} @llvm.{n}({arguments})") for n in names.split()
-        ]
-
-    def tests(type_: str, compare: str, predicates: str) -> list[tuple[str, str, str]]:
-        result = re.sub(r"\w+(>?)$", r"i1\1", type_)
-        return [(type_, result, f"{compare} {p} {type_} %a, %b") for p in predicates.split()]
-
-    found = []
-    for t in INTEGERS:
-        found += [(t, t, f"{name} {t} %a, %b") for name in ARITHMETIC]
-        found += calls(t, "ctpop bitreverse", 1) + calls(t, "smin smax umin umax", 2)
-        found += calls(t, "fshl fshr", 3) + tests(
-            t, "icmp", "eq ne slt sle sgt sge ult ule ugt uge"
-        )
-    for t in FLOATS:
-        for flags in "", "fast":
-            found += [(t, t, f"f{n} {flags} {t} %a, %b") for n in ("add", "sub", "mul", "div")]
-            found += calls(t, "fabs sqrt ceil floor trunc rint nearbyint roundeven", 1, flags)
-        found += calls(t, "minnum maxnum minimum maximum minimumnum maximumnum copysign", 2)
-        found += calls(t, "fma", 3) + [(t, t, f"fneg {t} %a")]
-        found += calls(t, "sin cos log2 exp2", 1, "afn") if t != "double" else []
-        found += tests(t, "fcmp", "oeq one olt ole ogt oge ord ueq une ult ule ugt uge uno")
-    for i, f in itertools.product(INTEGERS[:4], FLOATS[:4]):
-        found += [(i, f, f"{sign}itofp {i} %a to {f}") for sign in "su"]
-        found += [(f, i, f"fpto{sign}i {f} %a to {i}") for sign in "su"]
-    for narrow, wide in itertools.combinations(FLOATS[:4], 2):
-        if wide != "bfloat":
-            found.append((narrow, wide, f"fpext {narrow} %a to {wide}"))
-            found.append((wide, narrow, f"fptrunc {wide} %a to {narrow}"))
-    return found
-
-
-@pytest.mark.parametrize(
-    ("gpu", "version", "attributes"),
-    [("sm_50", "6.3", ""), ("sm_75", "7.0", ""), ("sm_80", "7.0", ""), ("sm_90", "8.0", FLUSH)],
-)
-def test_every_operation_assembles(ptxc, assemble, gpu, version, attributes):
-    source = "".join(
-        f"define {result} @f{n}({t} %a, {t} %b, {t} %c) {attributes} {{\n"
-        f"%r = {instruction}\nret {result} %r\n}}\n"
-        for n, (t, result, instruction) in enumerate(every_operation())
-    )
-    assert assemble(ptxc(source, "--arch", gpu, "--ptx", version), "-O0")
-
-
 def test_a_32_bit_address_takes_an_offset(ptxc):
     body = "%q = getelementptr i32, P %p, i32 3; %r = load i32, P %q; ret i32 %r"
     source = function("i32 (P %p)", body).replace("P ", "ptr addrspace(3) ")
@@ -329,10 +252,11 @@ def test_a_32_bit_address_takes_an_offset(ptxc):
 
 def test_a_symbol_does_not_fold_into_a_generic_access(ptxc):
     body = "%r = load i32, ptr addrspacecast (ptr addrspace(3) @shared to ptr); ret i32 %r"
-    assert mnemonics(ptxc(function("i32 ()", body), "-O0")) in (
-        ["mov.u64", "cvta.shared.u64", "ld.b32"],
-        ["ld.shared.b32"],
-    )
+    assert mnemonics(ptxc(function("i32 ()", body), "-O0")) == [
+        "mov.u64",
+        "cvta.shared.u64",
+        "ld.b32",
+    ]
 
 
 def test_an_offset_folds_at_every_use_and_across_blocks(ptxc):
@@ -342,96 +266,3 @@ def test_an_offset_folds_at_every_use_and_across_blocks(ptxc):
     ptx = ptxc(function("void (ptr %p, i1 %c)", body))
     assert len(re.findall(r"\[%rd1\+8\]", ptx)) == 2
     assert "add.s64" not in ptx
-
-
-def test_a_counted_loop_has_no_copies(ptxc):
-    body = """entry:; br label %loop; loop:; %i = phi i32 [0, %entry], [%j, %loop];
-        %sum = phi i32 [0, %entry], [%more, %loop]; %x = load volatile i32, ptr %p;
-        %more = add i32 %sum, %x; %j = add i32 %i, 1; %again = icmp ult i32 %j, %n;
-        br i1 %again, label %loop, label %done, !llvm.loop !{!{!"llvm.loop.unroll.disable"}};
-        done:; ret i32 %more"""
-    ptx = ptxc(function("i32 (ptr %p, i32 %n)", body))
-    assert "mov" not in ptx[ptx.index("$L__BB1:") :]
-
-
-class Tangle:
-    """A random flow graph whose every block permutes and mixes three values through its phis."""
-
-    WIDTH, STEPS = 3, 40
-
-    def __init__(self, seed: int):
-        dice = random.Random(seed)
-        self.count = dice.randint(1, 6)
-        self.targets = [
-            [min(block + 1, self.count - 1) if dice.random() < 0.3 else dice.randrange(self.count)]
-            for block in range(self.count)
-        ]
-        for block, targets in enumerate(self.targets):
-            if block + 1 < self.count:
-                targets.insert(dice.randrange(2), block + 1)
-        # Values 0 to 2 of a block are its phis, and 3 to 5 are each the sum of two before it.
-        self.sums = [
-            [(dice.randrange(n), dice.randrange(n)) for n in range(self.WIDTH, 2 * self.WIDTH)]
-            for _ in self.targets
-        ]
-        self.passed = {
-            (block, target): [dice.randrange(2 * self.WIDTH) for _ in range(self.WIDTH)]
-            for block, targets in enumerate(self.targets)
-            for target in [*targets, "done"]
-        }
-
-    def phis(self, block: int | str) -> list[str]:
-        sources = [
-            (source, f"%b{source}" if block == "done" else f"%turn{source}")
-            for source, targets in enumerate(self.targets)
-            for target in [*targets, "done"]
-            if target == block
-        ]
-        lines = []
-        for lane in range(self.WIDTH):
-            entries = [f"[%v{s}.{self.passed[s, block][lane]}, {label}]" for s, label in sources]
-            entries += [f"[{2 * lane + 1}, %entry]"] * (block == 0)
-            lines.append(f"%v{block}.{lane} = phi i32 {', '.join(entries)}")
-        entries = [f"[%n{s}, {label}]" for s, label in sources] + ["[0, %entry]"] * (block == 0)
-        return [*lines, f"%step{block} = phi i32 {', '.join(entries)}"]
-
-    def source(self, name: str) -> str:
-        lines = [f"define ptx_kernel void @{name}(ptr %out) {{", "entry:", "br label %b0"]
-        for b, targets in enumerate(self.targets):
-            lines += [f"b{b}:", *self.phis(b)]
-            for n, (x, y) in enumerate(self.sums[b], self.WIDTH):
-                lines.append(f"%v{b}.{n} = add i32 %v{b}.{x}, %v{b}.{y}")
-            lines += [
-                f"%n{b} = add i32 %step{b}, 1",
-                f"%end{b} = icmp eq i32 %step{b}, {self.STEPS}",
-                f"br i1 %end{b}, label %bdone, label %turn{b}",
-                f"turn{b}:",
-                f"%third{b} = urem i32 %n{b}, 3",
-                f"%way{b} = icmp eq i32 %third{b}, 0",
-                f"br i1 %way{b}, label %b{targets[0]}, label %b{targets[1]}"
-                if len(targets) == 2
-                else f"br label %b{targets[0]}",
-            ]
-        lines += ["bdone:", *self.phis("done")]
-        for lane in range(self.WIDTH):
-            lines.append(f"%at{lane} = getelementptr i32, ptr %out, i32 {lane}")
-            lines.append(f"store i32 %vdone.{lane}, ptr %at{lane}")
-        return "\n".join([*lines, "ret void", "}", ""])
-
-    def result(self) -> bytes:
-        block, values = 0, [2 * lane + 1 for lane in range(self.WIDTH)]
-        for step in range(self.STEPS + 1):
-            for x, y in self.sums[block]:
-                values.append((values[x] + values[y]) % 2**32)
-            target = "done" if step == self.STEPS else self.targets[block][-bool((step + 1) % 3)]
-            block, values = target, [values[index] for index in self.passed[block, target]]
-        return struct.pack(f"<{self.WIDTH}I", *values)
-
-
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_phis_keep_their_values_in_any_flow_graph(ptxc, level):
-    tangles = {f"tangle{seed}": Tangle(seed) for seed in range(500)}
-    ptx = ptxc("".join(tangle.source(name) for name, tangle in tangles.items()), level)
-    launches = [machine.Launch(name, [machine.Buffer(bytes(12))]) for name in tangles]
-    for (name, tangle), outcome in zip(tangles.items(), machine.run(ptx, launches), strict=True):
-        assert outcome.buffers == [tangle.result()], name

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from toolchain import PTXC, ROOT, run, tool
+from toolchain import PTXC, ROOT, run
 
 MANUAL = ROOT / "man/ptxc-spec.5"
 ADD = "define i32 @f(i32 %a, i32 %b) {\n  %r = add i32 %a, %b\n  ret i32 %r\n}\n"
@@ -511,7 +511,3 @@ def test_the_worked_example_of_the_manual(ptxc, assemble):
     assert [word for word in ptx.split() if word in promised] == promised
     assert "abs.s64" not in ptx
     assemble(ptx)
-
-
-def test_the_manual_is_well_formed():
-    run(tool("mandoc"), "-Tlint", "-Wwarning", MANUAL)

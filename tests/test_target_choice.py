@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from toolchain import llvm_tool, run
+from toolchain import bitcode_of
 
 NVPTX, X86 = "nvptx64-nvidia-cuda", "x86_64-unknown-linux-gnu"
 
@@ -38,9 +38,7 @@ def test_an_unknown_gpu_is_found_behind_another(ptxc, first):
 
 
 def test_an_unknown_gpu_in_bitcode(ptxc):
-    source = ptxc.write("source.ll", module(cpu("sm_139")))
-    run(llvm_tool("llvm-as"), source)
-    ptxc.error(source.with_suffix(".bc").read_bytes(), says="'sm_139'.*--arch")
+    ptxc.error(bitcode_of(module(cpu("sm_139"))), says="'sm_139'.*--arch")
 
 
 @pytest.mark.parametrize("name", ["", "generic", "sm_20", "sm_30", "sm_37"])

@@ -5,6 +5,7 @@ from itertools import product
 
 import operations
 import pytest
+from kernels import FLUSHING, mnemonics
 from operations import Type
 from toolchain import ROOT, libdevice
 
@@ -34,10 +35,6 @@ def options(machine: str) -> list[str]:
     """For "80" or "80 7.1"."""
     gpu, *version = machine.split()
     return ["--arch", f"sm_{gpu}", *(word for number in version for word in ("--ptx", number))]
-
-
-def mnemonics(ptx: str) -> list[str]:
-    return re.findall(r"^\s+(?:@\S+ )?([a-z][\w.:]*)", ptx, re.MULTILINE)
 
 
 def has(ptx: str, mnemonic: str) -> bool:
@@ -264,21 +261,8 @@ declare void @llvm.trap()"""
 PAIRS = "<2 x half> %a, <2 x half> %b"
 BYTES = "<4 x i8> %a, <4 x i8> %b, i8 %c, i32 %i"
 WORDS = "i32 %a, i32 %b, i32 %c, i64 %d"
-WIDE_PRODUCT = "%x = zext i32 %a to i64; %y = zext i32 %b to i64; %p = mul i64 %x, %y"
 
 FUSIONS = {
-    "setp.f16x2": (
-        "%r = fcmp olt <2 x half> %a, %b",
-        PAIRS,
-        "<2 x i1>",
-        r"setp\.lt\.f16x2 %p\d+\|",
-    ),
-    "setp.bf16x2": (
-        "%r = fcmp olt <2 x bfloat> %a, %b",
-        PAIRS.replace("half", "bfloat"),
-        "<2 x i1>",
-        r"setp\.lt\.bf16x2 %p\d+\|",
-    ),
     "both halves": (
         "%s = fadd <2 x half> %a, %b; %x = extractelement <2 x half> %s, i32 0; "
         "%y = extractelement <2 x half> %s, i32 1; %r = fsub half %x, %y",
@@ -318,32 +302,11 @@ FUSIONS = {
         "i32",
         r"bfe\.s32.*4, 6;",
     ),
-    "mad": ("%p = mul i32 %a, %b; %r = add i32 %c, %p", WORDS, "i32", r"mad\.lo\.s32"),
-    "mul.wide": (WIDE_PRODUCT.replace("%p", "%r"), WORDS, "i64", r"mul\.wide\.u32"),
-    "mad.wide": (f"{WIDE_PRODUCT}; %r = add i64 %p, %d", WORDS, "i64", r"mad\.wide\.u32"),
-    "mul.hi": (
-        f"{WIDE_PRODUCT}; %h = lshr i64 %p, 32; %r = trunc i64 %h to i32",
-        WORDS,
-        "i32",
-        r"mul\.hi\.u32",
-    ),
-    "fma": (
-        "%p = fmul contract float %a, %b; %r = fadd contract float %p, %a",
-        "float %a, float %b",
-        "float",
-        r"fma\.rn\.f32",
-    ),
     "cvta": (
         "%r = addrspacecast ptr addrspace(3) %a to ptr",
         "ptr addrspace(3) %a",
         "ptr",
         r"cvta\.shared",
-    ),
-    "cvta.to": (
-        "%r = addrspacecast ptr %a to ptr addrspace(3)",
-        "ptr %a",
-        "ptr addrspace(3)",
-        r"cvta\.to\.shared",
     ),
     "mov.b128": (
         '%r = call i128 asm "// $0 $1", "=q,q"(i128 %a)',
@@ -370,19 +333,6 @@ def test_a_cast_between_pointer_widths_converts(ptxc, assemble):
     ptx = ptxc(source)
     check_mnemonics(ptx, r"cvt\.u64\.u32 cvta\.shared\.u64")
     assemble(ptx)
-
-
-@pytest.mark.parametrize(
-    ("attributes", "flushes"),
-    [
-        ('"denormal-fp-math-f32"="preserve-sign"', True),
-        ('"denormal-fp-math"="preserve-sign"', True),
-        ('"denormal-fp-math"="preserve-sign" "denormal-fp-math-f32"="ieee"', False),
-    ],
-)
-def test_preserve_sign_flushes(ptxc, attributes, flushes):
-    source = function("%r = fadd float %a, %b", "float %a, float %b", "float")
-    assert has(ptxc(source.replace(") {", f") {attributes} {{")), r"add\.rn\.ftz\.f32") == flushes
 
 
 def accesses(ptx: str, instruction: str) -> list[str]:
@@ -492,12 +442,6 @@ def test_parameter_and_result_accesses(ptxc, assemble, name):
     assemble(ptx)
 
 
-def test_an_offset_must_fit_32_bits(ptxc):
-    for offset, is_folded in [(2**31 - 4, True), (-(2**31), True), (2**31, False)]:
-        body = f"%at = getelementptr i8, ptr %p, i64 {offset}; %r = load i32, ptr %at"
-        assert (f"{offset}]" in ptxc(function(body, "ptr %p", "i32"))) == is_folded
-
-
 # A load, what is done with its value %v, and the mnemonics that the PTX has and lacks.
 LOADS = {
     "generic": ("load i32, ptr %p", r"ld\.b32"),
@@ -588,3 +532,26 @@ def test_every_operation_on_every_type_at_every_threshold(ptxc, assemble):
         fresh = [each for each in every if accepted.get(bodies[each.symbol], "9.9") > version]
         accepted |= {bodies[each.symbol]: version for each in fresh}
         assemble(ptxc(operations.module(fresh), *machine), "-O0")
+
+
+@pytest.mark.parametrize(
+    ("machine", "flags", "attributes"),
+    [
+        ("50 6.3", "fast", ""),
+        ("80", "fast", FLUSHING),
+        ("90 8.0", "", FLUSHING),
+        ("90", "fast", ""),
+    ],
+)
+def test_fast_and_flushing_forms_assemble(ptxc, assemble, machine, flags, attributes):
+    every = operations.every_operation("i1 i16 i32 i64 f16 bf16 f32 f64 v2f16 v2bf16")
+    for type in map(Type, ["f16", "bf16", "f32", "f64", "v2f16", "v2bf16"]):
+        every += operations.intrinsics({2: "minimumnum maximumnum"}, type)
+        every += operations.intrinsics(
+            {1: "sin cos log2 exp2"} if type.bits < 64 else {}, type, "afn"
+        )
+    source = operations.module(
+        [each for each in every if any(type.is_float for type in (*each.operands, each.result))]
+    )
+    source = re.sub(r"= (call|f(add|sub|mul|div|neg|cmp)) ", rf"\g<0>{flags} ", source)
+    assemble(ptxc(source.replace(") {", f") {attributes} {{"), *options(machine)), "-O0")

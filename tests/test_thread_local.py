@@ -1,7 +1,7 @@
 """PTX has no thread_local variables, so one that is needed is refused."""
 
 import pytest
-from toolchain import llvm_tool, run
+from toolchain import bitcode_of
 
 USES = {
     "a store": "define void @f() { store i32 1, ptr @mine ret void }",
@@ -18,14 +18,8 @@ VARIABLES = [
 
 
 @pytest.fixture(params=["text", "bitcode"])
-def written(request, ptxc):
-    def write(text: str) -> str | bytes:
-        if request.param == "text":
-            return text
-        run(llvm_tool("llvm-as"), ptxc.write("text.ll", text))
-        return (ptxc.folder / "text.bc").read_bytes()
-
-    return write
+def written(request):
+    return str if request.param == "text" else bitcode_of
 
 
 @pytest.mark.parametrize(

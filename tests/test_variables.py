@@ -7,7 +7,7 @@ import pytest
 from execution import machine
 from execution.machine import Buffer, Launch
 from kernels import outcome, words
-from toolchain import llvm_tool, run, tool
+from toolchain import bitcode_of, llvm_tool, run, tool
 
 levels = pytest.mark.parametrize("level", ["-O0", "-O2"])
 
@@ -75,10 +75,8 @@ def test_a_store_to_the_padding_spares_the_neighbour(ptxc, also_as_machine_code,
 )
 def test_linking_keeps_what_each_input_counts_on(ptxc, as_bitcode, one, other, expected):
     for first, second in (one, other), (other, one):
-        path = ptxc.write("second.ll", f"@c = {second}")
-        if as_bitcode:
-            run(llvm_tool("llvm-as"), path)
-        ptx = ptxc(f"@c = {first}", "second.bc" if as_bitcode else "second.ll")
+        text = f"@c = {second}"
+        ptx = ptxc(f"@c = {first}", ptxc.write("second", bitcode_of(text) if as_bitcode else text))
         assert declared(ptx, "c") == expected
 
 

@@ -1,5 +1,6 @@
 """The programs that tests run: ptxc, ptxas and whatever else a test asks for by name."""
 
+import functools
 import os
 import re
 import shutil
@@ -56,6 +57,15 @@ def attempt(*command, **keywords) -> subprocess.CompletedProcess:
     return subprocess.run(
         [str(word) for word in command], encoding="utf-8", errors="replace", **defaults | keywords
     )
+
+
+def piped(*command, source: bytes) -> bytes:
+    return subprocess.run(command, input=source, capture_output=True, check=True).stdout
+
+
+@functools.cache
+def bitcode_of(text: str, *options: str) -> bytes:
+    return piped(llvm_tool("llvm-as"), *options, source=text.encode())
 
 
 def in_toolkit(name: str) -> Path:

@@ -247,11 +247,14 @@ static void simplify_callees(Compilation *compilation)
     bool is_first = graph->nodes.count == 0;
     Indices order =
         build_call_graph(graph, compilation->arena, module, find_reachable(compilation));
+    if (is_first)
+        defer_callees(compilation);
     const CallGraphNode *nodes = graph->nodes.items;
     Indices level = {0};
     EACH(index, order.count) {
         SymbolId id = order.items[index];
-        if (!nodes[id].summary && is_worth_summarizing(module_symbol(module, id), &nodes[id]))
+        if (!nodes[id].summary && !nodes[id].is_deferred &&
+            is_worth_summarizing(module_symbol(module, id), &nodes[id]))
             PUSH(compilation->arena, level, id);
         bool is_last =
             index + 1 == order.count || nodes[order.items[index + 1]].level != nodes[id].level;
@@ -279,8 +282,7 @@ static void compile_live_functions(Compilation *compilation)
         declares_libdevice_function(compilation))
         find_reachable(compilation);
     do {
-        if (!compilation->options->skips_optimization && compilation->waiting.count > 0 &&
-            compilation->call_graph.nodes.count < module->symbols.count)
+        if (!compilation->options->skips_optimization && has_callees_to_simplify(compilation))
             simplify_callees(compilation);
         if (named_symbols < module->symbols.count)
             emit_name_symbols(module);

@@ -223,3 +223,14 @@ def test_mutual_recursion_keeps_its_result(ptxc):
     ptx = ptxc(source + define("ptx_kernel void @k(ptr %p, i32 %n)", body))
     assert ptx.count("call.uni") <= 3
     assert outcome(ptx, words(0), words(7)) == words(232)
+
+
+def test_a_large_noinline_function_takes_in_its_own_callees(ptxc):
+    """They are simplified only once it is known to be needed."""
+    calls = "; ".join(f"%x{i + 1} = call i32 @step(i32 %x{i})" for i in range(600))
+    source = define("internal i32 @step(i32 %x)", "%r = add i32 %x, 3; ret i32 %r")
+    source += define("internal i32 @large(i32 %x0) noinline", f"{calls}; ret i32 %x600")
+    body = "%r = call i32 @large(i32 %n); store i32 %r, ptr %p; ret void"
+    ptx = ptxc(source + define("ptx_kernel void @k(ptr %p, i32 %n)", body))
+    assert "step" not in ptx
+    assert outcome(ptx, words(0), words(7)) == words(1807)

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t mentions; /* by reachable functions and variables */
     uint32_t level;    /* above that of all that it names, outside its own cycle */
     bool is_recursive;
+    bool is_deferred;       /* see defer_callees */
     const Summary *summary; /* NULL unless the function has been simplified ahead of its callers */
 
     bool awaits_callers; /* an internal function that is only called, and is yet to be compiled */

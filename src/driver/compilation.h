@@ -61,6 +61,13 @@ bool *find_reachable(Compilation *compilation);
 
 /* interprocedural.c */
 
+/* Marks what the waiting functions reach only through a large `noinline` one. Its callers gain
+ * little from a summary, and it often turns out dead, as Rust's formatting does behind a panic. */
+void defer_callees(Compilation *compilation);
+
+/* Whether a function is waiting, and either it is deferred or the module has outgrown the graph. */
+bool has_callees_to_simplify(const Compilation *compilation);
+
 /* Marks what awaits its callers or its uses, and returns the functions that name such variables. */
 Indices find_internal_symbols(Compilation *compilation);
 

@@ -7,6 +7,46 @@
 
 /* Each round looks at all that wait, so only so many may hold functions back. */
 enum { MOST_DELAYS = 64 };
+enum { SMALLEST_DEFERRED = 500 }; /* in instructions, as read */
+
+static bool is_large_noinline(const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_FUNCTION && (symbol->attributes & FUNCTION_NO_INLINE) &&
+           symbol->function.size >= SMALLEST_DEFERRED;
+}
+
+void defer_callees(Compilation *compilation)
+{
+    const Module *module = &compilation->module;
+    CallGraphNode *nodes = compilation->call_graph.nodes.items;
+    EACH(id, module->symbols.count)
+        nodes[id].is_deferred = nodes[id].mentions > 0;
+    Indices stack = {0};
+    EACH(index, compilation->waiting.count) {
+        nodes[compilation->waiting.items[index]].is_deferred = false;
+        PUSH(compilation->arena, stack, compilation->waiting.items[index]);
+    }
+    while (stack.count > 0) {
+        const Symbol *symbol = module_symbol(module, POP(stack));
+        SymbolId named = NO_SYMBOL;
+        for (uint32_t index = 0; (named = symbol_reference(symbol, index)); index++) {
+            if (!nodes[named].is_deferred || is_large_noinline(module_symbol(module, named)))
+                continue;
+            nodes[named].is_deferred = false;
+            PUSH(compilation->arena, stack, named);
+        }
+    }
+}
+
+bool has_callees_to_simplify(const Compilation *compilation)
+{
+    const CallGraph *graph = &compilation->call_graph;
+    EACH(index, compilation->waiting.count)
+        if (graph->nodes.count < compilation->module.symbols.count ||
+            graph->nodes.items[compilation->waiting.items[index]].is_deferred)
+            return true;
+    return false;
+}
 
 /* By symbol: whether data holds its address, or the module lists it as a constructor. */
 static bool *find_named_by_data(const Module *module)

@@ -1,10 +1,10 @@
 /* Leaves SSA form with as few copies as it can.
  *
- * Each phi starts with a second register, its inlet. An edge copies its argument to the inlet
- * before the branch, and the phi is copied from it at the head of its block (Sreedhar's method I).
- * So no edge is split, and no copy reads what another has written. Then the two ends of a copy are
- * given one register, unless they are ever live at once with different values (Boissinot's
- * value-based interference).
+ * An edge copies its arguments before the branch, so no edge is split. A loop's phi starts with a
+ * second register for that, its inlet, and is copied from it at the head of its block (Sreedhar's
+ * method I). So no copy reads what another has written. Then the two ends of a copy are given one
+ * register, unless they are ever live at once with different values (Boissinot's value-based
+ * interference).
  *
  * ptxas removes most copies by itself. But one that reads an accumulator in flight makes it wait
  * after every wgmma. */

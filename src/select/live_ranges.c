@@ -19,7 +19,8 @@ typedef struct {
     const Spec *spec;
     Selection *selection;
     LiveRanges ranges;
-    uint32_t *variable_of; /* by value; 0 for none */
+    /* By value, and one more; 0 for none. An instruction with several results has that of one. */
+    uint32_t *variable_of;
     BlockSpan *spans;
     BlockId *block_of; /* by statement */
     BlockId block;     /* that the scan has reached */
@@ -30,16 +31,33 @@ static const Operand *operands_in(const Liveness *liveness, const Statement *sta
     return &liveness->selection->operands.items[statement->first_operand];
 }
 
-static uint32_t variable_for(Liveness *liveness, Value value)
+static inline uint32_t variable_for(Liveness *liveness, Value value)
 {
     if (liveness->variable_of[value])
         return liveness->variable_of[value];
-    Arena *scratch = liveness->function->scratch;
-    liveness->variable_of[value] = liveness->ranges.variables.count;
-    PUSH(scratch, liveness->ranges.variables, (Variable){.value = value});
-    if (opcode_of(liveness->body, value) == OP_PHI)
-        PUSH(scratch, liveness->ranges.variables, (Variable){.value = value, .is_inlet = true});
-    return liveness->variable_of[value];
+    const Instruction *instruction = &liveness->body->instructions.items[value];
+    uint32_t id = liveness->ranges.variables.count;
+    PUSH(liveness->function->scratch, liveness->ranges.variables, (Variable){.value = value});
+    liveness->variable_of[instruction->opcode == OP_RESULT ? instruction->a : value] = id;
+    return liveness->variable_of[value] = id;
+}
+
+/* Only across a back edge can a phi be live where its next value is written. */
+static bool has_inlets(const Block *block)
+{
+    return block->is_loop_header | block->is_irreducible;
+}
+
+static void add_inlets(Liveness *liveness)
+{
+    EACH_BLOCK(id, liveness->body) {
+        const Block *block = block_at(liveness->body, id);
+        EACH(index, has_inlets(block) ? block->phi_count : 0) {
+            variable_for(liveness, block->first + index);
+            PUSH(liveness->function->scratch, liveness->ranges.variables,
+                 (Variable){.value = block->first + index, .is_inlet = true});
+        }
+    }
 }
 
 /* `source` is copied to the variable. */
@@ -54,7 +72,7 @@ static void note_copy(Liveness *liveness, uint32_t variable, Operand source, boo
         PUSH(liveness->function->scratch, liveness->ranges.cold_copies, copy);
 }
 
-static void add_segment(Liveness *liveness, uint32_t variable, uint32_t start, uint32_t end,
+static inline void add_segment(Liveness *liveness, uint32_t variable, uint32_t start, uint32_t end,
                         Operand content)
 {
     LiveRanges *ranges = &liveness->ranges;
@@ -91,7 +109,7 @@ static void visit_edge_copies(Liveness *liveness, const Operand *operands, uint3
         for (Value phi = block->first; phi < block->first + block->phi_count; phi++, source++) {
             if (*source == NO_VALUE)
                 continue;
-            uint32_t inlet = variable_for(liveness, phi) + 1;
+            uint32_t inlet = variable_for(liveness, phi) + has_inlets(block);
             if (point)
                 write_inlet(liveness, inlet, point, *source);
             else
@@ -156,7 +174,7 @@ static void find_copies(Liveness *liveness)
     }
 }
 
-OUT_OF_LINE static void note_variable_read(Liveness *liveness, Value value, uint32_t point)
+static inline void note_variable_read(Liveness *liveness, Value value, uint32_t point)
 {
     uint32_t variable = liveness->variable_of[value];
     uint32_t start = liveness->spans[liveness->block].start;
@@ -202,11 +220,11 @@ static void define_phis(Liveness *liveness)
     const Block *block = block_at(liveness->body, liveness->block);
     uint32_t head = liveness->spans[liveness->block].start;
     for (Value phi = block->first; phi < block->first + block->phi_count; phi++)
-        EACH(inlet, liveness->variable_of[phi] ? 2U : 0U)
+        EACH(inlet, liveness->variable_of[phi] ? 1U + has_inlets(block) : 0U)
             add_segment(liveness, liveness->variable_of[phi] + inlet, head, head, phi);
 }
 
-OUT_OF_LINE static void scan_statement(Liveness *liveness, Statement *statement, uint32_t point)
+static void scan_statement(Liveness *liveness, Statement *statement, uint32_t point)
 {
     const Operand *operands = operands_in(liveness, statement);
     const Instruction *root = &liveness->body->instructions.items[operands[0]];
@@ -228,28 +246,28 @@ OUT_OF_LINE static void scan_statement(Liveness *liveness, Statement *statement,
     }
 }
 
-/* Most statements have one result and plain operands, none of which is a variable. */
-static inline bool may_involve_variable(const Liveness *liveness, const Statement *statement)
-{
-    const Operand *operands = operands_in(liveness, statement);
-    uint32_t found = !statement->own_class;
-    for (uint32_t index = 0; index <= statement->operand_count; index++)
-        found |= operand_is_register(operands[index]) ? liveness->variable_of[operands[index]]
-                                                      : operands[index] & OPERAND_HAS_FORM;
-    return found;
-}
-
+/* Most statements involve no variable. Their operands lie side by side, the last statement's first,
+ * so one loop passes over them. An offset that looks like a variable only costs a scan. */
 static void scan_blocks(Liveness *liveness)
 {
-    Statement *statement = liveness->selection->statements;
+    Statement *statements = liveness->selection->statements;
+    const Operand *operands = liveness->selection->operands.items;
+    const uint32_t *variable_of = liveness->variable_of;
+    uint32_t value_count = liveness->body->instructions.count;
+    uint32_t index = 0, place = liveness->selection->operands.count;
     for (liveness->block = 0; liveness->block < liveness->body->blocks.count; liveness->block++) {
-        const BlockSpan *span = &liveness->spans[liveness->block];
+        uint32_t end = liveness->spans[liveness->block].end;
+        uint32_t last = statements[end / POINTS_PER_STATEMENT].first_operand;
         define_phis(liveness);
-        for (uint32_t point = span->start; point < span->end;
-             point += POINTS_PER_STATEMENT, statement++)
-            if (may_involve_variable(liveness, statement))
-                scan_statement(liveness, statement, point);
-        visit_edge_copies(liveness, operands_in(liveness, statement - 1), span->end);
+        while (place > last) {
+            if (!variable_of[min_u32(operands[--place], value_count)])
+                continue;
+            while (statements[index].first_operand > place)
+                index++;
+            scan_statement(liveness, &statements[index], index * POINTS_PER_STATEMENT);
+            place = statements[index].first_operand;
+        }
+        visit_edge_copies(liveness, operands + last, end);
     }
 }
 
@@ -259,7 +277,7 @@ static BlockId block_at_point(const Liveness *liveness, uint32_t point)
 }
 
 /* Moves the variable's segments into the spans of their blocks, and lists those that it enters
- * live. Its definition is its earliest segment with its own value; a tied input may come before. */
+ * live. Its definition is its earliest segment with its own value; what is copied to it comes before. */
 static BlockId spread_segments(Liveness *liveness, uint32_t id, Indices *live_in)
 {
     Variable *variable = &liveness->ranges.variables.items[id];
@@ -318,13 +336,14 @@ LiveRanges find_live_ranges(const Function *function, const Spec *spec, Selectio
         .spec = spec,
         .selection = selection,
         .ranges.budget = FREE_STEPS + STEPS_PER_STATEMENT * (int64_t)selection->statement_count,
-        .variable_of = NEW(scratch, uint32_t, body->instructions.count),
+        .variable_of = NEW(scratch, uint32_t, body->instructions.count + 1),
         .spans = NEW_UNSET(scratch, BlockSpan, body->blocks.count),
         .block_of = NEW_UNSET(scratch, BlockId, selection->statement_count),
     };
     LiveRanges *ranges = &liveness.ranges;
     PUSH(scratch, ranges->variables, (Variable){0});
     PUSH(scratch, ranges->segments, (Segment){0});
+    add_inlets(&liveness);
     find_copies(&liveness);
     if (ranges->variables.count == 1)
         return *ranges;

@@ -25,8 +25,8 @@ typedef struct {
     uint32_t to, from; /* variables */
 } Copy;
 
-/* In scratch memory. Item 0 of `variables` and of `segments` stands for none. A phi's inlet is the
- * variable after the phi's own. */
+/* In scratch memory. Item 0 of `variables` and of `segments` stands for none. A phi's inlet, if it
+ * needs one, is the variable after the phi's own. */
 typedef struct {
     ARRAY(Variable) variables;
     ARRAY(Segment) segments;

@@ -70,16 +70,18 @@ static bool is_reserved(String name)
 static bool has_only_name_characters(String name)
 {
     enum { RUN = 16 };
-    uint8_t all = 1;
+    uint8_t strays[RUN] = {0}, any = 0;
     uint32_t done = 0;
     for (; done + RUN <= name.length; done += RUN) {
         const char *run = name.data + done;
         EACH(index, RUN)
-            all &= is_name_character(run[index]);
+            strays[index] |= !is_name_character(run[index]);
     }
+    EACH(index, RUN)
+        any |= strays[index];
     for (; done < name.length; done++)
-        all &= is_name_character(name.data[done]);
-    return all;
+        any |= !is_name_character(name.data[done]);
+    return !any;
 }
 
 static bool is_usable(String name)

@@ -21,10 +21,10 @@
 
 static inline bool is_name_character(char character)
 {
-    /* Branch-free, since the characters of a mangled name are unpredictable. */
+    /* A sum, since gcc makes a branch and a bit test of `|`, and then no vector code. */
     bool is_letter = (uint8_t)((character | 32) - 'a') < 26;
     bool is_number = is_digit(character);
-    return is_letter | is_number | (character == '_') | (character == '$');
+    return (uint8_t)(is_letter + is_number + (character == '_') + (character == '$'));
 }
 
 /* The same on every machine, and wide enough to stand for the name. */

@@ -178,6 +178,7 @@ void accumulate(Legalizer *pass, Opcode opcode, Value *total, const Value *terms
 /* multiply.c */
 Value multiply_limbs(Legalizer *pass, Value left, Value right, Value addend); /* optional addend */
 Value translate_long_sum(Legalizer *pass, const Instruction *source);
+Value translate_long_product(Legalizer *pass, const Instruction *source);
 
 /* reciprocals.c. compute_reciprocals ends each block. */
 void plan_reciprocals(Legalizer *pass);

@@ -1,7 +1,10 @@
 /* Long multiplication, of integers that are held as limbs. */
 #include "legalize/legalizer.h"
 
-enum { MOST_LIMBS_BY_WORDS = 8 }; /* a product of words is four times as many statements */
+enum {
+    MOST_LIMBS_BY_WORDS = 8, /* a product of words is four times as many statements */
+    FARTHEST_SUM = 64,       /* in instructions */
+};
 
 static bool is_extended_limb(Legalizer *pass, Values limbs)
 {
@@ -113,18 +116,44 @@ Value multiply_limbs(Legalizer *pass, Value left, Value right, Value addend)
     return from_parts(pass, type, total, a.count);
 }
 
-OUT_OF_LINE Value translate_long_sum(Legalizer *pass, const Instruction *source)
+/* The operand of a source sum that is multiplied together with it, or NO_VALUE. */
+static Value absorbed_product(Legalizer *pass, const Instruction *sum)
 {
     const Rewriter *rewriter = &pass->rewriter;
     EACH(side, 2) {
-        Value term = source->operands[side];
-        const Instruction *product = at(rewriter->old, term);
-        if (product->opcode != OP_MUL || !is_used_only_here(pass, rewriter->block, term) ||
-            !can_multiply_by_words(pass, source->type))
-            continue;
-        Value a = source_value(pass, product->a);
-        Value b = source_value(pass, product->b);
-        return multiply_limbs(pass, a, b, source_value(pass, source->operands[!side]));
+        Value term = sum->operands[side];
+        if (opcode_of(rewriter->old, term) == OP_MUL &&
+            is_used_only_here(pass, rewriter->block, term) &&
+            can_multiply_by_words(pass, sum->type))
+            return term;
+    }
+    return NO_VALUE;
+}
+
+OUT_OF_LINE Value translate_long_sum(Legalizer *pass, const Instruction *source)
+{
+    Value term = absorbed_product(pass, source);
+    if (term == NO_VALUE)
+        return translate_operation(pass, source);
+    const Instruction *product = at(pass->rewriter.old, term);
+    Value a = source_value(pass, product->a);
+    Value b = source_value(pass, product->b);
+    return multiply_limbs(pass, a, b, source_value(pass, source->operands[term == source->a]));
+}
+
+/* A product that its sum will absorb is long enough to repay a search for that sum. */
+OUT_OF_LINE Value translate_long_product(Legalizer *pass, const Instruction *source)
+{
+    const Rewriter *rewriter = &pass->rewriter;
+    if (value_is_constant(source->a))
+        return translate_operation(pass, source);
+    Value product = (Value)(source - rewriter->old->instructions.items);
+    for (Value value = product; value < min_u32(product + FARTHEST_SUM, rewriter->terminator);
+         value++) {
+        const Instruction *sum = at(rewriter->old, value);
+        if (sum->opcode == OP_ADD && (sum->a == product || sum->b == product) &&
+            rewriter->uses[value] && absorbed_product(pass, sum) == product)
+            return NO_VALUE;
     }
     return translate_operation(pass, source);
 }

@@ -269,6 +269,11 @@ OUT_OF_LINE static Value translate_rare(Legalizer *pass, const Instruction *sour
     }
 }
 
+static inline bool is_long(Type integer)
+{
+    return !type_is_narrow_integer(integer) && !type_is_vector(integer);
+}
+
 /* Each case is a tail call, so that dispatch is one indirect jump. */
 OUT_OF_LINE Value translate(Legalizer *pass, const Instruction *source)
 {
@@ -280,11 +285,12 @@ OUT_OF_LINE Value translate(Legalizer *pass, const Instruction *source)
     case OP_SEXT: return translate_extension(pass, source);
     case OP_TRUNC: return translate_truncation(pass, source);
     case OP_ADD:
-        return type_is_narrow_integer(source->type) || type_is_vector(source->type)
-                   ? translate_operation(pass, source)
-                   : translate_long_sum(pass, source);
+        return is_long(source->type) ? translate_long_sum(pass, source)
+                                     : translate_operation(pass, source);
     case OP_ABS: return translate_abs(pass, source);
     case OP_MUL:
+        return is_long(source->type) ? translate_long_product(pass, source)
+                                     : translate_product(pass, source);
     case OP_SHL: return translate_product(pass, source);
     case OP_AND:
     case OP_LSHR:

@@ -126,7 +126,7 @@ static Value combine_field(Legalizer *pass, const Instruction *source)
 
 static Opcode without_sign(Opcode division)
 {
-    return division == OP_UREM || division == OP_SREM ? OP_UREM : OP_UDIV;
+    return is_remainder(division) ? OP_UREM : OP_UDIV;
 }
 
 static Value divide_words(Legalizer *pass, Instruction division, uint32_t reciprocal)

@@ -4,16 +4,6 @@
 
 enum { QUOTIENT, REMAINDER, STEPS_LEFT };
 
-static bool is_signed(Opcode opcode)
-{
-    return opcode == OP_SDIV || opcode == OP_SREM;
-}
-
-static bool is_remainder(Opcode opcode)
-{
-    return opcode == OP_UREM || opcode == OP_SREM;
-}
-
 static Value leading_zeros(Legalizer *pass, Value value)
 {
     return resize(pass, OP_ZEXT, TYPE_I32, unary(pass, OP_CTLZ, value));
@@ -83,7 +73,7 @@ Value expand_division(Legalizer *pass, Instruction instruction)
     Value a = instruction.a;
     Value b = instruction.b;
     bool wants_remainder = is_remainder(instruction.opcode);
-    if (!is_signed(instruction.opcode)) {
+    if (!is_signed_division(instruction.opcode)) {
         Value quotient = pass->options.optimizes ? divide_by_wide_constant(pass, a, b) : NO_VALUE;
         if (quotient)
             return wants_remainder ? binary(pass, OP_SUB, a, binary(pass, OP_MUL, quotient, b))
@@ -180,12 +170,13 @@ Value divide_by_constant(Legalizer *pass, Instruction instruction)
     Value x = instruction.a;
     uint32_t width = type_bits(instruction.type);
     uint32_t bits = unsigned_width(pass->body, x);
-    bool is_negative = is_signed(opcode) && sign_extend(divisor, width) < 0;
+    bool is_negative = is_signed_division(opcode) && sign_extend(divisor, width) < 0;
     uint64_t magnitude = is_negative ? (0 - divisor) & low_mask(width) : divisor;
     Value quotient;
     if (instruction.flags & EXACT)
-        quotient = divide_exactly(pass, is_signed(opcode) ? OP_ASHR : OP_LSHR, x, magnitude);
-    else if (is_signed(opcode) && bits == width)
+        quotient =
+            divide_exactly(pass, is_signed_division(opcode) ? OP_ASHR : OP_LSHR, x, magnitude);
+    else if (is_signed_division(opcode) && bits == width)
         quotient = divide_signed(pass, x, magnitude);
     else
         quotient = divide_unsigned(pass, x, magnitude, bits);

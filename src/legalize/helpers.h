@@ -53,6 +53,16 @@ static inline bool has_operation(const Legalizer *pass, Opcode opcode, Type type
     return is_legal(pass, type) && target_is_legal(pass->target, opcode, type);
 }
 
+static inline bool is_signed_division(Opcode opcode)
+{
+    return opcode == OP_SDIV || opcode == OP_SREM;
+}
+
+static inline bool is_remainder(Opcode opcode)
+{
+    return opcode == OP_UREM || opcode == OP_SREM;
+}
+
 static inline Type address_type(const Legalizer *pass, uint32_t space)
 {
     return type_without_pointers(pass->types, type_pointer(space));

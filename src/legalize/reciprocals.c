@@ -25,11 +25,6 @@ struct Reciprocals {
     uint32_t *first_in_block;
 };
 
-static bool is_signed(Opcode opcode)
-{
-    return opcode == OP_SDIV || opcode == OP_SREM;
-}
-
 /* The block ahead of the outermost loop that does not change the divisor; else the one given. */
 static BlockId home_of(Analyses *analyses, BlockId block, Value divisor)
 {
@@ -53,7 +48,7 @@ static void plan_division(Legalizer *pass, uint32_t *latest, BlockId block, Valu
     Reciprocals *plan = pass->reciprocals;
     const Instruction *division = at(pass->rewriter.old, value);
     /* A long division takes its short path only for natural numbers. */
-    bool has_sign = division->type == TYPE_I32 && is_signed(division->opcode);
+    bool has_sign = division->type == TYPE_I32 && is_signed_division(division->opcode);
     BlockId home = home_of(pass->rewriter.analyses, block, division->b);
     uint32_t *index = &latest[division->b * 2 + has_sign];
     if (!*index || !dominates(pass->rewriter.old, plan->all.items[*index].home, block)) {
@@ -135,18 +130,18 @@ static Value negated_if_below_zero(Legalizer *pass, Value result, Value sign)
 Value divide_by_reciprocal(Legalizer *pass, uint32_t index, Opcode opcode, Value a, Value b)
 {
     Reciprocal reciprocal = pass->reciprocals->all.items[index];
-    bool may_be_negative = is_signed(opcode) && unsigned_width(pass->body, a) == 32;
+    bool may_be_negative = is_signed_division(opcode) && unsigned_width(pass->body, a) == 32;
     Value size = may_be_negative ? unary(pass, OP_ABS, a) : a;
     Value estimate = binary(pass, OP_UMUL_HIGH, size, reciprocal.inverse);
     Value rest = binary(pass, OP_ADD, binary(pass, OP_MUL, estimate, reciprocal.negated), size);
-    if (opcode == OP_UREM || opcode == OP_SREM) {
+    if (is_remainder(opcode)) {
         rest = binary(pass, OP_UMIN, rest, binary(pass, OP_ADD, rest, reciprocal.negated));
         return may_be_negative ? negated_if_below_zero(pass, rest, a) : rest;
     }
     Value next = binary_with(pass, OP_ADD, estimate, 1);
     Value quotient =
         choose(pass, compare(pass, PREDICATE_UGE, rest, reciprocal.magnitude), next, estimate);
-    if (!is_signed(opcode))
+    if (!is_signed_division(opcode))
         return quotient;
     if (unsigned_width(pass->body, b) < 32)
         return negated_if_below_zero(pass, quotient, a);

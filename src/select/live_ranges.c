@@ -73,7 +73,7 @@ static void note_copy(Liveness *liveness, uint32_t variable, Operand source, boo
 }
 
 static inline void add_segment(Liveness *liveness, uint32_t variable, uint32_t start, uint32_t end,
-                        Operand content)
+                               Operand content)
 {
     LiveRanges *ranges = &liveness->ranges;
     uint32_t *latest = &ranges->variables.items[variable].segments;
@@ -277,7 +277,8 @@ static BlockId block_at_point(const Liveness *liveness, uint32_t point)
 }
 
 /* Moves the variable's segments into the spans of their blocks, and lists those that it enters
- * live. Its definition is its earliest segment with its own value; what is copied to it comes before. */
+ * live. Its definition is its earliest segment with its own value; what is copied to it comes
+ * before. */
 static BlockId spread_segments(Liveness *liveness, uint32_t id, Indices *live_in)
 {
     Variable *variable = &liveness->ranges.variables.items[id];

@@ -9,7 +9,7 @@ static uint32_t class_of(const Selector *selector, Type type)
     return selector->target->classes[spec_type_index(selector->spec, type)];
 }
 
-Value skip_noop_casts(const Selector *selector, Value value)
+static Value skip_noop_casts(const Selector *selector, Value value)
 {
     const Instruction *instructions = selector->body->instructions.items;
     EACH(step, MOST_NOOP_CASTS) {

@@ -34,10 +34,8 @@ static inline void mark_read(Selector *selector, Value value)
     selector->is_read[value_index(value)] = true;
 }
 
-/* operands.c */
-Value skip_noop_casts(const Selector *selector, Value value);
-
-/* Each of these describes an operand of the current statement, and marks its registers as read. */
+/* operands.c. Each describes an operand of the current statement, and marks its registers as read.
+ */
 Operand any_operand_for(Selector *selector, Value value, bool needs_register);
 Operand operand_for_address(Selector *selector, Value value, uint32_t space);
 

@@ -10,8 +10,6 @@ from pathlib import Path
 
 from modules import PTXC
 
-RUNS = 3
-
 
 def lines(pieces: Iterable[str]) -> str:
     return "".join(f"{piece}\n" for piece in pieces)
@@ -439,22 +437,23 @@ def cpu_seconds(module: Path) -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def measure(shape: Callable[[int], str], count: int, folder: Path) -> tuple[int, float]:
+def measure(shape: Callable[[int], str], count: int, folder: Path, runs: int) -> tuple[int, float]:
     """The module's size, and the least time that it takes."""
     module = folder / f"{shape.__name__}.ll"
     size = module.write_text(shape(count))
-    return size, min(cpu_seconds(module) for _ in range(RUNS))
+    return size, min(cpu_seconds(module) for _ in range(runs))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench-growth", description=__doc__)
     parser.add_argument("--count", type=int, default=6000, help="of parts, at the smaller size")
+    parser.add_argument("--runs", type=int, default=3, help="of which the fastest counts")
     parser.add_argument("--only", default="", metavar="REGEX", help="the shapes to try")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for shape in (shape for shape in SHAPES if re.search(arguments.only, shape.__name__)):
-            _, small = measure(shape, arguments.count, Path(folder))
-            size, large = measure(shape, arguments.count * 10, Path(folder))
+            _, small = measure(shape, arguments.count, Path(folder), arguments.runs)
+            size, large = measure(shape, arguments.count * 10, Path(folder), arguments.runs)
             print(
                 f"{shape.__name__:26} {size / 1e6:5.1f} MB in {large * 1e3:7.1f} ms, "
                 f"{large / small:5.1f} times as long as a tenth of it"

@@ -30,7 +30,7 @@ def test_compile_time_is_measured_on_a_folder(tmp_path):
 
 
 def test_every_awkward_shape_compiles(monkeypatch):
-    report = benchmark("growth.py", "--count", "64")
+    report = benchmark("growth.py", "--count", "64", "--runs", "1")
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     assert report.count("times as long") == len(importlib.import_module("growth").SHAPES)
 

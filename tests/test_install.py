@@ -10,7 +10,12 @@ from toolchain import ROOT, attempt, llvm_tool, run, tool
 pytestmark = pytest.mark.unsanitized
 
 SAXPY = ROOT / "examples/saxpy.ll"
-QUICK_AND_STRICT = ["-Doptimization=0", "-Dwerror=true"]
+QUICK_AND_STRICT = [
+    "-Doptimization=0",
+    "-Dwerror=true",
+    "-Dptxc:optimization=0",
+    "-Dptxc:werror=true",
+]
 
 
 def meson(*arguments, **environment) -> str:
@@ -25,15 +30,27 @@ def clone(folder: Path) -> Path:
     return folder
 
 
-def test_a_release_archive_installs_and_needs_nothing_else(tmp_path, ptxc):
+def unpacked_release(folder: Path) -> Path:
+    meson("setup", folder / "dist", clone(folder / "clone"))
+    meson("dist", "-C", folder / "dist", "--no-tests", "--formats=gztar")
+    (archive,) = folder.glob("dist/meson-dist/*.tar.gz")
+    run(tool("tar"), "-xf", archive, "-C", folder)
+    (source,) = folder.glob("ptxc-*")
+    return source
+
+
+def test_a_release_archive_serves_as_a_subproject_and_once_installed(tmp_path, ptxc):
+    """One build shows both, and that clang has no warnings."""
     work, prefix = tmp_path / "work", tmp_path / "prefix"
-    meson("setup", work / "dist", clone(work / "clone"))
-    meson("dist", "-C", work / "dist", "--no-tests", "--formats=gztar")
-    (archive,) = work.glob("dist/meson-dist/*.tar.gz")
-    run(tool("tar"), "-xf", archive, "-C", work)
-    (source,) = work.glob("ptxc-*")
-    meson("setup", work / "build", source, f"--prefix={prefix}", "--libdir=lib", *QUICK_AND_STRICT)
-    meson("install", "-C", work / "build")
+    project, build = work / "project", work / "build"
+    source = unpacked_release(work)
+    meson("setup", work / "alone", source)
+    shutil.copytree(ROOT / "examples/library", project)
+    shutil.copytree(source, project / "subprojects/ptxc")
+    options = [f"--prefix={prefix}", "--libdir=lib", "--wrap-mode=forcefallback", *QUICK_AND_STRICT]
+    meson("setup", build, project, *options, CC=llvm_tool("clang"))
+    meson("install", "-C", build)
+    assert ".entry answer" in run(build / "compile")
     shutil.rmtree(work)
 
     installed = """include/ptxc.h lib/libptxc.a lib/libptxc.so.0 lib/ptxc/nvvm/libnvvm.so.4
@@ -59,13 +76,3 @@ def test_a_release_archive_installs_and_needs_nothing_else(tmp_path, ptxc):
         run(tool("cc"), source, for_compiler, *flags.split(), "-o", program)
         assert ".target sm_90" in run(program, "sm_90")
         assert "sm_1" in attempt(program, "sm_1").stderr
-
-
-def test_a_clone_is_a_subproject_that_clang_builds_without_warnings(tmp_path):
-    project, build = tmp_path / "project", tmp_path / "build"
-    shutil.copytree(ROOT / "examples/library", project)
-    clone(project / "subprojects/ptxc")
-    options = ["--wrap-mode=forcefallback", *QUICK_AND_STRICT, "-Dptxc:werror=true"]
-    meson("setup", build, project, *options, "-Dptxc:optimization=0", CC=llvm_tool("clang"))
-    meson("compile", "-C", build)
-    assert ".entry answer" in run(build / "compile")

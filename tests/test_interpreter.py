@@ -7,6 +7,7 @@ import pytest
 from execution import machine
 from execution.machine import Buffer, Fault, Launch, Result, Unsupported, WithPointers
 from execution.real_kernels import is_close
+from toolchain import BUILD
 
 # `p`, `h`, `r` and `d` are registers of 1, 16, 32 and 64 bits. `out` points to the thread's own 8
 # bytes of the buffer.
@@ -29,6 +30,12 @@ STORES = {
     "d": "st.global.b64 [out], d;",
 }
 on_the_interpreter = pytest.mark.usefixtures("no_gpu")
+
+
+@pytest.fixture(autouse=True)
+def of_the_build_under_test(monkeypatch):
+    """Under the sanitisers, the other tests are judged by a plain interpreter, for speed."""
+    monkeypatch.setenv("PTXRUN", str(BUILD / "tests/interpreter/ptxrun"))
 
 
 @pytest.fixture

@@ -10,8 +10,9 @@ def test_ptx_and_what_is_made_of_it(ptxc, assemble):
     ptx = ptxc(SAXPY)
     ptxc.error(ptx, at="3:1", says="^this is PTX.*ptxas")
     ptxc.error("/* __global__ */ .version 8.0", at="1:18", says="^this is PTX")
-    ptxc.error(assemble(ptx), says="^this is a cubin.*ptxc-launch")
-    image = "--image3=kind=elf,sm=75,file=assembled.cubin"
+    cubin = ptxc.write("k.cubin", assemble(ptx))
+    ptxc.error(cubin.read_bytes(), says="^this is a cubin.*ptxc-launch")
+    image = "--image3=kind=elf,sm=75,file=k.cubin"
     run(in_toolkit("bin/fatbinary"), "--create=k.fatbin", image, cwd=ptxc.folder)
     ptxc.error((ptxc.folder / "k.fatbin").read_bytes(), says="^this is a fat binary.*driver")
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 import pytest
+from execution.native import cached
 
 ROOT = Path(__file__).resolve().parents[1]
 PTXC = Path(os.environ.get("PTXC") or ROOT / "build/ptxc").resolve()
@@ -120,13 +121,20 @@ class Ptxc:
 
 
 def run_ptxas(ptx: str, folder: Path, *options: str) -> bytes:
-    """Assembles for the PTX's own GPU, or for the oldest that ptxas 13 still has."""
+    """Assembles for the PTX's own GPU, or for the oldest that ptxas 13 still has.
+
+    Every build of ptxc writes the same PTX, so the cubin is kept for the next run.
+    """
     version = re.search(r"^\.version (\d+)\.(\d)", ptx, re.MULTILINE).groups()
     ptxas = tool(NEWEST_PTXAS if tuple(map(int, version)) > PTX_OF_CUDA_13_0 else "ptxas")
     gpu, number = re.search(r"^\.target (sm_(\d+)\w*)", ptx, re.MULTILINE).groups()
     if int(number) < OLDEST_ASSEMBLED_GPU:
         gpu = f"sm_{OLDEST_ASSEMBLED_GPU}"
     source, cubin = folder / "assembled.ptx", folder / "assembled.cubin"
-    source.write_text(ptx)
-    run(ptxas, f"-arch={gpu}", "--compile-only", *options, source, "-o", cubin)
-    return cubin.read_bytes()
+
+    def assemble() -> bytes:
+        source.write_text(ptx)
+        run(ptxas, f"-arch={gpu}", "--compile-only", *options, source, "-o", cubin)
+        return cubin.read_bytes()
+
+    return cached((ptxas, os.stat(ptxas).st_mtime_ns, gpu, options, ptx), assemble)

@@ -19,4 +19,8 @@ is_static = not is_instrumented and compiler.links(
   name: 'a static program',
 )
 command_arguments = is_static ? ['-static', '-fno-pic', '-Wl,--gc-sections', '-lyaml', '-lm'] : []
+if is_instrumented
+  # Relocating the sanitisers' tables would take a third of each of the tests' many runs.
+  command_arguments += compiler.get_supported_link_arguments('-no-pie')
+endif
 command_dependencies = is_static ? threads : system_libraries

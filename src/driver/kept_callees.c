@@ -123,6 +123,8 @@ static uint32_t place_among(const SymbolId *symbols, uint32_t count, SymbolId id
     return place;
 }
 
+/* A callee's summary depends on which of its own callees had one at the time, which nothing
+ * records. So only the function itself may name a defined one. */
 static bool find_reached(Key *key, const Module *module)
 {
     uint64_t references = 0;
@@ -133,6 +135,9 @@ static bool find_reached(Key *key, const Module *module)
         if (next > 0 && (references += named.count) > MOST_REFERENCES)
             return false;
         EACH(index, named.count) {
+            const Symbol *target = module_symbol(module, named.items[index]);
+            if (next > 0 && target->kind == SYMBOL_FUNCTION && target->is_defined)
+                return false;
             if (place_among(key->reached, key->count, named.items[index]) < key->count)
                 continue;
             if (key->count == MOST_REACHED)

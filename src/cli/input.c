@@ -8,10 +8,6 @@
 
 #include "cli/report.h"
 
-#ifndef MAP_POPULATE
-#define MAP_POPULATE 0
-#endif
-
 enum {
     FIRST_BUFFER = 64 << 10,
     /* The library refuses anything longer, so an endless stream is not read to its end. */
@@ -20,10 +16,10 @@ enum {
 
 /* Mapping costs no copy and no fresh pages. The system fills the rest of the last page with zeros,
  * and the file is laid over zeros of our own where those are too few. */
-static bool map_file(int file, size_t size, bool is_read_whole, ptxc_source *source)
+static bool map_file(int file, size_t size, ptxc_source *source)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    int flags = MAP_PRIVATE | (is_read_whole && size <= LONGEST_INPUT ? MAP_POPULATE : 0);
+    int flags = MAP_PRIVATE;
     void *bytes = NULL;
     if ((page - size % page) % page < PTXC_PADDING) {
         bytes = mmap(NULL, size + PTXC_PADDING, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -66,7 +62,7 @@ ptxc_source input_read(Input *input)
         die_of_file("read", source.name);
     bool can_map = !is_standard && S_ISREG(input->status.st_mode) && input->status.st_size > 0;
     size_t size = (size_t)input->status.st_size;
-    if (!can_map || !map_file(file, size, input->role != PTXC_LIBRARY, &source))
+    if (!can_map || !map_file(file, size, &source))
         read_stream(file, &source);
     if (!is_standard)
         close(file);

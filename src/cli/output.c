@@ -130,6 +130,10 @@ static bool stage(Output *output, char name[PATH_MAX])
     output->staged = name;
     if (output->kept_mode)
         fchmod(file, output->kept_mode & PERMISSIONS); /* some file systems have no modes */
+#if _POSIX_ADVISORY_INFO > 0
+    /* Otherwise ext4 finds room block by block, and starts writing to disk before it renames. */
+    posix_fallocate(file, 0, (off_t)output->size);
+#endif
     return write_and_close(file, output);
 }
 

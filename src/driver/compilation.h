@@ -22,7 +22,7 @@ typedef struct {
     Text text;         /* the buffer for the next function's PTX */
     Text declarations; /* of the intrinsics in printed IR */
     Stopwatch stopwatch;
-    uint32_t failed_job; /* UINT32_MAX if none has */
+    Failure of_failed_job; /* kept apart, since a job that succeeds may overwrite `failure` */
 } Worker;
 
 struct Compilation {
@@ -46,6 +46,7 @@ struct Compilation {
     uint32_t delays; /* the rounds that have left some of them waiting */
     Worker *workers[LIMIT_THREADS];
     uint32_t worker_count;
+    uint32_t most_threads; /* 0 until the first round */
     Stopwatch stopwatch;
 };
 

@@ -18,6 +18,14 @@ static inline Value make_binary(Reader *reader, Opcode opcode, uint16_t flags, T
         (Instruction){.opcode = (uint8_t)opcode, .flags = flags, .type = type, .a = a, .b = b});
 }
 
+/* One of LLVM's binary operators, whose operands both have this type. */
+static ALWAYS_INLINE Value make_arithmetic(Reader *reader, Opcode opcode, uint16_t flags, Type type,
+                                           Value a, Value b)
+{
+    Instruction binary = {.opcode = (uint8_t)opcode, .flags = flags, .type = type, .a = a, .b = b};
+    return reader_make_checked(reader, binary, type_kind(type) == operand_kind(opcode));
+}
+
 /* The result has the type of `a`. */
 static inline Value make_like(Reader *reader, Opcode opcode, Value a, Value b)
 {

@@ -182,27 +182,36 @@ static Cursor enter_block(const Scanner *scanner, Cursor *cursor)
     return inner;
 }
 
-ItemKind next_item(Scanner *scanner, Cursor *cursor, Cursor *inner, Bookmark *record)
+static inline ItemKind mark_record(const Scanner *scanner, const Cursor *cursor, uint64_t id,
+                                   Bookmark *record)
 {
-    for (;;) {
-        uint64_t id = read_fixed(scanner, cursor, cursor->width);
-        if (id >= UNABBREVIATED) {
-            if (id - UNABBREVIATED > cursor->abbreviations.count)
-                fail_damaged(scanner, "an abbreviation is not defined");
-            record->bit = cursor->bit;
-            record->abbreviation =
-                id == UNABBREVIATED ? NULL : cursor->abbreviations.items[id - FIRST_ABBREVIATION];
-            return ITEM_RECORD;
-        }
-        if (id == END_BLOCK)
-            return ITEM_END;
-        if (id == ENTER_BLOCK) {
-            *inner = enter_block(scanner, cursor);
-            return ITEM_BLOCK;
-        }
+    if (id - UNABBREVIATED > cursor->abbreviations.count)
+        fail_damaged(scanner, "an abbreviation is not defined");
+    record->bit = cursor->bit;
+    record->abbreviation =
+        id == UNABBREVIATED ? NULL : cursor->abbreviations.items[id - FIRST_ABBREVIATION];
+    return ITEM_RECORD;
+}
+
+OUT_OF_LINE static ItemKind next_rare_item(Scanner *scanner, Cursor *cursor, Cursor *inner,
+                                           Bookmark *record, uint64_t id)
+{
+    for (; id == DEFINE_ABBREVIATION; id = read_fixed(scanner, cursor, cursor->width)) {
         const Abbreviation *abbreviation = read_abbreviation(scanner, cursor);
         PUSH(scanner->arena, cursor->abbreviations, abbreviation);
     }
+    if (id == ENTER_BLOCK) {
+        *inner = enter_block(scanner, cursor);
+        return ITEM_BLOCK;
+    }
+    return id == END_BLOCK ? ITEM_END : mark_record(scanner, cursor, id, record);
+}
+
+ItemKind next_item(Scanner *scanner, Cursor *cursor, Cursor *inner, Bookmark *record)
+{
+    uint64_t id = read_fixed(scanner, cursor, cursor->width);
+    return id >= UNABBREVIATED ? mark_record(scanner, cursor, id, record)
+                               : next_rare_item(scanner, cursor, inner, record, id);
 }
 
 bool next_record(Scanner *scanner, Cursor *cursor, Bookmark *record)

@@ -54,6 +54,14 @@ static inline Value local_value(Decoder *decoder, uint32_t id)
     return local->value;
 }
 
+OUT_OF_LINE static Value shared_value(Decoder *decoder, uint32_t id)
+{
+    if (id < decoder->unit->globals.count)
+        return decode_constant(decoder, id);
+    Value *value = number_map_slot(decoder->reader.scratch, &decoder->shared_values, id);
+    return *value ? *value : (*value = decode_constant(decoder, id));
+}
+
 static inline void require_type(const Decoder *decoder, Value value, Type type)
 {
     if (type_of(decoder->reader.body, value) != type)
@@ -66,7 +74,7 @@ Value decode_use(Decoder *decoder, Use use, Type implied)
     Type type = use.type ? decode_value_type(decoder, use.type - 1) : implied;
     if (use.id >= first + decoder->locals.count)
         return use_ahead(decoder, use.id, type);
-    Value value = use.id < first ? decode_constant(decoder, use.id) : local_value(decoder, use.id);
+    Value value = use.id < first ? shared_value(decoder, use.id) : local_value(decoder, use.id);
     if (type != TYPE_VOID)
         require_type(decoder, value, type);
     return value;

@@ -395,16 +395,25 @@ static String take_counted(Decoder *decoder, const Record *record, uint32_t *nex
     return record_string(decoder->reader.function->arena, record, start, *next);
 }
 
-bool decode_assembly(Decoder *decoder, uint64_t id, InlineAssembly *assembly)
+const InlineAssembly *decode_assembly(Decoder *decoder, uint32_t id)
 {
     const Entry *constant = find_constant(decoder, id);
     if (!constant || !is_assembly(constant->code))
-        return false;
-    Record record = enter_constant(decoder, constant);
-    uint32_t next = constant->code == CONSTANT_ASSEMBLY; /* which starts with its type */
-    assembly->has_side_effects = record_field(&record, next++) & 1;
-    assembly->text = take_counted(decoder, &record, &next);
-    assembly->constraints = take_counted(decoder, &record, &next);
-    leave_constant(decoder, &record);
-    return true;
+        return NULL;
+    Arena *scratch = decoder->reader.scratch;
+    uint32_t *number = number_map_slot(scratch, &decoder->assembly_numbers, id);
+    if (*number == 0) {
+        Record record = enter_constant(decoder, constant);
+        uint32_t next = constant->code == CONSTANT_ASSEMBLY; /* which starts with its type */
+        InlineAssembly assembly = {.has_side_effects = record_field(&record, next++) & 1};
+        assembly.text = take_counted(decoder, &record, &next);
+        assembly.constraints = take_counted(decoder, &record, &next);
+        leave_constant(decoder, &record);
+        PUSH(scratch, decoder->assemblies, assembly);
+        *number = decoder->assemblies.count;
+    }
+    /* Each call is written out in full. */
+    const InlineAssembly *assembly = &decoder->assemblies.items[*number - 1];
+    spend_steps(decoder, assembly->text.length + assembly->constraints.length);
+    return assembly;
 }

@@ -247,7 +247,7 @@ static void attach_to_global(Decoder *decoder, BitcodeUnit *unit, Bookmark bookm
     Record record = revisit_record(decoder, bookmark);
     for (uint32_t index = 1; index + 1 < record.count && record.fields[0] < unit->globals.count;
          index += 2)
-        if (record.fields[index] + 1 == unit->outline.attachment_kinds[ATTACHED_LOCATION])
+        if (attachment_numbered(&unit->outline, record.fields[index]) == ATTACHED_LOCATION)
             unit_describe_global(&unit->unit, &unit->globals.items[record.fields[0]],
                                  debug_key(decoder, record.fields[index + 1] + 1));
     drop_record(&decoder->scanner, &record);

@@ -85,6 +85,11 @@ typedef struct {
     uint64_t operand, address;
 } NotedRecord;
 
+typedef struct {
+    String text, constraints;
+    bool has_side_effects;
+} InlineAssembly;
+
 struct Decoder {
     const BitcodeUnit *unit;
     Linker *linker;    /* only in the unit's `outer`, and only if it may have deferred functions */
@@ -99,7 +104,11 @@ struct Decoder {
     DebugRecords debug_records;
     ARRAY(Local) locals;      /* go on from the unit's values */
     Entries constants, nodes; /* the body's own */
-    Indices forward_ids;      /* by placeholder */
+    NumberMap shared_values; /* by id: the Value of each of the unit's constants that it has used */
+    NumberMap assembly_numbers; /* by id, from 1 */
+    ARRAY(InlineAssembly) assemblies;
+    uint64_t id_of_one;  /* plus one: a constant that was found to be 1 */
+    Indices forward_ids; /* by placeholder */
     ARRAY(Use) uses;
     Indices stack; /* the values or indices of the lists that are being read */
     ARRAY(Parameter) parameters;
@@ -199,12 +208,8 @@ const Global *decode_cast_global(Decoder *decoder, uint64_t id);
 /* An integer, a float or a null pointer, cut or sign-extended to 64 bits; else of type void. */
 RecordOperand decode_scalar(Decoder *decoder, uint64_t id);
 
-typedef struct {
-    String text, constraints;
-    bool has_side_effects;
-} InlineAssembly;
-
-bool decode_assembly(Decoder *decoder, uint64_t id, InlineAssembly *assembly);
+/* NULL if the value is something else. It lasts until the next is decoded. */
+const InlineAssembly *decode_assembly(Decoder *decoder, uint32_t id);
 
 /* operators.c: what instructions and constant expressions spell alike. */
 

@@ -120,15 +120,23 @@ static Value decode_phi(Decoder *decoder, const Statement *statement)
     return phi;
 }
 
+static bool is_one(Decoder *decoder, uint64_t id)
+{
+    uint64_t number;
+    if (decoder->id_of_one != id + 1 && decode_integer(decoder, id, &number) && number == 1)
+        decoder->id_of_one = id + 1;
+    return decoder->id_of_one == id + 1;
+}
+
 /* The alignment's five low bits and three high ones lie on either side of three flags. */
 static Value decode_alloca(Decoder *decoder, const Statement *statement)
 {
-    uint64_t packed = detail(statement, 0), space = decoder->unit->stack_space, count;
+    uint64_t packed = detail(statement, 0), space = decoder->unit->stack_space;
     uint64_t align = decode_alignment(decoder, (packed & 0x1F) | (packed >> 8 & 7) << 5);
     if (statement->rest.count > 1)
         space = detail(statement, 1);
-    bool is_single = decode_integer(decoder, statement->uses[0].id, &count) && count == 1;
-    Value number = is_single ? NO_VALUE : operand(decoder, statement, 0);
+    Value number =
+        is_one(decoder, statement->uses[0].id) ? NO_VALUE : operand(decoder, statement, 0);
     return make_alloca(&decoder->reader, decode_type(decoder, statement->record->fields[0]), number,
                        align, decode_address_space(decoder, space));
 }
@@ -286,15 +294,14 @@ static Value decode_call(Decoder *decoder, const Statement *statement)
         return make_intrinsic_call(reader, &call);
     }
 
-    InlineAssembly assembly;
-    bool is_assembly = decode_assembly(decoder, id, &assembly);
-    Value callee = is_intrinsic || is_assembly ? NO_VALUE : operand(decoder, statement, 0);
+    const InlineAssembly *assembly = call.global ? NULL : decode_assembly(decoder, id);
+    Value callee = is_intrinsic || assembly ? NO_VALUE : operand(decoder, statement, 0);
     decode_arguments(decoder, statement, &call);
     Range range = apply_attributes(decoder, statement->record->fields[0], type, &call.signature,
                                    &call.attributes);
-    if (is_assembly)
-        return make_assembly_call(reader, &call, assembly.text, assembly.constraints,
-                                  assembly.has_side_effects);
+    if (assembly)
+        return make_assembly_call(reader, &call, assembly->text, assembly->constraints,
+                                  assembly->has_side_effects);
     if (!is_intrinsic)
         return make_call(reader, &call, callee);
     Value result = make_intrinsic_call(reader, &call);

@@ -267,7 +267,8 @@ static void attach_to_function(Decoder *decoder, const Record *record)
 {
     for (uint32_t index = 0; index < record->count && decoder->unit->unit.debug.units.count;
          index += 2)
-        if (record->fields[index] + 1 == decoder->unit->outline.attachment_kinds[ATTACHED_LOCATION])
+        if (attachment_numbered(&decoder->unit->outline, record->fields[index]) ==
+            ATTACHED_LOCATION)
             decoder->subprogram = debug_key(decoder, record->fields[index + 1] + 1);
 }
 
@@ -283,21 +284,20 @@ void decode_attachments(Decoder *decoder, Cursor block, const Decoded *made, uin
         if (record.fields[0] >= count)
             fail_decoding(decoder, "metadata is attached to no instruction");
         Decoded target = made[record.fields[0]];
-        for (uint32_t index = 1; index < record.count && target.first < target.end; index += 2)
-            for (AttachmentKind kind = ATTACHED_OTHER + 1; kind < ATTACHED_COUNT; kind++) {
-                if (decoder->unit->outline.attachment_kinds[kind] != record.fields[index] + 1)
-                    continue;
-                uint64_t node = record.fields[index + 1] + 1;
-                if (is_alias_attachment(kind)) {
-                    attach_alias_tag(&decoder->reader, target.end - 1, kind,
-                                     id_of_node(decoder->unit, decoder->body, node));
-                } else if (kind == ATTACHED_ASSIGNMENT) {
-                    note_assignment(&decoder->debug_records, target.end, debug_key(decoder, node));
-                } else {
-                    Record tuple = open_tuple(decoder, node);
-                    attach(decoder, target, kind, &tuple);
-                    drop_record(&decoder->scanner, &tuple);
-                }
+        for (uint32_t index = 1; index < record.count && target.first < target.end; index += 2) {
+            AttachmentKind kind =
+                attachment_numbered(&decoder->unit->outline, record.fields[index]);
+            uint64_t node = record.fields[index + 1] + 1;
+            if (is_alias_attachment(kind)) {
+                attach_alias_tag(&decoder->reader, target.end - 1, kind,
+                                 id_of_node(decoder->unit, decoder->body, node));
+            } else if (kind == ATTACHED_ASSIGNMENT) {
+                note_assignment(&decoder->debug_records, target.end, debug_key(decoder, node));
+            } else if (kind != ATTACHED_OTHER) {
+                Record tuple = open_tuple(decoder, node);
+                attach(decoder, target, kind, &tuple);
+                drop_record(&decoder->scanner, &tuple);
             }
+        }
     }
 }

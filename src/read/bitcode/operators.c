@@ -54,7 +54,7 @@ Value decode_binary(Decoder *decoder, uint64_t code, uint64_t flags, Value a, Va
     Opcode opcode = code < COUNT_OF(OPCODES) ? OPCODES[code][type_is_float(type)] : OP_NONE;
     if (opcode == OP_NONE)
         fail_decoding(decoder, "an operator is unknown");
-    return make_binary(&decoder->reader, opcode, decode_flags(opcode, flags), type, a, b);
+    return make_arithmetic(&decoder->reader, opcode, decode_flags(opcode, flags), type, a, b);
 }
 
 Value decode_cast(Decoder *decoder, uint64_t code, uint64_t flags, Type type, Value value)

@@ -60,6 +60,14 @@ typedef struct {
     uint64_t align_bundle; /* likewise, for the tag of the operand bundle "align" */
 } Outline;
 
+static inline AttachmentKind attachment_numbered(const Outline *outline, uint64_t number)
+{
+    AttachmentKind kind = ATTACHED_COUNT - 1;
+    while (kind != ATTACHED_OTHER && outline->attachment_kinds[kind] != number + 1)
+        kind--;
+    return kind;
+}
+
 /* Its arrays are in `arena`, or in the source's memo. */
 void outline_bitcode(Outline *outline, Arena *arena, const Source *source);
 

@@ -182,12 +182,7 @@ static ALWAYS_INLINE Value take_computation(Cursor *cursor, Word word)
     cursor_finish(cursor);
     if (operation.kind == TOKEN_COMPARE)
         return make_compare(reader, operation.opcode, operation.flags, operation.predicate, a, b);
-    Instruction binary = {.opcode = (uint8_t)operation.opcode,
-                          .flags = operation.flags,
-                          .type = type,
-                          .a = a,
-                          .b = b};
-    return reader_make_checked(reader, binary, type_kind(type) == operand_kind(operation.opcode));
+    return make_arithmetic(reader, operation.opcode, operation.flags, type, a, b);
 }
 
 Value parse_constant_expression(Parser *parser)

@@ -33,3 +33,16 @@ def test_a_required_block_size_is_a_constant(ptxc, bounds, block, read):
     for x, y, z in itertools.product(*map(range, block)):
         start = 24 * (x + 4 * y + 32 * z)
         assert result.buffers[0][start : start + 24] == words(*block, x, y, z)
+
+
+@pytest.mark.parametrize(
+    "attributes", ["#0 #1", '"nvvm.maxntid"="64" #1', '#1 "nvvm.maxntid"="64"']
+)
+def test_bounds_from_several_groups_all_hold(ptxc, attributes):
+    source = f"""define ptx_kernel void @both() {attributes} {{ ret void }}
+        define ptx_kernel void @one() #1 {{ ret void }}
+        attributes #0 = {{ "nvvm.maxntid"="64" }}
+        attributes #1 = {{ "nvvm.maxnreg"="32" }}"""
+    _, both, one = ptxc(source).split(".entry")
+    assert ".maxntid 64" in both and ".maxnreg 32" in both
+    assert ".maxntid" not in one and ".maxnreg 32" in one

@@ -118,7 +118,23 @@ void parameter_add_string(Parameter *parameter, String key)
         parameter->passing |= PASS_GRID_CONSTANT;
 }
 
-void attributes_merge(FunctionAttributes *into, const FunctionAttributes *from)
+/* Either may be shared with other functions, so the result is new. */
+COLD static LaunchBounds *merged_bounds(Arena *arena, const LaunchBounds *earlier,
+                                        const LaunchBounds *later)
+{
+    LaunchBounds *merged = arena_copy(arena, earlier, sizeof *earlier);
+    EACH(index, COUNT_OF(BOUNDS)) {
+        const char *numbers = (const char *)later + BOUNDS[index].offset;
+        if (little_endian_32(numbers) != 0)
+            memcpy((char *)merged + BOUNDS[index].offset, numbers,
+                   BOUNDS[index].count * sizeof(uint32_t));
+    }
+    merged->has_explicit_cluster |= later->has_explicit_cluster;
+    merged->blocks_are_clusters |= later->blocks_are_clusters;
+    return merged;
+}
+
+void attributes_merge(FunctionAttributes *into, const FunctionAttributes *from, Arena *arena)
 {
     into->bits |= from->bits;
     into->excluded_effects |= from->excluded_effects;
@@ -132,7 +148,8 @@ void attributes_merge(FunctionAttributes *into, const FunctionAttributes *from)
     if (from->gpu.length)
         into->gpu = from->gpu;
     if (from->bounds)
-        into->bounds = from->bounds;
+        into->bounds =
+            into->bounds ? merged_bounds(arena, into->bounds, from->bounds) : from->bounds;
 }
 
 static bool is_like_a_gpu(const Spec *spec, String name)

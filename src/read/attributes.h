@@ -33,7 +33,7 @@ void attributes_add_string(FunctionAttributes *attributes, String key, String va
                            Position position);
 void parameter_add_string(Parameter *parameter, String key);
 
-void attributes_merge(FunctionAttributes *into, const FunctionAttributes *from);
+void attributes_merge(FunctionAttributes *into, const FunctionAttributes *from, Arena *arena);
 
 /* Gives a function its attributes and links it. */
 Global unit_link_function(const Unit *unit, Symbol *function, const FunctionAttributes *attributes,

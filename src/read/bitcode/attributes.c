@@ -212,7 +212,7 @@ Range apply_attributes(Decoder *decoder, uint64_t list, const TypeEntry *type, S
     EACH(index, groups.count) {
         const AttributeGroup *group = &unit->groups.items[groups.items[index]];
         if (group->slot == FUNCTION_SLOT)
-            attributes_merge(attributes, &group->function);
+            attributes_merge(attributes, &group->function, decoder->reader.scratch);
         if (group->slot > signature->count)
             continue;
         bool is_result = group->slot == RESULT_SLOT;

@@ -159,11 +159,12 @@ static void parse_denormal_modes(Parser *parser, FunctionAttributes *attributes)
 }
 
 /* LLVM reads a group that is never defined as an empty one. */
-static void add_group(const TextUnit *unit, uint32_t key, FunctionAttributes *attributes)
+static void add_group(const Parser *parser, uint32_t key, FunctionAttributes *attributes)
 {
+    const TextUnit *unit = parser->unit;
     uint32_t number = number_map_find(&unit->group_numbers, key);
     if (number != 0)
-        attributes_merge(attributes, &unit->groups.items[number - 1]);
+        attributes_merge(attributes, &unit->groups.items[number - 1], parser->reader.scratch);
 }
 
 /* A group's bounds are shared by all that use it. */
@@ -207,9 +208,7 @@ void parse_function_attributes(Parser *parser, FunctionAttributes *attributes)
         case TOKEN_ADDRSPACE: parse_address_space(parser); continue;
         case TOKEN_ALIGN:
         case TOKEN_ALIGNSTACK: parse_alignment(parser); continue;
-        case TOKEN_GROUP:
-            add_group(parser->unit, (uint32_t)parser->token.number, attributes);
-            break;
+        case TOKEN_GROUP: add_group(parser, (uint32_t)parser->token.number, attributes); break;
         case TOKEN_FUNCTION_BITS: attributes->bits |= (uint16_t)parser->token.value; break;
         case TOKEN_EFFECTS: attributes->excluded_effects |= (uint16_t)parser->token.value; break;
         case TOKEN_NORETURN: attributes->never_returns = true; break;
@@ -225,7 +224,7 @@ void take_function_attributes(Parser *parser, const char *at, FunctionAttributes
     Cursor cursor = {parser, at};
     Digits group;
     if (STARTS_WITH(at, " #") && (group = scan_digits(at + 2)).is_short) {
-        add_group(parser->unit, group.value, attributes);
+        add_group(parser, group.value, attributes);
         cursor.at = group.end;
     }
     char next = peek_char(&cursor);

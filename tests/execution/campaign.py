@@ -1,6 +1,6 @@
 """Checks by execution that a compiler's PTX computes what generated IR says.
 
-cd tests && python -m execution.campaign --seed 1 --functions 20000 --csmith 2000 --nests 2000
+cd tests && python3 -m execution.campaign --seed 1 --functions 20000 --csmith 2000 --nests 2000
 """
 
 import argparse

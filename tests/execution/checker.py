@@ -58,7 +58,7 @@ class Failure:
         words += [f"--configuration {each}" for each in batch.configurations]
         words += [f"--on {batch.place}"] * (batch.place != machine.INTERPRETER)
         words += ["--assemble"] * batch.assembles + ["--verify"] * batch.verifies
-        return f"python -m execution.campaign {' '.join(words)} --compiler {batch.compiler.path}"
+        return f"python3 -m execution.campaign {' '.join(words)} --compiler {batch.compiler.path}"
 
     def __str__(self) -> str:
         return "\n".join(filter(None, (self.detail, self.files, self.command)))

@@ -1,6 +1,6 @@
 """Shows that the tests can fail: builds ptxc with one deliberate fault at a time.
 
-cd tests && python -m execution.faults [REGEX]
+cd tests && python3 -m execution.faults [REGEX]
 
 REGEX picks faults by file or by kind. One in the specs or the legaliser is left to the fixed slice.
 One in the middle end first meets the tests of the passes, which take seconds.
@@ -193,6 +193,8 @@ def missed_by_slice(sound: Compiler, faulty: dict[Fault, Compiler]) -> list[Faul
 
 def main(pattern: str = "") -> int:
     chosen = [fault for fault in FAULTS if re.search(pattern, str(fault))]
+    if not chosen:
+        sys.exit(f"no fault's file or name matches '{pattern}'")
     with tempfile.TemporaryDirectory() as folder:
         workshop = Workshop(Path(folder))
         sound, uncaught = workshop.compiler("sound"), {}

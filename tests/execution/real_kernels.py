@@ -1,6 +1,6 @@
 """Runs ptxc's and llc's PTX for real kernels on the same generated arguments, and compares memory.
 
-    python -m execution.real_kernels FOLDER --compiler build/ptxc
+    python3 -m execution.real_kernels FOLDER --compiler build/ptxc
 
 FOLDER holds IR modules and a manifest.tsv with the columns file, arch, ptx, link and tags.
 docs/interpreter.md says which differences are allowed.

@@ -1,6 +1,6 @@
 """Changes the functions of real modules at random, and compares their runs at -O2 and at -O0.
 
-cd tests && python -m execution.mutants FOLDER --seed 1 --mutants 50
+cd tests && python3 -m execution.mutants FOLDER --seed 1 --mutants 50
 """
 
 import argparse

@@ -7,6 +7,7 @@ static ArenaChunk *take_chunk(Arena *arena, size_t size)
     ArenaChunk *chunk = chunk_take(arena->pool, size);
     if (!chunk)
         fail_memory(arena->failure);
+    ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
     return chunk;
 }
 
@@ -61,6 +62,7 @@ void arena_reset(Arena *arena)
     arena->other_bytes = 0;
     arena->next = arena->first ? arena->first->bytes : NULL;
     arena->left = arena->first ? CHUNK_BYTES : 0;
+    ASAN_POISON_MEMORY_REGION(arena->next, arena->left);
 }
 
 void arena_free(Arena *arena)

@@ -7,6 +7,7 @@
 #include "base/chunk_pool.h"
 #include "base/failure.h"
 #include "base/hints.h"
+#include "base/sanitizer.h"
 #include "base/string.h"
 
 /* Ready for use once `pool` and `failure` are set and the rest is zero. Running out of memory is
@@ -28,13 +29,17 @@ void *arena_allocate_slow(Arena *arena, size_t size);
 /* The bytes are not cleared. Never returns NULL. */
 static inline void *arena_allocate(Arena *arena, size_t size)
 {
-    size = (size + ARENA_ALIGN - 1) & ~(size_t)(ARENA_ALIGN - 1);
-    if (size >= arena->left)
-        return arena_allocate_slow(arena, size);
+    size_t whole = (size + RED_ZONE + ARENA_ALIGN - 1) & ~(size_t)(ARENA_ALIGN - 1);
     void *memory = arena->next;
-    arena->next += size;
-    arena->left -= size;
-    return memory;
+    if (whole >= arena->left) {
+        memory = arena_allocate_slow(arena, whole);
+    } else {
+        arena->next += whole;
+        arena->left -= whole;
+    }
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
+    /* Junk, so that nothing comes to rely on the zeros of fresh memory. */
+    return HAS_ADDRESS_SANITIZER ? memset(memory, 0xbe, size) : memory;
 }
 
 static inline void *arena_allocate_zeroed(Arena *arena, size_t size)

@@ -14,19 +14,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#ifndef __has_feature
-#define __has_feature(name) 0 /* NOLINT(bugprone-reserved-identifier) */
-#endif
-
-/* ASan sees only whole regions, unless it is told which parts hold no chunk's bytes. */
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
-#include <sanitizer/asan_interface.h>
-enum { RED_ZONE = 64 };
-#else
-enum { RED_ZONE = 0 };
-#define ASAN_POISON_MEMORY_REGION(start, size) (void)0
-#define ASAN_UNPOISON_MEMORY_REGION(start, size) (void)0
-#endif
+#include "base/sanitizer.h"
 
 enum {
     FIRST_REGION = 3 << 20,

@@ -42,9 +42,9 @@ class Site:
 
     def values(self, type: str) -> list[str]:
         """Mostly those that the entry or this block has met, which dominate it."""
-        labels = [at for at, line in enumerate(self.lines) if re.match(r"\S+:", line)]
+        labels = [at for at, line in enumerate(self.lines) if line.endswith(":")]
         entry_end = min(labels[1] if labels[1:] else self.at, self.at)
-        start = max(at for at in labels if at < self.at)
+        start = max((at for at in labels if at < self.at), default=0)
         near = self.lines[:entry_end][:50] + self.lines[max(start, self.at - 30) : self.at]
         if self.random.random() < 0.3 or " = phi " in self.line:
             near = self.lines[max(0, self.at - 30) : self.at + 4]

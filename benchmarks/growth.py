@@ -1,13 +1,17 @@
-"""Shows how compile time grows on input of awkward shapes, from one size to ten times it."""
+"""Shows how compile time and memory grow on awkward input, from one size to ten times it."""
 
 import argparse
 import os
 import re
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
+import repeats
 from modules import PTXC
 
 
@@ -282,6 +286,19 @@ def inlined_calls(count: int) -> str:
     return callee + kernel(lines(f"call void @f(ptr %p, i32 {i})" for i in range(count)))
 
 
+def unused_arguments_and_results(count: int) -> str:
+    callees = lines(
+        f"define internal i32 @f{i}(ptr %p, i32 %unused, i32 %n) noinline {{\n"
+        f"store volatile i32 %n, ptr %p\n%r = udiv i32 {i}, %n\nret i32 %r\n}}"
+        for i in range(count)
+    )
+    calls = lines(
+        f"%u{i} = udiv i32 {i}, %n\n%r{i} = call i32 @f{i}(ptr %p, i32 %u{i}, i32 %n)"
+        for i in range(count)
+    )
+    return callees + kernel(calls)
+
+
 def calls_of_a_folded_sum(count: int) -> str:
     sums = lines(f"%v{i + 1} = add i32 %v{i}, 7" for i in range(count))
     callee = (
@@ -418,6 +435,7 @@ SHAPES: list[Callable[[int], str]] = [
     struct_types,
     exits_to_one_phi,
     inlined_calls,
+    unused_arguments_and_results,
     calls_of_a_folded_sum,
     cases_to_many_phis,
     settled_cases_to_many_phis,
@@ -429,19 +447,27 @@ SHAPES: list[Callable[[int], str]] = [
 ]
 
 
-def cpu_seconds(module: Path) -> float:
-    command = [str(PTXC), str(module), "--arch", "sm_90", "-j", "1", "-o", os.devnull]
-    _, status, usage = os.wait4(os.posix_spawn(command[0], command, os.environ), 0)
-    if status:
-        sys.exit(f"ptxc refuses {module.stem}")
-    return usage.ru_utime + usage.ru_stime
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    slowest_stage: str
 
 
-def measure(shape: Callable[[int], str], count: int, folder: Path, runs: int) -> tuple[int, float]:
-    """The module's size, and the least time that it takes."""
-    module = folder / f"{shape.__name__}.ll"
-    size = module.write_text(shape(count))
-    return size, min(cpu_seconds(module) for _ in range(runs))
+def compile_once(module: Path) -> Cost:
+    command = [str(PTXC), str(module), "--arch", "sm_90", "-j", "1", "--time", "-o", os.devnull]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr
+        report = process.stderr.read()
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+    if process.returncode:
+        sys.exit(report or f"ptxc fails on {module}")
+    stages = re.findall(r"^ *([\d.]+) ms  (?!total)(\S+)", report, re.MULTILINE)
+    slowest = max(stages, key=lambda stage: float(stage[0]))[1]
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, slowest)
+
+
+def write(shape: Callable[[int], str], count: int, module: Path) -> None:
+    module.write_text(shape(count))
 
 
 def main() -> None:
@@ -450,13 +476,25 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="of which the fastest counts")
     parser.add_argument("--only", default="", metavar="REGEX", help="the shapes to try")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        for shape in (shape for shape in SHAPES if re.search(arguments.only, shape.__name__)):
-            _, small = measure(shape, arguments.count, Path(folder), arguments.runs)
-            size, large = measure(shape, arguments.count * 10, Path(folder), arguments.runs)
+    shapes = {shape.__name__: shape for shape in SHAPES} | repeats.shapes()
+    # A child's peak memory counts from its parent's, so another process makes the text.
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1) as writer:
+        module = Path(folder, "shape.ll")
+        for name in (name for name in shapes if re.search(arguments.only, name)):
+            costs, sizes = [], set()
+            for count in arguments.count, 10 * arguments.count:
+                writer.submit(write, shapes[name], count, module).result()
+                sizes.add(module.stat().st_size)
+                costs.append(min(compile_once(module) for _ in range(arguments.runs)))
+            small, large = costs
+            if len(sizes) == 1:  # it has no case that can be repeated
+                continue
             print(
-                f"{shape.__name__:26} {size / 1e6:5.1f} MB in {large * 1e3:7.1f} ms, "
-                f"{large / small:5.1f} times as long as a tenth of it"
+                f"{name:32} {max(sizes) / 1e6:5.1f} MB in {large.seconds * 1e3:7.1f} ms "
+                f"and {large.megabytes:4.0f} MB: {large.seconds / small.seconds:4.1f} times as long"
+                f" and {large.megabytes / small.megabytes:4.1f} times as much as a tenth of it; "
+                f"most in {large.slowest_stage}",
+                flush=True,
             )
 
 

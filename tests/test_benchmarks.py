@@ -6,7 +6,7 @@ import shutil
 import sys
 
 from debug.modules import shapes_module
-from toolchain import PTXC, ROOT, run, tool
+from toolchain import PTXC, ROOT, passes_in_table, run, tool
 
 
 def benchmark(script: str, *arguments) -> str:
@@ -30,9 +30,20 @@ def test_compile_time_is_measured_on_a_folder(tmp_path):
 
 
 def test_every_awkward_shape_compiles(monkeypatch):
-    report = benchmark("growth.py", "--count", "64", "--runs", "1")
+    report = benchmark("growth.py", "--count=64", "--runs=1", "--only", "^[^/]*$|^licm/")
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    assert report.count("times as long") == len(importlib.import_module("growth").SHAPES)
+    assert all(f"{each.__name__} " in report for each in importlib.import_module("growth").SHAPES)
+    assert "\nlicm/invariants " in report
+
+
+def test_each_pass_has_a_shape_that_it_changes_throughout(monkeypatch):
+    monkeypatch.setenv("PTXC", str(PTXC))
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    shapes = importlib.import_module("repeats").shapes()
+    assert {name.partition("/")[0] for name in shapes} >= set(passes_in_table()) - {"read"}
+    module = shapes["dse/overwritten"](900)
+    before, after = (run(PTXC, "-", "--passes", name, input=module) for name in ("read", "dse"))
+    assert before.count("store ") - after.count("store ") > 100
 
 
 def test_debug_information_is_compared_with_llcs(tmp_path):

@@ -5,6 +5,7 @@ import struct
 
 from execution import machine
 from execution.machine import Buffer, Launch
+from toolchain import ROOT
 
 LEVELS = ["-O0", "-O2"]
 FLUSHING = '"denormal-fp-math-f32"="preserve-sign,preserve-sign"'
@@ -14,6 +15,11 @@ OPAQUE = "declare void @opaque(ptr)\n"
 def define(head: str, body: str) -> str:
     """The body's statements are parted by semicolons."""
     return f"define {head} {{\n" + "\n".join(line.strip() for line in body.split(";")) + "\n}\n"
+
+
+def many_kernels(count: int) -> str:
+    kernel = (ROOT / "examples/saxpy.ll").read_text().partition("define")[2]
+    return "".join("define" + kernel.replace("@saxpy", f"@k{index}") for index in range(count))
 
 
 def after(ptxc, name: str, source: str, *options) -> str:

@@ -5,7 +5,7 @@ import re
 import pytest
 from debug.dwarf import Dwarf
 from debug.modules import RAW, RECORDS, c_module, code_of, shapes_module, with_calls
-from test_stand_in import through_nvvm
+from hosts import through_nvvm
 from toolchain import attempt, llvm_tool, piped, run, tool
 
 

@@ -3,8 +3,8 @@
 import struct
 
 import pytest
+from archives import KERNEL, archive, bitcode, result_for_4
 from kernels import outcome
-from test_archives import KERNEL, archive, bitcode, result_for_4
 
 ADD_37 = "{ %y = add i32 %x, 37 ret i32 %y }"
 CALLS = "define i32 @first(i32 %x) { %y = call i32 @second(i32 %x) ret i32 %y }\n"

@@ -8,6 +8,7 @@ import signal
 from collections import Counter
 
 import pytest
+from kernels import many_kernels
 from toolchain import BUILD, PTXC, ROOT, attempt, is_sanitized, libdevice, missing, run, tool
 
 # A sanitizer brings its own allocator, address space and system calls.
@@ -57,11 +58,6 @@ class Build:
         assert done.returncode == 1 and re.fullmatch(f"ptxc: error: {message}\n", done.stderr), done
         assert self.files() in (OLD, OLD | {"out.d": self.new["out.d"]})
         return False
-
-
-def many_kernels(count: int) -> str:
-    kernel = KERNEL.partition("define")[2]
-    return "".join("define" + kernel.replace("@saxpy", f"@k{index}") for index in range(count))
 
 
 def starve(build: Build, most_runs: int, environment: dict[str, str]):

@@ -1,25 +1,24 @@
 """libptxc and the libNVVM stand-in, as a host program sees them."""
 
-import ctypes
-import functools
 import re
-from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_uint, c_void_p
+from ctypes import c_size_t
 
 import pytest
+from hosts import (
+    BAD_INPUT,
+    BAD_OPTION,
+    BROKEN,
+    CALLS_LIBDEVICE,
+    MODULE,
+    OK,
+    SAXPY,
+    STAND_IN,
+    Finder,
+    Job,
+    Source,
+)
+from kernels import many_kernels
 from toolchain import BUILD, ROOT, libdevice, missing, run, tool
-
-SAXPY = ROOT / "examples/saxpy.ll"
-STAND_IN = BUILD / "src/nvvm/libnvvm.so.4"
-OK, BAD_INPUT, BAD_OPTION = range(3)
-MODULE, LIBRARY, SPEC = range(3)
-BROKEN = b"define void @f() {\n  %x = add i32 %nope, 1\n  ret void\n}\n"
-CALLS_LIBDEVICE = b"""
-declare float @__nv_expf(float)
-define float @f(float %x) {
-  %y = call float @__nv_expf(float %x)
-  ret float %y
-}
-"""
 
 
 def exports(*arguments) -> set[str]:
@@ -28,24 +27,12 @@ def exports(*arguments) -> set[str]:
     )
 
 
-@functools.cache
-def load(path) -> ctypes.CDLL:
-    if "__asan" in run(tool("nm"), "-D", path):
-        pytest.skip("Python cannot load a library that is built with sanitizers")
-    return ctypes.CDLL(str(path))
-
-
 @pytest.fixture
 def stress():
     path = BUILD / "tests/stress"
     if not path.exists():
         missing(f"{path} is not built: run `ninja test-programs`")
     return lambda *arguments: run(path, *arguments, timeout=600)
-
-
-def many_kernels(count: int) -> str:
-    kernel = SAXPY.read_text().partition("define")[2]
-    return "".join("define" + kernel.replace("@saxpy", f"@k{index}") for index in range(count))
 
 
 def test_threads_compile_at_once(stress, ptxc):
@@ -97,42 +84,6 @@ def test_the_header_is_strict_c99_and_cpp():
     flags = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-pedantic"]
     run(tool("cc"), *flags, "-std=c99", "-x", "c", ROOT / "include/ptxc.h")
     run(tool("c++"), *flags, "-std=c++11", "-x", "c++", ROOT / "include/ptxc.h")
-
-
-class Source(ctypes.Structure):
-    _fields_ = [("name", c_char_p), ("bytes", c_char_p), ("size", c_size_t), ("padding", c_size_t)]
-
-
-class Diagnostic(ctypes.Structure):
-    _fields_ = [
-        *[(name, c_char_p) for name in ("severity", "file")],
-        *[(name, c_uint) for name in ("line", "column")],
-        *[(name, c_char_p) for name in ("message", "text", "colored_text")],
-    ]
-
-
-Finder = ctypes.CFUNCTYPE(c_int, c_void_p, POINTER(Source))
-
-
-class Job:
-    """job.NAME(...) calls ptxc_NAME(job, ...)."""
-
-    def __init__(self):
-        self.library = load(BUILD / "libptxc.so")
-        self.library.ptxc_create.restype = c_void_p
-        self.library.ptxc_output.restype = c_char_p
-        self.library.ptxc_get_diagnostic.restype = POINTER(Diagnostic)
-        self.handle = c_void_p(self.library.ptxc_create())
-
-    def __getattr__(self, name):
-        return lambda *arguments: getattr(self.library, f"ptxc_{name}")(self.handle, *arguments)
-
-    def add(self, text: bytes, role=MODULE) -> int:
-        return self.add_source(role, byref(Source(b"given.ll", text, len(text))))
-
-    def error(self) -> Diagnostic:
-        assert not self.get_diagnostic(c_size_t(1))
-        return self.get_diagnostic(c_size_t(0)).contents
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import re
 from ctypes import byref, c_char_p, c_size_t, c_void_p
 
 import pytest
-from test_archives import bitcode
-from test_library import BAD_INPUT, LIBRARY, MODULE, OK, SPEC, Finder, Job, Source, load
+from archives import bitcode
+from hosts import BAD_INPUT, LIBRARY, MODULE, OK, SPEC, Finder, Job, Source, load
 from toolchain import BUILD, libdevice, llvm_tool, run
 
 LIBRARY_IR = """

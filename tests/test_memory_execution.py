@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 from execution import machine
-from test_opt_execution import EDGES, REGION_BYTES, SCALARS, Program
+from raw_programs import EDGES, REGION_BYTES, SCALARS, Program
 
 WORDS = REGION_BYTES // 4
 REGION = f"[{WORDS} x i32]"

@@ -9,9 +9,9 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hosts import BROKEN, CALLS_LIBDEVICE, SAXPY, STAND_IN, load
 from pages import example
-from test_library import BROKEN, CALLS_LIBDEVICE, SAXPY, STAND_IN, load
-from toolchain import BUILD, PTXC, ROOT, attempt, libdevice, llvm_tool, run
+from toolchain import BUILD, PTXC, ROOT, attempt, bitcode_of, libdevice, run
 
 CALLER = "declare i32 @g()\ndefine i32 @f() {\n  %x = call i32 @g()\n  ret i32 %x\n}\n"
 CALLEE = "define i32 @g() {\n  ret i32 41\n}\ndefine i32 @unused() {\n  ret i32 1\n}\n"
@@ -50,9 +50,8 @@ def test_the_manuals_example(module, capsys):
     assert ".target sm_90" in printed and "\nf.ll 1 " in printed
 
 
-def test_bitcode(module, tmp_path):
-    run(llvm_tool("llvm-as"), SAXPY, "-o", tmp_path / "saxpy.bc")
-    assert module.compile((tmp_path / "saxpy.bc").read_bytes()) == module.compile(SAXPY)
+def test_bitcode(module):
+    assert module.compile(bitcode_of(SAXPY.read_text())) == module.compile(SAXPY)
 
 
 def test_options_are_the_librarys(module, ptxc):

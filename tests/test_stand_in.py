@@ -1,36 +1,11 @@
 """The libNVVM stand-in, as a host program sees it."""
 
-import ctypes
 import re
-from ctypes import byref, c_char_p, c_int, c_size_t, c_void_p
+from ctypes import byref, c_int
 
 import pytest
-from test_library import BROKEN, CALLS_LIBDEVICE, SAXPY, STAND_IN, load
+from hosts import BROKEN, CALLS_LIBDEVICE, SAXPY, STAND_IN, load, through_nvvm
 from toolchain import libdevice
-
-
-def through_nvvm(module: bytes, *options: bytes, library=b"") -> tuple[str, str, str, str]:
-    """The results of verifying and of compiling, by name; the PTX; and the log."""
-    nvvm = load(STAND_IN)
-    nvvm.nvvmGetErrorString.restype = c_char_p
-    program = c_void_p()
-    assert nvvm.nvvmCreateProgram(byref(program)) == 0
-    if module:
-        assert nvvm.nvvmAddModuleToProgram(program, module, c_size_t(len(module)), None) == 0
-    if library:
-        assert nvvm.nvvmLazyAddModuleToProgram(program, library, c_size_t(len(library)), b"") == 0
-    answers = []
-    for step in nvvm.nvvmVerifyProgram, nvvm.nvvmCompileProgram:
-        result = step(program, len(options), (c_char_p * len(options))(*options))
-        answers.append(nvvm.nvvmGetErrorString(result).decode().removeprefix("NVVM_"))
-    for name in "nvvmGetCompiledResult", "nvvmGetProgramLog":
-        size = c_size_t()
-        assert getattr(nvvm, f"{name}Size")(program, byref(size)) == 0
-        buffer = ctypes.create_string_buffer(size.value)
-        assert getattr(nvvm, name)(program, buffer) == 0 and len(buffer.value) == size.value - 1
-        answers.append(buffer.value.decode())
-    assert nvvm.nvvmDestroyProgram(byref(program)) == 0 and not program
-    return tuple(answers)
 
 
 @pytest.mark.parametrize("end", [b"", b"\0"])

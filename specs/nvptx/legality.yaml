@@ -87,8 +87,8 @@ legality:
     v2f16: {legal_if: f16_math, else: expand}
     bf16: {legal_if: bf16_math, else: promote f32}
     v2bf16: {legal_if: bf16_math, else: expand}
-  # Expanded, these three work on the sign bit. neg and abs are arithmetic, and give any NaN, so they
-  # serve only where its bits are not seen. There ptxas folds them into their readers.
+  # Expanded, these three work on the sign bit. neg and abs are arithmetic, and give any NaN, so
+  # they serve only where its bits are not seen. There ptxas folds them into their readers.
   - ops: [fneg]
     f32, f64: {unless: [exact], do: legal, else: expand}
     f16, v2f16: {unless: [exact], legal_if: f16_negate, else: expand}

@@ -26,7 +26,8 @@ approximations: {__nv_sinf: sin, __nv_cosf: cos, __nv_tanf: tan, __nv_expf: exp,
                  __nv_logf: log, __nv_log2f: log2, __nv_log10f: log10, __nv_tanhf: tanh}
 
 # Functions whose atomics are relaxed by their language's definition, though clang up to version 22
-# marks them sequentially consistent. The names are whole: a program's own atomic_add keeps its order.
+# marks them sequentially consistent. The names are whole: a program's own atomic_add keeps its
+# order.
 relaxed_atomics:
   # The static functions of clang's CUDA headers, which atomicAdd and its kin call.
   - scope: device
@@ -69,7 +70,7 @@ relaxed_atomics:
       _ZL20__ullAtomicOr_systemPyy, _ZL19__iAtomicXor_systemPii, _ZL19__uAtomicXor_systemPjj,
       _ZL20__llAtomicXor_systemPxx, _ZL21__ullAtomicXor_systemPyy]
 
-  # OpenCL 1.x, on global and local memory. OpenCL 2's atomics have other names, and keep their order.
+  # OpenCL 1.x, on global and local memory. OpenCL 2's have other names, and keep their order.
   - scope: device
     metadata: opencl.ocl.version
     axes: {pointer: [PU3AS1V, PU3AS3V, PU3AS1, PU3AS3], t: [i, j, l, m]}

@@ -44,7 +44,7 @@ rules:
            mad.hi.u32 %inverse, %inverse, %rest, %inverse;
            mad.lo.s32 %rest, %minus, %inverse, -1; setp.ge.u32 %short, %rest, $a;
            @%short add.s32 %inverse, %inverse, 1; mov.b32 $r, %inverse; }"
-  # ptxas extends 16-bit factors as their type says, and bytes have been extended with zeros already.
+  # ptxas extends 16-bit factors as their type says, and bytes are already extended with zeros.
   - match: "(mul a b)"
     types: &factors {i16: u16, i32: s32, i64: s64}
     emit: "mul.lo.${type.to} $r, $a, $b"

@@ -15,8 +15,9 @@ intrinsics:
           limits: {x: {below: 2048, axis: 1}, y: {below: 2048, axis: 2}, z: {below: 128, axis: 3},
                    w: {below: 2}}
           block_size: true
-        ctaid: {limits: {x: {below: 2147483648}, y: {below: 65536}, z: {below: 65536}, w: {below: 2}}}
-        nctaid: {limits: {x: {below: 2147483648}, y: {below: 65536}, z: {below: 65536}, w: {below: 2}}}
+        ctaid: &grid
+          limits: {x: {below: 2147483648}, y: {below: 65536}, z: {below: 65536}, w: {below: 2}}
+        nctaid: *grid
       axis: ${register.limits}
     type: i32 ()
     effects: none

@@ -39,7 +39,8 @@ NEAR_MISSES = {
         store ptr @variable_one, ptr %p
         store ptr @variable_one_more, ptr %p
         store ptr getelementptr (i8, ptr @variable_one, i64 1), ptr %p
-        store ptr getelementptr (i8, ptr @variable_one, i64 12), ptr %p""",
+        store ptr getelementptr (i8, ptr @variable_one, i64 12), ptr %p
+        store ptr getelementptr (i8, ptr @variable_one_more, i64 12), ptr %p""",
     "types": """
         load volatile { i32, i32 }, ptr %p
         load volatile { i32, i32 }*, ptr %p
@@ -116,3 +117,30 @@ def test_an_address_becomes_a_vector_at_its_first_vector_of_indices(ptxc, level)
     launch = Launch("k", [Buffer(bytes(14)), struct.pack("<i", 1)])
     [result] = machine.run(ptxc(source, level), [launch])
     assert {at: byte for at, byte in enumerate(result.buffers[0]) if byte} == {13: 1, 7: 2}
+
+
+def test_the_same_assembly_with_too_few_operands(ptxc):
+    calls = [("r,r", "i32 1, i32 2"), ("r", "i32 1")]
+    body = "".join(f'call void asm "op $1;", "{c}"({a})\n' for c, a in calls)
+    ptxc.error(f"define void @f() {{\n{body}ret void\n}}", at="3", says=r"uses \$1")
+
+
+def test_a_name_that_goes_on_past_the_one_before(ptxc):
+    functions = "".join(
+        f"define internal i32 @{name}() {{ ret i32 {value} }}\n"
+        for name, value in [("f", 1), ("f2", 20), ("f23", 300)]
+    )
+    ptx = ptxc(
+        functions
+        + """define i32 @sum() {
+        %a = call i32 @f()
+        %b = call i32 @f2()
+        %c = call i32 @f2()
+        %d = call i32 @f23()
+        %ab = add i32 %a, %b
+        %cd = add i32 %c, %d
+        %all = add i32 %ab, %cd
+        ret i32 %all
+    }"""
+    )
+    assert "341;" in ptx

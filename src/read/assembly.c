@@ -6,9 +6,7 @@ typedef struct Constraints {
     Constraint *constraints;
     uint32_t count, output_count, result_count, operand_count;
     bool clobbers_memory;
-    bool has_free;       /* one of them is X */
-    String checked_text; /* the last that was found to suit them */
-    bool defines_label, declares_name, has_unpaired_brace; /* of that text */
+    bool has_free; /* one of them is X */
 } Constraints;
 
 /* Saturates far above any number of operands. */
@@ -131,13 +129,18 @@ static bool defines_label(String text)
     return false;
 }
 
-static void survey_scopes(Constraints *list, String text)
+static void survey_scopes(Assembly *assembly)
 {
+    String text = assembly->text;
     static const char UNIQUE[] = "${:uid}";
     uint32_t depth = 0;
     bool starts_statement = true, is_declaration = false, declares_name = false, closes = false;
     EACH(index, text.length) {
         char letter = text.data[index];
+        if (letter >= 'A' && letter <= 'z') {
+            starts_statement = false;
+            continue;
+        }
         declares_name |= letter == ';' && is_declaration;
         if (letter == '$' && text.length - index >= sizeof UNIQUE - 1 &&
             memcmp(text.data + index, UNIQUE, sizeof UNIQUE - 1) == 0)
@@ -148,8 +151,8 @@ static void survey_scopes(Constraints *list, String text)
         if (letter != ' ' && letter != '\t')
             starts_statement = letter == ';' || letter == '\n';
     }
-    list->declares_name = declares_name;
-    list->has_unpaired_brace = closes || depth > 0;
+    assembly->declares_name = declares_name;
+    assembly->has_unpaired_brace = closes || depth > 0;
 }
 
 /* `$$`, `$(`, `$|` and `$)` are escapes; `$N`, `${N}` and `${N:modifier}` are operands; and
@@ -175,6 +178,21 @@ static void check_text(const Reader *reader, String text, uint32_t operand_count
                         operand_count);
         text = string_slice(text, end ? (uint32_t)(end - text.data) : index, text.length);
     }
+}
+
+/* Checks a text, and finds what it does, unless an earlier call has had it and no more operands. */
+static Assembly survey_text(Reader *reader, String text, uint32_t operand_count)
+{
+    uint32_t *number = name_table_slot(reader->scratch, &reader->assembly_numbers, text);
+    const Function *function = reader->function;
+    if (*number && function->assemblies.items[*number - 1].constraint_count <= operand_count)
+        return function->assemblies.items[*number - 1];
+    *number = function->assemblies.count + 1;
+    check_text(reader, text, operand_count);
+    Assembly assembly = {.text = text, .defines_label = text.length && defines_label(text)};
+    survey_scopes(&assembly);
+    note_grid_wait(reader, text);
+    return assembly;
 }
 
 static void check_operand_type(const Reader *reader, Type type)
@@ -266,15 +284,10 @@ Value make_assembly_call(Reader *reader, const Call *call, String text, String c
     Function *function = reader->function;
     Constraints *list = recall_constraints(reader, constraints);
     check_signature(list, &call->signature);
-    const Constraint *settled =
+    Assembly assembly = survey_text(reader, text, list->count);
+    assembly.constraints =
         list->has_free ? resolve_free_constraints(list, call) : list->constraints;
-    if (!string_equal(text, list->checked_text)) {
-        check_text(reader, text, list->count);
-        list->defines_label = text.length && defines_label(text);
-        survey_scopes(list, text);
-        note_grid_wait(reader, text);
-    }
-    list->checked_text = text;
+    assembly.constraint_count = list->count;
 
     Instruction instruction = {
         .opcode = OP_ASM, .type = call->signature.result.type, .c = function->assemblies.count};
@@ -286,8 +299,6 @@ Value make_assembly_call(Reader *reader, const Call *call, String text, String c
     /* Not every front end marks a barrier or a shuffle that is written as assembly. */
     if (has_side_effects || (call->attributes.bits & FUNCTION_CONVERGENT))
         instruction.flags |= CONVERGENT;
-    PUSH(function->arena, function->assemblies,
-         (Assembly){text, settled, list->count, list->defines_label, list->declares_name,
-                    list->has_unpaired_brace});
+    PUSH(function->arena, function->assemblies, assembly);
     return reader_make_list(reader, instruction, call->arguments, call->signature.count);
 }

@@ -43,9 +43,8 @@ typedef struct {
     bool has_early_use; /* something other than a phi may hold a placeholder */
     ARRAY(PhiInput) phi_inputs;
     bool has_loop_hints, has_landing_pads;
-    Indices
-        scope_declarations; /* the instruction after each llvm.experimental.noalias.scope.decl */
-    NameTable constraint_numbers; /* see assembly.c */
+    Indices scope_declarations; /* the instruction after each noalias.scope.decl */
+    NameTable constraint_numbers, assembly_numbers; /* by their text; see assembly.c */
     ARRAY(struct Constraints) constraint_lists;
 } Reader;
 

@@ -215,12 +215,16 @@ OUT_OF_LINE static Value parse_operand(Parser *parser, const char *at, Type type
     return value;
 }
 
+/* Within another constant only an address is recalled, since anything else could take that past the
+ * limit on nesting. */
 OUT_OF_LINE static Value take_cached_operand(Parser *parser, const char *at, Type type,
                                              bool is_in_phi)
 {
     const CachedParse *known =
         cache_lookup(cache_set_for(&parser->constants, at), at, parser->unit->end);
-    if (!known || type_of(parser->reader.body, known->meaning) != type || parser->depth > 0)
+    const Body *body = parser->reader.body;
+    if (!known || type_of(body, known->meaning) != type ||
+        (parser->depth > 0 && opcode_of(body, known->meaning) != OP_ADDRESS))
         return parse_operand(parser, at, type, is_in_phi);
     parser->token.start = at + known->length - 1;
     return known->meaning;

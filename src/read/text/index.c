@@ -261,6 +261,14 @@ static void index_entity(Index *index)
     }
 }
 
+/* Runs of accesses to one variable are common, and comparing a name is quicker than hashing it. */
+static bool is_mentioned_again(const char *mention, const char *previous, uint32_t length,
+                               const char *end)
+{
+    return length > 0 && length < (uint32_t)(end - mention) &&
+           texts_equal(previous, mention, length) && ends_word(mention[length]);
+}
+
 static void find_references(const Unit *unit, Symbol *function)
 {
     const TextUnit *text = (const TextUnit *)unit;
@@ -269,18 +277,21 @@ static void find_references(const Unit *unit, Symbol *function)
         return;
     Parser parser;
     parser_start(&parser, text, text->constants);
+    Mentioned last = {0};
     for (uint32_t next = body->first_mention; next < body->mention_end; next++) {
         const char *mention = text->start + text->mentions.items[next];
         if (STARTS_WITH(mention, "@llvm.") && !text->has_llvm_symbol)
             continue; /* an intrinsic has no symbol */
-        seek(&parser, mention);
-        const Global *global = find_global(&parser);
-        if (!global)
-            continue;
-        text->mentioned[next] = (Mentioned){(uint32_t)(global - text->globals.items) + 1,
-                                            token_spelling(&parser).length};
-        if (global->symbol != NO_SYMBOL)
-            PUSH(unit->module->arena, function->function.references, global->symbol);
+        if (!is_mentioned_again(mention, parser.token.start, last.name_length, text->end)) {
+            seek(&parser, mention);
+            const Global *global = find_global(&parser);
+            last = (Mentioned){global ? (uint32_t)(global - text->globals.items) + 1 : 0,
+                               token_spelling(&parser).length};
+        }
+        text->mentioned[next] = last;
+        SymbolId symbol = last.global ? text->globals.items[last.global - 1].symbol : NO_SYMBOL;
+        if (symbol != NO_SYMBOL)
+            PUSH(unit->module->arena, function->function.references, symbol);
     }
 }
 

@@ -2,9 +2,12 @@
 
 import itertools
 import re
+import struct
 
 import pytest
 from intrinsics import check_all, instructions, kernel, vector
+from kernels import define, outcome
+from toolchain import run, tool
 
 RELU, FINITE, FLUSH = ("", ".relu"), ("", ".satfinite"), ("", ".ftz")
 SUFFIXES = {"f16": "f16", "v2f16": "f16x2", "bf16": "bf16", "v2bf16": "bf16x2"}
@@ -188,16 +191,38 @@ def test_a_reducing_load_gives_its_values_and_then_their_extreme(ptxc, assemble)
     assemble(ptx)
 
 
-@pytest.mark.parametrize(("name", "count"), [("fadd", 2), ("fmul.ftz", 2), ("fma", 3)])
+@pytest.mark.parametrize(("name", "count"), [("fadd", 2), ("fadd.ftz", 2), ("fma", 3)])
 def test_a_pair_of_floats_is_one_operand(ptxc, assemble, name, count):
     ptx = ptxc(kernel(f"v2f32 {name}.v2f32(v2f32*{count}, i32=3)"), "--arch", "sm_100")
     for n in range(count):
         lanes = re.search(rf"ld\.param\.v2\.f32\s+(\{{.*\}}), \[\w+{n}\]", ptx)[1]
         assert f"mov.b64 %pair{n}, {lanes};" in ptx
     operands = ", ".join(f"%pair{n}" for n in (0, *range(count)))
-    mnemonic = {"fadd": "add.rm", "fmul.ftz": "mul.rm.ftz", "fma": "fma.rm"}[name]
+    mnemonic = {"fadd": "add.rm", "fadd.ftz": "add.rm.ftz", "fma": "fma.rm"}[name]
     assert f"{mnemonic}.f32x2 {operands}" in instructions(ptx)
     assemble(ptx)
+
+
+@pytest.mark.parametrize(("flush", "rounding", "suffix"), [("", 1, ""), (".ftz", 3, ".FTZ.RM")])
+def test_a_pair_of_products_is_rounded_before_its_sum(ptxc, assemble, flush, rounding, suffix):
+    source = f"""define ptx_kernel void @k(ptr %p, T %a, T %b, T %c) {{
+        %product = call T @llvm.nvvm.fmul{flush}.v2f32(T %a, T %b, i32 {rounding})
+        %sum = call T @llvm.nvvm.fadd{flush}.v2f32(T %product, T %c, i32 {rounding})
+        store T %sum, ptr %p
+        ret void
+    }}""".replace("T", "<2 x float>")
+    ptx = ptxc(source, "--arch", "sm_100")
+    listing = run(tool("nvdisasm"), ptxc.write("k.cubin", assemble(ptx)))
+    found = re.findall(r"\bF(?:MUL|ADD|FMA)\S*", listing)
+    assert found == [f"FMUL{suffix}", f"FMUL{suffix}", f"FADD2{suffix}"]
+
+
+def test_a_pair_of_products_pairs_its_lanes(ptxc):
+    body = """%a = load T, ptr %p; %at = getelementptr T, ptr %p, i32 1; %b = load T, ptr %at;
+        %r = call T @llvm.nvvm.fmul.v2f32(T %a, T %b, i32 1); store T %r, ptr %p; ret void"""
+    source = define("ptx_kernel void @k(ptr %p)", body.replace("T", "<2 x float>"))
+    found = outcome(ptxc(source, "--arch", "sm_100"), struct.pack("<4f", 2, 3, 5, 7))
+    assert struct.unpack("<4f", found) == (10, 21, 5, 7)
 
 
 @pytest.mark.parametrize("sign", "su")

@@ -125,14 +125,26 @@ intrinsics:
     effects: none
     emit: ${operation.mnemonic}.rn${flush}${clamp}.${t.suffix} $r, $*in
 
-  - name: llvm.nvvm.${operation}${flush}
-    axes: {operation: {fadd: add, fmul: mul}, flush: *flushing}
+  - name: llvm.nvvm.fadd${flush}
+    axes: {flush: *flushing}
     type: v2f32 (v2f32 a, v2f32 b, imm i32 rounding = 0..3)
     needs: f32x2_math
     effects: none
     emit: "{ .reg .b64 %pair<2>; mov.b64 %pair0, {$*a}; mov.b64 %pair1, {$*b};
-           ${operation.to}.${rounding|rz|rn|rp|rm}${flush}.f32x2 %pair0, %pair0, %pair1;
+           add.${rounding|rz|rn|rp|rm}${flush}.f32x2 %pair0, %pair0, %pair1;
            mov.b64 {$*r}, %pair0; }"
+
+  # ptxas 13.0 would fuse a mul.f32x2 with an add.f32x2 of the same rounding.
+  - name: llvm.nvvm.fmul${flush}
+    axes: {flush: *flushing}
+    type: v2f32 (v2f32 a, v2f32 b, imm i32 rounding = 0..3)
+    needs: f32x2_math
+    effects: none
+    emit: "{ .reg .b64 %pair<2>; .reg .f32 %left<2>, %right<2>;
+           mov.b64 %pair0, {$*a}; mov.b64 {%left0, %left1}, %pair0;
+           mov.b64 %pair1, {$*b}; mov.b64 {%right0, %right1}, %pair1;
+           mul.${rounding|rz|rn|rp|rm}${flush}.f32 $r0, %left0, %right0;
+           mul.${rounding|rz|rn|rp|rm}${flush}.f32 $r1, %left1, %right1; }"
 
   - name: llvm.nvvm.fma${flush}
     axes: {flush: *flushing}

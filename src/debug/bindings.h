@@ -18,7 +18,7 @@ static inline uint8_t spare_bits_of(Type type)
     return type_is_scalar_integer(type) && type != TYPE_I1 ? (0 - type_bits(type)) % 8 : 0;
 }
 
-/* The index of the first binding that does not come before an earlier instruction than this. */
+/* The index of the first binding that stands before this instruction or a later one. */
 uint32_t first_binding_from(const Body *body, Value value);
 
 BindingRun bindings_in_block(const Body *body, BlockId block);
@@ -27,8 +27,8 @@ BindingRun bindings_in_block(const Body *body, BlockId block);
  * keeps the bits, or adds a constant. */
 bool rebase_binding(const Body *body, Binding *binding);
 
-/* Gives the binding the form that a body holds: its value, which may be a constant, is none, and a
- * home is in terms of its alloca or argument. */
+/* Gives the binding the form that a body holds: a value that is a constant moves to `constant`, and
+ * a home is in terms of its alloca or argument. */
 Binding settled_binding(const Body *body, Binding binding);
 
 Binding salvaged_binding(const Body *body, const uint32_t *uses, Binding binding);

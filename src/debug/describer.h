@@ -43,8 +43,7 @@ typedef struct {
     NumberMap entries; /* by key */
     ARRAY(QueuedEntry) queue;
     uint32_t queue_start;
-    NumberMap
-        copies; /* by a subprogram's key: how many bodies it has; 2 stands for an inlined one */
+    NumberMap copies; /* by a subprogram's key: its bodies; at least 2 if one is inlined */
 } Describer;
 
 /* sections.c */

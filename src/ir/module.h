@@ -129,9 +129,9 @@ typedef struct {
             Signature signature;
             LaunchBounds *bounds; /* NULL if there are none */
             Unit *unit;
-            uint32_t body_start, body_end; /* in units that the reader chooses */
-            uint32_t size;                 /* about how many instructions the body has */
-            Indices references;            /* see read_references */
+            uint32_t body;      /* its number in the unit */
+            uint32_t size;      /* about how many instructions the body has */
+            Indices references; /* see read_references */
         } function;
         struct {
             Type type;

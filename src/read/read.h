@@ -1,5 +1,4 @@
-/* Reads LLVM IR, as text or bitcode: first an index of each file, then bodies as they are needed.
- */
+/* Reads LLVM IR, as text or bitcode: first an index of each file, then each body on demand. */
 #ifndef PTXC_READ_READ_H
 #define PTXC_READ_READ_H
 

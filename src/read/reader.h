@@ -113,8 +113,7 @@ static ALWAYS_INLINE Value reader_make_checked(Reader *reader, Instruction instr
 Value reader_make_list(Reader *reader, Instruction instruction, const Value *operands,
                        uint32_t count);
 
-/* The result of an instruction that changes nothing. Never a placeholder, nor is any other result.
- */
+/* The result of an instruction that changes nothing. Like any result, it is no placeholder. */
 Value reader_make_copy(Reader *reader, Value value);
 
 /* Blocks come from function_add_block, the entry first. Entering that one makes the arguments,

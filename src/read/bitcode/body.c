@@ -104,7 +104,7 @@ static Cursor open_body(Decoder *decoder, const Symbol *function)
     decoder->locals.count = decoder->constants.count = 0;
     EACH(index, function->function.signature.count)
         define_local(decoder, (Local){.value = index + 1});
-    return decoder->unit->outline.bodies.items[function->function.body_start];
+    return decoder->unit->outline.bodies.items[function->function.body];
 }
 
 static void define_constants(Decoder *decoder, Cursor block)
@@ -218,7 +218,7 @@ void read_bitcode_body(const Unit *unit, Function *function)
     RESERVE(function->scratch, decoder->locals, size);
     RESERVE(function->scratch, body.made, size);
     body.cursor = open_body(decoder, function->symbol);
-    decoder->body = surveyed_body(decoder->unit, function->symbol->function.body_start);
+    decoder->body = surveyed_body(decoder->unit, function->symbol->function.body);
     Cursor block;
     Bookmark bookmark;
     for (ItemKind kind; (kind = next_item(&decoder->scanner, &body.cursor, &block, &bookmark));) {
@@ -270,7 +270,7 @@ static void scan_body(Decoder *decoder, const Symbol *function, BodyScan *scan)
         if (kind == ITEM_BLOCK && block.id == BLOCK_METADATA) {
             scan->has_own_nodes = true;
             if (!decoder->unit->has_lines)
-                survey_metadata(decoder, function->function.body_start, block);
+                survey_metadata(decoder, function->function.body, block);
         }
         if (kind == ITEM_BLOCK)
             continue;
@@ -299,7 +299,7 @@ void scan_bitcode_body(const Unit *unit, Symbol *function)
 {
     Decoder *decoder = ((const BitcodeUnit *)unit)->outer;
     Memo *memo = unit->source->memo;
-    const uintptr_t key[] = {(uintptr_t)unit->source->bytes.data, function->function.body_start};
+    const uintptr_t key[] = {(uintptr_t)unit->source->bytes.data, function->function.body};
     const BodyScan *scan = memo ? memo_find(memo, MEMO_BODY_SCAN, KEY_OF(key)) : NULL;
     BodyScan fresh = {0};
     if (!scan) {

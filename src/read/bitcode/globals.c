@@ -139,8 +139,7 @@ static void take_body(const Linker *linker, Symbol *function, uint32_t number)
     if (number >= linker->unit->outline.bodies.count)
         fail_decoding(linker->decoder, "a function's body is missing");
     const Cursor *body = &linker->unit->outline.bodies.items[number];
-    function->function.body_start = number;
-    function->function.body_end = number + 1;
+    function->function.body = number;
     function->function.size = (uint32_t)((body->end - body->bit) / BITS_PER_INSTRUCTION);
 }
 

@@ -267,7 +267,7 @@ static void parse_function(Parser *parser, TextUnit *unit, uint32_t number)
         fail_expecting(parser, "a function's attribute");
     text->attachments = offset_in(unit, parser->token.start);
     symbol->function.unit = &unit->unit;
-    symbol->function.body_start = number;
+    symbol->function.body = number;
     symbol->function.size = estimated_size(text->results);
     *global = unit_link_function(&unit->unit, symbol, &attributes, head.has_name);
 }

@@ -3,12 +3,12 @@
  * tokens. */
 #include "read/text/parser.h"
 
-/* With no label, the slot says whether the body has been gone over. */
+/* With no label, the slot says whether the body has been scanned. */
 static uint32_t *place_slot(Parser *parser, const Symbol *function, const Token *label)
 {
     Arena *scratch = parser->reader.scratch;
     Text key = {.arena = scratch};
-    text_add_unsigned(&key, function->function.body_start);
+    text_add_unsigned(&key, function->function.body);
     if (label && label->is_numbered) {
         text_add_char(&key, '#');
         text_add_unsigned(&key, label->number);

@@ -53,7 +53,7 @@ typedef struct {
     NumberMap nodes; /* the offset of each metadata node's text */
     bool has_lines;
     bool has_llvm_symbol;          /* some name starts with "llvm." and is not reserved */
-    ARRAY(FunctionText) functions; /* a symbol's `body_start` is its place here */
+    ARRAY(FunctionText) functions; /* by a symbol's `body` */
     Indices parameters;   /* the offset of each one's name, or of the mark that follows it */
     Indices mentions;     /* the offset of each '@' in a body, in order */
     Mentioned *mentioned; /* by mention */
@@ -62,7 +62,7 @@ typedef struct {
 
 static inline const FunctionText *function_text(const TextUnit *unit, const Symbol *function)
 {
-    return &unit->functions.items[function->function.body_start];
+    return &unit->functions.items[function->function.body];
 }
 
 typedef struct {

@@ -76,8 +76,6 @@ static const Pass PASSES[] = {
     {"stack",           color_stack,             NULL,      {OP_LIFETIME_END},       0},
     {"narrow",          narrow_integers,         NULL,      {0},                     0},
     {"strength-reduce", reduce_strength,         NULL,      {OP_PHI},                0},
-    {"slsr",            reduce_straight_lines,   NULL,      {OP_PTRADD},             0},
-    {"share-bounds",    share_bounds,            NULL,      {OP_ICMP},               0},
     {"reassociate",     reassociate_sums,        NULL,      {OP_ADD},                0},
     {"licm",            hoist_invariants,        NULL,      {OP_PHI},                FOLLOWS_UP},
     {"sink",            sink_instructions,       NULL,      {OP_BRANCH},             0},

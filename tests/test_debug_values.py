@@ -221,12 +221,6 @@ CHANGED_BY = {
         *probe = below < -3;
         *(volatile long *)probe = scaled + (wide ^ below);""",
     ),
-    "slsr": (
-        "strength-reduce",
-        """int width = *probe + 2, row = *probe, at = row * width, first = p[at];
-        int next = (row + 1) * width, second = p[next];
-        *probe = first + second;""",
-    ),
     "hoist": (
         "reassociate",
         """int at = 1;

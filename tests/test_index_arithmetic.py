@@ -84,20 +84,6 @@ def small_numbers(k):
     k.show("i64", k.let(f"phi i64 [{k.pick(*values)}, %guarded], [{other}, %entry]"))
 
 
-def row_of_guards(k):
-    is_signed, operation = k.pick(True, False), k.pick("add nsw", "add nuw", "or disjoint", "add")
-    addends = [k.random.randint(1, 7) + 8 * each * k.pick(1, 1, 1, -1) for each in range(10)]
-    index = k.let("and i32 %x, -64") if operation == "or disjoint" else "%x"
-    for addend in {each % 64 if operation == "or disjoint" else each for each in addends}:
-        sides = [k.let(f"{operation} i32 {index}, {addend}"), "%y"][:: k.pick(1, -1)]
-        predicate = "us"[is_signed] + k.pick("lt", "le", "gt", "ge")
-        k.show_test(k.let(f"icmp {predicate} i32 {', '.join(sides)}"))
-    if operation == "add nsw":
-        k.conditions.append(lambda x, y, z: all(fits(signed(x, 32) + each) for each in addends))
-    if operation == "add nuw":
-        k.conditions.append(lambda x, y, z: all(x % 2**32 + n % 2**32 < 2**32 for n in addends))
-
-
 def fits(number):
     return number == signed(number, 32)
 
@@ -122,10 +108,6 @@ def load_neighbours(k, row, rows_of):
             return True
 
         k.conditions.append(is_defined)
-
-
-def neighbours(k):
-    load_neighbours(k, "%x", lambda x: [x])
 
 
 def start_loop(k, *phis):
@@ -372,8 +354,6 @@ def launches_of(name, kernel):
     ("generate", "count", "changer"),
     [
         (small_numbers, 120, "narrow"),
-        (row_of_guards, 40, "share-bounds"),
-        (neighbours, 40, "slsr"),
         (neighbours_in_a_loop, 30, "strength-reduce"),
         (columns_in_a_loop, 6, "strength-reduce"),
         (sums_in_a_loop, 30, "reassociate"),

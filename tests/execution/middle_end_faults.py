@@ -116,9 +116,6 @@ MIDDLE_END = {
         ("a word is shifted by 32", "(Range){0, 30}", "(Range){0, 32}"),
         ("unsigned words are compared with signs", "fit & BY_SIGN ? predicate", "fit ? predicate"),
     ],
-    "opt/share_bounds": [
-        ("a guard's sum never wraps", "!(sum->flags & exact)", "!exact"),
-    ],
     "opt/strength_reduce": [
         (
             "an index never wraps",

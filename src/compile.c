@@ -40,11 +40,11 @@ static const Pass PASSES[] = {
     {"dead-result",     drop_dead_result,        NULL,      {0},                     0},
     {"read-in-place",   read_in_place,           NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
 
+    {"rotate",          rotate_loops,            &LOOPS,    {OP_BRANCH},             IDEMPOTENT},
     {"unroll",          unroll_loops,            &LOOPS,    {OP_PHI},                0},
     {"split-pointers",  split_pointers,          &LOOPS,    {OP_ALLOCA},             0},
     {"promote",         promote_allocas,         &LOOPS,    {OP_ALLOCA},             0},
     {"delete-loops",    delete_dead_loops,       &LOOPS,    {OP_PHI},                0},
-    {"rotate",          rotate_loops,            &LOOPS,    {OP_BRANCH},             IDEMPOTENT},
     {"licm",            hoist_invariants,        &LOOPS,    {OP_BRANCH},             TIDIES_CFG},
     {"unswitch",        unswitch_loops,          &LOOPS,    {OP_BRANCH},             0},
     {"gvn",             number_values,           &LOOPS,    {0},                     IDEMPOTENT},

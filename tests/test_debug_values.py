@@ -236,7 +236,8 @@ CHANGED_BY = {
     "sink": (
         "reassociate",
         "".join(f"int v{k} = n * {2 * k + 3};" for k in VALUES)
-        + '_Pragma("nounroll") for (int i = 0; i < n; i++) *probe = i;'
+        + "int __attribute__((ext_vector_type(32))) sums = 0;"
+        + '_Pragma("nounroll") for (int i = 0; i < n; i++) *probe = (sums += i)[i & 31];'
         + "".join(f"*probe = v{k};" for k in VALUES),
     ),
 }

@@ -11,7 +11,7 @@ LOOP = re.compile(r"^(\$\w+):(.*?)bra \1;", re.MULTILINE | re.DOTALL)
 
 
 def tiles(inner_use: str) -> str:
-    """For each of two tiles: its rows, a loop that sums, and a store to each row."""
+    """For each of two tiles: its rows, a loop that carries many values, and a store to each row."""
     rows = "; ".join(f"%row{k} = xor i32 %first, {k}" for k in range(ROWS))
     stores = "; ".join(
         f"%at{k} = getelementptr i32, ptr %p, i32 %row{k}; store volatile i32 %more, ptr %at{k}"
@@ -20,9 +20,13 @@ def tiles(inner_use: str) -> str:
     body = f"""entry:; br label %tile; tile:; %first = phi i32 [0, %entry], [%second, %done];
         {rows}; br label %loop; loop:;
         %i = phi i32 [0, %tile], [%next, %loop]; %sum = phi i32 [%first, %tile], [%more, %loop];
+        %old = phi <32 x i32> [zeroinitializer, %tile], [%new, %loop];
+        %new = insertelement <32 x i32> %old, i32 %i, i32 %i;
         %x = load volatile i32, ptr %end; %y = mul i32 %x, {inner_use}; %more = add i32 %sum, %y;
         %next = add i32 %i, 1; %is = icmp eq i32 %next, %n; br i1 %is, label %done, label %loop;
-        done:; {stores}; %second = add i32 %first, 128; %is.last = icmp uge i32 %second, %all;
+        done:; {stores};
+        %kept = extractelement <32 x i32> %new, i32 1; store volatile i32 %kept, ptr %end;
+        %second = add i32 %first, 128; %is.last = icmp uge i32 %second, %all;
         br i1 %is.last, label %exit, label %tile; exit:; ret void"""
     body = body.replace("entry:;", "entry:; %end = getelementptr i32, ptr %p, i32 255;")
     return define("ptx_kernel void @k(ptr %p, i32 %n, i32 %all)", body)

@@ -32,7 +32,7 @@ typedef struct {
     const BlockId *defining_blocks;
     const PointerTrace *allocas;
     const Loops *loops;
-    const LoopSummary *loop_summaries;
+    LoopSummary *loop_summaries;
     const Objects *objects;
     MemorySsa *memory;
 } CachedAnalyses;

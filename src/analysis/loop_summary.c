@@ -35,32 +35,34 @@ static void note_instruction(LoopSummary *summary, const Function *function,
     summary->is_unique |= !may_duplicate(function, instruction);
 }
 
-const LoopSummary *summarize_loops(Analyses *analyses)
+const LoopSummary *summarize_loop(Analyses *analyses, LoopId id)
 {
-    if (analyses->cached.loop_summaries)
-        return analyses->cached.loop_summaries;
     const Body *body = analyses->body;
     const Loops *loops = find_loops(analyses);
+    if (!analyses->cached.loop_summaries)
+        analyses->cached.loop_summaries =
+            NEW(analyses->function->scratch, LoopSummary, loops->count);
+    LoopSummary *summary = &analyses->cached.loop_summaries[id];
+    /* Every loop has a terminator, so only one that is yet to be summarised has no size. */
+    if (summary->size != 0)
+        return summary;
     const uint32_t *uses = use_counts(analyses);
-    LoopSummary *summaries = NEW(analyses->function->scratch, LoopSummary, loops->count);
-    EACH_BLOCK(id, body) {
-        if (loops->innermost[id] == NO_LOOP)
-            continue;
-        const Block *block = block_at(body, id);
-        LoopSummary *summary = &summaries[loops->innermost[id]];
+    EACH_OWN_BLOCK(own, loops, id)
+    {
+        const Block *block = block_at(body, own);
         for (Value value = block->first + block->phi_count; value < block->end - 1; value++)
             if (uses[value])
                 note_instruction(summary, analyses->function, &body->instructions.items[value]);
         summary->size++;
         EACH(index, block->edge_count) {
-            const Edge *edge = outgoing_edge(body, id, index);
-            if (loop_contains(loops, loops->innermost[id], edge->target))
+            const Edge *edge = outgoing_edge(body, own, index);
+            if (loop_contains(loops, id, edge->target))
                 continue;
             summary->exit = edge;
             summary->exit_count++;
         }
     }
-    return analyses->cached.loop_summaries = summaries;
+    return summary;
 }
 
 bool is_simple_loop(Analyses *analyses, LoopId id)
@@ -68,14 +70,14 @@ bool is_simple_loop(Analyses *analyses, LoopId id)
     const Loop *loop = &find_loops(analyses)->items[id];
     if (loop->height > 0 || !loop->latch)
         return false;
-    const LoopSummary *summary = &summarize_loops(analyses)[id];
+    const LoopSummary *summary = summarize_loop(analyses, id);
     return summary->exit_count == 1 && summary->exit->source == loop->latch->source;
 }
 
 bool is_small_loop(Analyses *analyses, LoopId id, uint32_t largest)
 {
-    return is_simple_loop(analyses, id) && !summarize_loops(analyses)[id].has_call &&
-           summarize_loops(analyses)[id].size <= largest;
+    return is_simple_loop(analyses, id) && !summarize_loop(analyses, id)->has_call &&
+           summarize_loop(analyses, id)->size <= largest;
 }
 
 bool is_left_to_unroll(Analyses *analyses, LoopId id)
@@ -83,7 +85,7 @@ bool is_left_to_unroll(Analyses *analyses, LoopId id)
     const Loop *loop = &find_loops(analyses)->items[id];
     return block_at(analyses->body, loop->header)->unroll != UNROLL_NEVER &&
            is_small_loop(analyses, id, LARGEST_UNROLLED) &&
-           !summarize_loops(analyses)[id].has_division &&
+           !summarize_loop(analyses, id)->has_division &&
            find_exit_test(analyses, id, loop->latch->source).exit;
 }
 
@@ -104,7 +106,7 @@ bool is_idle_and_finite(Analyses *analyses, LoopId id)
     const Loop *loop = &find_loops(analyses)->items[id];
     if (loop->height > 0 || !loop->latch || !has_only_counters(analyses, id))
         return false;
-    const LoopSummary *summary = &summarize_loops(analyses)[id];
+    const LoopSummary *summary = summarize_loop(analyses, id);
     if (summary->has_effect || summary->exit_count != 1 ||
         !dominates(analyses->body, summary->exit->source, loop->latch->source))
         return false;

@@ -12,15 +12,14 @@ struct LoopSummary {
     bool is_convergent;
     bool may_stop;     /* the thread, as a call or inline assembly may */
     bool has_call;     /* or a trap */
-    bool has_division; /* or a square root, which ptxas makes a call */
+    bool has_division; /* see is_slow_division */
     bool is_unique;    /* it holds what may not be duplicated */
 };
 
-/* Or a square root: ptxas makes a routine of it. */
+/* Whether ptxas makes a routine of it: a division by a variable, or an exact square root. */
 bool is_slow_division(const Instruction *instruction);
 
-/* By loop. */
-const LoopSummary *summarize_loops(Analyses *analyses);
+const LoopSummary *summarize_loop(Analyses *analyses, LoopId id);
 
 /* Whether it has no effect, no phis but induction variables, and one exit, with a trip count. */
 bool is_idle_and_finite(Analyses *analyses, LoopId loop);

@@ -73,6 +73,19 @@ static void number_loops(Loops *loops, const Search *search)
     }
 }
 
+static void link_blocks(Loops *loops, const Search *search)
+{
+    BlockId *following = NEW(search->scratch, BlockId, loops->count);
+    loops->next_block = NEW_UNSET(search->scratch, BlockId, search->body->blocks.count);
+    loops->work = 0;
+    for (BlockId id = search->body->blocks.count; id-- > 0;) {
+        const Block *block = block_at(search->body, id);
+        loops->next_block[id] = following[loops->innermost[id]];
+        following[loops->innermost[id]] = id;
+        loops->work += (block->end - block->first) * block_frequency(loops, id);
+    }
+}
+
 const Loops *find_loops(Analyses *analyses)
 {
     if (analyses->cached.loops)
@@ -89,6 +102,7 @@ const Loops *find_loops(Analyses *analyses)
     loops->items = NEW(scratch, Loop, loops->count);
     loops->innermost = NEW(scratch, LoopId, body->blocks.count);
     loops->items[NO_LOOP].end = 1;
+    loops->work = body->instructions.count;
     if (loops->count > 1) {
         Search search = {body, scratch, NEW(scratch, BlockId, body->blocks.count),
                          NEW(scratch, BlockId, body->blocks.count),
@@ -97,6 +111,7 @@ const Loops *find_loops(Analyses *analyses)
             if (block_at(body, block)->is_loop_header)
                 find_members(&search, block);
         number_loops(loops, &search);
+        link_blocks(loops, &search);
     }
     return analyses->cached.loops = loops;
 }

@@ -11,6 +11,8 @@ enum { NO_LOOP = 0 };
 /* A pass leaves a loop alone if loops nest deeper than this within it. */
 enum { HIGHEST_LOOP = 16 };
 
+enum { NEGLIGIBLE_SHARE = 256 }; /* one part in so many; see repays_rewrite */
+
 typedef struct {
     BlockId header;    /* which holds the IR's hint on unrolling */
     const Edge *latch; /* the back edge; NULL if there are several */
@@ -22,8 +24,10 @@ typedef struct {
 
 struct Loops {
     Loop *items;
-    uint32_t count;    /* with NO_LOOP */
-    LoopId *innermost; /* by block */
+    uint32_t count;      /* with NO_LOOP */
+    LoopId *innermost;   /* by block */
+    BlockId *next_block; /* by block: the next with the same innermost loop, or ENTRY_BLOCK */
+    uint64_t work;       /* the sum of the frequencies of all instructions */
 };
 
 /* A body with an irreducible cycle counts as having no loops. */
@@ -32,6 +36,29 @@ const Loops *find_loops(Analyses *analyses);
 static inline bool loop_contains(const Loops *loops, LoopId loop, BlockId block)
 {
     return loops->innermost[block] - loop < loops->items[loop].end - loop;
+}
+
+/* The loop's blocks in their order, without those of its inner loops. None for NO_LOOP. */
+#define EACH_OWN_BLOCK(block, loops, loop)                                  \
+    for (BlockId block = (loops)->items[loop].header; block != ENTRY_BLOCK; \
+         block = (loops)->next_block[block])
+
+/* A guess at how often the loop's blocks run in one call: four turns for each level. */
+static inline uint64_t loop_frequency(const Loops *loops, LoopId loop)
+{
+    return UINT64_C(1) << 2 * min_u32(loops->items[loop].depth, 8);
+}
+
+static inline uint64_t block_frequency(const Loops *loops, BlockId block)
+{
+    return loop_frequency(loops, loops->innermost[block]);
+}
+
+/* Whether a pass saves a share of the function's work that repays copying its body. `saved` adds up
+ * the frequencies of the instructions that go. */
+static inline bool repays_rewrite(const Loops *loops, uint64_t saved)
+{
+    return saved > loops->work / NEGLIGIBLE_SHARE;
 }
 
 bool is_invariant(Analyses *analyses, LoopId loop, Value value);

@@ -124,6 +124,17 @@ void ranges_enter(Ranges *ranges, BlockId block)
         learn_from_latch(ranges, block);
 }
 
+void ranges_advance(Ranges *ranges, BlockId block)
+{
+    while (ranges->next_block <= block) {
+        BlockId end = block_at(ranges->body, ranges->next_block)->subtree_end;
+        if (block < end)
+            ranges_enter(ranges, ranges->next_block++);
+        else
+            ranges->next_block = end;
+    }
+}
+
 Range range_of_bits(const Body *body, Value value)
 {
     Type type = type_of(body, value);

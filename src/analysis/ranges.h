@@ -30,12 +30,16 @@ typedef struct {
     bool *has_assumed_slow_loop; /* that a 64-bit counter has no time to wrap */
     uint32_t epoch;              /* names the set of relations that hold */
     uint32_t last_epoch;
+    BlockId next_block; /* for ranges_advance */
 } Ranges;
 
 Ranges ranges_start(Analyses *analyses);
 
 /* Blocks are entered in order. */
 void ranges_enter(Ranges *ranges, BlockId block);
+
+/* For a pass that asks about few blocks, also in order: enters one, and those that dominate it. */
+void ranges_advance(Ranges *ranges, BlockId block);
 
 /* Anything but an integer of at most 64 bits has the widest range. */
 Range range_of(const Ranges *ranges, Value value);

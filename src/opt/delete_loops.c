@@ -17,7 +17,7 @@ typedef struct {
 
 static ExitTest only_test(Analyses *analyses, LoopId id)
 {
-    return find_exit_test(analyses, id, summarize_loops(analyses)[id].exit->source);
+    return find_exit_test(analyses, id, summarize_loop(analyses, id)->exit->source);
 }
 
 static bool has_long_counter(Analyses *analyses, LoopId id)

@@ -41,8 +41,7 @@ typedef struct {
     Analyses *analyses;
     const Loops *loops;
     Ranges ranges; /* started when first needed */
-    BlockId entered;
-    Plan *plans; /* by loop */
+    Plan *plans;   /* by loop */
 } Shaper;
 
 /* Tests that the analysis does not understand. */
@@ -151,8 +150,7 @@ static Ends find_ends(Shaper *pass, LoopId id, const ExitTest *test)
     const Body *body = pass->analyses->body;
     if (!pass->ranges.body)
         pass->ranges = ranges_start(pass->analyses);
-    for (; pass->entered <= test->exit->source; pass->entered++)
-        ranges_enter(&pass->ranges, pass->entered);
+    ranges_advance(&pass->ranges, test->exit->source);
     Value start = initial_value(body, &pass->loops->items[id], test->counter.phi);
     Range whole = whole_range(type_of(body, test->bound));
     Range from = start ? range_of(&pass->ranges, start) : whole;
@@ -221,7 +219,7 @@ static uint32_t cheapest_predicate(const Body *body, ExitTest test, const Ends *
 
 static bool may_version(Shaper *pass, LoopId id)
 {
-    const LoopSummary *summary = &summarize_loops(pass->analyses)[id];
+    const LoopSummary *summary = summarize_loop(pass->analyses, id);
     return is_small_loop(pass->analyses, id, LARGEST_VERSIONED) && !summary->is_convergent &&
            !summary->is_unique;
 }
@@ -326,16 +324,11 @@ static void version(LoopRewriter *loop_rewriter, LoopId id)
 {
     Rewriter *rewriter = &loop_rewriter->rewriter;
     Builder *builder = &rewriter->builder;
-    BlockId header = loop_rewriter->loops->items[id].header, before = builder->block;
+    BlockId header = loop_rewriter->loops->items[id].header;
     Value holds = build_assumption(rewriter, &((const Shaper *)loop_rewriter)->plans[id]);
-    Values starts = save_header_phis(loop_rewriter, id);
-    BlockId ways = builder_new_blocks(builder, 2);
-    EACH(way, 2)
-        build_edge(builder, ways + way, NO_VALUE, NULL, 0);
-    build_terminator(builder, OP_BRANCH, holds);
+    Fork fork = fork_loop(loop_rewriter, id, holds, NO_BLOCK);
     EACH(way, 2) {
-        builder_enter(builder, ways + way, before);
-        restore_header_phis(loop_rewriter, id, starts);
+        enter_version(loop_rewriter, &fork, way);
         copy_loop(loop_rewriter, id);
     }
     block_at(builder->body, rewriter->blocks[header])->unroll = UNROLL_NEVER;

@@ -9,9 +9,10 @@
 #include "rewrite/rewriter.h"
 
 enum {
-    TABLE_BITS = 8,
+    TABLE_SIZE = 1024,
     /* In instructions. */
     FARTHEST_REPEAT = 200, /* which spares registers */
+    LONGEST_PREDICATED = 24,
     LONGEST_STORE = 6,
 };
 
@@ -23,8 +24,8 @@ typedef struct {
 typedef struct {
     Rewriter rewriter;
     const Body *body;
-    Entry table[1 << TABLE_BITS]; /* the latest with each hash, of those in guarded blocks */
-    Value *originals;             /* by value: the one that it repeats; for a hoisted one, itself */
+    Entry *table;     /* the latest with each hash, of those in guarded blocks */
+    Value *originals; /* by value: the one that it repeats; for a hoisted one, itself */
     bool has_any;
 } Hoister;
 
@@ -38,11 +39,12 @@ static bool is_cheap(const Instruction *instruction)
            instruction->type != TYPE_I1 && type_element_bits(instruction->type) <= 64;
 }
 
-/* Whether it is all that one way of a branch runs before the two ways meet. */
+/* Whether it is all that one way of a branch runs before the two ways meet, and is short. */
 static bool is_guarded(const Body *body, BlockId id)
 {
     const Block *block = block_at(body, id);
     if (block->predecessor_count != 1 || block->phi_count != 0 || block->edge_count != 1 ||
+        block->end - block->first > LONGEST_PREDICATED ||
         block_terminator(body, block->dominator)->opcode != OP_BRANCH)
         return false;
     BlockId join = outgoing_edge(body, id, 0)->target;
@@ -75,12 +77,12 @@ static void number(Hoister *pass, Value value, BlockId block, bool may_move)
 {
     const Body *body = pass->body;
     const Instruction *own = &body->instructions.items[value];
-    Value key[] = {own->opcode, own->type, original_of(pass, own->a), original_of(pass, own->b)};
-    Entry *entry = &pass->table[values_digest(key, COUNT_OF(key)) % COUNT_OF(pass->table)];
+    Value a = original_of(pass, own->a), b = original_of(pass, own->b);
+    Entry *entry = &pass->table[hash_to_range((uint64_t)(a ^ (uint32_t)own->opcode << 24) << 32 | b,
+                                              TABLE_SIZE)];
     const Instruction *held = &body->instructions.items[entry->value];
-    if (held->opcode == own->opcode && held->type == own->type &&
-        original_of(pass, held->a) == key[2] && original_of(pass, held->b) == key[3] &&
-        value - entry->value < FARTHEST_REPEAT &&
+    if (held->opcode == own->opcode && held->type == own->type && original_of(pass, held->a) == a &&
+        original_of(pass, held->b) == b && value - entry->value < FARTHEST_REPEAT &&
         dominates(body, outgoing_edge(body, entry->block, 0)->target, block)) {
         pass->originals[value] = pass->originals[entry->value] = entry->value;
         pass->has_any = true;
@@ -113,14 +115,19 @@ bool hoist_repeats(Function *function, Analyses *analyses)
     const Body *body = &function->body;
     const uint32_t *uses = use_counts(analyses);
     Hoister pass = {.body = body};
+    Value reach = NO_VALUE; /* no later value can repeat one in a guarded block */
     EACH_BLOCK(block, body) {
         bool may_move = is_guarded(body, block);
-        if (may_move && !pass.originals)
+        if (may_move && !pass.originals) {
             pass.originals = NEW(function->scratch, Value, body->instructions.count);
-        if (pass.originals)
-            EACH_INSTRUCTION(value, body, block)
-                if (uses[value] && is_cheap(&body->instructions.items[value]))
-                    number(&pass, value, block, may_move);
+            pass.table = NEW(function->scratch, Entry, TABLE_SIZE);
+        }
+        const Block *own = block_at(body, block);
+        reach = may_move ? own->end + FARTHEST_REPEAT : reach;
+        for (Value value = own->first + own->phi_count; value < min_u32(own->end - 1, reach);
+             value++)
+            if (is_cheap(&body->instructions.items[value]) && uses[value])
+                number(&pass, value, block, may_move);
     }
     if (!pass.has_any)
         return false;

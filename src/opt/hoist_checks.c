@@ -8,13 +8,7 @@
 #include "rewrite/loop_rewriter.h"
 #include "rewrite/turns.h"
 
-enum {
-    LARGEST_LOOP = 120,
-    DEEPEST_INDEX = 4,
-    MOST_CHECKS = 8,
-    /* How many instructions one function may copy, beyond its own number. */
-    FREE_GROWTH = 1000,
-};
+enum { DEEPEST_INDEX = 4, MOST_CHECKS = 8 };
 
 /* That the index, without a sign, is below the length. */
 typedef struct {
@@ -211,14 +205,9 @@ static void version(LoopRewriter *loop_rewriter, LoopId id)
     }
     /* What the loop never gets to may be poison. A check that fails before that still decides. */
     passes = build_unary(builder, OP_FREEZE, TYPE_I1, passes);
-    Values starts = save_header_phis(loop_rewriter, id);
-    BlockId fork = builder->block, ways = builder_new_blocks(builder, 2);
-    EACH(way, 2)
-        build_edge(builder, ways + way, NO_VALUE, NULL, 0);
-    build_terminator(builder, OP_BRANCH, passes);
+    Fork fork = fork_loop(loop_rewriter, id, passes, NO_BLOCK);
     EACH(way, 2) {
-        builder_enter(builder, ways + way, fork);
-        restore_header_phis(loop_rewriter, id, starts);
+        enter_version(loop_rewriter, &fork, way);
         skip_checks(pass, id, way == 0);
         jump_to_header(loop_rewriter, id);
         enter_header(loop_rewriter, id, true);
@@ -242,12 +231,8 @@ bool hoist_checks(Function *function, Analyses *analyses)
         return false;
     bool *is_chosen = NEW(function->scratch, bool, loops->count), has_any = false;
     for (LoopId id = 1; id < loops->count; id++) {
-        const LoopSummary *summary = &summarize_loops(analyses)[id];
-        is_chosen[id] = pass.checks[id].count && summary->size <= LARGEST_LOOP &&
-                        !summary->is_convergent && !summary->is_unique &&
-                        function->unswitched_size + summary->size <=
-                            FREE_GROWTH + function->symbol->function.size;
-        function->unswitched_size += is_chosen[id] ? summary->size : 0;
+        is_chosen[id] = pass.checks[id].count && !summarize_loop(analyses, id)->is_convergent &&
+                        may_version_loop(function, analyses, id, 2);
         has_any |= is_chosen[id];
     }
     if (!has_any)

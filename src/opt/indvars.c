@@ -13,7 +13,7 @@ enum {
     MOST_COUNTERS = 16,
     NARROWEST_COUNTER = 32,
     LARGEST_RESHAPED = 64,
-    /* In a larger loop, or an outer one, one step less does not repay a rewrite. */
+    /* In a larger loop, or an outer one, one step less is not noticed. */
     LARGEST_SIMPLIFIED = 100,
 };
 
@@ -126,7 +126,7 @@ static bool choose_test(Simplifier *pass, LoopId id, const ExitTest *test)
     bool is_small = is_small_loop(pass->analyses, id, LARGEST_RESHAPED) &&
                     block_at(pass->body, pass->loops->items[id].header)->unroll != UNROLL_NEVER;
     if (!is_count_exact(pass->body, *test) &&
-        (!is_simple_loop(pass->analyses, id) || summarize_loops(pass->analyses)[id].may_stop))
+        (!is_simple_loop(pass->analyses, id) || summarize_loop(pass->analyses, id)->may_stop))
         return false;
     if (is_small && bits_of(pass, test->counter.phi) < NARROWEST_COUNTER)
         return true;
@@ -155,7 +155,7 @@ static bool plan_loop(Simplifier *pass, LoopId id)
     const Block *header = block_at(pass->body, loop->header);
     Plan *plan = &pass->plans[id];
     if (!loop->latch || loop->height > 0 ||
-        summarize_loops(pass->analyses)[id].size > LARGEST_SIMPLIFIED)
+        summarize_loop(pass->analyses, id)->size > LARGEST_SIMPLIFIED)
         return false;
     ExitTest test = find_exit_test(pass->analyses, id, loop->latch->source);
     if (test.exit)
@@ -201,7 +201,6 @@ static void find_guards(Simplifier *pass)
 {
     Ranges ranges = ranges_start(pass->analyses);
     EACH_BLOCK(block, pass->body) {
-        ranges_enter(&ranges, block);
         LoopId id = pass->loops->innermost[block];
         Plan *plan = &pass->plans[id];
         const ExitTest *test = &plan->test;
@@ -210,6 +209,7 @@ static void find_guards(Simplifier *pass)
                           : NO_VALUE;
         if (!start)
             continue;
+        ranges_advance(&ranges, block);
         plan->keeps_order = may_keep_order(&ranges, plan, start);
         plan->is_guarded = is_guarded_test(&ranges, test, start);
     }
@@ -294,9 +294,12 @@ bool simplify_inductions(Function *function, Analyses *analyses)
                        .body = &function->body,
                        .loops = loops,
                        .plans = NEW(function->scratch, Plan, loops->count)};
-    for (LoopId id = 1; id < loops->count; id++)
+    uint64_t saved = 0;
+    for (LoopId id = 1; id < loops->count; id++) {
         is_chosen[id] = plan_loop(&pass, id);
-    if (!pass.is_moved)
+        saved += is_chosen[id] * loop_frequency(loops, id);
+    }
+    if (!repays_rewrite(loops, saved))
         return false;
     find_guards(&pass);
     pass.loop_rewriter = (LoopRewriter){.is_chosen = is_chosen,

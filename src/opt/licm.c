@@ -5,6 +5,7 @@
  */
 #include "analysis/alias.h"
 #include "analysis/alignment.h"
+#include "analysis/loop_summary.h"
 #include "analysis/memory_ssa.h"
 #include "analysis/uses.h"
 #include "ir/calls.h"
@@ -13,7 +14,10 @@
 #include "opt/passes.h"
 #include "rewrite/loop_rewriter.h"
 
-enum { LONGEST_WALK = 256 }; /* in writes and edges, round the loop from a load */
+enum {
+    LONGEST_WALK = 256,       /* in writes and edges, round the loop from a load */
+    LARGEST_SPECULATED = 512, /* in instructions */
+};
 
 typedef struct {
     LoopRewriter loop_rewriter;
@@ -45,6 +49,8 @@ static void find_certain_blocks(Motion *pass)
     pass->is_speculated = NEW(pass->analyses->function->scratch, bool, body->instructions.count);
     pass->last_certain = NEW(pass->analyses->function->scratch, BlockId, pass->loops->count);
     EACH_BLOCK(block, body) {
+        if (pass->loops->innermost[block] == NO_LOOP)
+            continue;
         bool may_stop = false;
         EACH_INSTRUCTION(value, body, block)
             may_stop |= may_stop_thread(&body->instructions.items[value]);
@@ -101,6 +107,10 @@ static bool may_hoist_load(Motion *pass, Value load, BlockId block, LoopId id)
     pass->is_speculated[load] |= !is_certain;
     if (access_is_read_only(instruction->access))
         return true;
+    /* Such a load is cheap. In a large loop, it is not worth a register on turns that skip it. */
+    if (is_read_only_object(pass->analyses, find_pointee(pass->analyses, instruction->a).object))
+        return is_certain || (pass->loops->items[id].height == 0 &&
+                              summarize_loop(pass->analyses, id)->size <= LARGEST_SPECULATED);
     BlockId before = block_at(pass->body, pass->loops->items[id].header)->dominator;
     MemoryState since = memory_on_exit(pass->analyses, before);
     return nearest_clobber(pass->analyses, load, since, LONGEST_WALK) == since;
@@ -158,7 +168,8 @@ bool hoist_invariants(Function *function, Analyses *analyses)
         return false;
     const uint32_t *uses = use_counts(analyses);
     bool *is_chosen = NEW(function->scratch, bool, loops->count);
-    bool *is_moved = NEW(function->scratch, bool, body->instructions.count), has_any = false;
+    bool *is_moved = NEW(function->scratch, bool, body->instructions.count);
+    uint64_t saved = 0;
     Motion pass = {
         .loop_rewriter = {.is_chosen = is_chosen, .transform = hoist, .is_moved = is_moved},
         .analyses = analyses,
@@ -168,16 +179,21 @@ bool hoist_invariants(Function *function, Analyses *analyses)
         .hoisted = NEW(function->scratch, Indices, loops->count),
     };
     EACH_BLOCK(block, body) {
-        if (loops->innermost[block] == NO_LOOP)
+        LoopId own = loops->innermost[block];
+        if (own == NO_LOOP)
             continue;
         EACH_INSTRUCTION(value, body, block) {
-            LoopId left = uses[value] ? find_destination(&pass, value, block) : NO_LOOP;
-            pass.homes[value] = left ? loops->items[left].parent : loops->innermost[block];
+            const Instruction *instruction = &body->instructions.items[value];
+            bool varies = pass.homes[operand_index(instruction, 0)] == own ||
+                          pass.homes[operand_index(instruction, 1)] == own;
+            LoopId left = !varies && uses[value] ? find_destination(&pass, value, block) : NO_LOOP;
+            pass.homes[value] = left ? loops->items[left].parent : own;
             if (left == NO_LOOP)
                 continue;
             PUSH(function->scratch, pass.hoisted[left], value);
-            has_any = is_chosen[left] = is_moved[value] = true;
+            is_chosen[left] = is_moved[value] = true;
+            saved += loop_frequency(loops, own);
         }
     }
-    return has_any && rewrite_loops(&pass.loop_rewriter, function, analyses);
+    return repays_rewrite(loops, saved) && rewrite_loops(&pass.loop_rewriter, function, analyses);
 }

@@ -4,7 +4,8 @@
  * A narrowed value is mapped to an extension of its word, which the builder strips again for each
  * user that is narrowed too. A product stays wide, as one widening multiplication of words, and has
  * a word of its own only for such users. A phi of bytes that hold truth values, as Rust's do,
- * becomes one of predicates. Needs ranges. */
+ * becomes one of predicates. Needs ranges and loops. */
+#include "analysis/loops.h"
 #include "analysis/ranges.h"
 #include "analysis/uses.h"
 #include "ir/known_bits.h"
@@ -21,6 +22,11 @@ typedef struct {
     uint8_t result;
     bool is_narrowed;
 } Fit;
+
+typedef struct {
+    Value value;
+    BlockId block;
+} Candidate;
 
 typedef struct {
     Rewriter rewriter;
@@ -46,9 +52,12 @@ static bool is_extended_word(const Body *body, Value value)
     return value_is_constant(value) || opcode == OP_SEXT || opcode == OP_ZEXT;
 }
 
-static bool is_product(const Instruction *instruction)
+/* The machine has one instruction for it. */
+static bool is_product_of_words(const Body *body, const Instruction *product)
 {
-    return instruction->opcode == OP_MUL || instruction->opcode == OP_SHL;
+    return (product->opcode == OP_MUL ||
+            (product->opcode == OP_SHL && value_is_constant(product->b))) &&
+           is_extended_word(body, product->a) && is_extended_word(body, product->b);
 }
 
 /* One that reads its operands' upper words, and takes them for signs or for zeros. */
@@ -56,6 +65,32 @@ static Fit examine_reader(const Ranges *ranges, const Instruction *instruction, 
 {
     uint8_t fit = fit_of_operands(ranges, instruction);
     return (Fit){fit, fit, (fit & needed) != 0};
+}
+
+/* Whether it is one that `examine` might narrow. */
+static bool is_candidate(const Body *body, const Instruction *instruction)
+{
+    switch (instruction->opcode) {
+    case OP_ICMP:
+    case OP_SITOFP:
+    case OP_UITOFP: return type_of(body, instruction->a) == TYPE_I64;
+    case OP_PHI: return instruction->type == TYPE_I64 || instruction->type == TYPE_I8;
+    case OP_SHL:
+    case OP_MUL: return instruction->type == TYPE_I64 && !is_product_of_words(body, instruction);
+    case OP_ADD:
+    case OP_SUB:
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+    case OP_LSHR:
+    case OP_ASHR:
+    case OP_SMIN:
+    case OP_SMAX:
+    case OP_UMIN:
+    case OP_UMAX:
+    case OP_SELECT: return instruction->type == TYPE_I64;
+    default: return false;
+    }
 }
 
 static Fit examine_wide(const Ranges *ranges, Value value)
@@ -70,9 +105,6 @@ static Fit examine_wide(const Ranges *ranges, Value value)
     case OP_SHL:
     case OP_MUL: {
         bool has_words = instruction->opcode == OP_MUL || value_is_constant(instruction->b);
-        if (has_words && is_extended_word(ranges->body, instruction->a) &&
-            is_extended_word(ranges->body, instruction->b))
-            return (Fit){0};
         uint8_t fit = fit_of_operands(ranges, instruction);
         uint8_t result = has_words ? 0 : fit_of(ranges, value);
         return (Fit){fit, result, has_words ? fit != 0 : result != 0};
@@ -105,35 +137,42 @@ static Fit examine(const Ranges *ranges, Value value)
     const Instruction *instruction = &ranges->body->instructions.items[value];
     if (instruction->type == TYPE_I64)
         return examine_wide(ranges, value);
-    if (instruction->opcode == OP_PHI && instruction->type == TYPE_I8)
+    if (instruction->opcode == OP_PHI)
         return (Fit){0, BY_ZEROS, range_contains((Range){0, 1}, range_of(ranges, value))};
-    bool is_reader = instruction->opcode == OP_ICMP || instruction->opcode == OP_SITOFP ||
-                     instruction->opcode == OP_UITOFP;
-    if (!is_reader || type_of(ranges->body, instruction->a) != TYPE_I64)
-        return (Fit){0};
     return examine_reader(ranges, instruction,
                           instruction->opcode == OP_UITOFP ? BY_ZEROS : BY_EITHER);
 }
 
-/* By value; NULL if nothing is narrowed. */
+/* By value; NULL if too little is narrowed. The search ends when the rest could not make up for it.
+ */
 static Fit *find_fits(Function *function, Analyses *analyses)
 {
     const Body *body = analyses->body;
+    const Loops *loops = find_loops(analyses);
     const uint32_t *uses = use_counts(analyses);
-    Ranges ranges = ranges_start(analyses);
-    Fit *fits = NULL;
+    ARRAY(Candidate) candidates = {0};
+    uint64_t saved = 0;
     EACH_BLOCK(block, body) {
-        ranges_enter(&ranges, block);
         EACH_INSTRUCTION(value, body, block) {
-            Fit fit = uses[value] ? examine(&ranges, value) : (Fit){0};
-            if (!fit.is_narrowed)
+            if (!is_candidate(body, &body->instructions.items[value]) || !uses[value])
                 continue;
-            if (!fits)
-                fits = NEW(function->scratch, Fit, body->instructions.count);
-            fits[value] = fit;
+            PUSH(function->scratch, candidates, (Candidate){value, block});
+            saved += block_frequency(loops, block);
         }
     }
-    function->must_keep_long_loops |= fits && *ranges.has_assumed_slow_loop;
+    if (!repays_rewrite(loops, saved))
+        return NULL;
+    Ranges ranges = ranges_start(analyses);
+    Fit *fits = NEW(function->scratch, Fit, body->instructions.count);
+    EACH(index, candidates.count) {
+        Candidate candidate = candidates.items[index];
+        ranges_advance(&ranges, candidate.block);
+        fits[candidate.value] = examine(&ranges, candidate.value);
+        saved -= fits[candidate.value].is_narrowed ? 0 : block_frequency(loops, candidate.block);
+        if (!repays_rewrite(loops, saved))
+            return NULL;
+    }
+    function->must_keep_long_loops |= *ranges.has_assumed_slow_loop;
     return fits;
 }
 
@@ -141,8 +180,7 @@ static Value build_word(Builder *builder, Value value)
 {
     Instruction product = *at(builder->body, value);
     uint64_t amount;
-    if (!is_product(&product) || !is_extended_word(builder->body, product.a) ||
-        !is_extended_word(builder->body, product.b) ||
+    if (!is_product_of_words(builder->body, &product) ||
         (product.opcode == OP_SHL &&
          !(constant_read(builder->body, product.b, &amount) && amount < 32)))
         return build_unary(builder, OP_TRUNC, TYPE_I32, value);
@@ -184,7 +222,7 @@ static Value narrow(Builder *builder, Instruction instruction, Fit fit)
         instruction.flags = 0;
     if (instruction.type != TYPE_I64)
         return build(builder, instruction);
-    if (is_product(&instruction) && !fit.result) {
+    if ((instruction.opcode == OP_MUL || instruction.opcode == OP_SHL) && !fit.result) {
         instruction.a = build_extension(builder, TYPE_I64, fit.operands, instruction.a);
         instruction.b = build_extension(builder, TYPE_I64, fit.operands, instruction.b);
         return build(builder, instruction);

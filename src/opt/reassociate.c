@@ -166,10 +166,11 @@ static bool gains(Reassociator *pass, Value value, bool is_in_loop)
     const Body *body = pass->analyses->body;
     const Instruction *sum = &body->instructions.items[value];
     if (sum->opcode == OP_ADD)
-        return !pass->is_inner[value] && (is_in_loop || type_is_vector(sum->type)) &&
-               is_better_by_rank(pass, value);
-    return sum->opcode == OP_PTRADD && is_in_loop && type_is_scalar_pointer(sum->type) &&
-           type_of(body, sum->b) == TYPE_I64 && part_address(pass, value).count > 1;
+        return pass->uses[value] && !pass->is_inner[value] &&
+               (is_in_loop || type_is_vector(sum->type)) && is_better_by_rank(pass, value);
+    return sum->opcode == OP_PTRADD && is_in_loop && pass->uses[value] &&
+           type_is_scalar_pointer(sum->type) && type_of(body, sum->b) == TYPE_I64 &&
+           part_address(pass, value).count > 1;
 }
 
 static Value regroup(Rewriter *rewriter, Value old)
@@ -192,14 +193,22 @@ bool reassociate_sums(Function *function, Analyses *analyses)
                          .uses = use_counts(analyses),
                          .is_inner = NEW(function->scratch, bool, body->instructions.count),
                          .is_chosen = NEW(function->scratch, bool, body->instructions.count)};
-    bool has_any = false;
+    bool has_splats = body_has(body, OP_SHUFFLE);
+    uint64_t saved = 0;
     for (; pass.block < body->blocks.count; pass.block++) {
         const Block *block = block_at(body, pass.block);
         bool is_in_loop = loops->innermost[pass.block] != NO_LOOP;
-        for (Value value = block->end; value-- > block->first;)
-            has_any |= pass.is_chosen[value] = pass.uses[value] && gains(&pass, value, is_in_loop);
+        if (!is_in_loop && !has_splats)
+            continue;
+        for (Value value = block->end; value-- > block->first;) {
+            if (!gains(&pass, value, is_in_loop))
+                continue;
+            pass.is_chosen[value] = true;
+            saved += block_frequency(loops, pass.block) * type_lanes(type_of(body, value));
+        }
     }
-    if (has_any)
-        rewriter_run(&pass.rewriter, function, analyses, regroup);
-    return has_any;
+    if (!repays_rewrite(loops, saved))
+        return false;
+    rewriter_run(&pass.rewriter, function, analyses, regroup);
+    return true;
 }

@@ -33,7 +33,7 @@ typedef struct {
 /* No `exit` if each copy must keep its own. */
 static ExitTest find_shared_test(Analyses *analyses, LoopId id)
 {
-    if (!is_simple_loop(analyses, id) || summarize_loops(analyses)[id].is_convergent)
+    if (!is_simple_loop(analyses, id) || summarize_loop(analyses, id)->is_convergent)
         return (ExitTest){0};
     ExitTest test = find_exit_test(analyses, id, find_loops(analyses)->items[id].latch->source);
     Type type =
@@ -61,7 +61,7 @@ static bool only_computes_powers(Analyses *analyses, LoopId id)
         else if (use_counts(analyses)[phi] && !induction_of(analyses, id, phi).phi)
             return false;
     }
-    return has_power && !summarize_loops(analyses)[id].has_effect &&
+    return has_power && !summarize_loop(analyses, id)->has_effect &&
            find_shared_test(analyses, id).exit;
 }
 
@@ -81,7 +81,7 @@ static uint32_t choose_copies_unasked(Analyses *analyses, LoopId id)
         is_left_to_unroll(analyses, id) ? find_shared_test(analyses, id) : (ExitTest){0};
     if (!test.exit)
         return 0;
-    if (summarize_loops(analyses)[id].size <= LARGEST_QUADRUPLED)
+    if (summarize_loop(analyses, id)->size <= LARGEST_QUADRUPLED)
         return 4;
     return has_wide_counter(analyses, &test) ? 2 : 0;
 }
@@ -189,7 +189,7 @@ bool unroll_at_runtime(Function *function, Analyses *analyses)
         uint32_t copies = choose_copies(analyses, id);
         if (copies == 0)
             continue;
-        const LoopSummary *summary = &summarize_loops(analyses)[id];
+        const LoopSummary *summary = summarize_loop(analyses, id);
         uint64_t size = (uint64_t)summary->size * copies;
         if (summary->is_unique || size > LARGEST_UNROLLED ||
             function->unrolling_work + size > MOST_WORK)

@@ -11,8 +11,9 @@
 #include "rewrite/rewriter.h"
 
 enum {
-    FEWEST_SPARED = 32, /* ptxas finds room for fewer, or computes them again by itself */
-    LONGEST_CLIMB = 32, /* in the dominator tree */
+    FEWEST_SPARED = 32,   /* ptxas finds room for fewer, or computes them again by itself */
+    FEWEST_CARRIED = 128, /* in bytes */
+    LONGEST_CLIMB = 32,   /* in the dominator tree */
 };
 
 /* The blocks that use a value lie from `first` up to `end`, which is 0 until there is one. */
@@ -144,24 +145,42 @@ static void copy_newcomers(const Sinker *pass, Rewriter *rewriter)
     }
 }
 
-/* In a function with an irreducible cycle, a later block may run more often. */
-static bool may_gain_without_loops(const Body *body)
+/* Registers are short where a loop carries much from turn to turn, as a tile's accumulators. */
+static bool is_short_of_registers(const Function *function, const Block *header)
 {
-    EACH_BLOCK(block, body)
-        if (block_at(body, block)->is_irreducible)
+    uint64_t size = 0;
+    for (Value phi = header->first; phi < header->first + header->phi_count; phi++)
+        size += type_size(function->types, type_of(&function->body, phi));
+    return size >= FEWEST_CARRIED;
+}
+
+/* In a function with an irreducible cycle, a later block may run more often. */
+static bool may_gain(const Function *function)
+{
+    const Body *body = &function->body;
+    bool has_division = body_has(body, OP_FDIV) || body_has(body, OP_SQRT) ||
+                        body_has(body, OP_SDIV) || body_has(body, OP_UDIV) ||
+                        body_has(body, OP_SREM) || body_has(body, OP_UREM);
+    bool has_reason = false;
+    EACH_BLOCK(id, body) {
+        const Block *block = block_at(body, id);
+        if (block->is_irreducible)
             return false;
-    return body_has(body, OP_FDIV) || body_has(body, OP_SQRT) || body_has(body, OP_SDIV) ||
-           body_has(body, OP_UDIV) || body_has(body, OP_SREM) || body_has(body, OP_UREM);
+        has_reason |= block->is_loop_header && is_short_of_registers(function, block);
+        if (has_division && !has_reason && block->subtree_end > id + 1)
+            EACH_INSTRUCTION(value, body, id)
+                has_reason |= is_slow_division(&body->instructions.items[value]);
+    }
+    return has_reason;
 }
 
 bool sink_instructions(Function *function, Analyses *analyses)
 {
     const Body *body = &function->body;
-    const Loops *loops = find_loops(analyses);
-    if (loops->count == 1 && !may_gain_without_loops(body))
+    if (!may_gain(function))
         return false;
     Sinker pass = {.body = body,
-                   .loops = loops,
+                   .loops = find_loops(analyses),
                    .uses = use_counts(analyses),
                    .headers_before = NEW(function->scratch, uint32_t, body->blocks.count + 1),
                    .spans = NEW(function->scratch, UseSpan, body->instructions.count),

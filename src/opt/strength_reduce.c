@@ -162,7 +162,7 @@ static bool may_lead(Reducer *pass, LoopId id, const Address *first, const Addre
         return false;
     if (blocks[first->access] != blocks[second->value])
         return dominates(pass->body, blocks[first->access], blocks[second->value]);
-    return first->access < second->value || !summarize_loops(pass->analyses)[id].may_stop;
+    return first->access < second->value || !summarize_loop(pass->analyses, id)->may_stop;
 }
 
 /* Of one that is a word's multiple from an earlier one. The copies of an unrolled loop would each
@@ -313,14 +313,14 @@ static uint32_t drop(Reducer *pass, LoopId id, Value value)
     return cost;
 }
 
-/* In an unrolled loop, the counter's step goes too from each copy but one. */
-static bool pays(Reducer *pass, LoopId id)
+/* 0 if it does not pay. In an unrolled loop, the counter's step goes too from each copy but one. */
+static uint32_t gain_of(Reducer *pass, LoopId id)
 {
     const Plan *plan = &pass->plans[id];
     uint32_t saved = plan->addresses.count && is_left_to_unroll(pass->analyses, id) ? 1 : 0;
     EACH(index, plan->addresses.count)
         saved += drop(pass, id, plan->addresses.items[index].value);
-    return saved >= plan->step_costs + LEAST_GAIN;
+    return saved >= plan->step_costs + LEAST_GAIN ? saved - plan->step_costs : 0;
 }
 
 /* Building them. */
@@ -433,13 +433,16 @@ bool reduce_strength(Function *function, Analyses *analyses)
 
     bool *is_chosen = NEW(function->scratch, bool, loops->count);
     pass.dropped = NEW(function->scratch, uint32_t, body->instructions.count);
+    uint64_t saved = 0;
     for (LoopId id = 1; id < loops->count; id++) {
         prefer_indices(&pass, &pass.plans[id]);
-        is_chosen[id] = pays(&pass, id);
+        uint32_t gain = gain_of(&pass, id);
+        is_chosen[id] = gain != 0;
+        saved += gain / 2 * loop_frequency(loops, id);
         EACH(index, pass.plans[id].addresses.count)
             pass.is_moved[pass.plans[id].addresses.items[index].value] = is_chosen[id];
     }
-    if (!memchr(is_chosen, true, loops->count))
+    if (!repays_rewrite(loops, saved))
         return false;
     pass.pointers = NEW_UNSET(function->scratch, Pointer, body->instructions.count);
     pass.loop_rewriter = (LoopRewriter){

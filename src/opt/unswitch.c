@@ -1,27 +1,16 @@
 /* Loop unswitching: a small innermost loop with a branch or a short switch on an invariant becomes
  * a choice of loops, each without it. The condition must be the same for all threads, or a warp
  * would run the loops in turn. That also keeps threads together at barriers. Needs loops. */
-#include "analysis/uses.h"
+#include "analysis/loop_summary.h"
 #include "ir/calls.h"
 #include "opt/passes.h"
 #include "rewrite/loop_rewriter.h"
 
-enum {
-    LARGEST_LOOP = 120,
-    DEEPEST_CONDITION = 4,
-    MOST_WAYS = 4,
-    /* How many instructions one function may copy, beyond its own number. */
-    FREE_GROWTH = 1000,
-};
-
-typedef struct {
-    uint32_t size; /* UINT32_MAX if it may not be copied */
-    BlockId block; /* whose branch or switch it is unswitched on; ENTRY_BLOCK if none */
-} Plan;
+enum { DEEPEST_CONDITION = 4, MOST_WAYS = 4 };
 
 typedef struct {
     LoopRewriter loop_rewriter;
-    const Plan *plans; /* by loop */
+    const BlockId *choices; /* by loop: the block whose branch or switch it is unswitched on */
 } Unswitcher;
 
 /* Whether the value follows from a kernel's arguments alone. A target's intrinsic may give the
@@ -63,50 +52,45 @@ static bool may_be_poison(const Body *body, Value value)
     }
 }
 
-static void plan_block(Analyses *analyses, Plan *plan, LoopId id, BlockId block)
+/* ENTRY_BLOCK if it has none. */
+static BlockId find_choice(Analyses *analyses, LoopId id)
 {
     const Body *body = analyses->body;
-    const uint32_t *uses = use_counts(analyses);
-    EACH_INSTRUCTION(value, body, block) {
-        if (!may_duplicate(analyses->function, &body->instructions.items[value]))
-            plan->size = UINT32_MAX;
-        plan->size += uses[value] && plan->size < UINT32_MAX;
+    const Loops *loops = find_loops(analyses);
+    EACH_OWN_BLOCK(block, loops, id)
+    {
+        const Instruction *branch = block_terminator(body, block);
+        bool is_choice =
+            branch->opcode == OP_BRANCH ||
+            (branch->opcode == OP_SWITCH && block_at(body, block)->edge_count <= MOST_WAYS);
+        if (is_choice && !value_is_constant(branch->a) &&
+            is_uniform(body, branch->a, DEEPEST_CONDITION) && is_invariant(analyses, id, branch->a))
+            return block;
     }
-    const Instruction *branch = block_terminator(body, block);
-    bool is_choice =
-        branch->opcode == OP_BRANCH ||
-        (branch->opcode == OP_SWITCH && block_at(body, block)->edge_count <= MOST_WAYS);
-    if (!plan->block && is_choice && !value_is_constant(branch->a) &&
-        !loop_contains(find_loops(analyses), id, defining_blocks(analyses)[branch->a]) &&
-        is_uniform(body, branch->a, DEEPEST_CONDITION))
-        plan->block = block;
+    return ENTRY_BLOCK;
 }
 
 static void unswitch(LoopRewriter *loop_rewriter, LoopId id)
 {
     Rewriter *rewriter = &loop_rewriter->rewriter;
     Builder *builder = &rewriter->builder;
-    BlockId block = ((const Unswitcher *)loop_rewriter)->plans[id].block;
+    BlockId block = ((const Unswitcher *)loop_rewriter)->choices[id];
     const Instruction *choice = block_terminator(rewriter->old, block);
     uint32_t count = block_at(rewriter->old, block)->edge_count;
     Value old = choice->a;
     Value condition = rewriter_value(rewriter, old);
-    Values starts = save_header_phis(loop_rewriter, id);
-    BlockId fork = builder->block, ways = builder_new_blocks(builder, count);
     /* The loop might never reach its branch, and ranges would learn false facts from poison. */
     Value tested = may_be_poison(rewriter->old, old)
                        ? build_unary(builder, OP_FREEZE, type_of(rewriter->old, old), condition)
                        : condition;
-    EACH(way, count)
-        build_edge(builder, ways + way, outgoing_edge(rewriter->old, block, way)->match, NULL, 0);
-    build_terminator(builder, choice->opcode, tested);
+    Fork fork =
+        fork_loop(loop_rewriter, id, tested, choice->opcode == OP_SWITCH ? block : NO_BLOCK);
     EACH(way, count) {
         const Edge *edge = outgoing_edge(rewriter->old, block, way);
         Value known = choice->opcode == OP_BRANCH
                           ? constant_bits(builder->function, TYPE_I1, way == 0)
                           : edge->match;
-        builder_enter(builder, ways + way, fork);
-        restore_header_phis(loop_rewriter, id, starts);
+        enter_version(loop_rewriter, &fork, way);
         rewriter_map(rewriter, old, known ? known : condition);
         loop_rewriter->forced_edges[block] = edge;
         copy_loop(loop_rewriter, id);
@@ -119,24 +103,16 @@ bool unswitch_loops(Function *function, Analyses *analyses)
     const Loops *loops = find_loops(analyses);
     if (loops->count == 1 || !is_only_launched(function))
         return false;
-    Plan *plans = NEW(function->scratch, Plan, loops->count);
-    EACH_BLOCK(block, &function->body) {
-        LoopId id = loops->innermost[block];
-        if (id != NO_LOOP && loops->items[id].height == 0)
-            plan_block(analyses, &plans[id], id, block);
-    }
+    BlockId *choices = NEW(function->scratch, BlockId, loops->count);
     bool *is_chosen = NEW(function->scratch, bool, loops->count), has_any = false;
-    EACH(id, loops->count) {
-        if (!plans[id].block || plans[id].size > LARGEST_LOOP)
-            continue;
-        uint32_t growth =
-            plans[id].size * (block_at(&function->body, plans[id].block)->edge_count - 1);
-        is_chosen[id] =
-            function->unswitched_size + growth <= FREE_GROWTH + function->symbol->function.size;
-        function->unswitched_size += is_chosen[id] ? growth : 0;
+    for (LoopId id = 1; id < loops->count; id++) {
+        choices[id] = loops->items[id].height == 0 ? find_choice(analyses, id) : ENTRY_BLOCK;
+        is_chosen[id] = choices[id] != ENTRY_BLOCK &&
+                        may_version_loop(function, analyses, id,
+                                         block_at(&function->body, choices[id])->edge_count);
         has_any |= is_chosen[id];
     }
     Unswitcher pass = {{.is_chosen = is_chosen, .transform = unswitch, .copies_blocks = true},
-                       plans};
+                       choices};
     return has_any && rewrite_loops(&pass.loop_rewriter, function, analyses);
 }

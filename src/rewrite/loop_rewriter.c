@@ -1,11 +1,19 @@
 #include "rewrite/loop_rewriter.h"
 
+#include "analysis/loop_summary.h"
 #include "analysis/uses.h"
 #include "debug/bindings.h"
 #include "ir/cfg.h"
 #include "rewrite/turns.h"
 
-enum { FREE_STEPS = 1 << 20, STEPS_PER_INSTRUCTION = 16 };
+enum {
+    /* The budget for the arguments of phis after loops. */
+    FREE_STEPS = 1 << 20,
+    STEPS_PER_INSTRUCTION = 16,
+    LARGEST_VERSIONED = 120,
+    FREE_GROWTH =
+        1000, /* the instructions that versions may add to a function, beyond its own number */
+};
 
 static bool is_chosen_header(const LoopRewriter *pass, BlockId block)
 {
@@ -185,9 +193,36 @@ Values save_header_phis(LoopRewriter *pass, LoopId loop)
     return (Values){COPY_ITEMS(pass->rewriter.builder.function->scratch, phis), phis.count};
 }
 
-void restore_header_phis(LoopRewriter *pass, LoopId loop, Values saved)
+bool may_version_loop(Function *function, Analyses *analyses, LoopId loop, uint32_t versions)
 {
-    memcpy(header_phis(pass, loop).items, saved.items, saved.count * sizeof *saved.items);
+    const LoopSummary *summary = summarize_loop(analyses, loop);
+    uint32_t growth = function->unswitched_size + summary->size * (versions - 1);
+    if (summary->size > LARGEST_VERSIONED || summary->is_unique ||
+        growth > FREE_GROWTH + function->symbol->function.size)
+        return false;
+    function->unswitched_size = growth;
+    return true;
+}
+
+Fork fork_loop(LoopRewriter *pass, LoopId loop, Value condition, BlockId cases)
+{
+    Builder *builder = &pass->rewriter.builder;
+    const Body *old = pass->rewriter.old;
+    bool is_switch = cases != NO_BLOCK;
+    uint32_t count = is_switch ? block_at(old, cases)->edge_count : 2;
+    BlockId first_way = builder_new_blocks(builder, count);
+    EACH(way, count)
+        build_edge(builder, first_way + way,
+                   is_switch ? outgoing_edge(old, cases, way)->match : NO_VALUE, NULL, 0);
+    build_terminator(builder, is_switch ? OP_SWITCH : OP_BRANCH, condition);
+    return (Fork){loop, builder->block, first_way, save_header_phis(pass, loop)};
+}
+
+void enter_version(LoopRewriter *pass, const Fork *fork, uint32_t way)
+{
+    builder_enter(&pass->rewriter.builder, fork->first_way + way, fork->block);
+    memcpy(header_phis(pass, fork->loop).items, fork->starts.items,
+           fork->starts.count * sizeof(Value));
 }
 
 void edge_to_header(LoopRewriter *pass, LoopId loop, BlockId block)

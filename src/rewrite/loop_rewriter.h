@@ -51,9 +51,26 @@ static inline Value added_phi(const LoopRewriter *pass, LoopId loop, uint32_t in
     return pass->added[loop].items[index].phi;
 }
 
-/* The present values of the header's phis, for a pass that builds the loop more than once. */
+/* A copy of the present values of the header's phis. */
 Values save_header_phis(LoopRewriter *pass, LoopId loop);
-void restore_header_phis(LoopRewriter *pass, LoopId loop, Values saved);
+
+/* Whether the loop is small, may be copied, and fits so many times into what is left of the
+ * function's budget for versions. If so, it takes that. */
+bool may_version_loop(Function *function, Analyses *analyses, LoopId loop, uint32_t versions);
+
+/* A preheader that chooses among versions of its loop. */
+typedef struct {
+    LoopId loop;
+    BlockId block, first_way;
+    Values starts; /* of the header's phis */
+} Fork;
+
+/* Ends the preheader with a branch on the condition; or, unless `cases` is NO_BLOCK, with a switch
+ * that has the cases of that old block's. */
+Fork fork_loop(LoopRewriter *pass, LoopId loop, Value condition, BlockId cases);
+
+/* Goes on in the preheader of one version, with the header's phis at their initial values. */
+void enter_version(LoopRewriter *pass, const Fork *fork, uint32_t way);
 
 /* Adds an edge to a block that is to be the header, with the present values of its phis. */
 void edge_to_header(LoopRewriter *pass, LoopId loop, BlockId block);

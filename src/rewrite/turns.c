@@ -123,11 +123,11 @@ const bool *find_guarded_loops(Analyses *analyses, const bool *is_chosen)
     bool *is_guarded = NEW(analyses->function->scratch, bool, loops->count);
     Ranges ranges = ranges_start(analyses);
     EACH_BLOCK(block, analyses->body) {
-        ranges_enter(&ranges, block);
         LoopId id = loops->innermost[block];
         const Loop *loop = &loops->items[id];
         if (!is_chosen[id] || loop->header != block || !loop->latch)
             continue;
+        ranges_advance(&ranges, block);
         ExitTest test = find_exit_test(analyses, id, loop->latch->source);
         Value start = test.exit && !test.extension && is_ordering(&test)
                           ? initial_value(analyses->body, loop, test.counter.phi)

@@ -79,7 +79,7 @@ MIDDLE_END = {
         ("a string's offset is lost", "bytes + offset;", "bytes;"),
     ],
     "opt/runtime_unroll": [
-        ("a barrier gets a remainder", "|| summarize_loops(analyses)[id].is_convergent", ""),
+        ("a barrier gets a remainder", "|| summarize_loop(analyses, id)->is_convergent", ""),
     ],
     "opt/simplify_cfg": [
         ("a division is speculated", "case OP_MUL:", "case OP_MUL: case OP_UDIV:"),
@@ -136,11 +136,6 @@ MIDDLE_END = {
             "a condition on the thread is uniform",
             "!is_uniform(body, instruction->operands[field], depth - 1)",
             "false",
-        ),
-        (
-            "both loops start from the first's end",
-            "restore_header_phis(loop_rewriter, id, starts);",
-            "(void)starts;",
         ),
     ],
     "opt/vrp": [
@@ -340,6 +335,7 @@ MIDDLE_END = {
         ),
     ],
     "rewrite/loop_rewriter": [
+        ("both loops start from the first's end", "fork->starts.count * sizeof(Value)", "0"),
         (
             "an exit leaves only the inner loop",
             "nearest_chosen, loop)) left = loop;",

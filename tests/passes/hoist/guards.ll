@@ -50,3 +50,39 @@ done:
   store volatile i32 1, ptr addrspace(1) %p
   ret void
 }
+
+; A branch skips a long block, so what it computes costs nothing where the guard fails.
+define i32 @keep_in_a_long_block(ptr %p, i32 %i, i32 %j, i1 %c) {
+entry:
+  br i1 %c, label %guarded, label %done
+guarded:
+  %a = add i32 %i, %j
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %a, ptr %p
+  br label %done
+done:
+  %b = add i32 %i, %j
+  ret i32 %b
+}

@@ -55,3 +55,38 @@ b2:
   ret void
 }
 
+define i32 @keep_in_a_long_block(ptr %a0, i32 %a1, i32 %a2, i1 %a3) {
+b0:
+  br i1 %a3, label %b1, label %b2
+b1:
+  %v0 = add i32 %a1, %a2
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  store volatile i32 %v0, ptr %a0, align 4
+  br label %b2
+b2:
+  %v1 = add i32 %a1, %a2
+  ret i32 %v1
+}
+

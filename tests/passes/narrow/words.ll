@@ -61,3 +61,31 @@ define i64 @keep_long_shift(i32 %a, i64 %n) {
   %shifted = lshr i64 %x, %n
   ret i64 %shifted
 }
+
+; Beside a nest of loops, one addition is not worth a rewrite.
+define i64 @keep_negligible(ptr %p, i16 %a) {
+entry:
+  %x = zext i16 %a to i64
+  %sum = add i64 %x, 7
+  br label %loop0
+loop0:
+  store volatile i8 0, ptr %p
+  br label %loop1
+loop1:
+  store volatile i8 1, ptr %p
+  br label %loop2
+loop2:
+  store volatile i8 2, ptr %p
+  br label %latch2
+latch2:
+  %again2 = load volatile i1, ptr %p
+  br i1 %again2, label %loop2, label %latch1
+latch1:
+  %again1 = load volatile i1, ptr %p
+  br i1 %again1, label %loop1, label %latch0
+latch0:
+  %again0 = load volatile i1, ptr %p
+  br i1 %again0, label %loop0, label %done
+done:
+  ret i64 %sum
+}

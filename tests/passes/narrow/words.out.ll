@@ -71,3 +71,30 @@ b0:
   ret i64 %v1
 }
 
+define i64 @keep_negligible(ptr %a0, i16 %a1) {
+b0:
+  %v0 = zext i16 %a1 to i64
+  %v1 = add i64 %v0, 7
+  br label %b1
+b1:
+  store volatile i8 0, ptr %a0, align 1
+  br label %b2
+b2:
+  store volatile i8 1, ptr %a0, align 1
+  br label %b3
+b3:
+  store volatile i8 2, ptr %a0, align 1
+  br label %b4
+b4:
+  %v2 = load volatile i1, ptr %a0, align 1
+  br i1 %v2, label %b3, label %b5
+b5:
+  %v3 = load volatile i1, ptr %a0, align 1
+  br i1 %v3, label %b2, label %b6
+b6:
+  %v4 = load volatile i1, ptr %a0, align 1
+  br i1 %v4, label %b1, label %b7
+b7:
+  ret i64 %v1
+}
+

@@ -37,7 +37,9 @@ entry:
   br label %loop
 loop:
   %i = phi i32 [ 0, %entry ], [ %next, %loop ]
-  store volatile i32 %i, ptr %p
+  %sums = phi <32 x i32> [ zeroinitializer, %entry ], [ %more, %loop ]
+  %more = insertelement <32 x i32> %sums, i32 %i, i32 %i
+  store volatile <32 x i32> %more, ptr %p
   %next = add i32 %i, 1
   %is.done = icmp eq i32 %next, %n
   br i1 %is.done, label %done, label %loop
@@ -54,7 +56,9 @@ entry:
   br label %loop
 loop:
   %i = phi i32 [ 0, %entry ], [ %next, %loop ]
-  store volatile i32 %i, ptr %p
+  %sums = phi <32 x i32> [ zeroinitializer, %entry ], [ %more, %loop ]
+  %more = insertelement <32 x i32> %sums, i32 %i, i32 %i
+  store volatile <32 x i32> %more, ptr %p
   %next = add i32 %i, 1
   %is.done = icmp eq i32 %next, %n
   br i1 %is.done, label %done, label %loop

@@ -60,6 +60,12 @@ def test_a_kernel_that_awaits_a_grid_reads_what_that_wrote(ptxc, wait, path):
     assert accesses(ptx) == ["ld.global", "ld.global", "st.global"]
 
 
+def test_a_callee_that_is_read_after_its_kernel_may_await_a_grid(ptxc):
+    source = around("call void @late()", "call void @llvm.nvvm.griddepcontrol.wait()")
+    source += define("weak void @late()", "call void @called(); ret void")
+    assert accesses(ptxc(source, "-mcpu=sm_90")) == ["ld.global", "ld.global", "st.global"]
+
+
 @pytest.mark.parametrize("path", PATHS)
 def test_a_kernel_that_only_lets_the_next_start_keeps_its_read_only_loads(ptxc, path):
     signal = "call void @llvm.nvvm.griddepcontrol.launch.dependents()"

@@ -102,24 +102,35 @@ static const Summary *choose_callee(const Inliner *inliner, const Analyses *anal
                                                                                     : NULL;
 }
 
-/* Also counts the indirect calls, and notes a callee that awaits a grid. */
-static bool has_call_to_inline(Inliner *inliner, const Analyses *analyses)
+/* A function that is defined and has no summary has not been read yet. In a cycle of calls, the
+ * last to be simplified sees the others. */
+static bool may_await_grid(const Analyses *analyses, SymbolId callee)
+{
+    const Summary *summary = summary_of(analyses, callee);
+    const CallGraph *graph = analyses->call_graph;
+    return summary ? summary->function->awaits_grid
+                   : module_symbol(analyses->function->module, callee)->is_defined &&
+                         !(callee < graph->nodes.count && graph->nodes.items[callee].is_recursive);
+}
+
+/* Counts the indirect calls, notes a wait for a grid, and returns whether any call is to be
+ * inlined.
+ */
+static bool survey_calls(Inliner *inliner, const Analyses *analyses)
 {
     const Body *body = analyses->body;
     Indices direct = {0};
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block) {
             const Instruction *call = &body->instructions.items[value];
-            if (direct_callee(body, call))
+            SymbolId callee = direct_callee(body, call);
+            if (callee) {
                 PUSH(inliner->function->scratch, direct, value);
-            else
+                inliner->function->awaits_grid |= may_await_grid(analyses, callee);
+            } else {
                 inliner->indirect_calls += call->opcode == OP_CALL;
+            }
         }
-    }
-    EACH(index, direct.count) {
-        const Summary *callee =
-            summary_of(analyses, direct_callee(body, at(body, direct.items[index])));
-        inliner->function->awaits_grid |= callee && callee->function->awaits_grid;
     }
     EACH(index, direct.count) {
         const Instruction *call = at(body, direct.items[index]);
@@ -270,7 +281,7 @@ static bool advance(Inliner *inliner)
 bool inline_calls(Function *function, Analyses *analyses)
 {
     Inliner inliner = {.function = function};
-    if (!has_call_to_inline(&inliner, analyses))
+    if (!survey_calls(&inliner, analyses))
         return false;
     Rewriter *rewriter = &inliner.rewriter;
     rewriter_start(rewriter, function, analyses);

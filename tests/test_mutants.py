@@ -61,14 +61,18 @@ def test_a_fault_that_only_a_mutant_meets_is_found(tmp_path, capsys, edit, statu
         ("fptoui float %real to i8", 0x437F0000, 0x43800000),
         ("fsub float %real, %real", 0x7F000000, 0x7F800000),
         ("getelementptr inbounds nuw i8, ptr %p, i32 %x", 1, -1),
+        ("getelementptr i8, ptr %array, i32 %x\n  store i8 0, ptr %y", 2, 3),
     ],
 )
 def test_the_witness_traps_just_where_a_run_is_undefined(ptxc, instruction, defined, undefined):
     module = (
         "define ptx_kernel void @k(ptr %p, i32 %x) {\n"
         "  %halves = bitcast i32 %x to <2 x i16>\n  %real = bitcast i32 %x to float\n"
+        "  %array = alloca [3 x i8], align 1\n  %neighbour = alloca i64, align 1\n"
         f"  %y = {instruction}\n  ret void\n}}\n"
     )
     launches = [Launch("k", [Buffer(bytes(8)), struct.pack("<i", x)]) for x in (defined, undefined)]
-    outcomes = machine.run(ptxc(witness(module), "-O0"), launches, place=machine.INTERPRETER)
+    outcomes = machine.run(
+        ptxc(witness(module), "-O0", "--ptx=8.4"), launches, place=machine.INTERPRETER
+    )
     assert [isinstance(outcome, Fault) for outcome in outcomes] == [False, True]

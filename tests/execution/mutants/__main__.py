@@ -44,10 +44,13 @@ class Judge:
     module: Module
     step_limit: int
 
-    def compile(self, text: str, level: int) -> str:
+    def compile(self, text: str, level: int, *more: str) -> str:
         link = ["--link", real_kernels.libdevice()] * self.module.needs_libdevice
-        options = [f"-O{level}", *self.module.flags, *link, "--fmad=false"]
+        options = [f"-O{level}", *self.module.flags, *link, "--fmad=false", *more]
         return run_tool("refusal", [self.compiler, *options, "-", "-o", "-"], text)
+
+    def compile_witness(self, text: str) -> str:
+        return self.compile(witness(text), 0, "-mattr=+ptx90")
 
     def run(self, ptx: str, launches: list[Launch], slack: int = 1, seed: int = 0) -> list:
         return machine.run(ptx, launches, slack * self.step_limit, seed, machine.INTERPRETER)
@@ -72,7 +75,7 @@ class Judge:
             for (launch, expected), outcome in zip(runs, outcomes, strict=True)
             if (difference := difference_of(expected, outcome))
         ]
-        checked = differing and self.compile(witness(text), 0)
+        checked = differing and self.compile_witness(text)
         for launch, expected, difference in differing:
             others = (self.run(plain, [launch], seed=seed)[0] for seed in JUNK_SEEDS)
             if isinstance(self.run(checked, [launch], slack=100)[0], Result) and not any(
@@ -119,7 +122,7 @@ def guessed_launch(subject: Subject, random: Random) -> Launch:
 def find_launches(subject: Subject, judge: Judge, random: Random) -> list[tuple[Launch, int]]:
     """Those in which the subject is defined and has an effect, each with its length."""
     text = "\n".join([subject.rest, *subject.functions])
-    plain, checked = judge.compile(text, 0), judge.compile(witness(text), 0)
+    plain, checked = judge.compile(text, 0), judge.compile_witness(text)
     found, steps = [], 0
     for _ in range(0, GUESSES, MOST_LAUNCHES):
         launches = [guessed_launch(subject, random) for _ in range(MOST_LAUNCHES)]

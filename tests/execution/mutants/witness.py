@@ -19,6 +19,7 @@ go_on:
 """
 # No object in a launch is as large.
 FARTHEST_INDEX = 1 << 20
+ALLOCA = re.compile(rf"  ({NAME}) = alloca ([^,]*|.*[]}}>\"]), align (\d+)$")
 INDEX = re.compile(rf", (i\d+) ({NAME}|-?\d+)")
 POISON_FLAG = re.compile(rf"@llvm\.(abs|c[lt]tz)\.\w+\((i\d+) [^,]*?({OPERAND}), i1 true\)")
 LANE = re.compile(rf"= (?:extract|insert)element <(\d+) x .*, (i\d+) ({OPERAND})$")
@@ -75,9 +76,17 @@ class _Writer:
     def add(self, line: str) -> None:
         if line.startswith("  unreachable"):
             self.trap_if("icmp eq i1 0, 0")
-        self.lines.append(line)
+        self.lines.append(self.with_bounds(found) if (found := ALLOCA.match(line)) else line)
         for test in self.tests(line) if line.startswith("  ") else ():
             self.trap_if(test)
+
+    def with_bounds(self, alloca: re.Match) -> str:
+        """The interpreter sees a frame as one object, but knows the bounds of PTX's `alloca`."""
+        name, type, alignment = alloca.groups()
+        end = self.emit(f"getelementptr {type}, ptr null, i32 1")
+        size = self.emit(f"ptrtoint ptr {end} to i64")
+        text = f"alloca.u64 $0, $1, {alignment}; cvta.local.u64 $0, $0;"
+        return f'  {name} = call ptr asm sideeffect "{text}", "=l,l"(i64 {size})'
 
     def tests(self, line: str) -> Iterator[str]:
         if (found := BINARY.match(line)) and not found["opcode"].endswith("cmp"):

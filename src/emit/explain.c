@@ -11,9 +11,9 @@ static const Indices *line_starts_of(Explainer *explainer, uint32_t file)
     if (!starts->count) {
         String bytes = explainer->sources->files.items[file]->bytes;
         PUSH(arena, *starts, 0);
-        EACH(offset, bytes.length)
-            if (bytes.data[offset] == '\n')
-                PUSH(arena, *starts, offset + 1);
+        const char *end = bytes.data + bytes.length;
+        for (const char *at = bytes.data; (at = memchr(at, '\n', (size_t)(end - at)));)
+            PUSH(arena, *starts, (uint32_t)(++at - bytes.data));
     }
     return starts;
 }
@@ -46,13 +46,20 @@ static void write_harmless(Text *text, String string)
     string.length = min_u32(string.length, LONGEST_QUOTE);
     while (string.length && (uint8_t)string.data[string.length - 1] <= ' ')
         string.length--;
-    bool has_started = false;
+    while (string.length && (uint8_t)*string.data <= ' ')
+        string = string_slice(string, 1, string.length);
+    char *to = text_reserve(text, string.length);
     EACH(index, string.length) {
         char character = string.data[index];
-        has_started |= (uint8_t)character > ' ';
-        if (has_started)
-            text_add_char(text, character >= ' ' && character <= '~' ? character : '?');
+        *to++ = (char)(character >= ' ' && character <= '~' ? character : '?');
     }
+    text_commit(text, to);
+}
+
+static void write_line_number(Text *text, uint32_t line)
+{
+    text_add_char(text, ':');
+    text_add_unsigned(text, line);
 }
 
 static String without_folders(String path)
@@ -68,7 +75,8 @@ static void write_ir_line(Text *text, Place place)
     TEXT_ADD(text, "\t// ");
     write_harmless(text, without_folders(place.source->name));
     if (place.line) {
-        text_format(text, ":%u: ", place.line);
+        write_line_number(text, place.line);
+        TEXT_ADD(text, ": ");
         write_harmless(text, place.text);
     }
     text_add_char(text, '\n');
@@ -77,15 +85,17 @@ static void write_ir_line(Text *text, Place place)
 static void write_with_rule(const Explainer *explainer, String statements, SpecPlace rule)
 {
     Text *text = explainer->text;
-    EACH(index, statements.length) {
-        if (rule.file && statements.data[index] == '\n' && index &&
-            statements.data[index - 1] == ';') {
-            TEXT_ADD(text, " // ");
-            write_harmless(text, spec_string(explainer->spec, rule.file));
-            text_format(text, ":%u", rule.line);
-        }
-        text_add_char(text, statements.data[index]);
+    uint32_t done = 0;
+    for (uint32_t index = 1; rule.file && index < statements.length; index++) {
+        if (statements.data[index] != '\n' || statements.data[index - 1] != ';')
+            continue;
+        text_add(text, string_slice(statements, done, index));
+        done = index;
+        TEXT_ADD(text, " // ");
+        write_harmless(text, spec_string(explainer->spec, rule.file));
+        write_line_number(text, rule.line);
     }
+    text_add(text, string_slice(statements, done, statements.length));
 }
 
 void write_explained(Explainer *explainer, const EmittedFunction *function)

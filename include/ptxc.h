@@ -20,7 +20,8 @@ extern "C" {
 /* Options, sources, and the result of the last call. */
 typedef struct ptxc_job ptxc_job;
 
-/* What jobs have made of libraries such as libdevice, for later jobs on any thread. */
+/* What jobs have made of libraries, such as libdevice, and of specs, for later jobs on any thread.
+ */
 typedef struct ptxc_cache ptxc_cache;
 
 /* Later versions may add failures. */
@@ -85,7 +86,8 @@ PTXC_API ptxc_cache *ptxc_create_cache(size_t capacity);
 /* Only after every job that has used it. Does nothing with NULL. */
 PTXC_API void ptxc_destroy_cache(ptxc_cache *cache);
 
-/* For the libraries that are added or found from now on; NULL for none. It changes no output. */
+/* For specs, and the libraries that are added or found from now on; NULL for none. It changes no
+ * output. */
 PTXC_API void ptxc_set_cache(ptxc_job *job, ptxc_cache *cache);
 
 /* These three make an output. A job can be changed and run again. */

@@ -16,7 +16,7 @@ typedef struct {
     SourceList inputs;
     SourceList libraries;
     const Spec *spec;
-    bool has_overlays; /* or else the spec is the built-in one of its name */
+    bool is_spec_lasting; /* no other will have its address while a memo lives */
     String triple;
     String gpu;
     uint32_t version;

@@ -148,10 +148,24 @@ def test_a_full_cache_takes_nothing_more(caches, slow_library):
     assert is_simplified(cache, CALLER, slow_library) and is_simplified(cache, CALLER, slow_library)
 
 
-def test_a_function_is_simplified_anew_for_a_spec(caches, slow_library):
+def test_a_function_is_simplified_once_for_each_spec(caches, slow_library):
     cache = caches()
-    for _ in range(2):
-        assert is_simplified(cache, CALLER, slow_library, spec=b"format: 1\n")
+    specs = [b"", b"format: 1\n", b"", b"format: 1\n"]
+    simplified = [is_simplified(cache, CALLER, slow_library, spec=spec) for spec in specs]
+    assert simplified == [True, True, False, False]
+
+
+def test_specs_are_told_apart(caches, library):
+    cache, specs = (
+        caches(),
+        [b"format: 1\nlibrary_prefix: __%b_\n" % each for each in (b"nv", b"xx")],
+    )
+    outputs = [compiled(cache, CALLER, library, spec=spec, finds=True) for spec in specs * 2]
+    assert [".extern .func (.param .b32 __retval) __nv_f" in each for each in outputs] == [
+        False,
+        True,
+    ] * 2
+    assert outputs[2] == compiled(None, CALLER, library, finds=True)
 
 
 def test_libraries_of_one_size_are_told_apart(caches, library):

@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/memo.h"
-#include "compile.h"
 
 ptxc_cache *ptxc_create_cache(size_t capacity)
 {
@@ -39,4 +38,34 @@ const char *cached_bytes(ptxc_cache *cache, const ptxc_source *library)
         if (!copy || memcmp(copy, library->bytes, library->size) == 0)
             return copy;
     }
+}
+
+static void add_with_length(Text *key, String string)
+{
+    text_add(key, KEY_OF(string.length));
+    text_add(key, string);
+}
+
+String spec_key(Arena *arena, String target, SourceList overlays)
+{
+    Text key = {.arena = arena};
+    add_with_length(&key, target);
+    EACH(index, overlays.count) {
+        add_with_length(&key, overlays.items[index]->name);
+        add_with_length(&key, overlays.items[index]->bytes);
+    }
+    return text_string(&key);
+}
+
+static const void *copy_spec(Arena *arena, const void *spec)
+{
+    return arena_copy(arena, spec, ((const Spec *)spec)->size);
+}
+
+const Spec *cached_spec(ptxc_cache *cache, String key, const Spec *loaded)
+{
+    Memo *memo = memo_of(cache);
+    return loaded && (size_t)key.length + loaded->size < memo_room(memo)
+               ? memo_find_or_add(memo, MEMO_SPEC, key, copy_spec, loaded)
+               : memo_find(memo, MEMO_SPEC, key);
 }

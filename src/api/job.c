@@ -201,15 +201,34 @@ static Source *find_libdevice(void *context)
                           : NULL;
 }
 
-/* The first step of whatever reads the sources. */
-static const Spec *start_with_spec(ptxc_job *job)
+static const Spec *load_spec(ptxc_job *job)
 {
     if (job->overlays.count)
         require_own_stack(&job->failure);
-    EACH(index, job->given_sources.files.count)
-        PUSH(&job->made, job->sources.files, job->given_sources.files.items[index]);
     return spec_load(&job->made, &job->sources, settings_target(&job->settings),
                      job->overlays.items, job->overlays.count);
+}
+
+/* The first step of whatever reads the sources. Returns the job's options, with their spec. */
+static CompileOptions start_with_spec(ptxc_job *job)
+{
+    CompileOptions options = job->settings.options;
+    EACH(index, job->given_sources.files.count)
+        PUSH(&job->made, job->sources.files, job->given_sources.files.items[index]);
+    if (!job->cache || job->overlays.count == 0) {
+        options.spec = load_spec(job);
+        options.is_spec_lasting = job->overlays.count == 0 && options.spec->writes_ptx;
+        return options;
+    }
+    String key = spec_key(&job->made, settings_target(&job->settings), job->overlays);
+    const Spec *kept = cached_spec(job->cache, key, NULL);
+    if (!kept) {
+        options.spec = load_spec(job);
+        kept = cached_spec(job->cache, key, options.spec);
+    }
+    options.spec = kept ? kept : options.spec;
+    options.is_spec_lasting = kept != NULL;
+    return options;
 }
 
 static void terminate(Text *text)
@@ -220,13 +239,11 @@ static void terminate(Text *text)
 static void compile_sources(ptxc_job *job, const Arguments *arguments)
 {
     (void)arguments;
-    CompileOptions options = job->settings.options;
-    if (options.inputs.count == 0)
+    if (job->settings.options.inputs.count == 0)
         fail_option(&job->failure, "there is no module to compile");
+    CompileOptions options = start_with_spec(job);
     if ((options.stop_after.length || options.passes.length) && options.output == OUTPUT_PTX)
         options.output = OUTPUT_IR;
-    options.spec = start_with_spec(job);
-    options.has_overlays = job->overlays.count > 0;
     options.find_libdevice = find_libdevice;
     options.context = job;
     compile(&job->made, &job->sources, &options, &job->output,
@@ -242,11 +259,11 @@ ptxc_status ptxc_compile(ptxc_job *job)
 
 static void explain(ptxc_job *job, const Arguments *arguments)
 {
-    const CompileOptions *options = &job->settings.options;
+    CompileOptions options = start_with_spec(job);
     Target target;
-    target_start(&target, start_with_spec(job), options->gpu, options->version, &job->failure);
-    target.modes = options->modes;
-    target.contraction = options->contraction;
+    target_start(&target, options.spec, options.gpu, options.version, &job->failure);
+    target.modes = options.modes;
+    target.contraction = options.contraction;
     spec_explain(&job->output, &target, string_from(arguments->first ? arguments->first : ""),
                  string_from(arguments->second ? arguments->second : ""), &job->failure);
     terminate(&job->output);

@@ -9,7 +9,7 @@
 typedef struct Memo Memo;
 
 /* Each kind has keys of its own. */
-typedef enum { MEMO_LIBRARY, MEMO_OUTLINE, MEMO_BODY_SCAN, MEMO_CALLEE } MemoKind;
+typedef enum { MEMO_SPEC, MEMO_LIBRARY, MEMO_OUTLINE, MEMO_BODY_SCAN, MEMO_CALLEE } MemoKind;
 
 #define KEY_OF(object) ((String){(const char *)&(object), sizeof(object)})
 

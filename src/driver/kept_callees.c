@@ -64,11 +64,10 @@ static void describe_settings(Text *key, const Compilation *compilation)
     memcpy(&options, compilation->options, sizeof options);
     options.inputs = options.libraries = (SourceList){0};
     options.triple.data = options.gpu.data = options.stop_after.data = options.passes.data = NULL;
-    options.spec = options.context = NULL;
+    options.context = NULL;
     options.find_libdevice = NULL;
     options.threads = 0;
     text_add(key, KEY_OF(options));
-    add_name(key, spec_string(target->spec, target->spec->name));
     add_name(key, module->triple);
     add_name(key, module->types->layout.text);
     ADD_NUMBERS(key, target->gpu, target->version, module->reflects_flush,
@@ -152,7 +151,7 @@ static bool make_key(Key *key, const Compilation *compilation, const Function *f
 {
     const CompileOptions *options = compilation->options;
     const Source *library = source_of(function);
-    if (!library->memo || options->has_overlays || options->stop_after.length ||
+    if (!library->memo || !options->is_spec_lasting || options->stop_after.length ||
         options->passes.length)
         return false;
     *key = (Key){.bytes.arena = function->scratch,

@@ -2,7 +2,7 @@
 
 void affixes_count(Loader *loader, AffixCounts *counts, String text)
 {
-    EACH(cut, text.length) {
+    EACH(cut, loader->has_overlays ? 0 : text.length) {
         if (text.data[cut] != '.')
             continue;
         ++*name_table_slot(loader->arena, &counts->heads, string_slice(text, 0, cut));
@@ -19,7 +19,7 @@ static uint32_t cost(const NameTable *counts, String half)
 SplitString affixes_store(Loader *loader, const AffixCounts *counts, String text)
 {
     uint32_t best = text.length, lowest = UINT32_MAX;
-    EACH(cut, text.length) {
+    EACH(cut, loader->has_overlays ? 0 : text.length) {
         if (text.data[cut] != '.')
             continue;
         uint32_t both = cost(&counts->heads, string_slice(text, 0, cut)) +

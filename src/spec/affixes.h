@@ -1,4 +1,6 @@
-/* Compresses many similar strings, by storing each as a prefix and a suffix that others share. */
+/* Compresses many similar strings, by storing each as a prefix and a suffix that others share.
+ * That is worth its time only for a spec that is compiled in, so one with overlays stays as it is.
+ */
 #ifndef PTXC_SPEC_AFFIXES_H
 #define PTXC_SPEC_AFFIXES_H
 

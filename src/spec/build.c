@@ -32,6 +32,7 @@ const Spec *spec_build(Arena *arena, Source *const *files, uint32_t file_count,
 {
     Loader *loader = NEW(arena, Loader, 1);
     loader->arena = loader->strings.arena = arena;
+    loader->has_overlays = overlay_count > 0;
     EACH(index, file_count)
         read_file(loader, files[index], 0);
     EACH(index, overlay_count)

@@ -29,6 +29,8 @@ static uint32_t line_break_length(String rest)
 {
     static const char BREAKS[][4] = {"\r\n",     "\n",           "\r",
                                      "\xC2\x85", "\xE2\x80\xA8", "\xE2\x80\xA9"};
+    if (rest.data[0] >= ' ' && rest.data[0] <= '~')
+        return 0;
     EACH(index, sizeof BREAKS / sizeof BREAKS[0])
         if (rest.data[0] == BREAKS[index][0] &&
             string_starts_with(rest, string_from(BREAKS[index])))

@@ -10,6 +10,7 @@ typedef struct {
     Trees documents;
     uint64_t expanded_bytes;
     uint32_t instance_count;
+    bool has_overlays;
 
     /* The tables, as they will be in the Spec. */
     Spec header;

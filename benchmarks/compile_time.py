@@ -1,27 +1,18 @@
-"""Compares ptxc's compile time with llc's and libNVVM's."""
+"""Compares ptxc's compile time with llc's."""
 
 import argparse
-import math
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import modules
-from modules import BUILD, HERE, PTXC
+from modules import PTXC
 
 RUNS = 3
-STAND_IN = BUILD / "src/nvvm/libnvvm.so.4"
-
-
-def cpu_seconds(command: list[str]) -> float | None:
-    """Of the whole process; None if it fails."""
-    quiet = [(os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
-    process = os.posix_spawnp(command[0], command, os.environ, file_actions=quiet)
-    _, status, usage = os.wait4(process, 0)
-    return None if status else usage.ru_utime + usage.ru_stime
 
 
 def commands_for(module: Path, gpu: str, folder: str) -> dict[str, list[str]]:
@@ -35,15 +26,11 @@ def commands_for(module: Path, gpu: str, folder: str) -> dict[str, list[str]]:
     return commands
 
 
-def least_times(commands: dict[str, list[str]]) -> dict[str, float]:
-    """The compilers take turns, so that a busy machine slows each alike. ptxas runs once."""
-    times: dict[str, float] = {}
-    for name in [*commands, *["ptxc", "llc -O3"] * (RUNS - 1)]:
-        seconds = cpu_seconds(commands[name])
-        if seconds is None:
-            raise ValueError(f"{name} refuses it")
-        times[name] = min(seconds, times.get(name, math.inf))
-    return times
+def times_of(commands: dict[str, list[str]]) -> dict[str, float]:
+    """ptxas runs once."""
+    timers = [partial(modules.cpu_seconds, command) for command in commands.values()]
+    times = modules.least_times(timers[:2], RUNS) + [timer() for timer in timers[2:]]
+    return dict(zip(commands, times, strict=True))
 
 
 def print_row(name: str, size: int, times: dict[str, float]) -> None:
@@ -58,7 +45,7 @@ def compare_processes(paths: list[Path], gpu: str, folder: str) -> list[Path]:
     rows = {}
     for path in paths:
         try:
-            rows[path] = least_times(commands_for(path, gpu, folder))
+            rows[path] = times_of(commands_for(path, gpu, folder))
             print_row(path.stem, path.stat().st_size, rows[path])
         except ValueError as refusal:
             print(f"{path.stem[-28:]:28}  left out: {refusal}")
@@ -70,32 +57,6 @@ def compare_processes(paths: list[Path], gpu: str, folder: str) -> list[Path]:
         saved = (totals["llc -O3"] - totals["ptxc"]) / (totals["llc -O3"] + totals["ptxas"])
         print(f"From IR to cubin, ptxas included, ptxc saves {saved:.0%} of the time.")
     return list(rows)
-
-
-def latency(library: Path | None, *inputs: Path) -> float | None:
-    if not library:
-        return None
-    done = subprocess.run([BUILD / "benchmarks/latency", library, *inputs], capture_output=True)
-    return None if done.returncode else float(done.stdout)
-
-
-def compare_libraries(paths: list[Path]) -> None:
-    libnvvm = modules.in_toolkit("nvvm/lib64/libnvvm.so.4", "lib/libnvvm.so.4")
-    libdevice = modules.in_toolkit("nvvm/libdevice/libdevice.10.bc")
-    cases = {"a small kernel": [HERE / "scale.ll"]}
-    if libdevice:
-        cases["powf from libdevice"] = [HERE / "power.ll", libdevice]
-    cases |= {path.stem: [path] for path in paths}
-
-    print(f"\nMedian time in process, in µs\n{'module':37}{'libptxc':>12}{'libNVVM':>12}")
-    unread = 0
-    for name, inputs in cases.items():
-        theirs = latency(libnvvm, *inputs)
-        unread += theirs is None
-        if (theirs or inputs[0].parent == HERE) and (ours := latency(STAND_IN, *inputs)):
-            versus = f"{theirs:12.0f}{theirs / ours:9.1f}x" if theirs else ""
-            print(f"{name[-28:]:37}{ours:12.0f}{versus}")
-    print(f"libNVVM does not read {unread} of them." if libnvvm else "libNVVM is not installed.")
 
 
 def report_footprint(largest: Path, gpu: str, folder: str) -> None:
@@ -129,7 +90,6 @@ def main() -> None:
         parser.error(f"{arguments.folder} holds no .ll file")
     with tempfile.TemporaryDirectory() as folder:
         paths = compare_processes(paths, arguments.arch, folder)
-        compare_libraries(paths)
         report_footprint(max(paths, key=lambda path: path.stat().st_size), arguments.arch, folder)
 
 

@@ -1,16 +1,15 @@
 """Compares ptxc's debug information with llc's: the variables that it locates, and its cost."""
 
 import argparse
-import math
 import re
 import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import modules
-from compile_time import cpu_seconds
 from modules import PTXC
 
 RUNS = 9
@@ -63,16 +62,10 @@ def located_variables(dump: str) -> set[Variable]:
     }
 
 
-def least_times(commands: list[list[str]]) -> list[float]:
-    """They take turns, so that a busy machine slows each alike. Each ends in its output's path."""
-    times = [math.inf] * len(commands)
-    for index, command in [*enumerate(commands)] * RUNS:
-        Path(command[-1]).unlink(missing_ok=True)
-        seconds = cpu_seconds(command)
-        if seconds is None:
-            raise ValueError(f"{Path(command[0]).name} refuses it")
-        times[index] = min(seconds, times[index])
-    return times
+def time_afresh(command: list[str]) -> float:
+    """The command ends in its output's path."""
+    Path(command[-1]).unlink(missing_ok=True)
+    return modules.cpu_seconds(command)
 
 
 def assemble(command: list[str], gpu: str) -> tuple[set[Variable], str]:
@@ -100,7 +93,9 @@ def compare(paths: list[Path], level: str, arguments: argparse.Namespace, folder
             for compiler in (str(PTXC), modules.llvm_tool("llc"))
         ]
         try:
-            our_time, time = least_times(commands)
+            our_time, time = modules.least_times(
+                [partial(time_afresh, each) for each in commands], RUNS
+            )
             (ours, said), (theirs, _) = (assemble(command, arguments.arch) for command in commands)
         except ValueError as refusal:
             print(f"{path.stem[-24:]:24}  left out: {refusal}")

@@ -5,7 +5,6 @@ It runs in an environment that has the wheel and the front ends.
 
 import argparse
 import ctypes
-import math
 import os
 import resource
 import shutil
@@ -20,7 +19,7 @@ from pathlib import Path
 from types import ModuleType
 
 import ptxc
-from modules import BUILD, HERE, in_toolkit, llvm_tool
+from modules import BUILD, HERE, in_toolkit, least_times, llvm_tool
 
 GPU = "sm_90"  # the mock driver's
 COMMANDS = Path(sys.executable).parent
@@ -115,18 +114,10 @@ def cpu_seconds() -> float:
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def least_times(route: Route) -> tuple[float, float]:
-    """Without ptxc and with it. They take turns, so that a busy machine slows each alike."""
-    least = [math.inf, math.inf]
-    deadline = cpu_seconds() + SECONDS_FOR_RUNS
-    for turn in range(RUNS):
-        for with_ptxc in False, True:
-            start = cpu_seconds()
-            route(with_ptxc)
-            least[with_ptxc] = min(least[with_ptxc], cpu_seconds() - start)
-        if turn > 0 and cpu_seconds() > deadline:
-            break
-    return least[False], least[True]
+def time_route(route: Route, with_ptxc: bool) -> float:
+    start = cpu_seconds()
+    route(with_ptxc)
+    return cpu_seconds() - start
 
 
 def main() -> None:
@@ -146,7 +137,8 @@ def main() -> None:
         )
         for name in names:
             for kernel, route in FRONT_ENDS[name]():
-                theirs, ours = least_times(route)
+                timers = [partial(time_route, route, with_ptxc) for with_ptxc in (False, True)]
+                theirs, ours = least_times(timers, RUNS, SECONDS_FOR_RUNS)
                 times = f"{theirs * 1e3:,.0f} ms | {ours * 1e3:,.0f} ms | {theirs / ours:.2f}"
                 print(f"| {name} | {kernel} | {times} |", flush=True)
 

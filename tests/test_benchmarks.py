@@ -6,7 +6,7 @@ import shutil
 import sys
 
 from debug.modules import shapes_module
-from toolchain import PTXC, ROOT, passes_in_table, run, tool
+from toolchain import PTXC, ROOT, libdevice, passes_in_table, run, tool
 
 
 def benchmark(script: str, *arguments) -> str:
@@ -27,6 +27,12 @@ def test_compile_time_is_measured_on_a_folder(tmp_path):
     (tmp_path / "broken.ll").write_text("oops")
     report = benchmark("compile_time.py", tmp_path)
     assert "\nsaxpy " in report and "left out: ptxc refuses it" in report and "stripped" in report
+
+
+def test_each_feature_of_the_command_is_timed():
+    tool("clang-22"), tool("llc-22"), libdevice()
+    rows = benchmark("features.py", "--only=command", "--small", "--runs=1").splitlines()[2:]
+    assert len(rows) == 11 and all(float(row.split("|")[-2]) > 0 for row in rows)
 
 
 def test_every_awkward_shape_compiles(monkeypatch):

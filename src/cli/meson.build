@@ -19,7 +19,10 @@ is_static = not is_instrumented and compiler.links(
   name: 'a static program',
 )
 command_arguments = is_static ? ['-static', '-fno-pic', '-Wl,--gc-sections', '-lyaml', '-lm'] : []
-if is_instrumented
+if is_static
+  # With code and constants in one segment, one fault can map them all.
+  command_arguments += compiler.get_supported_link_arguments('-Wl,-z,noseparate-code')
+elif is_instrumented
   # Relocating the sanitisers' tables would take a third of each of the tests' many runs.
   command_arguments += compiler.get_supported_link_arguments('-no-pie')
 endif

@@ -105,6 +105,29 @@ def test_the_inliner_sees_the_same_sizes(ptxc):
     assert "f50(" not in ptx and "f1450(" in ptx
 
 
+def test_the_numbers_of_constants_change_nothing(ptxc):
+    """Only bitcode makes constants of a getelementptr's plain indices.
+    The guarded blocks repeat enough arithmetic for some to collide in the table of `hoist`."""
+    chance = random.Random(1)
+    terms = [
+        [(chance.choice(["xor", "mul"]), chance.choice("abcd"), n) for n in numbers]
+        for numbers in (chance.sample(range(3, 9999), 10) for _ in range(8))
+    ]
+    body = ""
+    for n, row in enumerate(terms * 2):
+        body += f"%go{n} = load volatile i1, ptr %p\nbr i1 %go{n}, label %do{n}, label %on{n}\n"
+        body += f"do{n}:\n"
+        for k, (operation, name, number) in enumerate(row):
+            body += f"%v{n}.{k} = {operation} i32 %{name}, {number}\n"
+            body += f"store volatile i32 %v{n}.{k}, ptr %p\n"
+        body += f"br label %on{n}\non{n}:\n"
+    head = "define void @f(ptr %p, i32 %a, i32 %b, i32 %c, i32 %d) {\n"
+    numbers = sorted(number for row in terms for _, _, number in row)
+    unused = "".join(f"getelementptr i64, ptr %p, i32 {number}\n" for number in numbers)
+    module = bitcode_of(head + unused + body + "ret void\n}")
+    same_as_text(ptxc, module, llvm_tool("llvm-dis"))
+
+
 def test_a_wrapper_and_padding_change_nothing(ptxc):
     bitcode = sample("everything.ll")
     wrapper = struct.pack("<5I", 0x0B17C0DE, 0, 23, len(bitcode), 0) + b"gap"

@@ -72,14 +72,26 @@ static bool waits_for_guard(const Hoister *pass, Value value, BlockId guarded)
     return value >= block->first && value < block->end && !pass->originals[value];
 }
 
+/* A collision loses a repeat, so the hash must not depend on the numbers of constants, which differ
+ * between text and bitcode. */
+static inline uint32_t hashed_operand(const Body *body, Value value)
+{
+    if (!value_is_constant(value))
+        return value;
+    const Instruction *constant = at(body, value);
+    bool is_plain = constant->opcode == OP_CONSTANT || constant->opcode == OP_ADDRESS;
+    return ~(is_plain ? constant->a + (constant->c << 16) : constant->opcode);
+}
+
 /* An operand from the guarded block is equal to one after it only if it has been hoisted. */
 static void number(Hoister *pass, Value value, BlockId block, bool may_move)
 {
     const Body *body = pass->body;
     const Instruction *own = &body->instructions.items[value];
     Value a = original_of(pass, own->a), b = original_of(pass, own->b);
-    Entry *entry = &pass->table[hash_to_range((uint64_t)(a ^ (uint32_t)own->opcode << 24) << 32 | b,
-                                              TABLE_SIZE)];
+    uint64_t key = (uint64_t)(hashed_operand(body, a) ^ (uint32_t)own->opcode << 24) << 32 |
+                   hashed_operand(body, b);
+    Entry *entry = &pass->table[hash_to_range(key, TABLE_SIZE)];
     const Instruction *held = &body->instructions.items[entry->value];
     if (held->opcode == own->opcode && held->type == own->type && original_of(pass, held->a) == a &&
         original_of(pass, held->b) == b && value - entry->value < FARTHEST_REPEAT &&

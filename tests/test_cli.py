@@ -497,3 +497,10 @@ def test_nvidias_libdevice_is_found_beside_ptxas(work, toolkit, assemble):
     done = attempt(PTXC, "in.ll", "-MD", cwd=work.folder, env={"PATH": os.environ["PATH"]})
     assert str(libdevice()) in text_of(work, "in.d").replace("\\", ""), done.stderr
     assert assemble(text_of(work, "in.ptx"))
+
+
+@pytest.mark.parametrize("option", ["--stop-after", "--passes"])
+def test_ir_never_goes_to_the_default_file_for_ptx(ptxc, option):
+    ptxc.write("in.ll", "define void @f() { ret void }")
+    assert "define void @f" in ptxc.run("in.ll", option, "gvn", "-filetype=asm").stdout
+    assert not (ptxc.folder / "in.ptx").exists()

@@ -17,7 +17,7 @@ typedef struct {
     const char *newest_version; /* the digits, among the features */
     bool wants_explanation;
     bool wants_dependencies;
-    bool writes_no_ptx;
+    bool emits_ir, names_passes, stops_early; /* each makes the output IR */
 } Parser;
 
 static void set_option(const Parser *parser, const char *name, const char *value)
@@ -87,12 +87,19 @@ static ColorChoice color_named(const char *name)
     return strcmp(name, "always") == 0 ? COLOR_ALWAYS : COLOR_NEVER;
 }
 
-static void set_output_kind(Parser *parser, const char *option, const char *value)
+static void set_output_kind(Parser *parser, const char *value)
 {
-    set_option(parser, option, value);
-    parser->writes_no_ptx = strcmp(value, "ptx") != 0;
+    set_option(parser, "emit", value);
+    parser->emits_ir = strcmp(value, "ir") == 0;
     if (strcmp(value, "none") == 0)
         parser->command.task = CHECK;
+}
+
+/* Returns whether the value names any. */
+static bool set_passes(const Parser *parser, const char *option, const char *value)
+{
+    set_option(parser, option, value);
+    return strcmp(value, "auto") != 0;
 }
 
 static void apply(Parser *parser, const Spelling *spelling, const char *value)
@@ -105,9 +112,9 @@ static void apply(Parser *parser, const Spelling *spelling, const char *value)
     case SETS_FEATURES: set_features(parser, value); break;
     case SETS_MACHINE: parser->machine = value; break;
     case SETS_TRIPLE: parser->triple = value; break;
-    case SETS_EMIT: set_output_kind(parser, "emit", value); break;
-    case SETS_PASSES: set_output_kind(parser, "passes", value); break;
-    case SETS_STOP: set_output_kind(parser, "stop-after", value); break;
+    case SETS_EMIT: set_output_kind(parser, value); break;
+    case SETS_PASSES: parser->names_passes = set_passes(parser, "passes", value); break;
+    case SETS_STOP: parser->stops_early = set_passes(parser, "stop-after", value); break;
     case SETS_COLOR: report_choose_color(color_named(value)); break;
     case SETS_OUTPUT: command->output = value; break;
     case ADDS_LIBRARY: add_input(parser, PTXC_LIBRARY, value); break;
@@ -231,8 +238,9 @@ static void settle_outputs(Parser *parser)
 {
     Command *command = &parser->command;
     if (!command->output) {
-        bool has_file = command->task == COMPILE && !parser->writes_no_ptx &&
-                        !is_standard_stream(parser->modules[0]);
+        bool writes_ir = parser->emits_ir || parser->names_passes || parser->stops_early;
+        bool has_file =
+            command->task == COMPILE && !writes_ir && !is_standard_stream(parser->modules[0]);
         command->output = has_file ? with_extension(parser->modules[0], ".ptx") : "-";
     }
     if (command->task != COMPILE)

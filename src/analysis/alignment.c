@@ -243,16 +243,27 @@ void assume_congruence(Analyses *analyses, Assumptions *assumptions, Value value
     *newest = assumptions->all.count;
 }
 
-uint64_t assumed_alignment(Analyses *analyses, const Assumptions *assumptions, Value pointer,
-                           BlockId block, uint64_t least)
+static Congruence find_congruence(Analyses *analyses, const Assumptions *assumptions, Value value,
+                                  BlockId block)
 {
     Walk walk = {.analyses = analyses,
                  .body = analyses->body,
                  .assumptions = assumptions,
                  .steps = MOST_STEPS};
-    Congruence found = of_value(&walk, pointer, block);
+    return of_value(&walk, value, block);
+}
+
+uint64_t assumed_alignment(Analyses *analyses, const Assumptions *assumptions, Value pointer,
+                           BlockId block, uint64_t least)
+{
+    Congruence found = find_congruence(analyses, assumptions, pointer, block);
     uint64_t align = alignment_at(found.modulus, found.rest);
     return align > least ? align : least;
+}
+
+Congruence known_congruence(Analyses *analyses, Value value)
+{
+    return find_congruence(analyses, NULL, value, ENTRY_BLOCK);
 }
 
 uint64_t known_alignment(Analyses *analyses, Value pointer, uint64_t least)

@@ -31,7 +31,8 @@ void assume_congruence(Analyses *analyses, Assumptions *assumptions, Value value
 uint64_t assumed_alignment(Analyses *analyses, const Assumptions *assumptions, Value pointer,
                            BlockId block, uint64_t least);
 
-/* The same with no assumptions, and so anywhere. */
+/* What holds with no assumptions, and so anywhere. */
+Congruence known_congruence(Analyses *analyses, Value value);
 uint64_t known_alignment(Analyses *analyses, Value pointer, uint64_t least);
 
 #endif

@@ -2,6 +2,7 @@
  * is first asked for, and lasts until the body is rewritten.
  *
  *   analysis/uses.h          use counts, and the block that defines each value
+ *   analysis/access_lists.h  the instructions of each block that may touch memory
  *   analysis/loops.h         the loop forest
  *   analysis/loop_summary.h  what each loop holds
  *   analysis/escape.h        where the address of each alloca goes
@@ -18,6 +19,7 @@
 #include "ir/function.h"
 #include "spec/target.h"
 
+typedef struct AccessLists AccessLists;
 typedef struct CallGraph CallGraph;
 typedef struct Loops Loops;
 typedef struct LoopSummary LoopSummary;
@@ -30,6 +32,7 @@ typedef struct PointerTrace PointerTrace;
 typedef struct {
     const uint32_t *uses;
     const BlockId *defining_blocks;
+    const AccessLists *accesses;
     const PointerTrace *allocas;
     const Loops *loops;
     LoopSummary *loop_summaries;

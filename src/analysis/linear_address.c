@@ -22,15 +22,6 @@ static void add_term(LinearAddress *sum, Term term)
     sum->count++;
 }
 
-/* Whether extending the result is the same as extending the operands. */
-static bool commutes_with(const Instruction *operation, Opcode extension)
-{
-    if (operation->opcode == OP_OR)
-        return operation->flags & DISJOINT;
-    return extension == OP_NONE ||
-           (operation->flags & (extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP));
-}
-
 static bool read_extended(const Body *body, Value value, Opcode extension, uint64_t *number)
 {
     if (!constant_read(body, value, number))
@@ -47,9 +38,7 @@ uint32_t split_term(const Body *body, Term term, Term parts[2])
     parts[0] = (Term){operation->a, term.extension, term.scale};
     parts[1] = (Term){operation->b, term.extension, term.scale};
     switch (operation->opcode) {
-    case OP_ZEXT:
-        parts[0].extension = operation->flags & NON_NEGATIVE ? OP_SEXT : OP_ZEXT;
-        return 1;
+    case OP_ZEXT: parts[0].extension = extension_of(operation); return 1;
     case OP_SEXT: parts[0].extension = OP_SEXT; return term.extension != OP_ZEXT;
     case OP_SUB: parts[1].scale = 0 - term.scale; /* fall through */
     case OP_ADD:
@@ -179,8 +168,7 @@ static bool extends_word(const Body *body, Term term)
     return term.extension != OP_NONE && type_of(body, term.index) == TYPE_I32;
 }
 
-/* An operand has a lower number than its user, so the latest term cancels with no part of another.
- */
+/* The latest term is split first: an operand has a lower number, so it is no part of another. */
 bool linear_distance(const Body *body, Value from, Value to, Distance *distance)
 {
     LinearAddress sum, leaves;

@@ -27,6 +27,28 @@ static inline void linear_start(LinearAddress *sum, uint64_t offset)
     sum->offset = offset;
 }
 
+/* The flag under which an operation commutes with OP_SEXT or OP_ZEXT. */
+static inline uint16_t no_wrap_flag(Opcode extension)
+{
+    return extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP;
+}
+
+/* Whether its flags show that extending the result is the same as extending the operands. An OP_OR
+ * must also be an addition. */
+static inline bool commutes_with(const Instruction *operation, Opcode extension)
+{
+    if (operation->opcode == OP_OR)
+        return operation->flags & DISJOINT;
+    return extension == OP_NONE || (operation->flags & no_wrap_flag(extension));
+}
+
+/* The extension that a cast amounts to. Where either will do it is OP_SEXT, since more operations
+ * have nsw than nuw. */
+static inline Opcode extension_of(const Instruction *cast)
+{
+    return cast->flags & NON_NEGATIVE ? OP_SEXT : (Opcode)cast->opcode;
+}
+
 /* Adds a pointer to the sum, and makes its base the sum's. */
 void linear_add_pointer(LinearAddress *sum, const Body *body, Value pointer);
 

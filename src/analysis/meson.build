@@ -1,4 +1,5 @@
 sources += files(
+  'access_lists.c',
   'alias.c',
   'alias_metadata.c',
   'alignment.c',

@@ -98,6 +98,12 @@ static inline Value build_binary(Builder *builder, Opcode opcode, Value a, Value
 
 /* OP_ICMP or OP_FCMP, by the type of the operands. */
 Instruction compare_instruction(const Body *body, uint32_t predicate, Value a, Value b);
+
+static inline Value build_compare(Builder *builder, uint32_t predicate, Value a, Value b)
+{
+    return build(builder, compare_instruction(builder->body, predicate, a, b));
+}
+
 Value build_select(Builder *builder, Value condition, Value if_true, Value if_false);
 
 /* Truncates, or extends by `extension`, or does nothing, to reach the type. */

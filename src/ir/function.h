@@ -135,7 +135,7 @@ typedef struct {
     uint32_t growth;           /* the instructions that have been inlined into it */
     uint32_t inline_depth;     /* the longest chain of those callees */
     uint32_t unrolling_work;   /* what the unroller has spent of its budget */
-    uint32_t unswitched_size;  /* the instructions that unswitching has copied */
+    uint32_t versioned_size;   /* the instructions that versions of loops have added */
     bool must_keep_long_loops; /* its code assumes that a 64-bit counter has no time to wrap */
     bool awaits_grid;          /* it, or a callee, waits for the kernel launched before */
     bool flushes_f32;          /* subnormal f32 values may be taken as zero */

@@ -1,10 +1,12 @@
 /* Gives loads, stores and copies the alignment that their pointers are known or assumed to have, so
- * that they become fewer and wider. An alloca's place is the compiler's choice, so it is first
- * aligned for wide accesses. The assumptions have then served, and are dropped.
- * A copy that takes one load and one store becomes those. An access that is sure to run serves as
- * an assumption too. Needs alignment analysis. */
+ * that they become fewer and wider. An access that is sure to run serves as an assumption too. An
+ * alloca's place is the compiler's choice, so it is first aligned for wide accesses.
+ *
+ * Alignments are raised in place, since no analysis keeps them. A rewrite then drops the
+ * assumptions, and turns a copy that takes one load and one store into those. Needs alignment
+ * analysis. */
+#include "analysis/access_lists.h"
 #include "analysis/alignment.h"
-#include "analysis/uses.h"
 #include "ir/memory_access.h"
 #include "opt/passes.h"
 #include "rewrite/rewriter.h"
@@ -16,10 +18,8 @@ enum {
 };
 
 typedef struct {
-    Rewriter rewriter;
     Analyses *analyses;
     Assumptions assumptions;
-    uint8_t *details; /* by value: its new one, or 0. NULL until there is one */
     bool has_short_copy;
 } Aligner;
 
@@ -34,16 +34,6 @@ static inline bool is_underaligned(const Analyses *analyses, const Instruction *
            access_size(analyses->function->types, analyses->body, access);
 }
 
-static void set_detail(Aligner *pass, Value value, uint8_t detail)
-{
-    const Body *body = pass->analyses->body;
-    if (detail == at(body, value)->detail || !use_counts(pass->analyses)[value])
-        return;
-    if (!pass->details)
-        pass->details = NEW(pass->analyses->function->scratch, uint8_t, body->instructions.count);
-    pass->details[value] = detail;
-}
-
 static uint64_t raised(const Aligner *pass, Value pointer, BlockId block, uint64_t align)
 {
     return align >= WIDEST_ACCESS ? align
@@ -52,25 +42,20 @@ static uint64_t raised(const Aligner *pass, Value pointer, BlockId block, uint64
                                             WIDEST_ACCESS);
 }
 
-static void align_alloca(Aligner *pass, Value value, BlockId block)
+static void align_alloca(const Body *body, Instruction *alloca)
 {
-    const Instruction *alloca = at(pass->analyses->body, value);
     uint64_t size;
-    if (!constant_read(pass->analyses->body, alloca->a, &size) || size == 0)
+    if (!constant_read(body, alloca->a, &size) || size == 0)
         return;
-    uint32_t align = (uint32_t)alignment_at(WIDEST_STACK_ACCESS, size < SMALLEST_PADDED ? size : 0);
-    if (align <= instruction_align(alloca))
-        return;
-    set_detail(pass, value, align_detail(align));
-    assume_congruence(pass->analyses, &pass->assumptions, value, (Congruence){align, 0}, block);
+    uint64_t align = alignment_at(WIDEST_STACK_ACCESS, size < SMALLEST_PADDED ? size : 0);
+    if (align > instruction_align(alloca))
+        alloca->detail = align_detail(align);
 }
 
-static void align_access(Aligner *pass, Value value, BlockId block)
+static void align_access(Aligner *pass, Instruction *access, BlockId block)
 {
-    const Instruction *access = at(pass->analyses->body, value);
-    uint64_t align = instruction_align(access);
     if (body_has(pass->analyses->body, OP_ASSUME) || is_underaligned(pass->analyses, access))
-        set_detail(pass, value, align_detail(raised(pass, access->a, block, align)));
+        access->detail = align_detail(raised(pass, access->a, block, instruction_align(access)));
 }
 
 /* The integer that a copy moves, if one load and one store can; or void. As those, it can
@@ -85,81 +70,71 @@ static Type unit_of_copy(const Function *function, const Body *body, const Instr
     return type_integer(8 * (uint32_t)size);
 }
 
-static void align_copy(Aligner *pass, Value value, BlockId block)
+static void align_copy(Aligner *pass, Instruction *copy, BlockId block)
 {
-    const Instruction *copy = at(pass->analyses->body, value);
     uint64_t source = copy_source_align(copy);
     if (copy->opcode != OP_MEMSET)
         source = raised(pass, copy->b, block, source);
-    uint8_t detail =
+    copy->detail =
         copy_alignments(raised(pass, copy->a, block, copy_destination_align(copy)), source);
-    set_detail(pass, value, detail);
-    Instruction aligned = *copy;
-    aligned.detail = detail;
     pass->has_short_copy |=
-        unit_of_copy(pass->analyses->function, pass->analyses->body, &aligned) != TYPE_VOID;
+        unit_of_copy(pass->analyses->function, pass->analyses->body, copy) != TYPE_VOID;
 }
 
-static void examine(Aligner *pass, const Instruction *instruction, Value value, BlockId block)
+static void examine(Aligner *pass, Instruction *instruction, BlockId block)
 {
     switch (instruction->opcode) {
-    case OP_ALLOCA: align_alloca(pass, value, block); break;
+    case OP_ALLOCA: align_alloca(pass->analyses->body, instruction); break;
     case OP_LOAD:
-    case OP_STORE: align_access(pass, value, block); break;
+    case OP_STORE: align_access(pass, instruction, block); break;
     case OP_MEMCPY:
     case OP_MEMMOVE:
-    case OP_MEMSET: align_copy(pass, value, block); break;
+    case OP_MEMSET: align_copy(pass, instruction, block); break;
     default: break;
     }
 }
 
-/* Learns from the instructions that are sure to run if the first does. Returns the one after them.
- */
-static Value learn_from_run(Aligner *pass, Value first, BlockId block)
+/* Learns from the accesses that are sure to run if the first does. Returns the place after them. */
+static uint32_t learn_from_run(Aligner *pass, Values accesses, uint32_t place, BlockId block)
 {
-    const Body *body = pass->analyses->body;
-    const uint32_t *uses = use_counts(pass->analyses);
-    for (Value value = first;; value++) {
-        const Instruction *instruction = &body->instructions.items[value];
-        if (may_stop_thread(instruction) || opcode_is(instruction->opcode, ENDS_BLOCK))
-            return value + 1;
+    while (place < accesses.count) {
+        const Instruction *instruction = at(pass->analyses->body, accesses.items[place++]);
+        if (may_stop_thread(instruction))
+            break;
         bool is_assumption = instruction->opcode == OP_ASSUME;
-        if (is_assumption || (uses[value] && is_simple_load_or_store(instruction)))
+        if (is_assumption || is_simple_load_or_store(instruction))
             assume_congruence(pass->analyses, &pass->assumptions, instruction->a,
                               (Congruence){1U << min_u32(instruction->detail, 31),
                                            is_assumption ? instruction->b : 0},
                               block);
     }
+    return place;
 }
 
-static bool may_gain(const Analyses *analyses)
+static bool may_gain(const Analyses *analyses, const AccessLists *lists)
 {
     const Body *body = analyses->body;
-    if (body_has(body, OP_ASSUME) || body_has(body, OP_ALLOCA))
-        return true;
-    EACH_BLOCK(block, body)
-        EACH_INSTRUCTION(value, body, block)
-            if (is_underaligned(analyses, &body->instructions.items[value]))
-                return true;
+    EACH(place, lists->starts[body->blocks.count]) {
+        const Instruction *instruction = &body->instructions.items[lists->values[place]];
+        if (instruction->opcode == OP_ASSUME || instruction->opcode == OP_ALLOCA ||
+            is_underaligned(analyses, instruction))
+            return true;
+    }
     return false;
 }
 
 static Value visit(Rewriter *rewriter, Value old)
 {
-    const uint8_t *details = ((const Aligner *)rewriter)->details;
     if (opcode_of(rewriter->old, old) == OP_ASSUME)
         return NO_VALUE;
-    bool is_raised = details && details[old];
-    if (!is_raised && !opcode_is_copy(opcode_of(rewriter->old, old)))
-        return rewriter_copy(rewriter, old);
     Builder *builder = &rewriter->builder;
-    Instruction instruction = rewriter_instruction(rewriter, old);
-    instruction.detail = is_raised ? details[old] : instruction.detail;
-    Type unit = opcode_is_copy(instruction.opcode)
-                    ? unit_of_copy(builder->function, builder->body, &instruction)
+    const Instruction *original = at(rewriter->old, old);
+    Type unit = opcode_is_copy(original->opcode)
+                    ? unit_of_copy(builder->function, rewriter->old, original)
                     : TYPE_VOID;
     if (unit == TYPE_VOID)
-        return build(builder, instruction);
+        return rewriter_copy(rewriter, old);
+    Instruction instruction = rewriter_instruction(rewriter, old);
     Value loaded =
         build(builder, (Instruction){.opcode = OP_LOAD,
                                      .detail = align_detail(copy_source_align(&instruction)),
@@ -173,22 +148,25 @@ static Value visit(Rewriter *rewriter, Value old)
                                .b = loaded});
 }
 
+/* Returns whether it has built a new body. */
 bool align_accesses(Function *function, Analyses *analyses)
 {
     const Body *body = &function->body;
-    if (!may_gain(analyses))
+    const AccessLists *lists = list_accesses(analyses);
+    if (!may_gain(analyses, lists))
         return false;
     Aligner pass = {.analyses = analyses};
     EACH_BLOCK(block, body) {
-        Value unlearnt = block_at(body, block)->first;
-        EACH_INSTRUCTION(value, body, block) {
-            if (value == unlearnt)
-                unlearnt = learn_from_run(&pass, value, block);
-            examine(&pass, &body->instructions.items[value], value, block);
+        Values accesses = accesses_in(lists, block);
+        for (uint32_t place = 0, learnt = 0; place < accesses.count; place++) {
+            if (place == learnt)
+                learnt = learn_from_run(&pass, accesses, place, block);
+            examine(&pass, at(body, accesses.items[place]), block);
         }
     }
-    if (!pass.details && !pass.has_short_copy && !body_has(body, OP_ASSUME))
+    if (!pass.has_short_copy && !body_has(body, OP_ASSUME))
         return false;
-    rewriter_run(&pass.rewriter, function, analyses, visit);
+    Rewriter rewriter;
+    rewriter_run(&rewriter, function, analyses, visit);
     return true;
 }

@@ -58,9 +58,7 @@ static Value build_test(LoopRewriter *loop_rewriter, Value branch)
     bool leaves_if = plan->test.exit == outgoing_edge(rewriter->old, rewriter->block, 0);
     Value next =
         build_plus(builder, rewriter_value(rewriter, plan->counter.phi), plan->counter.stride);
-    return build(builder,
-                 compare_instruction(builder->body, leaves_if ? PREDICATE_EQ : PREDICATE_NE, next,
-                                     plan->end));
+    return build_compare(builder, leaves_if ? PREDICATE_EQ : PREDICATE_NE, next, plan->end);
 }
 
 static void drop_countdown(LoopRewriter *loop_rewriter, LoopId id)

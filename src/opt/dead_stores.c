@@ -2,6 +2,7 @@
  * anything may read them, or if nothing reads its alloca or variable again. A barrier, fence or
  * atomic counts as a read of all that other threads can reach. Needs alias analysis and the
  * liveness of allocas. */
+#include "analysis/access_lists.h"
 #include "analysis/alias.h"
 #include "analysis/alloca_liveness.h"
 #include "analysis/uses.h"
@@ -16,6 +17,7 @@ enum {
 
 typedef struct {
     Value value;
+    uint32_t place; /* in the lists of accesses */
     BlockId block;
     Address address;
 } Write;
@@ -24,10 +26,10 @@ typedef struct {
     Rewriter rewriter;
     Analyses *analyses;
     const Body *body;
-    ARRAY(Write) writes;  /* in block order */
-    bool *is_dead;        /* by value; NULL until one is */
-    Value *next_accesses; /* by value: the next in its block that may touch memory or ends it */
-    Value *visits;        /* by block: the write whose search last entered it */
+    const AccessLists *accesses;
+    ARRAY(Write) writes; /* in block order */
+    bool *is_dead;       /* by value; NULL until one is */
+    Value *visits;       /* by block: the write whose search last entered it */
     Indices pending;
 } Eliminator;
 
@@ -42,23 +44,6 @@ static void mark_dead(Eliminator *pass, Value write)
         pass->is_dead =
             NEW(pass->analyses->function->scratch, bool, pass->body->instructions.count);
     pass->is_dead[write] = true;
-}
-
-static void link_accesses(Eliminator *pass)
-{
-    const Body *body = pass->body;
-    Arena *scratch = pass->analyses->function->scratch;
-    const uint32_t *uses = use_counts(pass->analyses);
-    pass->visits = NEW(scratch, Value, body->blocks.count);
-    pass->next_accesses = NEW_UNSET(scratch, Value, body->instructions.count);
-    EACH_BLOCK(block, body) {
-        Value next = NO_VALUE;
-        for (Value value = block_at(body, block)->end; value-- > block_at(body, block)->first;) {
-            if (uses[value] && opcode_is(opcode_of(body, value), READS | WRITES | HAS_EFFECTS))
-                next = value;
-            pass->next_accesses[value] = next;
-        }
-    }
 }
 
 static bool overwrites(const Eliminator *pass, const Instruction *instruction,
@@ -79,10 +64,9 @@ static bool is_overwritten(Eliminator *pass, const Write *write)
     int64_t steps = location.size == UINT32_MAX ? 0 : LONGEST_SEARCH;
     BlockId block = write->block;
     pass->pending.count = 0;
-    for (Value value = write->value + 1; steps-- > 0;) {
-        value = pass->next_accesses[value];
-        const Instruction *instruction = &body->instructions.items[value++];
-        if (opcode_is(instruction->opcode, ENDS_BLOCK)) {
+    const uint32_t *starts = pass->accesses->starts;
+    for (uint32_t place = write->place + 1; steps-- > 0;) {
+        if (place == starts[block + 1]) {
             uint32_t count = block_at(body, block)->edge_count;
             if (count == 0 || (steps -= count) < 0)
                 return false;
@@ -94,15 +78,17 @@ static bool is_overwritten(Eliminator *pass, const Write *write)
                     PUSH(pass->analyses->function->scratch, pass->pending, target);
                 pass->visits[target] = write->value;
             }
-        } else if (may_read(pass->analyses, instruction, &location)) {
-            return false;
-        } else if (!overwrites(pass, instruction, &location)) {
-            continue;
+        } else {
+            const Instruction *instruction = at(body, pass->accesses->values[place++]);
+            if (may_read(pass->analyses, instruction, &location))
+                return false;
+            if (!overwrites(pass, instruction, &location))
+                continue;
         }
         if (pass->pending.count == 0)
             return true;
         block = POP(pass->pending);
-        value = block_at(body, block)->first;
+        place = starts[block];
     }
     return false;
 }
@@ -125,12 +111,8 @@ static void find_overwritten(Eliminator *pass)
         bool *exact = &is_written[place_of(address.base, address.offset, count)];
         bool *wide = &is_written[place_of(~address.base, address.offset >> 4, count)];
         bool *any = &is_written[place_of(address.base, ANY_OFFSET, count)];
-        if (*exact || *wide || *any) {
-            if (!pass->next_accesses)
-                link_accesses(pass);
-            if (is_overwritten(pass, write))
-                mark_dead(pass, write->value);
-        }
+        if ((*exact || *wide || *any) && is_overwritten(pass, write))
+            mark_dead(pass, write->value);
         Type type = access->opcode == OP_STORE ? type_of(pass->body, access->b) : TYPE_VOID;
         *(type == TYPE_VOID || type_is_aggregate(type) ? any
           : type_is_vector(type)                       ? wide
@@ -144,9 +126,9 @@ static void find_dead_by_liveness(Eliminator *pass, AllocaLiveness *liveness)
     find_alloca_liveness(liveness);
     EACH_BLOCK(block, body) {
         AllocaSet live = live_on_exit(liveness, block);
-        for (Value value = block_at(body, block)->end; value-- > block_at(body, block)->first;) {
-            if (!opcode_is(opcode_of(body, value), READS | WRITES))
-                continue;
+        Values accesses = accesses_in(pass->accesses, block);
+        while (accesses.count) {
+            Value value = accesses.items[--accesses.count];
             AllocaEffects effects = alloca_effects(liveness, value);
             if (effects.written && !(effects.written & live) && is_simple_write(at(body, value)))
                 mark_dead(pass, value);
@@ -191,13 +173,18 @@ static Value visit(Rewriter *rewriter, Value old)
 bool eliminate_dead_stores(Function *function, Analyses *analyses)
 {
     const Body *body = &function->body;
-    Eliminator pass = {.analyses = analyses, .body = body};
+    const AccessLists *lists = list_accesses(analyses);
+    Eliminator pass = {.analyses = analyses,
+                       .body = body,
+                       .accesses = lists,
+                       .visits = NEW(function->scratch, Value, body->blocks.count)};
     EACH_BLOCK(block, body) {
-        EACH_INSTRUCTION(value, body, block) {
+        for (uint32_t place = lists->starts[block]; place < lists->starts[block + 1]; place++) {
+            Value value = lists->values[place];
             const Instruction *instruction = &body->instructions.items[value];
             if (is_simple_write(instruction))
                 PUSH(function->scratch, pass.writes,
-                     (Write){value, block, split_address(body, instruction->a)});
+                     (Write){value, place, block, split_address(body, instruction->a)});
         }
     }
     find_overwritten(&pass);

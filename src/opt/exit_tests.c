@@ -287,11 +287,6 @@ static void restate_test(Analyses *analyses, LoopId id, const ExitTest *test)
         swap_branch_edges(analyses->body, test->exit->source);
 }
 
-static Value build_compare(Builder *builder, uint32_t predicate, Value a, Value b)
-{
-    return build(builder, compare_instruction(builder->body, predicate, a, b));
-}
-
 /* Whether what ptxas assumes holds. */
 static Value build_assumption(Rewriter *rewriter, const Plan *plan)
 {

@@ -1,8 +1,8 @@
 /* Partial redundancy elimination for rows of guarded blocks, as in `if (i + k < n) use(p[i + k])`.
  * No such block dominates the next, so value numbering leaves each to compute the address again.
  * Cheap integer arithmetic that is repeated after a guard moves above it, and loses its flags. That
- * adds no work where the guarded block is predicated, which a short one is. The address of a
- * lone guarded store moves too, or ptxas loads the base from the parameters again for each. */
+ * adds no work, since only a block that is short enough to be predicated gives any up. The address
+ * of a lone guarded store moves too, or ptxas loads the base from the parameters again for each. */
 #include "analysis/uses.h"
 #include "ir/cfg.h"
 #include "opt/passes.h"

@@ -116,34 +116,6 @@ static void find_checks(Versioner *pass, Analyses *analyses, LoopId id, BlockId 
         add_check(pass, analyses, id, bounds_check(analyses, id, block));
 }
 
-/* In the new body: a linear value on the first turn, and what each turn adds to it. */
-typedef struct {
-    Value first, step;
-} Line;
-
-static Line build_line(Rewriter *rewriter, LoopId id, Value old)
-{
-    Builder *builder = &rewriter->builder;
-    const Instruction *step = at(rewriter->old, old);
-    if (is_invariant(rewriter->analyses, id, old))
-        return (Line){rewriter_value(rewriter, old), constant_zero(builder->function, step->type)};
-    if (step->opcode == OP_PHI)
-        return (Line){rewriter_value(rewriter, old),
-                      rewriter_value(rewriter, induction_of(rewriter->analyses, id, old).step)};
-    Line a = build_line(rewriter, id, step->a), b = build_line(rewriter, id, step->b);
-    Value first = build_binary(builder, step->opcode, a.first, b.first);
-    if (step->opcode == OP_ADD || step->opcode == OP_SUB)
-        return (Line){first, build_binary(builder, step->opcode, a.step, b.step)};
-    return is_invariant(rewriter->analyses, id, step->b)
-               ? (Line){first, build_binary(builder, step->opcode, a.step, b.first)}
-               : (Line){first, build_binary(builder, step->opcode, b.step, a.first)};
-}
-
-static Value build_comparison(Builder *builder, uint32_t predicate, Value a, Value b)
-{
-    return build(builder, compare_instruction(builder->body, predicate, a, b));
-}
-
 /* Whether the check passes on the first turn and on `count` more: the index starts in range, and
  * travels less far than to the end that it heads for. */
 static Value build_passes_always(Rewriter *rewriter, LoopId id, const Check *check, Value count)
@@ -151,20 +123,20 @@ static Value build_passes_always(Rewriter *rewriter, LoopId id, const Check *che
     Builder *builder = &rewriter->builder;
     Function *function = builder->function;
     Type type = type_of(rewriter->old, check->index);
-    Line line = build_line(rewriter, id, check->index);
+    Line line = build_line(rewriter, id, check->index, OP_NONE);
     uint64_t sign = UINT64_C(1) << (type_bits(type) - 1), stride = 0;
     Value length = check->length ? rewriter_value(rewriter, check->length)
                                  : constant_bits(function, type, sign);
-    Value passes = build_comparison(builder, PREDICATE_ULT, line.first, length);
+    Value passes = build_compare(builder, PREDICATE_ULT, line.start, length);
     if (constant_is_zero(builder->body, line.step))
         return passes;
     bool goes_down = constant_read(builder->body, line.step, &stride) && (stride & sign);
     Value size = goes_down ? constant_bits(function, type, -stride) : line.step;
     count = build_resize(builder, OP_ZEXT, type, count);
     Value way = build_binary(builder, OP_MUL, count, size);
-    Value stays = goes_down ? build_comparison(builder, PREDICATE_ULE, way, line.first)
-                            : build_comparison(builder, PREDICATE_ULT, way,
-                                               build_binary(builder, OP_SUB, length, line.first));
+    Value stays = goes_down ? build_compare(builder, PREDICATE_ULE, way, line.start)
+                            : build_compare(builder, PREDICATE_ULT, way,
+                                            build_binary(builder, OP_SUB, length, line.start));
     passes = build_binary(builder, OP_AND, passes, stays);
     if (way == count)
         return passes;
@@ -172,7 +144,7 @@ static Value build_passes_always(Rewriter *rewriter, LoopId id, const Check *che
     Value factors = build_binary(builder, OP_OR, count, size);
     Value half = constant_bits(function, type, low_mask(type_bits(type) / 2));
     return build_binary(builder, OP_AND, passes,
-                        build_comparison(builder, PREDICATE_ULE, factors, half));
+                        build_compare(builder, PREDICATE_ULE, factors, half));
 }
 
 static Value unwrapped_index(LoopRewriter *loop_rewriter, Value select)

@@ -232,14 +232,11 @@ static Value rebuild(LoopRewriter *loop_rewriter, Value old)
                                   : build_plus(builder, added_phi(loop_rewriter, id, 0), 1);
     uint32_t predicate = plan->keeps_order ? plan->test.predicate : PREDICATE_NE;
     bool leaves_if = plan->test.exit == outgoing_edge(rewriter->old, rewriter->block, 0);
-    return build(builder,
-                 compare_instruction(builder->body,
-                                     leaves_if ? predicate_inverted(OP_ICMP, predicate) : predicate,
-                                     next, plan->end));
+    return build_compare(builder, leaves_if ? predicate_inverted(OP_ICMP, predicate) : predicate,
+                         next, plan->end);
 }
 
-/* The new bound: as a rule, where the counter stands after the last turn. A new one counts turns.
- */
+/* The new bound: as a rule, where the counter stands after the last turn. */
 static Value build_end(LoopRewriter *loop_rewriter, LoopId id, const Plan *plan)
 {
     Rewriter *rewriter = &loop_rewriter->rewriter;

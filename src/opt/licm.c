@@ -1,8 +1,7 @@
 /* Loop-invariant code motion. Hoists pure instructions, and loads that nothing in the loop may
  * change, into the preheader of the outermost loop that they are invariant in. A load moves only if
  * it runs whenever the loop is entered, or cannot fault. Needs loops, memory SSA and alias
- * analysis.
- */
+ * analysis. */
 #include "analysis/alias.h"
 #include "analysis/alignment.h"
 #include "analysis/loop_summary.h"
@@ -26,8 +25,7 @@ typedef struct {
     const Loops *loops;
     LoopId *homes;    /* by value: the innermost loop that holds it, once it has moved */
     Indices *hoisted; /* by loop: what moves to its preheader */
-    /* By loop: the last block that runs whenever it is entered, or NO_BLOCK if a call may stop it.
-     */
+    /* By loop: the last block that runs whenever it is entered; NO_BLOCK if the thread may stop. */
     BlockId *last_certain;
     bool *is_speculated; /* by load */
 } Motion;
@@ -41,7 +39,7 @@ static void note_way_out(Motion *pass, LoopId id, BlockId block)
         *certain = block_at(pass->body, *certain)->dominator;
 }
 
-/* That block dominates every exit and every latch. */
+/* A loop's last certain block is the nearest that dominates all of its exits and latches. */
 static void find_certain_blocks(Motion *pass)
 {
     const Body *body = pass->body;

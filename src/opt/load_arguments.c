@@ -22,8 +22,7 @@ static bool has_loaded_argument(const Function *function, const Signature *call)
     return false;
 }
 
-/* Whether a value of the type holds every byte of its memory. The recursion is as deep as the type.
- */
+/* Whether a value of the type holds every byte of its memory. It recurses as deep as the type. */
 static bool has_no_padding(const Types *types, Type type)
 {
     if (!type_is_aggregate(type))

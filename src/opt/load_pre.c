@@ -4,6 +4,7 @@
  * and the load runs whenever the loop is entered, a load is added on that edge.
  *
  * Needs memory SSA and alias analysis. */
+#include "analysis/access_lists.h"
 #include "analysis/linear_address.h"
 #include "analysis/memory_ssa.h"
 #include "analysis/uses.h"
@@ -66,15 +67,13 @@ static uint32_t family_of(const Body *body, const Instruction *access)
     return UINT32_C(1) << hash_to_range(name << 32 | accessed_type(body, access), 32);
 }
 
-static void list_sites(Eliminator *pass, BlockId block)
+static void list_sites(Eliminator *pass, BlockId block, Values accesses)
 {
     const Body *body = pass->analyses->body;
-    const uint32_t *uses = use_counts(pass->analyses);
     BlockSites sites = {.first = pass->sites.count, .tail = pass->sites.count};
-    EACH_INSTRUCTION(value, body, block) {
+    EACH(index, accesses.count) {
+        Value value = accesses.items[index];
         const Instruction *access = &body->instructions.items[value];
-        if (!opcode_is(access->opcode, READS | WRITES | HAS_EFFECTS) || !uses[value])
-            continue;
         if (is_simple_load_or_store(access)) {
             Site site = {value, block, accessed_type(body, access), family_of(body, access), NULL};
             PUSH(pass->scratch, pass->sites, site);
@@ -349,8 +348,9 @@ bool eliminate_partial_loads(Function *function, Analyses *analyses)
         return false;
     Eliminator pass = {.analyses = analyses, .scratch = function->scratch};
     pass.blocks = NEW_UNSET(function->scratch, BlockSites, function->body.blocks.count);
+    const AccessLists *lists = list_accesses(analyses);
     EACH_BLOCK(block, &function->body)
-        list_sites(&pass, block);
+        list_sites(&pass, block, accesses_in(lists, block));
     plan(&pass);
     if (!pass.plans)
         return false;

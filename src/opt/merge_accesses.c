@@ -2,9 +2,9 @@
  * vector accesses. A merged load stands where its first member stood, and a merged store where its
  * last did. A load may span a gap, since an aligned access lies within one page. Needs alias
  * analysis. */
+#include "analysis/access_lists.h"
 #include "analysis/alias.h"
 #include "analysis/alignment.h"
-#include "analysis/uses.h"
 #include "ir/cfg.h"
 #include "ir/memory_access.h"
 #include "opt/passes.h"
@@ -67,6 +67,8 @@ typedef struct {
     Indices heads;                /* those of them that may have the lowest address of a group */
     Group **groups;               /* by member; NULL until there is one */
     Witness witnesses[WITNESSES]; /* by a hash of the base */
+    Value last_base; /* whose congruence was asked for, since its neighbours will need it too */
+    Congruence last_congruence;
 } Merger;
 
 static bool has_mergeable_type(const Function *function, Type type)
@@ -93,14 +95,13 @@ static bool is_free_to_read(const Merger *merger, uint32_t space)
 }
 
 /* Gives each operation only its value. The terminator needs none, as nothing is moved past it. */
-static void list_operations(Merger *merger, const Block *block)
+static void list_operations(Merger *merger, Values accesses)
 {
-    const Instruction *instructions = merger->function->body.instructions.items;
     merger->operations.count = 0;
-    for (Value value = block->first + block->phi_count; value < block->end - 1; value++)
-        if (may_touch_memory(&instructions[value]))
+    EACH(index, accesses.count)
+        if (may_touch_memory(at(&merger->function->body, accesses.items[index])))
             PUSH(merger->function->scratch, merger->operations,
-                 (MemoryOperation){.value = value, .kind = OPERATION_BARRIER});
+                 (MemoryOperation){.value = accesses.items[index], .kind = OPERATION_BARRIER});
 }
 
 static uint32_t hash_of_place(const MemoryOperation *operation, uint32_t distance)
@@ -110,8 +111,19 @@ static uint32_t hash_of_place(const MemoryOperation *operation, uint32_t distanc
     return place * UINT32_C(0x9E3779B1) >> (32 - FILTER_BITS);
 }
 
+static uint32_t computed_alignment(Merger *merger, const MemoryLocation *location)
+{
+    Address address = object_is_variable(location->address.base) ? (Address){location->pointer, 0}
+                                                                 : location->address;
+    if (address.base != merger->last_base)
+        merger->last_congruence = known_congruence(merger->analyses, address.base);
+    merger->last_base = address.base;
+    Congruence base = merger->last_congruence;
+    return (uint32_t)alignment_at(base.modulus, base.rest + (uint32_t)address.offset);
+}
+
 /* The most bytes that an access from this one's address on may have. */
-static uint32_t widest_from(const Merger *merger, const MemoryOperation *operation)
+static uint32_t widest_from(Merger *merger, const MemoryOperation *operation)
 {
     const Function *function = merger->function;
     const Instruction *access = at(&function->body, operation->value);
@@ -120,10 +132,10 @@ static uint32_t widest_from(const Merger *merger, const MemoryOperation *operati
         return 0;
     uint32_t widest =
         min_u32(target_widest_access(merger->target, operation->location.space), WIDEST);
-    uint32_t align = min_u32(operation->align, widest);
-    return align == widest
-               ? align
-               : (uint32_t)min_u64(known_alignment(merger->analyses, access->a, align), widest);
+    if (operation->align >= widest)
+        return widest;
+    return min_u32(max_u32(operation->align, computed_alignment(merger, &operation->location)),
+                   widest);
 }
 
 static uint8_t witnessed_alignment(Merger *merger, const Instruction *access, Address address,
@@ -226,8 +238,7 @@ static uint64_t find_members(const Merger *merger, uint32_t head, uint32_t width
                 covered == all)
                 break;
             const MemoryOperation *operation = &operations[index];
-            if (!is_neighbour(merger->function, &operations[head], operation, width) ||
-                !use_counts(merger->analyses)[operation->value])
+            if (!is_neighbour(merger->function, &operations[head], operation, width))
                 continue;
             uint64_t bytes =
                 low_mask(operation->location.size)
@@ -296,8 +307,7 @@ static void try_merging(Merger *merger, uint32_t head, uint32_t width)
     Members members;
     members.count = 0;
     uint64_t covered = find_members(merger, head, width, &members);
-    if (!is_worth_merging(merger, &operations[head], covered, width) ||
-        !use_counts(merger->analyses)[operations[head].value])
+    if (!is_worth_merging(merger, &operations[head], covered, width))
         return;
     uint32_t anchor = head;
     EACH(index, members.count)
@@ -327,11 +337,9 @@ static void try_merging(Merger *merger, uint32_t head, uint32_t width)
     operations[anchor].location = group->location;
 }
 
-static void merge_in_block(Merger *merger, BlockId block)
+static void merge_in_block(Merger *merger, BlockId block, Values accesses)
 {
-    list_operations(merger, block_at(&merger->function->body, block));
-    if (merger->operations.count < 2)
-        return;
+    list_operations(merger, accesses);
     for (uint32_t width = find_heads(merger, block); width > 1; width /= 2) {
         EACH(index, merger->heads.count) {
             const MemoryOperation *operation =
@@ -465,8 +473,10 @@ static Value visit(Rewriter *rewriter, Value old)
 bool merge_accesses(Function *function, Analyses *analyses)
 {
     Merger merger = {.function = function, .analyses = analyses, .target = analyses->target};
+    const AccessLists *lists = list_accesses(analyses);
     EACH_BLOCK(block, &function->body)
-        merge_in_block(&merger, block);
+        if (accesses_in(lists, block).count > 1)
+            merge_in_block(&merger, block, accesses_in(lists, block));
     if (!merger.groups)
         return false;
     rewriter_run(&merger.rewriter, function, analyses, visit);

@@ -13,8 +13,7 @@ typedef struct {
     Value *copies; /* by alloca: the one that fills it, if it is to be replaced */
 } Replacer;
 
-/* The source is a constant, or an argument and an offset, so it can be built where the alloca is.
- */
+/* A constant, or an argument plus an offset, can be built where the alloca stands. */
 static bool has_fixed_source(Analyses *analyses, const Instruction *copy)
 {
     const Body *body = analyses->body;

@@ -2,8 +2,8 @@
  * unasked if it is small or only computes powers of constants, whose copies fold into one. It waits
  * for the other loop passes, since unrolling an outer loop may yet make the count a constant.
  *
- * If they can be computed on entry, the copies share one test, and the original loop follows for
- * the turns that are left. Otherwise each copy keeps its test. So it does around a convergent
+ * If the turns can be counted on entry, the copies share one test, and the original loop follows
+ * for the turns that are left. Otherwise each copy keeps its test. So it does around a convergent
  * operation, since threads must not reach one in different loops. Needs loops and induction
  * variables. */
 #include "analysis/loop_summary.h"
@@ -108,8 +108,7 @@ static void skip_groups_if_none(Unroller *pass, LoopId id, uint32_t copies)
     Value size = constant_bits(builder->function, type_of(builder->body, turns), copies);
     Value grouped =
         build_binary(builder, OP_MUL, build_binary(builder, OP_UDIV, turns, size), size);
-    Value has_group =
-        build(builder, compare_instruction(builder->body, PREDICATE_UGE, turns, size));
+    Value has_group = build_compare(builder, PREDICATE_UGE, turns, size);
     pass->end = build_advanced(builder, rewriter_value(rewriter, pass->test.counter.phi), grouped,
                                pass->test.counter.stride);
     BlockId groups = builder_new_block(builder);
@@ -133,8 +132,7 @@ static Value end_group(LoopRewriter *loop_rewriter, Value branch)
     Value next = counter->offset == counter->stride
                      ? rewriter_value(rewriter, next_value(rewriter->old, loop, counter->phi))
                      : build_plus(builder, rewriter_value(rewriter, counter->phi), counter->stride);
-    Value goes_on =
-        build(builder, compare_instruction(builder->body, PREDICATE_NE, next, pass->end));
+    Value goes_on = build_compare(builder, PREDICATE_NE, next, pass->end);
     BlockId after = builder_new_block(builder);
     rewriter_edge(rewriter, loop->latch);
     build_edge(builder, after, NO_VALUE, NULL, 0);
@@ -184,7 +182,8 @@ static void unroll(LoopRewriter *loop_rewriter, LoopId id)
 bool unroll_at_runtime(Function *function, Analyses *analyses)
 {
     const Loops *loops = find_loops(analyses);
-    bool *is_chosen = NULL;
+    bool *is_chosen = NULL, is_asked = false;
+    uint64_t saved = 0;
     for (LoopId id = 1; id < loops->count; id++) {
         uint32_t copies = choose_copies(analyses, id);
         if (copies == 0)
@@ -198,8 +197,11 @@ bool unroll_at_runtime(Function *function, Analyses *analyses)
         if (!is_chosen)
             is_chosen = NEW(function->scratch, bool, loops->count);
         is_chosen[id] = true;
+        is_asked |=
+            block_at(&function->body, loops->items[id].header)->unroll != UNROLL_UNSPECIFIED;
+        saved += summary->size / 2 * loop_frequency(loops, id);
     }
-    if (!is_chosen)
+    if (!is_asked && !repays_rewrite(loops, saved))
         return false;
     bool *is_moved = NEW(function->scratch, bool, function->body.instructions.count);
     Unroller pass = {.loop_rewriter = {.is_chosen = is_chosen,

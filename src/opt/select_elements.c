@@ -182,7 +182,7 @@ static Value build_test(Builder *builder, Value key, uint32_t mask, uint32_t bit
 {
     Value masked = with_number(builder, OP_AND, key, mask);
     Value wanted = constant_bits(builder->function, TYPE_I32, bits & mask);
-    return build(builder, compare_instruction(builder->body, PREDICATE_EQ, masked, wanted));
+    return build_compare(builder, PREDICATE_EQ, masked, wanted);
 }
 
 /* Halves the choices, which stand by the low bits of their keys, until one is left. */

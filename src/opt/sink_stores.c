@@ -1,6 +1,7 @@
 /* Moves a store out of a loop, to its only exit, if every turn makes it to the same address and
  * nothing else in the loop touches those bytes. With load-pre, which has carried the value from
  * turn to turn, this keeps `out[i] += x` in a register. Needs loops and alias analysis. */
+#include "analysis/access_lists.h"
 #include "analysis/alias.h"
 #include "analysis/loops.h"
 #include "analysis/uses.h"
@@ -34,7 +35,9 @@ static bool find_stores(Sinker *pass)
         LoopId id = pass->loops->innermost[block];
         if (id == NO_LOOP || pass->loops->items[id].height > HIGHEST_LOOP)
             continue;
-        EACH_INSTRUCTION(value, body, block) {
+        Values accesses = accesses_in(list_accesses(analyses), block);
+        EACH(index, accesses.count) {
+            Value value = accesses.items[index];
             const Instruction *store = &body->instructions.items[value];
             if (store->opcode != OP_STORE || !access_is_simple(store->access) ||
                 !is_invariant(analyses, id, store->a))
@@ -49,13 +52,11 @@ static bool find_stores(Sinker *pass)
 static void survey_block(Sinker *pass, LoopId id, BlockId block)
 {
     const Body *body = pass->analyses->body;
-    const uint32_t *uses = use_counts(pass->analyses);
     LoopPlan *plan = &pass->plans[id];
-    for (Value value = block_at(body, block)->first; value < block_at(body, block)->end - 1;
-         value++) {
+    Values accesses = accesses_in(list_accesses(pass->analyses), block);
+    EACH(index, accesses.count) {
+        Value value = accesses.items[index];
         const Instruction *instruction = &body->instructions.items[value];
-        if (!uses[value] || !opcode_is(instruction->opcode, READS | WRITES | HAS_EFFECTS))
-            continue;
         plan->is_refused |= may_stop_thread(instruction) || plan->accesses.count == MOST_ACCESSES;
         if (plan->is_refused)
             return;

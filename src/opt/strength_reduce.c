@@ -24,7 +24,7 @@ enum {
     LEAST_GAIN = 2,
 };
 
-/* Those that an address is computed from, but for constants. */
+/* The loop invariants that an address is computed from, apart from constants. */
 typedef struct {
     Value items[LARGEST_ADDRESS + 1];
     uint32_t count;
@@ -72,11 +72,6 @@ typedef struct {
     bool has_product, has_extension;
 } Walk;
 
-static uint16_t flag_for(Opcode extension)
-{
-    return extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP;
-}
-
 /* Without flags, a counter does not wrap if its first step does not, and each step is tested. */
 static bool stops_in_time(const Walk *walk, Value phi, Opcode extension)
 {
@@ -91,12 +86,6 @@ static bool stops_in_time(const Walk *walk, Value phi, Opcode extension)
            start >= 0 && start < whole_range(type_of(analyses->body, phi)).high;
 }
 
-/* The extension that may stand for this one, inside another or none. */
-static Opcode inner_extension(const Instruction *cast)
-{
-    return cast->flags & NON_NEGATIVE ? OP_SEXT : (Opcode)cast->opcode;
-}
-
 /* Whether the value, so extended to 64 bits, is start + step * turn. */
 static bool is_linear(Walk *walk, Value value, Opcode extension)
 {
@@ -109,18 +98,18 @@ static bool is_linear(Walk *walk, Value value, Opcode extension)
     const Instruction *instruction = at(analyses->body, value);
     if (++walk->size > LARGEST_ADDRESS)
         return false;
-    bool is_exact = !extension || (instruction->flags & flag_for(extension));
+    bool is_exact = commutes_with(instruction, extension);
     switch (instruction->opcode) {
     case OP_PHI: {
         Induction counter = induction_of(analyses, walk->id, value);
         walk->variable_factors += counter.stride == 0;
-        return counter.phi && (!extension || (counter.flags & flag_for(extension)) ||
+        return counter.phi && (!extension || (counter.flags & no_wrap_flag(extension)) ||
                                stops_in_time(walk, value, extension));
     }
     case OP_SEXT:
     case OP_ZEXT:
         walk->has_extension = true;
-        return !extension && is_linear(walk, instruction->a, inner_extension(instruction));
+        return !extension && is_linear(walk, instruction->a, extension_of(instruction));
     case OP_SHL: is_exact &= opcode_of(analyses->body, instruction->b) == OP_CONSTANT; break;
     case OP_MUL:
         is_exact &= is_invariant(analyses, walk->id, instruction->a) ||
@@ -128,7 +117,7 @@ static bool is_linear(Walk *walk, Value value, Opcode extension)
         walk->variable_factors += !value_is_constant(instruction->b);
         walk->has_product |= !value_is_constant(instruction->b);
         break;
-    case OP_OR: is_exact = instruction->flags & DISJOINT; break;
+    case OP_OR:
     case OP_ADD:
     case OP_SUB:
     case OP_PTRADD: break;
@@ -165,8 +154,8 @@ static bool may_lead(Reducer *pass, LoopId id, const Address *first, const Addre
     return first->access < second->value || !summarize_loop(pass->analyses, id)->may_stop;
 }
 
-/* Of one that is a word's multiple from an earlier one. The copies of an unrolled loop would each
- * pay for that, so there it takes a pointer of its own. */
+/* Looks for an earlier address that this one can be computed from, by a constant or a multiple of a
+ * 32-bit index. An unrolled loop takes no multiple, since each copy would pay for it. */
 static bool find_leader(Reducer *pass, LoopId id, Address *own, bool is_shared)
 {
     const Plan *plan = &pass->plans[id];
@@ -203,7 +192,7 @@ static Value word_index(Reducer *pass, LoopId id, const Instruction *sum)
     return is_here && type_of(pass->body, index) == TYPE_I32 ? index : NO_VALUE;
 }
 
-/* False if it is not linear. */
+/* Adds the address to its loop's plan if stepping it might pay. False only if it is not linear. */
 static bool consider_address(Reducer *pass, Value access, Value pointer)
 {
     Address address = {.value = without_constant_offset(pass->body, pointer), .access = access};
@@ -258,8 +247,7 @@ static void consider_access(Reducer *pass, Value access)
         consider_address(pass, access, sum->a);
 }
 
-/* A step of 64 bits costs what a word's step and a multiply-add do, and more registers and copies.
- */
+/* A 64-bit step costs as much as a 32-bit one and a multiply-add, and takes more registers. */
 static void prefer_indices(Reducer *pass, Plan *plan)
 {
     uint32_t count = 0;
@@ -298,7 +286,7 @@ static uint32_t cost_of(const Body *body, const Instruction *instruction, uint32
     }
 }
 
-/* Of the instruction, and of those that only it keeps alive. */
+/* Returns the cost of the instruction, and of those that only it keeps alive. */
 static uint32_t drop(Reducer *pass, LoopId id, Value value)
 {
     const Instruction *instruction = at(pass->body, value);
@@ -324,50 +312,6 @@ static uint32_t gain_of(Reducer *pass, LoopId id)
 }
 
 /* Building them. */
-
-typedef struct {
-    Value start, step;
-} Line;
-
-static Value extend(Rewriter *rewriter, Value old, Opcode extension)
-{
-    Value value = rewriter_value(rewriter, old);
-    return extension ? build_unary(&rewriter->builder, extension, TYPE_I64, value) : value;
-}
-
-static Value zero_step(const Rewriter *rewriter, Value old, Opcode extension)
-{
-    Function *function = rewriter->builder.function;
-    return constant_zero(
-        function,
-        extension ? TYPE_I64 : type_without_pointers(function->types, type_of(rewriter->old, old)));
-}
-
-/* In the width of the whole throughout, so that it is right on any turn in which the address is not
- * poison. */
-static Line build_line(Rewriter *rewriter, LoopId id, Value value, Opcode extension)
-{
-    Builder *builder = &rewriter->builder;
-    Analyses *analyses = rewriter->analyses;
-    if (is_invariant(analyses, id, value))
-        return (Line){extend(rewriter, value, extension), zero_step(rewriter, value, extension)};
-    const Instruction *instruction = at(rewriter->old, value);
-    Opcode opcode = instruction->opcode == OP_OR ? OP_ADD : instruction->opcode;
-    if (opcode == OP_PHI)
-        return (Line){extend(rewriter, value, extension),
-                      extend(rewriter, induction_of(analyses, id, value).step, extension)};
-    if (opcode == OP_SEXT || opcode == OP_ZEXT)
-        return build_line(rewriter, id, instruction->a, inner_extension(instruction));
-    Line a = build_line(rewriter, id, instruction->a, extension);
-    Line b = build_line(rewriter, id, instruction->b, extension);
-    Value start = build_binary(builder, opcode, a.start, b.start);
-    if (opcode != OP_MUL && opcode != OP_SHL)
-        return (Line){start,
-                      build_binary(builder, opcode == OP_SUB ? OP_SUB : OP_ADD, a.step, b.step)};
-    return (Line){start, is_invariant(analyses, id, instruction->b)
-                             ? build_binary(builder, opcode, a.step, b.start)
-                             : build_binary(builder, opcode, b.step, a.start)};
-}
 
 /* Addresses that keep their distance in one object share a phi, since ptxas copies each one on
  * every turn. With a constant step they do not: it unrolls better if each has its own. */

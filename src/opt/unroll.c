@@ -34,13 +34,14 @@ typedef struct {
 } Dependence;
 
 typedef struct {
+    bool is_candidate; /* it may be unrolled, as far as its hint and its exit tests tell */
+    bool is_measured;  /* it is a candidate, or lies in one */
     /* Of one turn, with the inner loops as they will be. */
     uint64_t size; /* what is left after folding */
     uint64_t work; /* what is copied */
     bool indexes_array;
     bool is_unique; /* it holds what may not be duplicated */
     TripCount trips;
-    bool may_leave_early; /* by that same test */
     uint32_t copies;
 } Plan;
 
@@ -145,12 +146,17 @@ static void measure_loops(Unroller *pass, const uint32_t *uses)
 {
     EACH_BLOCK(block, pass->body) {
         LoopId id = pass->loops->innermost[block];
+        bool is_measured = pass->plans[id].is_measured;
+        /* Elsewhere, only the addresses of allocas matter. */
+        if (!is_measured && !body_has(pass->body, OP_ALLOCA))
+            continue;
         pass->plans[id].work += block_at(pass->body, block)->edge_count;
         EACH_INSTRUCTION(value, pass->body, block) {
-            if (!uses[value])
+            Type type = pass->body->instructions.items[value].type;
+            if (!uses[value] || !(is_measured || type_is_pointer(type)))
                 continue;
             pass->dependences[value] = find_dependence(pass, &pass->loops->items[id], value);
-            if (id != NO_LOOP)
+            if (is_measured)
                 measure_instruction(pass, id, value);
         }
     }
@@ -161,17 +167,12 @@ static uint32_t hint_of(const Unroller *pass, LoopId id)
     return block_at(pass->body, pass->loops->items[id].header)->unroll;
 }
 
-static bool forbids_unrolling(uint32_t hint)
-{
-    return hint == UNROLL_NEVER || hint == UNROLL_BY_ASSEMBLER;
-}
-
 /* The copies to make of a loop whose inner loops are planned; 0 to leave it. */
 static uint32_t choose_copies(Unroller *pass, Analyses *analyses, LoopId id, int64_t *budget)
 {
     Plan *plan = &pass->plans[id];
     uint32_t hint = hint_of(pass, id);
-    if (forbids_unrolling(hint) || plan->is_unique || pass->loops->items[id].height > HIGHEST_LOOP)
+    if (!plan->is_candidate || plan->is_unique)
         return 0;
     uint64_t largest = hint != UNROLL_UNSPECIFIED ? LARGEST_HINTED
                        : plan->indexes_array      ? LARGEST_INDEXING
@@ -179,10 +180,11 @@ static uint32_t choose_copies(Unroller *pass, Analyses *analyses, LoopId id, int
     /* A test at the top of the loop runs once more than the rest. */
     uint32_t most = (uint32_t)min_u64(largest / (plan->size + 1), MOST_TRIPS) + 1;
     bool has_count = hint_is_count(hint);
-    plan->trips = count_trips(pass->function, analyses, id, has_count ? MOST_TRIPS : most, budget);
-    if (plan->trips.count == 0) {
-        plan->trips = bound_trips(&pass->ranges, id, min_u32(most - 1, MOST_BOUNDED_TRIPS));
-        plan->may_leave_early = true;
+    uint32_t sought = has_count ? MOST_TRIPS : most;
+    if (plan->trips.count == 0 || plan->trips.count > sought || plan->trips.is_bound) {
+        TripCount counted = count_trips(pass->function, analyses, id, sought, budget);
+        if (counted.exit || plan->trips.count > min_u32(most - 1, MOST_BOUNDED_TRIPS))
+            plan->trips = counted;
     }
     uint32_t trips = plan->trips.count;
     if (trips == 0 && pass->loops->items[id].height == 0)
@@ -231,7 +233,7 @@ static const bool *plan_loops(Unroller *pass, Analyses *analyses)
     return is_chosen;
 }
 
-/* Where the trip count is known, only one copy can leave by that test. */
+/* Where the trip count is exact, only one copy can leave by that test. */
 static void unroll(LoopRewriter *loop_rewriter, LoopId id)
 {
     Rewriter *rewriter = &loop_rewriter->rewriter;
@@ -248,7 +250,7 @@ static void unroll(LoopRewriter *loop_rewriter, LoopId id)
             rewriter->blocks[header] =
                 copy + 1 < plan->copies ? builder_new_block(&rewriter->builder) : first;
         }
-        if (exit && plan->may_leave_early) {
+        if (exit && plan->trips.is_bound) {
             loop_rewriter->forced_edges[exit->source] = copy + 1 == plan->trips.count ? exit : NULL;
         } else if (exit) {
             const Edge *edges = outgoing_edge(rewriter->old, exit->source, 0);
@@ -261,17 +263,23 @@ static void unroll(LoopRewriter *loop_rewriter, LoopId id)
     }
 }
 
-static bool has_candidate(Function *function, Analyses *analyses, const Loops *loops,
-                          const Ranges *ranges)
+static bool find_candidates(Unroller *pass, Analyses *analyses)
 {
-    for (LoopId id = NO_LOOP + 1; id < loops->count; id++) {
-        uint32_t hint = block_at(&function->body, loops->items[id].header)->unroll;
-        if (!forbids_unrolling(hint) &&
-            (hint_is_count(hint) || has_countable_exit(function, analyses, id) ||
-             bound_trips(ranges, id, MOST_BOUNDED_TRIPS).exit))
-            return true;
+    bool has_any = false;
+    for (LoopId id = NO_LOOP + 1; id < pass->loops->count; id++) {
+        const Loop *loop = &pass->loops->items[id];
+        Plan *plan = &pass->plans[id];
+        uint32_t hint = hint_of(pass, id);
+        if (hint != UNROLL_NEVER && hint != UNROLL_BY_ASSEMBLER && loop->height <= HIGHEST_LOOP) {
+            plan->trips = bound_trips(&pass->ranges, id, MOST_TRIPS);
+            if (plan->trips.is_bound && plan->trips.count > MOST_BOUNDED_TRIPS)
+                plan->trips = (TripCount){0};
+            has_any |= plan->is_candidate = plan->trips.exit || hint_is_count(hint) ||
+                                            has_countable_exit(pass->function, analyses, id);
+        }
+        plan->is_measured = plan->is_candidate || pass->plans[loop->parent].is_measured;
     }
-    return false;
+    return has_any;
 }
 
 bool unroll_loops(Function *function, Analyses *analyses)
@@ -279,20 +287,19 @@ bool unroll_loops(Function *function, Analyses *analyses)
     const Loops *loops = find_loops(analyses);
     if (loops->count == 1)
         return false;
-    Ranges ranges = ranges_start(analyses);
-    if (!has_candidate(function, analyses, loops, &ranges))
-        return false;
     Unroller pass = {
         .function = function,
         .body = &function->body,
         .loops = loops,
-        .ranges = ranges,
-        .dependences = NEW(function->scratch, Dependence, function->body.instructions.count),
+        .ranges = ranges_start(analyses),
         .plans = NEW(function->scratch, Plan, loops->count),
     };
+    if (!find_candidates(&pass, analyses))
+        return false;
+    pass.dependences = NEW(function->scratch, Dependence, function->body.instructions.count);
     measure_loops(&pass, use_counts(analyses));
     pass.loop_rewriter = (LoopRewriter){
         .is_chosen = plan_loops(&pass, analyses), .transform = unroll, .copies_blocks = true};
-    function->must_keep_long_loops |= *ranges.has_assumed_slow_loop;
+    function->must_keep_long_loops |= *pass.ranges.has_assumed_slow_loop;
     return pass.loop_rewriter.is_chosen && rewrite_loops(&pass.loop_rewriter, function, analyses);
 }

@@ -57,8 +57,7 @@ typedef struct {
     Indices *live_outs;    /* by chosen loop */
 } Closing;
 
-/* The innermost chosen loop that holds the value, of those that it is not known to be used after.
- */
+/* The innermost chosen loop that holds the value, and is not yet known to have a use after it. */
 static inline LoopId confining_loop(const Closing *closing, Value value)
 {
     LoopId left = closing->left[value];
@@ -196,11 +195,11 @@ Values save_header_phis(LoopRewriter *pass, LoopId loop)
 bool may_version_loop(Function *function, Analyses *analyses, LoopId loop, uint32_t versions)
 {
     const LoopSummary *summary = summarize_loop(analyses, loop);
-    uint32_t growth = function->unswitched_size + summary->size * (versions - 1);
+    uint32_t growth = function->versioned_size + summary->size * (versions - 1);
     if (summary->size > LARGEST_VERSIONED || summary->is_unique ||
         growth > FREE_GROWTH + function->symbol->function.size)
         return false;
-    function->unswitched_size = growth;
+    function->versioned_size = growth;
     return true;
 }
 

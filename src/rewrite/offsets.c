@@ -1,5 +1,6 @@
 #include "rewrite/offsets.h"
 
+#include "analysis/linear_address.h"
 #include "ir/known_bits.h"
 
 enum { DEEPEST = 6, SMALL_CONSTANT = 1 << 16, LARGEST_WORD_OFFSET = 1 << 29 };
@@ -43,17 +44,17 @@ static bool is_too_small_to_wrap(const Body *body, const Instruction *operation,
     }
 }
 
-/* Whether extending the result is the same as extending the operands. */
-static bool commutes_with(const Body *body, const Instruction *operation, Opcode extension)
+/* Whether it commutes with the extension, by its flags or by its operands' known bits. */
+static bool is_exact(const Body *body, const Instruction *operation, Opcode extension)
 {
     uint64_t bits;
+    if (commutes_with(operation, extension))
+        return true;
     if (operation->opcode == OP_OR)
-        return (operation->flags & DISJOINT) || (constant_read(body, operation->b, &bits) &&
-                                                 !(bits & ~known_zeros(body, operation->a)));
-    return extension == OP_NONE ||
-           (operation->flags & (extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP)) ||
-           (type_is_narrow_integer(operation->type) &&
-            is_too_small_to_wrap(body, operation, extension));
+        return constant_read(body, operation->b, &bits) &&
+               !(bits & ~known_zeros(body, operation->a));
+    return type_is_narrow_integer(operation->type) &&
+           is_too_small_to_wrap(body, operation, extension);
 }
 
 static Value with_constant(const Splitter *splitter, Opcode opcode, Value value, uint64_t bits)
@@ -76,8 +77,7 @@ static Split with_terms(const Splitter *splitter, Split split, Value index, Opco
         return split;
     if (!splitter->builder)
         return (Split){.count = 1};
-    /* Instruction combining extends a natural number with zeros, and its neighbours should match.
-     */
+    /* gvn extends a natural number with zeros, and its neighbours should match. */
     if (extension == OP_SEXT && is_natural(splitter->body, index, type_of(splitter->body, index)))
         extension = OP_ZEXT;
     return (Split){{build_resize(splitter->builder, extension, splitter->type, index)}, 1, 0};
@@ -170,14 +170,14 @@ static Split split(const Splitter *splitter, Value index, Opcode extension, uint
         if (!may_hold_constant(narrow->opcode))
             return (Split){0};
         bool is_signed =
-            (instruction->flags & NON_NEGATIVE) && !commutes_with(splitter->body, narrow, OP_ZEXT);
+            (instruction->flags & NON_NEGATIVE) && !is_exact(splitter->body, narrow, OP_ZEXT);
         extension = is_signed ? OP_SEXT : instruction->opcode;
         if (--depth == 0 || value_is_constant(instruction->a))
             return (Split){0};
         instruction = narrow;
     }
     if (!may_hold_constant(instruction->opcode) ||
-        !commutes_with(splitter->body, instruction, extension))
+        !is_exact(splitter->body, instruction, extension))
         return (Split){0};
     return split_operation(splitter, *instruction, extension, depth - 1);
 }

@@ -211,7 +211,7 @@ static TripCount count_fewest_trips(Function *function, Analyses *analyses, Loop
     Slice slice = {function, &function->body, find_loops(analyses), id,
                    .blocks = defining_blocks(analyses)};
     const Loop *loop = &slice.loops->items[id];
-    TripCount fewest = {NULL, 0};
+    TripCount fewest = {0};
     if (!loop->latch)
         return fewest;
     BlockId block = loop->latch->source;
@@ -221,7 +221,7 @@ static TripCount count_fewest_trips(Function *function, Analyses *analyses, Loop
                              ? count_to_exit(&slice, exit, most, budget)
                              : 0;
         if (count != 0 && (count <= most || !fewest.exit)) {
-            fewest = (TripCount){exit, count};
+            fewest = (TripCount){exit, count, false};
             most = min_u32(most, count);
         }
         if (block == loop->header)
@@ -240,7 +240,7 @@ TripCount count_trips(Function *function, Analyses *analyses, LoopId id, uint32_
                       int64_t *budget)
 {
     TripCount trips = count_fewest_trips(function, analyses, id, most, budget);
-    return trips.count <= most ? trips : (TripCount){NULL, 0};
+    return trips.count <= most ? trips : (TripCount){0};
 }
 
 TripCount bound_trips(const Ranges *ranges, LoopId id, uint32_t most)
@@ -252,13 +252,14 @@ TripCount bound_trips(const Ranges *ranges, LoopId id, uint32_t most)
     int64_t stride = test.counter.stride;
     if (stride <= 0 || stride > INT16_MAX || test.counter.offset != stride || !is_ordering(&test) ||
         !approaches_bound(&test) || !has_trip_count(body, &test))
-        return (TripCount){NULL, 0};
+        return (TripCount){0};
     Value start = initial_value(body, loop, test.counter.phi);
     Range from = range_of(ranges, start), to = range_of(ranges, test.bound);
     Range near = {0, whole_range(type_of(body, test.counter.phi)).high / 2};
     if (!start || !range_contains(near, from) || !range_contains(near, to) || stride > near.high)
-        return (TripCount){NULL, 0};
+        return (TripCount){0};
     int64_t distance = to.high - from.low - !(test.predicate & IF_EQUAL);
     int64_t count = distance < 0 ? 1 : distance / stride + 1;
-    return count <= most ? (TripCount){test.exit, (uint32_t)count} : (TripCount){NULL, 0};
+    bool is_bound = from.low != from.high || to.low != to.high;
+    return count <= most ? (TripCount){test.exit, (uint32_t)count, is_bound} : (TripCount){0};
 }

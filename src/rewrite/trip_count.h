@@ -11,6 +11,7 @@
 typedef struct {
     const Edge *exit;
     uint32_t count; /* 0 if it is not known, or is more than was asked for */
+    bool is_bound;  /* it may leave by the same test earlier */
 } TripCount;
 
 /* Whether the first run of one of the loop's tests can be evaluated. If not, it has no count. */
@@ -21,7 +22,7 @@ TripCount count_trips(Function *function, Analyses *analyses, LoopId id, uint32_
                       int64_t *budget);
 
 /* From the ranges of a counter's start and bound, as in `for (i = tid; i < 256; i += 128)`: the
- * loop leaves by then, and may leave by the same test earlier. */
+ * count is only a bound, unless both are known exactly. */
 TripCount bound_trips(const Ranges *ranges, LoopId id, uint32_t most);
 
 #endif

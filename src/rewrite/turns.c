@@ -105,8 +105,7 @@ Value build_back_edge_count(Rewriter *rewriter, const ExitTest *test, bool is_gu
     count = build_plus(builder, count, 1);
     if (is_guarded && test->counter.offset == 0)
         return count;
-    Value goes_on =
-        build(builder, compare_instruction(builder->body, test->predicate, first, bound));
+    Value goes_on = build_compare(builder, test->predicate, first, bound);
     return build_select(builder, goes_on, count,
                         constant_zero(builder->function, type_of(builder->body, count)));
 }
@@ -135,4 +134,42 @@ const bool *find_guarded_loops(Analyses *analyses, const bool *is_chosen)
         is_guarded[id] = start && is_guarded_test(&ranges, &test, start);
     }
     return is_guarded;
+}
+
+static Value extend(Rewriter *rewriter, Value old, Opcode extension)
+{
+    Value value = rewriter_value(rewriter, old);
+    return extension ? build_unary(&rewriter->builder, extension, TYPE_I64, value) : value;
+}
+
+static Value zero_step(const Rewriter *rewriter, Value old, Opcode extension)
+{
+    Function *function = rewriter->builder.function;
+    return constant_zero(
+        function,
+        extension ? TYPE_I64 : type_without_pointers(function->types, type_of(rewriter->old, old)));
+}
+
+Line build_line(Rewriter *rewriter, LoopId id, Value value, Opcode extension)
+{
+    Builder *builder = &rewriter->builder;
+    Analyses *analyses = rewriter->analyses;
+    if (is_invariant(analyses, id, value))
+        return (Line){extend(rewriter, value, extension), zero_step(rewriter, value, extension)};
+    const Instruction *instruction = at(rewriter->old, value);
+    Opcode opcode = instruction->opcode == OP_OR ? OP_ADD : instruction->opcode;
+    if (opcode == OP_PHI)
+        return (Line){extend(rewriter, value, extension),
+                      extend(rewriter, induction_of(analyses, id, value).step, extension)};
+    if (opcode == OP_SEXT || opcode == OP_ZEXT)
+        return build_line(rewriter, id, instruction->a, extension_of(instruction));
+    Line a = build_line(rewriter, id, instruction->a, extension);
+    Line b = build_line(rewriter, id, instruction->b, extension);
+    Value start = build_binary(builder, opcode, a.start, b.start);
+    if (opcode != OP_MUL && opcode != OP_SHL)
+        return (Line){start,
+                      build_binary(builder, opcode == OP_SUB ? OP_SUB : OP_ADD, a.step, b.step)};
+    return (Line){start, is_invariant(analyses, id, instruction->b)
+                             ? build_binary(builder, opcode, a.step, b.start)
+                             : build_binary(builder, opcode, b.step, a.start)};
 }

@@ -1,4 +1,4 @@
-/* Builds, in a loop's preheader, how far the loop will go. */
+/* Builds, in a loop's preheader, how far the loop will go and how its values move. */
 #ifndef PTXC_REWRITE_TURNS_H
 #define PTXC_REWRITE_TURNS_H
 
@@ -21,6 +21,16 @@ Value build_plus(Builder *builder, Value value, int64_t addend);
 
 /* A new pointer plus a distance, whose index is an old value. */
 Value build_at_distance(Rewriter *rewriter, Value pointer, Distance distance);
+
+/* In the new body: a value on the first turn, and what each turn adds to it. */
+typedef struct {
+    Value start, step;
+} Line;
+
+/* Of an old value that is a linear function of the loop's counters, and is extended to 64 bits
+ * unless `extension` is OP_NONE. All is computed in the width of the result, so it is right on any
+ * turn in which the value is not poison. */
+Line build_line(Rewriter *rewriter, LoopId id, Value value, Opcode extension);
 
 /* How often the test lets the loop go on, which is one less than its turns. The test must have a
  * trip count, and the header's phis must be mapped to their initial values. `is_guarded` says that

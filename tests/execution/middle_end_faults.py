@@ -119,7 +119,7 @@ MIDDLE_END = {
     "opt/strength_reduce": [
         (
             "an index never wraps",
-            "!extension || (instruction->flags & flag_for(extension));",
+            "commutes_with(instruction, extension);",
             "true;",
         ),
     ],
@@ -202,9 +202,9 @@ MIDDLE_END = {
     ],
     "analysis/linear_address": [
         (
-            "either flag will do",
-            "extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP",
-            "NO_SIGNED_WRAP | NO_UNSIGNED_WRAP",
+            "a sum needs no flag",
+            "return commutes_with(operation, term.extension) ? 2 : 0;",
+            "return 2;",
         ),
         ("two extensions of one index cancel", "|| held->extension != term.extension", ""),
     ],
@@ -344,9 +344,9 @@ MIDDLE_END = {
     ],
     "rewrite/offsets": [
         (
-            "either flag will do",
-            "extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP",
-            "NO_SIGNED_WRAP | NO_UNSIGNED_WRAP",
+            "an index needs no flag",
+            "if (commutes_with(operation, extension))",
+            "if (operation->opcode != OP_OR)",
         ),
         ("an unsigned constant is negative", "&& extension != OP_ZEXT", ""),
         ("any space is small", "&& space->is_small", ""),

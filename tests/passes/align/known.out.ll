@@ -5,7 +5,7 @@ target triple = ""
 
 define <4 x float> @parameter(ptr align 16 %a0, i64 %a1) {
 b0:
-  %v0 = shl i64 %a1, 4
+  %v0 = mul i64 %a1, 16
   %v1 = getelementptr i8, ptr %a0, i64 %v0
   %v2 = load <4 x float>, ptr %v1, align 16
   ret <4 x float> %v2
@@ -15,7 +15,7 @@ define i64 @offsets_that_add_up(i32 %a0) {
 b0:
   %v0 = or i32 %a0, 1
   %v1 = sext i32 %v0 to i64
-  %v2 = shl i64 %v1, 2
+  %v2 = mul i64 %v1, 4
   %v3 = getelementptr i8, ptr addrspace(3) @tile, i64 %v2
   %v4 = getelementptr i8, ptr addrspace(3) %v3, i64 12
   %v5 = load i64, ptr addrspace(3) %v4, align 8

@@ -83,7 +83,7 @@ Summary *summarize(Analyses *analyses, Arena *arena)
             if (direct_callee(body, instruction))
                 PUSH(arena, summary->callees, direct_callee(body, instruction));
             else
-                summary->indirect_calls += instruction->opcode == OP_CALL;
+                summary->has_indirect_call |= instruction->opcode == OP_CALL;
             summary->may_be_inlined &= may_inline(function, instruction);
             summary->declares_name |= instruction->opcode == OP_ASM &&
                                       function->assemblies.items[instruction->c].declares_name;

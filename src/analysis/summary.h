@@ -15,7 +15,7 @@ typedef struct {
     const bool *uses_parameter; /* by index */
     uint32_t size;              /* its live instructions */
     Indices callees;            /* of its direct calls, once for each */
-    uint32_t indirect_calls;
+    bool has_indirect_call;
     bool has_dynamic_alloca;
     bool may_be_inlined;                     /* see may_inline */
     bool declares_name;                      /* in inline assembly, outside braces */

@@ -71,10 +71,10 @@ static bool may_redeclare(const Function *function, const Summary *summary)
 }
 
 /* Such a callee pays for calls wherever it stands, and ptxas takes more than linear time over a
- * function with many. Inlining may make them direct, and then the next round takes in more. */
+ * function with many. */
 static bool adds_too_many_calls(const Inliner *inliner, const Summary *summary)
 {
-    return summary->indirect_calls && inliner->indirect_calls >= MOST_INDIRECT_CALLS &&
+    return summary->has_indirect_call && inliner->indirect_calls >= MOST_INDIRECT_CALLS &&
            summary->size > LARGEST_EARLY &&
            !(summary->function->symbol->attributes & FUNCTION_ALWAYS_INLINE);
 }
@@ -177,7 +177,6 @@ static void enter_callee(Inliner *inliner, Value call, const Summary *summary)
     Function *function = inliner->function;
     Rewriter *rewriter = &inliner->rewriter;
     function->growth += copying_cost(summary);
-    inliner->indirect_calls += summary->indirect_calls;
     function->must_keep_long_loops |= summary->function->must_keep_long_loops;
     function->awaits_grid |= summary->function->awaits_grid;
     function->inline_depth = max_u32(function->inline_depth, summary->function->inline_depth + 1);
@@ -233,7 +232,13 @@ static Value copy_instruction(Inliner *inliner, Value old)
         return frame && !body_has(rewriter->old, OP_LIFETIME_START)
                    ? build_temporary(inliner, *instruction, frame)
                    : rewriter_entry_alloca(rewriter, *instruction);
-    return marks_argument(rewriter->old, instruction) ? NO_VALUE : rewriter_copy(rewriter, old);
+    if (marks_argument(rewriter->old, instruction))
+        return NO_VALUE;
+    Value copy = rewriter_copy(rewriter, old);
+    const Body *body = rewriter->builder.body;
+    if (frame && instruction->opcode == OP_CALL)
+        inliner->indirect_calls += !direct_callee(body, at(body, copy));
+    return copy;
 }
 
 /* The callee's address may have become a constant only now. */
@@ -286,7 +291,6 @@ bool inline_calls(Function *function, Analyses *analyses)
     Rewriter *rewriter = &inliner.rewriter;
     rewriter_start(rewriter, function, analyses);
     rewriter_enter(rewriter, ENTRY_BLOCK);
-    rewriter_reserve_entry(rewriter);
     do {
         for (Value value; (value = rewriter_next(rewriter));) {
             const Summary *callee = callee_to_inline(&inliner, value);

@@ -336,8 +336,6 @@ bool split_pointers(Function *function, Analyses *analyses)
     EACH_BLOCK(block, pass.body) {
         if (!rewriter_enter(rewriter, block))
             continue;
-        if (block == ENTRY_BLOCK)
-            rewriter_reserve_entry(rewriter);
         rewriter_phis(rewriter);
         build_tag_phis(&pass);
         for (Value value; (value = rewriter_next(rewriter));)

@@ -252,22 +252,12 @@ void rewriter_hoist_block(Rewriter *rewriter, BlockId block)
     rewriter->is_reached[block] = true;
 }
 
-void rewriter_reserve_entry(Rewriter *rewriter)
-{
-    Builder *builder = &rewriter->builder;
-    assert(builder->body->instructions.count == 1 && "nothing has been built yet");
-    BlockId start = builder_new_block(builder);
-    build_jump(builder, start, NULL, 0);
-    builder_enter(builder, start, ENTRY_BLOCK);
-}
-
-/* A block's instructions lie side by side, so the alloca is built here and moved at the end. */
 Value rewriter_entry_alloca(Rewriter *rewriter, Instruction alloca)
 {
     assert(is_static_alloca(&alloca, ENTRY_BLOCK));
-    Value stand_in = build(&rewriter->builder, alloca);
-    PUSH(rewriter->builder.function->scratch, rewriter->entry_allocas, stand_in);
-    return stand_in;
+    Value value = build(&rewriter->builder, alloca);
+    PUSH(rewriter->builder.function->scratch, rewriter->entry_allocas, value);
+    return value;
 }
 
 static void rename_values(Values values, const Value *names)
@@ -277,21 +267,24 @@ static void rename_values(Values values, const Value *names)
             values.items[index] = names[values.items[index]];
 }
 
-/* Builds the entry block anew after all the others. The stand-ins are left dead. */
-static void fill_entry_block(Rewriter *rewriter)
+/* A block's instructions lie side by side, so the allocas are copied to a new entry block, after
+ * all the others. The originals are left dead. */
+static void move_allocas_to_entry(Rewriter *rewriter)
 {
     Function *function = rewriter->builder.function;
     Body *body = &function->body;
+    BlockId start = function_add_block(function);
     Block *entry = block_at(body, ENTRY_BLOCK);
-    assert(entry->end == entry->first + 1 && "the entry block was reserved");
-    Instruction jump = *block_terminator(body, ENTRY_BLOCK);
+    *block_at(body, start) = *entry;
+    *entry = (Block){.first = body->instructions.count};
     Value *names = NEW(function->scratch, Value, body->instructions.count);
-    entry->first = body->instructions.count;
     EACH(index, rewriter->entry_allocas.count) {
-        Value stand_in = rewriter->entry_allocas.items[index];
-        names[stand_in] = function_append(function, *at(body, stand_in));
+        Value original = rewriter->entry_allocas.items[index];
+        names[original] = function_append(function, *at(body, original));
     }
-    entry->end = function_append(function, jump) + 1;
+    Location location = at(body, block_at(body, start)->first)->location;
+    function_add_edge(function, (Edge){ENTRY_BLOCK, start, 0, NO_VALUE});
+    entry->end = function_append(function, (Instruction){OP_JUMP, .location = location}) + 1;
     rename_values((Values){body->lists.items, body->lists.count}, names);
     EACH(index, body->bindings.count)
         rename_values((Values){&body->bindings.items[index].value, 1}, names);
@@ -455,8 +448,9 @@ void rewriter_finish(Rewriter *rewriter)
     if (function->body.bindings.count)
         drop_stale_homes(function, rewriter->analyses, rewriter->values, rewriter->old,
                          rewriter->is_reached);
-    if (rewriter->entry_allocas.count)
-        fill_entry_block(rewriter);
+    if (rewriter->entry_allocas.count &&
+        rewriter->builder.values[LAST(rewriter->entry_allocas)].block != ENTRY_BLOCK)
+        move_allocas_to_entry(rewriter);
     if (!keep_dominators(function, rewriter->old))
         order_blocks(function);
     rewriter->analyses->body = &function->body;

@@ -155,10 +155,8 @@ void rewriter_copy_block(Rewriter *rewriter);
 /* Copies the live instructions of a block with no phis into the one at hand, but its terminator. */
 void rewriter_hoist_block(Rewriter *rewriter, BlockId block);
 
-/* Leaves the entry block empty, for rewriter_entry_alloca. It follows entering that block. */
-void rewriter_reserve_entry(Rewriter *rewriter);
-
-/* Builds an alloca of constant size in the entry block, wherever the rewriter stands. */
+/* Builds an alloca of constant size that ends up in the entry block, wherever the rewriter stands.
+ * A pass that calls this for one such alloca must for all. */
 Value rewriter_entry_alloca(Rewriter *rewriter, Instruction alloca);
 
 /* Fills `arguments` with what the old edge carries in the new body. */

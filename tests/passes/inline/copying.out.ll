@@ -6,65 +6,55 @@ declare void @opaque(ptr)
 
 define i32 @returns_meet_in_a_phi(i32 %a0) {
 b0:
-  br label %b1
-b1:
   %v0 = icmp slt i32 %a0, 0
-  br i1 %v0, label %b2, label %b3
+  br i1 %v0, label %b1, label %b2
+b1:
+  br label %b3
 b2:
-  br label %b4
+  br label %b3
 b3:
-  br label %b4
-b4:
-  %v1 = phi i32 [ 0, %b2 ], [ %a0, %b3 ]
+  %v1 = phi i32 [ 0, %b1 ], [ %a0, %b2 ]
   ret i32 %v1
 }
 
 define i32 @constant_argument_picks_a_branch() {
 b0:
-  br label %b1
-b1:
   ret i32 0
 }
 
 define i32 @call_that_becomes_direct(i32 %a0) {
 b0:
-  br label %b1
-b1:
   %v0 = icmp slt i32 %a0, 0
-  br i1 %v0, label %b2, label %b3
+  br i1 %v0, label %b1, label %b2
+b1:
+  br label %b3
 b2:
-  br label %b4
+  br label %b3
 b3:
-  br label %b4
-b4:
-  %v1 = phi i32 [ 0, %b2 ], [ %a0, %b3 ]
+  %v1 = phi i32 [ 0, %b1 ], [ %a0, %b2 ]
   ret i32 %v1
 }
 
 define i32 @constants_are_imported(i32 %a0) {
 b0:
-  br label %b1
-b1:
   %v0 = add i32 %a0, 100
-  switch i32 %v0, label %b4 [
-    i32 11, label %b2
-    i32 22, label %b3
+  switch i32 %v0, label %b3 [
+    i32 11, label %b1
+    i32 22, label %b2
   ]
+b1:
+  br label %b4
 b2:
-  br label %b5
+  br label %b4
 b3:
-  br label %b5
+  br label %b4
 b4:
-  br label %b5
-b5:
-  %v1 = phi i32 [ 1, %b2 ], [ 2, %b3 ], [ 3, %b4 ]
+  %v1 = phi i32 [ 1, %b1 ], [ 2, %b2 ], [ 3, %b3 ]
   ret i32 %v1
 }
 
 define void @nothing_follows_a_callee_that_never_returns(ptr %a0) {
 b0:
-  br label %b1
-b1:
   call void @llvm.trap()
   unreachable
 }
@@ -72,8 +62,6 @@ b1:
 define void @by_value_argument(ptr %a0) {
 b0:
   %v0 = alloca i8, i64 8, align 4
-  br label %b1
-b1:
   call void @llvm.memcpy.p0.p0.i64(ptr align 4 %v0, ptr align 4 %a0, i64 8, i1 false)
   store i32 1, ptr %v0, align 4
   call void @opaque(ptr %v0)
@@ -97,8 +85,6 @@ b3:
 define void @underaligned_by_value_argument(ptr %a0) {
 b0:
   %v0 = alloca i8, i64 8, align 8
-  br label %b1
-b1:
   call void @llvm.memcpy.p0.p0.i64(ptr align 8 %v0, ptr align 2 %a0, i64 8, i1 false)
   call void @opaque(ptr %v0)
   ret void

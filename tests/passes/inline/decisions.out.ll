@@ -10,8 +10,6 @@ b0:
 
 define i32 @one_definition_rule(i32 %a0) {
 b0:
-  br label %b1
-b1:
   %v0 = add i32 %a0, 1
   ret i32 %v0
 }
@@ -69,8 +67,6 @@ b0:
 
 define internal void @pang() {
 b0:
-  br label %b1
-b1:
   call void @pang()
   ret void
 }
@@ -83,8 +79,6 @@ b0:
 
 define void @mutual_recursion() {
 b0:
-  br label %b1
-b1:
   call void @pang()
   ret void
 }

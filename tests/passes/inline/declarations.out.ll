@@ -10,8 +10,6 @@ b0:
 
 define i32 @only_the_first_call(i32 %a0) {
 b0:
-  br label %b1
-b1:
   %v0 = call i32 asm sideeffect ".reg .b32 t; mov.b32 t, $1; mov.b32 $0, t;", "=r,r,~{memory}"(i32 %a0)
   %v1 = call i32 @declares(i32 %v0)
   ret i32 %v1
@@ -32,8 +30,6 @@ b0:
 
 define void @forced_declaration() {
 b0:
-  br label %b1
-b1:
   call void asm sideeffect ".reg .b32 t;", "~{memory}"() convergent
   call void asm sideeffect ".reg .b32 u;", "~{memory}"() convergent
   call void asm sideeffect "mov.b32 u, t;", "~{memory}"() convergent

@@ -17,23 +17,19 @@ define void @keep_call_in_loop(ptr %a0, ptr %a1, i1 %a2) {
 b0:
   br label %b1
 b1:
-  br label %b2
-b2:
   %v0 = load i32, ptr %a1, align 8
   store i32 %v0, ptr %a0, align 8
   %v1 = getelementptr i8, ptr %a0, i64 4
   %v2 = getelementptr i8, ptr %a1, i64 4
   %v3 = load i32, ptr %v2, align 4
   store i32 %v3, ptr %v1, align 4
-  br i1 %a2, label %b2, label %b3
-b3:
+  br i1 %a2, label %b1, label %b2
+b2:
   ret void
 }
 
 define void @keep_two_calls(ptr %a0, ptr align 8 %a1, ptr %a2) {
 b0:
-  br label %b1
-b1:
   %v0 = getelementptr i8, ptr %a1, i64 4
   %v1 = load i32, ptr %a1, align 4
   store i32 %v1, ptr %a0, align 8

@@ -15,10 +15,8 @@ b0:
 define void @keep_alloca_that_a_callee_marks() {
 b0:
   %v0 = alloca i8, i64 16, align 1
-  %v1 = alloca i8, i64 16, align 1
-  br label %b1
-b1:
   call void @opaque(ptr %v0)
+  %v1 = alloca i8, i64 16, align 1
   call void @opaque(ptr %v1)
   call void @opaque(ptr %v0)
   call void @opaque(ptr %v0)

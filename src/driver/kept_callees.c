@@ -308,7 +308,6 @@ bool recall_callee(const Compilation *compilation, Function *function)
     Body *body = &function->body;
     renumber_types(function, kept);
     renumber_symbols(body->constants, kept, &key);
-    constants_rehash(function->arena, body->constants);
     EACH(value, body->instructions.count)
         if (at(body, value)->location != NO_POSITION)
             at(body, value)->location += library->start - kept->start;

@@ -194,6 +194,13 @@ void order_blocks(Function *function)
     Arena *scratch = function->scratch;
     Body *body = &function->body;
     uint32_t count = body->blocks.count;
+    body->incoming.count = 0;
+    Block *entry = block_at(body, ENTRY_BLOCK);
+    if (entry->edge_count == 0) {
+        *entry = (Block){entry->first, entry->end, .dominator = NO_BLOCK, .subtree_end = 1};
+        body->blocks.count = 1;
+        return;
+    }
     Search search = {
         .body = body,
         .vertices = NEW_UNSET(scratch, Vertex, count + 1),
@@ -203,7 +210,6 @@ void order_blocks(Function *function)
         .stack = NEW_UNSET(scratch, uint32_t, count),
     };
     search.vertices[0] = (Vertex){.place = NO_BLOCK};
-    body->incoming.count = 0;
     RESERVE(function->arena, body->incoming, body->edges.count);
     search_depth_first(&search);
     find_dominators(&search);

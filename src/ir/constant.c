@@ -42,21 +42,17 @@ static inline Value *find_slot(const Constants *constants, const Instruction *wa
     }
 }
 
-void constants_rehash(Arena *arena, Constants *constants)
+OUT_OF_LINE static void grow_table(Arena *arena, Constants *constants)
 {
+    constants->table_size =
+        (uint32_t)floor_power_of_two(max_u32(constants->values.count * 8, FIRST_TABLE_SIZE));
     constants->table = NEW(arena, Value, constants->table_size);
+    RESERVE(arena, constants->values, FIRST_TABLE_SIZE / 4U);
+    RESERVE(arena, constants->lists, 1U);
     EACH(index, constants->values.count) {
         const Instruction *constant = &constants->values.items[index];
         *find_slot(constants, constant, list_of(constants, constant)) = index | CONSTANT_BIT;
     }
-}
-
-OUT_OF_LINE static void grow_table(Arena *arena, Constants *constants)
-{
-    constants->table_size = max_u32(constants->table_size * 4, FIRST_TABLE_SIZE);
-    RESERVE(arena, constants->values, FIRST_TABLE_SIZE / 4U);
-    RESERVE(arena, constants->lists, 1U);
-    constants_rehash(arena, constants);
 }
 
 /* Gives the newest of the values its slot. */

@@ -61,9 +61,6 @@ Value constant_expression(Function *function, Instruction expression);
 /* The same constant in another function of the module. */
 Value constant_import(Function *function, const Body *from, Value constant);
 
-/* After their types or symbols have been renumbered. */
-void constants_rehash(Arena *arena, Constants *constants);
-
 /* A member or lane of OP_UNDEF, OP_ZERO or OP_COMPOSITE; NO_VALUE for any other value. */
 Value constant_member(Function *function, Value constant, uint32_t index);
 

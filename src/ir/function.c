@@ -53,8 +53,8 @@ Function *function_copy(const Function *function, Arena *arena)
         KEEP(arena, copy->variables);
     }
     body->constants = arena_copy(arena, body->constants, sizeof *body->constants);
-    body->constants->table =
-        arena_copy(arena, body->constants->table, body->constants->table_size * sizeof(Value));
+    body->constants->table = NULL;
+    body->constants->table_size = 0;
     KEEP(arena, body->constants->values);
     KEEP(arena, body->constants->lists);
     KEEP(arena, copy->calls);

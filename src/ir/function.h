@@ -51,7 +51,7 @@ typedef struct {
 typedef struct {
     ARRAY(Instruction) values;
     Indices lists;
-    Value *table;
+    Value *table; /* made on first use, so a copy has none */
     uint32_t table_size;
 } Constants;
 

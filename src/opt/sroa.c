@@ -313,6 +313,8 @@ static bool plan(Promotion *promotion, Function *function, Analyses *analyses)
     ssa_start(&promotion->ssa, function, &function->body, slicing->slices.count);
     EACH(index, slicing->slices.count)
         promotion->ssa.variables[index].type = slicing->slices.items[index].type;
+    if (function->body.blocks.count == 1)
+        return true;
     EACH(index, slicing->trace->accesses.count)
         expect_access(promotion, function, slicing->trace->accesses.items[index]);
     return ssa_place_phis(&promotion->ssa);

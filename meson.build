@@ -34,8 +34,10 @@ link_time = find_program('make', required: false).found() ? ['-flto=auto'] : ['-
 # lld cannot read what gcc leaves for link time.
 has_link_time = compiler.get_id() == 'gcc' and compiler.get_linker_id() != 'ld.lld'
 whole_program = is_release and has_link_time ? link_time + ['-fno-asynchronous-unwind-tables'] : []
+# Passes are built from many small functions, which gcc's own limits at -O2 leave as calls.
+inlining = whole_program.length() > 0 ? ['--param=max-inline-insns-auto=40', '--param=early-inlining-insns=14'] : []
 # gcc would clear small structs with `rep stos`, which takes longer to start than a call does to end.
-for_speed = whole_program + compiler.get_supported_arguments('-mstringop-strategy=libcall')
+for_speed = whole_program + inlining + compiler.get_supported_arguments('-mstringop-strategy=libcall')
 for_size = is_release ? ['-Os', '-fno-asynchronous-unwind-tables'] : []
 
 subdir('specs')

@@ -113,8 +113,12 @@ ptxc_job *ptxc_create(void)
     ChunkPool *pool = chunk_pool_create();
     if (!pool)
         return NULL;
-    /* A new pool always has room for this. */
-    ptxc_job *job = (ptxc_job *)chunk_take(pool, sizeof *job)->bytes;
+    ArenaChunk *chunk = chunk_take(pool, sizeof(ptxc_job));
+    if (!chunk) {
+        chunk_pool_destroy(pool);
+        return NULL;
+    }
+    ptxc_job *job = (ptxc_job *)chunk->bytes;
     memset(job, 0, offsetof(ptxc_job, diagnostic));
     job->given = job->made = (Arena){.pool = pool, .failure = &job->failure};
     return job;

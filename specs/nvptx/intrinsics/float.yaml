@@ -143,8 +143,9 @@ intrinsics:
     emit: "{ .reg .b64 %pair<2>; .reg .f32 %left<2>, %right<2>;
            mov.b64 %pair0, {$*a}; mov.b64 {%left0, %left1}, %pair0;
            mov.b64 %pair1, {$*b}; mov.b64 {%right0, %right1}, %pair1;
-           mul.${rounding|rz|rn|rp|rm}${flush}.f32 $r0, %left0, %right0;
-           mul.${rounding|rz|rn|rp|rm}${flush}.f32 $r1, %left1, %right1; }"
+           mul.${rounding|rz|rn|rp|rm}${flush}.f32 %left0, %left0, %right0;
+           mul.${rounding|rz|rn|rp|rm}${flush}.f32 %left1, %left1, %right1;
+           mov.b64 %pair0, {%left0, %left1}; mov.b64 {$*r}, %pair0; }"
 
   - name: llvm.nvvm.fma${flush}
     axes: {flush: *flushing}

@@ -62,6 +62,7 @@ def test_a_fault_that_only_a_mutant_meets_is_found(tmp_path, capsys, edit, statu
         ("fsub float %real, %real", 0x7F000000, 0x7F800000),
         ("getelementptr inbounds nuw i8, ptr %p, i32 %x", 1, -1),
         ("getelementptr i8, ptr %array, i32 %x\n  store i8 0, ptr %y", 2, 3),
+        ("getelementptr i8, ptr %p, i32 %x\n  store i8 0, ptr %y, align 4", 4, 2),
     ],
 )
 def test_the_witness_traps_just_where_a_run_is_undefined(ptxc, instruction, defined, undefined):

@@ -23,8 +23,8 @@ from execution.mutants.subjects import Subject
 from execution.mutants.witness import without_promises, witness
 from execution.real_kernels import Module
 
-# In instructions at -O0: the most for one launch, and for all those of one mutant.
-STEPS_OF_A_KERNEL, STEPS_OF_A_FUNCTION = 600_000, 20_000
+# In instructions at -O0: the most for one launch, and those after which a mutant gets no other.
+STEPS_OF_A_KERNEL, STEPS_OF_A_FUNCTION, STEPS_OF_A_MUTANT = 3_000_000, 20_000, 150_000
 GUESSES, MOST_LAUNCHES = 48, 6
 # A run that does not depend on unset memory or on addresses gives the same with each of these.
 JUNK_SEEDS = range(1, 6)
@@ -52,21 +52,24 @@ class Judge:
     def compile_witness(self, text: str) -> str:
         return self.compile(witness(text), 0, "-mattr=+ptx90")
 
+    def is_valid(self, text: str) -> bool:
+        """Only -O2 may come to read some function, so all are checked."""
+        try:
+            return bool(self.compile(text, 0)) and not self.compile(text, 0, "--emit=none")
+        except Rejected:
+            return False
+
     def run(self, ptx: str, launches: list[Launch], slack: int = 1, seed: int = 0) -> list:
         return machine.run(ptx, launches, slack * self.step_limit, seed, machine.INTERPRETER)
 
     def verdict(self, text: str, launches: list[Launch]) -> tuple[str, str]:
         """A word for the counts, and for a finding what was seen."""
         try:
-            plain = self.compile(text, 0)
+            plain, optimised = self.compile(text, 0), self.compile(text, 2)
         except Rejected as rejection:
             kind, message = rejection.args
-            is_fair = kind == "refusal" and "internal" not in message
-            return ("invalid", "") if is_fair else ("wrong", f"-O0: {message}")
-        try:
-            optimised = self.compile(text, 2)
-        except Rejected as rejection:
-            return "wrong", f"-O2: {rejection.args[1]}"
+            is_fair = kind == "refusal" and "internal" not in message and not self.is_valid(text)
+            return ("invalid", "") if is_fair else ("wrong", message)
         runs = zip(launches, self.run(plain, launches), strict=True)
         runs = [(launch, result) for launch, result in runs if isinstance(result, Result)]
         outcomes = self.run(optimised, [launch for launch, _ in runs], slack=4) if runs else []
@@ -135,7 +138,7 @@ def find_launches(subject: Subject, judge: Judge, random: Random) -> list[tuple[
             steps += result.instructions
             if subject.has_driver or real_kernels.has_effect(launch, result):
                 found.append((launch, result.instructions))
-        if steps > 5 * STEPS_OF_A_KERNEL:
+        if steps > 3 * STEPS_OF_A_KERNEL:
             break
     found = found if subject.has_driver else random.sample(found, min(len(found), MOST_LAUNCHES))
     outcomes = judge.run(checked, [launch for launch, _ in found], slack=10)
@@ -167,7 +170,7 @@ def check_subject(
         launches, steps = [], 0
         for launch, length in random.sample(pool, min(len(pool), MOST_LAUNCHES)):
             steps += length
-            launches += [launch] * (not launches or steps < judge.step_limit // 4)
+            launches += [launch] * (not launches or steps < STEPS_OF_A_MUTANT)
         text = "\n".join([subject.rest, *functions, ""])
         verdict, detail = judge.verdict(text, launches)
         findings.counts[verdict] += 1

@@ -145,7 +145,7 @@ def other_flags(site: Site) -> bool:
 
 def moved(site: Site) -> bool:
     """A store may also be dropped or repeated, and go to another block."""
-    if FIXED.match(site.line) or "lifetime" in site.line:
+    if FIXED.match(site.line):
         return False
     is_store = site.line.startswith(("  store ", "  call void @llvm.mem"))
     reach = site.pick((2, 12)) if is_store else 3
@@ -185,7 +185,7 @@ CHANGES: dict[Callable[[Site], bool], int] = {
 
 def changed(function: str, random: Random) -> str:
     lines = function.split("\n")
-    places = [at for at, line in enumerate(lines) if line.startswith("  ")]
+    places = [at for at, line in enumerate(lines) if re.match("  (?!.*@llvm.lifetime)", line)]
     for change in random.choices(list(CHANGES), list(CHANGES.values()), k=20):
         if change(Site(lines, random.choice(places), random)):
             break

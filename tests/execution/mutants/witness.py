@@ -20,6 +20,10 @@ go_on:
 # No object in a launch is as large.
 FARTHEST_INDEX = 1 << 20
 ALLOCA = re.compile(rf"  ({NAME}) = alloca ([^,]*|.*[]}}>\"]), align (\d+)$")
+ALIGNED = re.compile(
+    rf"(?P<type>ptr(?: addrspace\(\d+\))?) (?:(?P<pointer>{NAME}), align (?P<align>\d+)"
+    rf"|(?:\w+ )*align (?P<given>\d+) (?:\w+\(\d+\) )?(?P<argument>{NAME}))"
+)
 INDEX = re.compile(rf", (i\d+) ({NAME}|-?\d+)")
 POISON_FLAG = re.compile(rf"@llvm\.(abs|c[lt]tz)\.\w+\((i\d+) [^,]*?({OPERAND}), i1 true\)")
 LANE = re.compile(rf"= (?:extract|insert)element <(\d+) x .*, (i\d+) ({OPERAND})$")
@@ -76,19 +80,34 @@ class _Writer:
     def add(self, line: str) -> None:
         if line.startswith("  unreachable"):
             self.trap_if("icmp eq i1 0, 0")
-        self.lines.append(self.with_bounds(found) if (found := ALLOCA.match(line)) else line)
+        if found := ALLOCA.match(line):
+            return self.allocate(*found.groups())
+        self.lines.append(line)
         for test in self.tests(line) if line.startswith("  ") else ():
             self.trap_if(test)
 
-    def with_bounds(self, alloca: re.Match) -> str:
-        """The interpreter sees a frame as one object, but knows the bounds of PTX's `alloca`."""
-        name, type, alignment = alloca.groups()
+    def allocate(self, name: str, type: str, alignment: str) -> None:
+        """The interpreter sees a frame as one object, but knows the bounds of PTX's `alloca`.
+
+        Other runs find junk in unset memory. This one finds zeros, which junk seldom is.
+        """
         end = self.emit(f"getelementptr {type}, ptr null, i32 1")
-        size = self.emit(f"ptrtoint ptr {end} to i64")
+        length = "i64 " + self.emit(f"ptrtoint ptr {end} to i64")
         text = f"alloca.u64 $0, $1, {alignment}; cvta.local.u64 $0, $0;"
-        return f'  {name} = call ptr asm sideeffect "{text}", "=l,l"(i64 {size})'
+        self.lines += [
+            f'  {name} = call ptr asm sideeffect "{text}", "=l,l"({length})',
+            f"  call void @llvm.memset.p0.i64(ptr align {alignment} {name}, i8 0, {length}, i1 0)",
+        ]
 
     def tests(self, line: str) -> Iterator[str]:
+        for claim in ALIGNED.finditer(line):
+            type, pointer, alignment = (
+                claim["type"],
+                claim["pointer"] or claim["argument"],
+                claim["align"] or claim["given"],
+            )
+            address = self.emit(f"ptrtoint {type} {pointer} to i32")
+            yield f"icmp ne i32 {self.emit(f'and i32 {address}, {int(alignment) - 1}')}, 0"
         if (found := BINARY.match(line)) and not found["opcode"].endswith("cmp"):
             yield from self.binary_tests(**found.groupdict())
         elif found := CAST.match(line):

@@ -17,6 +17,8 @@ static const Range SIGNED_WORDS = {INT32_MIN, INT32_MAX}, UNSIGNED_WORDS = {0, U
 /* How a number can be got back from its low word. A natural one has both. */
 enum { BY_SIGN = 1, BY_ZEROS = 2, BY_EITHER = 3 };
 
+enum { REGISTER_WORTH = 8 }; /* in instructions; a narrowed phi frees a register */
+
 typedef struct {
     uint8_t operands; /* what they all have in common, where the instruction stands */
     uint8_t result;
@@ -26,6 +28,7 @@ typedef struct {
 typedef struct {
     Value value;
     BlockId block;
+    uint64_t gain;
 } Candidate;
 
 typedef struct {
@@ -156,8 +159,10 @@ static Fit *find_fits(Function *function, Analyses *analyses)
         EACH_INSTRUCTION(value, body, block) {
             if (!is_candidate(body, &body->instructions.items[value]) || !uses[value])
                 continue;
-            PUSH(function->scratch, candidates, (Candidate){value, block});
-            saved += block_frequency(loops, block);
+            uint64_t gain = block_frequency(loops, block) *
+                            (opcode_of(body, value) == OP_PHI ? REGISTER_WORTH : 1);
+            PUSH(function->scratch, candidates, (Candidate){value, block, gain});
+            saved += gain;
         }
     }
     if (!repays_rewrite(loops, saved))
@@ -168,7 +173,7 @@ static Fit *find_fits(Function *function, Analyses *analyses)
         Candidate candidate = candidates.items[index];
         ranges_advance(&ranges, candidate.block);
         fits[candidate.value] = examine(&ranges, candidate.value);
-        saved -= fits[candidate.value].is_narrowed ? 0 : block_frequency(loops, candidate.block);
+        saved -= fits[candidate.value].is_narrowed ? 0 : candidate.gain;
         if (!repays_rewrite(loops, saved))
             return NULL;
     }

@@ -54,8 +54,6 @@ static const Pass PASSES[] = {
     {"inline",          inline_calls,            &LOOPS,    {OP_CALL},               IDEMPOTENT},
 
     {"hoist-checks",    hoist_checks,            NULL,      {OP_SELECT, OP_UNREACHABLE}, 0},
-    {"forward-copies",  forward_copies,          NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
-    {"coalesce",        coalesce_allocas,        NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
     {"read-in-place",   read_in_place,           NULL,      {OP_MEMCPY, OP_MEMMOVE}, 0},
     {"load-pre",        eliminate_partial_loads, NULL,      {OP_LOAD},               0},
     {"sink-stores",     sink_stores,             NULL,      {OP_PHI},                0},

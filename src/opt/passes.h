@@ -24,8 +24,6 @@ bool rotate_loops(Function *function, Analyses *analyses);
 bool hoist_invariants(Function *function, Analyses *analyses);
 bool hoist_checks(Function *function, Analyses *analyses);
 bool unswitch_loops(Function *function, Analyses *analyses);
-bool coalesce_allocas(Function *function, Analyses *analyses);
-bool forward_copies(Function *function, Analyses *analyses);
 bool eliminate_dead_stores(Function *function, Analyses *analyses);
 bool eliminate_partial_loads(Function *function, Analyses *analyses);
 bool sink_stores(Function *function, Analyses *analyses);

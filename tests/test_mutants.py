@@ -30,7 +30,9 @@ end:
 """
 
 
-@pytest.mark.parametrize(("edit", "status"), [("", 0), ("s/icmp [a-z]* /icmp ult /", 1)])
+@pytest.mark.parametrize(
+    ("edit", "status"), [("", 0), ("s/icmp [a-z]* /icmp ult /", 1), ("/icmp ult/!s/icmp/oops/", 1)]
+)
 def test_a_fault_that_only_a_mutant_meets_is_found(tmp_path, capsys, edit, status):
     tool(OPT)
     (tmp_path / "sum.ll").write_text(SUM)
@@ -62,17 +64,21 @@ def test_a_fault_that_only_a_mutant_meets_is_found(tmp_path, capsys, edit, statu
         ("fsub float %real, %real", 0x7F000000, 0x7F800000),
         ("getelementptr inbounds nuw i8, ptr %p, i32 %x", 1, -1),
         ("getelementptr i8, ptr %array, i32 %x\n  store i8 0, ptr %y", 2, 3),
+        ("getelementptr i8, ptr %bytes, i32 %x\n  store i8 0, ptr %y", 2, 3),
         ("getelementptr i8, ptr %p, i32 %x\n  store i8 0, ptr %y, align 4", 4, 2),
     ],
 )
 def test_the_witness_traps_just_where_a_run_is_undefined(ptxc, instruction, defined, undefined):
     module = (
-        "define ptx_kernel void @k(ptr %p, i32 %x) {\n"
+        "define ptx_kernel void @k(ptr %p, i32 %x, ptr byval([3 x i8]) align 1 %bytes) {\n"
         "  %halves = bitcast i32 %x to <2 x i16>\n  %real = bitcast i32 %x to float\n"
         "  %array = alloca [3 x i8], align 1\n  %neighbour = alloca i64, align 1\n"
         f"  %y = {instruction}\n  ret void\n}}\n"
     )
-    launches = [Launch("k", [Buffer(bytes(8)), struct.pack("<i", x)]) for x in (defined, undefined)]
+    launches = [
+        Launch("k", [Buffer(bytes(8)), struct.pack("<i", x), bytes(3)])
+        for x in (defined, undefined)
+    ]
     outcomes = machine.run(
         ptxc(witness(module), "-O0", "--ptx=8.4"), launches, place=machine.INTERPRETER
     )

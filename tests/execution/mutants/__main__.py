@@ -53,11 +53,13 @@ class Judge:
         return self.compile(witness(text), 0, "-mattr=+ptx90")
 
     def is_valid(self, text: str) -> bool:
-        """Only -O2 may come to read some function, so all are checked."""
+        """A compile reads only what it needs, so -O0 alone may pass over an error."""
         try:
-            return bool(self.compile(text, 0)) and not self.compile(text, 0, "--emit=none")
+            self.compile(text, 0)
+            self.compile(witness(text), 0, "--check")
         except Rejected:
             return False
+        return True
 
     def run(self, ptx: str, launches: list[Launch], slack: int = 1, seed: int = 0) -> list:
         return machine.run(ptx, launches, slack * self.step_limit, seed, machine.INTERPRETER)
@@ -65,11 +67,14 @@ class Judge:
     def verdict(self, text: str, launches: list[Launch]) -> tuple[str, str]:
         """A word for the counts, and for a finding what was seen."""
         try:
-            plain, optimised = self.compile(text, 0), self.compile(text, 2)
+            return self.compare(text, launches)
         except Rejected as rejection:
             kind, message = rejection.args
-            is_fair = kind == "refusal" and "internal" not in message and not self.is_valid(text)
-            return ("invalid", "") if is_fair else ("wrong", message)
+            is_fault = kind != "refusal" or "internal error" in message or self.is_valid(text)
+            return ("wrong", message) if is_fault else ("invalid", "")
+
+    def compare(self, text: str, launches: list[Launch]) -> tuple[str, str]:
+        plain, optimised = self.compile(text, 0), self.compile(text, 2)
         runs = zip(launches, self.run(plain, launches), strict=True)
         runs = [(launch, result) for launch, result in runs if isinstance(result, Result)]
         outcomes = self.run(optimised, [launch for launch, _ in runs], slack=4) if runs else []
@@ -81,7 +86,8 @@ class Judge:
         checked = differing and self.compile_witness(text)
         for launch, expected, difference in differing:
             others = (self.run(plain, [launch], seed=seed)[0] for seed in JUNK_SEEDS)
-            if isinstance(self.run(checked, [launch], slack=100)[0], Result) and not any(
+            [testimony] = self.run(checked, [launch], slack=100)
+            if not difference_of(expected, testimony) and not any(
                 difference_of(expected, other) or other.instructions != expected.instructions
                 for other in others
             ):

@@ -45,7 +45,8 @@ def modules_in(folder: Path) -> Iterator[Module]:
 
 def subjects_of(module: Module) -> Iterator[Subject]:
     source = module.path.read_bytes()
-    command = OPT, "-S", "--strip-debug", "-passes=instnamer"
+    command = OPT, "-S", "--strip-debug", "-passes=forceattrs,function(instnamer)"
+    command += ("-force-remove-attribute=optnone",)
     text = _deterministic(
         native.cached((command, source), lambda: output_of(*command, stdin=source))
     )
@@ -69,11 +70,9 @@ def subjects_of(module: Module) -> Iterator[Subject]:
 
 
 def _deterministic(module: bytes) -> str:
-    """Without `undef`, without leave to round in more than one way, and open to the optimiser."""
+    """Without `undef`, and without leave to round in more than one way."""
     text = module.decode("latin-1").replace("@llvm.fmuladd.", "@llvm.fma.")
-    text = re.sub(
-        r"(?m)^declare .*@llvm\.(fma|memcpy|[su]min|[su]max)\..*| optnone| *; preds.*", "", text
-    )
+    text = re.sub(r"(?m)^declare .*@llvm\.(fma|memcpy|[su]min|[su]max)\..*| *; preds.*", "", text)
     text = re.sub(r' "(unsafe|no-nans|no-infs|no-signed-zeros)-fp-math"="true"', "", text)
     text = re.sub(r" (contract|reassoc|arcp|nnan|ninf|nsz|afn|fast)(?= )", "", text)
     return re.sub(r"\b(?<![%@.\"])(undef|poison)\b(?![.:\"])", "zeroinitializer", text)

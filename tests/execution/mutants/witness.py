@@ -24,6 +24,7 @@ ALIGNED = re.compile(
     rf"(?P<type>ptr(?: addrspace\(\d+\))?) (?:(?P<pointer>{NAME}), align (?P<align>\d+)"
     rf"|(?:\w+ )*align (?P<given>\d+) (?:\w+\(\d+\) )?(?P<argument>{NAME}))"
 )
+BY_VALUE = re.compile(r"byval\(([^()]*)\) align (\d+) [^%]*?(%[\w.]+)(?=[,)])")
 INDEX = re.compile(rf", (i\d+) ({NAME}|-?\d+)")
 POISON_FLAG = re.compile(rf"@llvm\.(abs|c[lt]tz)\.\w+\((i\d+) [^,]*?({OPERAND}), i1 true\)")
 LANE = re.compile(rf"= (?:extract|insert)element <(\d+) x .*, (i\d+) ({OPERAND})$")
@@ -63,6 +64,7 @@ class _Writer:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.numbers = itertools.count()
+        self.by_value: list[tuple[str, str, str]] = []
 
     def emit(self, text: str) -> str:
         name = f"%witness.{next(self.numbers)}"
@@ -78,18 +80,35 @@ class _Writer:
         self.lines.append(f"  call void @witness.check(i1 {fails})")
 
     def add(self, line: str) -> None:
+        if line.startswith("  "):
+            self.copy_arguments()
         if line.startswith("  unreachable"):
             self.trap_if("icmp eq i1 0, 0")
         if found := ALLOCA.match(line):
-            return self.allocate(*found.groups())
+            self.allocate(*found.groups())
+            return
+        if line.startswith("define "):
+            self.by_value = BY_VALUE.findall(line)
+            line = BY_VALUE.sub(
+                lambda found: f"{found[0][: -len(found[3])]}%given.{found[3][1:]}", line
+            )
         self.lines.append(line)
         for test in self.tests(line) if line.startswith("  ") else ():
             self.trap_if(test)
 
-    def allocate(self, name: str, type: str, alignment: str) -> None:
+    def copy_arguments(self) -> None:
+        """Those passed by value, at the start of their function, so that they have bounds too."""
+        while self.by_value:
+            type, alignment, name = self.by_value.pop()
+            length = self.allocate(name, type, alignment)
+            pointers = f"ptr {name}, ptr %given.{name[1:]}"
+            self.lines.append(f"  call void @llvm.memcpy.p0.p0.i64({pointers}, {length}, i1 0)")
+
+    def allocate(self, name: str, type: str, alignment: str) -> str:
         """The interpreter sees a frame as one object, but knows the bounds of PTX's `alloca`.
 
         Other runs find junk in unset memory. This one finds zeros, which junk seldom is.
+        Returns the size, with its type.
         """
         end = self.emit(f"getelementptr {type}, ptr null, i32 1")
         length = "i64 " + self.emit(f"ptrtoint ptr {end} to i64")
@@ -98,6 +117,7 @@ class _Writer:
             f'  {name} = call ptr asm sideeffect "{text}", "=l,l"({length})',
             f"  call void @llvm.memset.p0.i64(ptr align {alignment} {name}, i8 0, {length}, i1 0)",
         ]
+        return length
 
     def tests(self, line: str) -> Iterator[str]:
         for claim in ALIGNED.finditer(line):

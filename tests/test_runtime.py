@@ -1,8 +1,12 @@
 """The routines in src/legalize/runtime: exact on this machine, and linked in on demand."""
 
 import platform
+import re
+import struct
 
 import pytest
+from execution import machine
+from execution.machine import Buffer, Launch
 from toolchain import ROOT, llvm_tool, run
 
 
@@ -38,3 +42,32 @@ def test_output_stands_alone(ptxc, assemble, type_, operation):
     assert ".extern" not in ptx
     assert ".visible .func" not in ptx
     assemble(ptx)
+
+
+# The routine is linked after @outer and @inner are simplified, and before they are compiled.
+CALLEES_AFTER_A_ROUTINE = """
+@cell = internal addrspace(3) global float undef
+
+define internal void @inner(ptr %p, float %x) noinline {
+  store volatile float %x, ptr %p
+  ret void
+}
+define internal float @outer(float %x) noinline {
+  call void @inner(ptr addrspacecast (ptr addrspace(3) @cell to ptr), float %x)
+  %y = load volatile float, ptr addrspace(3) @cell
+  ret float %y
+}
+define ptx_kernel void @k(ptr %p, float %a, float %b) {
+  %x = frem float %a, %b
+  %y = call float @outer(float %x)
+  call void @inner(ptr %p, float %y)
+  ret void
+}
+"""
+
+
+def test_callees_are_right_though_a_routine_was_linked_meanwhile(ptxc):
+    launch = Launch("k", [Buffer(bytes(4)), struct.pack("<f", 7.5), struct.pack("<f", 2)])
+    [result] = machine.run(ptxc(CALLEES_AFTER_A_ROUTINE), [launch])
+    assert result.buffers == [struct.pack("<f", 1.5)]
+    assert re.search(r"^define .* @outer\(", ptxc(CALLEES_AFTER_A_ROUTINE, "--emit", "ir"), re.M)

@@ -302,7 +302,6 @@ bool recall_callee(const Compilation *compilation, Function *function)
     Function *copy = function_copy(kept->function, function->arena);
     copy->module = function->module;
     copy->types = function->types;
-    copy->symbol = function->symbol;
     function_restore(function, copy);
 
     Body *body = &function->body;

@@ -86,6 +86,8 @@ void function_restore(Function *function, const Function *copy)
 {
     Function own = *function;
     *function = *copy;
+    /* Linking may have moved the symbols since the copy was made. */
+    function->symbol = own.symbol;
     function->spare = own.spare;
     function->failure = own.failure;
     function->arena = own.arena;

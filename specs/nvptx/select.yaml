@@ -318,6 +318,10 @@ rules:
   - match: "(trunc a)"
     types: [i1]
     emit: "{ .reg .b${bits:a} %bit; and.b${bits:a} %bit, $a, 1; setp.ne.b${bits:a} $r, %bit, 0; }"
+  # ptxas moves a constant that was added in 16 bits past a cvt.u64.u16, and so loses the wrap.
+  - match: "(zext a:i16:reg)"
+    types: [i64]
+    emit: "{ .reg .b32 %word; cvt.u32.u16 %word, $a; cvt.u64.u32 $r, %word; }"
   - match: "(${op} a:reg)"
     axes: {op: {zext: u, sext: s}}
     types: *words

@@ -70,6 +70,8 @@ class Judge:
             return self.compare(text, launches)
         except Rejected as rejection:
             kind, message = rejection.args
+            if "past the limit" in message:  # -O2 may see the size of a dynamic alloca
+                return "invalid", ""
             is_fault = kind != "refusal" or "internal error" in message or self.is_valid(text)
             return ("wrong", message) if is_fault else ("invalid", "")
 

@@ -62,6 +62,14 @@ define i64 @keep_long_shift(i32 %a, i64 %n) {
   ret i64 %shifted
 }
 
+define i64 @keep_shift_by_a_whole_word(i32 %a, i32 %b) {
+  %x = zext i32 %a to i64
+  %far = and i32 %b, 32
+  %n = zext i32 %far to i64
+  %shifted = lshr i64 %x, %n
+  ret i64 %shifted
+}
+
 ; Beside a nest of loops, one addition is not worth a rewrite.
 define i64 @keep_negligible(ptr %p, i16 %a) {
 entry:

@@ -71,6 +71,15 @@ b0:
   ret i64 %v1
 }
 
+define i64 @keep_shift_by_a_whole_word(i32 %a0, i32 %a1) {
+b0:
+  %v0 = zext i32 %a0 to i64
+  %v1 = and i32 %a1, 32
+  %v2 = zext i32 %v1 to i64
+  %v3 = lshr i64 %v0, %v2
+  ret i64 %v3
+}
+
 define i64 @keep_negligible(ptr %a0, i16 %a1) {
 b0:
   %v0 = zext i16 %a1 to i64

@@ -41,9 +41,10 @@ void defer_callees(Compilation *compilation)
 bool has_callees_to_simplify(const Compilation *compilation)
 {
     const CallGraph *graph = &compilation->call_graph;
+    if (graph->nodes.count < compilation->module.symbols.count)
+        return compilation->waiting.count > 0;
     EACH(index, compilation->waiting.count)
-        if (graph->nodes.count < compilation->module.symbols.count ||
-            graph->nodes.items[compilation->waiting.items[index]].is_deferred)
+        if (graph->nodes.items[compilation->waiting.items[index]].is_deferred)
             return true;
     return false;
 }

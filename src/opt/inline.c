@@ -113,9 +113,7 @@ static bool may_await_grid(const Analyses *analyses, SymbolId callee)
                          !(callee < graph->nodes.count && graph->nodes.items[callee].is_recursive);
 }
 
-/* Counts the indirect calls, notes a wait for a grid, and returns whether any call is to be
- * inlined.
- */
+/* Counts the indirect calls, and notes a wait for a grid. Returns whether to inline any call. */
 static bool survey_calls(Inliner *inliner, const Analyses *analyses)
 {
     const Body *body = analyses->body;

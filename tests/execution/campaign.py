@@ -12,10 +12,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from random import Random
 from textwrap import indent
 
-from execution import catalogue, csmith, machine
+from execution import catalogue, csmith, emulator, machine
 from execution.catalogue import FAMILIES, FIXED_SEED
 from execution.checker import (
     CSMITH,
@@ -115,15 +116,20 @@ def _parse_arguments() -> argparse.Namespace:
     options = parser.parse_args()
     if not options.prepare and not shutil.which(Compiler(options.compiler).program):
         parser.error(f"there is no compiler at {options.compiler}")
+    if options.on == machine.EMULATOR and not emulator.is_present():
+        parser.error(emulator.ABSENCE)
     return options
 
 
 def _usable_program_span(options: argparse.Namespace, pool: ProcessPoolExecutor) -> range:
     """Enough indices that the wanted number of programs remain once the long ones are skipped."""
+    is_usable = partial(
+        csmith.is_usable, options.seed, may_be_narrow=options.on == machine.INTERPRETER
+    )
     stop = usable = 0
     while usable < options.csmith:
         more = range(stop, stop + options.csmith - usable)
-        usable += sum(pool.map(csmith.is_usable, [options.seed] * len(more), more))
+        usable += sum(pool.map(is_usable, more))
         stop = more.stop
     return range(stop)
 

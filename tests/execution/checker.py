@@ -13,7 +13,7 @@ from execution.compiler import Compiler, Configuration, Rejected, assemble
 
 CSMITH, NESTS = "csmith", "nests"
 # The families of whole programs, which clang compiles.
-PROGRAMS = {CSMITH: csmith.program, NESTS: nests.program}
+PROGRAMS = (CSMITH, NESTS)
 ARCHITECTURES = (75, 80, 90, 100) * 2 + (52, 60)
 # Well above what a program within the host's budget of branches can need.
 STEP_LIMIT = 50_000_000
@@ -137,11 +137,11 @@ class _Checker:
 
     def add_program(self) -> None:
         (index,) = self.batch.indices
-        program = PROGRAMS[self.batch.family](self.batch.seed, index)
+        if self.batch.family == CSMITH:
+            program = csmith.program(self.batch.seed, index, may_be_narrow=not self.is_machine_code)
+        else:
+            program = nests.program(self.batch.seed, index)
         self.source = program.source
-        if self.is_machine_code and program.has_narrow_pointers:
-            self.outcome.counts["Csmith programs skipped for their 32-bit pointers"] += 1
-            return
         if program.case is None:
             self.outcome.counts["Csmith programs skipped as too long"] += 1
             return

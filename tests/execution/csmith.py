@@ -37,9 +37,10 @@ class Program:
     source: str = ""
 
 
-def program(seed: int, index: int) -> Program:
-    level, narrow = LEVELS[index % len(LEVELS)], index % 5 == 4
-    key = (seed, index, level, SIZE_OPTIONS, CLANG_OPTIONS, HEADER.read_text(), native.SUPPORT)
+def program(seed: int, index: int, may_be_narrow: bool) -> Program:
+    level, narrow = LEVELS[index % len(LEVELS)], may_be_narrow and index % 5 == 4
+    key = (seed, index, level, narrow, SIZE_OPTIONS, CLANG_OPTIONS, HEADER.read_text())
+    key += (native.SUPPORT,)
     found = native.cached(key, lambda: _text_and_checksum(seed, index, level, narrow))
     if found is None:
         return Program(None, narrow)
@@ -48,8 +49,8 @@ def program(seed: int, index: int) -> Program:
     return Program(case, narrow)
 
 
-def is_usable(seed: int, index: int) -> bool:
-    return program(seed, index).case is not None
+def is_usable(seed: int, index: int, may_be_narrow: bool) -> bool:
+    return program(seed, index, may_be_narrow).case is not None
 
 
 def _case(text: str, level: str) -> Case:

@@ -17,6 +17,7 @@ from execution.listings import listings
 from execution.machine import Fault, Launch, Result, Unsupported, parameters_of
 
 YARDSTICK = Path(__file__).resolve().parents[3] / "shared/yardstick"
+ABSENCE = f"machine code runs in the emulator of {YARDSTICK}, which is missing"
 ARCHITECTURE = 90
 # The emulator moves the stack down by a page for each step of its seed.
 SEEDS = 256
@@ -30,6 +31,10 @@ _prepared: dict[bytes, str] = {}
 
 class NoEmulator(unittest.SkipTest):
     """The yardstick is not beside the repository. pytest takes this as a skip."""
+
+
+def is_present() -> bool:
+    return (YARDSTICK / "sass/emulator.py").exists()
 
 
 def run(ptx: str, launches: list[Launch], step_limit: int, seed: int) -> list[Result | Fault]:
@@ -72,8 +77,8 @@ def _started(sass: ModuleType, cubin: bytes) -> Iterator:
 
 @functools.cache
 def _yardstick() -> tuple[ModuleType, ModuleType]:
-    if not (YARDSTICK / "sass/emulator.py").exists():
-        raise NoEmulator(f"machine code runs in the emulator of {YARDSTICK}, which is missing")
+    if not is_present():
+        raise NoEmulator(ABSENCE)
     sys.path.append(str(YARDSTICK))
     return importlib.import_module("sass.emulator"), importlib.import_module("tools")
 

@@ -434,6 +434,39 @@ def test_an_overlay_replaces_an_intrinsic(ptxc, overlay):
     assert "neg.s32" in ptxc(calling("llvm.nvvm.brev32"), *overlay(FAMILY))
 
 
+@pytest.mark.parametrize(
+    ("text", "name", "expected"),
+    [
+        ("features: {warp_sync: {gpu: sm_89}}", "vote.ballot.sync", "sm_89"),
+        ("gpus: {sm_130: 9.0}", "vote.ballot.sync --arch sm_130", "has PTX 6.0"),
+    ],
+)
+def test_built_in_intrinsics_follow_what_an_overlay_changes(ptxc, overlay, text, name, expected):
+    name, *options = f"llvm.nvvm.{name}".split()
+    assert expected in ptxc.run("--explain", name, "i32", *options, *overlay(text)).stdout
+
+
+def test_a_built_in_intrinsic_tests_for_the_space_that_an_overlay_renumbers(ptxc, overlay):
+    source = """declare i1 @llvm.nvvm.isspacep.shared(ptr)
+    define i1 @f(ptr addrspace(8) %p) {
+      %generic = addrspacecast ptr addrspace(8) %p to ptr
+      %r = call i1 @llvm.nvvm.isspacep.shared(ptr %generic)
+      ret i1 %r
+    }"""
+    options = overlay("spaces: {shared: {number: 8, spelling: .shared, window: true}}")
+    assert "ret i1 true" in ptxc(source, *options, "--stop-after=addresses")
+
+
+@pytest.mark.parametrize("name", ["nvvm.brev32", "nvvm.popc.ll", "nvvm.idp2a.s.s", "mine.left.1"])
+def test_inherited_intrinsics_are_those_that_their_files_give(ptxc, overlay, name):
+    """Any `modifiers` have the built-in files loaded whole."""
+    inherited, loaded = (
+        ptxc.run("--explain", f"llvm.{name}", "i32", *overlay(FAMILY + more)).stdout
+        for more in ("", "modifiers: {}")
+    )
+    assert "intrinsic: " in inherited and inherited == loaded
+
+
 @pytest.mark.parametrize("target", ["nvptx", "amdgcn"])
 def test_the_printed_spec_is_every_file_and_loads(ptxc, target):
     printed = run(PTXC, "--print-spec", "--target", target)

@@ -32,7 +32,8 @@ const char *opcode_name(Opcode opcode)
 Opcode opcode_named(String name)
 {
     for (Opcode opcode = OP_NONE + 1; opcode < OPCODE_COUNT; opcode++)
-        if (string_equal(name, string_from(NAMES[opcode])))
+        if (name.length && name.data[0] == NAMES[opcode][0] &&
+            string_equal(name, string_from(NAMES[opcode])))
             return opcode;
     return OP_NONE;
 }

@@ -8,6 +8,7 @@ typedef struct {
     const char *name;
     const void *packed; /* see packing.h */
     uint32_t size;
+    uint32_t intrinsics_start; /* in the text; see find_intrinsics */
 } BuiltInFile;
 
 typedef struct {

@@ -123,13 +123,29 @@ static void check_machine(Loader *loader, const Spec *spec, Gpu gpu, uint32_t ve
     }
 }
 
+/* For each PTX version, whether a register class or an action starts with it on this GPU. */
+static const bool *find_thresholds(const Loader *loader, uint32_t gpu)
+{
+    bool *is_threshold = NEW(loader->arena, bool, NEVER + 1);
+    const Requirement *requirements = loader->requirements.items;
+    EACH(index, loader->registers.count)
+        is_threshold[requirements[loader->registers.items[index].needs].version[gpu]] = true;
+    EACH(index, loader->legality.count)
+        is_threshold[requirements[loader->legality.items[index].needs].version[gpu]] = true;
+    return is_threshold;
+}
+
 void check_primitives(Loader *loader, const Spec *spec)
 {
     EACH(index, spec->gpus.count) {
         Gpu gpu = loader->gpus.items[index];
+        const bool *is_threshold = find_thresholds(loader, index);
+        uint32_t checked = gpu.lowest_version;
         check_machine(loader, spec, gpu, 0);
-        EACH(later, spec->versions.count)
-            if (loader->versions.items[later] > gpu.lowest_version)
-                check_machine(loader, spec, gpu, loader->versions.items[later]);
+        EACH(later, spec->versions.count) {
+            uint32_t version = loader->versions.items[later];
+            if (version > checked && memchr(is_threshold + checked + 1, true, version - checked))
+                check_machine(loader, spec, gpu, checked = version);
+        }
     }
 }

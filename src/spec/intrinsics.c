@@ -15,6 +15,7 @@ typedef struct {
     const Tree *place;
     String name, mnemonic;
     const Intrinsic *intrinsic;
+    const IntrinsicInstance *inherited; /* whose strings are stored already; or NULL */
 } Form;
 
 typedef struct {
@@ -156,6 +157,33 @@ static String read_name(const Tree *name)
     return name->text;
 }
 
+static void add_form(Collector *collector, Form form)
+{
+    Loader *loader = collector->loader;
+    loader_count_instance(loader, form.place);
+    uint32_t *number = name_table_slot(loader->arena, &collector->name_numbers, form.name);
+    form.name_number = *number = *number ? *number : collector->name_numbers.count;
+    form.written = collector->forms.count;
+    PUSH(loader->arena, collector->forms, form);
+}
+
+/* Their entries have not been read, so any built-in tree stands for their place. */
+static void add_inherited_forms(Collector *collector, const Spec *spec)
+{
+    Loader *loader = collector->loader;
+    Text names = {.arena = loader->arena};
+    RESERVE(loader->arena, collector->forms, spec->instances.count);
+    EACH(index, spec->instances.count) {
+        const IntrinsicInstance *instance = spec_instance(spec, index);
+        text_add(&names, spec_string(spec, instance->name.head));
+        text_add(&names, spec_string(spec, instance->name.tail));
+        add_form(collector, (Form){.place = loader->documents.items[0],
+                                   .name = text_take(&names),
+                                   .intrinsic = spec_intrinsic(spec, index),
+                                   .inherited = instance});
+    }
+}
+
 static void add_instance(void *context, const Instance *instance)
 {
     Collector *collector = context;
@@ -165,17 +193,12 @@ static void add_instance(void *context, const Instance *instance)
     affixes_count(loader, &collector->counts, mnemonic);
     Trees names = tree_items(loader->arena, tree_required(instance->entry, "name"));
     EACH(index, names.count) {
-        const Tree *name = names.items[index];
-        loader_count_instance(loader, instance->written);
-        Form form = {.written = collector->forms.count,
-                     .place = instance->written,
-                     .name = read_name(name),
-                     .mnemonic = mnemonic,
-                     .intrinsic = intrinsic};
-        affixes_count(loader, &collector->counts, form.name);
-        uint32_t *number = name_table_slot(loader->arena, &collector->name_numbers, name->text);
-        form.name_number = *number = *number ? *number : collector->name_numbers.count;
-        PUSH(loader->arena, collector->forms, form);
+        String name = read_name(names.items[index]);
+        affixes_count(loader, &collector->counts, name);
+        add_form(collector, (Form){.place = instance->written,
+                                   .name = name,
+                                   .mnemonic = mnemonic,
+                                   .intrinsic = intrinsic});
     }
 }
 
@@ -249,8 +272,12 @@ static void store_form(Collector *collector, const Form *form, bool is_last)
     stored->is_last = is_last;
     stored->has_successor = !is_last && is_succeeded(loader, form);
     IntrinsicInstance *instance = APPEND(loader, instances);
-    instance->name = affixes_store(loader, &collector->counts, form->name);
-    instance->mnemonic = affixes_store(loader, &collector->counts, form->mnemonic);
+    if (form->inherited) {
+        *instance = *form->inherited;
+    } else {
+        instance->name = affixes_store(loader, &collector->counts, form->name);
+        instance->mnemonic = affixes_store(loader, &collector->counts, form->mnemonic);
+    }
     instance->intrinsic = SHARE(loader, intrinsics, shared_intrinsics, start);
 }
 
@@ -261,7 +288,7 @@ static const Form *store_name(Collector *collector, const Form *first)
     index_name(collector->loader, first->name);
     for (; form <= &LAST(collector->forms) && form->name_number == first->name_number; form++) {
         if (form - first == LIMIT_SPEC_CHOICES)
-            TREE_FAIL(form->place, "one name passes the limit of %d types", LIMIT_SPEC_CHOICES);
+            TREE_FAIL(first->place, "one name passes the limit of %d types", LIMIT_SPEC_CHOICES);
         if (is_replaced(collector->loader, first, form))
             continue;
         store_form(collector, kept, false);
@@ -287,6 +314,8 @@ static void check_space_forms(Collector *collector)
 void load_intrinsics(Loader *loader)
 {
     Collector collector = {.loader = loader};
+    if (loader->inherited)
+        add_inherited_forms(&collector, loader->inherited);
     axes_expand(loader, "intrinsics",
                 "name type emit is axes only except needs until effects below thread_index "
                 "block_size axis equals tests in_space",

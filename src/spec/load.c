@@ -23,14 +23,17 @@ const Spec *spec_load(Arena *arena, Sources *sources, String target_name, Source
     if (count == 0 && target->spec)
         return target->spec;
     Source **files = NEW_UNSET(arena, Source *, target->file_count);
+    uint32_t *starts = NEW_UNSET(arena, uint32_t, target->file_count);
     EACH(index, target->file_count) {
         BuiltInFile file = target->files[index];
+        starts[index] = file.intrinsics_start;
         Text text = {.arena = arena};
         unpack_text(&text, (String){file.packed, file.size});
         files[index] = sources_add(arena, sources, string_from(file.name), text.bytes.items,
                                    text.bytes.count, false);
     }
-    return spec_build(arena, files, target->file_count, overlays, count);
+    return spec_build(arena, (BuiltInLayer){files, target->file_count, target->spec, starts},
+                      overlays, count);
 }
 
 void spec_print_built_in(Text *text, String target_name)

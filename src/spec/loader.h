@@ -11,6 +11,9 @@ typedef struct {
     uint64_t expanded_bytes;
     uint32_t instance_count;
     bool has_overlays;
+    /* The built-in spec, if its intrinsics are taken over as they stand in its tables; or NULL.
+     * They are three quarters of the work of loading it. */
+    const Spec *inherited;
 
     /* The tables, as they will be in the Spec. */
     Spec header;

@@ -66,7 +66,10 @@ void unpack_text(Text *text, String packed)
         }
         uint32_t distance = at[0] | (uint32_t)at[1] << 8;
         at += 2;
-        EACH(index, code - COPY + SHORTEST)
-            text_add_char(text, text->bytes.items[text->bytes.count - distance]);
+        uint32_t length = code - COPY + SHORTEST;
+        char *to = text_reserve(text, length);
+        for (const char *from = to - distance; length > 0; length--)
+            *to++ = *from++;
+        text_commit(text, to);
     }
 }

@@ -4,6 +4,9 @@
 
 #include "spec/loader.h"
 
+/* Gives the tables what they hold before any section is read. */
+void start_tables(Loader *loader);
+
 /* versions, gpus and features */
 void load_gpus(Loader *loader);
 

@@ -63,7 +63,8 @@ static void write_files(Snapshot *snapshot, uint32_t first, uint32_t count)
         Text packed = {.arena = &snapshot->arena};
         pack_text(&packed, file->bytes);
         write_array(text, "TEXT", index, text_string(&packed));
-        text_format(&list, "{\"%s\", TEXT_%u, %u},\n", file->name.data, index, packed.bytes.count);
+        text_format(&list, "{\"%s\", TEXT_%u, %u, %u},\n", file->name.data, index,
+                    packed.bytes.count, find_intrinsics(&snapshot->arena, file));
     }
     text_format(text, "static const BuiltInFile FILES_%u[] = {\n", first);
     text_add(text, text_string(&list));
@@ -72,8 +73,8 @@ static void write_files(Snapshot *snapshot, uint32_t first, uint32_t count)
 
 static void write_target(Snapshot *snapshot, uint32_t first, uint32_t count)
 {
-    const Spec *spec =
-        spec_build(&snapshot->arena, snapshot->sources.files.items + first, count, NULL, 0);
+    BuiltInLayer layer = {.files = snapshot->sources.files.items + first, .file_count = count};
+    const Spec *spec = spec_build(&snapshot->arena, layer, NULL, 0);
     write_files(snapshot, first, count);
     text_format(&snapshot->targets, "{\"%s\", .files = FILES_%u, .file_count = %u",
                 spec_text(spec, spec->name), first, count);

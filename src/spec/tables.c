@@ -1,5 +1,40 @@
-/* Joins the loader's tables into one block of bytes. */
+/* Starts the loader's tables, and in the end joins them into one block of bytes. */
 #include "spec/sections.h"
+
+/* Each of these leaves the inherited spec's items at their own indices. Only the second finds them
+ * again when an equal one is added, which matters where equal indices stand for equal items. */
+#define INHERIT(loader, array, table)                                             \
+    (RESERVE((loader)->arena, (loader)->array, (loader)->inherited->table.count), \
+     (loader)->array.count = (loader)->inherited->table.count,                    \
+     memcpy((loader)->array.items, SPEC_TABLE((loader)->inherited, char, table),  \
+            (loader)->array.count * sizeof *(loader)->array.items))
+
+#define INHERIT_SHARED(loader, table, runs)             \
+    do {                                                \
+        INHERIT(loader, table, table);                  \
+        (loader)->table.count = 0;                      \
+        EACH(index, (loader)->inherited->table.count) { \
+            (loader)->table.count++;                    \
+            SHARE(loader, table, runs, index);          \
+        }                                               \
+    } while (0)
+
+void start_tables(Loader *loader)
+{
+    /* Index 0 of each of these stands for none. */
+    loader_string(loader, STRING(""));
+    APPEND(loader, types)->type = TYPE_VOID;
+    APPEND(loader, pieces)->shortcut = NO_SHORTCUT;
+    if (!loader->inherited)
+        return;
+    /* All that an intrinsic points to. */
+    INHERIT(loader, strings.bytes, strings);
+    INHERIT(loader, pieces, pieces);
+    INHERIT(loader, nodes, nodes);
+    INHERIT(loader, signatures, signatures);
+    INHERIT_SHARED(loader, intrinsic_values, shared_values);
+    INHERIT_SHARED(loader, requirements, shared_requirements);
+}
 
 static SpecTable add_table(Text *block, const void *items, uint32_t count, size_t item_size)
 {

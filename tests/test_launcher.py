@@ -96,6 +96,46 @@ def test_ptxc_gets_the_ir_from_before_the_optimiser(clang):
     assert "alloca" in ir
 
 
+COROUTINE = """
+namespace std {
+template <class Result, class...> struct coroutine_traits : Result {};
+template <class = void> struct coroutine_handle {
+    DEVICE static coroutine_handle from_address(void *) noexcept { return {}; }
+};
+}
+struct Pause {
+    DEVICE bool await_ready() noexcept { return false; }
+    template <class Handle> DEVICE void await_suspend(Handle) noexcept {}
+    DEVICE void await_resume() noexcept {}
+};
+DEVICE long frame[32];
+struct Task {
+    void *handle;
+    struct promise_type {
+        DEVICE static void *operator new(unsigned long) { return frame; }
+        DEVICE static void operator delete(void *) {}
+        DEVICE Task get_return_object() { return {__builtin_coro_promise(this, 1, true)}; }
+        DEVICE Pause initial_suspend() { return {}; }
+        DEVICE Pause final_suspend() noexcept { return {}; }
+        DEVICE void return_void() {}
+        DEVICE void unhandled_exception() {}
+    };
+};
+DEVICE Task count(int *p) { for (int i = 0;; i++) { p[i] += 10 * i; co_await Pause{}; } }
+KERNEL k(int *p) {
+    Task task = count(p);
+    for (int turns = p[0]; turns--;) __builtin_coro_resume(task.handle);
+}
+"""
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_a_coroutine_is_left_to_llvms_passes(clang, level):
+    ptx = clang.ptx(COROUTINE, level, "-std=c++20")
+    launch = machine.Launch("k", [machine.Buffer(struct.pack("<4i", 3, 1, 1, 1))])
+    assert machine.run(ptx, [launch])[0].buffers == [struct.pack("<4i", 3, 11, 21, 1)]
+
+
 @pytest.mark.parametrize(
     ("flags", "instructions"),
     [

@@ -1,12 +1,17 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memmem */
+
 #include "launch/device.h"
 
 #include <stdlib.h>
 
 #include "cli/command.h"
+#include "cli/input.h"
 #include "cli/report.h"
 #include "cli/spellings.h"
 #include "launch/process.h"
 #include "launch/scratch.h"
+
+static const char WITHOUT_PASSES[] = "-disable-llvm-passes";
 
 static bool is_for_nvptx(Words job)
 {
@@ -52,7 +57,7 @@ static Words stop_at_bitcode(Words job, const char *bitcode)
         words_add(&changed, strcmp(word, "-S") == 0 ? "-emit-llvm-bc" : word);
     }
     if (!needs_llvm_passes(job))
-        words_add(&changed, "-disable-llvm-passes");
+        words_add(&changed, WITHOUT_PASSES);
     return changed;
 }
 
@@ -127,6 +132,20 @@ DeviceJob split_device_job(Words job, Words options)
                        .back_end = command_for_ptxc(job, bitcode, options),
                        .source = job.items[job.count - 1],
                        .libdevice = find_libdevice(job)};
+}
+
+Words job_for_coroutines(const DeviceJob *job)
+{
+    static const char SIGN[] = "llvm.coro.";
+    Words first = job->front_end, again = {0};
+    if (first.items[first.count - 1] != WITHOUT_PASSES)
+        return again;
+    ptxc_source bitcode = input_read(&(Input){.path = words_value(first, "-o")});
+    if (memmem(bitcode.bytes, bitcode.size, SIGN, strlen(SIGN))) {
+        words_add_all(&again, first.items, first.count - 1);
+        words_add(&again, "-w"); /* its warnings have been shown */
+    }
+    return again;
 }
 
 /* clang has linked what the source calls of libdevice, but ptxc may call more, as for llvm.sin. */

@@ -20,6 +20,10 @@ typedef struct {
 /* `options` are the user's own for ptxc, which count over those that the job implies. */
 DeviceJob split_device_job(Words job, Words options);
 
+/* Only LLVM's passes split a coroutine into functions. So if the front end has left one in its
+ * bitcode, this returns a job that writes that anew with them; otherwise no words. */
+Words job_for_coroutines(const DeviceJob *job);
+
 /* Returns a status as waitpid gives it. */
 int run_back_end(const DeviceJob *job);
 

@@ -94,6 +94,9 @@ static int run_job(const Launch *launch, Words job)
         return run_step(launch, job);
     DeviceJob device = split_device_job(job, launch->options);
     int status = run_step(launch, device.front_end);
+    Words again = status == 0 ? job_for_coroutines(&device) : (Words){0};
+    if (again.count > 0)
+        status = run_step(launch, again);
     if (status != 0)
         return status;
     announce(launch, device.back_end);

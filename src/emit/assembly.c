@@ -24,7 +24,7 @@ static char *bind_operands(Expansion *expansion, char *to, const Operand *operan
             expansion->operands[index] = *argument++;
         } else {
             Operand output = expansion->operands[index] = expansion->operands[constraint->tied_to];
-            to = write_copy(writer, to, NULL, type_of(writer->body, output),
+            to = write_copy(writer, to, UNGUARDED, type_of(writer->body, output),
                             register_of(writer, output), *argument++);
         }
     }

@@ -21,24 +21,25 @@ static bool needs_label(const Body *body, BlockId block)
     return source + 1 != block || block_terminator(body, source)->opcode == OP_SWITCH;
 }
 
-static char *write_edge_copies(Writer *writer, char *to, const OperandText *guard, BlockId target,
-                               const Operand *copies)
+static char *write_edge_copies(Writer *writer, char *to, Guard of_predicates, Guard of_others,
+                               BlockId target, const Operand *copies)
 {
     const Block *block = block_at(writer->body, target);
     EACH(index, block->phi_count) {
         Value phi = block->first + index;
+        Type type = writer->body->instructions.items[phi].type;
         if (copies[index] != NO_VALUE)
-            to = write_copy(writer, to, guard, writer->body->instructions.items[phi].type,
+            to = write_copy(writer, to, type == TYPE_I1 ? of_predicates : of_others, type,
                             inlet_of(writer, phi), copies[index]);
     }
     return to;
 }
 
 /* The edge's copies, and a jump unless its target comes next. */
-static char *write_last_edge(Writer *writer, char *to, const OperandText *guard, BlockId target,
+static char *write_last_edge(Writer *writer, char *to, Guard guard, BlockId target,
                              const Operand *copies)
 {
-    to = write_edge_copies(writer, to, guard, target, copies);
+    to = write_edge_copies(writer, to, guard, guard, target, copies);
     if (target == writer->block + 1)
         return to;
     to = write_label(WRITE_LITERAL(make_room(writer, to), "\tbra.uni "), target);
@@ -53,7 +54,8 @@ static const OperandText *condition_of(Writer *writer, Operand condition)
 }
 
 /* One edge is taken by a guarded branch. The copies of the other follow that, and so run only on
- * their own edge. */
+ * their own edge. So must those of a loop's predicates: ptxas 13.0 turns the sum of a value and a
+ * choice between constants into a guarded addition, even if the predicate has changed since. */
 static char *write_branch(Writer *writer, char *to, const Operand *operands)
 {
     BlockId block = writer->block;
@@ -63,15 +65,17 @@ static char *write_branch(Writer *writer, char *to, const Operand *operands)
                                operands + 1 + block_at(writer->body, targets[0])->phi_count};
     const OperandText *condition = condition_of(writer, operands[0]);
     if (targets[0] == targets[1]) {
-        to = write_edge_copies(writer, to, NULL, targets[1], copies[1]);
-        return write_last_edge(writer, to, condition, targets[0], copies[0]);
+        to = write_edge_copies(writer, to, UNGUARDED, UNGUARDED, targets[1], copies[1]);
+        return write_last_edge(writer, to, (Guard){condition, false}, targets[0], copies[0]);
     }
 
     uint32_t guarded = (targets[0] == block + 1) | ((targets[1] <= block) & (targets[0] > block));
-    to = write_edge_copies(writer, to, NULL, targets[guarded], copies[guarded]);
-    to = copy_operand_text(WRITE_LITERAL(make_room(writer, to), "\t@!") - !guarded, condition);
-    to = WRITE_LITERAL(write_label(WRITE_LITERAL(to, " bra "), targets[guarded]), ";\n");
-    return write_last_edge(writer, to, NULL, targets[!guarded], copies[!guarded]);
+    Guard guard = {condition, guarded};
+    to = write_edge_copies(writer, to, targets[guarded] <= block ? guard : UNGUARDED, UNGUARDED,
+                           targets[guarded], copies[guarded]);
+    to = WRITE_LITERAL(write_guard(writer, to, guard), "bra ");
+    to = WRITE_LITERAL(write_label(to, targets[guarded]), ";\n");
+    return write_last_edge(writer, to, UNGUARDED, targets[!guarded], copies[!guarded]);
 }
 
 static char *write_jump_table(Writer *writer, char *to, Operand index)
@@ -94,7 +98,7 @@ static char *write_phi_copies(Writer *writer, char *to, const Block *block)
             continue;
         const OperandText *own = register_of(writer, phi);
         inlet_of(writer, phi);
-        to = write_copy(writer, to, NULL, type_of(writer->body, phi), own, inlet);
+        to = write_copy(writer, to, UNGUARDED, type_of(writer->body, phi), own, inlet);
     }
     return to;
 }
@@ -113,7 +117,7 @@ static char *write_without_rule(Writer *writer, char *to, const Instruction *ins
     case OP_SWITCH: return write_jump_table(writer, to, operands[1]);
     case OP_RETURN: return WRITE_LITERAL(to, "\tret;\n");
     case OP_JUMP:
-        return write_last_edge(writer, to, NULL,
+        return write_last_edge(writer, to, UNGUARDED,
                                outgoing_edge(writer->body, writer->block, 0)->target, operands + 1);
     /* Without this ptxas would see a path into the next block, and let threads diverge there. */
     default: return WRITE_LITERAL(to, "\texit;\n");

@@ -111,15 +111,13 @@ char *write_other_operand(Writer *writer, char *to, Operand operand)
     return copy_operand_text(to, assign_register(writer, operand));
 }
 
-char *write_copy(Writer *writer, char *to, const OperandText *guard, Type type,
-                 const OperandText *destination, Operand source)
+char *write_copy(Writer *writer, char *to, Guard guard, Type type, const OperandText *destination,
+                 Operand source)
 {
     if (operand_is_register(source) &&
         memcmp(register_of(writer, source), destination, sizeof *destination) == 0)
         return to;
-    to = WRITE_LITERAL(make_room(writer, to), "\t");
-    if (guard)
-        to = WRITE_LITERAL(copy_operand_text(WRITE_LITERAL(to, "@"), guard), " ");
+    to = write_guard(writer, to, guard);
     const RegisterClass *classes = SPEC_TABLE(writer->spec, RegisterClass, classes);
     to = write_word(writer, WRITE_LITERAL(to, "mov"), classes[class_index(writer, type)].declare);
     to = copy_operand_text(WRITE_LITERAL(to, " "), destination);
@@ -145,7 +143,7 @@ char *move_constants(Writer *writer, char *to, const Operand *operands, uint32_t
         Type type = type_of(writer->body, operand_value(operand));
         moved->block = writer->block + 1;
         spell_new_register(writer, &moved->spelling, class_index(writer, type));
-        to = write_copy(writer, to, NULL, type, &moved->spelling, operand_value(operand));
+        to = write_copy(writer, to, UNGUARDED, type, &moved->spelling, operand_value(operand));
     }
     return to;
 }

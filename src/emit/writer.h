@@ -205,9 +205,26 @@ static inline char *write_operand(Writer *writer, char *to, Operand operand)
 
 char *write_operands(Writer *writer, char *to, const Operand *operands, uint32_t count);
 
-/* Writes nothing if the source is the destination. The guard may be NULL. */
-char *write_copy(Writer *writer, char *to, const OperandText *guard, Type type,
-                 const OperandText *destination, Operand source);
+typedef struct {
+    const OperandText *predicate; /* NULL if the statement always runs */
+    bool is_negated;
+} Guard;
+
+#define UNGUARDED ((Guard){0})
+
+/* The start of a statement, up to its mnemonic. */
+static inline char *write_guard(Writer *writer, char *to, Guard guard)
+{
+    to = WRITE_LITERAL(make_room(writer, to), "\t");
+    if (!guard.predicate)
+        return to;
+    to = copy_operand_text(WRITE_LITERAL(to, "@!") - !guard.is_negated, guard.predicate);
+    return WRITE_LITERAL(to, " ");
+}
+
+/* Writes nothing if the source is the destination. */
+char *write_copy(Writer *writer, char *to, Guard guard, Type type, const OperandText *destination,
+                 Operand source);
 
 /* Puts each OPERAND_MOVED among the operands in a register, unless the block has done so. */
 char *move_constants(Writer *writer, char *to, const Operand *operands, uint32_t count);

@@ -60,10 +60,11 @@ static void add_inlets(Liveness *liveness)
     }
 }
 
-/* `source` is copied to the variable. */
+/* `source` is copied to the variable. Predicates keep their own registers; see write_branch. */
 static void note_copy(Liveness *liveness, uint32_t variable, Operand source, bool is_hot)
 {
-    if (source == NO_VALUE || !operand_is_register(source))
+    if (source == NO_VALUE || !operand_is_register(source) ||
+        type_of(liveness->body, source) == TYPE_I1)
         return;
     Copy copy = {variable, variable_for(liveness, source)};
     if (is_hot)

@@ -47,3 +47,20 @@ loop:
 done:
   ret float %more
 }
+
+; ptxas would leave it rolled.
+define float @tiny_loop_that_divides(ptr addrspace(1) %p, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  %fraction = phi float [1.0, %entry], [%quotient, %loop]
+  %at = getelementptr inbounds float, ptr addrspace(1) %p, i32 %i
+  %x = load float, ptr addrspace(1) %at
+  %quotient = fdiv float %x, %fraction
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret float %quotient
+}

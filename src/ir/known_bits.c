@@ -2,7 +2,7 @@
 
 #include "ir/constant.h"
 
-enum { DEEPEST = 4 };
+enum { DEEPEST = 4, DEEPEST_SIGNS = 6 };
 
 /* The zeros of a number of at most `length` bits, the lowest `low` of which are zero. */
 static uint64_t zeros_outside(uint32_t low, uint32_t length)
@@ -135,25 +135,70 @@ uint32_t unsigned_width(const Body *body, Value value)
                                         : type_element_bits(type);
 }
 
+static uint32_t signed_width_at(const Body *body, Value value, uint32_t depth);
+
+/* It may be more than the type's `width`, which then stands for it. */
+static uint32_t signed_width_from_operands(const Body *body, const Instruction *instruction,
+                                           uint32_t width, uint32_t depth)
+{
+    const Value *operands = instruction->operands + (instruction->opcode == OP_SELECT);
+    uint32_t first = signed_width_at(body, operands[0], depth);
+    uint64_t amount = 0;
+    switch (instruction->opcode) {
+    case OP_SHL:
+    case OP_ASHR:
+        if (!constant_read(body, instruction->b, &amount) || amount >= width)
+            return width;
+        return instruction->opcode == OP_SHL ? first + (uint32_t)amount
+                                             : first - min_u32((uint32_t)amount, first - 1);
+    case OP_MUL: return first < width ? first + signed_width_at(body, operands[1], depth) : width;
+    default:
+        return first < width ? max_u32(first, signed_width_at(body, operands[1], depth)) +
+                                   (instruction->opcode == OP_ADD || instruction->opcode == OP_SUB)
+                             : width;
+    }
+}
+
+static uint32_t signed_width_at(const Body *body, Value value, uint32_t depth)
+{
+    const Instruction *instruction = at(body, value);
+    uint32_t width = type_integer_bits(instruction->type);
+    uint64_t number = 0;
+    switch (instruction->opcode) {
+    case OP_CONSTANT: {
+        int64_t extended = sign_extend(constant_payload(instruction), width);
+        return bit_length((uint64_t)(extended < 0 ? ~extended : extended)) + 1;
+    }
+    case OP_SEXT: return type_bits(type_of(body, instruction->a));
+    case OP_SEXT_IN_REGISTER:
+        return constant_read(body, instruction->b, &number) ? (uint32_t)number : width;
+    case OP_LOAD:
+        if (instruction->access.is_signed)
+            return type_element_bits(instruction->c);
+        break;
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MUL:
+    case OP_SHL:
+    case OP_ASHR:
+    case OP_SMIN:
+    case OP_SMAX:
+    case OP_SELECT:
+        if (depth > 0)
+            return min_u32(signed_width_from_operands(body, instruction, width, depth - 1), width);
+        break;
+    default: break;
+    }
+    return min_u32(unsigned_width(body, value) + 1, width);
+}
+
 uint32_t signed_width(const Body *body, Value value)
 {
     const Instruction *instruction = at(body, value);
-    uint32_t width = type_element_bits(instruction->type);
-    uint64_t number = 0;
     if (!type_is_narrow_integer(instruction->type))
-        return width;
-    if (constant_read(body, value, &number)) {
-        int64_t extended = sign_extend(number, width);
-        return bit_length((uint64_t)(extended < 0 ? ~extended : extended)) + 1;
-    }
-    if (instruction->opcode == OP_SEXT)
-        return type_bits(type_of(body, instruction->a));
-    if (instruction->opcode == OP_LOAD && instruction->access.is_signed)
-        return type_element_bits(instruction->c);
-    if (instruction->opcode == OP_SEXT_IN_REGISTER && constant_read(body, instruction->b, &number))
-        return (uint32_t)number;
-    if (instruction->opcode == OP_ASHR && constant_read(body, instruction->b, &number) &&
-        number < width)
-        return width - (uint32_t)number;
-    return min_u32(unsigned_width(body, value) + 1, width);
+        return type_element_bits(instruction->type);
+    uint32_t width = signed_width_at(body, value, DEEPEST_SIGNS);
+    return DEPENDENCES[instruction->opcode] == FROM_NONE || instruction->opcode == OP_SEXT
+               ? width
+               : min_u32(width, unsigned_width(body, value) + 1);
 }

@@ -100,6 +100,9 @@ Value expand_conversion(Legalizer *pass, Instruction instruction)
         Value one = real(pass, type, opcode == OP_SITOFP ? -1 : 1);
         return choose(pass, a, one, real(pass, type, 0));
     }
+    /* ptxas converts from a word anyway, and would mask the short on its way there. */
+    if (opcode == OP_UITOFP && source == TYPE_I8)
+        return convert(pass, opcode, type, convert(pass, OP_ZEXT, TYPE_I32, a));
     if (type_is_integer(source) && conversion_type(pass, source) != TYPE_VOID)
         return convert(pass, opcode, type,
                        convert(pass, opcode == OP_SITOFP ? OP_SEXT : OP_ZEXT,

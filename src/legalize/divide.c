@@ -136,8 +136,8 @@ static Value divide_signed(Legalizer *pass, Value x, uint64_t magnitude)
     uint32_t width = type_bits(type);
     if (is_power_of_two(magnitude)) {
         uint32_t twos = trailing_zeros(magnitude);
-        Value bias =
-            binary_with(pass, OP_LSHR, binary_with(pass, OP_ASHR, x, width - 1), width - twos);
+        Value signs = twos == 1 ? x : binary_with(pass, OP_ASHR, x, width - 1);
+        Value bias = binary_with(pass, OP_LSHR, signs, width - twos);
         return binary_with(pass, OP_ASHR, binary(pass, OP_ADD, x, bias), twos);
     }
     MagicNumber reciprocal = find_magic_number(magnitude, width, width - 1);

@@ -307,6 +307,18 @@ Value combine_xor(Combiner *combiner, const Instruction *logic)
     return better ? better : combine_logic(combiner, logic);
 }
 
+/* Whether the shift drops only bits that the opposite one brings back. */
+static bool is_lossless(const Body *body, const Instruction *shift, uint32_t amount,
+                        Opcode opposite)
+{
+    uint32_t room = type_element_bits(shift->type) - amount;
+    switch (opposite) {
+    case OP_SHL: return shift->flags & EXACT;
+    case OP_ASHR: return (shift->flags & NO_SIGNED_WRAP) || signed_width(body, shift->a) <= room;
+    default: return (shift->flags & NO_UNSIGNED_WRAP) || unsigned_width(body, shift->a) <= room;
+    }
+}
+
 /* A right shift of a left shift that lost no bits, or the other way round. */
 static Value undo_shift(Combiner *combiner, const Instruction *second, const Instruction *first,
                         int64_t amount)
@@ -315,13 +327,7 @@ static Value undo_shift(Combiner *combiner, const Instruction *second, const Ins
     if (!read_number(combiner, first->b, &earlier) || earlier < 0 ||
         earlier >= type_element_bits(first->type))
         return NO_VALUE;
-    bool is_lossless = second->opcode == OP_SHL ? first->flags & EXACT
-                       : second->opcode == OP_ASHR
-                           ? first->flags & NO_SIGNED_WRAP
-                           : (first->flags & NO_UNSIGNED_WRAP) ||
-                                 unsigned_width(combiner->body, first->a) + earlier <=
-                                     type_element_bits(first->type);
-    if (!is_lossless)
+    if (!is_lossless(combiner->body, first, (uint32_t)earlier, second->opcode))
         return NO_VALUE;
     /* What is left of the longer shift promises no more than the whole did. */
     const Instruction *longer = amount > earlier ? second : first;
@@ -417,9 +423,24 @@ Value combine_zero_extension(Combiner *combiner, const Instruction *cast)
     return combined_resize(combiner, OP_ZEXT, cast->type, byte);
 }
 
+/* The top field of an integer takes its sign along as it is shifted down. */
+static Value extend_top_field(Combiner *combiner, const Instruction *cast)
+{
+    Instruction cut = definition(combiner, cast->a);
+    Instruction shift = definition(combiner, cut.opcode == OP_TRUNC ? cut.a : NO_VALUE);
+    if (shift.opcode != OP_LSHR || shift.type != cast->type ||
+        !equals_number(combiner, shift.b,
+                       type_element_bits(cast->type) - type_element_bits(cut.type)))
+        return NO_VALUE;
+    return combined_binary(combiner, OP_ASHR, shift.a, shift.b);
+}
+
 /* A natural number is always extended with zeros, so that equal indices look equal. */
 Value combine_sign_extension(Combiner *combiner, const Instruction *cast)
 {
+    Value field = extend_top_field(combiner, cast);
+    if (field)
+        return field;
     if (unsigned_width(combiner->body, cast->a) >=
         type_element_bits(type_of(combiner->body, cast->a)))
         return combine_through_select(combiner, cast);

@@ -37,6 +37,11 @@ static Value compare_extension(Combiner *combiner, const Instruction *compare, I
     if (bits == 1 && has_number)
         return compare_truth(combiner, compare, a.a,
                              number(combiner, a.type, a.opcode == OP_SEXT ? -1 : 1));
+    if (bits == 1 && is_equality(compare) && other.opcode == a.opcode &&
+        type_of(combiner->body, other.a) == narrow) {
+        Value second = compare->detail == PREDICATE_EQ ? combined_not(combiner, other.a) : other.a;
+        return combined_binary(combiner, OP_XOR, a.a, second);
+    }
     if (bits != 16 && bits != 32 && bits != 64)
         return NO_VALUE;
     Value b = other.a;
@@ -107,18 +112,40 @@ static Value compare_sum(Combiner *combiner, const Instruction *compare, Instruc
                : NO_VALUE;
 }
 
-/* The constant of a minimum or maximum either settles the test or has no say in it. */
+/* What a minimum's or maximum's constant does to a test against another constant. */
+typedef enum { LIMIT_UNKNOWN, LIMIT_HAS_NO_SAY, LIMIT_DECIDES } Limit;
+
+static Limit judge_limit(const Combiner *combiner, uint32_t predicate, const Instruction *extremum,
+                         Value bound)
+{
+    bool is_signed = extremum->opcode == OP_SMIN || extremum->opcode == OP_SMAX;
+    bool is_minimum = extremum->opcode == OP_SMIN || extremum->opcode == OP_UMIN;
+    if (!predicate_is_ordering(predicate) || is_signed != !!(predicate & AS_SIGNED) ||
+        !is_number(combiner, extremum->b) || !is_number(combiner, bound) ||
+        type_element_bits(extremum->type) > WIDEST_EVALUATED)
+        return LIMIT_UNKNOWN;
+    bool either_suffices = is_minimum == !!(predicate & IF_LESS);
+    return numbers_compare(combiner, predicate, extremum->b, bound) == either_suffices
+               ? LIMIT_DECIDES
+               : LIMIT_HAS_NO_SAY;
+}
+
+bool ignores_limit(const Combiner *combiner, uint32_t predicate, const Instruction *extremum,
+                   Value bound)
+{
+    return judge_limit(combiner, predicate, extremum, bound) == LIMIT_HAS_NO_SAY;
+}
+
 static Value compare_extremum(Combiner *combiner, const Instruction *compare, Instruction extremum)
 {
-    bool is_signed = extremum.opcode == OP_SMIN || extremum.opcode == OP_SMAX;
-    bool is_minimum = extremum.opcode == OP_SMIN || extremum.opcode == OP_UMIN;
-    if (is_equality(compare) || is_signed != !!(compare->detail & AS_SIGNED) ||
-        !is_number(combiner, extremum.b) || type_element_bits(extremum.type) > WIDEST_EVALUATED)
-        return NO_VALUE;
-    bool either_suffices = is_minimum == !!(compare->detail & IF_LESS);
-    return numbers_compare(combiner, compare->detail, extremum.b, compare->b) == either_suffices
-               ? answer(combiner, compare, either_suffices)
-               : combined_comparison(combiner, compare->detail, extremum.a, compare->b);
+    switch (judge_limit(combiner, compare->detail, &extremum, compare->b)) {
+    case LIMIT_HAS_NO_SAY:
+        return combined_comparison(combiner, compare->detail, extremum.a, compare->b);
+    case LIMIT_DECIDES:
+        return answer(combiner, compare,
+                      numbers_compare(combiner, compare->detail, extremum.b, compare->b));
+    default: return NO_VALUE;
+    }
 }
 
 /* Whether it lies within an alloca or a variable that is sure to exist, or some way into any

@@ -17,6 +17,11 @@ static bool has_flags(const Instruction *instruction, uint16_t flags)
     return (instruction->flags & flags) == flags;
 }
 
+static bool is_from_integer(const Instruction *conversion)
+{
+    return conversion->opcode == OP_SITOFP || conversion->opcode == OP_UITOFP;
+}
+
 static Value with_operands(Combiner *combiner, const Instruction *instruction, Value a, Value b)
 {
     Instruction changed = *instruction;
@@ -53,7 +58,8 @@ Value combine_float_sum(Combiner *combiner, const Instruction *sum)
     if (!read_real(combiner, sum->b, &term))
         return NO_VALUE;
     bool adds_negative_zero = (signbit(term) != 0) == (sum->opcode == OP_FADD);
-    if (term == 0 && (adds_negative_zero || has_flags(sum, NO_SIGNED_ZEROS)))
+    if (term == 0 && (adds_negative_zero || has_flags(sum, NO_SIGNED_ZEROS) ||
+                      is_from_integer(at(combiner->body, sum->a))))
         return sum->a;
     return reassociate(combiner, sum);
 }
@@ -121,11 +127,6 @@ static Value narrowed(Combiner *combiner, Value value, Type narrow)
         return NO_VALUE;
     Value constant = constant_rounded(combiner->function, narrow, number);
     return read_real(combiner, constant, &rounded) && rounded == number ? constant : NO_VALUE;
-}
-
-static bool is_from_integer(const Instruction *conversion)
-{
-    return conversion->opcode == OP_SITOFP || conversion->opcode == OP_UITOFP;
 }
 
 /* Whether every value of the conversion's integer has a float of its own. */

@@ -1,5 +1,6 @@
 /* Combines selects. */
 #include "ir/fold.h"
+#include "ir/known_bits.h"
 #include "rewrite/combiner.h"
 
 Value combine_through_select(Combiner *combiner, const Instruction *instruction)
@@ -35,6 +36,12 @@ static Value select_truth(Combiner *combiner, const Instruction *select)
     return NO_VALUE;
 }
 
+/* Whether the comparison parts its bound from the number above it, and not from the one below. */
+static bool parts_above(uint32_t predicate)
+{
+    return !(predicate & IF_GREATER) != !(predicate & IF_EQUAL);
+}
+
 /* Whether testing against `bound` is as good as testing against `limit`, for a choice between the
  * tested value and `limit`. It is if nothing lies strictly between the two. */
 static bool is_same_bound(const Combiner *combiner, uint32_t predicate, Value bound, Value limit)
@@ -45,9 +52,19 @@ static bool is_same_bound(const Combiner *combiner, uint32_t predicate, Value bo
     if (!read_number(combiner, bound, &tested) || !read_number(combiner, limit, &wanted) ||
         (!(predicate & AS_SIGNED) && (tested < 0 || wanted < 0)))
         return false;
-    bool is_above = !(predicate & IF_GREATER) != !(predicate & IF_EQUAL);
-    return is_above ? tested < INT64_MAX && wanted == tested + 1
-                    : tested > INT64_MIN && wanted == tested - 1;
+    return parts_above(predicate) ? tested < INT64_MAX && wanted == tested + 1
+                                  : tested > INT64_MIN && wanted == tested - 1;
+}
+
+/* Whether it is the last index below a size, as in `i < n ? i : n - 1`, or the first above a bound.
+ * Where that would wrap, it is chosen, and so the result is poison. */
+static bool is_next_to_bound(const Combiner *combiner, const Instruction *test, Value limit,
+                             bool is_minimum)
+{
+    const Instruction *sum = at(combiner->body, limit);
+    return sum->opcode == OP_ADD && sum->a == test->b && (sum->flags & NO_SIGNED_WRAP) &&
+           (test->detail & AS_SIGNED) && parts_above(test->detail) != is_minimum &&
+           equals_number(combiner, sum->b, is_minimum ? -1 : 1);
 }
 
 /* A choice between the operands of a comparison is their minimum or maximum. */
@@ -56,13 +73,50 @@ static Value select_extremum(Combiner *combiner, const Instruction *test, Value 
 {
     bool takes_tested = if_true == test->a;
     Value limit = takes_tested ? if_false : if_true;
-    if ((!takes_tested && if_false != test->a) ||
-        !is_same_bound(combiner, test->detail, test->b, limit))
-        return NO_VALUE;
     bool is_minimum = ((test->detail & IF_LESS) != 0) == takes_tested;
+    if ((!takes_tested && if_false != test->a) ||
+        !(is_same_bound(combiner, test->detail, test->b, limit) ||
+          is_next_to_bound(combiner, test, limit, is_minimum)))
+        return NO_VALUE;
     Opcode opcode = test->detail & AS_SIGNED ? (is_minimum ? OP_SMIN : OP_SMAX)
                                              : (is_minimum ? OP_UMIN : OP_UMAX);
     return combined_binary(combiner, opcode, if_true, if_false);
+}
+
+/* `x < low ? low : min(x, high)` might as well test the minimum, if that has the same outcome. */
+static Value select_clamp(Combiner *combiner, Instruction test, Value if_true, Value if_false)
+{
+    Value clamped = value_is_constant(if_true) ? if_false : if_true;
+    Instruction inner = definition(combiner, clamped);
+    if (clamped != test.a) {
+        if (!is_extremum(inner.opcode) || inner.a != test.a ||
+            !ignores_limit(combiner, test.detail, &inner, test.b))
+            return NO_VALUE;
+        test.a = clamped;
+    }
+    return select_extremum(combiner, &test, if_true, if_false);
+}
+
+/* A saturating cast chooses between a constant and the truncation of what it has tested. */
+static Value select_saturated(Combiner *combiner, const Instruction *test,
+                              const Instruction *select)
+{
+    uint32_t way = value_is_constant(select->b);
+    Instruction cut = definition(combiner, select->operands[1 + way]);
+    Value limit = select->operands[2 - way];
+    Type wide = type_of(combiner->body, test->a);
+    if (cut.opcode != OP_TRUNC || !is_number(combiner, limit) || !is_number(combiner, test->b) ||
+        type_of(combiner->body, cut.a) != wide || type_element_bits(wide) > 32)
+        return NO_VALUE;
+    EACH(has_sign, 2) {
+        Value choices[2];
+        choices[way] = cut.a;
+        choices[!way] = combined_unary(combiner, has_sign ? OP_SEXT : OP_ZEXT, wide, limit);
+        Value clamp = select_clamp(combiner, *test, choices[0], choices[1]);
+        if (clamp)
+            return combined_unary(combiner, OP_TRUNC, select->type, clamp);
+    }
+    return NO_VALUE;
 }
 
 /* The value that `extension` makes this one from, or NO_VALUE. */
@@ -112,21 +166,49 @@ static Value select_promoted_extremum(Combiner *combiner, Instruction test,
                : NO_VALUE;
 }
 
-/* Only a negation that may not wrap makes `abs`, which otherwise costs as much as the select. */
+static bool is_exact_difference(const Combiner *combiner, Value value, Value a, Value b)
+{
+    const Instruction *difference = at(combiner->body, value);
+    return difference->opcode == OP_SUB && (difference->flags & NO_SIGNED_WRAP) &&
+           difference->a == a && difference->b == b;
+}
+
+/* Whether the test's first operand is the lesser just if the value is negative. Zero may go either
+ * way. */
+static bool tests_sign(const Combiner *combiner, const Instruction *test, Value value)
+{
+    if (!(test->detail & AS_SIGNED))
+        return false;
+    if (value != test->a &&
+        !(is_a(combiner, value, OP_SEXT) && at(combiner->body, value)->a == test->a))
+        return is_exact_difference(combiner, value, test->a, test->b);
+    return is_same_bound(combiner, test->detail, test->b,
+                         number(combiner, type_of(combiner->body, test->a), 0));
+}
+
+static bool is_exact_negation(const Combiner *combiner, Value negation, Value value)
+{
+    const Instruction *difference = at(combiner->body, negation);
+    if (difference->b == value && constant_is_zero(combiner->body, difference->a))
+        return (difference->flags & NO_SIGNED_WRAP) ||
+               signed_width(combiner->body, value) < type_element_bits(difference->type);
+    return (difference->flags & NO_SIGNED_WRAP) &&
+           is_exact_difference(combiner, value, difference->b, difference->a);
+}
+
+/* Only a negation that does not wrap makes `abs`, which otherwise costs as much as the select. */
 static Value select_magnitude(Combiner *combiner, const Instruction *test,
                               const Instruction *select)
 {
     bool negates_if_true = test->detail & IF_LESS;
-    Instruction negation = definition(combiner, negates_if_true ? select->b : select->c);
-    if (negation.opcode != OP_SUB || negation.b != test->a || !(test->detail & AS_SIGNED) ||
-        (negates_if_true ? select->c : select->b) != test->a ||
-        !(negation.flags & NO_SIGNED_WRAP) || !constant_is_zero(combiner->body, negation.a) ||
-        !is_same_bound(combiner, test->detail, test->b, negation.a))
+    Value negation = negates_if_true ? select->b : select->c;
+    Value value = negates_if_true ? select->c : select->b;
+    if (!is_a(combiner, negation, OP_SUB) || !tests_sign(combiner, test, value) ||
+        !is_exact_negation(combiner, negation, value))
         return NO_VALUE;
-    return combine(combiner, (Instruction){.opcode = OP_ABS,
-                                           .flags = NO_SIGNED_WRAP,
-                                           .type = select->type,
-                                           .a = test->a});
+    return combine(
+        combiner,
+        (Instruction){.opcode = OP_ABS, .flags = NO_SIGNED_WRAP, .type = select->type, .a = value});
 }
 
 static Value select_by_comparison(Combiner *combiner, const Instruction *select, Instruction test)
@@ -136,6 +218,10 @@ static Value select_by_comparison(Combiner *combiner, const Instruction *select,
         return !picks_operand ? NO_VALUE : test.detail == PREDICATE_EQ ? select->c : select->b;
     }
     Value better = select_extremum(combiner, &test, select->b, select->c);
+    if (!better && value_is_constant(select->b | select->c))
+        better = is_a(combiner, select->b, OP_TRUNC) || is_a(combiner, select->c, OP_TRUNC)
+                     ? select_saturated(combiner, &test, select)
+                     : select_clamp(combiner, test, select->b, select->c);
     if (!better)
         better = select_magnitude(combiner, &test, select);
     if (!better)

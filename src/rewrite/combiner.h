@@ -51,6 +51,16 @@ static inline bool is_extension(Opcode opcode)
     return opcode == OP_ZEXT || opcode == OP_SEXT;
 }
 
+static inline bool is_extremum(Opcode opcode)
+{
+    return opcode == OP_SMIN || opcode == OP_SMAX || opcode == OP_UMIN || opcode == OP_UMAX;
+}
+
+/* Whether a minimum or maximum with a constant compares with a constant `bound` as its other
+ * operand does. */
+bool ignores_limit(const Combiner *combiner, uint32_t predicate, const Instruction *extremum,
+                   Value bound);
+
 /* The operand of a binary instruction that is not `known`; NO_VALUE if neither is. */
 static inline Value other_operand(const Instruction *instruction, Value known)
 {

@@ -194,6 +194,15 @@ def test_a_counted_loop_has_no_copies(ptxc):
     assert "mov" not in ptx[ptx.index("$L__BB1:") :]
 
 
+def test_a_guarded_loop_keeps_one_copy_for_a_preheader(ptxc):
+    body = """entry:; %any = icmp slt i32 %first, %n; br i1 %any, label %loop, label %done;
+        loop:; %i = phi i32 [%first, %entry], [%j, %loop]; store volatile i32 %i, ptr %p;
+        %j = add nsw i32 %i, %step; %again = icmp slt i32 %j, %n;
+        br i1 %again, label %loop, label %done; done:; ret void"""
+    ptx = ptxc(define("void @f(ptr %p, i32 %first, i32 %step, i32 %n)", body))
+    assert re.search(r"bra \S+;\n\tmov\.b32 [^;]+;\n\$L__BB1:", ptx) and ptx.count("mov") == 1
+
+
 class Tangle:
     """A random flow graph whose every block permutes and mixes three values through its phis."""
 

@@ -104,17 +104,22 @@ static void visit_edge_copies(Liveness *liveness, const Operand *operands, uint3
 {
     const Body *body = liveness->body;
     const Operand *source = operands + 1 + (opcode_of(body, operands[0]) != OP_JUMP);
-    EACH(index, block_at(body, liveness->block)->edge_count) {
+    uint32_t edge_count = block_at(body, liveness->block)->edge_count;
+    EACH(index, edge_count) {
         BlockId target = outgoing_edge(body, liveness->block, index)->target;
         const Block *block = block_at(body, target);
+        /* A guarded loop keeps one copy for a preheader. Without one, ptxas may load the descriptor
+         * of global memory into ordinary registers, and copy it back for each access. */
+        bool keeps_copy = block->is_loop_header && target > liveness->block && edge_count > 1;
         for (Value phi = block->first; phi < block->first + block->phi_count; phi++, source++) {
             if (*source == NO_VALUE)
                 continue;
             uint32_t inlet = variable_for(liveness, phi) + has_inlets(block);
             if (point)
                 write_inlet(liveness, inlet, point, *source);
-            else
+            else if (!keeps_copy)
                 note_copy(liveness, inlet, *source, target <= liveness->block);
+            keeps_copy = false;
         }
     }
 }

@@ -25,7 +25,10 @@ static void note_instruction(LoopSummary *summary, const Function *function,
                              const Instruction *instruction)
 {
     summary->size++;
-    summary->has_division |= is_slow_division(instruction);
+    if (is_slow_division(instruction)) {
+        summary->has_division = true;
+        summary->has_long_division |= type_bits(instruction->type) > 32;
+    }
     if (!instruction_has_effect(instruction) && instruction->opcode != OP_ASM)
         return;
     summary->has_effect = true;

@@ -10,10 +10,11 @@ struct LoopSummary {
     const Edge *exit; /* one of them */
     bool has_effect;
     bool is_convergent;
-    bool may_stop;     /* the thread, as a call or inline assembly may */
-    bool has_call;     /* or a trap */
-    bool has_division; /* see is_slow_division */
-    bool is_unique;    /* it holds what may not be duplicated */
+    bool may_stop;          /* the thread, as a call or inline assembly may */
+    bool has_call;          /* or a trap */
+    bool has_division;      /* see is_slow_division */
+    bool has_long_division; /* of more than 32 bits in all */
+    bool is_unique;         /* it holds what may not be duplicated */
 };
 
 /* Whether ptxas makes a routine of it: a division by a variable, or an exact square root. */

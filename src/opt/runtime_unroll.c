@@ -73,13 +73,15 @@ static bool has_wide_counter(const Analyses *analyses, const ExitTest *test)
 
 /* ptxas would unroll such a loop four times. With a 64-bit counter it takes some forty instructions
  * to enter that; and in a tiny loop, stepping the pointers still costs half as much as the work.
- * A tiny loop that divides, ptxas would not unroll at all. */
+ * A tiny loop that divides, ptxas would not unroll at all; beside a long division, that hardly
+ * shows. */
 static uint32_t choose_copies_unasked(Analyses *analyses, LoopId id)
 {
     if (only_computes_powers(analyses, id))
         return FOLDING_COPIES;
     bool is_wanted =
-        is_left_to_unroll(analyses, id) || is_small_loop(analyses, id, LARGEST_QUADRUPLED);
+        is_left_to_unroll(analyses, id) || (is_small_loop(analyses, id, LARGEST_QUADRUPLED) &&
+                                            !summarize_loop(analyses, id)->has_long_division);
     ExitTest test = is_wanted ? find_shared_test(analyses, id) : (ExitTest){0};
     if (!test.exit)
         return 0;

@@ -226,12 +226,16 @@ static bool consider_address(Reducer *pass, Value access, Value pointer)
     if (!pass->is_moved)
         pass->is_moved = NEW(scratch, bool, pass->body->instructions.count);
     pass->is_moved[address.value] = true;
+    /* A step that is scaled takes one widening multiply-add. */
+    bool steps_by_word = walk.variable_factors == 1 && walk.has_extension &&
+                         opcode_of(pass->body, sum->b) != OP_SEXT &&
+                         opcode_of(pass->body, sum->b) != OP_ZEXT;
     if (find_leader(pass, id, &address, is_shared))
         plan->step_costs += address.distance.term.index ? WORD_STEP_COST : 0;
     else
-        plan->step_costs += is_shared                                          ? UNROLLED_STEP_COST
-                            : walk.variable_factors == 1 && walk.has_extension ? WORD_STEP_COST
-                                                                               : STEP_COST;
+        plan->step_costs += is_shared       ? UNROLLED_STEP_COST
+                            : steps_by_word ? WORD_STEP_COST
+                                            : STEP_COST;
     if (!address.leader && walk.variable_factors > 1)
         address.index = word_index(pass, id, sum);
     PUSH(scratch, plan->addresses, address);

@@ -190,3 +190,21 @@ loop:
 done:
   ret void
 }
+
+; An index that is not scaled is added as cheaply as a pointer is stepped.
+define void @keep_bytes_in_a_grid_stride(ptr addrspace(1) %to, ptr addrspace(1) %from, i32 %first, i32 %step, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ %first, %entry ], [ %next, %loop ]
+  %wide = sext i32 %i to i64
+  %source = getelementptr inbounds i8, ptr addrspace(1) %from, i64 %wide
+  %target = getelementptr inbounds i8, ptr addrspace(1) %to, i64 %wide
+  %byte = load i8, ptr addrspace(1) %source
+  store i8 %byte, ptr addrspace(1) %target
+  %next = add nsw i32 %i, %step
+  %again = icmp slt i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}

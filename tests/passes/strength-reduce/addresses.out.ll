@@ -204,3 +204,20 @@ b2:
   ret void
 }
 
+define void @keep_bytes_in_a_grid_stride(ptr addrspace(1) %a0, ptr addrspace(1) %a1, i32 %a2, i32 %a3, i32 %a4) {
+b0:
+  br label %b1
+b1:
+  %v0 = phi i32 [ %a2, %b0 ], [ %v5, %b1 ]
+  %v1 = sext i32 %v0 to i64
+  %v2 = getelementptr inbounds i8, ptr addrspace(1) %a1, i64 %v1
+  %v3 = getelementptr inbounds i8, ptr addrspace(1) %a0, i64 %v1
+  %v4 = load i8, ptr addrspace(1) %v2, align 1
+  store i8 %v4, ptr addrspace(1) %v3, align 1
+  %v5 = add nsw i32 %v0, %a3
+  %v6 = icmp slt i32 %v5, %a4
+  br i1 %v6, label %b1, label %b2
+b2:
+  ret void
+}
+

@@ -171,6 +171,19 @@ def test_a_comparator_needs_no_select(ptxc, t, tie, order, is_inverted):
     assert mapped(ptxc, [], [t, t, "i32"], "i32", body, rows) == expected
 
 
+def test_a_field_of_24_bits_is_extended_at_once(ptxc):
+    assert "bfe.s32" in mnemonics(ptxc, "i32", "%up = shl i32 %x, 8; %r = ashr i32 %up, 8")
+
+
+def test_a_signed_half_takes_its_bias_from_the_sign_bit(ptxc):
+    assert mnemonics(ptxc, "i32", "%r = sdiv i32 %x, 2").count("shr.s32") == 1
+
+
+def test_a_byte_of_a_word_becomes_a_float_from_32_bits(ptxc):
+    body = "%b = trunc i32 %x to i8; %f = uitofp i8 %b to float; %r = bitcast float %f to i32"
+    assert "cvt.rn.f32.u32" in mnemonics(ptxc, "i32", body)
+
+
 @pytest.mark.parametrize("name", ["and", "or", "xor"])
 def test_bytes_are_reduced_a_word_at_a_time(ptxc, name):
     body = f"%r = call i8 @llvm.vector.reduce.{name}.v16i8(<16 x i8> %a)"

@@ -172,6 +172,9 @@ static uint32_t signed_width_at(const Body *body, Value value, uint32_t depth)
     case OP_SEXT: return type_bits(type_of(body, instruction->a));
     case OP_SEXT_IN_REGISTER:
         return constant_read(body, instruction->b, &number) ? (uint32_t)number : width;
+    case OP_SBIT_EXTRACT:
+        return constant_read(body, instruction->c, &number) && number - 1 < width ? (uint32_t)number
+                                                                                  : width;
     case OP_LOAD:
         if (instruction->access.is_signed)
             return type_element_bits(instruction->c);

@@ -37,6 +37,9 @@ Value extend_in_register(Legalizer *pass, Opcode extension, Value value, uint32_
         return value;
     if (bits >= 8 && is_power_of_two(bits) && has_operation(pass, OP_SEXT_IN_REGISTER, type))
         return binary_with(pass, OP_SEXT_IN_REGISTER, value, bits);
+    if (type == TYPE_I32 && has_operation(pass, OP_SBIT_EXTRACT, type))
+        return ternary(pass, OP_SBIT_EXTRACT, value, number(pass, type, 0),
+                       number(pass, type, bits));
     uint32_t extra = type_bits(type) - bits;
     return binary_with(pass, OP_ASHR, binary_with(pass, OP_SHL, value, extra), extra);
 }

@@ -198,21 +198,27 @@ static bool trace_byte(const Combiner *combiner, Value value, uint32_t *byte, Va
     return *byte == NO_BYTE || trace_byte(combiner, step->a, byte, source, depth - 1);
 }
 
-static Value combine_byte_swap(Combiner *combiner, const Instruction *join)
+/* The bytes of one integer, put together in their own order or in the opposite one. */
+static Value join_bytes(Combiner *combiner, const Instruction *join)
 {
     if ((join->type != TYPE_I32 && join->type != TYPE_I64) ||
         !(is_a(combiner, join->a, OP_OR) || is_a(combiner, join->b, OP_OR)))
         return NO_VALUE;
     uint32_t count = type_bits(join->type) / 8;
     Value source = NO_VALUE;
+    bool is_same = true, is_swapped = true;
     EACH(place, count) {
         uint32_t a = place, b = place;
         if (!trace_byte(combiner, join->a, &a, &source, DEEPEST_BYTE_TREE) ||
             !trace_byte(combiner, join->b, &b, &source, DEEPEST_BYTE_TREE) ||
-            min_u32(a, b) != count - 1 - place || max_u32(a, b) != NO_BYTE)
+            max_u32(a, b) != NO_BYTE)
+            return NO_VALUE;
+        is_same &= min_u32(a, b) == place;
+        is_swapped &= min_u32(a, b) == count - 1 - place;
+        if (!is_same && !is_swapped)
             return NO_VALUE;
     }
-    return combined_unary(combiner, OP_BSWAP, join->type, source);
+    return is_same ? source : combined_unary(combiner, OP_BSWAP, join->type, source);
 }
 
 /* Of `x & sext(condition)`: returns the condition, and sets `*masked` to x. Else NO_VALUE. */
@@ -285,7 +291,7 @@ Value combine_or(Combiner *combiner, const Instruction *logic)
     if (is_a(combiner, logic->a, OP_AND) && is_a(combiner, logic->b, OP_AND))
         better = combine_blend(combiner, logic);
     if (!better && !value_is_constant(logic->b))
-        better = combine_byte_swap(combiner, logic);
+        better = join_bytes(combiner, logic);
     return better ? better : combine_logic(combiner, logic);
 }
 
@@ -365,7 +371,7 @@ Value combine_shift(Combiner *combiner, const Instruction *shift)
         return undo_shift(combiner, shift, &first, amount);
     if (first.opcode == OP_ZEXT && amount >= type_element_bits(type_of(combiner->body, first.a)))
         return number(combiner, shift->type, 0);
-    Value field = first.opcode == OP_OR
+    Value field = first.opcode == OP_OR || first.opcode == OP_AND
                       ? without_other_fields(combiner, shift->a,
                                              low_mask(width) & ~low_mask((uint32_t)amount))
                       : NO_VALUE;

@@ -74,6 +74,8 @@ INTEGER_SHAPES = f"""
 (or|add (shl x n) (lshr x (and (sub w|0 n) w-1)))
 (or (lshr x (and n w-1)) (shl x|y (and (sub 0 n) w-1)))
 (or (or (shl x 24) (and (shl x 8) 0xFF0000)) (or (and (lshr x|x|y 8) 0xFF00) (lshr|lshr|ashr x 24)))
+(or (or (and x 255) (shl (and (lshr x|x|y 8) 255) 8)) (shl (lshr x 16|16|24) 16))
+(lshr|ashr (and x c|-256) k|8)
 ({SHIFT} ({SHIFT} x k) j|k)
 (lshr|ashr (ext x) k)
 (ext (cut X))

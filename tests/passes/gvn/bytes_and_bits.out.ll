@@ -32,4 +32,22 @@ b0:
   ret i1 %v2
 }
 
+define i32 @bytes_in_their_own_order(i32 %a0) {
+b0:
+  ret i32 %a0
+}
+
+define i32 @mask_that_is_shifted_out(i32 %a0) {
+b0:
+  %v0 = lshr i32 %a0, 24
+  ret i32 %v0
+}
+
+define i32 @keep_mask_that_the_shift_leaves(i32 %a0) {
+b0:
+  %v0 = and i32 %a0, -16777216
+  %v1 = lshr i32 %v0, 23
+  ret i32 %v1
+}
+
 declare i8 @llvm.umin.i8(i8, i8)

@@ -26,6 +26,7 @@ from execution.families import (
     integer_pointers,
     memory,
     operations,
+    recurrences,
     sign_chains,
     stray_pointers,
     transfers,
@@ -64,6 +65,7 @@ FAMILIES = {
     "initialisers": Family(initialisers, share=3, rows=1),
     "calls": Family(calls, share=7, rows=4),
     "control_flow": Family(control_flow, share=12, rows=6),
+    "recurrences": Family(recurrences, share=12, rows=8),
 }
 
 

@@ -27,7 +27,7 @@ from execution.ir_types import (
     shaped_like,
     store_size,
 )
-from execution.semantics import Operation, casts_between
+from execution.semantics import Operation, casts_between, operations_on
 
 ROW_ALIGNMENT = 32
 FEWEST_ROWS = 3
@@ -261,6 +261,17 @@ class Builder:
             self.emit(type, f"extractvalue {pair}, {index}", rows[index])
             for index, type in enumerate(types)
         ]
+
+    def combine(self, name: str, *operands: Value) -> Value:
+        """An operation whose rows are not followed, so it must be defined for all values."""
+        unknown = [Value(operand.type, operand.name) for operand in operands]
+        return self.apply(operations_on(operands[-1].type.element)[name], unknown)[0]
+
+    def resized(self, value: Value, type: Integer) -> Value:
+        if value.type == type:
+            return value
+        name = "trunc" if type.bits < value.type.bits else self.random.choice(("sext", "zext"))
+        return self.emit(type, f"{name} {value} to {type}")
 
     def _hidden(self, value: Value) -> Value:
         """A constant that only ptxas can see, as it does one that unrolling brings out."""

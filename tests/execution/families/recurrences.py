@@ -10,7 +10,6 @@ from execution.builder import Builder, Value
 from execution.case import LOOP_HINTS
 from execution.families.edge_chains import PREDICATES
 from execution.ir_types import I1, I8, I16, I32, I64, Integer
-from execution.semantics import operations_on
 
 TYPES = (I1, I1, I8, I16, I32, I32, I32, I64)
 NUMBERS = (0, 0, 1, 1, -1, 2, 5, -8, 255, 0x7FFF, 0xFFFF)
@@ -45,7 +44,7 @@ class _Loop:
         phis = [Value(start.type, builder.fresh("%phi")) for start in self.starts]
         self.values += [*phis, Value(I32, "%turn")]
         early = [self.chain(random.choice(phis)) for _ in range(3)]
-        following = [self.resized(self.chain(phi), phi.type) for phi in phis]
+        following = [builder.resized(self.chain(phi), phi.type) for phi in phis]
         self.values += following
         self.use(early[0])
 
@@ -70,9 +69,11 @@ class _Loop:
         ]
 
     def use(self, value: Value) -> None:
-        value = self.resized(value, I32) if value.type == I1 else value
-        other = self.resized(self.random.choice(self.values), value.type)
-        result = self.apply(self.random.choice(BINARY), *self.random.sample((value, other), 2))
+        value = self.builder.resized(value, I32) if value.type == I1 else value
+        other = self.builder.resized(self.random.choice(self.values), value.type)
+        result = self.builder.combine(
+            self.random.choice(BINARY), *self.random.sample((value, other), 2)
+        )
         self.builder.output(self.step(result) if self.builder.chance(0.3) else result)
 
     def chain(self, value: Value) -> Value:
@@ -84,33 +85,22 @@ class _Loop:
         random, type = self.random, value.type
         if type == I1 and self.builder.chance(0.6):
             type = random.choice((I32, I32, I16, I64))
-            return self.apply("select", value, self.operand(type), self.operand(type))
+            return self.builder.combine("select", value, self.operand(type), self.operand(type))
         match random.randrange(5):
             case 0:
                 return self.compare(value)
             case 1:
-                return self.resized(value, random.choice(TYPES))
+                return self.builder.resized(value, random.choice(TYPES))
             case 2:
                 amount = self.builder.constant(type, random.randrange(type.bits))
-                return self.apply(random.choice(("shl", "lshr", "ashr")), value, amount)
-        return self.apply(random.choice(BINARY), value, self.operand(type))
+                return self.builder.combine(random.choice(("shl", "lshr", "ashr")), value, amount)
+        return self.builder.combine(random.choice(BINARY), value, self.operand(type))
 
     def compare(self, value: Value) -> Value:
         predicate = self.random.choice(PREDICATES)
-        return self.apply(f"icmp {predicate}", value, self.operand(value.type))
+        return self.builder.combine(f"icmp {predicate}", value, self.operand(value.type))
 
     def operand(self, type: Integer) -> Value:
         if self.builder.chance(0.6):
             return self.builder.constant(type, self.random.choice(NUMBERS))
-        return self.resized(self.random.choice(self.values), type)
-
-    def resized(self, value: Value, type: Integer) -> Value:
-        if value.type == type:
-            return value
-        name = "trunc" if type.bits < value.type.bits else self.random.choice(("sext", "zext"))
-        return self.builder.emit(type, f"{name} {value} to {type}")
-
-    def apply(self, name: str, *operands: Value) -> Value:
-        """The host gives the expected values, so the builder follows none."""
-        unknown = [Value(each.type, each.name) for each in operands]
-        return self.builder.apply(operations_on(operands[-1].type)[name], unknown)[0]
+        return self.builder.resized(self.random.choice(self.values), type)

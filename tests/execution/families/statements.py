@@ -97,18 +97,8 @@ class Statements:
         if type == GENERIC:
             return self.random.choice(self.starts)
         if isinstance(type, Integer) and self.builder.chance(0.6):
-            return self.converted(self.variables[TRACE], type)
+            return self.builder.resized(self.variables[TRACE], type)
         return self.builder.constant(type)
-
-    def converted(self, value: Value, type: Integer) -> Value:
-        if value.type == type:
-            return value
-        name = "trunc" if type.bits < value.type.bits else self.random.choice(("sext", "zext"))
-        return self.builder.emit(type, f"{name} {value} to {type}")
-
-    def combine(self, name: str, *operands: Value) -> Value:
-        unknown = [Value(operand.type, operand.name) for operand in operands]
-        return self.builder.apply(operations_on(operands[0].type.element)[name], unknown)[0]
 
     def condition(self) -> Value:
         types = [
@@ -117,18 +107,22 @@ class Statements:
         type = self.random.choice(types)
         if self.builder.chance(0.5):
             bit = self.builder.constant(I32, self.random.randrange(32))
-            return self.converted(self.combine("lshr", self.variables[TRACE], bit), I1)
+            return self.builder.resized(
+                self.builder.combine("lshr", self.variables[TRACE], bit), I1
+            )
         names = [name for name in operations_on(type) if name[1:5] == "cmp " and name[0] in "if"]
         name = self.random.choice([name for name in names if "samesign" not in name])
-        return self.combine(name, self.pick(type), self.pick(type))
+        return self.builder.combine(name, self.pick(type), self.pick(type))
 
     def _record_in_trace(self, value: Value) -> None:
         if isinstance(value.type, Integer):
-            scaled = self.combine(
+            scaled = self.builder.combine(
                 "mul", self.variables[TRACE], self.builder.constant(I32, 0x9E3779B1)
             )
-            turned = self.combine("fshl", scaled, scaled, self.builder.constant(I32, 13))
-            self.variables[TRACE] = self.combine("add", turned, self.converted(value, I32))
+            turned = self.builder.combine("fshl", scaled, scaled, self.builder.constant(I32, 13))
+            self.variables[TRACE] = self.builder.combine(
+                "add", turned, self.builder.resized(value, I32)
+            )
 
     def _assign(self, value: Value) -> None:
         """Makes the value matter to the result."""
@@ -151,9 +145,9 @@ class Statements:
         if isinstance(type, Struct | Pointer) or self.builder.chance(0.15):
             return self.builder.emit(type, f"select {self.condition()}, {left}, {right}")
         if isinstance(type, Float):
-            return self.combine(self.random.choice(("fadd", "fsub", "fmul")), left, right)
+            return self.builder.combine(self.random.choice(("fadd", "fsub", "fmul")), left, right)
         name = self.random.choice(TOTAL_OPERATIONS)
-        return self.combine(name, left, right, *[self.pick(type)] * (name == "fshl"))
+        return self.builder.combine(name, left, right, *[self.pick(type)] * (name == "fshl"))
 
     def _compute(self) -> None:
         type = self._data_type()
@@ -195,10 +189,12 @@ class Statements:
         type, step = random.choice((I8, I32, I32, I64)), random.choice((1, 1, 2, -1))
         trips = builder.constant(type, random.randint(1, 8))
         if builder.chance(0.3):
-            trips = self.combine("and", self.pick(type), builder.constant(type, 7))
-            trips = self.combine("add", trips, builder.constant(type, 1))
+            trips = builder.combine("and", self.pick(type), builder.constant(type, 7))
+            trips = builder.combine("add", trips, builder.constant(type, 1))
         first = builder.constant(type, random.choice((0, 0, 3, type.sign - 3)))
-        end = self.combine("add", first, self.combine("mul", trips, builder.constant(type, step)))
+        end = builder.combine(
+            "add", first, builder.combine("mul", trips, builder.constant(type, step))
+        )
         if trips.rows:
             end = builder.constant(type, first.rows[0][0] + trips.rows[0][0] * step)
         base = self.pick(GENERIC) if self.regions else None
@@ -212,11 +208,11 @@ class Statements:
         )
         self._record_in_trace(counter)
         if base:
-            index = self.combine("and", counter, builder.constant(type, 7))
+            index = builder.combine("and", counter, builder.constant(type, 7))
             place = builder.emit(GENERIC, f"getelementptr inbounds i32, {base}, {index}")
             self._record_in_trace(builder.load(I32, place, 4))
             builder.store(self.variables[TRACE], random.choice((place, base)), 4)
-        following = self.combine("add", counter, builder.constant(type, step))
+        following = builder.combine("add", counter, builder.constant(type, step))
         hint = f", !llvm.loop !{random.randrange(len(LOOP_HINTS))}" if builder.chance(0.8) else ""
         again = builder.emit(I1, f"icmp ne {following}, {end.name}")
         builder.do(f"br {again}, label %{body}, label %{after}{hint}")
@@ -230,7 +226,7 @@ class Statements:
 
     def _repoint(self) -> None:
         region = self.random.choice(self.regions)
-        distance = self.combine("and", self.pick(I32), self.builder.constant(I32, 16))
+        distance = self.builder.combine("and", self.pick(I32), self.builder.constant(I32, 16))
         moved = self.builder.offset(region.start, self.random.choice((distance, 16)))
         self._assign(regions.generic(self.builder, moved))
 
@@ -271,7 +267,7 @@ class Statements:
             value = self._recast(builder.load(type, pointer, align), bits)
             self._assign(value)
             if bits == I64:
-                self._record_in_trace(self.combine("lshr", value, builder.constant(I64, 32)))
+                self._record_in_trace(builder.combine("lshr", value, builder.constant(I64, 32)))
 
     def _recast(self, value: Value, type: Type) -> Value:
         return (
@@ -305,7 +301,7 @@ class Statements:
                 offset = random.randrange(0, size, store_size(type))
                 self._access(type, record, offset, builder.chance(0.5))
             case 4 if builder.chance(0.4):
-                index = self.combine("and", self.pick(I32), builder.constant(I32, size - 1))
+                index = builder.combine("and", self.pick(I32), builder.constant(I32, size - 1))
                 self._assign(builder.load(I8, builder.offset(record, index), 1))
             case 5 if builder.chance(0.3):
                 either = builder.emit(GENERIC, f"select {self.condition()}, {record}, {other}")

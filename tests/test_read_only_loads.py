@@ -60,10 +60,43 @@ def test_a_kernel_that_awaits_a_grid_reads_what_that_wrote(ptxc, wait, path):
     assert accesses(ptx) == ["ld.global", "ld.global", "st.global"]
 
 
-def test_a_callee_that_is_read_after_its_kernel_may_await_a_grid(ptxc):
-    source = around("call void @late()", "call void @llvm.nvvm.griddepcontrol.wait()")
-    source += define("weak void @late()", "call void @called(); ret void")
+UNSEEN = {
+    "replaceable": define("weak void @callee()", "call void @called(); ret void"),
+    "external": "declare void @callee()\n",
+    "indirect": define(
+        "void @callee()", "%to = call ptr @choose() readnone; call void %to(); ret void"
+    )
+    + "declare ptr @choose()\n",
+    "recursive": define("void @callee() noinline", "call void @back(); ret void")
+    + define("void @back() noinline", "call void @callee(); call void @called(); ret void"),
+}
+
+
+@pytest.mark.parametrize("callee", UNSEEN)
+def test_code_that_is_not_seen_may_await_a_grid(ptxc, callee):
+    source = around("call void @callee()", WAITS["intrinsic"]) + UNSEEN[callee]
     assert accesses(ptxc(source, "-mcpu=sm_90")) == ["ld.global", "ld.global", "st.global"]
+
+
+HARMLESS = {
+    "system": ("%n = call i32 @vprintf(ptr null, ptr null)", "declare i32 @vprintf(ptr, ptr)\n"),
+    "failure": (
+        "%c = icmp eq i32 %a, 0; br i1 %c, label %bad, label %good; "
+        "bad:; call void @panic(); unreachable; good:",
+        "declare void @panic()\n",
+    ),
+    "self-recursive": (
+        "call void @again()",
+        define("void @again() noinline", "fence seq_cst; call void @again(); ret void"),
+    ),
+}
+
+
+@pytest.mark.parametrize("call", HARMLESS)
+def test_a_call_that_cannot_wait_leaves_read_only_loads(ptxc, call):
+    statement, callee = HARMLESS[call]
+    source = around(statement, WAITS["intrinsic"]) + callee
+    assert accesses(ptxc(source, "-mcpu=sm_90")) == ["ld.global.nc", "st.global"]
 
 
 @pytest.mark.parametrize("path", PATHS)

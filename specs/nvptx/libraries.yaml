@@ -7,6 +7,9 @@ library_prefix: __nv_
 # What a kernel waits with for the one launched before it, as an intrinsic or in inline assembly.
 grid_wait: griddepcontrol.wait
 
+# The driver defines these. They do not wait so, as any other function that is only declared may.
+system_calls: [vprintf, malloc, free, __assertfail]
+
 # A call of one of these functions asks how the module is being compiled. The answer to any other
 # question is 0.
 reflection:

@@ -129,3 +129,22 @@ const Summary *exact_callee(const Analyses *analyses, const Instruction *call)
         arguments_fit(&analyses->function->calls.items[call->c], &symbol->function.signature);
     return is_exact ? callee : NULL;
 }
+
+/* Code that is not seen may do anything. If it is another module's and never returns, as after a
+ * failed check, no load of ours follows it. */
+bool call_may_await_grid(const Analyses *analyses, const Instruction *call)
+{
+    const Spec *spec = analyses->target->spec;
+    SymbolId id = direct_callee(analyses->body, call);
+    const Summary *summary = summary_of(analyses, id);
+    if (summary)
+        return summary->may_await_grid;
+    if (!spec_string(spec, spec->grid_wait).length || !(call->flags & MAY_WRITE))
+        return false;
+    if (id == NO_SYMBOL)
+        return true;
+    const Symbol *callee = module_symbol(analyses->function->module, id);
+    if (callee->is_defined)
+        return callee != analyses->function->symbol;
+    return call[1].opcode != OP_UNREACHABLE && !spec_is_system_call(spec, callee->name);
+}

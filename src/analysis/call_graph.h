@@ -45,4 +45,7 @@ static inline const Summary *summary_of(const Analyses *analyses, SymbolId funct
 /* NULL unless the summary is of the very code that the call runs. */
 const Summary *exact_callee(const Analyses *analyses, const Instruction *call);
 
+/* Whether the callee, or one at any remove, may wait for the kernel launched before. */
+bool call_may_await_grid(const Analyses *analyses, const Instruction *call);
+
 #endif

@@ -208,6 +208,8 @@ static void note_uses(Finder *finder, Value value, const Instruction *user, bool
                  : OBJECT_CAPTURED);
     finder->objects->other_usage |=
         hidden_usage(finder->analyses, user) & ~(is_dead_end ? OBJECT_WRITTEN : 0);
+    finder->objects->has_waiting_call |=
+        user->opcode == OP_CALL && call_may_await_grid(finder->analyses, user);
 }
 
 static inline bool may_use_pointer(const Instruction *user)
@@ -361,6 +363,12 @@ bool is_uncaptured_frame_object(Analyses *analyses, Object object)
     return is_frame_object(analyses, object) && !(object_usage(analyses, object) & OBJECT_CAPTURED);
 }
 
+static bool may_await_grid(Analyses *analyses)
+{
+    return analyses->function->awaits_grid ||
+           (body_has(analyses->body, OP_CALL) && find_objects(analyses)->has_waiting_call);
+}
+
 /* Every thread runs the kernel's code, so what that does not write through a `noalias` argument,
  * no thread does. But a kernel that awaits a grid runs beside that grid, which may. */
 bool is_read_only_object(Analyses *analyses, Object object)
@@ -376,7 +384,7 @@ bool is_read_only_object(Analyses *analyses, Object object)
         return true;
     uint32_t passing = argument_parameter(function, at(analyses->body, object))->passing;
     bool is_exclusive =
-        (passing & PASS_NO_ALIAS) && is_only_launched(function) && !function->awaits_grid;
+        (passing & PASS_NO_ALIAS) && is_only_launched(function) && !may_await_grid(analyses);
     if (!(passing & PASS_BY_VALUE) && !is_exclusive)
         return false;
     return (passing & (PASS_READ_ONLY | PASS_GRID_CONSTANT)) ||

@@ -38,6 +38,7 @@ struct Objects {
     uint8_t *usages;   /* by instruction that is an object */
     /* Of variables and unknown objects. A barrier, fence or atomic reads and writes them all. */
     uint8_t other_usage;
+    bool has_waiting_call;    /* see call_may_await_grid */
     VariableUsages variables; /* each use of one that is_private_variable */
 };
 

@@ -1,6 +1,6 @@
 #include "analysis/summary.h"
 
-#include "analysis/objects.h"
+#include "analysis/call_graph.h"
 #include "analysis/uses.h"
 #include "ir/calls.h"
 #include "ir/memory_access.h"
@@ -68,6 +68,7 @@ Summary *summarize(Analyses *analyses, Arena *arena)
         .uses = arena_copy(arena, uses, body->instructions.count * sizeof *uses),
         .uses_parameter = uses_parameter,
         .parameter_scopes = find_parameter_scopes(analyses, arena),
+        .may_await_grid = function->awaits_grid,
         .may_be_inlined = true,
     };
     EACH_BLOCK(block, body) {
@@ -84,6 +85,8 @@ Summary *summarize(Analyses *analyses, Arena *arena)
                 PUSH(arena, summary->callees, direct_callee(body, instruction));
             else
                 summary->has_indirect_call |= instruction->opcode == OP_CALL;
+            summary->may_await_grid |=
+                instruction->opcode == OP_CALL && call_may_await_grid(analyses, instruction);
             summary->may_be_inlined &= may_inline(function, instruction);
             summary->declares_name |= instruction->opcode == OP_ASM &&
                                       function->assemblies.items[instruction->c].declares_name;

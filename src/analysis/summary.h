@@ -17,6 +17,7 @@ typedef struct {
     Indices callees;            /* of its direct calls, once for each */
     bool has_indirect_call;
     bool has_dynamic_alloca;
+    bool may_await_grid;                     /* itself, or in a call */
     bool may_be_inlined;                     /* see may_inline */
     bool declares_name;                      /* in inline assembly, outside braces */
     const ParameterScopes *parameter_scopes; /* by load or store; NULL if they would not repay */

@@ -137,7 +137,7 @@ typedef struct {
     uint32_t unrolling_work;   /* what the unroller has spent of its budget */
     uint32_t versioned_size;   /* the instructions that versions of loops have added */
     bool must_keep_long_loops; /* its code assumes that a 64-bit counter has no time to wrap */
-    bool awaits_grid;          /* it, or a callee, waits for the kernel launched before */
+    bool awaits_grid;          /* its own code waits for the kernel launched before */
     bool flushes_f32;          /* subnormal f32 values may be taken as zero */
     bool must_flush_operands;  /* until the pass flush-denormals has done so */
     bool copies_late;    /* by-value arguments are left for legalisation to copy to the stack */

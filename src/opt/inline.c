@@ -102,18 +102,7 @@ static const Summary *choose_callee(const Inliner *inliner, const Analyses *anal
                                                                                     : NULL;
 }
 
-/* A function that is defined and has no summary has not been read yet. In a cycle of calls, the
- * last to be simplified sees the others. */
-static bool may_await_grid(const Analyses *analyses, SymbolId callee)
-{
-    const Summary *summary = summary_of(analyses, callee);
-    const CallGraph *graph = analyses->call_graph;
-    return summary ? summary->function->awaits_grid
-                   : module_symbol(analyses->function->module, callee)->is_defined &&
-                         !(callee < graph->nodes.count && graph->nodes.items[callee].is_recursive);
-}
-
-/* Counts the indirect calls, and notes a wait for a grid. Returns whether to inline any call. */
+/* Counts the indirect calls. Returns whether to inline any call. */
 static bool survey_calls(Inliner *inliner, const Analyses *analyses)
 {
     const Body *body = analyses->body;
@@ -121,13 +110,10 @@ static bool survey_calls(Inliner *inliner, const Analyses *analyses)
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block) {
             const Instruction *call = &body->instructions.items[value];
-            SymbolId callee = direct_callee(body, call);
-            if (callee) {
+            if (direct_callee(body, call))
                 PUSH(inliner->function->scratch, direct, value);
-                inliner->function->awaits_grid |= may_await_grid(analyses, callee);
-            } else {
+            else
                 inliner->indirect_calls += call->opcode == OP_CALL;
-            }
         }
     }
     EACH(index, direct.count) {

@@ -15,7 +15,8 @@ static void check_document(const Tree *document)
     tree_check_keys(document, "format define target architectures versions gpus features registers "
                               "immediates spaces elements widest_access accesses orders scopes "
                               "parameter_bytes legality modifiers rules intrinsics library_prefix "
-                              "grid_wait reflection relaxed_atomics approximations assembly");
+                              "grid_wait system_calls reflection relaxed_atomics approximations "
+                              "assembly");
 }
 
 static void read_file(Arena *arena, const Source *source, uint32_t layer, Trees *documents)

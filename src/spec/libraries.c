@@ -3,14 +3,20 @@
 #include "spec/sections.h"
 #include "spec/words.h"
 
+static SpecStrings read_names(Loader *loader, const Tree *list)
+{
+    Trees items = tree_items(loader->arena, list);
+    SpecStrings names = {0};
+    EACH(index, items.count)
+        PUSH(loader->arena, names, loader_text(loader, items.items[index]));
+    return names;
+}
+
 static void load_reflection(Loader *loader)
 {
     const Tree *reflection = loader_mapping(loader, "reflection");
     tree_check_keys(reflection, "functions questions module_flags");
-    Trees functions = tree_items(loader->arena, tree_optional(reflection, "functions"));
-    EACH(index, functions.count)
-        PUSH(loader->arena, loader->reflection_functions,
-             loader_text(loader, functions.items[index]));
+    loader->reflection_functions = read_names(loader, tree_optional(reflection, "functions"));
     const Tree *questions = tree_optional(reflection, "questions");
     EACH(index, questions ? tree_expect(questions, TREE_MAPPING)->count : 0) {
         Question *question = APPEND(loader, questions);
@@ -61,6 +67,7 @@ void load_libraries(Loader *loader)
 {
     loader->header.library_prefix = loader_text(loader, loader_setting(loader, "library_prefix"));
     loader->header.grid_wait = loader_text(loader, loader_setting(loader, "grid_wait"));
+    loader->system_calls = read_names(loader, loader_setting(loader, "system_calls"));
     load_reflection(loader);
     load_approximations(loader);
     axes_expand(loader, "relaxed_atomics", "names scope metadata axes only except",

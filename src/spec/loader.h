@@ -5,6 +5,8 @@
 #include "spec/spec.h"
 #include "spec/tree.h"
 
+typedef ARRAY(SpecString) SpecStrings;
+
 typedef struct {
     Arena *arena;
     Trees documents;
@@ -33,7 +35,7 @@ typedef struct {
     ARRAY(Node) nodes;
     ARRAY(Piece) pieces;
     ARRAY(Modifier) modifiers;
-    ARRAY(SpecString) reflection_functions;
+    SpecStrings system_calls, reflection_functions;
     ARRAY(Question) questions, reflection_flags;
     ARRAY(RelaxedFunction) relaxed_functions;
     ARRAY(Approximation) approximations;

@@ -18,7 +18,7 @@ void load_legality(Loader *loader);
 /* modifiers and rules */
 void load_rules(Loader *loader);
 
-/* library_prefix, grid_wait, reflection, approximations and relaxed_atomics */
+/* library_prefix, grid_wait, system_calls, reflection, approximations and relaxed_atomics */
 void load_libraries(Loader *loader);
 
 void load_intrinsics(Loader *loader);

@@ -66,13 +66,24 @@ uint32_t spec_intrinsic_in_space(const Spec *spec, uint32_t instance, uint32_t p
     return instance;
 }
 
-bool spec_is_reflection_function(const Spec *spec, String name)
+static bool is_among(const Spec *spec, String name, const SpecString *names, uint32_t count)
 {
-    const SpecString *names = SPEC_TABLE(spec, SpecString, reflection_functions);
-    EACH(index, spec->reflection_functions.count)
+    EACH(index, count)
         if (string_equal(name, spec_string(spec, names[index])))
             return true;
     return false;
+}
+
+bool spec_is_system_call(const Spec *spec, String name)
+{
+    return is_among(spec, name, SPEC_TABLE(spec, SpecString, system_calls),
+                    spec->system_calls.count);
+}
+
+bool spec_is_reflection_function(const Spec *spec, String name)
+{
+    return is_among(spec, name, SPEC_TABLE(spec, SpecString, reflection_functions),
+                    spec->reflection_functions.count);
 }
 
 const Gpu *spec_find_gpu(const Spec *spec, String name)

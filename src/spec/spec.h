@@ -446,7 +446,7 @@ typedef struct {
     SpecTable first_legality; /* uint16_t by opcode and type index; 0 is none */
     SpecTable first_rule;     /* likewise; see spec_first_rule */
     SpecTable nodes, pieces, modifiers;
-    SpecTable reflection_functions; /* SpecString names */
+    SpecTable system_calls, reflection_functions; /* SpecString names */
     SpecTable questions, reflection_flags, relaxed_functions, approximations;
     SpecTable assembly_rules, assembly_tests;
     SpecTable instances, intrinsics, intrinsic_values;
@@ -558,6 +558,7 @@ bool spec_find_intrinsic(const Spec *spec, String name, uint32_t *instance);
 uint32_t spec_intrinsic_in_space(const Spec *spec, uint32_t instance, uint32_t parameter,
                                  uint32_t space);
 
+bool spec_is_system_call(const Spec *spec, String name);
 bool spec_is_reflection_function(const Spec *spec, String name);
 
 /* NULL if the target has no GPU of that name. */

@@ -78,6 +78,7 @@ const Spec *lay_out(Loader *loader)
     ADD(spaces);
     ADD(access_shapes);
     ADD(modifiers);
+    ADD(system_calls);
     ADD(reflection_functions);
     ADD(questions);
     ADD(reflection_flags);

@@ -2,7 +2,7 @@
 @table = addrspace(1) constant [4 x i32] zeroinitializer
 @variable = addrspace(1) global i32 0
 
-declare void @opaque(ptr addrspace(1))
+declare void @opaque(ptr addrspace(1)) memory(read)
 
 define ptx_kernel void @noalias_and_never_written(ptr addrspace(1) noalias %in, ptr addrspace(1) %out) {
   %v = load i32, ptr addrspace(1) %in

@@ -130,6 +130,22 @@ def test_one_lane_of_a_sum_of_pairs_keeps_its_constant(ptxc, also_as_machine_cod
     assert found == [[130, 9], [126, 4]]
 
 
+@pytest.mark.parametrize(
+    ("operation", "instruction"),
+    {"smin": "min.s", "smax": "max.s", "umin": "min.u", "umax": "max.u"}.items(),
+)
+def test_a_spec_may_ask_for_the_packed_instruction(ptxc, tmp_path, operation, instruction):
+    spec = tmp_path / "pairs.yaml"
+    spec.write_text(
+        f"format: 1\nlegality: [{{ops: [{operation}], v2i16: {{requires: i16x2_math}}}}]"
+    )
+    source = f"""define <2 x i16> @f(<2 x i16> %a, <2 x i16> %b) {{
+        %r = call <2 x i16> @llvm.{operation}.v2i16(<2 x i16> %a, <2 x i16> %b)
+        ret <2 x i16> %r }}"""
+    assert "16x2" not in ptxc(source, "--arch", "sm_90")
+    assert f"{instruction}16x2" in ptxc(source, "--arch", "sm_90", "--spec", spec)
+
+
 @pytest.mark.parametrize("lane", ["i16", "half", "bfloat"])
 def test_halves_that_are_stored_as_bytes_are_not_unpacked_by_mov(ptxc, also_as_machine_code, lane):
     ptx = ptxc(f"""

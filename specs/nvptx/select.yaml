@@ -28,6 +28,7 @@ rules:
                 smin: min.s, smax: max.s, umin: min.u, umax: max.u}}
     types: *integers
     emit: "${op.to}${bits} $r, $a, $b"
+  # Only a user's spec reaches this, by making the operation legal; legality.yaml says why.
   - match: "(${op} a b)"
     axes: {op: {add: add.s, smin: min.s, smax: max.s, umin: min.u, umax: max.u}}
     types: [v2i16]

@@ -51,10 +51,7 @@ BACK_END_FAULTS = [
     Fault(SIGN, SELECT, "srem: rem.s", "srem: rem.u"),
     Fault(SIGN, SELECT, "uge: ge.u}", "uge: ge.s}"),
     Fault(
-        SIGN,
-        SELECT,
-        "smax: max.s, umin: min.u, umax: max.u}}\n    types: [v2i16]",
-        "smax: max.u, umin: min.u, umax: max.u}}\n    types: [v2i16]",
+        SIGN, SELECT, "umax: max.u}}\n    types: *integers", "umax: max.s}}\n    types: *integers"
     ),
     Fault(SIGN, SELECT, "bfe.${s}${bits}", "bfe.u${bits}"),
     Fault(SIGN, MEMORY, "umin: min.u", "umin: min.s"),

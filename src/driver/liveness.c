@@ -89,14 +89,6 @@ void mark_exports_live(Compilation *compilation)
         mark_described_live(compilation, module->debug_sources.items[index]);
 }
 
-static void note_possible_call(Module *module, SymbolId named)
-{
-    int64_t offset = 0;
-    Symbol *symbol = module_symbol(module, module_resolve(module, named, &offset));
-    if (symbol_is_kernel(symbol))
-        symbol->attributes |= FUNCTION_MAY_BE_CALLED;
-}
-
 bool *find_reachable(Compilation *compilation)
 {
     Arena *arena = compilation->arena;
@@ -114,13 +106,14 @@ bool *find_reachable(Compilation *compilation)
             continue;
         is_reachable.items[id] = true;
         const Symbol *symbol = module_symbol(module, id);
-        add_data_references(arena, &stack, symbol);
-        if (symbol->kind != SYMBOL_FUNCTION || !symbol->is_defined)
-            continue;
-        const Indices *references = read_references(module, id);
-        EACH(index, references->count) {
-            note_possible_call(module, references->items[index]);
-            PUSH(arena, stack, references->items[index]);
+        if (symbol->kind == SYMBOL_FUNCTION && symbol->is_defined)
+            read_references(module, id);
+        SymbolId named = NO_SYMBOL;
+        for (uint32_t index = 0; (named = symbol_reference(symbol, index)); index++) {
+            /* A call through a constant table may become a direct one, so data counts too. */
+            if (symbol_is_kernel(module_symbol(module, named)))
+                module_symbol(module, named)->attributes |= FUNCTION_MAY_BE_CALLED;
+            PUSH(arena, stack, named);
         }
     }
     cover_new_symbols(compilation);

@@ -292,12 +292,13 @@ static uint32_t space_of_object(const Legalizer *pass, Value pointer)
 }
 
 /* Whether a generic pointer may point into the stack. A kernel has no caller's frame, so only if
- * it makes one itself, or lets a callee or inline assembly do so. */
+ * it makes one itself, or lets a callee or inline assembly do so. Only the optimiser finds out
+ * whether device code calls a kernel. */
 static bool exposes_stack(const Legalizer *pass)
 {
     const Body *old = pass->rewriter.old;
     Type local = type_pointer(target_space(pass->target, SPACE_LOCAL));
-    if (!is_only_launched(pass->function) || pass->has_copied_argument)
+    if (!pass->options.optimizes || !is_only_launched(pass->function) || pass->has_copied_argument)
         return true;
     EACH(index, pass->function->assemblies.count)
         if (strstr(

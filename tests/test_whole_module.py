@@ -1,7 +1,10 @@
 """What is inferred from a whole module holds however a function or a variable is reached."""
 
+import struct
+
 import pytest
-from kernels import LEVELS, stored_by
+from kernels import LEVELS, outcome, stored_by
+from toolchain import libdevice
 
 CALLED_KERNEL = """
 @table = internal constant ptr @inner
@@ -38,3 +41,35 @@ def test_a_called_kernel_updates_the_stack_of_its_caller(ptxc, level):
         update="atomicrmw add ptr %p, i32 7 monotonic", call="call void @inner(ptr %slot)"
     )
     assert stored_by(ptxc(source, level)) == 42
+
+
+AVAILABLE_POWER = """
+@two = global double 2.0
+declare double @__nv_floor(double)
+define available_externally double @__nv_pow(double %x, double %y) {{
+  %square = fmul double %x, %x
+  ret double %square
+}}
+define ptx_kernel void @k(ptr %p) {{
+  %x = load double, ptr %p
+  %two = load double, ptr @two
+  {body}
+  store double %r, ptr %p
+  ret void
+}}"""
+POWERS = {
+    "alone": "%r = call double @__nv_pow(double %x, double %two)",
+    "after another function": """%whole = call double @__nv_floor(double %x)
+        %r = call double @__nv_pow(double %whole, double %two)""",
+    "as a routine": "%r = call double @llvm.pow.f64(double %x, double %two)",
+}
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("use", POWERS)
+def test_libdevice_defines_what_is_available_externally(ptxc, monkeypatch, use, level):
+    """It is not given with --link, so it is read only when one of its names is met."""
+    monkeypatch.setenv("CUDA_HOME", str(libdevice().parents[2]))
+    ptx = ptxc(AVAILABLE_POWER.format(body=POWERS[use]), level)
+    assert ".extern" not in ptx
+    assert outcome(ptx, struct.pack("<d", 4)) == struct.pack("<d", 16)

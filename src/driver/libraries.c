@@ -37,6 +37,12 @@ static void link_provider(Compilation *compilation, String name)
     read_module(&compilation->module, member, READ_LIBRARY, &compilation->read_options);
 }
 
+/* An available_externally body only repeats a definition that is elsewhere. */
+static bool lacks_definition(const Symbol *symbol)
+{
+    return !symbol->is_defined || symbol->linkage == LINKAGE_AVAILABLE;
+}
+
 /* What a member needs in its turn is added to the end of the symbols, so one pass finds all, in
  * whatever order the members and the archives stand. */
 static void link_needed_members(Compilation *compilation, SymbolId first)
@@ -44,7 +50,7 @@ static void link_needed_members(Compilation *compilation, SymbolId first)
     const Module *module = &compilation->module;
     for (SymbolId id = first; compilation->members.count && id < module->symbols.count; id++) {
         const Symbol *symbol = module_symbol(module, id);
-        if (!symbol->is_defined || symbol->linkage == LINKAGE_AVAILABLE)
+        if (lacks_definition(symbol))
             link_provider(compilation, symbol->name);
     }
 }
@@ -109,7 +115,7 @@ static void link_libdevice(Compilation *compilation)
 static bool awaits_libdevice(const Compilation *compilation, SymbolId id)
 {
     const Symbol *symbol = module_symbol(&compilation->module, id);
-    return symbol->kind == SYMBOL_FUNCTION && !symbol->is_defined &&
+    return symbol->kind == SYMBOL_FUNCTION && lacks_definition(symbol) &&
            is_libdevice_name(&compilation->module, symbol->name);
 }
 
@@ -157,7 +163,7 @@ static SymbolId find_definition(const Module *module, String name)
 {
     SymbolId id = name_table_find(&module->exported, name);
     const Symbol *symbol = module_symbol(module, id);
-    return symbol->is_defined && symbol->kind == SYMBOL_FUNCTION ? id : NO_SYMBOL;
+    return symbol->kind == SYMBOL_FUNCTION && !lacks_definition(symbol) ? id : NO_SYMBOL;
 }
 
 SymbolId link_routine(Compilation *compilation, SpecString routine, SymbolId user)

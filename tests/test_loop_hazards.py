@@ -142,3 +142,15 @@ def test_assembly_may_end_a_loop_whose_counter_misses_its_bound(ptxc):
         ret void
     }"""
     assert outcome(ptxc(source), words(0), words(10)) == words(9)
+
+
+def test_a_check_stays_where_the_way_of_its_index_wraps(ptxc):
+    """65536 steps of 65537 seem to go no further than 65536 steps of one."""
+    body = """entry:; br label %loop
+        loop:; %i = phi i32 [0, %entry], [%next, %latch]; %index = mul i32 %i, 65537
+        %is.inside = icmp ult i32 %index, %length; br i1 %is.inside, label %latch, label %outside
+        latch:; store volatile i32 %i, ptr addrspace(1) %p; %next = add i32 %i, 1
+        %again = icmp ne i32 %next, 65537; br i1 %again, label %loop, label %done
+        outside:; call void @llvm.nvvm.exit(); unreachable
+        done:; ret void"""
+    assert result_of(ptxc, "i32 %length", body, [0], 200000) == 3

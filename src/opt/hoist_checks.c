@@ -138,7 +138,7 @@ static Value build_passes_always(Rewriter *rewriter, LoopId id, const Check *che
                             : build_compare(builder, PREDICATE_ULT, way,
                                             build_binary(builder, OP_SUB, length, line.start));
     passes = build_binary(builder, OP_AND, passes, stays);
-    if (way == count)
+    if (size == constant_bits(function, type, 1))
         return passes;
     /* Factors of half the width cannot overflow, which is cheaper to test than that they do not. */
     Value factors = build_binary(builder, OP_OR, count, size);

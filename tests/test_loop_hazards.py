@@ -154,3 +154,20 @@ def test_a_check_stays_where_the_way_of_its_index_wraps(ptxc):
         outside:; call void @llvm.nvvm.exit(); unreachable
         done:; ret void"""
     assert result_of(ptxc, "i32 %length", body, [0], 200000) == 3
+
+
+def test_an_address_follows_only_one_of_its_own_type(ptxc):
+    """An integer, and offsets from the null pointers of two spaces, are all the same sum."""
+    body = """entry:; %base = ptrtoint ptr addrspace(1) %p to i64; %width = zext i32 %w to i64
+        %end = zext i32 %n to i64; br label %loop
+        loop:; %i = phi i64 [0, %entry], [%next, %latch]; %row = mul i64 %i, %width
+        %sum = add i64 %row, %base; %at = inttoptr i64 %sum to ptr addrspace(1)
+        %v = load volatile i32, ptr addrspace(1) %at; %is.zero = icmp eq i32 %v, 0
+        br i1 %is.zero, label %never, label %latch
+        never:; %generic = getelementptr i8, ptr null, i64 %sum; store volatile i32 1, ptr %generic
+        %global = getelementptr i8, ptr addrspace(1) null, i64 %sum
+        store volatile i32 2, ptr addrspace(1) %global; br label %latch
+        latch:; %next = add i64 %i, 1; %again = icmp ne i64 %next, %end
+        br i1 %again, label %loop, label %done
+        done:; store i32 %v, ptr addrspace(1) %p; ret void"""
+    assert result_of(ptxc, "i32 %w, i32 %n", body, [1, 20, 300], 4, 3) == 300

@@ -162,7 +162,8 @@ static bool find_leader(Reducer *pass, LoopId id, Address *own, bool is_shared)
     EACH(back, min_u32(plan->addresses.count, NEAREST_LEADERS)) {
         Address *other = &plan->addresses.items[back];
         Distance distance;
-        if (other->leader || !may_lead(pass, id, other, own) ||
+        if (other->leader || type_of(pass->body, other->value) != type_of(pass->body, own->value) ||
+            !may_lead(pass, id, other, own) ||
             !linear_distance(pass->body, other->value, own->value, &distance) ||
             (distance.term.index &&
              (is_shared || own->leader || !is_invariant(pass->analyses, id, distance.term.index))))

@@ -171,3 +171,28 @@ def test_an_address_follows_only_one_of_its_own_type(ptxc):
         br i1 %again, label %loop, label %done
         done:; store i32 %v, ptr addrspace(1) %p; ret void"""
     assert result_of(ptxc, "i32 %w, i32 %n", body, [1, 20, 300], 4, 3) == 300
+
+
+def test_a_test_on_floats_stays_in_each_copy(ptxc, also_as_machine_code):
+    """25 * 0.04f is just below one, and rounds to it unless the subtraction is fused."""
+    body = """entry:; br label %loop
+        loop:; %i = phi i32 [0, %entry], [%next, %loop]; %next = add i32 %i, 1
+        store volatile i32 %next, ptr addrspace(1) %p; %f = sitofp i32 %next to float
+        %product = fmul contract float %f, 0x3FA47AE140000000
+        %rest = fsub contract float %product, 1.0; %again = fcmp olt float %rest, 0.0
+        br i1 %again, label %loop, label %done, !llvm.loop !0
+        done:; ret void"""
+    assert result_of(ptxc, "i32 %unused", body, [0], 0) in (25, 26)
+
+
+def test_a_test_on_frozen_poison_stays_in_each_copy(ptxc):
+    """From the eighth turn on the shift may give anything, but the ninth is the last."""
+    body = """entry:; br label %loop
+        loop:; %i = phi i32 [0, %entry], [%next, %loop]; %next = add i32 %i, 1
+        store volatile i32 %next, ptr addrspace(1) %p; %wide = zext i32 %next to i64
+        %eights = lshr i64 %wide, 3; %amount = shl i64 %eights, 32; %bit = shl i64 1, %amount
+        %frozen = freeze i64 %bit; %is.zero = icmp eq i64 %frozen, 0
+        %is.last = icmp uge i32 %next, 9; %leaves = or i1 %is.zero, %is.last
+        br i1 %leaves, label %done, label %loop, !llvm.loop !0
+        done:; ret void"""
+    assert result_of(ptxc, "i32 %unused", body, [0], 0) in (8, 9)

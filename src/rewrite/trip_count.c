@@ -27,6 +27,7 @@ typedef struct {
     Term terms[LARGEST_SLICE];
     uint32_t count;
     bool has_freeze; /* so poison may decide the test, and flags prove nothing */
+    bool has_floats; /* which the machine may round otherwise than the folder, as by fusing */
 } Slice;
 
 static uint32_t place_of(const Slice *slice, Value value)
@@ -57,6 +58,7 @@ static bool add_to_slice(Slice *slice, Value value, uint32_t depth)
         return false;
     slice->values[slice->count++] = value;
     slice->has_freeze |= instruction->opcode == OP_FREEZE;
+    slice->has_floats |= opcode_is(instruction->opcode, ON_FLOATS);
     return true;
 }
 
@@ -148,7 +150,7 @@ static bool start_slice(Slice *slice, Value condition)
 {
     const Loop *loop = &slice->loops->items[slice->id];
     slice->count = 0;
-    slice->has_freeze = false;
+    slice->has_freeze = slice->has_floats = false;
     bool is_whole = add_to_slice(slice, condition, LARGEST_SLICE);
     for (uint32_t place = 0; place < slice->count && is_whole; place++) {
         Value phi = slice->values[place];
@@ -221,7 +223,7 @@ static TripCount count_fewest_trips(Function *function, Analyses *analyses, Loop
                              ? count_to_exit(&slice, exit, most, budget)
                              : 0;
         if (count != 0 && (count <= most || !fewest.exit)) {
-            fewest = (TripCount){exit, count, false};
+            fewest = (TripCount){exit, count, slice.has_freeze || slice.has_floats};
             most = min_u32(most, count);
         }
         if (block == loop->header)

@@ -11,7 +11,9 @@
 typedef struct {
     const Edge *exit;
     uint32_t count; /* 0 if it is not known, or is more than was asked for */
-    bool is_bound;  /* it may leave by the same test earlier */
+    /* Every turn must keep its test: the loop may leave by it earlier, or, unless it is unrolled
+     * fully and so folded, later. */
+    bool is_bound;
 } TripCount;
 
 /* Whether the first run of one of the loop's tests can be evaluated. If not, it has no count. */

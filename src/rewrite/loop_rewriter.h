@@ -91,7 +91,7 @@ void copy_instructions(LoopRewriter *pass);
 /* Copies the loop's blocks but its header. */
 void copy_members(LoopRewriter *pass, LoopId loop);
 
-/* The last three and the header's terminator, which follow enter_header: one turn of the loop. */
+/* After enter_header: copies the header and the other blocks, which make one turn of the loop. */
 void copy_turn(LoopRewriter *pass, LoopId loop);
 
 /* From the preheader: the whole loop as it is. */

@@ -37,10 +37,10 @@ Line build_line(Rewriter *rewriter, LoopId id, Value value, Opcode extension);
  * the counter's phi passes the test on entry. */
 Value build_back_edge_count(Rewriter *rewriter, const ExitTest *test, bool is_guarded);
 
-/* Whether it does, given the ranges in the loop's header and the phi's start. */
+/* Whether the start of the counter's phi passes the test, by the ranges in the loop's header. */
 bool is_guarded_test(const Ranges *ranges, const ExitTest *test, Value start);
 
-/* By loop: the same for the latch's test of each chosen one. */
+/* By loop: whether it is chosen, and the test at its latch is a guarded ordering. */
 const bool *find_guarded_loops(Analyses *analyses, const bool *is_chosen);
 
 #endif

@@ -14,6 +14,7 @@
 #include "rewrite/ssa.h"
 
 enum { LONGEST_CHOICE = 4, LONGEST_BLOCK = 32, MOST_CASES = 16, MOST_ARGUMENTS = 1024 };
+enum { LONGEST_DETOUR = 256 }; /* in blocks */
 
 typedef struct {
     uint32_t variable;
@@ -173,7 +174,8 @@ static bool has_settled_entry(Function *function, BlockId block)
     return false;
 }
 
-static bool dominates_convergent(Threader *threader, BlockId id)
+/* Whether a block from `start` up to `end` has a convergent operation. */
+static bool has_convergent(Threader *threader, BlockId start, BlockId end)
 {
     const Body *body = &threader->function->body;
     uint32_t *before = threader->convergent_before;
@@ -187,7 +189,32 @@ static bool dominates_convergent(Threader *threader, BlockId id)
         }
         threader->convergent_before = before;
     }
-    return before[block_at(body, id)->subtree_end] != before[id];
+    return before[end] != before[start];
+}
+
+/* A bit for each of the block's exits that may lead to a convergent operation before the paths from
+ * it are one again, at the first block that none of their edges jumps over. */
+static uint32_t exits_to_convergent(Threader *threader, BlockId id)
+{
+    const Body *body = &threader->function->body;
+    if (!has_convergent(threader, id, body->blocks.count))
+        return 0;
+    static_assert(MOST_CASES <= 16, "each exit has a bit");
+    uint16_t reached_by[LONGEST_DETOUR] = {0};
+    uint32_t found = 0;
+    for (BlockId block = id, meeting = id + 1; block < meeting; block++) {
+        if (block - id == LONGEST_DETOUR)
+            return has_convergent(threader, block, meeting) ? UINT32_MAX : found;
+        uint16_t exits = reached_by[block - id];
+        found |= has_convergent(threader, block, block + 1) ? exits : 0;
+        EACH(way, exits || block == id ? block_at(body, block)->edge_count : 0) {
+            BlockId target = outgoing_edge(body, block, way)->target;
+            meeting = max_u32(meeting, target);
+            if (target > block && target - id < LONGEST_DETOUR)
+                reached_by[target - id] |= (uint16_t)(block == id ? 1U << way : exits);
+        }
+    }
+    return found;
 }
 
 /* Threads that met in the block must not come apart to a convergent operation that it guards. A
@@ -197,14 +224,15 @@ static bool may_take_exits(Threader *threader, BlockId id, bool is_repeat)
 {
     const Body *body = &threader->function->body;
     const Block *block = block_at(body, id);
+    uint32_t guarding = exits_to_convergent(threader, id);
     EACH(way, block->edge_count) {
         const Edge *exit = outgoing_edge(body, id, way);
-        if ((uint64_t)block->predecessor_count * block_at(body, exit->target)->phi_count >
-            MOST_ARGUMENTS)
+        const Block *target = block_at(body, exit->target);
+        if ((uint64_t)block->predecessor_count * target->phi_count > MOST_ARGUMENTS)
             return false;
-        bool must_meet =
-            (is_repeat && exit->target < id) ||
-            (dominating_edge(body, exit->target) && dominates_convergent(threader, exit->target));
+        bool must_meet = (is_repeat && exit->target < id) || (guarding >> way & 1) ||
+                         (dominating_edge(body, exit->target) &&
+                          has_convergent(threader, exit->target, target->subtree_end));
         if (!must_meet)
             continue;
         uint32_t arrivals = 0;

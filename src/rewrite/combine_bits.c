@@ -50,7 +50,9 @@ static Value absorb(Combiner *combiner, const Instruction *logic, Value value, V
         return NO_VALUE;
     if (logic->opcode == OP_XOR)
         return nested->opcode == OP_XOR ? rest : NO_VALUE;
-    if (nested->opcode == OP_XOR)
+    /* Logic on truth values may stand for a select, which hides that `inner` is poison. */
+    bool may_hide_poison = (nested->flags & DISJOINT) && type_element(logic->type) == TYPE_I1;
+    if (nested->opcode == OP_XOR || may_hide_poison)
         return NO_VALUE;
     return nested->opcode == logic->opcode ? inner : value;
 }

@@ -72,7 +72,7 @@ static Value number_instruction(Rewriter *rewriter, Forwarder *forwarder, SpaceF
         return instruction->opcode == OP_TARGET ? number_intrinsic(rewriter, facts, old)
                                                 : rewriter_copy(rewriter, old);
     Instruction copy = rewriter_instruction(rewriter, old);
-    return build_combined(&rewriter->builder, &copy);
+    return build_combined(&rewriter->builder, &copy, rewriter->analyses->target->modes);
 }
 
 static void bypass_phis(Rewriter *rewriter, const Value *equals)

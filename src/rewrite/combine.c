@@ -89,9 +89,10 @@ static ALWAYS_INLINE Value apply_rules(Combiner *combiner, Instruction *instruct
                                  instruction->b, instruction->c);
 }
 
-Value build_combined(Builder *builder, Instruction *instruction)
+Value build_combined(Builder *builder, Instruction *instruction, uint32_t modes)
 {
-    return apply_rules(&(Combiner){builder, builder->function, builder->body, 0}, instruction);
+    return apply_rules(&(Combiner){builder, builder->function, builder->body, 0, modes},
+                       instruction);
 }
 
 Value combine(Combiner *combiner, Instruction instruction)

@@ -13,7 +13,7 @@ typedef Value CombiningRule(Combiner *combiner, const Instruction *instruction);
 /* NULL for an opcode that has no rewrites. */
 extern CombiningRule *const COMBINING_RULES[OPCODE_COUNT];
 
-/* As build, for a pure instruction with no list. It is overwritten. */
-Value build_combined(Builder *builder, Instruction *instruction);
+/* As build, for a pure instruction with no list. It is overwritten. `modes` are the target's. */
+Value build_combined(Builder *builder, Instruction *instruction, uint32_t modes);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "ir/known_bits.h"
 #include "rewrite/combiner.h"
+#include "spec/spec.h"
 
 static bool read_real(const Combiner *combiner, Value value, double *result)
 {
@@ -193,10 +194,22 @@ static bool may_be_narrowed(const Instruction *operation, Type narrow)
     }
 }
 
+/* Whether the operation must be exact, and the options would approximate it in a narrower type. */
+static bool would_be_approximated(const Combiner *combiner, const Instruction *operation)
+{
+    uint32_t modes = operation->opcode == OP_FDIV ? MODE_FULL_RANGE_DIVIDE | MODE_APPROXIMATE_DIVIDE
+                     : operation->opcode == OP_SQRT ? MODE_APPROXIMATE_SQRT
+                                                    : 0;
+    return (combiner->modes & modes) && type_element_bits(operation->type) > 32 &&
+           !has_flags(operation, ALLOW_APPROXIMATE);
+}
+
 static Value narrow_operation(Combiner *combiner, Instruction operation, const Instruction *cast)
 {
     Type narrow = cast->type;
-    if (!may_be_narrowed(&operation, narrow) || !has_plain_subnormals(combiner, &operation, narrow))
+    if (!may_be_narrowed(&operation, narrow) ||
+        !has_plain_subnormals(combiner, &operation, narrow) ||
+        would_be_approximated(combiner, &operation))
         return NO_VALUE;
     EACH(index, OPCODE_INFO[operation.opcode].operands) {
         operation.operands[index] = narrowed(combiner, operation.operands[index], narrow);

@@ -15,6 +15,7 @@ struct Combiner {
     Function *function;
     const Body *body;
     uint32_t depth; /* of rules that are waiting for this one */
+    uint32_t modes; /* the target's */
 };
 
 CombiningRule combine_add, combine_subtract, combine_multiply, combine_divide, combine_remainder,

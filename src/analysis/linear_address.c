@@ -22,9 +22,10 @@ static void add_term(LinearAddress *sum, Term term)
     sum->count++;
 }
 
+/* A constant pointer is a base, and no offset. */
 static bool read_extended(const Body *body, Value value, Opcode extension, uint64_t *number)
 {
-    if (!constant_read(body, value, number))
+    if (!constant_read(body, value, number) || type_is_pointer(type_of(body, value)))
         return false;
     if (extension != OP_ZEXT)
         *number = (uint64_t)sign_extend(*number, type_bits(type_of(body, value)));

@@ -129,9 +129,12 @@ static Value part_of_value(Builder *builder, Value whole, uint32_t offset, Type 
     return whole;
 }
 
+/* Undefined bytes must not get a value here, or a store of it would seem to change nothing. */
 static Value part_of_fill(Builder *builder, Value byte, Type type)
 {
     Function *function = builder->function;
+    if (opcode_of(builder->body, byte) == OP_UNDEF)
+        return constant_undef(function, type);
     if (constant_is_zero(builder->body, byte))
         return constant_zero(function, type);
     uint64_t size = type_store_size(function->types, type);

@@ -129,17 +129,22 @@ static bool legalize(Function *function, Analyses *analyses)
     return true;
 }
 
-/* A function that was simplified ahead of its callers goes on from there, unless a pass is to be
- * shown. Returns the flags of the passes that it is then done with. */
-static uint32_t resume_callee(Function *function, const Analyses *analyses, SymbolId id)
+/* A function that was simplified ahead of its callers, or surveyed, goes on from there, unless a
+ * pass is to be shown. Returns the flags of the passes that it is then done with. */
+static uint32_t resume_function(Function *function, const Analyses *analyses, SymbolId id)
 {
     const CompileOptions *options = options_of(analyses);
+    const CallGraph *graph = analyses->call_graph;
     const Summary *summary = summary_of(analyses, id);
-    if (!summary || options->stop_after.length || options->passes.length)
+    const Function *earlier = summary                   ? summary->function
+                              : id < graph->nodes.count ? graph->nodes.items[id].surveyed
+                                                        : NULL;
+    if (!earlier || options->stop_after.length || options->passes.length)
         return 0;
-    function_restore(function, function_copy(summary->function, function->arena));
-    function->is_callee = false;
-    return summary->has_calls_to_inline ? READS_BODY : ON_CALLEES;
+    bool is_callee = function->is_callee;
+    function_restore(function, function_copy(earlier, function->arena));
+    function->is_callee = is_callee;
+    return summary && (is_callee || !summary->has_calls_to_inline) ? ON_CALLEES : READS_BODY;
 }
 
 static void run_passes(Worker *worker, Function *function, SymbolId id, uint32_t required)
@@ -155,7 +160,7 @@ static void run_passes(Worker *worker, Function *function, SymbolId id, uint32_t
                                   .target = &worker->target,
                                   .call_graph = &compilation->call_graph,
                                   .read_tuple = read_tuple};
-    uint32_t done = resume_callee(function, &worker->analyses, id);
+    uint32_t done = resume_function(function, &worker->analyses, id);
     bool is_new_callee = required == ON_CALLEES && !done;
     if (is_new_callee && recall_callee(compilation, function))
         return;
@@ -184,12 +189,16 @@ static void simplify_callee(Worker *worker, SymbolId id)
     stopwatch_charge(&worker->stopwatch, STAGE_MODULE);
 }
 
+/* All later code must derive from the very body that is surveyed. A load that was forwarded here
+ * might stay in another attempt, and miss a store that is then dropped. */
 static void survey_variables(Worker *worker, SymbolId id)
 {
+    CallGraphNode *node = &worker->compilation->call_graph.nodes.items[id];
     Function function;
     run_passes(worker, &function, id, ON_CALLEES);
-    worker->compilation->call_graph.nodes.items[id].variables =
-        find_variable_usages(&worker->analyses, &worker->kept);
+    node->variables = find_variable_usages(&worker->analyses, &worker->kept);
+    if (!node->summary)
+        node->surveyed = function_copy(&function, &worker->kept);
     stopwatch_charge(&worker->stopwatch, STAGE_MODULE);
 }
 

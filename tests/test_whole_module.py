@@ -73,3 +73,32 @@ def test_libdevice_defines_what_is_available_externally(ptxc, monkeypatch, use, 
     ptx = ptxc(AVAILABLE_POWER.format(body=POWERS[use]), level)
     assert ".extern" not in ptx
     assert outcome(ptx, struct.pack("<d", 4)) == struct.pack("<d", 16)
+
+
+def long_function() -> str:
+    """Returns 0. It has too many stores for a load to be forwarded past them once it is inlined."""
+    stores = "".join(
+        f"%i{n} = add i32 %x, {n}\n%p{n} = getelementptr i32, ptr %array, i32 %i{n}\n"
+        f"store i32 {n}, ptr %p{n}\n"
+        for n in range(500)
+    )
+    return f"""define internal i32 @long(i32 %x) memory(none) {{
+      %array = alloca [1024 x i32]
+      {stores}
+      %first = load i32, ptr %p0
+      ret i32 %first
+    }}"""
+
+
+def test_a_store_stays_while_a_load_may_need_it(ptxc):
+    source = f"""@kept = internal global i32 0
+        {long_function()}
+        define ptx_kernel void @k(ptr %out, i32 %x) {{
+          store i32 %x, ptr @kept
+          %zero = call i32 @long(i32 %x)
+          %again = load i32, ptr @kept
+          %r = add i32 %again, %zero
+          store i32 %r, ptr %out
+          ret void
+        }}"""
+    assert stored_by(ptxc(source), "k", struct.pack("<i", 42)) == 42

@@ -109,7 +109,8 @@ Indices build_call_graph(CallGraph *graph, Arena *arena, const Module *module,
         const CallGraphNode *old = &graph->nodes.items[id];
         search.nodes[id] = (CallGraphNode){.summary = old->summary,
                                            .awaits_callers = old->awaits_callers,
-                                           .callers = old->callers};
+                                           .callers = old->callers,
+                                           .surveyed = old->surveyed};
     }
     graph->nodes.items = search.nodes;
     graph->nodes.count = graph->nodes.capacity = count;

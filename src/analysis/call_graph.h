@@ -23,15 +23,16 @@ typedef struct {
 
     bool awaits_uses;         /* a variable that is_private_variable, and that no data names */
     VariableUsages variables; /* what a function does with those */
+    const Function *surveyed; /* the body that showed it, unless that is the summary's */
 } CallGraphNode;
 
 struct CallGraph {
     ARRAY(CallGraphNode) nodes; /* by symbol */
 };
 
-/* Makes the nodes anew, but for their summaries and callers, and returns the reachable functions by
- * level. Those of one level do not reach each other. Every defined
- * function that `is_reachable` must have its `references` filled in. */
+/* Makes the nodes anew, but for their bodies and callers, and returns the reachable functions by
+ * level. Those of one level do not reach each other. Every defined function that `is_reachable`
+ * must have its `references` filled in. */
 Indices build_call_graph(CallGraph *graph, Arena *arena, const Module *module,
                          const bool *is_reachable);
 

@@ -6,6 +6,7 @@
 #include "analysis/spaces.h"
 #include "ir/abi.h"
 #include "ir/calls.h"
+#include "ir/memory_access.h"
 #include "opt/passes.h"
 #include "rewrite/rewriter.h"
 
@@ -51,11 +52,20 @@ static bool needs_copy(const Copying *pass, const Function *function, const Body
     return !may_stay || !may_take_parameter_address(*pass->target);
 }
 
+/* Such a marker only spoils some bytes. On the copy it would bound the life of an alloca. */
+static bool marks_argument(const Copying *pass, const Body *body, const Instruction *instruction)
+{
+    return opcode_is_lifetime_marker(instruction->opcode) &&
+           opcode_of(body, derivation_of(pass->trace, instruction->a).root) == OP_ARGUMENT;
+}
+
 static Value visit(Rewriter *rewriter, Value old)
 {
     const Copying *pass = (const Copying *)rewriter;
     Builder *builder = &rewriter->builder;
     Function *function = builder->function;
+    if (marks_argument(pass, rewriter->old, at(rewriter->old, old)))
+        return NO_VALUE;
     if (!needs_copy(pass, function, rewriter->old, old))
         return rewriter_copy(rewriter, old);
     Instruction argument = *at(rewriter->old, old);

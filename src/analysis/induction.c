@@ -86,7 +86,9 @@ static ExitTest compare_counter(Analyses *analyses, LoopId id, Value tested, Val
     bool is_extended = cast->opcode == OP_SEXT || cast->opcode == OP_ZEXT;
     if (!is_invariant(analyses, id, bound) || (is_extended && !type_is_narrow_integer(cast->type)))
         return (ExitTest){0};
-    ExitTest test = {.counter = induction_of(analyses, id, is_extended ? cast->a : tested),
+    tested = is_extended ? cast->a : tested;
+    ExitTest test = {.tested = tested,
+                     .counter = induction_of(analyses, id, tested),
                      .extension = is_extended ? cast->opcode : OP_NONE,
                      .bound = bound};
     if (!is_extended)

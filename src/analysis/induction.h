@@ -23,7 +23,8 @@ Induction induction_of(Analyses *analyses, LoopId id, Value value);
 typedef struct {
     const Edge *exit; /* NULL if the block does not end in such a test */
     Value condition;
-    Induction counter; /* whose stride is known */
+    Value tested;
+    Induction counter; /* what `tested` is; its stride is known */
     Opcode extension;  /* OP_SEXT, OP_ZEXT or OP_NONE */
     uint32_t predicate;
     Value bound; /* invariant in the loop */

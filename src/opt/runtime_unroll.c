@@ -134,7 +134,7 @@ static Value end_group(LoopRewriter *loop_rewriter, Value branch)
     const Induction *counter = &pass->test.counter;
     /* Only a step that the loop tests is sure not to be poison in the last turn. */
     Value next = counter->offset == counter->stride
-                     ? rewriter_value(rewriter, next_value(rewriter->old, loop, counter->phi))
+                     ? rewriter_value(rewriter, pass->test.tested)
                      : build_plus(builder, rewriter_value(rewriter, counter->phi), counter->stride);
     Value goes_on = build_compare(builder, PREDICATE_NE, next, pass->end);
     BlockId after = builder_new_block(builder);

@@ -80,6 +80,19 @@ def test_linking_keeps_what_each_input_counts_on(ptxc, as_bitcode, one, other, e
         assert declared(ptx, "c") == expected
 
 
+@levels
+@pytest.mark.parametrize(
+    ("type_", "lanes"), [("[8 x i32]", 4), ("{i32, i32}", 2), ("[2 x <{i32}>]", 2)]
+)
+def test_a_definition_has_the_alignment_that_opt_assumes(ptxc, level, type_, lanes):
+    """opt gives accesses this alignment, and leaves the variable with none."""
+    body = f"""%vector = insertelement <{lanes} x i32> zeroinitializer, i32 %i, i32 1
+        store volatile <{lanes} x i32> %vector, ptr addrspace(3) @v, align {4 * lanes}
+        %r = load volatile i32, ptr addrspace(3) getelementptr (i32, ptr addrspace(3) @v, i32 1)"""
+    ptx = ptxc(f"@v = internal addrspace(3) global {type_} undef\n" + kernel(body), level)
+    assert results(ptx, [42]) == [42]
+
+
 def test_a_definition_that_grows_keeps_its_value(ptxc):
     ptxc.write("second.ll", "@c = common global [300 x i32] zeroinitializer")
     body = "%at = getelementptr i32, ptr @c, i32 %i; %r = load i32, ptr %at"

@@ -55,7 +55,7 @@ bool name_is_reserved(const Unit *unit, String name);
  * then its functions, then its aliases. */
 Global unit_link(const Unit *unit, const Symbol *symbol, bool has_name);
 
-/* For every variable that the unit names, chosen or not. Zero stands for the type's alignment. */
+/* For every variable that the unit names, chosen or not. Zero stands for none given. */
 void unit_align_variable(const Unit *unit, const Global *global, Type type, uint32_t align);
 
 /* For one that was chosen. */

@@ -2,7 +2,7 @@ target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64
 target triple = ""
 
 @numbers = internal constant <{ [6 x i8] }> <{ [6 x i8] c"\02\01\04\03\06\05" }>, align 2
-@mixed = internal constant <{ [8 x i8], ptr, [8 x i8] }> <{ [8 x i8] c"\07\00\00\00\00\00\00\00", ptr getelementptr (i8, ptr @variable, i64 2), [8 x i8] c"\09\00\00\00\00\00\00\00" }>, align 8
+@mixed = internal constant <{ [8 x i8], ptr, [8 x i8] }> <{ [8 x i8] c"\07\00\00\00\00\00\00\00", ptr getelementptr (i8, ptr @variable, i64 2), [8 x i8] c"\09\00\00\00\00\00\00\00" }>, align 16
 @variable = global <{ [4 x i8] }> <{ [4 x i8] c"*\00\00\00" }>, align 4
 @replaceable = weak constant <{ [4 x i8] }> <{ [4 x i8] c"*\00\00\00" }>, align 4
 @set_by_the_host = externally_initialized constant <{ [4 x i8] }> <{ [4 x i8] c"*\00\00\00" }>, align 4

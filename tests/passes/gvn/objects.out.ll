@@ -1,7 +1,7 @@
 target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
 target triple = ""
 
-@tile = internal addrspace(3) global [8 x i32] undef, align 4
+@tile = internal addrspace(3) global [8 x i32] undef, align 16
 @dynamic = external addrspace(3) global [0 x i32], align 4
 @slot = global ptr zeroinitializer, align 8
 

@@ -1,7 +1,7 @@
 target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
 target triple = ""
 
-@tile = addrspace(3) global [64 x i32] undef, align 4
+@tile = addrspace(3) global [64 x i32] undef, align 16
 
 define { i1, i1, i1 } @tests_of_a_known_space_are_answered(i64 %a0) {
 b0:

@@ -2,7 +2,7 @@ target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64
 target triple = ""
 
 @text = internal constant <{ [3 x i8] }> <{ [3 x i8] c"ab\00" }>, align 1
-@words = global [8 x i32] zeroinitializer, align 4
+@words = global [8 x i32] zeroinitializer, align 16
 
 declare void @use(i32)
 

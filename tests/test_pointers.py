@@ -210,3 +210,13 @@ def test_a_called_kernel_takes_pointers_to_any_space(ptxc, assemble, callee):
         }}""")
     assert outcome(ptx, words(0)) == words(42)
     assemble(ptx)
+
+
+@pytest.mark.parametrize("index", ["2", "%n"])
+def test_the_lanes_of_a_vector_have_no_padding(ptxc, index):
+    body = f"""store <4 x i24> <i24 10, i24 11, i24 12, i24 13>, ptr %first, align 4
+        %at = getelementptr <4 x i24>, ptr %first, i32 0, i32 {index}
+        %lane = load i24, ptr %at, align 1
+        %v = zext i24 %lane to i32
+        store i32 %v, ptr %out"""
+    assert word_after(ptxc(kernel(OBJECTS["local"], body)), 2) == 12

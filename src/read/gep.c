@@ -45,17 +45,19 @@ static _Noreturn void fail_member(const GepWalk *walk)
                 reader_type_name(walk->reader, walk->type));
 }
 
-/* Steps into an element of an array or vector, and returns the stride. */
+/* Steps into an element of an array or vector, and returns the stride. Lanes have no padding. */
 static ALWAYS_INLINE uint64_t enter_element(GepWalk *walk)
 {
     const Reader *reader = walk->reader;
     Type type = walk->type;
     if (walk->is_inside ? !type_is_aggregate(type) && !type_is_vector(type) : !type_is_sized(type))
         READER_FAIL(reader, "getelementptr cannot index into %s", reader_type_name(reader, type));
+    bool is_lane = walk->is_inside && type_is_vector(type);
     if (walk->is_inside)
         walk->type = type_member(reader->types, type, 0);
     walk->is_inside = true;
-    return type_size(reader->types, walk->type);
+    return is_lane ? type_store_size(reader->types, walk->type)
+                   : type_size(reader->types, walk->type);
 }
 
 void gep_index_by_number(GepWalk *walk, uint64_t index)

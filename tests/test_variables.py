@@ -93,6 +93,17 @@ def test_a_definition_has_the_alignment_that_opt_assumes(ptxc, level, type_, lan
     assert results(ptx, [42]) == [42]
 
 
+def test_a_declaration_is_constant_only_for_its_own_input(ptxc):
+    reader = "@c = external constant i32\ndefine i32 @read() { %r = load i32, ptr @c ret i32 %r }"
+    writer = "@c = external global i32\ndeclare void @change()\n" + kernel(
+        "%old = load i32, ptr @c; call void @change(); %new = load i32, ptr @c;"
+        "%r = sub i32 %new, %old"
+    )
+    for first, second in (reader, writer), (writer, reader):
+        ptx = ptxc(first, ptxc.write("second.ll", second))
+        assert ptx.partition(".entry")[2].partition("ret;")[0].count("ld.global.b32") == 2
+
+
 def test_a_definition_that_grows_keeps_its_value(ptxc):
     ptxc.write("second.ll", "@c = common global [300 x i32] zeroinitializer")
     body = "%at = getelementptr i32, ptr @c, i32 %i; %r = load i32, ptr %at"

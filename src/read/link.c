@@ -72,13 +72,15 @@ static void pad_initializer(const Unit *unit, Symbol *variable, uint64_t size)
 }
 
 /* The code of each unit counts on the alignment that the unit gave, and on a common variable's
- * size, whichever definition is kept. */
+ * size, whichever definition is kept. A declaration is constant only for its own unit. */
 static void merge_variables(const Unit *unit, Symbol *kept, const Symbol *dropped)
 {
     const Types *types = unit->module->types;
     if (kept->kind != SYMBOL_VARIABLE || dropped->kind != SYMBOL_VARIABLE)
         return;
     kept->variable.align = max_u32(kept->variable.align, dropped->variable.align);
+    if (!kept->is_defined && !(dropped->attributes & VARIABLE_CONSTANT))
+        kept->attributes &= (uint16_t)~VARIABLE_CONSTANT;
     if (!dropped->is_defined ||
         (kept->linkage != LINKAGE_COMMON && dropped->linkage != LINKAGE_COMMON))
         return;

@@ -129,17 +129,22 @@ static bool legalize(Function *function, Analyses *analyses)
     return true;
 }
 
-/* A function that was simplified ahead of its callers, or surveyed, goes on from there, unless a
- * pass is to be shown. Returns the flags of the passes that it is then done with. */
+static bool shows_early_pass(const Compilation *compilation)
+{
+    return compilation->options->passes.length ||
+           (LAST(compilation->pipeline.steps).flags & ON_CALLEES);
+}
+
+/* A function that was simplified ahead of its callers, or surveyed, goes on from there, unless one
+ * of those passes is to be shown. Returns the flags of the passes that it is then done with. */
 static uint32_t resume_function(Function *function, const Analyses *analyses, SymbolId id)
 {
-    const CompileOptions *options = options_of(analyses);
     const CallGraph *graph = analyses->call_graph;
     const Summary *summary = summary_of(analyses, id);
     const Function *earlier = summary                   ? summary->function
                               : id < graph->nodes.count ? graph->nodes.items[id].surveyed
                                                         : NULL;
-    if (!earlier || options->stop_after.length || options->passes.length)
+    if (!earlier || shows_early_pass(((const Worker *)analyses)->compilation))
         return 0;
     bool is_callee = function->is_callee;
     function_restore(function, function_copy(earlier, function->arena));
@@ -190,12 +195,14 @@ static void simplify_callee(Worker *worker, SymbolId id)
 }
 
 /* All later code must derive from the very body that is surveyed. A load that was forwarded here
- * might stay in another attempt, and miss a store that is then dropped. */
+ * might stay in another attempt, and miss a store that is then dropped. Passes that are chosen by
+ * name start from the body as it was read. */
 static void survey_variables(Worker *worker, SymbolId id)
 {
     CallGraphNode *node = &worker->compilation->call_graph.nodes.items[id];
     Function function;
-    run_passes(worker, &function, id, ON_CALLEES);
+    run_passes(worker, &function, id,
+               worker->compilation->options->passes.length ? READS_BODY : ON_CALLEES);
     node->variables = find_variable_usages(&worker->analyses, &worker->kept);
     if (!node->summary)
         node->surveyed = function_copy(&function, &worker->kept);

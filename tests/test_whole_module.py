@@ -90,7 +90,8 @@ def long_function() -> str:
     }}"""
 
 
-def test_a_store_stays_while_a_load_may_need_it(ptxc):
+@pytest.mark.parametrize("shown", [[], ["--stop-after", "dse"], ["--passes", "dse,gvn"]], ids=str)
+def test_a_store_stays_while_a_load_may_need_it(ptxc, shown):
     source = f"""@kept = internal global i32 0
         {long_function()}
         define ptx_kernel void @k(ptr %out, i32 %x) {{
@@ -101,4 +102,6 @@ def test_a_store_stays_while_a_load_may_need_it(ptxc):
           store i32 %r, ptr %out
           ret void
         }}"""
+    if shown:
+        source = ptxc(source, "--emit", "ir", *shown)
     assert stored_by(ptxc(source), "k", struct.pack("<i", 42)) == 42

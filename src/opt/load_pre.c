@@ -162,11 +162,19 @@ static bool is_intact(const Eliminator *pass, const Site *load, Value source, co
                               memory_after(analyses, source), LONGEST_WALK);
 }
 
+/* Splitting an edge also diverts any other from the same block to the same join. */
 static bool may_add_load(const Eliminator *pass, const Site *load, const Edge *edge)
 {
+    const Body *body = pass->analyses->body;
+    const Block *join = block_at(body, edge->target);
+    EACH(index, join->predecessor_count) {
+        const Edge *other = incoming_edge(body, edge->target, index);
+        if (other != edge && other->source == edge->source)
+            return false;
+    }
     const Edge *split = pass->plans ? pass->plans[edge->source].split : NULL;
-    return block_at(pass->analyses->body, edge->target)->is_loop_header &&
-           edge->source < edge->target && load->block == edge->target && (!split || split == edge);
+    return join->is_loop_header && edge->source < edge->target && load->block == edge->target &&
+           (!split || split == edge);
 }
 
 static void try_joining(Eliminator *pass, Site *load, BlockId block)

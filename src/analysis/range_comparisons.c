@@ -117,7 +117,7 @@ static uint32_t outcomes_by_relations(const Ranges *ranges, Value a, Value b, ui
         if (relation->b == b) {
             outcomes &=
                 holds_with_sign(ranges, relation, sign, depth) ? first : first | PREDICATE_NE;
-        } else if ((relation->predicate & AS_SIGNED) == sign) {
+        } else if ((relation->predicate & AS_SIGNED) == sign && !relation->is_untested) {
             uint32_t second = outcomes_of_third(ranges, relation->b, b, sign, depth);
             if (((first | second) & PREDICATE_NE) != PREDICATE_NE)
                 outcomes &= ((first | second) & PREDICATE_NE) | (first & second);

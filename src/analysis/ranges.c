@@ -16,7 +16,7 @@ static void relate(Ranges *ranges, Value a, uint32_t predicate, Value b, BlockId
     if (value_is_constant(a))
         return;
     PUSH(ranges->analyses->function->scratch, ranges->relations,
-         (Relation){a, b, predicate, block, ranges->states[a].relation, ranges->epoch});
+         (Relation){a, b, predicate, block, ranges->states[a].relation, ranges->epoch, false});
     ranges->states[a].relation = ranges->relations.count;
     ranges->epoch = ranges->last_epoch += DEEPEST + 1;
 }
@@ -59,15 +59,21 @@ Ranges ranges_start(Analyses *analyses)
                     .last_epoch = 1};
 }
 
-/* Whether a counter's first value passes the latch's test. The loop may end before the latch, so
- * the bound may be poison unless a branch has tested it. Then `i < i + 1` proves nothing. */
+/* The loop may end before the latch, so its bound may be poison unless a branch has tested it. */
+static bool is_untested(const Ranges *ranges, Value bound)
+{
+    return !value_is_constant(bound) && !ranges->states[bound].relation;
+}
+
+/* Whether a counter's first value passes the latch's test. Of an untested bound, `i < i + 1` proves
+ * nothing. */
 static bool passes_at_first(const Ranges *ranges, Value first, Relation test)
 {
     uint32_t sign = test.predicate & AS_SIGNED;
     uint32_t outcomes =
-        value_is_constant(test.b) || ranges->states[test.b].relation
-            ? possible_outcomes(ranges, first, test.b, sign)
-            : range_outcomes(range_of(ranges, first), range_of(ranges, test.b), sign);
+        is_untested(ranges, test.b)
+            ? range_outcomes(range_of(ranges, first), range_of(ranges, test.b), sign)
+            : possible_outcomes(ranges, first, test.b, sign);
     return !(outcomes & ~test.predicate);
 }
 
@@ -97,8 +103,10 @@ static void learn_from_latch(Ranges *ranges, BlockId header)
         Relation test = relation_before_turn(body, latch, nexts.items[index]);
         if (test.b &&
             (!value_index(test.b) || defining_blocks(ranges->analyses)[test.b] < header) &&
-            passes_at_first(ranges, firsts.items[index], test))
+            passes_at_first(ranges, firsts.items[index], test)) {
             relate(ranges, phi, test.predicate, test.b, header);
+            LAST(ranges->relations).is_untested = is_untested(ranges, test.b);
+        }
         learn_direction(ranges, phi, firsts.items[index], nexts.items[index], header);
     }
 }

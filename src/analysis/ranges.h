@@ -14,6 +14,7 @@ typedef struct {
     BlockId block;    /* it holds in those that this one dominates */
     uint32_t earlier; /* of the same `a`, from 1 */
     uint32_t epoch;   /* before it held */
+    bool is_untested; /* `b` may be poison, so it leads to no third value */
 } Relation;
 
 typedef struct {

@@ -169,3 +169,21 @@ done:
   %third = sdiv i64 %i, 3
   ret i64 %third
 }
+
+; The first turn may leave before the latch, with a bound that has wrapped.
+define i1 @keep_order_past_an_untested_bound(ptr %p, i32 %z) {
+entry:
+  %bound = add nsw i32 %z, 1
+  br label %loop
+loop:
+  %i = phi i32 [ 2147483647, %entry ], [ %next, %latch ]
+  %above = icmp sgt i32 %i, %z
+  %stops = load volatile i1, ptr %p
+  br i1 %stops, label %done, label %latch
+latch:
+  %next = add i32 %i, -1
+  %more = icmp sge i32 %next, %bound
+  br i1 %more, label %loop, label %done
+done:
+  ret i1 %above
+}

@@ -163,3 +163,20 @@ b2:
   ret i64 %v3
 }
 
+define i1 @keep_order_past_an_untested_bound(ptr %a0, i32 %a1) {
+b0:
+  %v0 = add nsw i32 %a1, 1
+  br label %b1
+b1:
+  %v1 = phi i32 [ 2147483647, %b0 ], [ %v4, %b2 ]
+  %v2 = icmp sgt i32 %v1, %a1
+  %v3 = load volatile i1, ptr %a0, align 1
+  br i1 %v3, label %b3, label %b2
+b2:
+  %v4 = add i32 %v1, -1
+  %v5 = icmp sge i32 %v4, %v0
+  br i1 %v5, label %b1, label %b3
+b3:
+  ret i1 %v2
+}
+

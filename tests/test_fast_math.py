@@ -116,6 +116,18 @@ def test_floats_go_in_pairs(ptxc, assemble, lanes):
     assemble(ptx)
 
 
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("bits", ["i32", "<2 x half>", "<4 x i8>"])
+def test_the_bits_of_one_float_of_a_pair(ptxc, assemble, bits, level):
+    body = f"""%a = load <2 x float>, ptr %p; %sum = fadd <2 x float> %a, %a
+        %high = extractelement <2 x float> %sum, i32 1; %bits = bitcast float %high to {bits}
+        store volatile {bits} %bits, ptr %p; ret void"""
+    source = define("ptx_kernel void @k(ptr %p)", body)
+    ptx = ptxc(source, level, "--arch", "sm_100")
+    assert outcome(ptx, packed("float", [1, 3])) == packed("float", [6, 3])
+    assemble(ptx)
+
+
 def test_a_product_of_pairs_is_kept_from_a_sum_that_ptxas_would_fuse(ptxc):
     ptx = compiled(ptxc, "float", 2, TWO_USES.replace("F", ""), "--arch", "sm_100")
     assert re.findall(r"(mul|sub)\.rn\.(\w+)", ptx) == [("mul", "f32")] * 2 + [("sub", "f32x2")] * 2

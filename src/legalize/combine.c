@@ -255,12 +255,12 @@ Value truncate_address(Legalizer *pass, Value address)
 }
 
 /* The bits of one float of a pair come from the pair's bits, so that the spec's way of unpacking
- * floats serves only floats. */
+ * floats serves only floats. A pair of a restricted class is only ever unpacked. */
 OUT_OF_LINE Value translate_bitcast(Legalizer *pass, const Instruction *source)
 {
     Instruction lane = *at(pass->body, source_value(pass, source->a));
     if (lane.opcode != OP_RESULT || !type_is_float(lane.type) ||
-        opcode_of(pass->body, lane.a) != OP_UNPACK)
+        opcode_of(pass->body, lane.a) != OP_UNPACK || !is_legal(pass, type_vector(lane.type, 2)))
         return translate_operation(pass, source);
     Type half = type_integer(type_bits(lane.type));
     Value pair = bitcast(pass, type_vector(half, 2), at(pass->body, lane.a)->a);

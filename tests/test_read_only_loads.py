@@ -27,6 +27,14 @@ def test_an_address_aligned_no_more_than_is_said(ptxc, assemble, load, type_, le
         assemble(ptx)
 
 
+def test_a_uniform_load_is_no_wider_than_ldu(ptxc, assemble):
+    body = """%v = call <8 x i32> @llvm.nvvm.ldu.global.i(ptr %p, i32 32)
+        %to = getelementptr i8, ptr %p, i32 32; store <8 x i32> %v, ptr %to; ret void"""
+    ptx = ptxc(define("ptx_kernel void @k(ptr %p)", body), "--arch", "sm_100", "--ptx", "8.8")
+    assert outcome(ptx, bytes(range(64))) == bytes(range(32)) * 2
+    assemble(ptx)
+
+
 WAITS = {
     "intrinsic": "call void @llvm.nvvm.griddepcontrol.wait()",
     "assembly": 'call void asm sideeffect "griddepcontrol.wait\\3B", "~{memory}"()',

@@ -2,7 +2,7 @@
  * that touches a byte outside the value. */
 #include "legalize/legalizer.h"
 
-enum { MOST_LANES = 32 };
+enum { MOST_LANES = 32, WIDEST_UNIFORM_LOAD = 16 };
 
 Memory source_memory(Legalizer *pass, Value old_pointer, uint64_t align, Access access)
 {
@@ -170,6 +170,8 @@ static void load_span(Legalizer *pass, Memory memory, Span span, Value *lanes)
     EACH(lane, span.lanes)
         lanes[lane] = span.register_type;
     Memory place = memory_at(pass, memory, span.offset);
+    if (span.size > WIDEST_UNIFORM_LOAD && place.access.manner == MANNER_UNIFORM)
+        place.access.manner = MANNER_INVARIANT;
     build_with_results(pass, access_instruction(OP_LOAD, place, span_type(span)), NULL, lanes,
                        span.lanes);
 }

@@ -70,3 +70,12 @@ def test_a_change_of_sign_never_flushes(ptxc, expression):
           ret void
         }}""")
     assert outcome(ptx, words(0x80000001)) == words(1)
+
+
+@pytest.mark.parametrize("arch", ["sm_75", "sm_80"])
+@pytest.mark.parametrize(("name", "sign"), [("minimum", NEGATIVE), ("maximum", 0)])
+def test_an_extreme_of_zero_and_a_subnormal_of_the_other_sign(ptxc, name, sign, arch):
+    other = sign ^ NEGATIVE | TINY
+    body, rows = f"%r = call float @llvm.{name}(float %a, float %b)", [(sign, other), (other, sign)]
+    found = mapped(ptxc, ["--arch", arch], ["float"] * 2, "float", body, rows, FLUSHING)
+    assert found == [sign, sign]

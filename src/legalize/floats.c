@@ -80,21 +80,28 @@ Value translate_arithmetic_fence(Legalizer *pass, const Instruction *source)
                  is_sum ? source_value(pass, source->a) : translate_operation(pass, &fenced));
 }
 
+static Value compare_unflushed(Legalizer *pass, uint32_t predicate, Value a, Value b)
+{
+    Instruction test = compare_instruction(pass->body, predicate, a, b);
+    test.flags = KEEP_SUBNORMALS;
+    return lower(pass, test);
+}
+
+/* The result is an operand as it came, so no comparison may flush one. */
 static Value extreme(Legalizer *pass, Instruction instruction)
 {
     Opcode opcode = instruction.opcode;
     Value a = instruction.a;
     Value b = instruction.b;
     bool is_minimum = opcode == OP_MINNUM || opcode == OP_MINIMUM || opcode == OP_MINIMUMNUM;
-    Value result = choose(pass, compare(pass, is_minimum ? IF_LESS : IF_GREATER, a, b), a, b);
+    Value result =
+        choose(pass, compare_unflushed(pass, is_minimum ? IF_LESS : IF_GREATER, a, b), a, b);
     if (!(instruction.flags & NO_SIGNED_ZEROS)) {
         /* Equal numbers differ at most in the sign of a zero. */
         Value bits = as_integer(pass, a);
         bits = binary(pass, is_minimum ? OP_OR : OP_AND, bits, as_integer(pass, b));
         Value tied = bitcast(pass, instruction.type, bits);
-        Instruction is_tie = compare_instruction(pass->body, IF_EQUAL, a, b);
-        is_tie.flags = KEEP_SUBNORMALS;
-        result = choose(pass, lower(pass, is_tie), tied, result);
+        result = choose(pass, compare_unflushed(pass, IF_EQUAL, a, b), tied, result);
     }
     if (instruction.flags & NO_NANS)
         return result;

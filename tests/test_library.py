@@ -1,7 +1,8 @@
 """libptxc and the libNVVM stand-in, as a host program sees them."""
 
+import platform
 import re
-from ctypes import c_size_t
+from ctypes import CDLL, c_size_t
 
 import pytest
 from hosts import (
@@ -98,6 +99,19 @@ def test_one_job_compiles_for_several_gpus_as_the_command_does(job, ptxc):
     for gpu in "sm_80", "sm_90":
         assert job.set_option(b"arch", gpu.encode()) == job.compile() == OK
         assert job.output(None).decode() == ptxc(SAXPY.read_text(), "--arch", gpu)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the rounding modes are x86's")
+def test_constants_ignore_the_hosts_rounding_mode(job):
+    libm, to_nearest, upward = CDLL("libm.so.6"), 0, 0x800
+    assert job.add(b"define double @f() {\n %x = fdiv double 1.0, 3.0\n ret double %x\n}") == OK
+    libm.fesetround(upward)
+    try:
+        status, mode = job.compile(), libm.fegetround()
+    finally:
+        libm.fesetround(to_nearest)
+    assert (status, mode) == (OK, upward)
+    assert b"0d3FD5555555555555" in job.output(None)
 
 
 def test_a_diagnostic_is_data(job):

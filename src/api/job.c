@@ -1,5 +1,6 @@
 /* The functions of ptxc.h, and the boundary that every failure unwinds to. */
 #include <assert.h>
+#include <fenv.h>
 #include <ptxc.h>
 
 #include "api/cache.h"
@@ -256,9 +257,16 @@ static void compile_sources(ptxc_job *job, const Arguments *arguments)
     terminate(&job->times);
 }
 
+/* Constants are read and folded with the host's arithmetic, which the caller may have set to flush
+ * subnormal numbers, to round another way or to trap. Workers inherit the environment. */
 ptxc_status ptxc_compile(ptxc_job *job)
 {
-    return perform(job, compile_sources, NULL);
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    ptxc_status status = perform(job, compile_sources, NULL);
+    fesetenv(&callers);
+    return status;
 }
 
 static void explain(ptxc_job *job, const Arguments *arguments)

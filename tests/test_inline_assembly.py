@@ -41,6 +41,9 @@ def test_unused_assembly_that_writes_nothing_is_dropped(ptxc, attributes):
         '%r = call i32 asm "add.u32 $0, $1, $2;", "=r|m,0|r,r|i"(i32 %n, i32 6)',
         'call void asm sideeffect "st.u32 [$0], $1;", "X,X"(ptr %p, i32 6)\n'
         "%six = load i32, ptr %p\n%r = add i32 %n, %six",
+        'call void asm "st.u32 $0, $1;", "=*rm,mr"(ptr elementtype(i32) %p, i32 6)\n'
+        '%six = call i32 asm "ld.u32 $0, $1;", "=r,*imr"(ptr elementtype(i32) %p)\n'
+        "%r = add i32 %n, %six",
     ],
 )
 def test_a_constraint_may_leave_a_choice(ptxc, body, level):
@@ -57,6 +60,8 @@ def test_a_constraint_may_leave_a_choice(ptxc, body, level):
     ("body", "says"),
     [
         ('call void asm "", "X"(i256 1)', "no constraint takes an operand of type i256"),
+        ('call void asm "", "=*r"(ptr elementtype(i32) null)', r"constraint '=\*r'"),
+        ('call void asm "", "m"(i64 1)', "constraint 'm'"),
         ('callbr void asm "", "!i"() to label %a [label %a]; a:', "callbr with indirect targets"),
     ],
 )

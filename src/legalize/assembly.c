@@ -48,7 +48,7 @@ static Value assembly_operand(Legalizer *pass, const Assembly *assembly, uint32_
         return value;
     if (type_is_aggregate(type_here(pass, value)))
         FAIL(pass, "no register constraint can hold an aggregate");
-    if (class && !assembly->constraints[index].is_indirect)
+    if (class)
         value = to_whole_register(pass, reinterpret(pass, class->type, value));
     else if (!is_legal(pass, type_here(pass, value)))
         FAIL(pass, "a memory constraint needs an address");

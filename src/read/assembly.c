@@ -18,18 +18,19 @@ static uint32_t read_number(String text, uint32_t *index)
     return number;
 }
 
-/* Of several letters, the first that names a register class is taken. */
-static char choose_letter(const Spec *spec, String letters)
+/* An indirect operand is an address, and only it can be memory. For any other, the first letter
+ * that names a register class is taken. */
+static char choose_letter(const Spec *spec, String letters, bool is_indirect)
 {
     char chosen = 0;
     EACH(index, letters.length) {
         char letter = letters.data[index];
         if (letter == '{' || letter == '\0')
             return 0;
-        if (spec_constraint_class(spec, letter))
+        if (is_indirect ? letter == 'm' : spec_constraint_class(spec, letter) != NULL)
             return letter;
-        if (!chosen && (letter == 'i' || letter == 'n' || letter == 'm'))
-            chosen = letter == 'm' ? 'm' : 'i';
+        if (!chosen && !is_indirect && (letter == 'i' || letter == 'n'))
+            chosen = 'i';
         if (letter == 'X')
             chosen = letter;
     }
@@ -59,9 +60,9 @@ static Constraint parse_constraint(const Constraints *list, String text)
         return constraint;
     }
     constraint.letter =
-        choose_letter(list->reader->unit->options->spec, string_slice(text, index, text.length));
-    bool is_result = constraint.is_output && !constraint.is_indirect;
-    if (!constraint.letter || (is_result && (constraint.letter == 'i' || constraint.letter == 'm')))
+        choose_letter(list->reader->unit->options->spec, string_slice(text, index, text.length),
+                      constraint.is_indirect);
+    if (!constraint.letter || (constraint.is_output && constraint.letter == 'i'))
         READER_FAIL(list->reader, "the target has no inline-assembly constraint '%.*s'",
                     SHOW(text));
     return constraint;
@@ -82,7 +83,7 @@ static void add_constraint(Constraints *list, String text)
         list->result_count++;
     else
         list->operand_count++;
-    list->clobbers_memory |= constraint.is_indirect || constraint.letter == 'm';
+    list->clobbers_memory |= constraint.is_indirect;
     list->has_free |= constraint.letter == 'X';
     list->constraints[list->count++] = constraint;
 }

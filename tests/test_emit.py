@@ -116,6 +116,23 @@ def test_an_alias_of_a_kernel_is_a_kernel(ptxc, assemble):
     assert assemble(ptx)
 
 
+@pytest.mark.parametrize(
+    ("alias", "target"), [("weak", "internal"), ("linkonce", ""), ("", "weak")]
+)
+def test_an_alias_that_the_linker_may_part_from_its_target_is_named(ptxc, assemble, alias, target):
+    source = storing("""%called = call i32 @hook()
+        %callee = load volatile ptr, ptr @held
+        %again = call i32 %callee()
+        %r = add i32 %called, %again""")
+    ptx = ptxc(f"""{source}
+        @held = global ptr @hook
+        @hook = {alias} alias i32 (), ptr @usual
+        define {target} i32 @usual() {{ ret i32 4 }}""")
+    assert "held = hook;" in ptx and re.search(r"call\.uni \S+ hook,", ptx)
+    assert stored_by(ptx) == 8
+    assert assemble(ptx)
+
+
 def test_an_alias_of_a_variable_is_its_address(ptxc, assemble):
     variables = """
         @pair = addrspace(1) global [2 x i32] [i32 1, i32 2]

@@ -21,8 +21,8 @@ typedef struct {
     Explainer explainer;
 } ModuleWriter;
 
-/* The function whose body is written under the symbol's name, or NO_SYMBOL. Uses of an alias name
- * its target, so an alias is written only if other modules can see it. */
+/* The function whose body is written under the symbol's name, or NO_SYMBOL. An alias is written
+ * only if other modules can see it; see symbol_to_name. */
 static SymbolId function_behind(const ModuleWriter *writer, SymbolId id)
 {
     const Symbol *symbol = module_symbol(writer->module, id);
@@ -67,9 +67,10 @@ static void mark_uses(ModuleWriter *writer)
         if (!writer->is_live[id] || symbol->kind != SYMBOL_VARIABLE)
             continue;
         const Initializer *initializer = &symbol->variable.initializer;
-        EACH(index, initializer->relocation_count)
-            writer->marks[module_aliasee(module, initializer->relocations[index].symbol)] |=
-                NAMED_EARLY;
+        EACH(index, initializer->relocation_count) {
+            SymbolId held = initializer->relocations[index].symbol;
+            writer->marks[symbol_to_name(module, held, &(int64_t){0})] |= NAMED_EARLY;
+        }
     }
 }
 

@@ -27,6 +27,21 @@ static inline bool is_name_character(char character)
     return (uint8_t)(is_letter + is_number + (character == '_') + (character == '$'));
 }
 
+/* What a use of the symbol names: the function or variable behind any aliases, whose offsets are
+ * added to `*offset`. But an alias of a device function is named itself if the linker may part it
+ * from its target. */
+static inline SymbolId symbol_to_name(const Module *module, SymbolId id, int64_t *offset)
+{
+    SymbolId behind = module_resolve(module, id, offset);
+    const Symbol *alias = module_symbol(module, id), *target = module_symbol(module, behind);
+    bool may_be_parted = behind != id && alias->linkage != LINKAGE_INTERNAL &&
+                         (symbol_is_replaceable(alias) || symbol_is_replaceable(target));
+    return may_be_parted && target->kind == SYMBOL_FUNCTION && target->is_defined &&
+                   !symbol_is_kernel(target)
+               ? id
+               : behind;
+}
+
 /* The same on every machine, and wide enough to stand for the name. */
 uint64_t name_fingerprint(uint64_t seed, String name);
 

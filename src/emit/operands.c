@@ -38,7 +38,7 @@ static char *write_address(Writer *writer, char *to, const Instruction *address)
 {
     const Module *module = writer->function->module;
     int64_t offset = (int64_t)constant_payload(address);
-    SymbolId id = module_resolve(module, address->c, &offset);
+    SymbolId id = symbol_to_name(module, address->c, &offset);
     PUSH(writer->lasting, writer->emitted.symbols, id);
     to = write_long_string(writer, to, module_symbol(module, id)->label);
     return offset ? write_offset(to, offset) : to;

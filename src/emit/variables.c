@@ -1,5 +1,6 @@
 #include "emit/variables.h"
 
+#include "emit/names.h"
 #include "emit/variable_order.h"
 #include "emit/weak.h"
 
@@ -111,7 +112,7 @@ static void write_address(const VariableWriter *writer, const Symbol *owner,
     Text *text = writer->text;
     int64_t offset = relocation->addend;
     const Symbol *symbol =
-        module_symbol(writer->module, module_resolve(writer->module, relocation->symbol, &offset));
+        module_symbol(writer->module, symbol_to_name(writer->module, relocation->symbol, &offset));
     bool is_variable = symbol->kind == SYMBOL_VARIABLE;
     if (is_variable && role_of(writer, symbol) == SPACE_SHARED)
         fail(writer->failure, owner->position,

@@ -304,6 +304,12 @@ REFUSED = {
         "1",
         "cannot also be called",
     ),
+    "offset from a function in an initialiser": (
+        "@tagged = global ptr getelementptr (i8, ptr @f, i32 1)\ndeclare void @f()",
+        [],
+        "1",
+        "adds an offset to the function 'f'",
+    ),
     "intrinsic on an old GPU": (
         "define i32 @f() {\n%r = call i32 @llvm.nvvm.read.ptx.sreg.clusterid.x()\nret i32 %r\n}",
         [],

@@ -119,6 +119,11 @@ static void write_address(const VariableWriter *writer, const Symbol *owner,
              "the initialiser of '%.*s' holds the address of the shared variable '%.*s', which is "
              "not known until a kernel runs; only a small, private constant can",
              SHOW(owner->name), SHOW(symbol->name));
+    if (!is_variable && offset)
+        fail(writer->failure, owner->position,
+             "the initialiser of '%.*s' adds an offset to the function '%.*s', which PTX does not "
+             "allow",
+             SHOW(owner->name), SHOW(symbol->name));
     bool is_generic =
         is_variable && relocation->space == target_space(writer->target, SPACE_GENERIC);
     if (is_generic)

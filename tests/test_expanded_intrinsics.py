@@ -195,3 +195,26 @@ REFUSED = {
 @pytest.mark.parametrize("body", REFUSED)
 def test_what_has_no_translation_is_refused(ptxc, body):
     ptxc.error(kernel(body), at="6", says=REFUSED[body])
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize(
+    ("flags", "name", "start", "expected"),
+    [
+        ("fast", "fmul", "undef", 24),
+        ("fast", "fadd", "5.0", 10),
+        ("", "fadd", "5.0", 15),
+        ("fast", "v2.fadd", "5.0", 15),
+    ],
+)
+def test_an_old_fast_reduction_ignores_its_start(ptxc, level, flags, name, start, expected):
+    callee = f"@llvm.experimental.vector.reduce.{name}.f32.v4f32"
+    source = f"""declare float {callee}(float, <4 x float>)
+        define ptx_kernel void @k(ptr %p) {{
+          %lanes = load <4 x float>, ptr %p
+          %r = call {flags} float {callee}(float {start}, <4 x float> %lanes)
+          store float %r, ptr %p
+          ret void
+        }}"""
+    found = outcome(ptxc(source, level), struct.pack("<4f", 1, 2, 3, 4))
+    assert found[:4] == struct.pack("<f", expected)

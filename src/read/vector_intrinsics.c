@@ -2,13 +2,23 @@
 #include "read/call.h"
 #include "read/lanes.h"
 
+/* Until LLVM 9, a fast reduction of floats left its first argument unused. */
+static bool ignores_start(const Call *call)
+{
+    return (call->flags & FAST_MATH) == FAST_MATH &&
+           string_starts_with(call->global->name, STRING("llvm.experimental.vector.reduce.f"));
+}
+
 static Value reduce(Reader *reader, const Call *call, Opcode join)
 {
     bool has_start = join == OP_FADD || join == OP_FMUL;
     if (call->signature.count != 1U + has_start)
         return NO_VALUE;
-    return make_reduction(reader, join, call->flags, call->signature.result.type,
-                          call->arguments[has_start], has_start ? call->arguments[0] : NO_VALUE);
+    Type type = call->signature.result.type;
+    Value start = has_start ? call->arguments[0] : NO_VALUE;
+    if (has_start && ignores_start(call) && type_kind(type) == KIND_FLOAT)
+        start = constant_real(reader->function, type, join == OP_FMUL ? 1 : -0.0);
+    return make_reduction(reader, join, call->flags, type, call->arguments[has_start], start);
 }
 
 /* Until LLVM 22 the alignment was an argument after the address; now it is an attribute. */

@@ -38,7 +38,7 @@ static bool is_too_small_to_wrap(const Body *body, const Instruction *operation,
     switch (operation->opcode) {
     case OP_ADD:
         return b <= limit - a ||
-               (extension == OP_SEXT && value_is_constant(operation->b) && b > limit);
+               (extension == OP_SEXT && opcode_of(body, operation->b) == OP_CONSTANT && b > limit);
     case OP_MUL: return b <= limit / (a + 1);
     default: return b < width && a <= limit >> b;
     }

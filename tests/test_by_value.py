@@ -23,6 +23,16 @@ def test_a_kernel_copies_its_argument_to_the_stack_only_if_it_must(ptxc, assembl
     assemble(ptx)
 
 
+@pytest.mark.parametrize(("index", "is_copied"), [(-1, True), (3, False), (20000, True)])
+def test_a_guarded_read_outside_an_argument_assembles(ptxc, assemble, index, is_copied):
+    body = f"""br i1 %is.inside, label %read, label %done
+        read:; %at = getelementptr i32, ptr %a, i32 {index}; %r = load i32, ptr %at; ret i32 %r
+        done:; ret i32 0"""
+    ptx = ptxc(define("i32 @f(ptr byval([4 x i32]) %a, i1 %is.inside)", body))
+    assert (".local" in ptx) == is_copied
+    assemble(ptx)
+
+
 def test_a_kernel_parameter_keeps_a_great_alignment(ptxc, assemble):
     ptx = ptxc("""
         define void @f(ptr byval(i32) align 256 %s) { ret void }

@@ -14,7 +14,7 @@ typedef struct {
     Rewriter rewriter;
     const Target *target;
     const PointerTrace *trace;
-    bool *is_cast; /* by argument's value: to a space that it does not lie in */
+    bool *must_move; /* by argument's value, whatever its usage */
 } Copying;
 
 static bool has_by_value_parameter(const Signature *signature)
@@ -36,10 +36,10 @@ static bool needs_copy(const Copying *pass, const Function *function, const Body
 {
     const Instruction *argument = &body->instructions.items[value];
     uint8_t usage = pass->trace->usages[value];
-    if ((usage == 0 && !pass->is_cast[value]) || argument->opcode != OP_ARGUMENT ||
+    if ((usage == 0 && !pass->must_move[value]) || argument->opcode != OP_ARGUMENT ||
         argument->type != type_pointer(target_space(pass->target, SPACE_GENERIC)))
         return false;
-    if (!is_only_launched(function) || pass->is_cast[value])
+    if (!is_only_launched(function) || pass->must_move[value])
         return true;
     if (usage == USAGE_INDEXED)
         return false;
@@ -91,9 +91,24 @@ static bool note_casts(Copying *pass, const Body *body)
         if (space == target_space(pass->target, SPACE_PARAMETER))
             names_parameter = true;
         else if (space != target_space(pass->target, SPACE_GENERIC))
-            pass->is_cast[derivation_of(pass->trace, cast->a).root] = true;
+            pass->must_move[derivation_of(pass->trace, cast->a).root] = true;
     }
     return names_parameter;
+}
+
+/* ptxas crashes on a read outside a device function's parameter, even one that never runs. */
+static void note_stray_reads(Copying *pass, const Function *function)
+{
+    EACH(index, is_only_launched(function) ? 0 : pass->trace->accesses.count) {
+        const Instruction *access = at(&function->body, pass->trace->accesses.items[index].value);
+        Derivation place =
+            derivation_of(pass->trace, opcode_is_copy(access->opcode) ? access->b : access->a);
+        const Instruction *root = at(&function->body, place.root);
+        if (root->opcode == OP_ARGUMENT &&
+            (uint64_t)place.offset >=
+                type_size(function->types, argument_parameter(function, root)->pointee))
+            pass->must_move[place.root] = true;
+    }
 }
 
 bool copy_by_value_arguments(Function *function, Analyses *analyses)
@@ -103,8 +118,9 @@ bool copy_by_value_arguments(Function *function, Analyses *analyses)
         return false;
     Copying pass = {.target = analyses->target,
                     .trace = trace_by_value_arguments(analyses),
-                    .is_cast = NEW(function->scratch, bool, function->body.instructions.count)};
+                    .must_move = NEW(function->scratch, bool, function->body.instructions.count)};
     bool names_parameter = note_casts(&pass, &function->body), has_copy = false;
+    note_stray_reads(&pass, function);
     EACH(index, pass.trace->roots.count)
         has_copy |= needs_copy(&pass, function, &function->body, pass.trace->roots.items[index]);
     function->copies_late = has_copy && names_parameter;

@@ -33,6 +33,14 @@ def test_a_guarded_read_outside_an_argument_assembles(ptxc, assemble, index, is_
     assemble(ptx)
 
 
+@pytest.mark.parametrize("length", [8192, -1])
+def test_a_guarded_copy_past_the_end_of_an_argument_assembles(ptxc, assemble, length):
+    body = f"""br i1 %is.inside, label %copy, label %done
+        copy:; call void @llvm.memcpy(ptr %to, ptr %a, i64 {length}, i1 false); br label %done
+        done:; ret void"""
+    assemble(ptxc(define("void @f(ptr byval([4 x i32]) %a, ptr %to, i1 %is.inside)", body)))
+
+
 def test_a_kernel_parameter_keeps_a_great_alignment(ptxc, assemble):
     ptx = ptxc("""
         define void @f(ptr byval(i32) align 256 %s) { ret void }

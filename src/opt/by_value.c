@@ -104,9 +104,13 @@ static void note_stray_reads(Copying *pass, const Function *function)
         Derivation place =
             derivation_of(pass->trace, opcode_is_copy(access->opcode) ? access->b : access->a);
         const Instruction *root = at(&function->body, place.root);
-        if (root->opcode == OP_ARGUMENT &&
-            (uint64_t)place.offset >=
-                type_size(function->types, argument_parameter(function, root)->pointee))
+        if (root->opcode != OP_ARGUMENT)
+            continue;
+        uint64_t size = type_size(function->types, argument_parameter(function, root)->pointee);
+        uint64_t start = (uint64_t)place.offset, length;
+        if (start >= size ||
+            (opcode_is_copy(access->opcode) && constant_read(&function->body, access->c, &length) &&
+             length > size - start))
             pass->must_move[place.root] = true;
     }
 }

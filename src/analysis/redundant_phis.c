@@ -4,6 +4,7 @@
 
 #include "analysis/uses.h"
 #include "ir/cfg.h"
+#include "ir/fold.h"
 
 /* A nest of loops takes about one for each level. */
 enum { MOST_SWEEPS = 12 };
@@ -21,9 +22,10 @@ static Value number_of(const Phis *phis, Value value)
     return value - value_index(value) + phis->numbers[value_index(value)];
 }
 
-static bool is_undefined(const Body *body, Value value)
+static bool may_replace(const Body *body, Value value, Value other)
 {
-    return value_is_constant(value) && opcode_of(body, value) == OP_UNDEF;
+    return value_is_constant(other) && opcode_of(body, other) == OP_UNDEF &&
+           may_replace_undef(body, value);
 }
 
 static Value find_number(const Phis *phis, BlockId block, uint32_t index)
@@ -36,9 +38,9 @@ static Value find_number(const Phis *phis, BlockId block, uint32_t index)
             phis, body->lists.items[incoming_edge(body, block, entry)->arguments + index]);
         if (argument == NO_VALUE || argument == only || argument == phi)
             continue;
-        if (only == NO_VALUE || is_undefined(body, only))
+        if (only == NO_VALUE || may_replace(body, argument, only))
             only = argument;
-        else if (!is_undefined(body, argument))
+        else if (!may_replace(body, only, argument))
             return phi;
     }
     if (only == NO_VALUE || value_is_constant(only))

@@ -168,9 +168,14 @@ static Value fold_select(Function *function, Instruction *instruction)
     uint64_t condition = 0;
     if (constant_read(body, instruction->a, &condition))
         return condition ? instruction->b : instruction->c;
-    if (instruction->b == instruction->c || opcode_of(body, instruction->c) == OP_UNDEF)
+    if (instruction->b == instruction->c)
         return instruction->b;
-    return opcode_of(body, instruction->b) == OP_UNDEF ? instruction->c : NO_VALUE;
+    Value other = opcode_of(body, instruction->c) == OP_UNDEF   ? instruction->b
+                  : opcode_of(body, instruction->b) == OP_UNDEF ? instruction->c
+                                                                : NO_VALUE;
+    if (other == NO_VALUE || may_replace_undef(body, other))
+        return other;
+    return refold(function, instruction, OP_FREEZE, other, NO_VALUE);
 }
 
 OUT_OF_LINE static Value fold_resize(Function *function, Instruction *instruction)

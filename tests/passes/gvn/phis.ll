@@ -32,25 +32,25 @@ end:
   ret i32 %a
 }
 
-define i32 @value_or_undef(i1 %c, i32 %x) {
+define ptr @pointer_or_undef(i1 %c, ptr %x) {
 entry:
   br i1 %c, label %then, label %end
 then:
   br label %end
 end:
-  %r = phi i32 [undef, %entry], [%x, %then]
-  ret i32 %r
+  %r = phi ptr [undef, %entry], [%x, %then]
+  ret ptr %r
 }
 
-define i32 @keep_undef_or_value_that_does_not_dominate(i1 %c, ptr %p) {
+define ptr @keep_undef_or_pointer_that_does_not_dominate(i1 %c, ptr %p) {
 entry:
   br i1 %c, label %then, label %end
 then:
-  %x = load i32, ptr %p
+  %x = load ptr, ptr %p
   br label %end
 end:
-  %r = phi i32 [undef, %entry], [%x, %then]
-  ret i32 %r
+  %r = phi ptr [undef, %entry], [%x, %then]
+  ret ptr %r
 }
 
 ; %last is the value of the turn before.

@@ -32,24 +32,24 @@ b2:
   ret i32 %v0
 }
 
-define i32 @value_or_undef(i1 %a0, i32 %a1) {
+define ptr @pointer_or_undef(i1 %a0, ptr %a1) {
 b0:
   br i1 %a0, label %b1, label %b2
 b1:
   br label %b2
 b2:
-  ret i32 %a1
+  ret ptr %a1
 }
 
-define i32 @keep_undef_or_value_that_does_not_dominate(i1 %a0, ptr %a1) {
+define ptr @keep_undef_or_pointer_that_does_not_dominate(i1 %a0, ptr %a1) {
 b0:
   br i1 %a0, label %b1, label %b2
 b1:
-  %v0 = load i32, ptr %a1, align 4
+  %v0 = load ptr, ptr %a1, align 8
   br label %b2
 b2:
-  %v1 = phi i32 [ undef, %b0 ], [ %v0, %b1 ]
-  ret i32 %v1
+  %v1 = phi ptr [ undef, %b0 ], [ %v0, %b1 ]
+  ret ptr %v1
 }
 
 define void @keep_undef_or_value_of_the_same_block(ptr %a0) {

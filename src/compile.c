@@ -311,6 +311,7 @@ static void compile_live_functions(Compilation *compilation)
                 mark_live(compilation, link_routine(compilation, done.routines.items[routine],
                                                     round.items[index]));
         }
+        mark_constructors_live(compilation);
     } while (compilation->waiting.count > 0);
 }
 

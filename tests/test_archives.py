@@ -72,6 +72,34 @@ def test_libraries_may_need_each_other_in_any_order(ptxc, level):
         assert result_for_4(ptxc(KERNEL, level, *links)) == 41
 
 
+CONSTRUCTED = """
+@factor = internal global i32 0
+@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}]
+  [{i32, ptr, ptr} {i32 9, ptr @set_up, ptr null}]
+define internal void @set_up() {
+  store i32 10, ptr @factor
+  ret void
+}
+define i32 @first(i32 %x) {
+  %factor = load i32, ptr @factor
+  ret i32 %factor
+}"""
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("form", [str, bitcode, archive])
+def test_a_library_brings_its_constructors(ptxc, assemble, form, level):
+    ptxc.write("library", form(CONSTRUCTED))
+    ptx = ptxc(KERNEL, level, "--link", "library")
+    assert "__init_array_object_set_up" in ptx and "factor" in ptx
+    assemble(ptx)
+
+
+def test_a_member_that_is_not_needed_brings_no_constructor(ptxc):
+    ptxc.write("lib.a", archive(FIRST, SECOND, FACTOR, CONSTRUCTED))
+    assert "set_up" not in ptxc(KERNEL, "--link", "lib.a")
+
+
 def test_the_first_definition_counts(ptxc):
     ptxc.write("a.a", archive(FIRST, SECOND, FACTOR, FACTOR.replace("10", "20")))
     ptxc.write("b.a", archive(FACTOR.replace("10", "30")))
@@ -95,6 +123,17 @@ def test_a_routine_that_only_ptxc_calls_is_found_in_an_archive(ptxc, monkeypatch
     expected = ptxc(module, "--link", libdevice())
     monkeypatch.setenv("PTXC_LIBDEVICE", "")
     assert ptxc(module, "--link=lib.a") == expected and "fma.rn.f64" in expected
+
+
+def test_a_member_that_is_linked_for_a_routine_brings_its_constructors(ptxc, assemble):
+    module = (
+        "define double @f(double %x) { %y = call double @llvm.exp.f64(double %x) ret double %y }"
+    )
+    routine = "define double @__nv_exp(double %x) { ret double %x }"
+    ptxc.write("lib.a", archive(CONSTRUCTED + routine))
+    ptx = ptxc(module, "--link=lib.a")
+    assert "__init_array_object_set_up" in ptx
+    assemble(ptx)
 
 
 def test_objects_of_each_class_and_byte_order(ptxc):

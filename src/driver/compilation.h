@@ -53,6 +53,9 @@ struct Compilation {
 /* liveness.c */
 void mark_exports_live(Compilation *compilation);
 
+/* Any library that is linked may bring more of them. */
+void mark_constructors_live(Compilation *compilation);
+
 /* Also marks what a variable or alias names; a function joins those that are waiting. */
 void mark_live(Compilation *compilation, SymbolId id);
 

@@ -74,6 +74,12 @@ static void mark_described_live(Compilation *compilation, const DebugSource *sou
     }
 }
 
+void mark_constructors_live(Compilation *compilation)
+{
+    EACH(index, compilation->module.constructors.count)
+        mark_live(compilation, compilation->module.constructors.items[index].function);
+}
+
 void mark_exports_live(Compilation *compilation)
 {
     const Module *module = &compilation->module;
@@ -83,8 +89,7 @@ void mark_exports_live(Compilation *compilation)
         if (is_exported(symbol) && !is_from_library(compilation, symbol))
             mark_live(compilation, id);
     }
-    EACH(index, module->constructors.count)
-        mark_live(compilation, module->constructors.items[index].function);
+    mark_constructors_live(compilation);
     EACH(index, compilation->options->skips_optimization ? module->debug_sources.count : 0)
         mark_described_live(compilation, module->debug_sources.items[index]);
 }

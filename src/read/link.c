@@ -189,9 +189,10 @@ void unit_read_special_variable(const Unit *unit, String name, Function *constan
                                 Position position)
 {
     const Body *body = &constants->body;
-    if (unit->role == READ_LIBRARY || opcode_of(body, value) != OP_COMPOSITE)
+    if (opcode_of(body, value) != OP_COMPOSITE)
         return;
-    bool retains = STRING_IS(name, "llvm.used") || STRING_IS(name, "llvm.compiler.used");
+    bool retains = unit->role != READ_LIBRARY &&
+                   (STRING_IS(name, "llvm.used") || STRING_IS(name, "llvm.compiler.used"));
     bool destructs = STRING_IS(name, "llvm.global_dtors");
     bool constructs = STRING_IS(name, "llvm.global_ctors");
     Values entries = operands_of(body, at(body, value));

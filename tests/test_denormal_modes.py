@@ -79,3 +79,17 @@ def test_an_extreme_of_zero_and_a_subnormal_of_the_other_sign(ptxc, name, sign, 
     body, rows = f"%r = call float @llvm.{name}(float %a, float %b)", [(sign, other), (other, sign)]
     found = mapped(ptxc, ["--arch", arch], ["float"] * 2, "float", body, rows, FLUSHING)
     assert found == [sign, sign]
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize(
+    "body",
+    [
+        "%r = call float @llvm.ldexp(float %a, i32 100)",
+        "%both = call {float, i32} @llvm.frexp(float %a) %r = extractvalue {float, i32} %both, 0",
+        "%r = frem float %a, 1.0",
+    ],
+)
+def test_what_no_instruction_does_flushes_its_operand_too(ptxc, body, level):
+    found = mapped(ptxc, [level], ["float"], "float", body, [(NEGATIVE | TINY,)], FLUSHING)
+    assert found == [NEGATIVE]

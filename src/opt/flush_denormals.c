@@ -1,5 +1,6 @@
 /* Spells out a denormal mode that no instruction has: one that flushes operands but not results, or
- * flushes them to positive zero. Each f32 operand is tested and replaced. */
+ * flushes them to positive zero. Each f32 operand is tested and replaced. Under the mode that
+ * instructions do have, that is left to do for the operations that no instruction performs. */
 #include "opt/passes.h"
 #include "rewrite/rewriter.h"
 
@@ -13,6 +14,16 @@ static bool obeys_mode(const Instruction *instruction)
     return (computes || opcode == OP_FCMP || opcode == OP_FPEXT || opcode == OP_FPTRUNC ||
             opcode == OP_REDUCE) &&
            !(instruction->flags & KEEP_SUBNORMALS);
+}
+
+static const Opcode DONE_ON_BITS[] = {OP_LDEXP, OP_FREXP_FRACTION, OP_FREXP_EXPONENT, OP_FREM};
+
+static bool is_done_on_bits(Opcode opcode)
+{
+    EACH(index, COUNT_OF(DONE_ON_BITS))
+        if (DONE_ON_BITS[index] == opcode)
+            return true;
+    return false;
 }
 
 static Value flushed(Builder *builder, Value number)
@@ -33,7 +44,9 @@ static Value flushed(Builder *builder, Value number)
 
 static Value visit(Rewriter *rewriter, Value old)
 {
-    if (!obeys_mode(at(rewriter->old, old)))
+    const Instruction *source = at(rewriter->old, old);
+    if (!obeys_mode(source) ||
+        !(rewriter->builder.function->must_flush_operands || is_done_on_bits(source->opcode)))
         return rewriter_copy(rewriter, old);
     Instruction instruction = rewriter_instruction(rewriter, old);
     EACH(index, OPCODE_INFO[instruction.opcode].operands)
@@ -43,10 +56,13 @@ static Value visit(Rewriter *rewriter, Value old)
 
 COLD bool flush_denormals(Function *function, Analyses *analyses)
 {
-    if (!function->must_flush_operands)
+    bool is_needed = function->must_flush_operands;
+    EACH(index, function->flushes_f32 ? COUNT_OF(DONE_ON_BITS) : 0)
+        is_needed |= body_has(&function->body, DONE_ON_BITS[index]);
+    if (!is_needed)
         return false;
-    function->must_flush_operands = false;
     Rewriter rewriter;
     rewriter_run(&rewriter, function, analyses, visit);
+    function->must_flush_operands = false;
     return true;
 }

@@ -104,6 +104,15 @@ def test_a_declaration_is_constant_only_for_its_own_input(ptxc):
         assert ptx.partition(".entry")[2].partition("ret;")[0].count("ld.global.b32") == 2
 
 
+@levels
+def test_an_alloca_has_the_alignment_that_llvm_gives_it(ptxc, level):
+    body = """%one = alloca {i32, i32, i32}; %other = alloca {i32, i32, i32}
+        %wide = zext i32 %i to i64
+        store volatile i64 %wide, ptr %one; store volatile i64 %wide, ptr %other
+        %r = load volatile i32, ptr %one"""
+    assert results(ptxc(kernel(body), level), [42]) == [42]
+
+
 def test_a_definition_that_grows_keeps_its_value(ptxc):
     ptxc.write("second.ll", "@c = common global [300 x i32] zeroinitializer")
     body = "%at = getelementptr i32, ptr @c, i32 %i; %r = load i32, ptr %at"

@@ -138,6 +138,15 @@ uint32_t type_align(const Types *types, Type type)
     return type_is_integer(type) ? integer_align(layout, type_bits(type)) : 1;
 }
 
+uint32_t type_preferred_align(const Types *types, Type type)
+{
+    enum { OF_STRUCT = 8 };
+    uint32_t align = type_align(types, type);
+    while (type_kind(type) == KIND_ARRAY)
+        type = type_member(types, type, 0);
+    return type_kind(type) == KIND_STRUCT ? max_u32(align, OF_STRUCT) : align;
+}
+
 uint64_t type_store_size(const Types *types, Type type)
 {
     if (type_is_integer(type) && type >> TYPE_LANES_SHIFT == 0)

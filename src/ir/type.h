@@ -249,6 +249,9 @@ uint64_t type_store_size(const Types *types, Type type);
 uint64_t type_size(const Types *types, Type type);
 uint32_t type_align(const Types *types, Type type);
 
+/* What LLVM gives an object that names no alignment. */
+uint32_t type_preferred_align(const Types *types, Type type);
+
 /* Fails unless an SSA value may be this large. */
 void type_check_value_limits(const Types *types, Type type, Failure *failure, Position position);
 

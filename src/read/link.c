@@ -121,18 +121,6 @@ Global unit_link(const Unit *unit, const Symbol *symbol, bool has_name)
         .name = symbol->name, .symbol = *id, .space = symbol->space, .is_chosen = is_chosen};
 }
 
-/* LLVM's optimiser counts on this of a definition that names no alignment, and writes it only on
- * the accesses. */
-static uint32_t preferred_align(const Types *types, Type type)
-{
-    enum { OF_STRUCT = 8, OF_LARGE = 16 };
-    if (type_size(types, type) > OF_LARGE)
-        return OF_LARGE;
-    while (type_kind(type) == KIND_ARRAY)
-        type = type_member(types, type, 0);
-    return type_kind(type) == KIND_STRUCT ? OF_STRUCT : 1;
-}
-
 void unit_align_variable(const Unit *unit, const Global *global, Type type, uint32_t align)
 {
     Symbol *symbol = module_symbol(unit->module, global->symbol);
@@ -141,8 +129,10 @@ void unit_align_variable(const Unit *unit, const Global *global, Type type, uint
     const Types *types = unit->module->types;
     if (align == 0) {
         align = type_is_sized(type) ? type_align(types, type) : 1;
+        /* LLVM's optimiser counts on more for a definition, and writes it only on the accesses. */
         if (global->is_chosen && symbol->is_defined && symbol_is_exact(symbol))
-            align = max_u32(align, preferred_align(types, type));
+            align =
+                max_u32(type_preferred_align(types, type), type_size(types, type) > 16 ? 16 : 1);
     }
     symbol->variable.align = max_u32(symbol->variable.align, align);
 }

@@ -176,10 +176,11 @@ Value make_alloca(Reader *reader, Type type, Value count, uint64_t align, uint32
     if (!is_fixed)
         bytes = make_binary(reader, OP_MUL, 0, width,
                             make_resize(reader, OP_ZEXT, type_bits(width), count), bytes);
-    Instruction alloca = {.opcode = OP_ALLOCA,
-                          .detail = align_detail(align ? align : type_align(reader->types, type)),
-                          .type = type_pointer(space),
-                          .a = bytes};
+    Instruction alloca = {
+        .opcode = OP_ALLOCA,
+        .detail = align_detail(align ? align : type_preferred_align(reader->types, type)),
+        .type = type_pointer(space),
+        .a = bytes};
     return reader_make_checked(reader, alloca, true);
 }
 

@@ -120,6 +120,13 @@ def test_the_modifier_stays_where_no_nan_is_seen(ptxc, element, body, mnemonic):
     assert re.findall(r"\t(neg|abs|xor)\.", ptx) == [mnemonic]
 
 
+@pytest.mark.parametrize(("form", "mnemonic"), [("", "neg"), (".xorsign.abs", "xor")])
+def test_a_minimum_that_multiplies_signs_sees_that_of_a_nan(ptxc, form, mnemonic):
+    body = f"%n = {NEGATE}; %r = call T @llvm.nvvm.fmin{form}.f(T %n, T %b)"
+    ptx = ptxc(spelt(kernel([body], "ab"), "float", 1), "--arch", "sm_90")
+    assert re.findall(r"\t(neg|xor)\.", ptx) == [mnemonic]
+
+
 def test_both_signs_of_a_pair_change_at_once(ptxc):
     ptx = ptxc(spelt(kernel([f"%r = {NEGATE}"], "a"), "half", 2))
     assert re.findall(r"xor\.\w+", ptx) == ["xor.b32"]

@@ -7,7 +7,7 @@
 /* What an instruction does with the bits of a NaN among its operands. */
 typedef enum { OBSERVES, IGNORES, PROPAGATES } NanUse;
 
-static NanUse nan_use_of(const Instruction *instruction)
+static NanUse nan_use_of(const Spec *spec, const Instruction *instruction)
 {
     switch (instruction->opcode) {
     case OP_PHI:
@@ -27,6 +27,8 @@ static NanUse nan_use_of(const Instruction *instruction)
     case OP_FCMP:
     case OP_REDUCE: return IGNORES;
     case OP_TARGET:
+        if (spec_intrinsic(spec, instruction->c)->reads_signs)
+            return OBSERVES;
         return instruction_is_pure(instruction) && type_is_float(instruction->type) ? IGNORES
                                                                                     : OBSERVES;
     default: return opcode_is_on_numbers(instruction->opcode) ? IGNORES : OBSERVES;
@@ -34,6 +36,7 @@ static NanUse nan_use_of(const Instruction *instruction)
 }
 
 typedef struct {
+    const Spec *spec;
     const Body *body;
     bool *is_observed;
     BlockId *blocks; /* set only for phis */
@@ -47,7 +50,7 @@ static void observe(Search *search, Value value)
     if (search->is_observed[index])
         return;
     search->is_observed[index] = true;
-    if (nan_use_of(&search->body->instructions.items[index]) == PROPAGATES)
+    if (nan_use_of(search->spec, &search->body->instructions.items[index]) == PROPAGATES)
         PUSH(search->scratch, search->pending, index);
 }
 
@@ -71,7 +74,8 @@ static void observe_operands(Search *search, Value value)
 static bool *find_observed_bits(const Legalizer *pass)
 {
     const Body *body = pass->rewriter.old;
-    Search search = {.body = body,
+    Search search = {.spec = pass->target->spec,
+                     .body = body,
                      .is_observed = NEW(pass->scratch, bool, body->instructions.count),
                      .blocks = NEW_UNSET(pass->scratch, BlockId, body->instructions.count),
                      .scratch = pass->scratch};
@@ -84,7 +88,7 @@ static bool *find_observed_bits(const Legalizer *pass)
             /* copysign makes the sign of a NaN visible in a number. */
             if (instruction->opcode == OP_COPYSIGN)
                 observe(&search, instruction->b);
-            else if (nan_use_of(instruction) == OBSERVES)
+            else if (nan_use_of(search.spec, instruction) == OBSERVES)
                 observe_operands(&search, value);
         }
     while (search.pending.count > 0)

@@ -130,6 +130,7 @@ static const Intrinsic *read_intrinsic(Loader *loader, const Instance *instance,
         intrinsic->known_result = (uint8_t)tree_number(known, 1, UINT8_MAX);
     intrinsic->is_thread_index = is_set(entry, "thread_index");
     intrinsic->is_block_size = is_set(entry, "block_size");
+    intrinsic->reads_signs = is_set(entry, "reads_signs");
     const Tree *axis = tree_optional(entry, "axis");
     if (axis && tree_text(axis).length)
         intrinsic->axis = tree_number(axis, 1, 3) & 3;
@@ -318,7 +319,7 @@ void load_intrinsics(Loader *loader)
         add_inherited_forms(&collector, loader->inherited);
     axes_expand(loader, "intrinsics",
                 "name type emit is axes only except needs until effects below thread_index "
-                "block_size axis equals tests in_space",
+                "block_size axis equals reads_signs tests in_space",
                 add_instance, &collector);
     check_space_forms(&collector);
     if (collector.forms.count)

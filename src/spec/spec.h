@@ -343,6 +343,7 @@ typedef struct {
     bool is_thread_index : 1; /* its result is below the number of threads in a block */
     bool is_block_size : 1;   /* or is at most that number */
     uint8_t axis : 2;         /* from 1, if either speaks of one axis alone */
+    bool reads_signs : 1;     /* even of a NaN */
     uint8_t result_bits;      /* if not 0, only so many low bits of the result can be set */
     uint8_t known_result;     /* if not 0, ptxas puts this number in its place */
     uint8_t tested_space;     /* it says whether its pointer lies in this one; or NO_SPACE */

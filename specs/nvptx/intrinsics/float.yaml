@@ -276,19 +276,21 @@ intrinsics:
       operation: [min, max]
       flush: *flushing
       nan: &nan {"": {suffix: ""}, .nan: {suffix: .NaN, needs: half_min_max}}
-      signs: &signs {"": "", .xorsign.abs: xorsign}
+      signs: &signs {"": {needs: ""}, .xorsign.abs: {needs: xorsign, read: true}}
       t:
         f: {type: f32, suffix: f32}
         f16: {type: f16, suffix: f16, needs: half_min_max}
         f16x2: {type: v2f16, suffix: f16x2, needs: half_min_max}
     type: ${t.type} (${t.type} a, ${t.type} b)
-    needs: {all: ["${t.needs?}", "${nan.needs?}", "${signs.to}"]}
+    needs: {all: ["${t.needs?}", "${nan.needs?}", "${signs.needs}"]}
     effects: none
+    reads_signs: ${signs.read?}
     emit: ${operation}${flush}${nan.suffix}${signs}.${t.suffix} $r, $a, $b
 
   - name: llvm.nvvm.f${operation}${nan}${signs}.${t}
     axes: {operation: [min, max], nan: *nan, signs: *signs, t: *bfloats, as: "${t.types}"}
     type: ${as} (reg ${as} a, reg ${as} b)
-    needs: {all: [half_min_max, "${signs.to}"]}
+    needs: {all: [half_min_max, "${signs.needs}"]}
     effects: none
+    reads_signs: ${signs.read?}
     emit: ${operation}${nan.suffix}${signs}.${t} $r, $a, $b

@@ -105,6 +105,7 @@ static bool read_function(Function *function, Analyses *analyses)
     if (options->flush_f32 != AS_THE_IR_SAYS)
         function->flushes_f32 = options->flush_f32 == FORCED_ON;
     read_body(function);
+    force_precision(&function->body, options);
     return true;
 }
 

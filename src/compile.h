@@ -31,6 +31,7 @@ typedef struct {
     bool explains;
     Override flush_f32;
     Override precise_sqrt;
+    bool forces_precise_divide;
     Contraction contraction;
     uint32_t modes; /* MODE_ bits */
     OutputKind output;

@@ -145,6 +145,28 @@ def test_a_float_option_chooses_its_instruction(ptxc, options, instruction):
     assert instruction in ptxc(FLOATS, options) and instruction not in ptxc(FLOATS)
 
 
+@pytest.mark.parametrize(
+    "fast",
+    [
+        FLOATS.replace("fdiv", "fdiv fast").replace("call", "call fast"),
+        FLOATS.replace("%b) {", '%b) "unsafe-fp-math"="true" {'),
+    ],
+    ids=["flags", "attribute"],
+)
+@pytest.mark.parametrize(
+    ("options", "instructions"),
+    [
+        ("--prec-div --prec-div=auto", "div.approx sqrt.approx"),
+        ("-nvptx-prec-divf32=2", "div.rn sqrt.approx"),
+        ("-nvptx-prec-sqrtf32=1", "div.approx sqrt.rn"),
+        ("-O0 --prec-div --prec-sqrt", "div.rn sqrt.rn"),
+    ],
+)
+def test_precision_that_is_asked_for_counts_over_fast_math(ptxc, fast, options, instructions):
+    ptx = ptxc(fast, *options.split())
+    assert re.findall(r"(?:div|sqrt)\.\w+", ptx) == instructions.split()
+
+
 def test_fusing_can_be_forbidden(ptxc):
     assert "fma" in ptxc(KERNEL) and "fma" not in ptxc(KERNEL, "-fp-contract=off")
 

@@ -15,6 +15,16 @@ def test_the_stand_in_takes_libnvvms_options(ptxc, end):
     assert through_nvvm(SAXPY.read_bytes() + end, *options) == ("SUCCESS", "SUCCESS", ptx, "")
 
 
+def test_the_stand_in_is_precise_unless_an_option_says_otherwise():
+    module = b"""define float @f(float %x) {
+      %root = call fast float @llvm.sqrt.f32(float %x)
+      %inverse = fdiv fast float 1.0, %root
+      ret float %inverse
+    }"""
+    assert re.findall(r"\t(\S+)\.f32 %f\d+, %", through_nvvm(module)[2]) == ["sqrt.rn", "rcp.rn"]
+    assert "rsqrt.approx" in through_nvvm(module, b"-prec-div=0", b"-prec-sqrt=0")[2]
+
+
 def test_the_stand_in_links_libdevice_lazily(assemble):
     _, result, ptx, _ = through_nvvm(CALLS_LIBDEVICE, library=libdevice().read_bytes())
     assert result == "SUCCESS" and "ex2" in ptx and "__nv_sinf" not in ptx and assemble(ptx)

@@ -138,11 +138,15 @@ static Contraction read_contraction(const Request *request)
     return CONTRACTIONS[read_override(request)];
 }
 
-static uint32_t read_division_mode(const Request *request)
+static void read_division(CompileOptions *options, const Request *request)
 {
-    if (value_is(request, "approx"))
-        return MODE_APPROXIMATE_DIVIDE;
-    return read_boolean(request, "true, false or approx") ? 0 : MODE_FULL_RANGE_DIVIDE;
+    bool is_approximate = value_is(request, "approx"), is_auto = value_is(request, "auto");
+    bool is_precise =
+        !is_approximate && !is_auto && read_boolean(request, "true, false, approx or auto");
+    options->forces_precise_divide = is_precise;
+    options->modes = is_approximate          ? MODE_APPROXIMATE_DIVIDE
+                     : is_precise || is_auto ? 0
+                                             : MODE_FULL_RANGE_DIVIDE;
 }
 
 /* Whether this is the option asked for. If not, it may be the one that was meant. */
@@ -182,7 +186,7 @@ static bool apply(Settings *settings, const Request *request)
     else if (is_named(request, "fmad"))
         options->contraction = read_contraction(request);
     else if (is_named(request, "prec-div"))
-        options->modes = read_division_mode(request);
+        read_division(options, request);
     else if (is_named(request, "prec-sqrt"))
         options->precise_sqrt = read_override(request);
     else if (is_named(request, "max-registers"))

@@ -111,6 +111,9 @@ void keep_callee(const Compilation *compilation, const Function *function);
 /* settings.c */
 void settle_target(Compilation *compilation);
 
+/* As in llc and libNVVM, an option that asks for precise f32 results counts over the flag `afn`. */
+void force_precision(Body *body, const CompileOptions *options);
+
 /* printing.c */
 EmittedFunction print_as_ir(Worker *worker, const Function *function);
 void print_whole_module(const Compilation *compilation, Text *output);

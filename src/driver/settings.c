@@ -59,3 +59,15 @@ void settle_target(Compilation *compilation)
     if (options->precise_sqrt == FORCED_OFF)
         target->modes |= MODE_APPROXIMATE_SQRT;
 }
+
+void force_precision(Body *body, const CompileOptions *options)
+{
+    bool divides = options->forces_precise_divide, roots = options->precise_sqrt == FORCED_ON;
+    EACH(value, divides || roots ? body->instructions.count : 0) {
+        Instruction *instruction = &body->instructions.items[value];
+        Opcode opcode = instruction->opcode;
+        if (((opcode == OP_FDIV && divides) || (opcode == OP_SQRT && roots)) &&
+            type_element(instruction->type) == TYPE_F32)
+            instruction->flags &= ~ALLOW_APPROXIMATE;
+    }
+}

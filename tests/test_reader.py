@@ -129,6 +129,10 @@ OLD_AND_NEW = {
         function("call void @g(i8 1)", "declare void @g(i8 signext)"),
         function("call void @g(i8 signext 1)", "declare void @g(i8 signext)"),
     ),
+    "a void call takes no number": (
+        "declare i32 @g()\ndefine i32 @f(i32 %i) { call void @g()\n%1 = add i32 %i, 1 ret i32 %1 }",
+        "declare i32 @g()\ndefine i32 @f(i32 %i) { call i32 @g()\n%2 = add i32 %i, 1 ret i32 %2 }",
+    ),
     "denormals": (
         'define float @f(float %x) "denormal-fp-math-f32"="preserve-sign" '
         "{ %y = fadd float %x, %x ret float %y }",

@@ -147,7 +147,7 @@ Value make_call(Reader *reader, const Call *call, Value callee)
     PUSH(function->arena, function->calls, signature);
     Value result = reader_make(reader, instruction);
     Type expected = call->signature.result.type;
-    if (expected == instruction.type || expected == TYPE_VOID)
+    if (expected == instruction.type)
         return result;
-    return constant_undef(function, expected);
+    return expected == TYPE_VOID ? NO_VALUE : constant_undef(function, expected);
 }

@@ -39,7 +39,7 @@ Rounding call_static_rounding(const Reader *reader, const Call *call);
 /* Fails if the call asks for a mode that ordinary arithmetic does not have. */
 void check_default_rounding(const Reader *reader, const Call *call);
 
-/* Each returns the result, which means nothing if its type is void. */
+/* Each returns the result; for a void call, NO_VALUE or a value of type void. */
 Value make_call(Reader *reader, const Call *call, Value callee);
 Value make_intrinsic_call(Reader *reader, const Call *call);
 

@@ -81,6 +81,14 @@ def test_a_structure_points_to_a_type_that_holds_it(ptxc, holder):
     assert "node[16]" in ptx and "holder[24]" in ptx
 
 
+def test_such_a_structure_holds_a_vector_of_a_type_that_is_listed_later(ptxc):
+    text = """
+        %node = type { %holder*, <4 x float> }
+        %holder = type { %node, i8 }
+        @node = addrspace(1) global %node zeroinitializer"""
+    assert "node[32]" in ptxc(piped(tool("llvm-as-14"), source=text.encode()))
+
+
 @pytest.mark.parametrize("version", [14, 22])
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_line_tables(ptxc, version, level):

@@ -227,6 +227,8 @@ static void define_type(TypeTable *table, uint64_t id, uint32_t depth)
         record.code == ENTRY_NAMED_STRUCT)
         for (uint32_t index = 1; index < record.count; index++)
             define_type(table, record.fields[index], depth + 1);
+    else if (record.code == ENTRY_VECTOR && record.count > 1)
+        define_type(table, record.fields[1], depth + 1);
     table->entries[id] = decode_entry(decoder, &record);
     drop_record(&decoder->scanner, &record);
 }

@@ -362,6 +362,26 @@ def test_bad_immediate(ptxc, call):
 
 
 @pytest.mark.parametrize(
+    ("call", "expected"),
+    [
+        ("void barrier.cta.sync.aligned.count(i32=15, i32=1024)", "bar.sync 15, 1024"),
+        ("void barrier.cta.sync.aligned.count(i32=16, i32=48)", "bar.sync _, _"),
+        ("void barrier.cta.arrive.count(i32=-1, i32=0)", "barrier.arrive _, _"),
+        ("void barrier.cta.arrive.count(i32=1, i32=undef)", "barrier.arrive 1, _"),
+        ("void barrier.n(i32=16)", "bar.sync _"),
+        ("void barrier.sync.cnt(i32=0, i32=33)", "barrier.sync 0, _"),
+        ("void cp.async.ca.shared.global.8.s(p3, p1, i32=8)", "[$0], [$1], 8, 8"),
+        ("void cp.async.ca.shared.global.8.s(p3, p1, i32=9)", "[$0], [$1], 8, _"),
+    ],
+)
+def test_a_constant_that_ptxas_would_refuse_goes_in_a_register(ptxc, assemble, call, expected):
+    """Unrolling and inlining leave such constants on paths that never run."""
+    ptx = ptxc(kernel(call), "--arch", "sm_80")
+    assert any(statement.endswith(expected) for statement in instructions(ptx))
+    assemble(ptx)
+
+
+@pytest.mark.parametrize(
     "call",
     [
         "i64 read.ptx.sreg.tid.x()",

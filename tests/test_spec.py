@@ -170,7 +170,7 @@ MISTAKES = [
     (intrinsic("i32 i32 a)"), '"i32', r"expected '\('"),
     (intrinsic("i32 (void a)"), '"i32', "not void"),
     (intrinsic("i32 (i32 a, i32 a)"), '"i32', "the name 'a' is taken"),
-    (intrinsic("i32 (i32 a = 1)"), '"i32', "only an 'imm' parameter has a range"),
+    (intrinsic("i32 (reg i32 a = 1)"), '"i32', "a 'reg' parameter has no range"),
     (intrinsic("i32 (imm i32 a = 2..1)"), '"i32', "is empty"),
     (intrinsic("i32 (i32 a[2000])"), '"i32', "a number from 0 to 1024"),
     (intrinsic("i32 (i32 a[600], i32 b[600])"), '"i32', "limit of 1024 values"),

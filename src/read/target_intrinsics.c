@@ -24,14 +24,8 @@ static bool results_fit(const Spec *spec, const Types *types, const Intrinsic *i
 static bool immediate_fits(const Reader *reader, const IntrinsicValue *wanted, Value value)
 {
     uint64_t bits;
-    if (!constant_read(reader->body, value, &bits))
-        return false;
-    Type type = type_of(reader->body, value);
-    if (!type_is_integer(type) || (wanted->lowest == INT32_MIN && wanted->highest == INT32_MAX))
-        return true;
-    int64_t number = wanted->lowest < 0 ? sign_extend(bits, type_bits(type)) : (int64_t)bits;
-    return number >= wanted->lowest && number <= wanted->highest &&
-           (wanted->step == 0 || number % wanted->step == 0);
+    return constant_read(reader->body, value, &bits) &&
+           parameter_admits(wanted, type_of(reader->body, value), bits);
 }
 
 /* An argument that should have been a constant in some range. */

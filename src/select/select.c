@@ -7,6 +7,16 @@
 /* For each instruction; a guess that saves growing their array. */
 enum { USUAL_OPERANDS = 4 };
 
+/* The assembler checks an immediate even where the code never runs. */
+static bool needs_register(const Body *body, const IntrinsicValue *parameter, Value argument)
+{
+    uint64_t bits = 0; /* as undef is written */
+    if (parameter->kind != ARGUMENT_ANY || !value_is_constant(argument))
+        return parameter->kind != ARGUMENT_ANY;
+    constant_read(body, argument, &bits);
+    return !parameter_admits(parameter, type_of(body, argument), bits);
+}
+
 static void select_intrinsic(Selector *selector, Value value, const Instruction *call)
 {
     const Spec *spec = selector->spec;
@@ -15,9 +25,10 @@ static void select_intrinsic(Selector *selector, Value value, const Instruction 
     uint32_t first = add_statement(selector, value, arguments.count);
     EACH(index, arguments.count) {
         Operand argument = arguments.items[index];
-        ArgumentKind kind = spec_parameter(spec, intrinsic, index)->kind;
-        if (kind != ARGUMENT_IMMEDIATE || !value_is_constant(argument))
-            argument = operand_for(selector, argument, kind != ARGUMENT_ANY);
+        const IntrinsicValue *parameter = spec_parameter(spec, intrinsic, index);
+        if (parameter->kind != ARGUMENT_IMMEDIATE || !value_is_constant(argument))
+            argument = operand_for(selector, argument,
+                                   needs_register(selector->body, parameter, argument));
         set_operand(selector, first + index, argument);
     }
 }

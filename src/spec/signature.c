@@ -31,8 +31,8 @@ static int32_t parse_integer(Scanner *scanner, int64_t lowest, int64_t highest)
 
 static void parse_range(Scanner *scanner, IntrinsicValue *value)
 {
-    if (value->kind != ARGUMENT_IMMEDIATE)
-        TREE_FAIL(scanner->tree, "only an 'imm' parameter has a range");
+    if (value->kind == ARGUMENT_REGISTER)
+        TREE_FAIL(scanner->tree, "a 'reg' parameter has no range");
     value->lowest = value->highest = parse_integer(scanner, INT32_MIN, INT32_MAX);
     if (scanner_accept(scanner, '.')) {
         scanner_expect(scanner, '.');
@@ -87,7 +87,7 @@ static void parse_group(Parser *parser)
         group.count = (uint32_t)parse_integer(scanner, 0, MOST_VALUES);
         scanner_expect(scanner, ']');
     }
-    if (scanner_accept(scanner, '='))
+    if (!parser->is_in_results && scanner_accept(scanner, '='))
         parse_range(scanner, &value);
     if (signature->values.count + group.count > MOST_VALUES)
         TREE_FAIL(scanner->tree, "the signature passes the limit of %d values", MOST_VALUES);

@@ -304,7 +304,7 @@ static inline CaptureKind rule_capture_kind(const Rule *rule, uint32_t capture)
 }
 
 typedef enum {
-    ARGUMENT_ANY,
+    ARGUMENT_ANY, /* a constant outside the range is put in a register */
     ARGUMENT_REGISTER,
     ARGUMENT_IMMEDIATE, /* a constant from `lowest` to `highest` */
 } ArgumentKind;
@@ -317,6 +317,17 @@ typedef struct {
     uint8_t step; /* if not 0, an immediate is a multiple of it */
     int32_t lowest, highest;
 } IntrinsicValue;
+
+/* Of a constant with these bits. */
+static inline bool parameter_admits(const IntrinsicValue *parameter, Type type, uint64_t bits)
+{
+    if (!type_is_integer(type) ||
+        (parameter->lowest == INT32_MIN && parameter->highest == INT32_MAX))
+        return true;
+    int64_t number = parameter->lowest < 0 ? sign_extend(bits, type_bits(type)) : (int64_t)bits;
+    return number >= parameter->lowest && number <= parameter->highest &&
+           (parameter->step == 0 || number % parameter->step == 0);
+}
 
 /* One instance of a family, known by its index. Names have no suffixes for overloaded types; the
  * instances with one name are adjacent, and the first whose signature fits the call counts. */

@@ -21,7 +21,7 @@ intrinsics:
     axes:
       cache: {ca: {sizes: [4, 8, 16]}, cg: {sizes: [16]}}
       size: ${cache.sizes}
-      partial: {"": "", .s: {parameter: ", i32 filled", operand: ", $filled"}}
+      partial: {"": "", .s: {parameter: ", i32 filled = 0..${size}", operand: ", $filled"}}
     type: void (p3 into, p1 from${partial.parameter?})
     needs: async_copy
     emit: cp.async.${cache}.shared.global [$into], [$from], ${size}${partial.operand?}

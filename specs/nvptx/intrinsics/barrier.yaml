@@ -13,8 +13,8 @@ define:
     .aligned: {mnemonic: bar}
     "": {mnemonic: barrier, needs: unaligned_barriers}
   parties: &parties
-    all: {parameters: i32 id, operands: $id}
-    count: {parameters: "i32 id, i32 threads", operands: "$id, $threads"}
+    all: {parameters: i32 id = 0..15, operands: $id}
+    count: {parameters: "i32 id = 0..15, i32 threads = 32..1024 / 32", operands: "$id, $threads"}
   scopes: &scopes [cta, cluster, gpu, sys]
 
 intrinsics:
@@ -65,23 +65,23 @@ intrinsics:
     emit: bar.sync 0
 
   - name: [llvm.nvvm.bar.sync, llvm.nvvm.barrier.n]
-    type: void (i32 id)
+    type: void (i32 id = 0..15)
     effects: convergent
     emit: bar.sync $id
 
   - name: llvm.nvvm.barrier
-    type: void (i32 id, i32 threads)
+    type: void (i32 id = 0..15, i32 threads = 32..1024 / 32)
     effects: convergent
     emit: bar.sync $id, $threads
 
   - name: llvm.nvvm.barrier.sync
-    type: void (i32 id)
+    type: void (i32 id = 0..15)
     needs: unaligned_barriers
     effects: convergent
     emit: barrier.sync $id
 
   - name: llvm.nvvm.barrier.sync.cnt
-    type: void (i32 id, i32 threads)
+    type: void (i32 id = 0..15, i32 threads = 32..1024 / 32)
     needs: unaligned_barriers
     effects: convergent
     emit: barrier.sync $id, $threads

@@ -86,6 +86,7 @@ def text_of(ptxc, name: str) -> str:
         ("--ftz", "-denormal-fp-math-f32=preserve-sign"),
         ("--ftz=true", "-nvptx-f32ftz=True"),
         ("--ftz=true", "-denormal-fp-math=preserve-sign"),
+        ("--ftz", "-denormal-fp-math-f32=preserve-sign -denormal-fp-math=ieee"),
         ("--prec-div=false", "-nvptx-prec-divf32=1"),
         ("--prec-div=approx", "-nvptx-prec-divf32 0"),
         ("--prec-sqrt false", "-nvptx-prec-sqrtf32=0"),
@@ -102,6 +103,7 @@ def test_llcs_spelling_means_the_same(ptxc, ours, theirs):
         "-O=2 -relocation-model=pic -verify-machineinstrs -asm-verbose=false -x ir",
         "-O1 -fp-contract=on -nvptx-prec-divf32=2 -nvptx-short-ptr=false -mattr=",
         "-mcpu= -enable-misched -float-abi hard -disable-nvptx-require-structured-cfg=FALSE",
+        "-filetype=null -filetype=asm -denormal-fp-math-f32=ieee -denormal-fp-math=preserve-sign",
         "-j4 -g --ftz=auto --target nvptx --emit ptx --color never",
     ],
 )

@@ -72,6 +72,8 @@ def test_each_unit_has_its_own_entries(ptxc):
         ("-O2 --debug-target", ", debug", True, True),
         ("-O0 --debug-target=false", "", True, True),
         ("-O0 -gline-tables-only", "", False, True),
+        ("-g0 -gline-tables-only", "", False, True),
+        ("-gline-tables-only -g", "", True, True),
         ("-O0 -g0", "", False, False),
     ],
 )

@@ -17,6 +17,8 @@ typedef struct {
     const char *newest_version; /* the digits, among the features */
     bool wants_explanation;
     bool wants_dependencies;
+    bool has_f32_denormals;
+    bool emits_nothing;
     bool emits_ir, names_passes, stops_early; /* each makes the output IR */
 } Parser;
 
@@ -91,8 +93,21 @@ static void set_output_kind(Parser *parser, const char *value)
 {
     set_option(parser, "emit", value);
     parser->emits_ir = strcmp(value, "ir") == 0;
-    if (strcmp(value, "none") == 0)
-        parser->command.task = CHECK;
+    parser->emits_nothing = strcmp(value, "none") == 0;
+}
+
+static void set_debug_info(const Parser *parser, const char *is_full)
+{
+    set_option(parser, "line-tables", "true");
+    set_option(parser, "debug-info", is_full);
+}
+
+/* As in llc, the mode for f32 counts over the general one, in either order. */
+static void set_denormals(Parser *parser, bool is_for_f32, const char *value)
+{
+    if (is_for_f32 || !parser->has_f32_denormals)
+        set_option(parser, "ftz", value);
+    parser->has_f32_denormals |= is_for_f32;
 }
 
 /* Returns whether the value names any. */
@@ -112,6 +127,9 @@ static void apply(Parser *parser, const Spelling *spelling, const char *value)
     case SETS_FEATURES: set_features(parser, value); break;
     case SETS_MACHINE: parser->machine = value; break;
     case SETS_TRIPLE: parser->triple = value; break;
+    case SETS_DEBUG_INFO: set_debug_info(parser, value); break;
+    case SETS_DENORMALS: set_denormals(parser, false, value); break;
+    case SETS_F32_DENORMALS: set_denormals(parser, true, value); break;
     case SETS_EMIT: set_output_kind(parser, value); break;
     case SETS_PASSES: parser->names_passes = set_passes(parser, "passes", value); break;
     case SETS_STOP: parser->stops_early = set_passes(parser, "stop-after", value); break;
@@ -221,6 +239,8 @@ static void read_standard_input(Parser *parser)
 static void settle_task(Parser *parser)
 {
     Command *command = &parser->command;
+    if (command->task == COMPILE && parser->emits_nothing)
+        command->task = CHECK;
     if (command->task == COMPILE && parser->wants_explanation && asks_about_operation(parser)) {
         command->task = EXPLAIN;
         command->operation = parser->modules[0];

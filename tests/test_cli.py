@@ -420,6 +420,17 @@ def test_standard_output_by_name_may_be_appended_to(work):
     assert text_of(work, "out.ptx") == OLD + work(KERNEL)
 
 
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_a_descriptor_by_name_is_written_in_place(work, is_removed):
+    expected, path = work(KERNEL), work.write("held.ptx", OLD * 1000)
+    with open(path) as held:
+        if is_removed:
+            path.unlink()
+        before = contents(work).keys()
+        succeed(work, "in.ll", "-o", f"/dev/fd/{held.fileno()}", pass_fds=[held.fileno()])
+        assert held.read() == expected and contents(work).keys() == before
+
+
 # Dependency files
 
 

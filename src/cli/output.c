@@ -27,7 +27,17 @@ char *with_extension(const char *path, const char *extension)
     return format_string("%.*s%s", (int)stem, path, extension);
 }
 
-/* Unlike realpath, this also follows a link to a file that is yet to be made. */
+/* Such as /dev/fd/3. Its text need not lead to the file, and whoever holds the descriptor would not
+ * see another file that took the name. */
+static bool is_descriptor_link(const char *link)
+{
+    struct stat status, own;
+    return lstat(link, &status) == 0 && lstat("/proc/self", &own) == 0 &&
+           status.st_dev == own.st_dev;
+}
+
+/* Unlike realpath, this also follows a link to a file that is yet to be made. NULL if the links
+ * lead to a descriptor. */
 static const char *follow_links(const char *path)
 {
     char target[PATH_MAX];
@@ -35,6 +45,8 @@ static const char *follow_links(const char *path)
         int length = (int)readlink(path, target, sizeof target);
         if (length <= 0)
             break;
+        if (is_descriptor_link(path))
+            return NULL;
         int folder = target[0] == '/' ? 0 : folder_length(path);
         path = format_string("%.*s%.*s", folder, path, length, target);
     }
@@ -111,7 +123,7 @@ static bool write_and_close(int file, const Output *output)
 static void write_in_place(const Output *output)
 {
     bool is_standard = is_standard_stream(output->path);
-    int file = is_standard ? STDOUT_FILENO : open(output->path, O_WRONLY | O_NOCTTY);
+    int file = is_standard ? STDOUT_FILENO : open(output->path, O_WRONLY | O_NOCTTY | O_TRUNC);
     if (file < 0 || !write_and_close(file, output))
         die_of_file("write", is_standard ? "<stdout>" : output->path);
 }

@@ -380,6 +380,18 @@ def test_a_full_pipe_is_waited_for_even_if_it_does_not_block(work):
     assert (process.returncode, received.decode()) == (0, expected)
 
 
+def test_an_empty_pipe_is_waited_for_even_if_it_does_not_block(work):
+    reader, writer = os.pipe()
+    os.set_blocking(reader, False)
+    process = subprocess.Popen([PTXC, "-", "-o", "out.ptx"], cwd=work.folder, stdin=reader)
+    with open(writer, "w") as pipe:
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(0.2)
+        pipe.write(KERNEL)
+    os.close(reader)
+    assert process.wait() == 0 and text_of(work, "out.ptx") == work(KERNEL)
+
+
 def test_an_interrupt_leaves_the_old_output(work):
     os.mkfifo(work.folder / "slow.ll")
     before = contents(work)

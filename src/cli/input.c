@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -43,7 +44,9 @@ static void read_stream(int file, ptxc_source *source)
             bytes = require_memory(realloc(bytes, capacity + PTXC_PADDING));
         }
         got = read(file, bytes + size, capacity - size);
-        if (got < 0 && errno != EINTR)
+        if (got < 0 && errno == EAGAIN) /* a pipe that another program made non-blocking */
+            poll(&(struct pollfd){.fd = file, .events = POLLIN}, 1, -1);
+        else if (got < 0 && errno != EINTR)
             die_of_file("read", source->name);
         size += got > 0 ? (size_t)got : 0;
     }

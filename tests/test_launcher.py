@@ -155,11 +155,34 @@ def test_flags_for_floats(clang, flags, instructions):
     assert re.findall(r"\t((?:fma|mul|add|div|sqrt)\S*f32) ", ptx) == instructions.split()
 
 
-def test_an_option_of_llvms_back_end_that_ptxc_lacks_gets_a_warning(clang):
-    arguments = "--cuda-device-only", "-S", "-mllvm", "-nvptx-no-f16-math"
+REFLECTS = """
+DEVICE int reflect(const char *) asm("__nvvm_reflect");
+KERNEL k(int *p) { p[0] = reflect("MINE"); p[1] = reflect("__CUDA_FTZ"); }
+"""
+
+
+def answers(ptx: str) -> tuple[int, int]:
+    launch = machine.Launch("k", [machine.Buffer(struct.pack("<2i", 9, 9))])
+    return struct.unpack("<2i", machine.run(ptx, [launch])[0].buffers[0])
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_reflection_gets_the_users_answers(clang, level):
+    assert answers(clang.ptx(REFLECTS, level, "-mllvm", "-nvvm-reflect-add=MINE=7")) == (7, 0)
+
+
+def test_functions_are_instrumented(clang):
+    assert "__cyg_profile_func_enter" in clang.ptx(ARITHMETIC, "-O2", "-finstrument-functions")
+
+
+@pytest.mark.parametrize(
+    "option", ["-mllvm -nvptx-no-f16-math", "-finstrument-functions-after-inlining"]
+)
+def test_an_option_of_llvms_back_end_that_ptxc_lacks_gets_a_warning(clang, option):
+    arguments = "--cuda-device-only", "-S", *option.split()
     done = clang.attempt(*clang.source(ARITHMETIC), *arguments)
     assert done.returncode == 0
-    assert re.fullmatch(r"ptxc-launch: warning: .*-nvptx-no-f16-math.*\n", done.stderr)
+    assert re.fullmatch(rf"ptxc-launch: warning: .*{option}.*\n", done.stderr)
 
 
 def test_the_gpu_the_version_and_the_users_own_options(clang):

@@ -37,11 +37,22 @@ static bool optimizes(Words job)
     return level && strcmp(level, "0") != 0;
 }
 
+static bool has_reflection_option(Words job)
+{
+    size_t index = 0;
+    for (const char *option; (option = words_next_value(job, "-mllvm", &index));)
+        if (starts_with(option + strspn(option, "-"), "nvvm-reflect"))
+            return true;
+    return false;
+}
+
 /* At -O0 LLVM's passes only inline what is always_inline, which a program may need in order to
- * link. A plugin, such as one that differentiates, is part of what the program means. */
+ * link. A plugin, such as one that differentiates, is part of what the program means. So are the
+ * calls that instrument it, and its own answers to __nvvm_reflect. */
 static bool needs_llvm_passes(Words job)
 {
-    return !optimizes(job) || words_suffix(job, "-fpass-plugin=");
+    return !optimizes(job) || words_suffix(job, "-fpass-plugin=") ||
+           words_have(job, "-finstrument-functions") || has_reflection_option(job);
 }
 
 /* PTX has no section to embed bitcode in. */
@@ -81,6 +92,16 @@ static void add_llvm_options(Words *command, Words job)
             (value = words_next_value(job, "-mllvm", &index)))
             words_add(command, value);
     }
+}
+
+/* Only LLVM's back end adds these calls. */
+static void warn_of_instrumentation(Words job)
+{
+    static const char *const OPTIONS[] = {"-finstrument-functions-after-inlining",
+                                          "-finstrument-function-entry-bare"};
+    for (size_t index = 0; index < sizeof OPTIONS / sizeof *OPTIONS; index++)
+        if (words_have(job, OPTIONS[index]))
+            report_warning("ptxc has nothing like '%s', and ignores it", OPTIONS[index]);
 }
 
 /* The driver gives ptxas -g, which wants DWARF, unless it has asked the job for no more than .loc
@@ -128,6 +149,7 @@ static const char *find_libdevice(Words job)
 DeviceJob split_device_job(Words job, Words options)
 {
     const char *bitcode = scratch_path("device.bc");
+    warn_of_instrumentation(job);
     return (DeviceJob){.front_end = stop_at_bitcode(job, bitcode),
                        .back_end = command_for_ptxc(job, bitcode, options),
                        .source = job.items[job.count - 1],

@@ -136,6 +136,24 @@ def test_the_numbers_of_constants_change_nothing(ptxc):
     same_as_text(ptxc, module, llvm_tool("llvm-dis"))
 
 
+@pytest.mark.parametrize("options", [[], ["--stop-after", "inline"]], ids=" ".join)
+def test_the_shared_parts_of_a_constant_are_visited_once(ptxc, options):
+    """LLVM 14 folds the squares into one constant, which as a tree has half a million leaves."""
+    depth, calls = 19, 20000
+    squares = "\n".join(f"%v{n + 1} = mul i64 %v{n}, %v{n}" for n in range(depth))
+    chain = "\n".join(f"%c{n + 1} = call i64 @g(i64 %c{n})" for n in range(calls))
+    text = f"""@x = global i32 0
+        define internal i64 @g(i64 %a) alwaysinline {{
+          %v0 = ptrtoint i32* @x to i64
+          {squares}
+          %r = mul i64 %a, %v{depth}
+          ret i64 %r
+        }}
+        define i64 @f(i64 %c0) {{ {chain} ret i64 %c{calls} }}"""
+    bitcode = piped(tool("opt-14"), "-passes=instsimplify", source=text.encode())
+    assert "call" not in ptxc(bitcode, *options)
+
+
 def test_a_wrapper_and_padding_change_nothing(ptxc):
     bitcode = sample("everything.ll")
     wrapper = struct.pack("<5I", 0x0B17C0DE, 0, 23, len(bitcode), 0) + b"gap"

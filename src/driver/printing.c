@@ -13,18 +13,21 @@ static String routine_name(const void *spec, uint32_t routine)
     return string_from(spec_text(spec, routine));
 }
 
-static void note_names(Arena *arena, EmittedFunction *printed, const Body *body, Values values)
+static void note_names(Arena *arena, EmittedFunction *printed, const Body *body, Values values,
+                       bool *is_noted)
 {
     EACH(index, values.count) {
-        if (!value_is_constant(values.items[index]))
+        if (!value_is_constant(values.items[index]) ||
+            is_noted[values.items[index] & ~CONSTANT_BIT])
             continue;
+        is_noted[values.items[index] & ~CONSTANT_BIT] = true;
         const Instruction *constant = at(body, values.items[index]);
         if (constant->opcode == OP_ADDRESS)
             PUSH(arena, printed->symbols, constant->c);
         else if (constant->opcode == OP_ROUTINE)
             PUSH(arena, printed->routines, constant->c);
         else
-            note_names(arena, printed, body, operands_of(body, constant));
+            note_names(arena, printed, body, operands_of(body, constant), is_noted);
     }
 }
 
@@ -35,12 +38,13 @@ EmittedFunction print_as_ir(Worker *worker, const Function *function)
     PrintNames names = {worker->target.spec, intrinsic_name, routine_name};
     print_function(&text, &worker->declarations, function, &names);
     EmittedFunction printed = {.text = text_string(&text)};
+    bool *is_noted = NEW(function->scratch, bool, body->constants->values.count);
     EACH_BLOCK(block, body) {
         EACH_INSTRUCTION(value, body, block)
-            note_names(&worker->kept, &printed, body, operands_of(body, at(body, value)));
+            note_names(&worker->kept, &printed, body, operands_of(body, at(body, value)), is_noted);
         EACH(index, block_at(body, block)->edge_count)
             note_names(&worker->kept, &printed, body,
-                       edge_arguments(body, outgoing_edge(body, block, index)));
+                       edge_arguments(body, outgoing_edge(body, block, index)), is_noted);
     }
     return printed;
 }

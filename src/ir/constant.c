@@ -289,8 +289,11 @@ Value constant_expression(Function *function, Instruction expression)
     return intern(function, &expression, NULL);
 }
 
-Value constant_import(Function *function, const Body *from, Value constant)
+Value constant_import(Function *function, const Body *from, Value constant, Value *imported)
 {
+    Value *known = &imported[constant & ~CONSTANT_BIT];
+    if (*known != NO_VALUE)
+        return *known;
     Instruction copy = *at(from, constant);
     const uint32_t *list = list_of(from->constants, &copy);
     Values operands = operands_of(from, &copy);
@@ -300,9 +303,10 @@ Value constant_import(Function *function, const Body *from, Value constant)
     }
     EACH(index, operands.count)
         if (operands.items[index] != NO_VALUE)
-            operands.items[index] = constant_import(function, from, operands.items[index]);
+            operands.items[index] =
+                constant_import(function, from, operands.items[index], imported);
     copy.location = NO_POSITION;
-    return intern(function, &copy, list);
+    return *known = intern(function, &copy, list);
 }
 
 Value constant_member(Function *function, Value constant, uint32_t index)

@@ -58,8 +58,9 @@ Value constant_address(Function *function, Type type, SymbolId symbol, int64_t o
 /* A pure instruction, without a list, on constants. Offsets and casts of addresses are folded. */
 Value constant_expression(Function *function, Instruction expression);
 
-/* The same constant in another function of the module. */
-Value constant_import(Function *function, const Body *from, Value constant);
+/* The same constant in another function of the module. `imported` has a slot, at first NO_VALUE,
+ * for each constant of `from`, so that a part which is shared is copied once. */
+Value constant_import(Function *function, const Body *from, Value constant, Value *imported);
 
 /* A member or lane of OP_UNDEF, OP_ZERO or OP_COMPOSITE; NO_VALUE for any other value. */
 Value constant_member(Function *function, Value constant, uint32_t index);

@@ -23,10 +23,10 @@ static void import_values(Import *import, Values values)
         Value value = values.items[index];
         if (!value_is_constant(value))
             continue;
-        Value *known = &import->constants[value & ~CONSTANT_BIT];
-        if (*known == NO_VALUE)
-            *known = constant_import(import->function, &import->callee->body, value);
-        values.items[index] = *known;
+        Value known = import->constants[value & ~CONSTANT_BIT];
+        values.items[index] = known ? known
+                                    : constant_import(import->function, &import->callee->body,
+                                                      value, import->constants);
     }
 }
 

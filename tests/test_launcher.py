@@ -169,6 +169,7 @@ def answers(ptx: str) -> tuple[int, int]:
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_reflection_gets_the_users_answers(clang, level):
     assert answers(clang.ptx(REFLECTS, level, "-mllvm", "-nvvm-reflect-add=MINE=7")) == (7, 0)
+    assert answers(clang.ptx(REFLECTS, level, options=["--ftz"])) == (0, 1)
 
 
 def test_functions_are_instrumented(clang):

@@ -55,8 +55,9 @@ static bool needs_llvm_passes(Words job)
            words_have(job, "-finstrument-functions") || has_reflection_option(job);
 }
 
-/* PTX has no section to embed bitcode in. */
-static Words stop_at_bitcode(Words job, const char *bitcode)
+/* PTX has no section to embed bitcode in. LLVM answers __nvvm_reflect even at -O0, and does not
+ * know the user's `options` for ptxc, such as --ftz. */
+static Words stop_at_bitcode(Words job, const char *bitcode, Words options)
 {
     Words changed = {0};
     for (size_t index = 0; index < job.count; index++) {
@@ -66,6 +67,10 @@ static Words stop_at_bitcode(Words job, const char *bitcode)
         if (starts_with(word, "-fembed-bitcode="))
             continue;
         words_add(&changed, strcmp(word, "-S") == 0 ? "-emit-llvm-bc" : word);
+    }
+    if (options.count > 0 && !optimizes(job) && !has_reflection_option(job)) {
+        words_add(&changed, "-mllvm");
+        words_add(&changed, "-nvvm-reflect-enable=false");
     }
     if (!needs_llvm_passes(job))
         words_add(&changed, WITHOUT_PASSES);
@@ -150,7 +155,7 @@ DeviceJob split_device_job(Words job, Words options)
 {
     const char *bitcode = scratch_path("device.bc");
     warn_of_instrumentation(job);
-    return (DeviceJob){.front_end = stop_at_bitcode(job, bitcode),
+    return (DeviceJob){.front_end = stop_at_bitcode(job, bitcode, options),
                        .back_end = command_for_ptxc(job, bitcode, options),
                        .source = job.items[job.count - 1],
                        .libdevice = find_libdevice(job)};

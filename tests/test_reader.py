@@ -133,6 +133,10 @@ OLD_AND_NEW = {
         "declare i32 @g()\ndefine i32 @f(i32 %i) { call void @g()\n%1 = add i32 %i, 1 ret i32 %1 }",
         "declare i32 @g()\ndefine i32 @f(i32 %i) { call i32 @g()\n%2 = add i32 %i, 1 ret i32 %2 }",
     ),
+    "numbered convention": (
+        "define cc71 void @k() { call cc1023 void @g() ret void }\ndeclare cc 1023 void @g()",
+        "define ptx_kernel void @k() { call void @g() ret void }\ndeclare void @g()",
+    ),
     "denormals": (
         'define float @f(float %x) "denormal-fp-math-f32"="preserve-sign" '
         "{ %y = fadd float %x, %x ret float %y }",

@@ -87,7 +87,7 @@ OUT_OF_LINE static void lex_tagged(Parser *parser, uint32_t numbered, uint32_t n
     finish(parser, end > at ? named : (uint32_t)at[-1], at, end);
 }
 
-/* Words that spell a type or a number. */
+/* Words that spell a type or a number, or run `cc` and its number together. */
 OUT_OF_LINE static void classify_word(Parser *parser, const char *word, const char *end)
 {
     Token *token = &parser->token;
@@ -107,6 +107,8 @@ OUT_OF_LINE static void classify_word(Parser *parser, const char *word, const ch
             token->kind = TOKEN_LONG_INTEGER;
         else if (word[0] == 'f')
             token->kind = TOKEN_REAL;
+    } else if (STARTS_WITH(word, "cc") && is_digit(word[2])) {
+        finish(parser, TOKEN_CONVENTION, word, word + 2);
     }
 }
 

@@ -318,6 +318,22 @@ def test_used_keeps_a_private_variable(ptxc):
     assert "kept" not in ptxc(variable)
 
 
+@pytest.mark.parametrize("is_bitcode", [False, True])
+def test_a_module_may_embed_its_own_bitcode(ptxc, is_bitcode):
+    """As clang writes it under -fembed-bitcode."""
+    size = 70000
+    filling = "b" * size
+    source = f"""
+        @kept = internal global i32 1
+        @llvm.embedded.module = private constant [{size} x i8] c"{filling}", section ".llvmbc"
+        @llvm.cmdline = private addrspace(1) constant [1 x i8] c"c", section ".llvmcmd"
+        @llvm.compiler.used = appending global [3 x ptr] [ptr @llvm.embedded.module,
+          ptr addrspacecast (ptr addrspace(1) @llvm.cmdline to ptr), ptr @kept]"""
+    ptx = ptxc(bitcode_of(source) if is_bitcode else source)
+    assert "kept" in ptx and "llvm" not in ptx
+    ptxc.error(source + "@g = global ptr @llvm.embedded.module", says="has no address")
+
+
 @pytest.mark.parametrize("level", LEVELS)
 def test_byte_types_hold_numbers_and_pointers(ptxc, level):
     source = """

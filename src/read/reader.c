@@ -38,6 +38,13 @@ Type reader_variable_type(const Reader *reader, Type type, bool is_defined, Posi
     return type;
 }
 
+Value reader_reserved_address(Reader *reader, Type type, String name, Position position)
+{
+    if (!reader->is_in_special || !type_is_scalar_pointer(type))
+        fail(reader->function->failure, position, "@%.*s has no address", SHOW(name));
+    return constant_zero(reader->function, type);
+}
+
 void reader_pass_by_value(const Reader *reader, Parameter *parameter, Type pointee,
                           Position position)
 {

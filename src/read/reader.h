@@ -37,6 +37,7 @@ typedef struct {
     BlockId block;        /* NO_BLOCK after a terminator */
     bool makes_constants; /* what is made is a constant expression, not an instruction */
     bool has_byte_types;  /* such as b32 */
+    bool is_in_special;   /* what is made is the value of llvm.used or one of its kin */
 
     Indices unchecked; /* the instructions whose types are left to the verifier */
     ARRAY(ForwardReference) forwards;
@@ -60,6 +61,9 @@ void reader_check_value_type(const Reader *reader, Type type, Position position)
 
 /* The type that a variable gets when it is declared or defined with this one. */
 Type reader_variable_type(const Reader *reader, Type type, bool is_defined, Position position);
+
+/* For a name that has no symbol. Only the special variables may hold one, as a null pointer. */
+Value reader_reserved_address(Reader *reader, Type type, String name, Position position);
 
 /* The attribute byval, on a parameter or argument whose type is set. */
 void reader_pass_by_value(const Reader *reader, Parameter *parameter, Type pointee,

@@ -64,6 +64,14 @@ void unit_initialize_variable(const Unit *unit, SymbolId id, const InitializerWr
 /* For a function whose name is reserved. */
 Global unit_declare_intrinsic(const Unit *unit, const Symbol *function);
 
+/* The special variables that matter. Others, such as llvm.embedded.module, may be larger than any
+ * value. */
+static inline bool is_list_of_symbols(String name)
+{
+    return STRING_IS(name, "llvm.used") || STRING_IS(name, "llvm.compiler.used") ||
+           STRING_IS(name, "llvm.global_ctors") || STRING_IS(name, "llvm.global_dtors");
+}
+
 /* Acts on llvm.used, llvm.global_ctors and their kin. `value` is a constant of `constants`. */
 void unit_read_special_variable(const Unit *unit, String name, Function *constants, Value value,
                                 Position position);

@@ -284,10 +284,11 @@ Value decode_constant(Decoder *decoder, uint64_t id)
 {
     const Global *global = global_numbered(decoder, id);
     if (global) {
-        if (global->symbol == NO_SYMBOL)
-            READER_FAIL(&decoder->reader, "@%.*s has no address", SHOW(global->name));
-        return constant_address(decoder->reader.function, type_pointer(global->space),
-                                global->symbol, 0);
+        Reader *reader = &decoder->reader;
+        Type type = type_pointer(global->space);
+        return global->symbol == NO_SYMBOL
+                   ? reader_reserved_address(reader, type, global->name, reader->location)
+                   : constant_address(reader->function, type, global->symbol, 0);
     }
     const Entry *constant = find_constant(decoder, id);
     if (!constant)

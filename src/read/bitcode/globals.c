@@ -71,6 +71,7 @@ static void name_head(Linker *linker, Head *head)
 static void link_head(Linker *linker, Head *head)
 {
     name_head(linker, head);
+    head->global->space = head->symbol.space;
     if (!name_is_reserved(&linker->unit->unit, head->symbol.name))
         *head->global = unit_link(&linker->unit->unit, &head->symbol, head->has_name);
 }
@@ -179,9 +180,12 @@ static void initialize_variable(Linker *linker, Head *head)
     const Unit *unit = &linker->unit->unit;
     Function *constants = decoder->reader.function;
     uint64_t initializer = head->record.fields[VARIABLE_INITIALIZER];
-    if (initializer && head->global->symbol == NO_SYMBOL)
+    if (initializer && is_list_of_symbols(head->symbol.name)) {
+        decoder->reader.is_in_special = true;
         unit_read_special_variable(unit, head->symbol.name, constants,
                                    decode_constant(decoder, initializer - 1), head->whole.position);
+        decoder->reader.is_in_special = false;
+    }
     if (!holds_symbol(linker, head))
         return;
     Type type = variable_type(decoder, &head->record);

@@ -28,8 +28,12 @@ static Value parse_address(Parser *parser, Type type)
     const Global *global = find_global(parser);
     if (!global)
         FAIL(parser, "%.*s is not declared", SHOW(token_spelling(parser)));
-    if (global->symbol == NO_SYMBOL)
-        FAIL(parser, "%.*s has no address", SHOW(token_spelling(parser)));
+    if (global->symbol == NO_SYMBOL) {
+        Value null =
+            reader_reserved_address(&parser->reader, type, global->name, token_position(parser));
+        advance(parser);
+        return null;
+    }
     bool is_alias = module_symbol(parser->unit->unit.module, global->symbol)->kind == SYMBOL_ALIAS;
     if (is_alias ? !type_is_scalar_pointer(type) : type != type_pointer(global->space))
         FAIL(parser, "%.*s has type %s, not %s", SHOW(token_spelling(parser)),

@@ -164,11 +164,13 @@ static void parse_variable(Parser *parser, TextUnit *text, const Pending *variab
                                 .arena = unit->module->arena,
                                 .size = type_size(constants->types, type),
                                 .position = variable->position};
+    parser->reader.is_in_special = global->symbol == NO_SYMBOL;
     if (variable->is_defined && global->symbol == NO_SYMBOL)
         unit_read_special_variable(unit, global->name, constants, parse_constant(parser, type),
                                    variable->position);
     else if (variable->is_defined)
         parse_initializer(parser, &writer, type, 0);
+    parser->reader.is_in_special = false;
     unit_align_variable(unit, global, type, parse_properties(parser, text, global));
     if (global->is_chosen)
         unit_initialize_variable(unit, global->symbol, &writer);

@@ -168,6 +168,24 @@ def test_specs_are_told_apart(caches, library):
     assert outputs[2] == compiled(None, CALLER, library, finds=True)
 
 
+def test_a_spec_may_be_in_a_cache_that_ends_before_the_librarys(caches, library):
+    """A later spec is likely to be kept at the address of an earlier one."""
+    lasting = caches()
+    for answer in [b"gpu", b"flushes"] * 3:
+        spec = b"format: 1\nreflection: {questions: {__CUDA_ARCH: %b}}\n" % answer
+        job = Job()
+        job.library.ptxc_create_cache.restype = c_void_p
+        brief = c_void_p(job.library.ptxc_create_cache(c_size_t(32 << 20)))
+        job.set_cache(lasting)
+        assert job.add(CALLER.encode()) == job.add(library, LIBRARY) == job.add(spec, SPEC) == OK
+        job.set_cache(brief)
+        assert job.compile() == OK
+        output = job.output(None).decode()
+        job.destroy()
+        job.library.ptxc_destroy_cache(brief)
+        assert output == compiled(None, CALLER, library, spec=spec)
+
+
 def test_libraries_of_one_size_are_told_apart(caches, library):
     cache, other = caches(), bitcode(LIBRARY_IR.replace("constant i32 7", "constant i32 9"))
     assert len(other) == len(library)

@@ -214,6 +214,16 @@ static const Spec *load_spec(ptxc_job *job)
                      job->overlays.items, job->overlays.count);
 }
 
+/* That cache may outlast the job's, and with it the specs that the job's keeps. */
+static bool has_library_in_other_cache(const ptxc_job *job)
+{
+    SourceList libraries = job->settings.options.libraries;
+    EACH(index, libraries.count)
+        if (libraries.items[index]->memo && libraries.items[index]->memo != memo_of(job->cache))
+            return true;
+    return false;
+}
+
 /* The first step of whatever reads the sources. Returns the job's options, with their spec. */
 static CompileOptions start_with_spec(ptxc_job *job)
 {
@@ -232,7 +242,7 @@ static CompileOptions start_with_spec(ptxc_job *job)
         kept = cached_spec(job->cache, key, options.spec);
     }
     options.spec = kept ? kept : options.spec;
-    options.is_spec_lasting = kept != NULL;
+    options.is_spec_lasting = kept && !has_library_in_other_cache(job);
     return options;
 }
 

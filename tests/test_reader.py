@@ -195,6 +195,21 @@ def test_own_layout_counts(ptxc):
     assert "ptr %a0, i64 4" in as_read(ptxc, source)
 
 
+@pytest.mark.parametrize(
+    ("name", "space"), [("A", 5), ("G", 1), ("P", 0), ("shared", 3), ("All", 7), ("flat", 0)]
+)
+def test_the_layout_names_address_spaces(ptxc, name, space):
+    def source(spelling) -> str:
+        layout = "e-p(flat):64:64-p3(shared):32:32-pu7(All):64:64-pe8:64:64-A5-G1"
+        pointer = f"ptr addrspace({spelling})"
+        body = f"%a = load {pointer}, ptr %p\nstore i8 0, {pointer} %a"
+        return function(body, f'target datalayout = "{layout}"')
+
+    named = source(f'"{name}"')
+    assert as_read(ptxc, named) == as_read(ptxc, source(space)) == as_read(ptxc, bitcode_of(named))
+    ptxc.error(source('"other"'), says="names no address space")
+
+
 def test_nonnull_is_a_flag_and_an_attribute(ptxc):
     body = """%q = addrspacecast nonnull ptr %p to ptr addrspace(3)
         call nonnull align 4 ptr @g(ptr addrspace(3) nonnull align 4 %q)"""

@@ -16,13 +16,19 @@ static bool set_rule(Layout *layout, char letter, uint32_t bits, uint32_t align)
     return true;
 }
 
-/* Numbers separated by colons; an empty one is 0. Returns their count, or 0 if malformed. */
+/* Numbers separated by colons; an empty one is 0, and a name in brackets may follow the first.
+ * Returns their count, or 0 if malformed. */
 static uint32_t read_fields(String text, uint32_t fields[MOST_FIELDS])
 {
     uint32_t last = 0;
     EACH(index, text.length) {
         char character = text.data[index];
-        if (character == ':' && last + 1 < MOST_FIELDS)
+        const char *close = character == '(' && last == 0
+                                ? memchr(text.data + index, ')', text.length - index)
+                                : NULL;
+        if (close)
+            index = (uint32_t)(close - text.data);
+        else if (character == ':' && last + 1 < MOST_FIELDS)
             last++;
         else if (is_digit(character) && fields[last] < LARGEST_FIELD)
             fields[last] = fields[last] * 10 + (uint32_t)(character - '0');
@@ -35,7 +41,11 @@ static uint32_t read_fields(String text, uint32_t fields[MOST_FIELDS])
 static bool read_item(Layout *layout, String item)
 {
     uint32_t fields[MOST_FIELDS] = {0};
-    uint32_t count = read_fields(string_slice(item, 1, item.length), fields);
+    /* These flags say that a pointer is not a plain integer, or that null is zero. */
+    uint32_t start = 1;
+    while (item.data[0] == 'p' && start < item.length && memchr("euz", item.data[start], 3))
+        start++;
+    uint32_t count = read_fields(string_slice(item, start, item.length), fields);
     switch (item.data[0]) {
     case 'E': return false;
     case 'i':

@@ -331,6 +331,7 @@ void index_text(const Unit *common)
         index_entity(&index);
 
     unit_set_target(&unit->unit, index.triple, index.layout, index.layout_position);
+    unit->layout = index.layout.length ? index.layout : common->module->types->layout.text;
     define_named_types(parser);
     EACH(group, index.groups.count) {
         seek(parser, index.groups.items[group]);

@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
     Unit unit;
     const char *start, *end;
+    String layout;       /* its own, or else the module's */
     Function *constants; /* holds those outside any body */
     NameTable global_names;
     ARRAY(Global) globals;

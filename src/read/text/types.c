@@ -3,16 +3,36 @@
 
 static Type parse_whole_type(Parser *parser);
 
+/* "A", "G" and "P" stand for the layout's items of those letters, and any other name for the item
+ * p1(name). */
+COLD static uint64_t parse_space_name(Parser *parser)
+{
+    const char *at = parser->token.start;
+    String name = parse_string(parser);
+    bool is_letter = STRING_IS(name, "A") || STRING_IS(name, "G") || STRING_IS(name, "P");
+    for (String items = parser->unit->layout; items.length && name.length;) {
+        String rest = string_take_item(&items, '-'), head = string_take_item(&rest, '(');
+        if (is_letter ? !string_starts_with(head, name)
+                      : !string_equal(string_take_item(&rest, ')'), name))
+            continue;
+        uint64_t space = 0;
+        EACH(index, head.length)
+            if (is_digit(head.data[index]))
+                space = min_u64(space * 10 + (uint64_t)(head.data[index] - '0'), UINT32_MAX);
+        return space;
+    }
+    if (!is_letter)
+        FAIL_AT(parser, at, "the datalayout names no address space \"%.*s\"", SHOW(name));
+    return 0;
+}
+
 uint32_t parse_address_space(Parser *parser)
 {
     advance(parser);
     expect(parser, '(');
     const char *at = parser->token.start;
-    uint64_t space = 0;
-    if (!looking_at(parser, TOKEN_STRING))
-        space = parse_unsigned(parser);
-    else if (STRING_IS(parse_string(parser), "A"))
-        space = parser->reader.types->layout.stack_space;
+    uint64_t space =
+        looking_at(parser, TOKEN_STRING) ? parse_space_name(parser) : parse_unsigned(parser);
     if (space > LIMIT_ADDRESS_SPACE)
         FAIL_AT(parser, at, "the address space passes the limit of %d", LIMIT_ADDRESS_SPACE);
     expect(parser, ')');

@@ -113,6 +113,22 @@ def test_an_alloca_has_the_alignment_that_llvm_gives_it(ptxc, level):
     assert results(ptxc(kernel(body), level), [42]) == [42]
 
 
+@pytest.mark.parametrize(
+    ("layout", "type_", "align"),
+    [
+        ("e", "i64", 8),
+        ("e-i32:32:128", "[3 x i32]", 16),
+        ("e-a:0:256", "{i8}", 32),
+        ("e-p:64:64:128", "ptr", 16),
+        ("e-i64:64", "i32", 4),
+    ],
+)
+def test_an_alloca_has_the_alignment_that_the_layout_prefers(ptxc, layout, type_, align):
+    source = f"""target datalayout = "{layout}"
+        define ptr @f() {{ %p = alloca {type_} ret ptr %p }}"""
+    assert f", align {align}\n" in ptxc(source, "--stop-after", "read")
+
+
 def test_a_definition_that_grows_keeps_its_value(ptxc):
     ptxc.write("second.ll", "@c = common global [300 x i32] zeroinitializer")
     body = "%at = getelementptr i32, ptr @c, i32 %i; %r = load i32, ptr %at"

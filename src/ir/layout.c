@@ -3,7 +3,7 @@
 
 enum { MOST_FIELDS = 5, LARGEST_FIELD = 1 << 24 };
 
-static bool set_rule(Layout *layout, char letter, uint32_t bits, uint32_t align)
+static bool set_rule(Layout *layout, char letter, uint32_t bits, uint32_t align, uint32_t preferred)
 {
     uint32_t index = 0;
     while (index < layout->rule_count &&
@@ -11,9 +11,15 @@ static bool set_rule(Layout *layout, char letter, uint32_t bits, uint32_t align)
         index++;
     if (index == COUNT_OF(layout->rules) || !is_power_of_two(align) || align > UINT16_MAX)
         return false;
-    layout->rules[index] = (struct AlignRule){letter, (uint16_t)align, bits};
+    layout->rules[index] = (struct AlignRule){letter, (uint16_t)align, bits, preferred};
     layout->rule_count = max_u32(layout->rule_count, index + 1);
     return true;
+}
+
+static void note_preference(Layout *layout, uint32_t align, uint32_t preferred)
+{
+    if (preferred > align && is_power_of_two(preferred) && preferred <= UINT16_MAX)
+        layout->most_preferred = max_u32(layout->most_preferred, preferred);
 }
 
 /* Numbers separated by colons; an empty one is 0, and a name in brackets may follow the first.
@@ -50,8 +56,11 @@ static bool read_item(Layout *layout, String item)
     case 'E': return false;
     case 'i':
     case 'f':
-    case 'v': return count >= 2 && set_rule(layout, item.data[0], fields[0], fields[1] / 8);
-    case 'a': return count >= 2 && set_rule(layout, 'a', 0, max_u32(fields[1] / 8, 1));
+    case 'v':
+        return count >= 2 &&
+               set_rule(layout, item.data[0], fields[0], fields[1] / 8, fields[2] / 8);
+    case 'a':
+        return count >= 2 && set_rule(layout, 'a', 0, max_u32(fields[1] / 8, 1), fields[2] / 8);
     case 'A':
         layout->stack_space = fields[0];
         return count == 1 && fields[0] <= LIMIT_ADDRESS_SPACE;
@@ -62,6 +71,7 @@ static bool read_item(Layout *layout, String item)
         if (fields[0] <= LIMIT_ADDRESS_SPACE && fields[1] <= 64 && fields[2] <= 1024) {
             layout->pointer_bits[fields[0]] = (uint8_t)fields[1];
             layout->pointer_align[fields[0]] = (uint8_t)(fields[2] / 8);
+            note_preference(layout, fields[2] / 8, fields[3] / 8);
         }
         return true;
     default: return item.data[0] != '\0' && strchr("emnSPGFs", item.data[0]) != NULL;
@@ -97,13 +107,15 @@ bool layout_parse(Layout *layout, String text)
 {
     *layout = (Layout){.pointer_bits = {64}, .pointer_align = {8}, .text = text};
     for (uint32_t bytes = 1; bytes <= 8; bytes *= 2)
-        set_rule(layout, 'i', bytes * 8, min_u32(bytes, 4));
+        set_rule(layout, 'i', bytes * 8, min_u32(bytes, 4), bytes);
     for (uint32_t start = 0, end = 0; start < text.length; start = ++end) {
         while (end < text.length && text.data[end] != '-')
             end++;
         if (end == start || !read_item(layout, string_slice(text, start, end)))
             return false;
     }
+    EACH(index, layout->rule_count)
+        note_preference(layout, layout->rules[index].align, layout->rules[index].preferred);
     uint8_t generic_bits = layout->pointer_bits[0], generic_align = layout->pointer_align[0];
     EACH(space, LIMIT_ADDRESS_SPACE + 1) {
         uint8_t *bits = &layout->pointer_bits[space], *align = &layout->pointer_align[space];
@@ -151,7 +163,7 @@ uint32_t type_align(const Types *types, Type type)
 uint32_t type_preferred_align(const Types *types, Type type)
 {
     enum { OF_STRUCT = 8 };
-    uint32_t align = type_align(types, type);
+    uint32_t align = max_u32(type_align(types, type), types->layout.most_preferred);
     while (type_kind(type) == KIND_ARRAY)
         type = type_member(types, type, 0);
     return type_kind(type) == KIND_STRUCT ? max_u32(align, OF_STRUCT) : align;

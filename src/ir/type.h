@@ -171,12 +171,14 @@ typedef struct {
         char letter; /* i, f, v or a */
         uint16_t align;
         uint32_t bits;
+        uint32_t preferred;
     } rules[48];
     uint32_t rule_count;
     /* What the rules say of the commonest types: integers of whole bytes, and each FloatFormat. */
     uint16_t integer_align[sizeof(uint64_t) + 1];
     uint16_t float_align[FLOAT_QUAD + 1];
-    uint32_t stack_space; /* of an alloca that names none */
+    uint32_t most_preferred; /* of the preferred alignments that exceed their types' own; or 0 */
+    uint32_t stack_space;    /* of an alloca that names none */
     String text;
 } Layout;
 
@@ -249,7 +251,7 @@ uint64_t type_store_size(const Types *types, Type type);
 uint64_t type_size(const Types *types, Type type);
 uint32_t type_align(const Types *types, Type type);
 
-/* What LLVM gives an object that names no alignment. */
+/* At least what LLVM gives an object that names no alignment. */
 uint32_t type_preferred_align(const Types *types, Type type);
 
 /* Fails unless an SSA value may be this large. */

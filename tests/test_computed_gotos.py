@@ -42,9 +42,11 @@ INTERPRETER = """
 
 
 @pytest.mark.parametrize("level", LEVELS)
-@pytest.mark.parametrize("syntax", ["text", "bitcode"])
+@pytest.mark.parametrize("syntax", ["text", "unlabelled", "bitcode"])
 def test_computed_gotos(ptxc, assemble, tmp_path, syntax, level):
     source = INTERPRETER
+    if syntax == "unlabelled":
+        source = source.replace("    0:", "; <label>:0:")
     if syntax == "bitcode":
         run(llvm_tool("opt"), ptxc.write("gotos.ll", source), "-o", tmp_path / "gotos.bc")
         source = (tmp_path / "gotos.bc").read_bytes()

@@ -3,7 +3,7 @@
  * tokens. */
 #include "read/text/parser.h"
 
-/* With no label, the slot says whether the body has been scanned. */
+/* With no label, the slot holds the first place past the labels, once the body has been scanned. */
 static uint32_t *place_slot(Parser *parser, const Symbol *function, const Token *label)
 {
     Arena *scratch = parser->reader.scratch;
@@ -19,8 +19,8 @@ static uint32_t *place_slot(Parser *parser, const Symbol *function, const Token 
     return name_table_slot(scratch, &parser->label_places, text_string(&key));
 }
 
-/* The entry block is no destination, and need have no label. */
-static void find_labels(Parser *parser, const Symbol *function)
+/* The entry block is no destination, and need have no label. Returns the last place. */
+static uint32_t find_labels(Parser *parser, const Symbol *function)
 {
     const char *saved = parser->token.start;
     const FunctionText *text = function_text(parser->unit, function);
@@ -32,15 +32,22 @@ static void find_labels(Parser *parser, const Symbol *function)
         if (looking_at(parser, TOKEN_LABEL))
             *place_slot(parser, function, &parser->token) = ++place;
     seek(parser, saved);
+    return place;
 }
 
 uint32_t find_block_place(Parser *parser, const Symbol *function)
 {
     if (!looking_at(parser, TOKEN_LOCAL))
         fail_expecting(parser, "the name of a block");
-    if ((*place_slot(parser, function, NULL))++ == 0)
-        find_labels(parser, function);
+    uint32_t end = *place_slot(parser, function, NULL);
+    if (end == 0) {
+        end = find_labels(parser, function) + 1;
+        *place_slot(parser, function, NULL) = end;
+    }
     uint32_t place = *place_slot(parser, function, &parser->token);
+    /* A numbered block need have no label; before LLVM 9, only a comment gave its number. */
+    if (place == 0 && parser->token.is_numbered)
+        return end + (uint32_t)parser->token.number;
     if (place == 0)
         FAIL(parser, "%.*s is no label of @%.*s, or is that of its entry block",
              SHOW(token_spelling(parser)), SHOW(function->name));

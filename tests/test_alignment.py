@@ -42,6 +42,7 @@ def loads(ptx: str) -> list[str]:
     [
         (bundle("ptr %at, i64 16"), 16, 0, 1),
         (bundle("ptr %at, i32 8"), 8, 0, 2),
+        ('call void @llvm.sideeffect() [ "align"(ptr %at, i64 16) ]', 4, 0, 4),
         (bundle("ptr %at, i64 16, i64 4"), 4, 12, 1),
         (bundle("ptr %at, i64 16, i64 4"), 4, 0, 3),
         (bundle("ptr %at, i64 16, i32 %i"), 4, 0, 4),

@@ -120,7 +120,8 @@ typedef struct {
     Cursor cursor;
     BlockId next_block;
     ARRAY(Decoded) made;
-    uint32_t line; /* the last that was given */
+    ARRAY(Bookmark) bundles; /* the "align" bundles of the next instruction */
+    uint32_t line;           /* the last that was given */
 } BodyDecoder;
 
 static void declare_blocks(BodyDecoder *body, uint64_t count)
@@ -146,8 +147,7 @@ static inline void begin_record(BodyDecoder *body, const Record *record)
     reader->location = record->position;
 }
 
-/* Only llvm.assume takes this bundle. Its record comes just before the call's. */
-OUT_OF_LINE static void decode_align_bundle(BodyDecoder *body, const Record *record)
+static void decode_align_bundle(BodyDecoder *body, const Record *record)
 {
     Decoder *decoder = &body->decoder;
     Value operands[3];
@@ -160,6 +160,23 @@ OUT_OF_LINE static void decode_align_bundle(BodyDecoder *body, const Record *rec
         decoder->reader.has_early_use |= value_is_forward(operands[index]);
     }
     assume_aligned(&decoder->reader, operands, decoder->uses.count);
+}
+
+/* The records of bundles come just before their call's. Only those of llvm.assume are promises. */
+OUT_OF_LINE static void decode_align_bundles(BodyDecoder *body, const Record *next)
+{
+    Decoder *decoder = &body->decoder;
+    const BitcodeUnit *unit = decoder->unit;
+    Statement call;
+    bool are_assumed = next->code == CODE_CALL && split_statement(decoder, next, &call) &&
+                       call.uses[0].id < unit->globals.count &&
+                       unit->globals.items[call.uses[0].id].builtin.kind == BUILTIN_ASSUME;
+    EACH(index, are_assumed ? body->bundles.count : 0) {
+        Record bundle = recall_record(&decoder->scanner, body->bundles.items[index]);
+        decode_align_bundle(body, &bundle);
+        drop_record(&decoder->scanner, &bundle);
+    }
+    body->bundles.count = 0;
 }
 
 static void decode_statement(BodyDecoder *body, const Statement *statement)
@@ -193,6 +210,8 @@ static void decode_record(BodyDecoder *body, Bookmark bookmark)
     Decoder *decoder = &body->decoder;
     Record record = take_record(&decoder->scanner, &body->cursor, bookmark);
     Statement statement;
+    if (body->bundles.count && record.code != CODE_OPERAND_BUNDLE)
+        decode_align_bundles(body, &record);
     if (split_statement(decoder, &record, &statement))
         decode_statement(body, &statement);
     else if (record.code == CODE_DECLARE_BLOCKS)
@@ -201,7 +220,7 @@ static void decode_record(BodyDecoder *body, Bookmark bookmark)
         give_line(body, &record);
     else if (record.code == CODE_OPERAND_BUNDLE && decoder->unit->outline.align_bundle &&
              record_field(&record, 0) == decoder->unit->outline.align_bundle - 1)
-        decode_align_bundle(body, &record);
+        PUSH(decoder->reader.scratch, body->bundles, bookmark);
     else if (decoder->unit->unit.debug.units.count && body->made.count)
         note_bitcode_record(decoder, &record, LAST(body->made).first);
     drop_record(&decoder->scanner, &record);

@@ -4,7 +4,7 @@ import os
 import re
 
 import pytest
-from toolchain import NEWEST_PTXAS, ROOT, attempt, tool
+from toolchain import NEWEST_PTXAS, OLDEST_ASSEMBLED_GPU, ROOT, attempt, tool
 
 REGISTERS = ".reg .pred p; .reg .b8 c; .reg .b16 h; .reg .b32 r; .reg .b64 l;"
 
@@ -44,10 +44,13 @@ def test_a_statement_gets_the_lowest_version_that_serves(ptxc, gpu, version, sta
     for each in calls:
         assert version_of(ptxc(kernel(each), "--arch", gpu)) == version, each
 
+    number = int(re.search(r"\d+", gpu)[0])
+    machine = gpu if number >= OLDEST_ASSEMBLED_GPU else f"sm_{OLDEST_ASSEMBLED_GPU}"
+
     def refused_lines(ptx: str) -> set[str]:
         # The unknown instruction stops ptxas once it has checked the others.
         source = ptxc.write("all.ptx", ptx.replace("ret;", "no_such_instruction;"))
-        done = attempt(tool(NEWEST_PTXAS), f"-arch={gpu}", source, "-o", os.devnull)
+        done = attempt(tool(NEWEST_PTXAS), f"-arch={machine}", source, "-o", os.devnull)
         assert "error" in done.stderr
         errors = re.findall(r"line (\d+); (?:error|fatal) +: (.*)", done.stderr)
         return {line for line, message in errors if "no_such_instruction" not in message}
@@ -55,7 +58,7 @@ def test_a_statement_gets_the_lowest_version_that_serves(ptxc, gpu, version, sta
     ptx = ptxc(kernel(*calls), "--arch", gpu)
     assert refused_lines(ptx) == set()
     if version != version_of(ptxc("", "--arch", gpu)):
-        before = {"7.0": "6.5", "8.0": "7.8", "9.0": "8.8"}.get(
+        before = {"5.0": "4.3", "6.0": "5.0", "7.0": "6.5", "8.0": "7.8", "9.0": "8.8"}.get(
             version, f"{float(version) - 0.1:.1f}"
         )
         older = ptx.replace(f".version {version}", f".version {before}")
@@ -109,6 +112,15 @@ def test_operands_count_as_they_are_written_out(ptxc, calls, version):
 )
 def test_module_assembly_counts(ptxc, assemble, text, version):
     ptx = ptxc(f'module asm "{escaped(text)}"', "--arch", "sm_75" if version < "9" else "sm_80")
+    assert version_of(ptx) == version and assemble(ptx)
+
+
+@pytest.mark.parametrize(
+    ("text", "version"),
+    [(".common .global .u32 x;", "5.0"), (".func f() { ret; } .func g(); .alias g, f;", "6.3")],
+)
+def test_module_assembly_for_an_old_gpu(ptxc, assemble, text, version):
+    ptx = ptxc(f'module asm "{escaped(text)}"', "--arch", "sm_50")
     assert version_of(ptx) == version and assemble(ptx)
 
 

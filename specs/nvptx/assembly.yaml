@@ -1,5 +1,5 @@
 # The PTX version that each statement of inline assembly needs. A pattern is left out where every
-# GPU that has the statement starts at that version, and so is all that sm_75's PTX 6.3 has.
+# GPU that has the statement starts at that version.
 format: 1
 
 define:
@@ -11,9 +11,9 @@ assembly:
 
   - needs: {ptx: "${directive.to}"}
     axes:
-      directive: {noreturn: 6.4, abi_preserve: 9.0, abi_preserve_control: 9.0,
-                  blocksareclusters: 9.0, language: 9.2, loc_intermediate: 9.4,
-                  minperctamemory: 9.4, metadata_section: 9.5}
+      directive: {common: 5.0, alias: 6.3, noreturn: 6.4, abi_preserve: 9.0,
+                  abi_preserve_control: 9.0, blocksareclusters: 9.0, language: 9.2,
+                  loc_intermediate: 9.4, minperctamemory: 9.4, metadata_section: 9.5}
     match: [".${directive}", ".func *.${directive}", ".entry *.${directive}"]
   - needs: {ptx: "${pragma.to}"}
     axes:
@@ -24,12 +24,16 @@ assembly:
 
   - needs: {ptx: "${register.to}"}
     axes:
-      register: {reserved_smem_offset_: 7.6, current_graph_exec: 8.0, aggr_smem_size: 8.1,
+      register: {total_smem_size: 4.1, dynamic_smem_size: 4.1, clock_hi: 5.0,
+                 reserved_smem_offset_: 7.6, current_graph_exec: 8.0, aggr_smem_size: 8.1,
                  perctamemory: 9.4, locality_domain_: 9.5}
     match: ["mov *, *%${register}", "cvt *, *%${register}"]
 
   # Integers
 
+  - {needs: carry_64, match: [.cc .s64, .cc .u64]}
+  - {needs: {ptx: 4.3}, match: lop3}
+  - {needs: {ptx: 6.0}, match: fns}
   - {needs: {ptx: 7.6}, match: [bmsk, szext]}
   - {needs: i16x2_math, match: [.s16x2, .u16x2, min.relu, max.relu]}
   - {needs: {ptx: 8.2}, match: [lop3.and, lop3.or]}
@@ -39,6 +43,7 @@ assembly:
 
   # Floats
 
+  - {needs: f16_negate, match: neg.f16*}
   - {needs: {ptx: 6.5}, match: [abs.f16*, set.s16.f16*, set.s32.f16*, set.u16.f16*, set.u32.f16*]}
   - {needs: {ptx: 7.0}, match: [tanh, ex2.f16*]}
   - {needs: xorsign, match: .xorsign}
@@ -69,6 +74,8 @@ assembly:
 
   # Loads, stores and atomics
 
+  - {needs: {ptx: 6.2}, match: [atom.f16x2, red.f16x2]}
+  - {needs: {ptx: 6.3}, match: [atom.f16, red.f16, atom.b16]}
   - {needs: {ptx: 7.3}, match: [alloca, stacksave, stackrestore]}
   - needs: {ptx: 7.4}
     match: [.L1::*, .L2::*, applypriority, createpolicy, discard]
@@ -116,6 +123,7 @@ assembly:
 
   # Barriers and fences
 
+  - {needs: {ptx: 6.0}, match: [barrier, bar.warp]}
   - {needs: {ptx: 7.1}, match: [mbarrier.parity, mbarrier.arrive _]}
   - {needs: {ptx: 7.5}, match: [fence.proxy, membar.proxy]}
   - {needs: {ptx: 7.8}, match: [bar.cta, barrier.cta]}
@@ -139,14 +147,19 @@ assembly:
     match: fence.proxy.alias .${order} !.fabric::* !.generic::fabric
   - {needs: {ptx: 9.4}, match: .sync_restrict::shared::cluster::read}
 
-  # Warps and tracing
+  # Warps, control and tracing
 
+  - {needs: warp_sync, match: [shfl.sync, vote.sync]}
+  - {needs: {ptx: 6.0}, match: brx}
+  - {needs: {ptx: 6.2}, match: [activemask, nanosleep]}
   - {needs: {ptx: 8.0}, match: elect}
   - {needs: {ptx: 8.4}, match: .no_membermask_overlap}
   - {needs: {ptx: 9.5}, match: trace}
 
   # Matrices
 
+  - {needs: wmma_oblong, match: [wmma.m32n8k16, wmma.m8n32k16]}
+  - {needs: {ptx: 6.3}, match: wmma.aligned}
   - {needs: {ptx: 6.4}, match: mma}
   - {needs: turing_matrices, match: [ldmatrix, mma.m16n8k8, mma.m8n8k16, mma.m8n8k32]}
   - {needs: {ptx: 7.0}, match: mma.m8n8k128}
@@ -166,6 +179,13 @@ assembly:
 
   # Textures and surfaces
 
+  - needs: {ptx: 4.1}
+    match: [.array_size, .num_mipmap_levels, .num_samples, sust.p .a1d, sust.p .a2d]
+  - {needs: {ptx: 4.2}, match: suq.memory_layout}
+  # The third operand, or the first after a level or gradients, is an offset or a depth.
+  - needs: {ptx: 4.3}
+    match: [txq.level, tex.grad.cube, tex.grad.acube, tld4 !.2d, "tld4 *, *, *",
+            "tex !.level !.grad *, *, *", "tex.level *, *, *, *", "tex.grad *, *, *, *, *"]
   - {needs: {ptx: 7.1}, match: ["tex *|", "tld4 *|"]}
   - needs: {ptx: 8.1}
     axes: {operation: [min, max], t: [b64, s64, u64]}

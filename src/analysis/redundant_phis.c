@@ -4,7 +4,7 @@
 
 #include "analysis/uses.h"
 #include "ir/cfg.h"
-#include "ir/fold.h"
+#include "ir/constant.h"
 
 /* A nest of loops takes about one for each level. */
 enum { MOST_SWEEPS = 12 };

@@ -62,6 +62,13 @@ Value constant_expression(Function *function, Instruction expression);
  * for each constant of `from`, so that a part which is shared is copied once. */
 Value constant_import(Function *function, const Body *from, Value constant, Value *imported);
 
+/* Any number may, but poison may not: `smax(undef, 0)` is never negative. A pointer's poison only
+ * forbids accesses, as undef does too. */
+static inline bool may_replace_undef(const Body *body, Value value)
+{
+    return value_is_constant(value) || type_is_pointer(type_of(body, value));
+}
+
 /* A member or lane of OP_UNDEF, OP_ZERO or OP_COMPOSITE; NO_VALUE for any other value. */
 Value constant_member(Function *function, Value constant, uint32_t index);
 

@@ -28,11 +28,4 @@ static inline bool may_fold(InstructionHead head, Value a, Value b)
                          : operands != 0;
 }
 
-/* Any number may, but poison may not: `smax(undef, 0)` is never negative. A pointer's poison only
- * forbids accesses, as undef does too. */
-static inline bool may_replace_undef(const Body *body, Value value)
-{
-    return value_is_constant(value) || type_is_pointer(type_of(body, value));
-}
-
 #endif

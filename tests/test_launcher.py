@@ -293,6 +293,13 @@ def test_verbose_shows_ptxcs_job(clang):
     assert done.returncode == 0 and "clang version" in done.stderr
 
 
+def test_llvms_passes_run_for_a_plugin_that_may_add_to_them(clang):
+    arguments = "-v", "-O2", "--cuda-device-only", "-S", "-fplugin=libm.so.6"
+    done = clang.attempt(*clang.source(ARITHMETIC), *arguments)
+    assert done.returncode == 0 and "-emit-llvm-bc" in done.stderr
+    assert "-disable-llvm-passes" not in done.stderr
+
+
 @pytest.mark.parametrize(
     ("text", "flag"),
     [

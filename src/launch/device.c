@@ -51,7 +51,7 @@ static bool has_reflection_option(Words job)
  * calls that instrument it, and its own answers to __nvvm_reflect. */
 static bool needs_llvm_passes(Words job)
 {
-    return !optimizes(job) || words_suffix(job, "-fpass-plugin=") ||
+    return !optimizes(job) || words_suffix(job, "-fpass-plugin=") || words_have(job, "-load") ||
            words_have(job, "-finstrument-functions") || has_reflection_option(job);
 }
 

@@ -60,7 +60,7 @@ class _Hook:
 
         def make_ptx(module: str, metadata: dict[str, Any]) -> str:
             ptx = self.compile(module, backend.target.arch, options)
-            (metadata["name"],) = re.findall(r"^\.visible \.entry (\w+)", ptx, re.MULTILINE)
+            (metadata["name"],) = re.findall(r"^\.visible \.entry ([\w$]+)", ptx, re.MULTILINE)
             if self.knobs.nvidia.dump_nvptx:
                 print(ptx)
             return ptx

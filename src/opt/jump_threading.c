@@ -9,6 +9,7 @@
 #include "analysis/uses.h"
 #include "ir/calls.h"
 #include "ir/cfg.h"
+#include "ir/cycles.h"
 #include "ir/fold.h"
 #include "opt/passes.h"
 #include "rewrite/ssa.h"
@@ -31,6 +32,7 @@ typedef struct {
     uint32_t *assigned_by; /* by terminator: its first assignment, from 1 */
     ARRAY(Assignment) assignments;
     uint32_t *convergent_before; /* by block: how many earlier blocks have a convergent operation */
+    const uint32_t *cycles;      /* NULL until needed */
     SsaBuilder ssa;
 } Threader;
 
@@ -192,29 +194,76 @@ static bool has_convergent(Threader *threader, BlockId start, BlockId end)
     return before[end] != before[start];
 }
 
+/* The first block at which paths may be one again once some have taken this one. If it has no
+ * edges it may be the only way out of a loop, in which the others then stay apart. */
+static BlockId first_meeting(Threader *threader, BlockId id)
+{
+    const Body *body = &threader->function->body;
+    BlockId meeting = id + 1;
+    EACH(way, block_at(body, id)->edge_count)
+        meeting = max_u32(meeting, outgoing_edge(body, id, way)->target);
+    if (block_at(body, id)->edge_count != 0)
+        return meeting;
+    if (!threader->cycles)
+        threader->cycles = number_cycles(body, threader->function->scratch);
+    while (threader->cycles[id] && meeting < min_u32(body->blocks.count, id + LONGEST_DETOUR) &&
+           threader->cycles[meeting] == threader->cycles[id])
+        meeting++;
+    return meeting;
+}
+
+/* Widens a run of blocks until edges leave it only for its end. False if it grows too long. */
+static bool close_run(Threader *threader, BlockId *start, BlockId *end)
+{
+    const Body *body = &threader->function->body;
+    for (BlockId low = *start, high = low; low > *start || high < *end;) {
+        if (high - low == LONGEST_DETOUR)
+            return false;
+        BlockId block = low > *start ? --low : high++;
+        EACH(way, block_at(body, block)->edge_count)
+            *start = min_u32(*start, outgoing_edge(body, block, way)->target);
+        *end = max_u32(*end, first_meeting(threader, block));
+    }
+    return true;
+}
+
 /* A bit for each of the block's exits that may lead to a convergent operation before the paths from
- * it are one again, at the first block that none of their edges jumps over. */
+ * it are one again, at the first block that none of their edges jumps over. A path that goes round
+ * a loop first may run any of the loop, and leave it for a later block. */
 static uint32_t exits_to_convergent(Threader *threader, BlockId id)
 {
     const Body *body = &threader->function->body;
-    if (!has_convergent(threader, id, body->blocks.count))
+    if (!has_convergent(threader, ENTRY_BLOCK, body->blocks.count))
         return 0;
     static_assert(MOST_CASES <= 16, "each exit has a bit");
     uint16_t reached_by[LONGEST_DETOUR] = {0};
-    uint32_t found = 0;
-    for (BlockId block = id, meeting = id + 1; block < meeting; block++) {
+    uint32_t found = 0, going_round = 0;
+    BlockId start = id, meeting = id + 1;
+    for (BlockId block = id; block < meeting; block++) {
         if (block - id == LONGEST_DETOUR)
-            return has_convergent(threader, block, meeting) ? UINT32_MAX : found;
+            return UINT32_MAX;
         uint16_t exits = reached_by[block - id];
+        if (!exits && block != id)
+            continue;
         found |= has_convergent(threader, block, block + 1) ? exits : 0;
-        EACH(way, exits || block == id ? block_at(body, block)->edge_count : 0) {
+        meeting = max_u32(meeting, first_meeting(threader, block));
+        EACH(way, block_at(body, block)->edge_count) {
             BlockId target = outgoing_edge(body, block, way)->target;
-            meeting = max_u32(meeting, target);
+            uint16_t taken = (uint16_t)(block == id ? 1U << way : exits);
+            start = min_u32(start, target);
+            going_round |= target < id ? taken : 0;
             if (target > block && target - id < LONGEST_DETOUR)
-                reached_by[target - id] |= (uint16_t)(block == id ? 1U << way : exits);
+                reached_by[target - id] |= taken;
         }
     }
-    return found;
+    if (!going_round)
+        return found;
+    BlockId end = meeting;
+    if (!close_run(threader, &start, &end))
+        return UINT32_MAX;
+    if (!has_convergent(threader, start, end))
+        return found;
+    return end > meeting ? UINT32_MAX : found | going_round;
 }
 
 /* Threads that met in the block must not come apart to a convergent operation that it guards. A

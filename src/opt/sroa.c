@@ -132,11 +132,15 @@ static void write_overlap(Promotion *promotion, Overlap overlap, Value part)
 {
     Builder *builder = &promotion->rewriter.builder;
     const Slice *slice = &promotion->slicing.slices.items[overlap.slice];
-    Value whole = overlap.size == slice->size
-                      ? build_bytes_of(builder, part, 0, slice->type)
-                      : build_bytes_replaced(builder, ssa_read(&promotion->ssa, overlap.slice),
-                                             overlap.offset, part);
-    assign(promotion, overlap.slice, whole);
+    if (overlap.size == slice->size) {
+        assign(promotion, overlap.slice, build_bytes_of(builder, part, 0, slice->type));
+        return;
+    }
+    /* The old bytes stay in place of undefined ones. */
+    Value whole = ssa_read(&promotion->ssa, overlap.slice);
+    if (opcode_of(builder->body, part) == OP_UNDEF && !may_replace_undef(builder->body, whole))
+        whole = build_unary(builder, OP_FREEZE, slice->type, whole);
+    assign(promotion, overlap.slice, build_bytes_replaced(builder, whole, overlap.offset, part));
 }
 
 static Value read_value(Promotion *promotion, uint32_t start, Type type)

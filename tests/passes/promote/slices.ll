@@ -89,3 +89,14 @@ define i1 @never_null() {
   %r = icmp ne ptr %a, null
   ret i1 %r
 }
+
+; The sum may be poison, and the half that is read is only undefined.
+define i16 @undefined_half_over_a_sum(i32 %x) {
+  %a = alloca i32
+  %sum = add nsw i32 %x, 1
+  store i32 %sum, ptr %a
+  %high = getelementptr i8, ptr %a, i64 2
+  store i16 undef, ptr %high
+  %r = load i16, ptr %high
+  ret i16 %r
+}

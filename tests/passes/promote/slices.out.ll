@@ -47,7 +47,8 @@ b0:
 
 define i32 @undefined_byte(i32 %a0) {
 b0:
-  ret i32 %a0
+  %v0 = freeze i32 %a0
+  ret i32 %v0
 }
 
 define i64 @two_words_as_one(i32 %a0, i32 %a1) {
@@ -77,5 +78,14 @@ b0:
 define i1 @never_null() {
 b0:
   ret i1 true
+}
+
+define i16 @undefined_half_over_a_sum(i32 %a0) {
+b0:
+  %v0 = add nsw i32 %a0, 1
+  %v1 = freeze i32 %v0
+  %v2 = lshr i32 %v1, 16
+  %v3 = trunc i32 %v2 to i16
+  ret i16 %v3
 }
 

@@ -133,3 +133,48 @@ def test_an_address_promises_no_more_than_it_did(ptxc, flags):
           ret ptr %q
         }}"""
     assert f"= getelementptr {flags}i8, " in ptxc(source, "--emit", "ir", "--stop-after", "read")
+
+
+KEPT = {
+    "the alignment of a result": """
+        declare alignstack(16) {i32, i32} @g()
+        define alignstack(16) {i32, i32} @f(ptr %h) {
+          call alignstack(8) {i32, i32} %h()
+          %r = call {i32, i32} @g()
+          ret {i32, i32} %r
+        }""",
+    "exact arithmetic in an unsafe function": """
+        define internal float @g(float %a, float %b) { %q = fdiv float %a, %b ret float %q }
+        define float @f(float %a, float %b) "unsafe-fp-math"="true" {
+          %q = call float @g(float %a, float %b)
+          %r = fdiv float %q, %b
+          ret float %r
+        }""",
+    "llvm.used": """
+        @x = internal addrspace(1) global i32 0
+        define internal void @f() { ret void }
+        @llvm.used = appending global [2 x ptr]
+          [ptr addrspacecast (ptr addrspace(1) @x to ptr), ptr @f]""",
+    "a cluster of any size": 'define ptx_kernel void @k() "nvvm.cluster_dim"="0,0,0" { ret void }',
+    "the answers to reflection": """
+        @m = addrspace(1) global i32 0
+        @question = private constant [11 x i8] c"__CUDA_FTZ\\00"
+        declare i32 @__nvvm_reflect(ptr)
+        define i32 @f() { %r = call i32 @__nvvm_reflect(ptr @question) ret i32 %r }
+        !nvvm.annotations = !{!0}
+        !0 = !{ptr addrspace(1) @m, !"managed", i32 1}
+        !llvm.module.flags = !{!1}
+        !1 = !{i32 4, !"nvvm-reflect-ftz", i32 1}""",
+    "noduplicate on a call": """
+        declare void @g()
+        define internal void @h() { call void @g() noduplicate ret void }
+        define void @f() { call void @h() call void @h() ret void }""",
+}
+
+
+@pytest.mark.parametrize("last_pass", ["read", "merge", "legalize"])
+@pytest.mark.parametrize("case", KEPT)
+def test_what_bears_on_the_ptx_is_kept(ptxc, case, last_pass):
+    text = ptxc(KEPT[case], "--arch", "sm_90", "--stop-after", last_pass)
+    assert ptxc(text, "--arch", "sm_90") == ptxc(KEPT[case], "--arch", "sm_90")
+    run(llvm_tool("opt"), "-passes=verify", "-disable-output", input=text)

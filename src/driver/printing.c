@@ -49,6 +49,17 @@ EmittedFunction print_as_ir(Worker *worker, const Function *function)
     return printed;
 }
 
+static ModuleFlags reflection_flags(const Module *module, const Spec *spec)
+{
+    ModuleFlags flags = {0};
+    EACH(index, spec->reflection_flags.count) {
+        const Question *flag = &SPEC_TABLE(spec, Question, reflection_flags)[index];
+        if (flag->answer == ANSWER_FLUSHES ? module->reflects_flush : module->reflects_precise_sqrt)
+            PUSH(module->arena, flags, spec_string(spec, flag->text));
+    }
+    return flags;
+}
+
 void print_whole_module(const Compilation *compilation, Text *output)
 {
     String *definitions = NEW(compilation->arena, String, compilation->functions.count);
@@ -59,5 +70,5 @@ void print_whole_module(const Compilation *compilation, Text *output)
                               ? text_string(&compilation->workers[0]->declarations)
                               : STRING("");
     print_module(output, &compilation->module, compilation->is_live.items, definitions,
-                 declarations);
+                 declarations, reflection_flags(&compilation->module, compilation->target.spec));
 }

@@ -208,7 +208,8 @@ static Printed print_function_call(Printer *printer, const Instruction *call)
     return PRINT_LINE(
         printer, signature->result.type, "call ", spell_result(printer, &signature->result),
         signature->is_variadic ? JOIN(printer, " ", spell_parameter_types(printer, signature)) : "",
-        " ", callee, "(", spell_text(&arguments), ")");
+        " ", callee, "(", spell_text(&arguments), ")",
+        call->detail == NO_DUPLICATE ? " noduplicate" : "");
 }
 
 static const char *spell_constraints(Printer *printer, const Assembly *assembly, bool has_effect)

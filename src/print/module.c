@@ -22,6 +22,7 @@ static void print_dimensions(Text *text, const char *name, const uint32_t *sizes
     }
 }
 
+/* "unsafe-fp-math" has become flags, and would now also cover what has been inlined. */
 static void print_function_attributes(Text *text, const Symbol *symbol)
 {
     static const struct {
@@ -35,7 +36,6 @@ static void print_function_attributes(Text *text, const Symbol *symbol)
         {FUNCTION_CONVERGENT, "convergent"},
         {FUNCTION_NO_DUPLICATE, "noduplicate"},
         {FUNCTION_FLUSH_F32, "\"denormal-fp-math-f32\"=\"preserve-sign,preserve-sign\""},
-        {FUNCTION_UNSAFE_MATH, "\"unsafe-fp-math\"=\"true\""},
         {FUNCTION_NO_JUMP_TABLES, "\"no-jump-tables\"=\"true\""},
     };
     EACH(index, COUNT_OF(ATTRIBUTES)) {
@@ -50,6 +50,9 @@ static void print_function_attributes(Text *text, const Symbol *symbol)
     print_dimensions(text, "maxntid", bounds->max_threads, 3);
     print_dimensions(text, "reqntid", bounds->required_threads, 3);
     print_dimensions(text, "cluster_dim", bounds->cluster_size, 3);
+    const uint32_t *cluster = bounds->cluster_size;
+    if (bounds->has_explicit_cluster && (cluster[0] | cluster[1] | cluster[2]) == 0)
+        TEXT_ADD(text, " \"nvvm.cluster_dim\"=\"0,0,0\"");
     print_dimensions(text, "minctasm", &bounds->min_blocks, 1);
     print_dimensions(text, "maxnreg", &bounds->max_registers, 1);
     print_dimensions(text, "maxclusterrank", &bounds->max_cluster_rank, 1);
@@ -180,6 +183,19 @@ static void print_constructors(Printer *printer, Text *text, bool are_destructor
                     are_destructors ? 'd' : 'c', count, spell_text(&entries));
 }
 
+static void print_retained(Printer *printer, Text *text, const bool *is_live)
+{
+    Text entries = {.arena = printer->arena};
+    uint32_t count = 0;
+    for (SymbolId id = 1; id < printer->module->symbols.count; id++)
+        if (is_live[id] && module_symbol(printer->module, id)->is_retained)
+            APPEND(&entries, count++ ? ", ptr " : "ptr ",
+                   spell_address(printer, type_pointer(0), 0, id, 0));
+    if (count > 0)
+        text_format(text, "@llvm.used = appending global [%u x ptr] [%s]\n", count,
+                    spell_text(&entries));
+}
+
 typedef struct {
     uint16_t bit;
     char key[10];
@@ -219,16 +235,27 @@ static void annotate_symbol(Annotator *annotator, SymbolId id)
                     annotate(annotator, id, OF_PARAMETERS[kind].key, index);
 }
 
-/* nvvm.annotations, for the properties that have no attribute. */
-static void print_annotations(Printer *printer, Text *text, const bool *is_live)
+static void print_node_list(Text *text, const char *name, uint32_t start, uint32_t end)
+{
+    if (start == end)
+        return;
+    text_format(text, "!%s = !{", name);
+    for (uint32_t node = start; node < end; node++)
+        text_format(text, "!%u%s", node, node + 1 < end ? ", " : "}\n");
+}
+
+/* nvvm.annotations, for the properties that have no attribute; and the module's flags. */
+static void print_metadata(Printer *printer, Text *text, const bool *is_live, ModuleFlags flags)
 {
     Annotator annotator = {.printer = printer, .text = text};
     for (SymbolId id = 1; id < printer->module->symbols.count; id++)
         if (is_live[id])
             annotate_symbol(&annotator, id);
-    EACH(node, annotator.count)
-        text_format(text, "%s!%u%s", node ? ", " : "!nvvm.annotations = !{", node,
-                    node + 1 < annotator.count ? "" : "}\n");
+    print_node_list(text, "nvvm.annotations", 0, annotator.count);
+    EACH(index, flags.count)
+        text_format(text, "!%u = !{i32 4, !%s, i32 1}\n", annotator.count + index,
+                    spell_string(printer, flags.items[index]));
+    print_node_list(text, "llvm.module.flags", annotator.count, annotator.count + flags.count);
 }
 
 /* An intrinsic that is called with several signatures under one name is left undeclared. */
@@ -262,7 +289,7 @@ static void print_declarations(Printer *printer, Text *text, const bool *is_live
 }
 
 void print_module(Text *text, const Module *module, const bool *is_live, const String *definitions,
-                  String declarations)
+                  String declarations, ModuleFlags flags)
 {
     Printer printer = {.arena = text->arena, .module = module};
     text_format(text, "target datalayout = %s\n",
@@ -278,6 +305,7 @@ void print_module(Text *text, const Module *module, const bool *is_live, const S
     }
     print_constructors(&printer, text, false);
     print_constructors(&printer, text, true);
+    print_retained(&printer, text, is_live);
     for (SymbolId id = 1; id < module->symbols.count; id++) {
         if (!is_live[id] || module_symbol(module, id)->kind != SYMBOL_FUNCTION)
             continue;
@@ -290,5 +318,5 @@ void print_module(Text *text, const Module *module, const bool *is_live, const S
     }
     TEXT_ADD(text, "\n");
     print_declarations(&printer, text, is_live, declarations);
-    print_annotations(&printer, text, is_live);
+    print_metadata(&printer, text, is_live, flags);
 }

@@ -17,9 +17,12 @@ typedef struct {
 void print_function(Text *definition, Text *declarations, const Function *function,
                     const PrintNames *names);
 
+/* The names of the entries of llvm.module.flags that are set. */
+typedef ARRAY(String) ModuleFlags;
+
 /* The module's header and, for each symbol that `is_live`, its text: a function's is in
  * `definitions`, or else it is declared. Repeats among the lines of `declarations` are dropped. */
 void print_module(Text *text, const Module *module, const bool *is_live, const String *definitions,
-                  String declarations);
+                  String declarations, ModuleFlags flags);
 
 #endif

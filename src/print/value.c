@@ -157,7 +157,10 @@ const char *spell_parameter(Printer *printer, const Parameter *parameter)
 
 const char *spell_result(Printer *printer, const Parameter *result)
 {
-    return JOIN(printer, spell_extension(result), spell_type(printer, result->type));
+    const char *align = result->slot_align ? JOIN(printer, "alignstack(",
+                                                  spell_number(printer, result->slot_align), ") ")
+                                           : "";
+    return JOIN(printer, spell_extension(result), align, spell_type(printer, result->type));
 }
 
 const char *spell_calling_convention(Printer *printer, const Symbol *function)

@@ -6,6 +6,7 @@ target triple = ""
 @hidden = internal global <{ [4 x i8] }> <{ [4 x i8] c"\07\00\00\00" }>, align 4
 @from_host = internal externally_initialized global <{ [4 x i8] }> <{ [4 x i8] c"\07\00\00\00" }>, align 4
 @retained = internal global <{ [4 x i8] }> <{ [4 x i8] c"\07\00\00\00" }>, align 4
+@llvm.used = appending global [1 x ptr] [ptr @retained]
 
 define void @writes(ptr %a0) noinline {
 b0:

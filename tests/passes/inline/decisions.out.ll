@@ -103,7 +103,7 @@ declare void @once() noduplicate
 
 define internal void @calls_once() {
 b0:
-  call void @once()
+  call void @once() noduplicate
   ret void
 }
 

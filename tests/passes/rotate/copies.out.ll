@@ -10,7 +10,7 @@ define void @keep_call_that_may_stand_only_once() {
 b0:
   br label %b1
 b1:
-  %v0 = call i1 @once()
+  %v0 = call i1 @once() noduplicate
   br i1 %v0, label %b2, label %b3
 b2:
   call void @work()

@@ -43,7 +43,7 @@ b1:
   %v0 = phi i32 [ 0, %b0 ], [ %v2, %b3 ]
   br label %b2
 b2:
-  call void @once()
+  call void @once() noduplicate
   %v1 = load volatile i1, ptr %a0, align 1
   br i1 %v1, label %b2, label %b3
 b3:

@@ -116,7 +116,7 @@ b0:
   br label %b1
 b1:
   %v0 = phi i32 [ 0, %b0 ], [ %v1, %b1 ]
-  call void @use(i32 %v0)
+  call void @use(i32 %v0) noduplicate
   %v1 = add i32 %v0, 1
   %v2 = icmp slt i32 %v1, 2
   br i1 %v2, label %b1, label %b2

@@ -76,7 +76,7 @@ b1:
   %v1 = phi i32 [ 0, %b0 ], [ %v2, %b3 ]
   br i1 %v0, label %b2, label %b3
 b2:
-  call void @use(i32 %v1)
+  call void @use(i32 %v1) noduplicate
   br label %b3
 b3:
   %v2 = add i32 %v1, 1

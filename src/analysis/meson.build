@@ -7,6 +7,7 @@ sources += files(
   'alloca_slices.c',
   'call_graph.c',
   'call_sites.c',
+  'convergence.c',
   'escape.c',
   'induction.c',
   'inline_cost.c',

@@ -2,9 +2,9 @@
  * wraps a negative one around. Where the index moves in equal steps, its first and last values
  * settle that for all turns. A small innermost loop gets a copy without such checks, and the
  * original stays, rolled, for the runs in which one fails. Needs loops and induction variables. */
+#include "analysis/convergence.h"
 #include "analysis/loop_summary.h"
 #include "analysis/uses.h"
-#include "ir/calls.h"
 #include "opt/passes.h"
 #include "rewrite/loop_rewriter.h"
 #include "rewrite/turns.h"
@@ -190,43 +190,6 @@ static void version(LoopRewriter *loop_rewriter, LoopId id)
     }
 }
 
-/* One that never returns, such as a panic, does not count. */
-static bool has_convergent(const Body *body, BlockId block)
-{
-    EACH_INSTRUCTION(value, body, block)
-        if (is_convergent(at(body, value)) && opcode_of(body, value + 1) != OP_UNREACHABLE)
-            return true;
-    return false;
-}
-
-/* A return that others reach too is where they meet. */
-static bool is_way_to_stop(const Body *body, BlockId block)
-{
-    Opcode end = block_terminator(body, block)->opcode;
-    return (end == OP_UNREACHABLE ||
-            (end == OP_RETURN && block_at(body, block)->predecessor_count == 1)) &&
-           !has_convergent(body, block);
-}
-
-/* Threads that take different copies meet again after them only if all that go on leave the loop
- * for the same block. */
-static bool has_one_way_on(const Body *body, const Loops *loops, LoopId id)
-{
-    BlockId meeting = NO_BLOCK;
-    EACH_OWN_BLOCK(block, loops, id)
-    {
-        EACH(way, block_at(body, block)->edge_count) {
-            BlockId target = outgoing_edge(body, block, way)->target;
-            if (loop_contains(loops, id, target) || is_way_to_stop(body, target))
-                continue;
-            if (meeting != NO_BLOCK && meeting != target)
-                return false;
-            meeting = target;
-        }
-    }
-    return true;
-}
-
 bool hoist_checks(Function *function, Analyses *analyses)
 {
     const Body *body = &function->body;
@@ -239,9 +202,7 @@ bool hoist_checks(Function *function, Analyses *analyses)
             find_checks(&pass, analyses, loops->innermost[block], block);
     if (!pass.checks)
         return false;
-    bool must_meet = false;
-    EACH_BLOCK(block, body)
-        must_meet = must_meet || has_convergent(body, block);
+    bool must_meet = may_go_on_from_convergent(body);
     bool *is_chosen = NEW(function->scratch, bool, loops->count), has_any = false;
     for (LoopId id = 1; id < loops->count; id++) {
         is_chosen[id] = pass.checks[id].count && !summarize_loop(analyses, id)->is_convergent &&

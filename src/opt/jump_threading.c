@@ -6,16 +6,15 @@
  * A constant on the edge settles a choice. So does the dominator's branch on the same condition
  * or its opposite, but only if it settles every edge: threads that diverge there must still come
  * together before a block that both may reach. */
+#include "analysis/convergence.h"
 #include "analysis/uses.h"
-#include "ir/calls.h"
 #include "ir/cfg.h"
-#include "ir/cycles.h"
 #include "ir/fold.h"
 #include "opt/passes.h"
 #include "rewrite/ssa.h"
 
 enum { LONGEST_CHOICE = 4, LONGEST_BLOCK = 32, MOST_CASES = 16, MOST_ARGUMENTS = 1024 };
-enum { LONGEST_DETOUR = 256 }; /* in blocks */
+static_assert((int)MOST_CASES <= (int)MOST_TRACED_EXITS, "each exit has a bit");
 
 typedef struct {
     uint32_t variable;
@@ -31,8 +30,7 @@ typedef struct {
     Indices demoted;       /* by variable */
     uint32_t *assigned_by; /* by terminator: its first assignment, from 1 */
     ARRAY(Assignment) assignments;
-    uint32_t *convergent_before; /* by block: how many earlier blocks have a convergent operation */
-    const uint32_t *cycles;      /* NULL until needed */
+    Convergence convergence;
     SsaBuilder ssa;
 } Threader;
 
@@ -176,96 +174,6 @@ static bool has_settled_entry(Function *function, BlockId block)
     return false;
 }
 
-/* Whether a block from `start` up to `end` has a convergent operation. */
-static bool has_convergent(Threader *threader, BlockId start, BlockId end)
-{
-    const Body *body = &threader->function->body;
-    uint32_t *before = threader->convergent_before;
-    if (!before) {
-        before = NEW(threader->function->scratch, uint32_t, body->blocks.count + 1);
-        EACH_BLOCK(block, body) {
-            bool has_any = false;
-            EACH_INSTRUCTION(value, body, block)
-                has_any |= is_convergent(&body->instructions.items[value]);
-            before[block + 1] = before[block] + has_any;
-        }
-        threader->convergent_before = before;
-    }
-    return before[end] != before[start];
-}
-
-/* The first block at which paths may be one again once some have taken this one. If it has no
- * edges it may be the only way out of a loop, in which the others then stay apart. */
-static BlockId first_meeting(Threader *threader, BlockId id)
-{
-    const Body *body = &threader->function->body;
-    BlockId meeting = id + 1;
-    EACH(way, block_at(body, id)->edge_count)
-        meeting = max_u32(meeting, outgoing_edge(body, id, way)->target);
-    if (block_at(body, id)->edge_count != 0)
-        return meeting;
-    if (!threader->cycles)
-        threader->cycles = number_cycles(body, threader->function->scratch);
-    while (threader->cycles[id] && meeting < min_u32(body->blocks.count, id + LONGEST_DETOUR) &&
-           threader->cycles[meeting] == threader->cycles[id])
-        meeting++;
-    return meeting;
-}
-
-/* Widens a run of blocks until edges leave it only for its end. False if it grows too long. */
-static bool close_run(Threader *threader, BlockId *start, BlockId *end)
-{
-    const Body *body = &threader->function->body;
-    for (BlockId low = *start, high = low; low > *start || high < *end;) {
-        if (high - low == LONGEST_DETOUR)
-            return false;
-        BlockId block = low > *start ? --low : high++;
-        EACH(way, block_at(body, block)->edge_count)
-            *start = min_u32(*start, outgoing_edge(body, block, way)->target);
-        *end = max_u32(*end, first_meeting(threader, block));
-    }
-    return true;
-}
-
-/* A bit for each of the block's exits that may lead to a convergent operation before the paths from
- * it are one again, at the first block that none of their edges jumps over. A path that goes round
- * a loop first may run any of the loop, and leave it for a later block. */
-static uint32_t exits_to_convergent(Threader *threader, BlockId id)
-{
-    const Body *body = &threader->function->body;
-    if (!has_convergent(threader, ENTRY_BLOCK, body->blocks.count))
-        return 0;
-    static_assert(MOST_CASES <= 16, "each exit has a bit");
-    uint16_t reached_by[LONGEST_DETOUR] = {0};
-    uint32_t found = 0, going_round = 0;
-    BlockId start = id, meeting = id + 1;
-    for (BlockId block = id; block < meeting; block++) {
-        if (block - id == LONGEST_DETOUR)
-            return UINT32_MAX;
-        uint16_t exits = reached_by[block - id];
-        if (!exits && block != id)
-            continue;
-        found |= has_convergent(threader, block, block + 1) ? exits : 0;
-        meeting = max_u32(meeting, first_meeting(threader, block));
-        EACH(way, block_at(body, block)->edge_count) {
-            BlockId target = outgoing_edge(body, block, way)->target;
-            uint16_t taken = (uint16_t)(block == id ? 1U << way : exits);
-            start = min_u32(start, target);
-            going_round |= target < id ? taken : 0;
-            if (target > block && target - id < LONGEST_DETOUR)
-                reached_by[target - id] |= taken;
-        }
-    }
-    if (!going_round)
-        return found;
-    BlockId end = meeting;
-    if (!close_run(threader, &start, &end))
-        return UINT32_MAX;
-    if (!has_convergent(threader, start, end))
-        return found;
-    return end > meeting ? UINT32_MAX : found | going_round;
-}
-
 /* Threads that met in the block must not come apart to a convergent operation that it guards. A
  * repeated branch is not worth a loop's single latch. And each shortcut takes its own copy of the
  * exit's arguments. */
@@ -273,15 +181,16 @@ static bool may_take_exits(Threader *threader, BlockId id, bool is_repeat)
 {
     const Body *body = &threader->function->body;
     const Block *block = block_at(body, id);
-    uint32_t guarding = exits_to_convergent(threader, id);
+    uint32_t guarding = exits_to_convergent(&threader->convergence, id);
     EACH(way, block->edge_count) {
         const Edge *exit = outgoing_edge(body, id, way);
         const Block *target = block_at(body, exit->target);
         if ((uint64_t)block->predecessor_count * target->phi_count > MOST_ARGUMENTS)
             return false;
-        bool must_meet = (is_repeat && exit->target < id) || (guarding >> way & 1) ||
-                         (dominating_edge(body, exit->target) &&
-                          has_convergent(threader, exit->target, target->subtree_end));
+        bool must_meet =
+            (is_repeat && exit->target < id) || (guarding >> way & 1) ||
+            (dominating_edge(body, exit->target) &&
+             has_convergent(&threader->convergence, exit->target, target->subtree_end));
         if (!must_meet)
             continue;
         uint32_t arrivals = 0;
@@ -438,7 +347,8 @@ bool thread_jumps(Function *function, Analyses *analyses)
 {
     const Body *body = &function->body;
     Arena *scratch = function->scratch;
-    Threader threader = {.function = function, .uses = use_counts(analyses)};
+    Threader threader = {
+        .function = function, .uses = use_counts(analyses), .convergence.function = function};
     Edge *shortened = choose_shortcuts(&threader);
     if (!shortened)
         return false;

@@ -1,7 +1,7 @@
 """Printed IR is valid, and means what the input meant, before legalisation and after it."""
 
 import pytest
-from toolchain import ROOT, llvm_tool, run
+from toolchain import ROOT, bitcode_of, llvm_tool, run
 
 PROGRAM = r"""
 @table = internal constant [4 x i16] [i16 3, i16 -5, i16 700, i16 11]
@@ -150,6 +150,21 @@ KEPT = {
           %r = fdiv float %q, %b
           ret float %r
         }""",
+    "subnormals in a function that flushes others": """
+        define internal float @g(float %a, float %b) alwaysinline {
+          %sum = fadd float %a, %b
+          %root = call float @llvm.sqrt.f32(float %sum)
+          ret float %root
+        }
+        define float @f(float %a, float %b) "denormal-fp-math-f32"="preserve-sign" {
+          %r = call float @g(float %a, float %b)
+          %s = fmul float %r, %b
+          ret float %s
+        }
+        define bfloat @h(bfloat %a, bfloat %b) "denormal-fp-math-f32"="preserve-sign" {
+          %q = fdiv bfloat %a, %b
+          ret bfloat %q
+        }""",
     "llvm.used": """
         @x = internal addrspace(1) global i32 0
         define internal void @f() { ret void }
@@ -176,5 +191,5 @@ KEPT = {
 @pytest.mark.parametrize("case", KEPT)
 def test_what_bears_on_the_ptx_is_kept(ptxc, case, last_pass):
     text = ptxc(KEPT[case], "--arch", "sm_90", "--stop-after", last_pass)
-    assert ptxc(text, "--arch", "sm_90") == ptxc(KEPT[case], "--arch", "sm_90")
-    run(llvm_tool("opt"), "-passes=verify", "-disable-output", input=text)
+    ptx = ptxc(KEPT[case], "--arch", "sm_90")
+    assert ptxc(text, "--arch", "sm_90") == ptxc(bitcode_of(text), "--arch", "sm_90") == ptx

@@ -313,6 +313,13 @@ static inline bool opcode_is_atomic_update(Opcode opcode)
     return opcode_is(opcode, READ_MODIFY_WRITE);
 }
 
+/* Whether a function's denormal mode may bear on it. */
+static inline bool opcode_may_flush(Opcode opcode)
+{
+    return (opcode_is(opcode, ON_FLOATS) && !opcode_is(opcode, ACCESSES)) || opcode == OP_FCMP ||
+           opcode == OP_FPEXT || opcode == OP_FPTRUNC || opcode == OP_REDUCE;
+}
+
 const char *opcode_name(Opcode opcode);
 
 /* OP_NONE if there is none of that name. A linear search, for specs and options. */

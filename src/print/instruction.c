@@ -284,14 +284,10 @@ static Printed print_regular(Printer *printer, Value value)
     return print_plainly(printer, instruction, operation, "");
 }
 
-Printed print_instruction(Printer *printer, Value value)
+static Printed print_operation(Printer *printer, Value value)
 {
     const Instruction *instruction = at(printer->body, value);
     const char *name = opcode_name(instruction->opcode);
-    /* C leaves the order of arguments open, so constant operands get their instructions here. */
-    EACH(index, COUNT_OF(instruction->operands))
-        if (value_is_constant(operand_in(instruction, index)))
-            printed(printer, operand_in(instruction, index));
     switch (instruction->opcode) {
     case OP_ICMP:
     case OP_FCMP:
@@ -329,4 +325,19 @@ Printed print_instruction(Printer *printer, Value value)
     case OP_TARGET: return print_target_intrinsic(printer, instruction);
     default: return print_regular(printer, value);
     }
+}
+
+Printed print_instruction(Printer *printer, Value value)
+{
+    const Instruction *instruction = at(printer->body, value);
+    /* C leaves the order of arguments open, so constant operands get their instructions here. */
+    EACH(index, COUNT_OF(instruction->operands))
+        if (value_is_constant(operand_in(instruction, index)))
+            printed(printer, operand_in(instruction, index));
+    printer->keeps_subnormals =
+        (printer->function->flushes_f32 || printer->function->must_flush_operands) &&
+        opcode_may_flush(instruction->opcode) && (instruction->flags & KEEP_SUBNORMALS);
+    Printed result = print_operation(printer, value);
+    printer->keeps_subnormals = false;
+    return result;
 }

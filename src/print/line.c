@@ -6,6 +6,8 @@ Printed print_line(Printer *printer, Type type, const char *const *parts)
     Printed result = type == TYPE_VOID ? (Printed){type, ""} : new_temporary(printer, type);
     APPEND(printer->code, "  ", result.text, type == TYPE_VOID ? "" : " = ");
     append_parts(printer->code, parts);
+    if (printer->keeps_subnormals)
+        TEXT_ADD(printer->code, ", !ptxc.subnormals !{}");
     text_add_char(printer->code, '\n');
     return result;
 }

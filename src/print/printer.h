@@ -30,6 +30,7 @@ typedef struct {
     Printed *values;        /* of the instructions so far */
     Printed *carries;       /* out of each link of a carry chain */
     uint32_t temporaries;
+    bool keeps_subnormals; /* the instruction at hand does, though its function flushes them */
 } Printer;
 
 /* A line is joined from a few strings, since printf would take ten times as long as the compile. */

@@ -51,21 +51,23 @@ typedef enum {
     ATTACHED_SCOPES,
     ATTACHED_NO_ALIAS,
     ATTACHED_ASSIGNMENT,
+    ATTACHED_SUBNORMALS,
     ATTACHED_COUNT
 } AttachmentKind;
 
 static ALWAYS_INLINE AttachmentKind attachment_named(String name)
 {
-    return STRING_IS(name, "dbg")              ? ATTACHED_LOCATION
-           : STRING_IS(name, "llvm.loop")      ? ATTACHED_LOOP
-           : STRING_IS(name, "range")          ? ATTACHED_RANGE
-           : STRING_IS(name, "callalign")      ? ATTACHED_CALL_ALIGNMENT
-           : STRING_IS(name, "invariant.load") ? ATTACHED_INVARIANT
-           : STRING_IS(name, "tbaa")           ? ATTACHED_TYPE
-           : STRING_IS(name, "alias.scope")    ? ATTACHED_SCOPES
-           : STRING_IS(name, "noalias")        ? ATTACHED_NO_ALIAS
-           : STRING_IS(name, "DIAssignID")     ? ATTACHED_ASSIGNMENT
-                                               : ATTACHED_OTHER;
+    return STRING_IS(name, "dbg")               ? ATTACHED_LOCATION
+           : STRING_IS(name, "llvm.loop")       ? ATTACHED_LOOP
+           : STRING_IS(name, "range")           ? ATTACHED_RANGE
+           : STRING_IS(name, "callalign")       ? ATTACHED_CALL_ALIGNMENT
+           : STRING_IS(name, "invariant.load")  ? ATTACHED_INVARIANT
+           : STRING_IS(name, "tbaa")            ? ATTACHED_TYPE
+           : STRING_IS(name, "alias.scope")     ? ATTACHED_SCOPES
+           : STRING_IS(name, "noalias")         ? ATTACHED_NO_ALIAS
+           : STRING_IS(name, "DIAssignID")      ? ATTACHED_ASSIGNMENT
+           : STRING_IS(name, "ptxc.subnormals") ? ATTACHED_SUBNORMALS
+                                                : ATTACHED_OTHER;
 }
 
 /* The lists of named metadata that matter. */

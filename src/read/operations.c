@@ -294,6 +294,13 @@ void mark_invariant(Reader *reader, Value value)
         load->access.manner = MANNER_INVARIANT;
 }
 
+void mark_subnormals(Reader *reader, Value first, Value end)
+{
+    for (Value value = first; value < end; value++)
+        if (opcode_may_flush(at(reader->body, value)->opcode))
+            at(reader->body, value)->flags |= KEEP_SUBNORMALS;
+}
+
 void mark_range(Reader *reader, Value value, uint64_t low, uint64_t high)
 {
     Instruction *call = made_here(reader, value, OP_TARGET);

@@ -93,6 +93,10 @@ Scope scope_named(const Reader *reader, String name);
 /* !invariant.load, on any value. */
 void mark_invariant(Reader *reader, Value value);
 
+/* !ptxc.subnormals, on what became the instructions from `first` up to `end`. The printer writes it
+ * for KEEP_SUBNORMALS, which LLVM cannot express. */
+void mark_subnormals(Reader *reader, Value first, Value end);
+
 /* The range attribute or metadata on a call's result: from `low` up to, but without, `high`. */
 void mark_range(Reader *reader, Value value, uint64_t low, uint64_t high);
 

@@ -186,6 +186,7 @@ static void attach(Decoder *decoder, Decoded made, AttachmentKind kind, const Re
                 signature_align_slot(&reader->function->calls.items[first->c], packed);
         break;
     case ATTACHED_INVARIANT: mark_invariant(reader, made.result); break;
+    case ATTACHED_SUBNORMALS: mark_subnormals(reader, made.first, made.end); break;
     default: break; /* a location has a record of its own */
     }
 }

@@ -204,6 +204,8 @@ OUT_OF_LINE static void parse_attachment(Parser *parser, Value first, Value resu
         parse_call_alignments(parser, first);
     else if (kind == ATTACHED_INVARIANT)
         mark_invariant(reader, result);
+    else if (kind == ATTACHED_SUBNORMALS)
+        mark_subnormals(reader, first, reader->body->instructions.count);
     else if (reader->unit->options->checks_all)
         find_node(parser);
     else if (is_alias_attachment(kind) && looking_at(parser, TOKEN_NODE))

@@ -63,3 +63,21 @@ def test_the_nodes_of_one_file_mean_nothing_in_another(ptxc):
     first = TWO_STORES.replace("store i32 2, ptr %q, !tbaa !1, !noalias !1", "call void @g(ptr %q)")
     nodes = TAG + '!4 = !{!"int", !2, i64 0}\n'
     assert loads_again(ptxc(f"declare void @g(ptr)\n{first}{nodes}", "second.ll"))
+
+
+@pytest.mark.parametrize(("name", "is_one_domain"), [("domain", True), ("other", False)])
+def test_a_domain_may_be_written_twice(ptxc, name, is_one_domain):
+    source = f"""
+        define i32 @f(ptr %p, ptr %q) {{
+          store i32 1, ptr %p
+          store i32 2, ptr %q, !alias.scope !4
+          %r = load i32, ptr %p, !noalias !5
+          ret i32 %r
+        }}
+        !0 = !{{!"domain"}}
+        !1 = !{{!"{name}"}}
+        !2 = !{{!"a", !0}}
+        !3 = !{{!"b", !1}}
+        !4 = !{{!2, !3}}
+        !5 = !{{!2}}"""
+    assert loads_again(ptxc(source)) == loads_again(ptxc(bitcode_of(source))) == is_one_domain

@@ -127,6 +127,16 @@ static bool is_listed(MetadataTuple list, MetadataId node)
     return false;
 }
 
+/* Text may give one domain, which a string names, under several numbers. */
+static bool is_same_domain(Analyses *analyses, MetadataId a, MetadataId b)
+{
+    if (a == b)
+        return true;
+    MetadataTuple one = tuple_of(analyses, a), other = tuple_of(analyses, b);
+    return has_member(one, 0, MEMBER_STRING) && has_member(other, 0, MEMBER_STRING) &&
+           one.items[0].value == other.items[0].value;
+}
+
 /* Whether, in some domain, all the scopes that one access is within are those that the other is
  * apart from. */
 static bool is_kept_apart(Analyses *analyses, const Scopes *one, const Scopes *other)
@@ -150,7 +160,8 @@ static bool is_kept_apart(Analyses *analyses, const Scopes *one, const Scopes *o
     EACH(index, within.count) {
         bool are_all_apart = true;
         EACH(peer, within.count)
-            are_all_apart &= domains[peer] != domains[index] || is_apart[peer];
+            are_all_apart &=
+                is_apart[peer] || !is_same_domain(analyses, domains[peer], domains[index]);
         if (are_all_apart)
             return true;
     }

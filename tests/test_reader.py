@@ -137,6 +137,15 @@ OLD_AND_NEW = {
         "define cc71 void @k() { call cc1023 void @g() ret void }\ndeclare cc 1023 void @g()",
         "define ptx_kernel void @k() { call void @g() ret void }\ndeclare void @g()",
     ),
+    "arithmetic in an initialiser": (
+        "@a = global i32 xor (i32 mul (i32 3, i32 4), i32 1)\n"
+        "@b = global i128 add (i128 sext (i8 -2 to i128), i128 1)\n"
+        "@c = global float fadd (float 1.0, float sitofp (i32 2 to float))\n"
+        "@d = global i1 icmp slt (i8 -1, i8 0)\n"
+        "@e = global i8 shl (i8 ptrtoint (ptr getelementptr (i32, ptr null, i32 1) to i8), i8 2)",
+        "@a = global i32 13\n@b = global i128 -1\n@c = global float 3.0\n@d = global i1 true\n"
+        "@e = global i8 16",
+    ),
     "denormals": (
         'define float @f(float %x) "denormal-fp-math-f32"="preserve-sign" '
         "{ %y = fadd float %x, %x ret float %y }",

@@ -1,6 +1,7 @@
 #include "read/reader.h"
 
 #include "ir/cfg.h"
+#include "ir/fold.h"
 #include "ir/verify.h"
 #include "read/alias_tags.h"
 
@@ -63,12 +64,24 @@ Value reader_new_forward(Reader *reader, Type type, Position position)
     return (reader->forwards.count - 1) | FORWARD_BIT;
 }
 
+/* No pass folds an initialiser, so its arithmetic on numbers is done here. */
+static Value make_constant(Function *function, Instruction expression)
+{
+    bool may_evaluate =
+        !function->symbol && opcode_of(&function->body, expression.a) == OP_CONSTANT;
+    Instruction arithmetic = expression;
+    if (arithmetic.opcode == OP_PTRADD)
+        arithmetic.opcode = OP_ADD;
+    Value number = may_evaluate ? evaluate(function, &arithmetic) : NO_VALUE;
+    return number ? number : constant_expression(function, expression);
+}
+
 Value reader_commit(Reader *reader, Instruction *draft)
 {
     if (reader->makes_constants) {
         verify_types(reader->function, draft);
         draft->location = NO_POSITION;
-        return constant_expression(reader->function, *draft);
+        return make_constant(reader->function, *draft);
     }
     PUSH(reader->scratch, reader->unchecked, reader->body->instructions.count);
     return function_commit(reader->body, draft);

@@ -145,3 +145,9 @@ def test_an_overlay_adds_a_pattern(ptxc):
 def test_a_malformed_pattern_is_refused(ptxc, pattern, says):
     ptxc.write("mine.yaml", f'format: 1\nassembly: [{{needs: "", match: "{pattern}"}}]\n')
     ptxc.error("", "--spec", "mine.yaml", says=says)
+
+
+def test_a_block_scale_with_no_vector_size_suits_an_older_ptxas_too(ptxc, assemble):
+    statement = "tcgen05.mma.cta_group::1.kind::mxf8f6f4.block_scale [r], l, l, r, [r], [r], p"
+    ptx = ptxc(kernel(with_registers(statement)), "--arch", "sm_100a")
+    assert version_of(ptx) == "8.8" and assemble(ptx)

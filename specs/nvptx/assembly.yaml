@@ -172,7 +172,7 @@ assembly:
     axes: {t: [e4m3, e5m2]}
     match: ["mma.f16.${t}", "mma.m16n8k16 .${t}"]
   - {needs: {ptx: 8.7}, match: [tcgen05.kind::mxf4nvf4, tcgen05.scale_vec::4X]}
-  # .block16 or .block32, which is the default.
+  # .block16 or .block32, which ptxas 13.0 takes for the default.
   - {needs: {ptx: 8.8}, match: "tcgen05.block_scale !.scale_vec::*"}
   - {needs: {ptx: 9.1}, match: mma.scale_vec::4X .ue8m0}
   - {needs: {ptx: 9.4}, match: [ldmatrix.s8.s4, tcgen05.exclusive]}

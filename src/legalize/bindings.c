@@ -11,7 +11,8 @@ static bool find_in_frame(const Legalizer *pass, Binding *home)
         const Instruction *made = at(pass->body, home->value);
         if (made->opcode == OP_SLOT)
             return made->detail == SLOT_FRAME;
-        if (made->opcode == OP_MOVE || made->opcode == OP_TO_GENERIC || made->opcode == OP_ZEXT)
+        if (made->opcode == OP_MOVE || made->opcode == OP_TO_GENERIC || made->opcode == OP_ZEXT ||
+            made->opcode == OP_TRUNC || made->opcode == OP_ABS)
             home->value = made->a;
         else if (!rebase_binding(pass->body, home))
             return false;

@@ -1,4 +1,5 @@
 /* The stack: fixed allocas share one frame, and the others move the stack pointer. */
+#include "ir/calls.h"
 #include "legalize/legalizer.h"
 
 enum { STACK_ALIGN = 8 };
@@ -28,6 +29,24 @@ uint32_t reserve_frame(Legalizer *pass, uint64_t size, uint64_t align)
 Memory frame_memory(Legalizer *pass, uint32_t offset, uint32_t align)
 {
     return memory_at(pass, slot_memory(pass, SLOT_FRAME, 0, align), offset);
+}
+
+int64_t split_frame_address(Legalizer *pass, Value *address)
+{
+    const Instruction *sum = at(pass->body, *address);
+    uint64_t offset = 0;
+    Value base =
+        sum->opcode == OP_ADD && constant_read(pass->body, sum->b, &offset) ? sum->a : *address;
+    const Instruction *move = at(pass->body, base);
+    if (move->opcode != OP_MOVE || opcode_of(pass->body, move->a) != OP_SLOT ||
+        at(pass->body, move->a)->detail != SLOT_FRAME || offset > LIMIT_FRAME_BYTES)
+        return 0;
+    /* In a device function, ptxas may move the frame's generic addresses to uniform registers, and
+     * then never sets those. The magnitude changes nothing, and has no uniform instruction. */
+    *address = is_only_launched(pass->function)
+                   ? base
+                   : unary(pass, OP_ABS, resize(pass, OP_ZEXT, TYPE_I32, base));
+    return (int64_t)offset;
 }
 
 Value stack_address_in(Legalizer *pass, Value address, uint32_t space)

@@ -48,9 +48,10 @@ Value cast_address(Legalizer *pass, Value address, uint32_t from, uint32_t to)
         return resize(pass, OP_ZEXT, address_type(pass, to), address);
     }
     uint32_t generic = target_space(pass->target, SPACE_GENERIC);
+    int64_t offset = to == generic ? split_frame_address(pass, &address) : 0;
     address = resize(pass, OP_ZEXT, address_type(pass, generic), address);
     if (from != generic)
-        address = move_window(pass, OP_TO_GENERIC, address, from);
+        address = plus_bytes(pass, move_window(pass, OP_TO_GENERIC, address, from), offset);
     if (to != generic)
         address = move_window(pass, OP_FROM_GENERIC, address, to);
     return resize(pass, OP_ZEXT, address_type(pass, to), address);

@@ -7,7 +7,7 @@ MIDDLE_END = {
         ("a copy into any space", "operand == 1 || is_writable(pass, space)", "1"),
     ],
     "opt/by_value": [
-        ("a device function indexes its parameter", "!is_only_launched(function) ||", ""),
+        ("a device function points at its parameter", "!is_only_launched(function) ||", ""),
         (
             "every target has parameter addresses",
             "|| !may_take_parameter_address(*pass->target)",

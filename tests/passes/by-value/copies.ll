@@ -28,6 +28,12 @@ define i32 @indexed_in_a_device_function(ptr byval([4 x i32]) %a, i64 %i) {
   ret i32 %r
 }
 
+; Nor has a device function's parameter a generic address.
+define i1 @compared_in_a_device_function(ptr byval(i32) %a, ptr %other) {
+  %r = icmp eq ptr %a, %other
+  ret i1 %r
+}
+
 define ptx_kernel void @keep_indexed_in_a_kernel(ptr byval([4 x i32]) %a, i64 %i, ptr %out) {
   %q = getelementptr i8, ptr %a, i64 %i
   %v = load i32, ptr %q

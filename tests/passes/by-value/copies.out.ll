@@ -46,6 +46,15 @@ b0:
   ret i32 %v3
 }
 
+define i1 @compared_in_a_device_function(ptr byval(i32) %a0, ptr %a1) {
+b0:
+  %v0 = addrspacecast ptr %a0 to ptr addrspace(101)
+  %v1 = alloca i8, i64 4, align 4
+  call void @llvm.memcpy.p0.p101.i64(ptr align 4 %v1, ptr addrspace(101) align 4 %v0, i64 4, i1 false)
+  %v2 = icmp eq ptr %v1, %a1
+  ret i1 %v2
+}
+
 define ptx_kernel void @keep_indexed_in_a_kernel(ptr byval([4 x i32]) %a0, i64 %a1, ptr %a2) {
 b0:
   %v0 = getelementptr i8, ptr %a0, i64 %a1

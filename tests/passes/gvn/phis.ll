@@ -58,10 +58,10 @@ define void @keep_undef_or_value_of_the_same_block(ptr %p) {
 entry:
   br label %loop
 loop:
-  %last = phi i32 [undef, %entry], [%i, %loop]
-  %i = phi i32 [0, %entry], [%next, %loop]
-  store volatile i32 %last, ptr %p
-  %next = add i32 %i, 1
+  %last = phi ptr [undef, %entry], [%at, %loop]
+  %at = phi ptr [%p, %entry], [%next, %loop]
+  store volatile ptr %last, ptr %p
+  %next = getelementptr i8, ptr %at, i64 1
   br label %loop
 }
 

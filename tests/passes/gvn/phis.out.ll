@@ -56,10 +56,10 @@ define void @keep_undef_or_value_of_the_same_block(ptr %a0) {
 b0:
   br label %b1
 b1:
-  %v0 = phi i32 [ undef, %b0 ], [ %v1, %b1 ]
-  %v1 = phi i32 [ 0, %b0 ], [ %v2, %b1 ]
-  store volatile i32 %v0, ptr %a0, align 4
-  %v2 = add i32 %v1, 1
+  %v0 = phi ptr [ undef, %b0 ], [ %v1, %b1 ]
+  %v1 = phi ptr [ %a0, %b0 ], [ %v2, %b1 ]
+  store volatile ptr %v0, ptr %a0, align 8
+  %v2 = getelementptr i8, ptr %v1, i64 1
   br label %b1
 }
 

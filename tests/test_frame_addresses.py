@@ -1,4 +1,4 @@
-"""The generic addresses of a recursive function's frame, which ptxas may lose when they are many."""
+"""The generic addresses in a recursive function's frame, which ptxas may lose."""
 
 import struct
 

@@ -254,8 +254,8 @@ Memory slot_memory(Legalizer *pass, SlotKind kind, uint32_t index, uint32_t alig
 uint32_t reserve_frame(Legalizer *pass, uint64_t size, uint64_t align);
 Memory frame_memory(Legalizer *pass, uint32_t offset, uint32_t align);
 
-/* Leaves of an address in the frame what all generic ones are made from, and returns its offset.
- * Any other address stays as it is. */
+/* Replaces an address at a constant offset in the frame with the base from which all generic ones
+ * are made, and returns that offset. Any other address stays, with an offset of 0. */
 int64_t split_frame_address(Legalizer *pass, Value *address);
 Value stack_address_in(Legalizer *pass, Value address, uint32_t space);
 Value translate_stack(Legalizer *pass, const Instruction *source);

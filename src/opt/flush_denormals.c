@@ -8,12 +8,8 @@
 static bool obeys_mode(const Instruction *instruction)
 {
     Opcode opcode = instruction->opcode;
-    bool computes = opcode_is(opcode, ON_FLOATS) && !opcode_is(opcode, ACCESSES) &&
-                    opcode != OP_IS_FPCLASS && opcode != OP_FNEG && opcode != OP_FABS &&
-                    opcode != OP_COPYSIGN;
-    return (computes || opcode == OP_FCMP || opcode == OP_FPEXT || opcode == OP_FPTRUNC ||
-            opcode == OP_REDUCE) &&
-           !(instruction->flags & KEEP_SUBNORMALS);
+    return opcode_may_flush(opcode) && opcode != OP_IS_FPCLASS && opcode != OP_FNEG &&
+           opcode != OP_FABS && opcode != OP_COPYSIGN && !(instruction->flags & KEEP_SUBNORMALS);
 }
 
 static const Opcode DONE_ON_BITS[] = {OP_LDEXP, OP_FREXP_FRACTION, OP_FREXP_EXPONENT, OP_FREM};

@@ -175,23 +175,30 @@ static void add_constructor(const Unit *unit, Function *constants, Value entry, 
              (Constructor){function, (uint32_t)priority, is_destructor});
 }
 
+SymbolList symbol_list_named(String name)
+{
+    return STRING_IS(name, "llvm.used") || STRING_IS(name, "llvm.compiler.used") ? LIST_RETAINED
+           : STRING_IS(name, "llvm.global_ctors")                                ? LIST_CONSTRUCTORS
+           : STRING_IS(name, "llvm.global_dtors")                                ? LIST_DESTRUCTORS
+                                                                                 : LIST_NONE;
+}
+
 void unit_read_special_variable(const Unit *unit, String name, Function *constants, Value value,
                                 Position position)
 {
     const Body *body = &constants->body;
     if (opcode_of(body, value) != OP_COMPOSITE)
         return;
-    bool retains = unit->role != READ_LIBRARY &&
-                   (STRING_IS(name, "llvm.used") || STRING_IS(name, "llvm.compiler.used"));
-    bool destructs = STRING_IS(name, "llvm.global_dtors");
-    bool constructs = STRING_IS(name, "llvm.global_ctors");
+    SymbolList list = symbol_list_named(name);
+    bool retains = list == LIST_RETAINED && unit->role != READ_LIBRARY;
     Values entries = operands_of(body, at(body, value));
     EACH(index, entries.count) {
         SymbolId retained = retains ? symbol_behind(constants, entries.items[index]) : NO_SYMBOL;
         if (retained != NO_SYMBOL)
             module_symbol(unit->module, retained)->is_retained = true;
-        if (constructs || destructs)
-            add_constructor(unit, constants, entries.items[index], destructs, position);
+        if (list == LIST_CONSTRUCTORS || list == LIST_DESTRUCTORS)
+            add_constructor(unit, constants, entries.items[index], list == LIST_DESTRUCTORS,
+                            position);
     }
 }
 

@@ -66,11 +66,8 @@ Global unit_declare_intrinsic(const Unit *unit, const Symbol *function);
 
 /* The special variables that matter. Others, such as llvm.embedded.module, may be larger than any
  * value. */
-static inline bool is_list_of_symbols(String name)
-{
-    return STRING_IS(name, "llvm.used") || STRING_IS(name, "llvm.compiler.used") ||
-           STRING_IS(name, "llvm.global_ctors") || STRING_IS(name, "llvm.global_dtors");
-}
+typedef enum { LIST_NONE, LIST_RETAINED, LIST_CONSTRUCTORS, LIST_DESTRUCTORS } SymbolList;
+SymbolList symbol_list_named(String name);
 
 /* Acts on llvm.used, llvm.global_ctors and their kin. `value` is a constant of `constants`. */
 void unit_read_special_variable(const Unit *unit, String name, Function *constants, Value value,

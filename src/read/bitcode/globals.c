@@ -180,7 +180,7 @@ static void initialize_variable(Linker *linker, Head *head)
     const Unit *unit = &linker->unit->unit;
     Function *constants = decoder->reader.function;
     uint64_t initializer = head->record.fields[VARIABLE_INITIALIZER];
-    if (initializer && is_list_of_symbols(head->symbol.name)) {
+    if (initializer && symbol_list_named(head->symbol.name) != LIST_NONE) {
         decoder->reader.is_in_special = true;
         unit_read_special_variable(unit, head->symbol.name, constants,
                                    decode_constant(decoder, initializer - 1), head->whole.position);

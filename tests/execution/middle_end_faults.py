@@ -24,7 +24,7 @@ MIDDLE_END = {
     ],
     "opt/flush_denormals": [
         ("only positive numbers are flushed", "1 << 4 | 1 << 7", "1 << 7"),
-        ("comparisons are left out", "opcode == OP_FCMP ||", ""),
+        ("comparisons are left out", "!= OP_COPYSIGN", "!= OP_COPYSIGN && opcode != OP_FCMP"),
     ],
     "opt/gvn": [
         ("a phi stands for its old equal", "rewriter_value(rewriter, equals[phi])", "equals[phi]"),
